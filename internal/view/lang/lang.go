@@ -1,0 +1,47 @@
+// Package lang holds the product's text in its two languages, side by side.
+package lang
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Lang is a language that the product speaks.
+type Lang uint8
+
+// The languages. Chinese is Simplified Chinese.
+const (
+	English Lang = iota
+	Chinese
+)
+
+// Parse reads a browser's language tag or a POSIX locale, such as "zh-CN" or "zh_CN.UTF-8".
+func Parse(tag string) Lang {
+	if strings.HasPrefix(strings.ToLower(tag), "zh") {
+		return Chinese
+	}
+	return English
+}
+
+// Tag is the language's value for HTML's lang attribute.
+func (l Lang) Tag() string {
+	if l == Chinese {
+		return "zh-Hans"
+	}
+	return "en"
+}
+
+// Message is one piece of text in every language.
+type Message struct{ english, chinese string }
+
+// M makes a message from two fmt formats that take the same arguments.
+func M(english, chinese string) Message { return Message{english, chinese} }
+
+// In gives the message in l as plain text, with args filled in.
+func (m Message) In(l Lang, args ...any) string {
+	format := m.english
+	if l == Chinese {
+		format = m.chinese
+	}
+	return fmt.Sprintf(format, args...)
+}

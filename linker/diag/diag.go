@@ -1,0 +1,86 @@
+// Package diag holds the linker's errors and warnings, as values that any front end can render.
+package diag
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Severity says what a diagnostic does to the link.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning" // GNU ld gives it too, so --fatal-warnings stops on it
+	Caution Severity = "caution" // a warning of our own, which never fails a link
+	Info    Severity = "info"    // asked for by a flag such as -y
+)
+
+// Code names a kind of message, and never changes.
+type Code string
+
+// Facts are the values behind a message, by name. They come from users' files: they are text,
+// never markup or terminal escapes, and whoever shows them must keep them so.
+type Facts map[string]string
+
+// Message is a sentence that can be said in either language.
+type Message struct {
+	Code  Code  `json:"code"`
+	Facts Facts `json:"facts,omitempty"`
+}
+
+// Place is a spot in an input.
+type Place struct {
+	File     string `json:"file"` // as record.File.Name gives it
+	Section  string `json:"section,omitempty"`
+	Offset   uint64 `json:"offset"`
+	Function string `json:"function,omitempty"`
+	Source   string `json:"source,omitempty"` // known from debug information
+	Line     int    `json:"line,omitempty"`
+}
+
+// Diagnostic is one error or warning. Its Message is a headline that stands alone and keeps
+// GNU ld's searchable phrase.
+type Diagnostic struct {
+	Severity Severity `json:"severity"`
+	Message
+	Places []Place   `json:"places,omitempty"`
+	Notes  []Message `json:"notes,omitempty"` // the cause, then what to do
+	Fix    []string  `json:"fix,omitempty"`   // other arguments for ld, with which the link succeeded
+}
+
+// Error gives the English headline.
+func (d *Diagnostic) Error() string { return d.English() }
+
+// English gives the message in English.
+func (m Message) English() string { return m.fill(m.Code.wording().english) }
+
+// Chinese gives the message in Simplified Chinese.
+func (m Message) Chinese() string { return m.fill(m.Code.wording().chinese) }
+
+func (m Message) fill(template string) string {
+	var pairs []string
+	for name, value := range m.Facts {
+		pairs = append(pairs, "{"+name+"}", value)
+	}
+	return strings.NewReplacer(pairs...).Replace(template)
+}
+
+// String gives the place as GNU ld does: "main.o:(.text+0x9)".
+func (p Place) String() string {
+	if p.Section == "" {
+		return p.File
+	}
+	return fmt.Sprintf("%s:(%s+%#x)", p.File, p.Section, p.Offset)
+}
+
+// wording is a message's template in each language; {name} stands for a fact.
+type wording struct{ english, chinese string }
+
+func (c Code) wording() wording {
+	if w, ok := headlines[c]; ok {
+		return w
+	}
+	return notes[c]
+}

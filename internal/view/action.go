@@ -1,0 +1,87 @@
+package view
+
+import (
+	"net/url"
+	"strconv"
+	"strings"
+
+	g "maragu.dev/gomponents"
+)
+
+// An Action is what an element asks of the engine. It is written like a URL,
+// "verb?key=value", so any bytes of a name survive the trip.
+type Action struct {
+	Verb string
+	Args url.Values
+}
+
+// ParseAction reads what String wrote. Damaged arguments are left out.
+func ParseAction(s string) Action {
+	verb, query, _ := strings.Cut(s, "?")
+	args, _ := url.ParseQuery(query)
+	return Action{verb, args}
+}
+
+func (a Action) String() string { return a.Verb + "?" + a.Args.Encode() }
+
+// Int reads an argument as a number, and gives 0 if it is none.
+func (a Action) Int(key string) int {
+	n, _ := strconv.Atoi(a.Args.Get(key))
+	return n
+}
+
+// Value is what the user typed or chose, for an action sent by OnInput or OnEnter.
+func (a Action) Value() string { return a.Args.Get("value") }
+
+// Do is an action for the open view's Act, with its arguments as pairs of key and value.
+// The verb must be none of the engine's own, which internal/engine/actions.go lists.
+func Do(verb string, pairs ...string) Action {
+	args := url.Values{}
+	for i := 0; i+1 < len(pairs); i += 2 {
+		args.Set(pairs[i], pairs[i+1])
+	}
+	return Action{verb, args}
+}
+
+// Select changes the shared selection and stays in the open view.
+func Select(s Selection) Action { return Action{"select", s.args()} }
+
+// Show changes the shared selection and opens the view with the given ID.
+func Show(id string, s Selection) Action {
+	a := Select(s)
+	a.Args.Set("view", id)
+	return a
+}
+
+// Open opens the view with the given ID.
+func Open(id string) Action { return Do("open", "view", id) }
+
+// Set stores pairs of key and value in the open view's State. An empty value removes the key.
+func Set(pairs ...string) Action { return Do("set", pairs...) }
+
+// Store, sent by OnInput or OnEnter, puts the control's value in the open view's State.
+func Store(key string) Action { return Do("store", "key", key) }
+
+// Run puts a line in the Command box and runs it.
+func Run(line string) Action { return Do("run", "value", line) }
+
+// Download saves one of the student's files.
+func Download(name string) Action { return Do("download", "file", name) }
+
+// OnClick sends a on a click. Put it on a <button>, so that the keyboard reaches it. Any
+// other element with a tabindex also answers to Enter and Space.
+func OnClick(a Action) g.Node { return g.Attr("data-click", a.String()) }
+
+// OnInput sends a, with the control's value, whenever an <input> or <select> changes.
+func OnInput(a Action) g.Node { return g.Attr("data-input", a.String()) }
+
+// OnEnter sends a, with the text box's value, when Enter is pressed in it.
+func OnEnter(a Action) g.Node { return g.Attr("data-enter", a.String()) }
+
+// OnKey sends a when key, as KeyboardEvent.key names it ("ArrowLeft"), is pressed in the
+// element or in one inside it. A grid with one tab stop moves its selection this way.
+func OnKey(key string, a Action) g.Node { return g.Attr("data-key-"+strings.ToLower(key), a.String()) }
+
+// Reveal scrolls the element into sight when it first carries this token: pass something
+// that changes with the selection, or with the length of a log.
+func Reveal(token string) g.Node { return g.Attr("data-reveal", token) }

@@ -1,0 +1,136 @@
+package view
+
+import (
+	"strconv"
+	"strings"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"glasslink/internal/view/lang"
+)
+
+var (
+	msgFirst    = lang.M("First", "首页")
+	msgPrevious = lang.M("Previous", "上一页")
+	msgNext     = lang.M("Next", "下一页")
+	msgLast     = lang.M("Last", "末页")
+	msgRange    = lang.M("%d–%d of %d", "第 %d–%d 项，共 %d 项")
+)
+
+// Name shows a name from a file: a symbol's, a section's.
+func Name(name string) g.Node { return h.Code(g.Text(Printable(name))) }
+
+// Empty is what a view says when it has nothing to draw.
+func Empty(children ...g.Node) g.Node { return h.P(h.Class("empty"), g.Group(children)) }
+
+// Button is an ordinary button. It stays focusable when it is not enabled, so that the
+// keyboard keeps its place at the end of a list.
+func (c *Context) Button(a Action, enabled bool, children ...g.Node) g.Node {
+	if c.Static {
+		return nil
+	}
+	return h.Button(h.Type("button"), h.Class("button"),
+		g.If(enabled, OnClick(a)), g.If(!enabled, h.Aria("disabled", "true")), g.Group(children))
+}
+
+// Jump is a piece of running text that sends an action.
+func (c *Context) Jump(a Action, children ...g.Node) g.Node {
+	if c.Static {
+		return h.Span(children...)
+	}
+	return h.Button(h.Type("button"), h.Class("jump"), OnClick(a), g.Group(children))
+}
+
+// Pick is a Jump that selects s, and is marked while s is selected.
+func (c *Context) Pick(s Selection, children ...g.Node) g.Node {
+	return c.Jump(Select(s), g.If(s == c.Selection, h.Aria("current", "true")), g.Group(children))
+}
+
+// Table is a table of data that scrolls sideways on a narrow screen. Label names it for
+// screen readers. Cells take the classes "num" (right-aligned, monospaced) and "prose"
+// (may wrap), and rows the class "selected".
+func (c *Context) Table(label lang.Message, columns []lang.Message, rows ...g.Node) g.Node {
+	head := g.Map(columns, func(m lang.Message) g.Node { return h.Th(g.Attr("scope", "col"), c.T(m)) })
+	return h.Div(h.Class("scroll"), h.Role("group"), h.TabIndex("0"), h.Aria("label", c.S(label)),
+		h.Table(h.Class("data"), h.THead(h.Tr(head)), h.TBody(rows...)))
+}
+
+// Window chooses which of total items to draw, size at a time, and gives the controls that
+// turn the page. Focus is the selected item, or -1: the window moves to it when it changes.
+// Key names the list in State.
+func (c *Context) Window(key string, total, size, focus int) (from, to int, pager g.Node) {
+	if c.Static || total <= size {
+		return 0, total, nil
+	}
+	// A page that the reader turned to holds while the list and its focus stay the same.
+	stamp := strconv.Itoa(total) + "/" + strconv.Itoa(focus)
+	page, last := max(focus, 0)/size, (total-1)/size
+	if c.State[key+".for"] == stamp {
+		page = c.State.Int(key, page)
+	}
+	page = min(max(page, 0), last)
+	from, to = page*size, min((page+1)*size, total)
+	turn := func(label lang.Message, target int, enabled bool) g.Node {
+		return c.Button(Set(key, strconv.Itoa(target), key+".for", stamp), enabled, c.T(label))
+	}
+	return from, to, h.Div(h.Class("pager"),
+		turn(msgFirst, 0, page > 0), turn(msgPrevious, page-1, page > 0),
+		h.Span(c.T(msgRange, from+1, to, total)),
+		turn(msgNext, page+1, page < last), turn(msgLast, last, page < last))
+}
+
+// Filter is a search box, and the test that it stands for: whether any of some texts holds
+// what was typed, in either case. Key names the box in State.
+func (c *Context) Filter(key string, label lang.Message) (box g.Node, matches func(texts ...string) bool) {
+	wanted := strings.ToLower(strings.TrimSpace(c.State[key]))
+	matches = func(texts ...string) bool {
+		for _, text := range texts {
+			if wanted == "" || strings.Contains(strings.ToLower(text), wanted) {
+				return true
+			}
+		}
+		return false
+	}
+	if c.Static {
+		return nil, matches
+	}
+	return h.Input(h.Type("search"), h.Class("filter"), h.ID("filter-"+key), h.Value(c.State[key]), g.Attr("spellcheck", "false"),
+		h.Placeholder(c.S(label)), h.Aria("label", c.S(label)), OnInput(Store(key))), matches
+}
+
+// Fold is a heading that opens and closes. Its body is made only while it is open.
+// Key names the fold in State; open is how it starts.
+func (c *Context) Fold(key string, open bool, summary g.Node, body func() g.Node) g.Node {
+	if c.Static {
+		return h.Details(h.Class("fold"), g.If(open, g.Attr("open")), h.Summary(summary), body())
+	}
+	if chosen, err := strconv.ParseBool(c.State[key]); err == nil {
+		open = chosen
+	}
+	return h.Div(h.Class("fold"),
+		h.Button(h.Type("button"), h.Class("fold-head"), h.Aria("expanded", strconv.FormatBool(open)),
+			OnClick(Set(key, strconv.FormatBool(!open))), summary),
+		g.Iff(open, body))
+}
+
+// A Choice is one value of a Switch.
+type Choice struct {
+	Value string
+	Label g.Node
+}
+
+// Switch is a row of buttons of which one is pressed, and the value of that one: at first,
+// otherwise. Key names the switch in State.
+func (c *Context) Switch(key, otherwise string, choices ...Choice) (buttons g.Node, value string) {
+	value = otherwise
+	for _, choice := range choices {
+		if choice.Value == c.State[key] {
+			value = choice.Value
+		}
+	}
+	return g.If(!c.Static, h.Div(h.Class("switch"), g.Map(choices, func(choice Choice) g.Node {
+		return h.Button(h.Type("button"), h.Aria("pressed", strconv.FormatBool(choice.Value == value)),
+			OnClick(Set(key, choice.Value)), choice.Label)
+	}))), value
+}

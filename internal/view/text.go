@@ -1,0 +1,49 @@
+package view
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"glasslink/internal/view/lang"
+)
+
+// Printable makes a name from a file safe to show anywhere. Control characters, characters
+// that reorder or hide text, and bytes that are not UTF-8 become escapes such as \x1b.
+func Printable(name string) string {
+	var out strings.Builder
+	for len(name) > 0 {
+		r, size := utf8.DecodeRuneInString(name)
+		switch {
+		case size == 1 && (r < ' ' || r > '~'):
+			fmt.Fprintf(&out, `\x%02x`, name[0])
+		case !strconv.IsGraphic(r):
+			fmt.Fprintf(&out, `\u{%x}`, r)
+		default:
+			out.WriteString(name[:size])
+		}
+		name = name[size:]
+	}
+	return out.String()
+}
+
+// Say fills in a message, making the strings among args printable.
+func Say(l lang.Lang, m lang.Message, args ...any) string {
+	safe := make([]any, len(args))
+	for i, arg := range args {
+		if s, ok := arg.(string); ok {
+			arg = Printable(s)
+		}
+		safe[i] = arg
+	}
+	return m.In(l, safe...)
+}
+
+// Hex writes a number as 0x4004d0, or as -0x4.
+func Hex[N ~int | ~int32 | ~int64 | ~uint16 | ~uint32 | ~uint64](n N) string {
+	return fmt.Sprintf("%#x", n)
+}
+
+// HexBytes writes bytes as "e8 05 00 00 00".
+func HexBytes(data []byte) string { return fmt.Sprintf("% x", data) }

@@ -1,0 +1,72 @@
+// Command glasslink is an ELF linker that shows its work, and the tools around it.
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"glasslink/internal/view"
+	"glasslink/internal/view/lang"
+)
+
+// A command is one subcommand. Each lives in a file of its own.
+type command struct {
+	name    string
+	summary lang.Message
+	run     func(args []string) (status int)
+}
+
+var commands = []command{
+	// One line a subcommand, in the order that the usage text lists them.
+}
+
+var (
+	msgUsage          = lang.M("Usage: glasslink COMMAND [ARGUMENTS]", "用法：glasslink 命令 [参数]")
+	msgMoreHelp       = lang.M("Run 'glasslink COMMAND --help' for a command's arguments.", "运行 glasslink 命令 --help 查看该命令的参数。")
+	msgUnknownCommand = lang.M("glasslink: unknown command '%s'", "glasslink：未知命令“%s”")
+)
+
+func main() { os.Exit(dispatch(os.Args)) }
+
+func dispatch(argv []string) int {
+	args := argv[1:]
+	// gcc -B and -fuse-ld find a linker by its file name.
+	if name := strings.TrimSuffix(filepath.Base(argv[0]), ".exe"); name == "ld" || name == "ld.glasslink" {
+		args = append([]string{"ld"}, args...)
+	}
+	if len(args) == 0 {
+		usage(os.Stderr)
+		return 2
+	}
+	if slices.Contains([]string{"help", "--help", "-h"}, args[0]) {
+		usage(os.Stdout)
+		return 0
+	}
+	for _, c := range commands {
+		if c.name == args[0] {
+			return c.run(args[1:])
+		}
+	}
+	fmt.Fprintln(os.Stderr, msgUnknownCommand.In(locale(), view.Printable(args[0])))
+	usage(os.Stderr)
+	return 2
+}
+
+func usage(w io.Writer) {
+	l := locale()
+	fmt.Fprintf(w, "%s\n\n", msgUsage.In(l))
+	for _, c := range commands {
+		fmt.Fprintf(w, "  %-7s %s\n", c.name, c.summary.In(l))
+	}
+	fmt.Fprintf(w, "\n%s\n", msgMoreHelp.In(l))
+}
+
+// locale is the language that the environment asks for, by POSIX's order of precedence.
+func locale() lang.Lang {
+	return lang.Parse(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG")))
+}

@@ -1,0 +1,100 @@
+// Package x86 is a user-mode x86-64 and i386 processor: the integer
+// instructions, SSE2 and x87.
+package x86
+
+import "glasslink/internal/machine/memory"
+
+// Mode is the width of an address in bits.
+type Mode int
+
+// The two architectures.
+const (
+	Mode32 Mode = 32 // i386
+	Mode64 Mode = 64 // x86-64
+)
+
+// Reg is a general register, numbered as instructions encode it. In Mode32, RAX is %eax.
+type Reg uint8
+
+// The general registers, and the bases of the two segments that hold thread-local storage.
+const (
+	RAX Reg = iota
+	RCX
+	RDX
+	RBX
+	RSP
+	RBP
+	RSI
+	RDI
+	R8
+	R9
+	R10
+	R11
+	R12
+	R13
+	R14
+	R15
+	FSBase
+	GSBase
+	noReg // always zero: stands for an absent base or index
+)
+
+// A CPU is one thread's registers, over an address space.
+type CPU struct {
+	regs [256]uint64 // so long that no index of type Reg needs a bounds check
+
+	Mem *memory.Space
+	// RIP is the address of the next instruction.
+	RIP uint64
+	// Retired counts the instructions completed. It is also what rdtsc reads.
+	Retired uint64
+	// Breakpoints are addresses before whose instruction Run stops. Clones share the map.
+	Breakpoints map[uint64]bool
+
+	mode        Mode
+	addressMask uint64
+	cache       *Cache
+	tls         [TLSEntries]uint32
+}
+
+// New returns a processor in the state in which Linux starts a program. Processors
+// that run on one goroutine may share a cache; with nil this one makes its own.
+func New(mode Mode, mem *memory.Space, cache *Cache) *CPU {
+	if cache == nil {
+		cache = NewCache()
+	}
+	return &CPU{Mem: mem, mode: mode, addressMask: ^uint64(0) >> (64 - mode), cache: cache}
+}
+
+// Clone returns a processor with the same registers over mem: a clone of c.Mem
+// for fork or a snapshot, c.Mem itself for vfork or to save state for a signal handler.
+func (c *CPU) Clone(mem *memory.Space) *CPU {
+	clone := *c
+	clone.Mem = mem
+	return &clone
+}
+
+// Mode returns the processor's architecture.
+func (c *CPU) Mode() Mode { return c.mode }
+
+// Reg returns a register.
+func (c *CPU) Reg(r Reg) uint64 { return c.regs[r] }
+
+// SetReg sets a register; in Mode32, to the low half of value.
+func (c *CPU) SetReg(r Reg, value uint64) { c.regs[r] = value & c.addressMask }
+
+// The descriptors that set_thread_area fills, numbered as on a 64-bit kernel.
+const (
+	FirstTLSEntry = 12
+	TLSEntries    = 3
+)
+
+// SetTLS sets the base of a descriptor, which an i386 program then selects by
+// loading %gs. It reports whether entry is one of the TLS entries.
+func (c *CPU) SetTLS(entry int, base uint32) bool {
+	if entry < FirstTLSEntry || entry >= FirstTLSEntry+TLSEntries {
+		return false
+	}
+	c.tls[entry-FirstTLSEntry] = base
+	return true
+}

@@ -13,6 +13,8 @@ import (
 	g "maragu.dev/gomponents"
 
 	"glasslink/internal/view/lang"
+	"glasslink/linker/diag"
+	"glasslink/linker/record"
 )
 
 // A View is one tab of the page.
@@ -74,6 +76,9 @@ type Link struct {
 	Args []string
 	// Output has no Data if the link failed.
 	Output File
+	// Record is nil if the arguments could not be read.
+	Record      *record.Record
+	Diagnostics []diag.Diagnostic
 }
 
 // T is a message as a text node in the reader's language. Strings among args are made

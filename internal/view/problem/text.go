@@ -1,0 +1,115 @@
+// Package problem shows the linker's diagnostics, in a terminal and in the page.
+package problem
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"glasslink/internal/view"
+	"glasslink/internal/view/lang"
+	"glasslink/linker/diag"
+)
+
+var (
+	severities = map[diag.Severity]lang.Message{
+		diag.Error:   lang.M("error", "错误"),
+		diag.Warning: lang.M("warning", "警告"),
+		diag.Caution: lang.M("warning", "警告"),
+		diag.Info:    lang.M("note", "提示"),
+	}
+	msgInFunction = lang.M("%s, in function `%s'", "%s，在函数 `%s' 中")
+	msgMorePlaces = lang.M("and %d more", "另有 %d 处")
+	msgFix        = lang.M("This links:", "这样可以链接：")
+)
+
+const (
+	maxPlaces    = 5   // GNU ld also stops at five references to one symbol
+	maxFixLength = 160 // a longer line is a compiler driver's, and mostly not the student's
+)
+
+// Text writes diagnostics for a terminal. Args are those that the linker was given.
+// Nothing from a file can act as an escape sequence or start a line.
+func Text(l lang.Lang, args []string, diagnostics []diag.Diagnostic) string {
+	var out strings.Builder
+	for _, d := range diagnostics {
+		if d.Severity == diag.Info {
+			fmt.Fprintf(&out, "ld: %s\n", Sentence(l, d.Message))
+		} else {
+			fmt.Fprintf(&out, "ld: %s: %s [%s]\n", severities[d.Severity].In(l), Sentence(l, d.Message), d.Code)
+		}
+		for _, place := range places(l, d) {
+			fmt.Fprintf(&out, "  --> %s\n", place)
+		}
+		for _, note := range d.Notes {
+			fmt.Fprintf(&out, "  %s\n", Sentence(l, note))
+		}
+		if d.Fix != nil {
+			fmt.Fprintf(&out, "  %s %s\n", msgFix.In(l), view.Printable(briefFix(args, d.Fix)))
+		}
+	}
+	return out.String()
+}
+
+// Sentence says a headline or a note, safe to print.
+func Sentence(l lang.Lang, m diag.Message) string {
+	if l == lang.Chinese {
+		return view.Printable(m.Chinese())
+	}
+	return view.Printable(m.English())
+}
+
+func places(l lang.Lang, d diag.Diagnostic) []string {
+	var lines []string
+	for i, p := range d.Places {
+		if i == maxPlaces {
+			return append(lines, msgMorePlaces.In(l, len(d.Places)-i))
+		}
+		line := p.String()
+		if p.Line > 0 {
+			line = fmt.Sprintf("%s:%d: %s", p.Source, p.Line, line)
+		}
+		if p.Function != "" {
+			line = msgInFunction.In(l, line, p.Function)
+		}
+		lines = append(lines, view.Printable(line))
+	}
+	return lines
+}
+
+// briefFix is the mended command line. Of a long one it keeps the words that changed.
+func briefFix(args, fix []string) string {
+	whole := "ld " + Line(fix)
+	if len(whole) <= maxFixLength {
+		return whole
+	}
+	before, after := sharedEnds(args, fix)
+	from, to := max(before-1, 0), min(len(fix)-after+1, len(fix))
+	return "ld … " + Line(fix[from:to]) + " …"
+}
+
+// sharedEnds counts the words that two lines have in common at their start, then at their end.
+func sharedEnds(a, b []string) (before, after int) {
+	shorter := min(len(a), len(b))
+	for before < shorter && a[before] == b[before] {
+		before++
+	}
+	for before+after < shorter && a[len(a)-1-after] == b[len(b)-1-after] {
+		after++
+	}
+	return before, after
+}
+
+var plainWord = regexp.MustCompile(`^[\pL\pN_@%+=:,./-]+$`)
+
+// Line joins words as a shell would need them typed.
+func Line(words []string) string {
+	quoted := slices.Clone(words)
+	for i, word := range quoted {
+		if !plainWord.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}

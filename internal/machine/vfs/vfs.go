@@ -1,0 +1,284 @@
+// Package vfs is the machine's file system: files in memory, over read-only sources that are
+// consulted when a name is first used. Nothing is ever written to a source.
+package vfs
+
+import (
+	"hash/fnv"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Kind is what a name stands for.
+type Kind uint8
+
+// The kinds of node. The only device is /dev/null.
+const (
+	File Kind = iota
+	Dir
+	Symlink
+	Device
+)
+
+// Info describes a node.
+type Info struct {
+	Kind   Kind
+	Perm   uint32
+	Size   int64
+	Target string // of a symbolic link
+}
+
+// Source is a read-only tree. Its paths are absolute, clean and free of symbolic links, and start
+// from the point where it is mounted.
+type Source interface {
+	Stat(path string) (Info, bool)
+	List(dir string) []string
+	// Read may fail with *NotArrived. The bytes are never changed afterwards.
+	Read(path string) ([]byte, error)
+}
+
+// Ino names a node for as long as it has a name or is open.
+type Ino uint32
+
+// Node is a file, folder or link.
+type Node struct {
+	Info
+	Ino Ino
+	// Modified rises with each change anywhere in the file system. It is 0 for a node that is
+	// still as its source has it.
+	Modified uint64
+
+	source Source // where the bytes are, until they are read
+	origin string
+	data   []byte
+	shared bool // someone else holds data, so it is copied before a write
+	names  int
+	opens  int
+	stored int64 // the bytes counted against the capacity
+}
+
+// Limits of a file system.
+const (
+	Capacity = 256 << 20 // bytes written
+	nodeCost = 4096      // what each new name counts for, so that empty files run out too
+	maxPath  = 4096
+	maxName  = 255
+	maxLinks = 40
+)
+
+type mount struct {
+	at     string
+	source Source
+}
+
+// FS is a file system. Paths given to it are absolute; see Join.
+type FS struct {
+	mounts   []mount
+	writable []string
+	names    map[string]Ino // by path without links; 0 hides a source's file
+	nodes    map[Ino]*Node
+	clock    uint64
+	used     int64
+}
+
+// New makes a file system that holds /dev/null and the given folders, the only writable ones.
+func New(writable ...string) *FS {
+	f := &FS{writable: writable, names: map[string]Ino{}, nodes: map[Ino]*Node{}}
+	for _, dir := range append([]string{"/", "/dev"}, writable...) {
+		for ; f.names[dir] == 0; dir = path.Dir(dir) {
+			f.add(dir, Info{Kind: Dir, Perm: 0o755})
+		}
+	}
+	f.add("/dev/null", Info{Kind: Device, Perm: 0o666})
+	return f
+}
+
+// Mount shows source's files at a folder, in front of those mounted before.
+func (f *FS) Mount(at string, source Source) {
+	f.mounts = append([]mount{{at, source}}, f.mounts...)
+}
+
+// Clone gives an independent copy. The two share bytes until either writes.
+func (f *FS) Clone() *FS {
+	c := *f
+	c.names = maps.Clone(f.names)
+	c.nodes = make(map[Ino]*Node, len(f.nodes))
+	for ino, n := range f.nodes {
+		n.shared = true
+		twin := *n
+		c.nodes[ino] = &twin
+	}
+	return &c
+}
+
+// Clock rises with each change to the file system.
+func (f *FS) Clock() uint64 { return f.clock }
+
+// Join gives the path that name means in dir. It keeps "..", which only a walk can resolve.
+func Join(dir, name string) string {
+	if name == "" || name[0] == '/' {
+		return name
+	}
+	return strings.TrimSuffix(dir, "/") + "/" + name
+}
+
+// Within gives name's path starting from dir, such as "/a.c", if it is dir or lies inside it.
+func Within(dir, name string) (string, bool) {
+	if name == dir {
+		return "/", true
+	}
+	rest, ok := strings.CutPrefix(name, strings.TrimSuffix(dir, "/"))
+	return rest, ok && strings.HasPrefix(rest, "/")
+}
+
+// add makes a node. Its number comes from its path, not from the order of first use, so that a
+// program sees the same numbers whatever was looked at before it ran.
+func (f *FS) add(name string, info Info) *Node {
+	hash := fnv.New32a()
+	hash.Write([]byte(name))
+	ino := Ino(hash.Sum32() >> 2)
+	for ino == 0 || f.nodes[ino] != nil {
+		ino++
+	}
+	n := &Node{Info: info, Ino: ino, names: 1}
+	f.nodes[ino], f.names[name] = n, ino
+	return n
+}
+
+// at gives the node at a path without links, or nil.
+func (f *FS) at(name string) *Node {
+	if ino, known := f.names[name]; known {
+		return f.nodes[ino]
+	}
+	for _, m := range f.mounts {
+		if inner, ok := Within(m.at, name); ok {
+			if info, ok := m.source.Stat(inner); ok {
+				n := f.add(name, info)
+				n.source, n.origin = m.source, inner
+				return n
+			}
+		}
+	}
+	return nil
+}
+
+// walk resolves a path. If only its last part is missing, it gives that place and a nil node.
+func (f *FS) walk(name string, follow bool) (string, *Node, error) {
+	if name == "" {
+		return "", nil, ENOENT
+	}
+	if len(name) >= maxPath {
+		return "", nil, ENAMETOOLONG
+	}
+	place, node, links := "/", f.at("/"), 0
+	for rest := strings.Split(name, "/"); len(rest) > 0; {
+		part := rest[0]
+		rest = rest[1:]
+		switch {
+		case node == nil && part == "":
+			continue
+		case node == nil:
+			return "", nil, ENOENT
+		case node.Kind != Dir:
+			return "", nil, ENOTDIR
+		case len(part) > maxName:
+			return "", nil, ENAMETOOLONG
+		}
+		next := path.Join(place, part)
+		if found := f.at(next); found == nil || found.Kind != Symlink || len(rest) == 0 && !follow {
+			place, node = next, found
+		} else if links++; links > maxLinks {
+			return "", nil, ELOOP
+		} else {
+			rest = append(strings.Split(Join(place, found.Target), "/"), rest...)
+			place, node = "/", f.at("/")
+		}
+	}
+	return place, node, nil
+}
+
+// Find gives the node at name and its path without links. follow says whether a link in the last
+// place is followed.
+func (f *FS) Find(name string, follow bool) (*Node, string, error) {
+	place, node, err := f.walk(name, follow)
+	if err == nil && node == nil {
+		err = ENOENT
+	}
+	return node, place, err
+}
+
+// Stat gives the node at name, following links.
+func (f *FS) Stat(name string) (*Node, error) {
+	node, _, err := f.Find(name, true)
+	return node, err
+}
+
+// Node gives a node by number.
+func (f *FS) Node(ino Ino) *Node { return f.nodes[ino] }
+
+// List gives the sorted names in a folder.
+func (f *FS) List(dir string) ([]string, error) {
+	node, place, err := f.Find(dir, true)
+	if err != nil {
+		return nil, err
+	}
+	if node.Kind != Dir {
+		return nil, ENOTDIR
+	}
+	found := map[string]bool{}
+	for _, m := range f.mounts {
+		if inner, ok := Within(m.at, place); ok {
+			for _, name := range m.source.List(inner) {
+				found[name] = true
+			}
+		}
+	}
+	for name, ino := range f.names {
+		if parent, base := path.Split(name); base != "" && path.Clean(parent) == place {
+			found[base] = ino != 0
+		}
+	}
+	maps.DeleteFunc(found, func(_ string, present bool) bool { return !present })
+	return slices.Sorted(maps.Keys(found)), nil
+}
+
+// Load brings a file's bytes from its source.
+func (n *Node) Load() error {
+	if n.source == nil || n.Kind != File {
+		return nil
+	}
+	data, err := n.source.Read(n.origin)
+	if err != nil {
+		return err
+	}
+	n.source, n.data, n.shared, n.Size = nil, data, true, int64(len(data))
+	return nil
+}
+
+// Bytes gives a loaded file's content. Later writes to the file leave the result as it is.
+func (n *Node) Bytes() []byte {
+	n.shared = true
+	return slices.Clip(n.data)
+}
+
+// Peek gives up to size bytes of a loaded file, valid until the next write.
+func (n *Node) Peek(offset, size int64) []byte {
+	rest := n.data[min(offset, int64(len(n.data))):]
+	return rest[:min(size, int64(len(rest)))]
+}
+
+// ReadFile gives a file's content, which the caller must not change.
+func (f *FS) ReadFile(name string) ([]byte, error) {
+	node, err := f.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	if node.Kind == Dir {
+		return nil, EISDIR
+	}
+	if err := node.Load(); err != nil {
+		return nil, err
+	}
+	return node.Bytes(), nil
+}

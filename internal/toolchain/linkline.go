@@ -1,0 +1,102 @@
+package toolchain
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// The places in a recorded link line where the user's part goes.
+const (
+	OutputMark = "{output}"
+	DirsMark   = "{dirs}"
+	InputsMark = "{inputs}"
+)
+
+// LinkKinds are gcc's options that select a kind of output.
+var LinkKinds = []string{"-pie", "-no-pie", "-static", "-static-pie", "-shared"}
+
+// GCCLine is a gcc command line, sorted by what each argument means to a link.
+type GCCLine struct {
+	I386   bool
+	Kinds  []string // those of LinkKinds that were given
+	Output string
+	Dirs   []string // -L options
+	Inputs []string // files, -l options and linker options, in order
+	// Other holds what takes more than a link: sources, and options that are not known here.
+	Other []string
+}
+
+// sourceSuffixes are those that gcc hands to a compiler or assembler. Any other file goes to ld.
+var sourceSuffixes = strings.Fields(".c .i .ii .h .hh .hpp .s .S .sx .cc .cp .cxx .cpp .CPP .c++ .C")
+
+// compileOnly says whether an option leaves the link line as it is.
+func compileOnly(option string) bool {
+	return slices.Contains(strings.Fields("-m64 -w -g -g3 -ggdb -pedantic -O -O0 -O1 -O2 -O3 -Og -Os "+
+		"-fpic -fPIC -fpie -fPIE -fno-pic -fno-PIC -fno-pie -fno-PIE -fcommon -fno-common -fno-builtin -fno-stack-protector"), option) ||
+		strings.HasPrefix(option, "-std=") || strings.HasPrefix(option, "-W") && !strings.Contains(option, ",")
+}
+
+// ParseGCC sorts gcc's arguments.
+func ParseGCC(args []string) GCCLine {
+	line := GCCLine{Output: "a.out"}
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		if slices.Contains([]string{"-o", "-L", "-l"}, arg) && i+1 < len(args) {
+			i++
+			arg += args[i]
+		}
+		flag, value := arg[:min(2, len(arg))], arg[min(2, len(arg)):]
+		switch {
+		case arg == "-m32":
+			line.I386 = true
+		case slices.Contains(LinkKinds, arg):
+			line.Kinds = append(line.Kinds, arg)
+		case arg == "-Xlinker" && i+1 < len(args):
+			i++
+			line.Inputs = append(line.Inputs, args[i])
+		case strings.HasPrefix(arg, "-Wl,"):
+			line.Inputs = append(line.Inputs, strings.Split(arg, ",")[1:]...)
+		case flag == "-o" && value != "":
+			line.Output = value
+		case flag == "-L" && value != "":
+			line.Dirs = append(line.Dirs, arg)
+		case flag == "-l" && value != "":
+			line.Inputs = append(line.Inputs, arg)
+		case compileOnly(arg):
+		case arg == "" || arg[0] == '-' || arg[0] == '@' || slices.Contains(sourceSuffixes, path.Ext(arg)):
+			line.Other = append(line.Other, arg)
+		default:
+			line.Inputs = append(line.Inputs, arg)
+		}
+	}
+	return line
+}
+
+// LinkLine gives the arguments that the pack's gcc would hand to ld, if the line only links and
+// its mode was recorded. Otherwise the real driver has to run.
+func (m Manifest) LinkLine(line GCCLine) ([]string, bool) {
+	mode := line.Kinds
+	if line.I386 {
+		mode = append([]string{"-m32"}, mode...)
+	}
+	recorded, ok := m.LinkLines[strings.Join(mode, " ")]
+	// gcc refuses to write over an input, and has its own words for that.
+	if !ok || len(line.Other) > 0 || len(line.Inputs) == 0 || slices.Contains(line.Inputs, line.Output) {
+		return nil, false
+	}
+	var args []string
+	for _, arg := range recorded {
+		switch arg {
+		case OutputMark:
+			args = append(args, line.Output)
+		case DirsMark:
+			args = append(args, line.Dirs...)
+		case InputsMark:
+			args = append(args, line.Inputs...)
+		default:
+			args = append(args, arg)
+		}
+	}
+	return args, true
+}

@@ -1,0 +1,6 @@
+double x;
+
+void reset(void)
+{
+    x = -1;
+}

@@ -1,0 +1,136 @@
+// Package examples holds the preloaded examples and the built-in runtime.
+//
+// An example is a folder with an example.toml, its sources, and the objects that gcc made from
+// them. `go run ./tools/examples` remakes the objects; docs/examples.md describes the format.
+package examples
+
+import (
+	"cmp"
+	"embed"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/BurntSushi/toml"
+
+	"glasslink/internal/view/lang"
+)
+
+// First is the ID of the example that a newcomer sees.
+const First = "static-library"
+
+const (
+	manifestName  = "example.toml"
+	formatVersion = 1
+)
+
+//go:embed */example.toml */*.c */*.o */*.a runtime/32 runtime/64
+var embedded embed.FS
+
+// Example is a small program, and the links to try on it.
+type Example struct {
+	ID       string            `toml:"-"` // the folder's name
+	Row      int               // the place of its topic in the course
+	Title    Text              // a few words
+	Intro    Text              // a short paragraph of plain text
+	Build    []string          // the shell lines that make its objects from its sources
+	Commands []Command         `toml:"command"` // the first is the one to open with
+	Files    map[string][]byte `toml:"-"`       // sources, objects and, if it uses them, the runtime's files
+}
+
+// Command is one link to try, and what comes of it. Tests hold each claim to a real link and run.
+type Command struct {
+	Line   string
+	Note   Text
+	Fails  bool   // the link fails
+	Prints string // the program's standard output
+	Status int    // the program's exit status; 128 + n for signal n
+}
+
+// Text is plain text in each of the product's languages.
+type Text struct {
+	English string `toml:"en"`
+	Chinese string `toml:"zh"`
+}
+
+// In gives the text in l.
+func (t Text) In(l lang.Lang) string {
+	if l == lang.Chinese {
+		return t.Chinese
+	}
+	return t.English
+}
+
+// All lists the examples in the order of the course. The caller may change what it gets.
+func All() []Example {
+	var all []Example
+	for _, manifest := range must(fs.Glob(embedded, "*/"+manifestName)) {
+		all = append(all, must(load(embedded, path.Dir(manifest))))
+	}
+	slices.SortStableFunc(all, func(a, b Example) int { return cmp.Compare(a.Row, b.Row) })
+	return all
+}
+
+// Find gives the example with this ID.
+func Find(id string) (Example, bool) {
+	example, err := load(embedded, id)
+	return example, err == nil
+}
+
+// Runtime gives crt0.o and libmini.a for i386 (32 bits) or x86-64 (64 bits), and otherwise nil.
+func Runtime(bits int) map[string][]byte {
+	files, _ := readFolder(embedded, fmt.Sprint("runtime/", bits))
+	return files
+}
+
+func load(fsys fs.FS, id string) (Example, error) {
+	var manifest struct {
+		Version int
+		Runtime int
+		Example
+	}
+	name := id + "/" + manifestName
+	meta, err := toml.DecodeFS(fsys, name, &manifest)
+	switch {
+	case err != nil:
+		return Example{}, fmt.Errorf("%s: %w", name, err)
+	case manifest.Version != formatVersion:
+		return Example{}, fmt.Errorf("%s: version is %d, and only %d is known", name, manifest.Version, formatVersion)
+	case len(meta.Undecoded()) > 0:
+		return Example{}, fmt.Errorf("%s: unknown key %s", name, meta.Undecoded()[0])
+	case manifest.Runtime != 0 && Runtime(manifest.Runtime) == nil:
+		return Example{}, fmt.Errorf("%s: runtime is %d, and must be 32 or 64", name, manifest.Runtime)
+	}
+	example := manifest.Example
+	example.ID = id
+	if example.Files, err = readFolder(fsys, id); err != nil {
+		return Example{}, err
+	}
+	delete(example.Files, manifestName)
+	maps.Copy(example.Files, Runtime(manifest.Runtime))
+	return example, nil
+}
+
+func readFolder(fsys fs.FS, dir string) (map[string][]byte, error) {
+	entries, err := fs.ReadDir(fsys, dir)
+	if err != nil {
+		return nil, err
+	}
+	files := make(map[string][]byte, len(entries))
+	for _, entry := range entries {
+		if files[entry.Name()], err = fs.ReadFile(fsys, dir+"/"+entry.Name()); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+// must is for the embedded files, whose faults the tests find before a user can.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

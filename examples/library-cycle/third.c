@@ -1,0 +1,4 @@
+int third(void)
+{
+    return 3;
+}

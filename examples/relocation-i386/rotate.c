@@ -1,0 +1,11 @@
+extern int ring[3];
+
+int *head = ring; /* an address in .data, which the linker must fill in */
+
+void rotate(void)
+{
+    int saved = *head;
+    ring[0] = ring[1];
+    ring[1] = ring[2];
+    ring[2] = saved;
+}

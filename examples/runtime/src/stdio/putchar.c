@@ -1,0 +1,6 @@
+#include "mini.h"
+
+int putchar(int c)
+{
+    return fputc(c, stdout);
+}

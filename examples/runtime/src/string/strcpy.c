@@ -1,0 +1,7 @@
+#include "mini.h"
+
+char *strcpy(char *to, const char *from)
+{
+    stpcpy(to, from);
+    return to;
+}

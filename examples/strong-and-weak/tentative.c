@@ -1,0 +1,1 @@
+int level; /* COMMON with -fcommon, strong without */

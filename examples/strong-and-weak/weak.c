@@ -1,0 +1,1 @@
+__attribute__((weak)) int level = 9; /* STB_WEAK */

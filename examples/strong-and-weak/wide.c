@@ -1,0 +1,1 @@
+int level[8]; /* a larger COMMON */

@@ -1,0 +1,183 @@
+package objfile
+
+import (
+	"cmp"
+	"debug/elf"
+	"slices"
+	"sort"
+	"strconv"
+)
+
+// Relocation is one entry of a .rel or .rela section.
+type Relocation struct {
+	Record
+	// Table is the index of the relocation section, and Index the entry's place in it.
+	Table, Index int
+	// Offset is r_offset: an offset into Target in an object, an address in a linked file.
+	Offset uint64
+	Type   uint32
+	// SymbolIndex counts in the symbol table that the relocation section links to.
+	SymbolIndex int
+	// Addend is r_addend or, for a REL entry, the number found in the bytes to be patched.
+	Addend int64
+	// Target is the index of the section to be patched, or 0. The hole is Size bytes at Place in it.
+	Target      int
+	Place, Size uint64
+}
+
+// HasAddend reports whether the entry carries its own addend (RELA) or leaves it in the hole (REL).
+func (r *Relocation) HasAddend() bool { return r.Field("r_addend").Size != 0 }
+
+// IsRelocations reports whether the section is a table of relocation entries.
+func (s *Section) IsRelocations() bool { return s.Type == elf.SHT_REL || s.Type == elf.SHT_RELA }
+
+// RelocationTables lists the relocation sections. Sound ones never overlap, so it stops
+// once they add up to more than the file.
+func (f *File) RelocationTables() []*Section {
+	var tables []*Section
+	room := len(f.Data)
+	for i := range f.Sections {
+		if s := &f.Sections[i]; s.IsRelocations() {
+			if room -= len(s.Data); room < 0 {
+				break
+			}
+			tables = append(tables, s)
+		}
+	}
+	return tables
+}
+
+// Relocations is every entry of the relocation section with that index.
+func (f *File) Relocations(table int) []Relocation {
+	s := f.Section(table)
+	relocations, done := f.relocations[table]
+	if done || !s.IsRelocations() {
+		return relocations
+	}
+	records := f.records(s, s.entryLayout())
+	relocations = make([]Relocation, len(records))
+	target := f.Section(int(s.Info))
+	for i, record := range records {
+		r := Relocation{Record: record, Table: table, Index: i, Offset: record.Get("r_offset")}
+		r.SymbolIndex, r.Type = f.splitInfo(record.Get("r_info"))
+		r.Size = f.holeSize(r.Type)
+		if f.Type == elf.ET_REL {
+			r.Target, r.Place = target.Index, r.Offset
+		} else {
+			if r.Offset-target.Address >= target.Size || target.Flags&elf.SHF_ALLOC == 0 {
+				target = cmp.Or(f.SectionAt(r.Offset), &Section{})
+			}
+			r.Target, r.Place = target.Index, r.Offset-target.Address
+		}
+		if s.Type == elf.SHT_RELA {
+			r.Addend = SignExtend(record.Get("r_addend"), f.WordSize())
+		} else {
+			r.Addend = SignExtend(number(f.Order, clip(target.Data, r.Place, r.Size)), r.Size)
+		}
+		relocations[i] = r
+	}
+	f.relocations[table] = relocations
+	return relocations
+}
+
+// Relocation is one entry of a relocation section, or nil if there is no such entry.
+func (f *File) Relocation(table, index int) *Relocation {
+	if relocations := f.Relocations(table); index >= 0 && index < len(relocations) {
+		return &relocations[index]
+	}
+	return nil
+}
+
+func (f *File) splitInfo(info uint64) (symbol int, kind uint32) {
+	if f.Is64 {
+		return int(elf.R_SYM64(info)), elf.R_TYPE64(info)
+	}
+	return int(elf.R_SYM32(uint32(info))), elf.R_TYPE32(uint32(info))
+}
+
+// SymbolOf is the symbol that a relocation refers to, or nil if its index is out of range.
+func (f *File) SymbolOf(r *Relocation) *Symbol {
+	return f.Symbol(int(f.Section(r.Table).Link), r.SymbolIndex)
+}
+
+// Holes is the relocations that patch a section, in the order of their places.
+func (f *File) Holes(section int) []Relocation {
+	if len(f.holes) == 0 {
+		for _, table := range f.RelocationTables() {
+			for _, r := range f.Relocations(table.Index) {
+				f.holes[r.Target] = append(f.holes[r.Target], r)
+			}
+		}
+		f.holes[0] = nil
+		for _, holes := range f.holes {
+			slices.SortStableFunc(holes, func(a, b Relocation) int { return cmp.Compare(a.Place, b.Place) })
+		}
+	}
+	return f.holes[section]
+}
+
+// HolesIn is the relocations of a section whose places are at least start and less than end.
+func (f *File) HolesIn(section int, start, end uint64) []Relocation {
+	holes := f.Holes(section)
+	holes = holes[sort.Search(len(holes), func(i int) bool { return holes[i].Place >= start }):]
+	return holes[:sort.Search(len(holes), func(i int) bool { return holes[i].Place >= end })]
+}
+
+// HoleAt is the relocation whose hole covers an offset of a section, or nil.
+func (f *File) HoleAt(section int, offset uint64) *Relocation {
+	holes := f.HolesIn(section, offset-min(offset, 7), offset+1)
+	for i := range holes {
+		if offset-holes[i].Place < holes[i].Size {
+			return &holes[i]
+		}
+	}
+	return nil
+}
+
+// RelocationName is the psABI's name for a relocation type.
+func (f *File) RelocationName(kind uint32) string {
+	switch {
+	case f.Machine == elf.EM_X86_64 && kind == uint32(elf.R_X86_64_JMP_SLOT):
+		return "R_X86_64_JUMP_SLOT"
+	case f.Machine == elf.EM_386 && kind == uint32(elf.R_386_JMP_SLOT):
+		return "R_386_JUMP_SLOT"
+	case f.Machine == elf.EM_X86_64:
+		return knownName(elf.R_X86_64(kind).String(), uint64(kind))
+	case f.Machine == elf.EM_386:
+		return knownName(elf.R_386(kind).String(), uint64(kind))
+	}
+	return strconv.FormatUint(uint64(kind), 10)
+}
+
+// holeSize is how many bytes a relocation type patches; 0 for none and for another processor's.
+func (f *File) holeSize(kind uint32) uint64 {
+	switch f.Machine {
+	case elf.EM_X86_64:
+		switch elf.R_X86_64(kind) {
+		case elf.R_X86_64_NONE, elf.R_X86_64_COPY, elf.R_X86_64_TLSDESC_CALL:
+			return 0
+		case elf.R_X86_64_8, elf.R_X86_64_PC8:
+			return 1
+		case elf.R_X86_64_16, elf.R_X86_64_PC16:
+			return 2
+		case elf.R_X86_64_64, elf.R_X86_64_GLOB_DAT, elf.R_X86_64_JMP_SLOT, elf.R_X86_64_RELATIVE,
+			elf.R_X86_64_DTPMOD64, elf.R_X86_64_DTPOFF64, elf.R_X86_64_TPOFF64, elf.R_X86_64_PC64,
+			elf.R_X86_64_GOTOFF64, elf.R_X86_64_GOT64, elf.R_X86_64_GOTPCREL64, elf.R_X86_64_GOTPC64,
+			elf.R_X86_64_GOTPLT64, elf.R_X86_64_PLTOFF64, elf.R_X86_64_SIZE64, elf.R_X86_64_TLSDESC,
+			elf.R_X86_64_IRELATIVE, elf.R_X86_64_RELATIVE64:
+			return 8
+		}
+		return 4
+	case elf.EM_386:
+		switch elf.R_386(kind) {
+		case elf.R_386_NONE, elf.R_386_COPY, elf.R_386_TLS_DESC_CALL:
+			return 0
+		case elf.R_386_8, elf.R_386_PC8:
+			return 1
+		case elf.R_386_16, elf.R_386_PC16:
+			return 2
+		}
+		return 4
+	}
+	return 0
+}

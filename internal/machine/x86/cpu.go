@@ -1,5 +1,10 @@
 // Package x86 is a user-mode x86-64 and i386 processor: the integer
 // instructions, SSE2 and x87.
+//
+// Every instruction has one general implementation, found by its mnemonic in
+// the semantics table. For speed, straight runs of instructions are also
+// compiled to blocks of ops, where the commonest forms have specialised code
+// that hands anything unusual back to the general implementation.
 package x86
 
 import "glasslink/internal/machine/memory"
@@ -36,7 +41,8 @@ const (
 	R15
 	FSBase
 	GSBase
-	noReg // always zero: stands for an absent base or index
+	noReg   // always zero: stands for an absent base or index
+	discard // takes results that nobody wants
 )
 
 // A CPU is one thread's registers, over an address space.
@@ -50,11 +56,25 @@ type CPU struct {
 	Retired uint64
 	// Breakpoints are addresses before whose instruction Run stops. Clones share the map.
 	Breakpoints map[uint64]bool
+	// TouchCode makes executing a page count as touching it, at some cost in speed.
+	TouchCode bool
 
 	mode        Mode
 	addressMask uint64
-	cache       *Cache
+	flags       flags
+	sticky      uint64 // the bits of RFLAGS outside flags
+	xmm         [16]vector
+	mxcsr       uint32
+	fpu         fpu
+	selectors   [6]uint16 // es, cs, ss, ds, fs, gs
 	tls         [TLSEntries]uint32
+
+	cache *Cache
+	runState
+
+	// Working space for one instruction, kept here so that it is not allocated each time.
+	sse sseUnit
+	x87 x87Unit
 }
 
 // New returns a processor in the state in which Linux starts a program. Processors
@@ -63,7 +83,14 @@ func New(mode Mode, mem *memory.Space, cache *Cache) *CPU {
 	if cache == nil {
 		cache = NewCache()
 	}
-	return &CPU{Mem: mem, mode: mode, addressMask: ^uint64(0) >> (64 - mode), cache: cache}
+	c := &CPU{Mem: mem, mode: mode, addressMask: ^uint64(0) >> (64 - mode), cache: cache}
+	c.selectors = [6]uint16{0, 0x33, 0x2b}
+	if mode == Mode32 {
+		c.selectors = [6]uint16{0x2b, 0x23, 0x2b, 0x2b}
+	}
+	c.SetFlags(0)
+	c.ResetFloat()
+	return c
 }
 
 // Clone returns a processor with the same registers over mem: a clone of c.Mem
@@ -98,3 +125,11 @@ func (c *CPU) SetTLS(entry int, base uint32) bool {
 	c.tls[entry-FirstTLSEntry] = base
 	return true
 }
+
+// ResetFloat puts the x87 and SSE units in their first state, as a signal handler finds them.
+func (c *CPU) ResetFloat() {
+	c.xmm, c.mxcsr, c.fpu = [16]vector{}, defaultMXCSR, fpu{control: defaultControl}
+}
+
+// XMM returns the low and high halves of an SSE register.
+func (c *CPU) XMM(n int) (low, high uint64) { return c.xmm[n][0], c.xmm[n][1] }

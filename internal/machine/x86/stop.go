@@ -29,5 +29,6 @@ type Stop struct {
 	PC     uint64        // the instruction concerned; to restart a system call, set RIP to it
 	Name   string        // its mnemonic, for Protection, Invalid and Unsupported
 	Addr   uint64        // the data address, for Watch, PageFault and a misaligned operand
+	Size   int           // how many bytes were stored, for Watch
 	Fault  *memory.Fault // for PageFault
 }

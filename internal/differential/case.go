@@ -1,0 +1,208 @@
+// Package differential links small programs with two linkers and compares what comes of it.
+//
+// Each file under cases/ is a txtar archive that shows one behaviour: a few lines of directions,
+// then its sources. docs/testing-against-gnu-ld.md describes the directions.
+package differential
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+//go:embed cases
+var caseFiles embed.FS
+
+// Case is one case on one architecture in one mode.
+type Case struct {
+	Name    string // "tls/initial-exec/32-pie"
+	Bits    int
+	Mode    string
+	Threads bool // its program starts threads
+	Runs    []Run
+
+	files     []txtar.File
+	builds    []string
+	links     []link
+	probes    []string // shell lines that must print the same for both linkers
+	tolerated []tolerance
+}
+
+// Run is a way to start a linked program, in the folder that it was linked in.
+type Run struct {
+	Env, Args []string
+
+	status int    // what GNU ld's program must give
+	prints string // likewise, with | between lines; empty if it depends on the mode
+}
+
+type link struct {
+	line    string
+	verdict verdict
+	says    []*regexp.Regexp // in both linkers' messages
+	tells   []*regexp.Regexp // in ours
+}
+
+// A verdict is what a link must come to. Its value is the direction that asks for it.
+type verdict string
+
+const (
+	bothLink verdict = "link"
+	bothFail verdict = "fail"
+	weRefuse verdict = "refuse"
+)
+
+// modes gives gcc's flags for compiling and for linking a program.
+var modes = map[string]struct{ compile, link string }{
+	"pie":        {"-fPIE", "-pie"},
+	"no-pie":     {"-fno-pie", "-no-pie"},
+	"static":     {"-fPIE", "-static"},
+	"static-pie": {"-fPIE", "-static-pie"},
+	"nostdlib":   {"-fno-pie", "-nostdlib -static crt0.o"}, // with the built-in runtime
+}
+
+// Cases lists every case, once for each of its architectures and modes.
+func Cases() ([]Case, error) {
+	var all []Case
+	paths, _ := fs.Glob(caseFiles, "cases/*/*.txtar")
+	for _, path := range paths {
+		text, err := caseFiles.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		cases, err := Parse(strings.TrimSuffix(strings.TrimPrefix(path, "cases/"), ".txtar"), text)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, cases...)
+	}
+	return all, nil
+}
+
+// Parse reads one case file, and gives a Case for each of its architectures and modes.
+func Parse(name string, text []byte) ([]Case, error) {
+	archive := txtar.Parse(text)
+	p := parser{Case: Case{files: archive.Files}, arches: []string{"64", "32"}, modes: []string{"pie"}}
+	for i, line := range strings.Split(string(archive.Comment), "\n") {
+		if line == "" || line[0] == '#' {
+			continue
+		}
+		direction, rest, _ := strings.Cut(line, " ")
+		if err := p.follow(direction, rest); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", name, i+1, err)
+		}
+	}
+	if len(p.links) == 0 {
+		return nil, fmt.Errorf("%s: nothing is linked", name)
+	}
+	if p.builds == nil {
+		p.builds = compileAll(p.files)
+	}
+
+	var cases []Case
+	for _, arch := range p.arches {
+		for _, mode := range p.modes {
+			if _, known := modes[mode]; !known || arch != "32" && arch != "64" {
+				return nil, fmt.Errorf("%s: there is no mode %s-%s", name, arch, mode)
+			}
+			c := p.Case
+			c.Name, c.Mode = name+"/"+arch+"-"+mode, mode
+			c.Bits, _ = strconv.Atoi(arch)
+			cases = append(cases, c)
+		}
+	}
+	return cases, nil
+}
+
+type parser struct {
+	Case
+	arches, modes []string
+}
+
+func (p *parser) follow(direction, rest string) (err error) {
+	switch direction {
+	case "arch":
+		p.arches = strings.Fields(rest)
+	case "modes":
+		p.modes = strings.Fields(rest)
+	case "threads":
+		p.Threads = true
+	case "build":
+		p.builds = append(p.builds, rest)
+	case string(bothLink), string(bothFail), string(weRefuse):
+		p.links = append(p.links, link{line: rest, verdict: verdict(direction)})
+	case "says", "tells":
+		return p.expectMessage(direction == "says", rest)
+	case "run":
+		words := strings.Fields(rest)
+		program := slices.IndexFunc(words, func(word string) bool { return !strings.Contains(word, "=") })
+		if program < 0 {
+			return fmt.Errorf("run names no program")
+		}
+		p.Runs = append(p.Runs, Run{Env: words[:program], Args: words[program:]})
+	case "prints", "status":
+		if len(p.Runs) == 0 {
+			return fmt.Errorf("%s comes before any run", direction)
+		}
+		if last := &p.Runs[len(p.Runs)-1]; direction == "prints" {
+			last.prints = rest
+		} else {
+			last.status, err = strconv.Atoi(rest)
+		}
+	case "same":
+		p.probes = append(p.probes, rest)
+	case "tolerate":
+		if !slices.Contains(tolerances, tolerance(rest)) {
+			return fmt.Errorf("no difference is named %q", rest)
+		}
+		p.tolerated = append(p.tolerated, tolerance(rest))
+	default:
+		return fmt.Errorf("unknown direction %q", direction)
+	}
+	return err
+}
+
+func (p *parser) expectMessage(ofBoth bool, expression string) error {
+	if len(p.links) == 0 {
+		return fmt.Errorf("a message is expected before any link")
+	}
+	pattern, err := regexp.Compile(expression)
+	if last := &p.links[len(p.links)-1]; ofBoth {
+		last.says = append(last.says, pattern)
+	} else {
+		last.tells = append(last.tells, pattern)
+	}
+	return err
+}
+
+// compileAll is the build of a case that gives none: each source becomes an object.
+func compileAll(files []txtar.File) []string {
+	var lines []string
+	for _, file := range files {
+		if sourceName.MatchString(file.Name) {
+			lines = append(lines, "gcc -c "+file.Name)
+		}
+	}
+	return lines
+}
+
+var sourceName = regexp.MustCompile(`\.(c|cc|s|S)$`)
+
+// A tolerance names a way in which glasslink may differ from GNU ld, in a case that asks for it.
+type tolerance string
+
+const (
+	ownWarning  tolerance = "own-warning"  // glasslink warns where GNU ld says nothing
+	unsupported tolerance = "unsupported"  // glasslink refuses, by name, what GNU ld links
+	commonOrder tolerance = "common-order" // with libraries other than libc, COMMONs may lie in another order
+)
+
+var tolerances = []tolerance{ownWarning, unsupported, commonOrder}
+
+func (c Case) tolerates(t tolerance) bool { return slices.Contains(c.tolerated, t) }

@@ -1,0 +1,178 @@
+package differential
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// Report is what comparing two linkers on one case found.
+type Report struct {
+	Faults []string         // each starts with its kind: verdict, messages, members, addresses, ...
+	Shares map[string]Share // by kind of link, how many addresses agreed
+}
+
+// Compare builds the case under dir, in compiled/, gnu/ and ours/, and reports how ours differs.
+// An error means that the case itself is wrong: GNU ld does not do what it says.
+func (c Case) Compare(dir string, gnu, ours Linker) (Report, error) {
+	t := trial{Case: c, compiled: filepath.Join(dir, "compiled"), gnu: filepath.Join(dir, "gnu"), ours: filepath.Join(dir, "ours")}
+	t.Shares = map[string]Share{}
+	if err := c.Compile(t.compiled); err != nil {
+		return Report{}, err
+	}
+	want, err := c.Link(t.compiled, t.gnu, gnu)
+	if err != nil {
+		return Report{}, err
+	}
+	got, err := c.Link(t.compiled, t.ours, ours)
+	if err != nil {
+		return Report{}, err
+	}
+
+	for i, link := range c.links {
+		if err := link.checkReference(want[i]); err != nil {
+			return Report{}, err
+		}
+		if !t.compareVerdict(link, got[i], want[i]) {
+			return t.Report, nil // what follows would only repeat this fault
+		}
+		t.compareMessages(link, got[i], want[i])
+		if link.verdict == bothLink {
+			t.compareMembers(mapName(i))
+			if err := t.compareOutput(link, mapName(i)); err != nil {
+				return Report{}, err
+			}
+		}
+	}
+	err = t.compareBehaviour()
+	return t.Report, err
+}
+
+// A trial is one comparison under way.
+type trial struct {
+	Case
+	Report
+	compiled, gnu, ours string // folders
+}
+
+func (t *trial) fault(format string, args ...any) {
+	t.Faults = append(t.Faults, fmt.Sprintf(format, args...))
+}
+
+// differ records a fault if the two lists are not the same.
+func (t *trial) differ(what string, got, want []string) bool {
+	if slices.Equal(got, want) {
+		return false
+	}
+	t.fault("%s (-GNU ld +ours):\n%.2000s", what, cmp.Diff(want, got))
+	return true
+}
+
+func (l link) checkReference(gnu Outcome) error {
+	if (gnu.Status != 0) != (l.verdict == bothFail) {
+		return fmt.Errorf("%s %s: GNU ld gives status %d:\n%s", l.verdict, l.line, gnu.Status, gnu.Stderr)
+	}
+	for _, pattern := range l.says {
+		if !pattern.MatchString(gnu.Stdout + gnu.Stderr) {
+			return fmt.Errorf("%s: GNU ld does not say /%s/:\n%s", l.line, pattern, gnu.Stdout+gnu.Stderr)
+		}
+	}
+	return nil
+}
+
+var crashed = regexp.MustCompile(`panic: |goroutine \d|internal error|runtime error|terminated with signal`)
+
+func (t *trial) compareVerdict(l link, got, want Outcome) bool {
+	if l.verdict == weRefuse && t.tolerates(unsupported) {
+		want.Status = 1
+	}
+	if got.Status != want.Status || crashed.MatchString(got.Stderr) {
+		t.fault("verdict: %s gives status %d, want %d:\n%.1500s", l.line, got.Status, want.Status, got.Stderr)
+		return false
+	}
+	if _, err := os.Stat(filepath.Join(t.ours, l.output())); got.Status != 0 && err == nil {
+		t.fault("verdict: %s fails and leaves %s behind", l.line, l.output())
+	}
+	return true
+}
+
+var blamed = regexp.MustCompile("(undefined reference to|multiple definition of) `[^']*'")
+
+func (t *trial) compareMessages(l link, got, want Outcome) {
+	for _, pattern := range slices.Concat(l.says, l.tells) {
+		if !pattern.MatchString(got.Stdout + got.Stderr) {
+			t.fault("messages: %s does not say /%s/:\n%.1500s", l.line, pattern, got.Stdout+got.Stderr)
+		}
+	}
+	if l.verdict == bothLink && want.Stderr == "" && got.Stderr != "" && !t.tolerates(ownWarning) {
+		t.fault("messages: %s is silent with GNU ld, but we say:\n%.1500s", l.line, got.Stderr)
+	}
+	t.differ("messages: the symbols that "+l.line+" blames",
+		set(blamed.FindAllString(got.Stderr, -1)), set(blamed.FindAllString(want.Stderr, -1)))
+}
+
+// output is the file that the link writes.
+func (l link) output() string {
+	words := strings.Fields(l.line)
+	if i := slices.Index(words, "-o"); i >= 0 && i+1 < len(words) {
+		return words[i+1]
+	}
+	return "a.out"
+}
+
+func (t *trial) compareMembers(mapFile string) {
+	got, gotCauses := members(filepath.Join(t.ours, mapFile))
+	want, wantCauses := members(filepath.Join(t.gnu, mapFile))
+	if !t.differ("members in "+mapFile, got, want) {
+		t.differ("members: who wanted each, in "+mapFile, gotCauses, wantCauses)
+	}
+}
+
+// A map's first table has an entry for each member: its name, then the file and symbol that wanted it.
+var (
+	memberTable = regexp.MustCompile(`(?s)Archive member included[^\n]*\n\n(.*?)(\n\n|$)`)
+	memberEntry = regexp.MustCompile(`(?m)^(\S+)\s+(\S+)`)
+)
+
+// members lists the archive members that a map says were taken, in order. A case that asks for a
+// map of its own leaves none here, with either linker.
+func members(mapFile string) (names, causes []string) {
+	text, _ := os.ReadFile(mapFile)
+	table := memberTable.FindSubmatch(text)
+	if table == nil {
+		return nil, nil
+	}
+	for _, entry := range memberEntry.FindAllStringSubmatch(string(table[1]), -1) {
+		name := filepath.Base(entry[1])
+		names, causes = append(names, name), append(causes, name+" for "+filepath.Base(entry[2]))
+	}
+	return names, causes
+}
+
+func (t *trial) compareBehaviour() error {
+	for _, run := range t.Runs {
+		got, want := run.OnHost(t.ours), run.OnHost(t.gnu)
+		printed := strings.ReplaceAll(strings.TrimSuffix(want.Stdout, "\n"), "\n", " | ")
+		if want.Status != run.status || run.prints != "" && printed != run.prints {
+			return fmt.Errorf("%s, linked by GNU ld, gives %+v; the case says %q and status %d", run.Args, want, run.prints, run.status)
+		}
+		if got != want {
+			t.fault("behaviour: %s gives %+v, and with GNU ld %+v", run.Args, got, want)
+		}
+	}
+	for _, probe := range t.probes {
+		got, want := t.shell(t.ours, probe), t.shell(t.gnu, probe)
+		if want.Status != 0 || want.Stdout == "" {
+			return fmt.Errorf("%s shows nothing with GNU ld: %+v", probe, want)
+		}
+		t.differ("same: "+probe, strings.Split(got.Stdout+got.Stderr, "\n"), strings.Split(want.Stdout+want.Stderr, "\n"))
+	}
+	return nil
+}
+
+func set(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }

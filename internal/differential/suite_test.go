@@ -1,0 +1,137 @@
+package differential
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+var (
+	keep      = flag.String("keep", "", "keep each case's files under this folder")
+	otherLink = flag.String("ld", "", "try the linker at this path, not this checkout's")
+
+	gnu, ours Linker
+)
+
+func TestMain(m *testing.M) {
+	flag.Parse()
+	dir, err := os.MkdirTemp("", "linkers")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	if gnu, err = GNU(filepath.Join(dir, "gnu")); err != nil {
+		log.Fatal(err)
+	}
+	if *otherLink != "" {
+		ours, err = Installed(filepath.Join(dir, "ours"), *otherLink)
+	} else {
+		ours, err = Glasslink(filepath.Join(dir, "ours"))
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	m.Run()
+}
+
+func TestCases(t *testing.T) {
+	cases, err := Cases()
+	if err != nil {
+		t.Fatal(err)
+	}
+	compareAll(t, cases)
+}
+
+// compareAll tries the cases side by side, and then logs the shares of addresses that agreed.
+func compareAll(t *testing.T, cases []Case) {
+	var lock sync.Mutex
+	shares := map[string]Share{}
+	t.Cleanup(func() {
+		for _, kind := range slices.Sorted(maps.Keys(shares)) {
+			s := shares[kind]
+			t.Logf("%-18s %d of %d addresses agree (%.1f%%)", kind, s.Agree, s.Total, 100*float64(s.Agree)/float64(max(s.Total, 1)))
+		}
+	})
+	for _, c := range cases {
+		t.Run(c.Name, func(t *testing.T) {
+			t.Parallel()
+			report, err := c.Compare(folderFor(t, c), gnu, ours)
+			if err != nil {
+				t.Fatalf("the case is wrong: %v", err)
+			}
+			for _, fault := range report.Faults {
+				t.Error(fault)
+			}
+			lock.Lock()
+			defer lock.Unlock()
+			for kind, s := range report.Shares {
+				kind = fmt.Sprintf("%s, %d-bit", kind, c.Bits)
+				shares[kind] = Share{shares[kind].Agree + s.Agree, shares[kind].Total + s.Total}
+			}
+		})
+	}
+}
+
+func folderFor(t *testing.T, c Case) string {
+	if *keep == "" {
+		return t.TempDir()
+	}
+	dir := filepath.Join(*keep, c.Name)
+	if err := os.RemoveAll(dir); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// The suite is only worth something if it notices a linker that is wrong.
+func TestHarnessNoticesEachKindOfFault(t *testing.T) {
+	const program = `
+arch 64
+modes no-pie
+build gcc -c main.c used.c spare.c && ar rcs lib.a used.o spare.o
+link DRIVER -o prog main.o lib.a
+run ./prog
+prints 1
+same symbols prog 'used|extra'
+-- main.c --
+int used(void);
+int main(void) { printf("%d\n", used()); }
+-- used.c --
+int used(void) { return 1; }
+-- spare.c --
+int spare(void) { return 2; }
+`
+	for _, c := range []struct{ driver, afterwards, fault string }{
+		{"gcc", "--require-defined=absent", "verdict"},
+		{"clang", "--require-defined=absent", "verdict"},
+		{"gcc", "; echo hello >&2", "messages"},
+		{"gcc", "-u spare", "members"},
+		{"gcc", "-Ttext-segment=0x500000", "addresses"},
+		{"gcc", "--no-as-needed -lm", "output"},
+		{"gcc", "; objcopy --set-section-flags .data=alloc,code,readonly prog 2>/dev/null", "elflint"},
+		{"gcc", "-e used", "behaviour"},
+		{"gcc", "--defsym=extra=1", "same"},
+	} {
+		t.Run(c.fault+" "+c.driver, func(t *testing.T) {
+			faulty := t.TempDir()
+			if err := os.WriteFile(filepath.Join(faulty, "ld"), []byte("#!/bin/sh\nld.bfd \"$@\" "+c.afterwards), 0o755); err != nil {
+				t.Fatal(err)
+			}
+			cases, err := Parse("sample", []byte(strings.Replace(program, "DRIVER", c.driver, 1)))
+			if err != nil {
+				t.Fatal(err)
+			}
+			report, err := cases[0].Compare(t.TempDir(), gnu, Linker(faulty))
+			if err != nil || !slices.ContainsFunc(report.Faults, func(f string) bool { return strings.HasPrefix(f, c.fault) }) {
+				t.Errorf("got faults %q and error %v, want a fault of %s", report.Faults, err, c.fault)
+			}
+		})
+	}
+}

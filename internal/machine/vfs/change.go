@@ -14,8 +14,8 @@ func (f *FS) Writable(place string) bool {
 	})
 }
 
-// removable also protects the writable folders themselves, and the folders that hold them.
-func (f *FS) removable(place string) bool {
+// Removable is Writable, but it protects the writable folders themselves, and the folders that hold them.
+func (f *FS) Removable(place string) bool {
 	return f.Writable(place) && !slices.ContainsFunc(f.writable, func(dir string) bool {
 		_, holds := Within(place, dir)
 		return holds
@@ -206,7 +206,7 @@ func (f *FS) Remove(name string) error {
 	if err != nil {
 		return err
 	}
-	if !f.removable(place) {
+	if !f.Removable(place) {
 		return EACCES
 	}
 	if node.Kind == Dir {
@@ -231,7 +231,7 @@ func (f *FS) Rename(from, to string) error {
 	switch {
 	case err != nil || occupant == node:
 		return err
-	case !f.removable(old) || !f.removable(place):
+	case !f.Removable(old) || !f.Removable(place):
 		return EACCES
 	case intoItself:
 		return EINVAL

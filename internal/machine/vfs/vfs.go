@@ -219,12 +219,9 @@ func (f *FS) Node(ino Ino) *Node { return f.nodes[ino] }
 
 // List gives the sorted names in a folder.
 func (f *FS) List(dir string) ([]string, error) {
-	node, place, err := f.Find(dir, true)
+	place, err := f.Folder(dir)
 	if err != nil {
 		return nil, err
-	}
-	if node.Kind != Dir {
-		return nil, ENOTDIR
 	}
 	found := map[string]bool{}
 	for _, m := range f.mounts {
@@ -281,4 +278,13 @@ func (f *FS) ReadFile(name string) ([]byte, error) {
 		return nil, err
 	}
 	return node.Bytes(), nil
+}
+
+// Folder gives the path, without links, of the folder at name.
+func (f *FS) Folder(name string) (string, error) {
+	node, place, err := f.Find(name, true)
+	if err == nil && node.Kind != Dir {
+		err = ENOTDIR
+	}
+	return place, err
 }

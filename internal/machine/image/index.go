@@ -1,0 +1,93 @@
+package image
+
+import (
+	"fmt"
+	"slices"
+
+	"glasslink/internal/machine/memory"
+)
+
+// Index parses each mapped file once. Its zero value is ready to use.
+type Index struct{ images map[*byte]*Image }
+
+// Object is an ELF file as it lies in an address space.
+type Object struct {
+	*Image
+	Path       string
+	Bias       uint64 // added to the file's addresses
+	Start, End uint64
+}
+
+// Place says what is at an address.
+type Place struct {
+	Addr    uint64
+	Mapped  bool
+	Mapping memory.Mapping
+	Path    string // of the ELF file whose segments span the address, or ""
+	Section string
+	Symbol  string
+	Offset  uint64 // from Symbol
+}
+
+// Name is the place as "main+0x1c", or "" if no symbol covers it.
+func (p Place) Name() string {
+	if p.Offset == 0 {
+		return p.Symbol
+	}
+	return fmt.Sprintf("%s+%#x", p.Symbol, p.Offset)
+}
+
+// Objects lists the ELF files in mem, in order of address.
+func (x *Index) Objects(mem *memory.Space) []Object {
+	var objects []Object
+	for _, m := range mem.Mappings() {
+		if len(m.File) == 0 || len(objects) > 0 && m.Start < objects[len(objects)-1].End && m.Name == objects[len(objects)-1].Path {
+			continue
+		}
+		if x.images[&m.File[0]] == nil {
+			if x.images == nil {
+				x.images = map[*byte]*Image{}
+			}
+			x.images[&m.File[0]] = Parse(m.File)
+		}
+		im := x.images[&m.File[0]]
+		if len(im.Loads) > 0 && m.Offset == memory.PageDown(im.Loads[0].Off) {
+			bias, last := m.Start-memory.PageDown(im.Loads[0].Vaddr), im.Loads[len(im.Loads)-1]
+			objects = append(objects, Object{im, m.Name, bias, m.Start, bias + memory.PageUp(last.Vaddr+last.Memsz)})
+		}
+	}
+	return objects
+}
+
+// Locate says what is at addr.
+func (x *Index) Locate(mem *memory.Space, addr uint64) Place {
+	return Locate(x.Objects(mem), mem, addr)
+}
+
+// Locate is Index.Locate for a caller that has many addresses and has listed the objects already.
+func Locate(objects []Object, mem *memory.Space, addr uint64) Place {
+	place := Place{Addr: addr}
+	place.Mapping, place.Mapped = mem.Find(addr)
+	if i := slices.IndexFunc(objects, func(o Object) bool { return o.Start <= addr && addr < o.End }); i >= 0 && place.Mapped {
+		o := objects[i]
+		section, _ := o.SectionAt(addr - o.Bias)
+		place.Path, place.Section = o.Path, section.Name
+		if s, ok := o.SymbolAt(addr - o.Bias); ok {
+			place.Symbol, place.Offset = s.Name, addr-o.Bias-s.Addr
+		}
+	}
+	return place
+}
+
+// Lookup finds a symbol by name, and gives it with its address in mem. The lowest object that has
+// the name wins, which is the program before any library.
+func (x *Index) Lookup(mem *memory.Space, name string) (Symbol, bool) {
+	for _, o := range x.Objects(mem) {
+		if i := slices.IndexFunc(o.Symbols, func(s Symbol) bool { return s.Name == name }); i >= 0 {
+			s := o.Symbols[i]
+			s.Addr += o.Bias
+			return s, true
+		}
+	}
+	return Symbol{}, false
+}

@@ -1,0 +1,223 @@
+package machine
+
+import (
+	"io"
+
+	"glasslink/internal/machine/vfs"
+)
+
+// maxTransfer is the most that one call moves. No file is larger.
+const maxTransfer = vfs.Capacity
+
+// fileFor gives an open file unless it was opened with the one access mode that forbids the use.
+func (p *Process) fileFor(fd, forbidden uint64) (*description, error) {
+	d, err := p.file(fd)
+	if err == nil && d.flags&oAccessMode == forbidden {
+		return nil, vfs.EBADF
+	}
+	return d, err
+}
+
+func (d *description) wait() error {
+	if d.flags&oNonBlocking != 0 {
+		return vfs.EAGAIN
+	}
+	return errBlocked
+}
+
+// take reads up to size bytes.
+func (p *Process) take(d *description, size uint64) ([]byte, error) {
+	size = min(size, maxTransfer)
+	switch {
+	case size == 0:
+		return nil, nil
+	case d.kind == terminalFile:
+		return p.m.readTyped(size)
+	case d.kind == pipeFile:
+		if len(d.pipe.data) == 0 && d.pipe.writers > 0 {
+			return nil, d.wait()
+		}
+		data := d.pipe.data[:min(size, uint64(len(d.pipe.data)))]
+		d.pipe.data = d.pipe.data[len(data):]
+		return data, nil
+	}
+	node := p.fs().Node(d.ino)
+	if node.Kind == vfs.Dir {
+		return nil, vfs.EISDIR
+	}
+	if err := node.Load(); err != nil {
+		return nil, err
+	}
+	data := node.Peek(d.offset, int64(size))
+	d.offset += int64(len(data))
+	return data, nil
+}
+
+// put writes all of data, however full a pipe is.
+func (p *Process) put(d *description, data []byte) error {
+	switch d.kind {
+	case terminalFile:
+		return p.m.show(d.stream, data)
+	case pipeFile:
+		if d.pipe.readers == 0 {
+			p.send(SIGPIPE)
+			return vfs.EPIPE
+		}
+		d.pipe.data = append(d.pipe.data, data...)
+		return nil
+	}
+	node := p.fs().Node(d.ino)
+	if d.flags&oAppend != 0 {
+		d.offset = node.Size
+	}
+	err := p.fs().WriteAt(node, data, d.offset)
+	if err == nil {
+		d.offset += int64(len(data))
+	}
+	return err
+}
+
+// fdWriter is a descriptor as a hook's Program sees it.
+type fdWriter struct {
+	p  *Process
+	fd uint64
+}
+
+func (w fdWriter) Write(data []byte) (int, error) {
+	d, err := w.p.fileFor(w.fd, oReadOnly)
+	if err != nil {
+		return 0, err
+	}
+	return len(data), w.p.put(d, data)
+}
+
+// readInto fills buffers, given as pairs of address and size.
+func (p *Process) readInto(d *description, buffers ...uint64) (uint64, error) {
+	var size uint64
+	for i := 1; i < len(buffers); i += 2 {
+		size += min(buffers[i], maxTransfer)
+	}
+	data, err := p.take(d, size)
+	for rest := data; err == nil && len(rest) > 0; buffers = buffers[2:] {
+		n := min(buffers[1], uint64(len(rest)))
+		err, rest = p.write(buffers[0], rest[:n]), rest[n:]
+	}
+	return uint64(len(data)), err
+}
+
+// writeFrom writes buffers, given as pairs of address and size.
+func (p *Process) writeFrom(d *description, buffers ...uint64) (uint64, error) {
+	if d.kind == pipeFile && d.pipe.readers > 0 && len(d.pipe.data) >= pipeCapacity {
+		return 0, d.wait()
+	}
+	var data []byte
+	for ; len(buffers) > 0; buffers = buffers[2:] {
+		// A piece at a time, so that a wild size faults before it costs memory.
+		for done := uint64(0); done < buffers[1] && len(data) < maxTransfer && (d.kind != pipeFile || len(data) < 64*pipeCapacity); done += pipeCapacity {
+			piece, err := p.read(buffers[0]+done, min(buffers[1]-done, pipeCapacity))
+			if err != nil {
+				return 0, err
+			}
+			data = append(data, piece...)
+		}
+	}
+	return uint64(len(data)), p.put(d, data)
+}
+
+func (p *Process) sysRead(a args) (uint64, error) {
+	return p.transfer(a[0], oWriteOnly, p.readInto, a[1:3])
+}
+
+func (p *Process) sysWrite(a args) (uint64, error) {
+	return p.transfer(a[0], oReadOnly, p.writeFrom, a[1:3])
+}
+
+func (p *Process) sysReadv(a args) (uint64, error)  { return p.vectored(a, oWriteOnly, p.readInto) }
+func (p *Process) sysWritev(a args) (uint64, error) { return p.vectored(a, oReadOnly, p.writeFrom) }
+func (p *Process) sysPread(a args) (uint64, error)  { return p.positioned(a, oWriteOnly, p.readInto) }
+func (p *Process) sysPwrite(a args) (uint64, error) { return p.positioned(a, oReadOnly, p.writeFrom) }
+
+type mover func(*description, ...uint64) (uint64, error)
+
+func (p *Process) transfer(fd, forbidden uint64, move mover, buffers []uint64) (uint64, error) {
+	d, err := p.fileFor(fd, forbidden)
+	if err != nil {
+		return 0, err
+	}
+	return move(d, buffers...)
+}
+
+func (p *Process) vectored(a args, forbidden uint64, move mover) (uint64, error) {
+	const maxBuffers = 1024
+	if a[2] > maxBuffers {
+		return 0, vfs.EINVAL
+	}
+	buffers, err := p.readWords(a[1], 2*a[2])
+	if err != nil {
+		return 0, err
+	}
+	return p.transfer(a[0], forbidden, move, buffers)
+}
+
+func (p *Process) positioned(a args, forbidden uint64, move mover) (uint64, error) {
+	d, err := p.fileFor(a[0], forbidden)
+	if err != nil {
+		return 0, err
+	}
+	if p.is32() {
+		a[3] |= a[4] << 32
+	}
+	aside := *d
+	if _, err := p.seek(&aside, int64(a[3]), io.SeekStart); err != nil {
+		return 0, err
+	}
+	return move(&aside, a[1], a[2])
+}
+
+func (p *Process) seek(d *description, offset int64, whence uint64) (uint64, error) {
+	if d.kind != nodeFile {
+		return 0, vfs.ESPIPE
+	}
+	switch whence {
+	case io.SeekCurrent:
+		offset += d.offset
+	case io.SeekEnd:
+		offset += p.fs().Node(d.ino).Size
+	}
+	if offset < 0 || whence > io.SeekEnd {
+		return 0, vfs.EINVAL
+	}
+	d.offset = offset
+	return uint64(offset), nil
+}
+
+func (p *Process) sysLseek(a args) (uint64, error) {
+	d, err := p.file(a[0])
+	if err != nil {
+		return 0, err
+	}
+	return p.seek(d, p.signed(a[1]), a[2])
+}
+
+func (p *Process) sysLlseek(a args) (uint64, error) {
+	d, err := p.file(a[0])
+	if err != nil {
+		return 0, err
+	}
+	offset, err := p.seek(d, int64(a[1]<<32|a[2]), a[4])
+	if err != nil {
+		return 0, err
+	}
+	return 0, p.write(a[3], integers(8, offset))
+}
+
+func (p *Process) sysFtruncate(a args) (uint64, error) {
+	d, err := p.fileFor(a[0], oReadOnly)
+	if err != nil {
+		return 0, err
+	}
+	if d.kind != nodeFile || p.signed(a[1]) < 0 {
+		return 0, vfs.EINVAL
+	}
+	return 0, p.fs().Truncate(p.fs().Node(d.ino), p.signed(a[1]))
+}

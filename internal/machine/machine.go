@@ -1,0 +1,252 @@
+// Package machine is a small Linux for x86-64 and i386 programs: execve, processes, signals and
+// system calls, over the processor in x86, the address spaces in memory and the files in vfs.
+//
+// A run is deterministic. Time is counted in instructions, randomness comes from a seed and typed
+// input is logged, so a Clone goes through exactly the same states as the machine it was made from.
+package machine
+
+import (
+	"cmp"
+	"io"
+	"math/rand/v2"
+	"slices"
+
+	"glasslink/internal/machine/vfs"
+	"glasslink/internal/machine/x86"
+)
+
+// Config is the world that a program starts in.
+type Config struct {
+	FS  *vfs.FS
+	Dir string // the working folder, free of links
+	Env []string
+
+	Stdout, Stderr io.Writer
+	// Terminal says which of descriptors 0, 1 and 2 look like a terminal to the program.
+	Terminal [3]bool
+
+	Randomise bool // choose addresses at random, as Linux does by default
+	Seed      uint64
+	Epoch     int64 // the time at the start, in seconds since 1970
+	Limits    Limits
+
+	// Hook may give Go code to run in place of the file at a path.
+	Hook func(path string) Program
+	// Cache keeps decoded code from one run to the next. It may be nil.
+	Cache *x86.Cache
+}
+
+// Program is Go code that execve runs as a process. It gives the exit status.
+type Program func(Invocation) int
+
+// Invocation is what a Program has of its process.
+type Invocation struct {
+	Args, Env      []string
+	Dir            string
+	FS             *vfs.FS
+	Stdout, Stderr io.Writer
+}
+
+// Limits end a run that would not end by itself. A zero field takes its value from DefaultLimits.
+type Limits struct {
+	Instructions uint64
+	SystemCalls  uint64
+	Memory       uint64 // bytes of touched pages, in all processes
+	Output       uint64 // bytes
+	Processes    uint64 // at one time
+}
+
+// DefaultLimits leave room for the C++ compiler.
+func DefaultLimits() Limits {
+	return Limits{Instructions: 20e9, SystemCalls: 2e6, Memory: 512 << 20, Output: 32 << 20, Processes: 64}
+}
+
+// Status is why Run returned.
+type Status uint8
+
+// After any status but Ended, Run can be called again.
+const (
+	Running    Status = iota // the budget is spent
+	NeedsInput               // call Type or EndInput
+	NeedsFile                // the file at Missing has not arrived
+	Paused                   // at a breakpoint, or after a watched store: see Stop
+	Ended                    // see Outcome
+)
+
+// quantum is how many instructions a process runs before the next has its turn.
+const quantum = 1 << 20
+
+// Machine is one run of a program, with the processes that it starts.
+type Machine struct {
+	// OnCall, if set, is told of each system call that returns. A clone does not inherit it.
+	OnCall func(Call)
+
+	config   Config
+	terminal *terminal // shared with clones
+	cursor   cursor
+	random   rand.PCG
+	table    callTable
+
+	first     *Process
+	processes []*Process
+	lastPID   int
+	turn      int    // the index of the process that runs next
+	turnLeft  uint64 // instructions
+	idle      int    // turns in a row in which no process could go on
+
+	retired, calls uint64
+	slept          uint64 // nanoseconds skipped while every process was asleep
+
+	stop    x86.Stop
+	missing string
+	outcome Outcome
+	ended   bool
+}
+
+// Start loads a program as execve does, and leaves it before its first instruction. It fails with
+// *ExecError, or with *vfs.NotArrived, after which it can be tried again.
+func Start(config Config, path string, args []string) (*Machine, error) {
+	l, d := &config.Limits, DefaultLimits()
+	*l = Limits{cmp.Or(l.Instructions, d.Instructions), cmp.Or(l.SystemCalls, d.SystemCalls),
+		cmp.Or(l.Memory, d.Memory), cmp.Or(l.Output, d.Output), cmp.Or(l.Processes, d.Processes)}
+	if config.Cache == nil {
+		config.Cache = x86.NewCache()
+	}
+	m := &Machine{
+		config:   config,
+		terminal: &terminal{out: [3]io.Writer{1: config.Stdout, 2: config.Stderr}},
+		random:   *rand.NewPCG(config.Seed, 0),
+		lastPID:  firstPID,
+		table:    newCallTable(),
+		turnLeft: quantum,
+	}
+	p := &Process{m: m, PID: firstPID, parent: shellPID, dir: config.Dir, umask: 0o022, stackLimit: defaultStackLimit}
+	for fd := range 3 {
+		p.install(fd, &description{kind: terminalFile, stream: fd, flags: oReadWrite}, false)
+	}
+	m.first, m.processes = p, []*Process{p}
+	if err := p.exec(path, args, config.Env, 0); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// First is the process that Start made. Its registers and memory stay readable after it ends.
+func (m *Machine) First() *Process { return m.first }
+
+// Retired counts the instructions that all processes have completed.
+func (m *Machine) Retired() uint64 { return m.retired }
+
+// Stop says where the processor last stopped.
+func (m *Machine) Stop() x86.Stop { return m.stop }
+
+// Missing is the file that the machine waits for, after NeedsFile.
+func (m *Machine) Missing() string { return m.missing }
+
+// Outcome says how the run ended, after Ended.
+func (m *Machine) Outcome() Outcome { return m.outcome }
+
+// now is the time since the start, in nanoseconds: one for each instruction.
+func (m *Machine) now() uint64 { return m.retired + m.slept }
+
+// Run executes exactly budget instructions, unless it has another reason to return first. How a run
+// is cut into budgets makes no difference to it.
+func (m *Machine) Run(budget uint64) Status {
+	for !m.ended {
+		p := m.processes[m.turn]
+		p.takeSignals()
+		switch {
+		case m.ended:
+		case p.exited || p.vforkChild != 0:
+			m.passTurn()
+		case p.inCall:
+			if status := p.continueCall(); status != Running {
+				return status
+			}
+		case budget == 0:
+			return Running
+		default:
+			spent, paused := m.execute(p, budget)
+			if paused {
+				return Paused
+			}
+			budget -= spent
+		}
+	}
+	return Ended
+}
+
+// execute runs p's instructions until something needs the kernel.
+func (m *Machine) execute(p *Process, budget uint64) (spent uint64, paused bool) {
+	switch {
+	case m.retired >= m.config.Limits.Instructions:
+		m.exceed(InstructionLimit, m.config.Limits.Instructions)
+		return 0, false
+	case m.turnLeft == 0:
+		m.nextTurn()
+		return 0, false
+	}
+	budget = min(budget, m.turnLeft, m.config.Limits.Instructions-m.retired)
+	if p.alarm != 0 {
+		budget = min(budget, p.alarm-m.now())
+	}
+	m.shareMemory(p)
+	before := p.CPU.Retired
+	m.stop = p.CPU.Run(budget)
+	spent = p.CPU.Retired - before
+	m.retired += spent
+	m.turnLeft -= spent
+	m.idle = 0
+	switch m.stop.Reason {
+	case x86.Budget:
+	case x86.Breakpoint, x86.Watch:
+		return spent, true
+	case x86.Syscall, x86.Int80:
+		p.beginCall(m.stop)
+	default:
+		p.fault(m.stop)
+	}
+	return spent, false
+}
+
+// shareMemory lets p touch what the other processes leave of the memory limit.
+func (m *Machine) shareMemory(p *Process) {
+	left := m.config.Limits.Memory
+	for _, other := range m.processes {
+		if !other.exited && other.CPU.Mem != p.CPU.Mem {
+			left -= min(left, other.CPU.Mem.Resident())
+		}
+	}
+	p.CPU.Mem.SetLimit(left)
+}
+
+func (m *Machine) nextTurn() {
+	m.turn, m.turnLeft = (m.turn+1)%len(m.processes), quantum
+}
+
+// stalled says that every process has had a turn and none could go on.
+func (m *Machine) stalled() bool { return m.idle >= len(m.processes) }
+
+// passTurn is for a process that has to wait. After a second idle round, in which any of them
+// could have asked for input, time skips to the next timer. With no timer, nothing will ever happen.
+func (m *Machine) passTurn() {
+	m.nextTurn()
+	if m.idle++; m.idle < 2*len(m.processes) {
+		return
+	}
+	var timers []uint64
+	for _, p := range m.processes {
+		for _, at := range []uint64{p.alarm, p.wake} {
+			if at != 0 && !p.exited {
+				timers = append(timers, at)
+			}
+		}
+	}
+	if len(timers) == 0 || slices.Min(timers) <= m.now() {
+		m.outcome.Deadlock = !m.first.exited
+		m.kill()
+		return
+	}
+	m.slept += slices.Min(timers) - m.now()
+	m.idle = 0
+}

@@ -1,0 +1,75 @@
+package machine
+
+import "glasslink/internal/machine/x86"
+
+// Outcome is how a run ended.
+type Outcome struct {
+	// Status is the first process's exit status as a shell gives it: 128 + n for signal n.
+	Status int
+	// Crash is set if a signal ended the first process.
+	Crash *Crash
+	// Limit, unless it is 0, is the limit that ended the run, and Allowed is its value.
+	Limit   Limit
+	Allowed uint64
+	// Deadlock is set if every process was waiting for something that could never happen.
+	Deadlock bool
+	// Lacked lists what the program asked for and the machine does not have. It got an error.
+	Lacked []Lack
+	// ReadError is the latest failure of the host behind a file. The program got EIO.
+	ReadError error
+}
+
+// Limit names a field of Limits.
+type Limit uint8
+
+// The limits.
+const (
+	InstructionLimit Limit = iota + 1
+	SystemCallLimit
+	MemoryLimit
+	OutputLimit
+	ProcessLimit
+)
+
+// Lack is a part of Linux that the machine leaves out.
+type Lack uint8
+
+// What programs miss most often.
+const (
+	Threads Lack = iota + 1
+	SharedMemory
+	Network
+)
+
+// Crash is the death of a process by a signal.
+type Crash struct {
+	Signal Signal
+	// Stop is the fault. Its Reason is 0 if the signal was sent, as abort does.
+	Stop x86.Stop
+	// Process holds the registers and memory at that moment.
+	Process *Process
+	// StackOverflow says that the address lies just below a stack that may not grow any more.
+	StackOverflow bool
+	// NoCaller says that the code at the entry point returned, and so jumped to argc.
+	NoCaller bool
+}
+
+// exceed ends the run at a limit.
+func (m *Machine) exceed(limit Limit, allowed uint64) {
+	m.outcome.Limit, m.outcome.Allowed = limit, allowed
+	m.kill()
+}
+
+// kill ends every process.
+func (m *Machine) kill() {
+	if !m.first.exited || m.outcome.Limit != 0 {
+		m.outcome.Status = 128 + int(SIGKILL)
+	}
+	for _, p := range m.processes {
+		p.closeAll()
+	}
+	m.ended = true
+}
+
+// Kill ends the run from outside.
+func (m *Machine) Kill() { m.kill() }

@@ -165,3 +165,22 @@ func (l libraries) List(dir string) []string {
 		return !shown
 	})
 }
+
+// ReadProgram reads one file from anywhere on the host, and says whether it may be executed.
+func ReadProgram(name string) (data []byte, executable bool, err error) {
+	if name, err = filepath.EvalSymlinks(name); err != nil {
+		return nil, false, err
+	}
+	folder, err := OpenFolder(filepath.Dir(name))
+	if err != nil {
+		return nil, false, err
+	}
+	defer folder.Close()
+	inner := "/" + filepath.Base(name)
+	info, shown := folder.Stat(inner)
+	if !shown {
+		return nil, false, vfs.EACCES
+	}
+	data, err = folder.Read(inner)
+	return data, info.Perm&0o111 != 0, err
+}

@@ -19,9 +19,10 @@ import (
 // What a pack holds. Whatever is optional is taken where the host has it.
 var (
 	requiredPrograms = strings.Fields("gcc cpp as ar ranlib nm objdump readelf size strings strip objcopy ld.bfd")
-	optionalPrograms = strings.Fields("g++ addr2line c++filt make sh grep head tail wc diff cmp sort sed hexdump od file")
-	driverPrograms   = strings.Fields("cc1 cc1plus collect2 lto-wrapper as")
-	driverFiles      = strings.Fields(`liblto_plugin.so specs crt1.o Scrt1.o rcrt1.o crti.o crtn.o
+	optionalPrograms = strings.Fields("g++ addr2line c++filt make sh grep head tail wc diff cmp sort sed hexdump od file " +
+		"ls cat cp mv rm mkdir chmod ln touch echo env test [")
+	driverPrograms = strings.Fields("cc1 cc1plus collect2 lto-wrapper as")
+	driverFiles    = strings.Fields(`liblto_plugin.so specs crt1.o Scrt1.o rcrt1.o crti.o crtn.o
 		crtbegin.o crtbeginS.o crtbeginT.o crtend.o crtendS.o crtfastmath.o
 		libc.so libc.a libm.so libm.a libmvec.so libgcc.a libgcc_eh.a libgcc_s.so libgcc_s.so.1
 		libdl.a libdl.so libdl.so.2 libpthread.a libpthread.so libpthread.so.0 librt.a librt.so librt.so.1

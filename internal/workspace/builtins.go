@@ -1,0 +1,173 @@
+package workspace
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+
+	"glasslink/internal/machine"
+	"glasslink/internal/machine/image"
+	"glasslink/internal/machine/vfs"
+)
+
+type command func(sh *shell, args []string) int
+
+// builtin gives the command that the shell has by this name, or nil.
+func builtin(name string) command {
+	return map[string]command{
+		"ld": (*shell).ld, "gcc": (*shell).gcc, "cc": (*shell).gcc,
+		"ldd": (*shell).ldd, "setarch": (*shell).setarch,
+		"sh": (*shell).runScript, "bash": (*shell).runScript,
+		"cd": (*shell).cd, "pwd": (*shell).pwd, "echo": (*shell).echo, "help": (*shell).help,
+		"set": (*shell).set, "unset": (*shell).unset, "exit": (*shell).exit,
+		"true":  func(*shell, []string) int { return 0 },
+		"false": func(*shell, []string) int { return statusFailed },
+
+		"ls":    fileCommand("a1", 0, "", (*shell).ls),
+		"cat":   fileCommand("", 0, "", (*shell).cat),
+		"cp":    fileCommand("f", 2, "FROM... TO", (*shell).cp),
+		"mv":    fileCommand("f", 2, "FROM... TO", (*shell).mv),
+		"rm":    fileCommand("rRf", 1, "[-rf] FILE...", (*shell).rm),
+		"mkdir": fileCommand("p", 1, "[-p] FOLDER...", (*shell).mkdir),
+		"chmod": (*shell).chmod,
+	}[name]
+}
+
+func (sh *shell) cd(args []string) int {
+	to := append(args, sh.vars["HOME"].Str)[1]
+	if !sh.w.isOwn(sh.path(to)) {
+		sh.havePack()
+	}
+	dir, err := sh.w.fs.Folder(sh.path(to))
+	if err != nil {
+		return sh.failOn("cd: "+to, err)
+	}
+	sh.dir = dir
+	sh.vars.export("PWD", dir)
+	return 0
+}
+
+func (sh *shell) pwd([]string) int {
+	fmt.Fprintln(sh.out[1], sh.dir)
+	return 0
+}
+
+func (sh *shell) echo(args []string) int {
+	end, escapes := "\n", false
+	for args = args[1:]; len(args) > 0 && slices.Contains([]string{"-n", "-e", "-ne", "-en"}, args[0]); args = args[1:] {
+		if strings.Contains(args[0], "n") {
+			end = ""
+		}
+		escapes = escapes || strings.Contains(args[0], "e")
+	}
+	line := strings.Join(args, " ")
+	if escapes {
+		line, _, _ = expand.Format(nil, line, nil) // without arguments there is nothing to get wrong
+	}
+	io.WriteString(sh.out[1], line+end)
+	return 0
+}
+
+func (sh *shell) help([]string) int {
+	io.WriteString(sh.out[1], msgHelp.In(sh.w.Lang))
+	if sh.havePack() {
+		names, _ := sh.w.fs.List("/usr/bin")
+		// The longer names are those behind the links, such as x86_64-linux-gnu-as.
+		names = slices.DeleteFunc(names, func(name string) bool { return strings.Contains(name, "-") || builtin(name) != nil })
+		fmt.Fprintln(sh.out[1], sh.say(msgHelpPack, strings.Join(names, " ")))
+	}
+	return 0
+}
+
+func (sh *shell) set(args []string) int {
+	if len(args) != 2 || args[1] != "-e" && args[1] != "+e" {
+		return sh.fail(statusMisused, msgUnsupported, strings.Join(args, " "))
+	}
+	sh.strict = args[1] == "-e"
+	return 0
+}
+
+func (sh *shell) unset(args []string) int {
+	for _, name := range args[1:] {
+		delete(sh.vars, name)
+	}
+	return 0
+}
+
+func (sh *shell) exit(args []string) int {
+	sh.exited = true
+	if len(args) == 1 {
+		return sh.scope.status
+	}
+	status, err := strconv.Atoi(args[1])
+	if err != nil {
+		return sh.fail(statusMisused, msgUsage, "exit [NUMBER]")
+	}
+	return status & 0xff
+}
+
+func (sh *shell) runScript(args []string) int {
+	if len(args) < 2 || args[1] == "-c" && len(args) < 3 {
+		return sh.fail(statusMisused, msgUsage, "sh FILE [ARGUMENTS], sh -c LINE")
+	}
+	if sh.nesting == maxNesting {
+		sh.fail(statusMisused, msgTooDeep, maxNesting)
+		sh.stopped = true // or a script that runs itself twice would go on for 2^32 rounds
+		return statusMisused
+	}
+	sub := sh.subshell()
+	sub.nesting++
+	sub.scope = &scope{dir: sh.dir, vars: variables{}.with(sh.vars.environment()), args: args[1:]}
+	if args[1] == "-c" {
+		sub.args = args[3:]
+		return sub.script(args[2], "")
+	}
+	text, err := sh.read(sh.path(args[1]))
+	if err != nil {
+		sh.failOn(args[1], err)
+		return statusNotFound
+	}
+	return sub.script(plainText(string(text)), args[1])
+}
+
+// ldd does what the real script does: it has the dynamic loader list the libraries and stop.
+func (sh *shell) ldd(args []string) int {
+	if len(args) != 2 {
+		return sh.fail(statusMisused, msgUsage, "ldd FILE")
+	}
+	data, err := sh.read(sh.path(args[1]))
+	if err != nil {
+		return sh.failOn("ldd: "+args[1], err)
+	}
+	file := image.Parse(data)
+	if !file.Dynamic {
+		fmt.Fprintln(sh.out[2], "\tnot a dynamic executable")
+		return statusFailed
+	}
+	loader := map[uint64]string{4: "/lib/ld-linux.so.2", 8: "/lib64/ld-linux-x86-64.so.2"}[file.WordSize]
+	if sh.havePack(); !sh.isFile(loader) {
+		return sh.cannotRun(args[1], &machine.ExecError{Errno: vfs.ENOENT, Refusal: machine.NoInterpreter, Interpreter: loader})
+	}
+	name := args[1]
+	if !strings.Contains(name, "/") {
+		name = "./" + name
+	}
+	sub := sh.subshell()
+	sub.vars.export("LD_TRACE_LOADED_OBJECTS", "1")
+	return sub.program(loader, []string{loader, name})
+}
+
+// setarch is Linux's way to run one program without address randomisation.
+func (sh *shell) setarch(args []string) int {
+	i := slices.IndexFunc(args, func(arg string) bool { return arg == "-R" || arg == "--addr-no-randomize" })
+	if i < 0 || i > 2 || i == len(args)-1 {
+		return sh.fail(statusMisused, msgUsage, "setarch -R PROGRAM [ARGUMENTS]")
+	}
+	sub := sh.subshell()
+	sub.fixedAddresses = true
+	return sub.run(args[i+1:])
+}

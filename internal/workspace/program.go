@@ -1,0 +1,163 @@
+package workspace
+
+import (
+	"bytes"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"glasslink/internal/machine"
+	"glasslink/internal/machine/vfs"
+	"glasslink/internal/workspace/explain"
+)
+
+// instructionsPerLook is how long a program runs between looks at the clock.
+const instructionsPerLook = 100_000
+
+// run runs a command whose words have been expanded.
+func (sh *shell) run(args []string) int {
+	if command := builtin(args[0]); command != nil {
+		return command(sh, args)
+	}
+	return sh.external(args)
+}
+
+// external finds a program as a shell does: by its path if it has a slash, and else along PATH.
+func (sh *shell) external(args []string) int {
+	name := args[0]
+	if strings.Contains(name, "/") {
+		return sh.program(name, args)
+	}
+	havePack := sh.havePack()
+	for dir := range strings.SplitSeq(sh.vars["PATH"].Str, ":") {
+		if found := path.Join(dir, name); sh.isFile(found) {
+			return sh.program(found, args)
+		}
+	}
+	sh.fail(statusNotFound, msgNotFound, name)
+	switch {
+	case sh.isFile(name):
+		sh.note(msgUseDotSlash, name)
+	case !havePack:
+		sh.note(msgNeedsPack)
+	default:
+		sh.note(msgTryHelp)
+	}
+	return statusNotFound
+}
+
+func (sh *shell) isFile(name string) bool {
+	node, err := sh.w.fs.Stat(sh.path(name))
+	return err == nil && node.Kind == vfs.File
+}
+
+// isOwn says whether a path is among the student's files, and not the system's.
+func (w *Workspace) isOwn(name string) bool { return w.fs.Writable(path.Clean(name)) }
+
+// isLinker says whether a path is the ld that gcc runs, which is glasslink.
+func (w *Workspace) isLinker(name string) bool { return path.Base(name) == "ld" && !w.isOwn(name) }
+
+// program runs the file called name on the machine.
+func (sh *shell) program(name string, args []string) int {
+	w, own := sh.w, sh.w.isOwn(sh.path(name))
+	switch {
+	case !own && sh.havePack() && w.isLinker(sh.path(name)):
+		return sh.ld(args)
+	case own && sh.isShellScript(name):
+		return sh.runScript(append([]string{"sh", name}, args[1:]...))
+	}
+	config := sh.machineConfig(own)
+	start := func() (*machine.Machine, error) { return machine.Start(config, name, args) }
+	m, err := patiently(sh.Job, start)
+	if refused, ok := errors.AsType[*machine.ExecError](err); ok && refused.Refusal == machine.NoInterpreter && sh.havePack() {
+		m, err = patiently(sh.Job, start)
+	}
+	if err != nil {
+		return sh.cannotRun(name, err)
+	}
+	run := &Run{Args: args}
+	if own {
+		run.Start, w.LastRun = m.Clone(), run
+	}
+	sh.drive(m, run)
+	if !sh.stopped {
+		sh.notes(explain.Ending(w.Lang, m, run.Start))
+	}
+	return m.Outcome().Status
+}
+
+func (sh *shell) machineConfig(own bool) machine.Config {
+	w := sh.w
+	config := machine.Config{
+		FS: w.fs, Dir: sh.dir, Env: sh.vars.environment(), Limits: w.config.Limits,
+		Stdout: sh.out[1].Writer, Stderr: sh.out[2].Writer,
+		Terminal: [3]bool{sh.in == nil && sh.terminal.Interactive[0], sh.out[1].interactive, sh.out[2].interactive},
+		Seed:     w.config.Seed + w.runs,
+		// The toolchain keeps its addresses, so that what was decoded of it serves the next compile.
+		Randomise: own && !sh.fixedAddresses,
+		Hook: func(path string) machine.Program {
+			if w.isLinker(path) {
+				return sh.link
+			}
+			return nil
+		},
+	}
+	w.runs++
+	if !config.Randomise {
+		config.Cache = w.cache
+	}
+	if w.config.Now != nil {
+		config.Epoch = w.config.Now().Unix()
+	}
+	return config
+}
+
+// drive runs a machine to its end, and gives it what it asks for on the way.
+func (sh *shell) drive(m *machine.Machine, run *Run) {
+	for !run.Ended {
+		switch m.Run(instructionsPerLook) {
+		case machine.Ended:
+			run.Ended = true
+		case machine.NeedsInput:
+			if piece := sh.input(); len(piece) > 0 {
+				m.Type(piece)
+			} else if !sh.stopped {
+				m.EndInput()
+			}
+		case machine.NeedsFile:
+			if sh.fetch(m.Missing()) != nil {
+				m.Kill()
+			}
+		}
+		if run.Retired = m.Retired(); !run.Ended && !sh.breathe() {
+			m.Kill()
+		}
+	}
+}
+
+func (sh *shell) cannotRun(name string, err error) int {
+	if sh.stopped {
+		return statusStopped
+	}
+	sh.failOn(name, err)
+	if refused, ok := errors.AsType[*machine.ExecError](err); ok {
+		sh.notes(explain.Refusal(sh.w.Lang, name, refused, sh.w.pack != nil))
+	}
+	if errors.Is(err, vfs.ENOENT) {
+		return statusNotFound
+	}
+	return statusCannotRun
+}
+
+// isShellScript recognises the scripts that this shell runs itself, with or without a pack.
+func (sh *shell) isShellScript(name string) bool {
+	node, err := sh.w.fs.Stat(sh.path(name))
+	if err != nil || node.Kind != vfs.File || node.Perm&0o100 == 0 || node.Load() != nil {
+		return false
+	}
+	line, _, _ := bytes.Cut(node.Peek(0, 256), []byte("\n"))
+	words := strings.Fields(string(line))
+	return bytes.HasPrefix(line, []byte("#!")) &&
+		slices.ContainsFunc(words, func(word string) bool { return path.Base(word) == "sh" || path.Base(word) == "bash" })
+}

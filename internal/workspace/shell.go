@@ -1,0 +1,262 @@
+package workspace
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"glasslink/internal/machine/vfs"
+)
+
+// The statuses that a shell gives for its own failures.
+const (
+	statusFailed    = 1
+	statusMisused   = 2
+	statusCannotRun = 126
+	statusNotFound  = 127
+)
+
+// Limits on what the shell takes on.
+const (
+	maxScript  = 64 << 10 // bytes
+	maxNesting = 32       // scripts that run scripts
+)
+
+// shell is the context of one command. It is copied for whatever changes only that command.
+type shell struct {
+	*Job
+	*scope
+	streams
+	nesting        int
+	fixedAddresses bool
+	tested         bool // the command's failure is an answer, not an error for set -e
+}
+
+func (sh *shell) path(name string) string { return vfs.Join(sh.dir, name) }
+
+func (sh *shell) subshell() *shell {
+	sub := *sh
+	sub.scope = sh.scope.child()
+	return &sub
+}
+
+// script runs shell text. name is that of its file, if it has one.
+func (sh *shell) script(text, name string) int {
+	if len(text) > maxScript {
+		return sh.fail(statusMisused, msgTooLong, maxScript>>10)
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), name)
+	if err != nil {
+		return sh.fail(statusMisused, msgSyntax, err.Error())
+	}
+	return sh.list(file.Stmts)
+}
+
+func (sh *shell) list(statements []*syntax.Stmt) (status int) {
+	for _, statement := range statements {
+		status = sh.statement(statement)
+	}
+	return status
+}
+
+func (sh *shell) statement(s *syntax.Stmt) int {
+	if sh.exited || !sh.breathe() {
+		return sh.scope.status
+	}
+	inner, status := *sh, statusFailed
+	inner.tested = sh.tested || s.Negated
+	if s.Background || s.Coprocess {
+		status = sh.fail(statusMisused, msgUnsupported, "&")
+	} else if opened, ok := inner.redirect(s.Redirs); ok {
+		status = inner.command(s.Cmd)
+		for _, file := range opened {
+			if file.err != nil {
+				status = sh.failOn(file.name, file.err)
+			}
+		}
+	}
+	if s.Negated {
+		status = 1 - min(status, 1)
+	}
+	if _, simple := s.Cmd.(*syntax.CallExpr); simple && status != 0 && sh.strict && !inner.tested {
+		sh.exited = true
+	}
+	sh.scope.status = status
+	return status
+}
+
+func (sh *shell) test(statements ...*syntax.Stmt) int {
+	asking := *sh
+	asking.tested = true
+	return asking.list(statements)
+}
+
+func (sh *shell) command(command syntax.Command) int {
+	switch c := command.(type) {
+	case nil:
+		return 0
+	case *syntax.CallExpr:
+		return sh.call(c)
+	case *syntax.Block:
+		return sh.list(c.Stmts)
+	case *syntax.Subshell:
+		return sh.subshell().list(c.Stmts)
+	case *syntax.BinaryCmd:
+		if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
+			return sh.pipe(c)
+		}
+		if status := sh.test(c.X); (status == 0) != (c.Op == syntax.AndStmt) {
+			return status
+		}
+		return sh.statement(c.Y)
+	case *syntax.IfClause:
+		for ; c != nil; c = c.Else {
+			if sh.test(c.Cond...) == 0 {
+				return sh.list(c.Then)
+			}
+		}
+		return 0
+	case *syntax.ForClause:
+		if loop, ok := c.Loop.(*syntax.WordIter); ok && !c.Select {
+			return sh.forEach(loop, c.Do)
+		}
+	case *syntax.DeclClause:
+		if c.Variant.Value == "export" {
+			return sh.assign(c.Args, sh.vars.export)
+		}
+	}
+	var source strings.Builder
+	_ = syntax.NewPrinter().Print(&source, command) // a Builder cannot fail
+	return sh.fail(statusMisused, msgUnsupported, strings.Fields(source.String())[0])
+}
+
+// pipe runs its two sides one after the other.
+func (sh *shell) pipe(c *syntax.BinaryCmd) int {
+	var passed buffer
+	writer, reader := sh.subshell(), sh.subshell()
+	if writer.out[1] = (stream{Writer: &passed}); c.Op == syntax.PipeAll {
+		writer.out[2] = writer.out[1]
+	}
+	writer.statement(c.X)
+	reader.in = &passed.Buffer
+	return reader.statement(c.Y)
+}
+
+func (sh *shell) forEach(loop *syntax.WordIter, body []*syntax.Stmt) (status int) {
+	items, ok := sh.fields(loop.Items...)
+	if !ok {
+		return statusFailed
+	}
+	for _, item := range items {
+		sh.vars.set(loop.Name.Value, item)
+		status = sh.list(body)
+	}
+	return status
+}
+
+func (sh *shell) call(c *syntax.CallExpr) int {
+	args, ok := sh.fields(c.Args...)
+	if !ok {
+		return statusFailed
+	}
+	if len(args) == 0 {
+		return sh.assign(c.Assigns, sh.vars.set)
+	}
+	if len(c.Assigns) > 0 {
+		sh = sh.subshell()
+		if status := sh.assign(c.Assigns, sh.vars.export); status != 0 {
+			return status
+		}
+	}
+	return sh.run(args)
+}
+
+func (sh *shell) assign(assignments []*syntax.Assign, set func(name, value string)) int {
+	for _, a := range assignments {
+		if a.Name == nil || a.Array != nil || a.Index != nil {
+			return sh.fail(statusMisused, msgBadAssignment)
+		}
+		value, err := expand.Literal(sh.expansion(), a.Value)
+		if err != nil {
+			return sh.fail(statusFailed, msgSyntax, err.Error())
+		}
+		if a.Naked || a.Append {
+			value = sh.vars[a.Name.Value].Str + value
+		}
+		if len(value) > maxPassed {
+			return sh.failOn(a.Name.Value, vfs.ENOMEM)
+		}
+		set(a.Name.Value, value)
+	}
+	return 0
+}
+
+// fields expands words into arguments: variables, quotes, globs.
+func (sh *shell) fields(words ...*syntax.Word) ([]string, bool) {
+	args, err := expand.Fields(sh.expansion(), words...)
+	if err != nil {
+		sh.fail(statusFailed, msgSyntax, err.Error())
+	}
+	return args, err == nil
+}
+
+func (sh *shell) expansion() *expand.Config {
+	return &expand.Config{
+		Env: sh.scope,
+		CmdSubst: func(w io.Writer, c *syntax.CmdSubst) error {
+			var printed buffer
+			sub := sh.subshell()
+			sub.out[1] = stream{Writer: &printed}
+			sub.list(c.Stmts)
+			_, err := w.Write(printed.Bytes())
+			return err
+		},
+		ProcSubst: func(*syntax.ProcSubst) (string, error) { return "", errors.New(sh.say(msgUnsupported, "<(...)")) },
+		ReadDir2: func(dir string) (entries []fs.DirEntry, err error) {
+			dir = filepath.ToSlash(dir)
+			names, err := sh.w.fs.List(dir)
+			for _, name := range names {
+				node, _ := sh.w.fs.Stat(vfs.Join(dir, name))
+				entries = append(entries, fs.FileInfoToDirEntry(globEntry{name, node != nil && node.Kind == vfs.Dir}))
+			}
+			return entries, err
+		},
+	}
+}
+
+// globEntry is the little of an fs.FileInfo that globbing looks at.
+type globEntry struct {
+	name  string
+	isDir bool
+}
+
+func (e globEntry) Name() string       { return e.name }
+func (e globEntry) IsDir() bool        { return e.isDir }
+func (e globEntry) Size() int64        { return 0 }
+func (e globEntry) ModTime() time.Time { return time.Time{} }
+func (e globEntry) Sys() any           { return nil }
+func (e globEntry) Mode() fs.FileMode {
+	if e.isDir {
+		return fs.ModeDir
+	}
+	return 0
+}
+
+// maxPassed is how much a pipe or a variable holds.
+const maxPassed = 64 << 20
+
+type buffer struct{ bytes.Buffer }
+
+func (b *buffer) Write(data []byte) (int, error) {
+	if b.Len()+len(data) > maxPassed {
+		return 0, vfs.ENOSPC
+	}
+	return b.Buffer.Write(data)
+}

@@ -1,0 +1,85 @@
+package workspace
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+)
+
+// scope is what one command can leave for the next.
+type scope struct {
+	dir    string
+	vars   variables
+	args   []string // $0, $1 and so on, in a script
+	status int
+	strict bool // set -e
+	exited bool
+}
+
+// child gives a scope whose changes do not reach s.
+func (s *scope) child() *scope {
+	c := *s
+	c.vars = maps.Clone(s.vars)
+	return &c
+}
+
+type variables map[string]expand.Variable
+
+func text(value string) expand.Variable {
+	return expand.Variable{Set: true, Kind: expand.String, Str: value}
+}
+
+func (v variables) set(name, value string) {
+	variable := text(value)
+	variable.Exported = v[name].Exported
+	v[name] = variable
+}
+
+func (v variables) export(name, value string) {
+	v[name] = expand.Variable{Exported: true}
+	v.set(name, value)
+}
+
+// with gives a copy that also exports each NAME=value.
+func (v variables) with(pairs []string) variables {
+	v = maps.Clone(v)
+	for _, pair := range pairs {
+		name, value, _ := strings.Cut(pair, "=")
+		v.export(name, value)
+	}
+	return v
+}
+
+// environment gives what a program gets.
+func (v variables) environment() []string {
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(v)) {
+		if v[name].Exported {
+			pairs = append(pairs, name+"="+v[name].Str)
+		}
+	}
+	return pairs
+}
+
+// Get and Each make a scope an expand.Environ.
+func (s *scope) Get(name string) expand.Variable {
+	rest := s.args[min(1, len(s.args)):]
+	switch n, err := strconv.Atoi(name); {
+	case name == "?":
+		return text(strconv.Itoa(s.status))
+	case name == "#":
+		return text(strconv.Itoa(len(rest)))
+	case name == "@" || name == "*":
+		return expand.Variable{Set: true, Kind: expand.Indexed, List: append([]string{}, rest...)}
+	case strings.HasPrefix(name, "HOME "): // ~user: keeps the library from asking the host
+		return text("~" + name[len("HOME "):])
+	case err == nil && n >= 0 && n < len(s.args):
+		return text(s.args[n])
+	}
+	return s.vars[name]
+}
+
+func (s *scope) Each(visit func(string, expand.Variable) bool) { maps.All(s.vars)(visit) }

@@ -1,0 +1,192 @@
+// Package workspace is a student's files, and the shell that runs commands over them.
+package workspace
+
+import (
+	"bytes"
+	"cmp"
+	"debug/elf"
+	"io"
+	"path"
+	"strings"
+	"time"
+
+	"glasslink/internal/machine"
+	"glasslink/internal/machine/vfs"
+	"glasslink/internal/machine/x86"
+	"glasslink/internal/toolchain"
+	"glasslink/internal/view/lang"
+	"glasslink/linker"
+)
+
+// DefaultHome is where the student's files are, unless Config says otherwise.
+const DefaultHome = "/home/student"
+
+// Config is what a workspace is made of. Only Link is required.
+type Config struct {
+	// Link is the ld command. It runs the linker and prints what there is to say; the workspace then
+	// stores the result's Output and Map.
+	Link func(Linking) *linker.Result
+	// Runtime gives crt0.o and libmini.a, for gcc to link with when there is no pack.
+	Runtime func(bits int) map[string][]byte
+
+	Pack *toolchain.Pack
+	// FetchPack says that there may be a pack whose files, from its manifest on, a Job has to ask for.
+	FetchPack bool
+	// System is shown at "/" when there is no pack.
+	System vfs.Source
+
+	Home   string
+	Folder vfs.Source // the files that Home starts with
+
+	Seed   uint64 // of the first program's random numbers; each later one takes the next
+	Now    func() time.Time
+	Limits machine.Limits
+}
+
+// Linking is one run of ld.
+type Linking struct {
+	linker.Request
+	Stdout, Stderr io.Writer
+	// WriteFile stores a further file, such as that of --explain.
+	WriteFile func(path string, data []byte) error
+	// Replay says that a copy of an earlier run is linking, over its own files: no view should change.
+	Replay bool
+}
+
+// Workspace holds the files and the shell's state. It runs one Job at a time.
+type Workspace struct {
+	// Lang is the language of the shell's own messages.
+	Lang lang.Lang
+	// LastRun is the latest of the student's own programs to have been started, or nil.
+	LastRun *Run
+
+	config Config
+	fs     *vfs.FS
+	pack   *toolchain.Pack
+	cache  *x86.Cache
+	scope  scope
+	runs   uint64
+}
+
+// Run is one run of a program.
+type Run struct {
+	Args []string
+	// Start is the machine just after execve. A Clone or Detach of it goes through the same run
+	// again, with the same addresses and input. It must not be run itself.
+	Start *machine.Machine
+	// Retired counts the instructions that the run has completed, and Ended says that it is over.
+	Retired uint64
+	Ended   bool
+}
+
+// New makes a workspace.
+func New(config Config) *Workspace {
+	config.Home = cmp.Or(config.Home, DefaultHome)
+	w := &Workspace{config: config, cache: x86.NewCache(), pack: config.Pack}
+	w.reset()
+	return w
+}
+
+func (w *Workspace) reset() {
+	home := w.config.Home
+	w.fs = vfs.New(home, "/tmp")
+	if w.pack != nil {
+		w.fs.Mount("/", w.pack)
+	} else if w.config.System != nil {
+		w.fs.Mount("/", w.config.System)
+	}
+	if w.config.Runtime != nil {
+		w.fs.Mount("/", runtimeFiles(w.config.Runtime))
+	}
+	if w.config.Folder != nil {
+		w.fs.Mount(home, w.config.Folder)
+	}
+	w.scope = scope{dir: home, vars: variables{}}
+	for name, value := range map[string]string{"HOME": home, "PWD": home, "PATH": "/usr/bin", "TERM": "dumb", "USER": "student"} {
+		w.scope.vars.export(name, value)
+	}
+}
+
+// Clear removes every file and variable. What has been fetched of the pack stays.
+func (w *Workspace) Clear() {
+	w.LastRun = nil
+	w.reset()
+}
+
+// File is one of the student's files.
+type File struct {
+	Name       string // from the home folder, with slashes
+	Data       []byte // never changed afterwards
+	Executable bool
+}
+
+// Files lists the student's files, in order of name.
+func (w *Workspace) Files() []File {
+	var files []File
+	for _, name := range w.fs.Tree(w.config.Home) {
+		if node, _, err := w.fs.Find(name, false); err == nil && node.Kind == vfs.File && node.Load() == nil {
+			files = append(files, File{name[len(w.config.Home)+1:], node.Bytes(), node.Perm&0o100 != 0})
+		}
+	}
+	return files
+}
+
+// Version rises whenever a file changes.
+func (w *Workspace) Version() uint64 { return w.fs.Clock() }
+
+// Changes lists how the home folder now differs from Config.Folder.
+func (w *Workspace) Changes() []vfs.Change { return w.fs.Changes(w.config.Home) }
+
+// Dir is the shell's working folder, with "~" for the home folder.
+func (w *Workspace) Dir() string {
+	if inner, ok := vfs.Within(w.config.Home, w.scope.dir); ok {
+		return strings.TrimSuffix("~"+inner, "/")
+	}
+	return w.scope.dir
+}
+
+// inHome keeps a name from outside within the home folder.
+func (w *Workspace) inHome(name string) string {
+	return path.Join(w.config.Home, path.Join("/", name))
+}
+
+// ReadFile gives a file's bytes, which must not be changed.
+func (w *Workspace) ReadFile(name string) ([]byte, error) { return w.fs.ReadFile(w.inHome(name)) }
+
+// WriteFile adds or replaces a file, and makes its folders. data must not be changed afterwards.
+// A browser passes on no permissions, so whatever looks like a program is made executable.
+func (w *Workspace) WriteFile(name string, data []byte) error {
+	name = w.inHome(name)
+	if err := w.fs.MkdirAll(path.Dir(name)); err != nil {
+		return err
+	}
+	const typeOffset = 16
+	isLinked := bytes.HasPrefix(data, []byte(elf.ELFMAG)) && len(data) > typeOffset && elf.Type(data[typeOffset]) != elf.ET_REL
+	return replace(w.fs, name, data, isLinked || bytes.HasPrefix(data, []byte("#!")))
+}
+
+// replace writes a file with fresh permissions, as a linker does.
+func replace(fs *vfs.FS, name string, data []byte, executable bool) error {
+	perm := uint32(0o644)
+	if executable {
+		perm = 0o755
+	}
+	if node, err := fs.Stat(name); err == nil && node.Kind == vfs.File {
+		if err := fs.Chmod(name, perm); err != nil {
+			return err
+		}
+	}
+	return fs.WriteFile(name, data, perm)
+}
+
+// Remove takes away a file.
+func (w *Workspace) Remove(name string) error { return w.fs.Remove(w.inHome(name)) }
+
+// Stash puts a file among the temporary ones, and gives its path.
+func (w *Workspace) Stash(name string, data []byte, executable bool) (string, error) {
+	name = path.Join("/tmp", path.Base(name))
+	return name, replace(w.fs, name, data, executable)
+}
+
+// Export sets a variable for all later commands.
+func (w *Workspace) Export(name, value string) { w.scope.vars.export(name, value) }

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"glasslink/internal/toolchain"
+	"glasslink/internal/toolchain/host"
+	"glasslink/internal/view"
+	"glasslink/internal/view/lang"
+)
+
+var (
+	msgPackSummary = lang.M("Make a toolchain pack from this computer's gcc, binutils and glibc", "用本机的 gcc、binutils 和 glibc 制作工具链包")
+	msgPackUsage   = lang.M("Usage: glasslink pack DIR\n\nCopies the toolchain of this x86-64 Linux computer into DIR.",
+		"用法：glasslink pack 目录\n\n把这台 x86-64 Linux 计算机的工具链复制到该目录。")
+	msgPacked = lang.M("%s: %s, %.1f MB in %d files. Read %s before you hand it out.", "%s：%s，共 %.1f MB，%d 个文件。分发之前请阅读 %s。")
+)
+
+func packCommand(args []string) int {
+	if len(args) != 1 || strings.HasPrefix(args[0], "-") {
+		return showUsage(msgPackUsage, len(args) == 1 && (args[0] == "--help" || args[0] == "-h"))
+	}
+	manifest, err := host.MakePack(args[0])
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "glasslink pack:", err)
+		return 1
+	}
+	var stored int64
+	for _, blob := range manifest.Blobs {
+		stored += blob.Stored
+	}
+	fmt.Println(view.Say(locale(), msgPacked, args[0], manifest.Compiler, float64(stored)/1e6, len(manifest.Blobs), toolchain.NoticeName))
+	return 0
+}
+
+// showUsage prints a command's usage, because it was asked for or because the arguments were wrong.
+func showUsage(usage lang.Message, asked bool) int {
+	if asked {
+		fmt.Println(usage.In(locale()))
+		return 0
+	}
+	fmt.Fprintln(os.Stderr, usage.In(locale()))
+	return 2
+}

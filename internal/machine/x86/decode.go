@@ -143,7 +143,9 @@ func (in *instruction) takeOperands(inst *x86asm.Inst, mode Mode) (supported boo
 		case x86asm.Rel:
 			*out = operand{kind: immediate, value: (in.next + uint64(arg)) & (^uint64(0) >> (64 - mode))}
 		case x86asm.Mem:
-			if inst.AddrSize == 16 {
+			// i386 forbids stores through cs, which only padding uses.
+			throughCode := mode == Mode32 && arg.Segment == x86asm.CS && inst.Op != x86asm.NOP && inst.Op != x86asm.LEA
+			if inst.AddrSize == 16 || throughCode {
 				return false
 			}
 			if opcode&^3 != 0xa0 { // only these moves hold a whole 64-bit address
@@ -175,7 +177,7 @@ func (in *instruction) isReserved(inst *x86asm.Inst) bool {
 	}
 	// In the opcodes of SSE, a prefix is part of the opcode.
 	opcode := inst.Opcode >> 16
-	bare := opcode == 0x0fae || opcode == 0x0f77 || opcode == 0x0fc3
+	bare := opcode == 0x0fae || opcode == 0x0f77 || opcode == 0x0fc3 || isEstimate(in.mnemonic)
 	if bare || in.args[0].kind == inXMM || in.args[1].kind == inXMM {
 		for _, prefix := range inst.Prefix {
 			if prefix&0xff == in.repeat && prefix != 0 && prefix&x86asm.PrefixImplicit == 0 || bare && prefix&0xff == x86asm.PrefixDataSize {

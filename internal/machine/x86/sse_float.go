@@ -212,3 +212,7 @@ func converting(count int, fromSize, toSize uint8, convert conversion) semantic 
 		c.setVector(in, out)
 	}
 }
+
+func isEstimate(mnemonic x86asm.Op) bool {
+	return mnemonic == x86asm.RCPSS || mnemonic == x86asm.RCPPS || mnemonic == x86asm.RSQRTSS || mnemonic == x86asm.RSQRTPS
+}

@@ -4,6 +4,8 @@ import (
 	"math/bits"
 
 	"golang.org/x/arch/x86/x86asm"
+
+	"glasslink/internal/machine/memory"
 )
 
 var transfers = table{
@@ -106,10 +108,11 @@ func enter(c *CPU, in *instruction) {
 	if in.args[1].value%32 != 0 || in.stackSize == 2 { // Pascal's nested frames
 		abandon(Stop{Reason: Unsupported, Name: in.name()})
 	}
-	c.load((c.regs[RSP]-uint64(in.stackSize)-in.args[0].value&0xffff)&c.addressMask, 1) // the frame must exist
-	c.push(in.stackSize, c.regs[RBP])
-	c.regs[RBP] = c.regs[RSP]
-	c.SetReg(RSP, c.regs[RSP]-in.args[0].value&0xffff)
+	frame := c.regs[RSP] - uint64(in.stackSize)
+	top := (frame - in.args[0].value&0xffff) & c.addressMask
+	c.store(frame, in.stackSize, c.regs[RBP])
+	check(c.Mem.Translate(top, memory.Write))
+	c.regs[RBP], c.regs[RSP] = frame, top
 }
 
 func pushFlags(c *CPU, in *instruction) { c.push(in.stackSize, c.Flags()) }

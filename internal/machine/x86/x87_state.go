@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/arch/x86/x86asm"
 
+	"glasslink/internal/machine/memory"
 	"glasslink/internal/machine/x86/softfloat"
 )
 
@@ -110,7 +111,7 @@ const (
 	areaMXCSR = 24
 	areaStack = 32
 	areaXMM   = 160
-	areaSize  = areaXMM + 16*16
+	areaSize  = 512
 )
 
 // floatArea returns the part of fxsave's area that the processor uses.
@@ -145,7 +146,12 @@ func (c *CPU) setFloatArea(area []byte) {
 
 func (c *CPU) vectorCount() int { return int(c.mode) / 4 }
 
-func saveAll(c *CPU, in *instruction) { c.writeBytes(c.vectorAddress(in, &in.args[0]), c.floatArea()) }
+func saveAll(c *CPU, in *instruction) {
+	addr := c.vectorAddress(in, &in.args[0])
+	check(c.Mem.Translate(addr, memory.Write))
+	check(c.Mem.Translate(addr+areaSize-1, memory.Write)) // though the end is left as it is
+	c.writeBytes(addr, c.floatArea())
+}
 
 func restoreAll(c *CPU, in *instruction) {
 	var area [areaSize]byte

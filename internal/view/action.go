@@ -63,7 +63,7 @@ func Set(pairs ...string) Action { return Do("set", pairs...) }
 func Store(key string) Action { return Do("store", "key", key) }
 
 // Run puts a line in the Command box and runs it.
-func Run(line string) Action { return Do("run", "value", line) }
+func Run(line string) Action { return Do("run", "value", line, "show", "") }
 
 // Download saves one of the student's files.
 func Download(name string) Action { return Do("download", "file", name) }

@@ -134,3 +134,10 @@ func (c *Context) Switch(key, otherwise string, choices ...Choice) (buttons g.No
 			OnClick(Set(key, choice.Value)), choice.Label)
 	}))), value
 }
+
+// Words shows a command line. It wraps between words, and not after the dash of an option.
+func Words(line string) g.Node {
+	return h.Code(h.Class("words"), g.Map(strings.Fields(line), func(word string) g.Node {
+		return g.Group{h.Span(g.Text(Printable(word))), g.Text(" ")}
+	}))
+}

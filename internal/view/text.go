@@ -47,3 +47,16 @@ func Hex[N ~int | ~int32 | ~int64 | ~uint16 | ~uint32 | ~uint64](n N) string {
 
 // HexBytes writes bytes as "e8 05 00 00 00".
 func HexBytes(data []byte) string { return fmt.Sprintf("% x", data) }
+
+// PrintableText is Printable for many lines: it keeps line ends and tabs, and takes CRLF as LF.
+func PrintableText(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		columns := strings.Split(strings.TrimSuffix(line, "\r"), "\t")
+		for j, column := range columns {
+			columns[j] = Printable(column)
+		}
+		lines[i] = strings.Join(columns, "\t")
+	}
+	return strings.Join(lines, "\n")
+}

@@ -53,6 +53,8 @@ type Context struct {
 	Files []File
 	// Link is the latest link, failed or not. It is nil before the first.
 	Link *Link
+	// Printed is what the last command wrote to the terminal.
+	Printed string
 	// Selection is shared by all views. Act may change it.
 	Selection Selection
 	// State is this view's own: paging, filters, folds. A new link empties it.

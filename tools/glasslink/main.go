@@ -24,6 +24,7 @@ type command struct {
 var commands = []command{
 	// One line a subcommand, in the order that the usage text lists them.
 	{"pack", msgPackSummary, packCommand},
+	{"serve", msgServe, serve},
 }
 
 var (

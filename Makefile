@@ -1,0 +1,61 @@
+# make run [PORT=8080]   build the site and serve it on loopback
+# make test              linters, type checks and every test
+# make dist              the static site in dist/, and the command with the site inside in bin/
+# make screenshot        docs/screenshot.png
+#
+# run and dist pack this machine's toolchain if they can. PACK=DIR takes a ready pack, PACK=none none.
+
+PORT ?= 8080
+NPM = node_modules/.package-lock.json
+WASM_ENGINE = GOOS=wasip1 GOARCH=wasm
+WASM_PAGE = GOOS=js GOARCH=wasm
+
+.PHONY: run dist test lint system-packages screenshot clean
+.NOTPARALLEL:
+
+run: dist
+	exec bin/glasslink serve --port $(PORT)
+
+dist: $(NPM)
+	rm -rf dist tools/glasslink/dist
+	mkdir dist
+ifeq ($(PACK),)
+	if go run ./tools/glasslink pack build/pack; then cp -R build/pack dist/pack; \
+	else echo "The site will have no toolchain pack: it links and runs with the built-in runtime."; fi
+else ifneq ($(PACK),none)
+	test -f "$(PACK)/manifest.json" || { echo "$(PACK) is not a toolchain pack: it has no manifest.json"; exit 1; }
+	cp -R "$(PACK)/." dist/pack
+endif
+	go run ./tools/site dist
+	cp -R dist tools/glasslink/dist
+	CGO_ENABLED=0 go build -tags site -o bin/glasslink ./tools/glasslink
+
+# -count=1, because go's test cache cannot see the compilers and browser that tests run.
+test: system-packages lint
+	go test -count=1 -timeout 30m ./...
+
+lint: $(NPM)
+	@unformatted=$$(gofmt -l $$(ls -d */ | grep -v node_modules)); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
+	go vet ./...
+	go build -o build/staticcheck honnef.co/go/tools/cmd/staticcheck
+	build/staticcheck ./...
+	$(WASM_ENGINE) go vet ./wasm/engine
+	$(WASM_PAGE) go vet ./wasm/page/...
+	$(WASM_PAGE) build/staticcheck ./wasm/page/...
+	GOOS=darwin GOARCH=arm64 go build -o build/glasslink-darwin ./tools/glasslink
+	GOOS=windows GOARCH=amd64 go build -o build/glasslink.exe ./tools/glasslink
+	npx tsc -p site
+	npx biome ci --error-on-warnings
+
+screenshot: $(NPM)
+	go test -count=1 ./site/e2e -run TestOpensOnALinkedExample -snapshots "$(CURDIR)/build/snapshots"
+	cp build/snapshots/front-page.png docs/screenshot.png
+
+system-packages:
+	@sh tools/system-packages.sh
+
+$(NPM): package.json package-lock.json
+	npm ci --no-audit --no-fund
+
+clean:
+	rm -rf bin build dist tools/glasslink/dist

@@ -1,0 +1,95 @@
+package engine
+
+import (
+	"glasslink/internal/engine/wire"
+	"glasslink/internal/view"
+	"glasslink/internal/view/lang"
+)
+
+var (
+	msgRestarted   = lang.M("The engine had to be started again (%s). Your files are as they were before the last action.", "引擎已重新启动（%s）。你的文件保持上一次操作之前的状态。")
+	msgStoreFailed = lang.M("This browser would not store your files (%s). They will be gone when the page is closed or reloaded: download what you want to keep.",
+		"浏览器无法保存你的文件（%s）。关闭或刷新页面后它们就会丢失，请下载需要保留的文件。")
+)
+
+// act does one action. A verb that is not listed here is the open view's.
+func (e *Engine) act(a view.Action, files []wire.File) {
+	switch a.Verb {
+	// From the page's controller.
+	case "step":
+	case "sync":
+		e.sync(files, a.Args["forget"])
+	case "store-failed":
+		e.notify(msgStoreFailed, a.Args.Get("reason"))
+
+	// For the running command.
+	case "fetched", "type", "end-input":
+		if c, ok := e.task.(*command); ok {
+			c.answer(a, files)
+		}
+
+	// From the frame.
+	case "language":
+		e.settings.Language, e.lang = a.Value(), lang.Parse(a.Value())
+	case "theme":
+		e.settings.Theme = a.Value()
+	case "example":
+		e.notices = e.lastingNotices()
+		e.openDesk(a.Value(), true)
+	case "run":
+		e.run(a.Value())
+		if a.Args.Has("show") {
+			e.reply.Command = new(a.Value())
+		}
+	case "stop":
+		e.stop()
+	case "dismiss":
+		e.notices = nil
+
+	// Files.
+	case "add":
+		e.add(files, a.Args["large"], a.Args["unreadable"])
+	case "create":
+		e.writeNew(a.Value(), nil)
+	case "download", "edit", "convert", "rename", "remove":
+		e.changeFile(a)
+	case "download-output":
+		e.download(e.desk.link.Output)
+	case "reset":
+		e.reset()
+	case "undo":
+		e.takeBack()
+
+	default:
+		e.actInView(a)
+	}
+}
+
+func (e *Engine) actInView(a view.Action) {
+	c := e.context()
+	switch a.Verb {
+	case "select":
+		c.Selection = a.Selection()
+		fallthrough
+	case "open":
+		if a.Args.Has("view") {
+			e.settings.View = a.Args.Get("view")
+		}
+	case "store":
+		c.State[a.Args.Get("key")] = a.Value()
+	case "set":
+		for key := range a.Args {
+			if c.State[key] = a.Args.Get(key); c.State[key] == "" {
+				delete(c.State, key)
+			}
+		}
+	default:
+		if act := findView(e.settings.View).Act; act != nil {
+			if task := act(c, a); task != nil {
+				e.stop()
+				e.task = task
+			}
+		}
+	}
+	e.desk.selection = c.Selection
+}

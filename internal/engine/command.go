@@ -1,0 +1,143 @@
+package engine
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"glasslink/internal/engine/wire"
+	"glasslink/internal/view"
+	"glasslink/internal/view/frame"
+	"glasslink/internal/view/lang"
+	"glasslink/internal/view/problem"
+	"glasslink/internal/workspace"
+	"glasslink/linker"
+)
+
+const (
+	packFolder = "pack/"   // of the site
+	maxOutput  = 256 << 10 // the page shows the end of a longer output
+)
+
+// command is a command line that is running, as a view.Task.
+type command struct {
+	engine *Engine
+	job    *workspace.Job
+	output []byte
+	// told is the latest link's diagnostics as text. The page draws them better than that.
+	told string
+}
+
+func (e *Engine) run(line string) {
+	e.stop()
+	e.notices = e.lastingNotices()
+	e.desk.command = frame.Command{Line: strings.TrimSpace(line)}
+	e.workspace.Lang = e.lang
+	c := &command{engine: e}
+	c.job = e.workspace.Start(line, workspace.Terminal{Stdout: c, Stderr: c, Interactive: [3]bool{true, true, true}})
+	e.task = c
+}
+
+func (c *command) Write(data []byte) (int, error) {
+	c.output = append(c.output, data...)
+	if excess := len(c.output) - maxOutput; excess > 0 {
+		c.output = c.output[excess+bytes.IndexByte(c.output[excess:], '\n')+1:]
+		c.engine.desk.command.Cut = true
+	}
+	return len(data), nil
+}
+
+func (c *command) Step() view.Progress {
+	state := c.job.Step()
+	c.report(state)
+	switch state {
+	case workspace.Running:
+		return view.Running
+	case workspace.NeedsFile:
+		c.engine.reply.Fetch = []wire.Wanted{{Address: packFolder + c.job.Wanted().Name, Size: c.job.Wanted().Size}}
+	case workspace.Done:
+		return view.Done
+	}
+	return view.Waiting
+}
+
+func (c *command) Stop() {
+	c.job.Stop()
+	c.report(workspace.Done)
+	c.engine.desk.command.Stopped = true
+}
+
+// report brings the desk's account of the command up to date.
+func (c *command) report(state workspace.State) {
+	shown := &c.engine.desk.command
+	shown.Output = strings.Replace(string(c.output), c.told, "", 1)
+	shown.Running, shown.Reading, shown.Fetching = state != workspace.Done, state == workspace.NeedsInput, ""
+	switch state {
+	case workspace.NeedsFile:
+		shown.Fetching = c.job.Wanted().For
+	case workspace.Done:
+		shown.Ended, shown.Status = true, c.job.Status()
+	}
+}
+
+// answer gives a running command what it may be waiting for: a line of input, the end of
+// input, or a file of the pack.
+func (c *command) answer(a view.Action, files []wire.File) {
+	switch {
+	case a.Verb == "type":
+		fmt.Fprintln(c, a.Value()) // a terminal echoes
+		c.job.Type([]byte(a.Value() + "\n"))
+	case a.Verb == "end-input":
+		c.job.EndInput()
+	case files[0].Name != packFolder+c.job.Wanted().Name: // a stopped command asked for it
+	case a.Args.Has("failure"):
+		c.job.Deliver(nil, errors.New(a.Args.Get("failure")))
+	default:
+		c.job.Deliver(files[0].Data, nil)
+	}
+}
+
+// ld is the workspace's linker. Its record fills the views.
+func (e *Engine) ld(l workspace.Linking) *linker.Result {
+	l.Record = true
+	result := link(l.Request)
+	told := problem.Text(e.lang, l.Args, result.Diagnostics)
+	_, _ = io.WriteString(l.Stdout, result.Stdout) // as in a shell, a closed pipe does not fail the link
+	_, _ = io.WriteString(l.Stderr, told)
+	if c, ok := e.task.(*command); ok && !l.Replay && (result.Failed || result.Output != nil) {
+		c.told = told
+		e.adopt(l.Args, result)
+	}
+	return result
+}
+
+// adopt makes a link the one that the views show.
+func (e *Engine) adopt(args []string, result *linker.Result) {
+	d := e.desk
+	d.link = &view.Link{
+		Args: args, Output: view.File{Name: result.Path, Data: result.Output},
+		Record: result.Record, Diagnostics: result.Diagnostics,
+	}
+	d.command.Linked, d.digest = true, digest(args, result)
+	clear(d.states)
+}
+
+func digest(args []string, result *linker.Result) string {
+	return fmt.Sprintf("%x %x", sha256.Sum256(result.Output), sha256.Sum256([]byte(problem.Text(lang.English, args, result.Diagnostics))))
+}
+
+// relink fills the views again after a reload. It writes no file, and shows the link only
+// if that comes out exactly as it did before.
+func (e *Engine) relink(last lastCommand) {
+	if last.Digest == "" {
+		return
+	}
+	result := link(linker.Request{Args: last.Args, Files: e.workspace, Record: true})
+	if digest(last.Args, result) == last.Digest {
+		e.adopt(last.Args, result)
+		e.desk.command.Linked = last.Linked
+	}
+}

@@ -1,0 +1,66 @@
+package engine
+
+import (
+	"bytes"
+	"slices"
+
+	"glasslink/examples"
+	"glasslink/internal/view"
+	"glasslink/internal/view/frame"
+)
+
+// A desk is the work on one example, or on the student's own files. Each has its own files,
+// so that opening one never overwrites another. The open desk's are in the workspace.
+type desk struct {
+	example   examples.Example // the zero value for the student's own
+	command   frame.Command
+	link      *view.Link
+	digest    string // of link's outcome
+	selection view.Selection
+	states    map[string]view.State // by view
+}
+
+// openDesk puts a desk's files in the workspace, and shows it as it was left. One that is
+// new opens on its example's first link. If mayLink is false, no link is made at all.
+func (e *Engine) openDesk(id string, mayLink bool) {
+	e.stop()
+	if e.desk != nil {
+		e.keep()
+	}
+	e.desk, e.undo = &desk{states: map[string]view.State{}}, nil
+	if i := slices.IndexFunc(e.examples, func(x examples.Example) bool { return x.ID == id }); i >= 0 {
+		e.desk.example = e.examples[i]
+	}
+	e.settings.Example = e.desk.example.ID
+	e.workspace.Clear()
+	e.restoreFiles()
+
+	last, visited := e.lastCommand()
+	e.desk.command.Line = last.Line
+	switch {
+	case !mayLink:
+	case visited:
+		e.relink(last)
+	case len(e.desk.example.Commands) > 0:
+		e.run(e.desk.example.Commands[0].Line)
+	}
+	e.reply.Command = new(e.desk.command.Line)
+}
+
+func (e *Engine) files() []view.File {
+	var files []view.File
+	for _, f := range e.workspace.Files() {
+		files = append(files, view.File{Name: f.Name, Data: f.Data})
+	}
+	return files
+}
+
+// changed tells whether any of the example's own files is no longer as it came.
+func (e *Engine) changed() bool {
+	for name, original := range e.desk.example.Files {
+		if data, err := e.workspace.ReadFile(name); err != nil || !bytes.Equal(data, original) {
+			return true
+		}
+	}
+	return false
+}

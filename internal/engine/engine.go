@@ -1,0 +1,145 @@
+// Package engine answers the requests that every front end makes. It holds the student's
+// workspaces and the latest link, and replies with the parts of the page that changed.
+package engine
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"glasslink/examples"
+	"glasslink/internal/engine/wire"
+	"glasslink/internal/view"
+	"glasslink/internal/view/frame"
+	"glasslink/internal/view/lang"
+	"glasslink/internal/workspace"
+)
+
+var msgFault = lang.M("glasslink met a fault of its own (%s). Your files are as they were.", "glasslink 自身出现故障（%s）。你的文件没有丢失。")
+
+// redrawEvery is how often the page is drawn while long work goes on.
+const redrawEvery = 100 * time.Millisecond
+
+// Engine is one student's session. It is not safe for concurrent use.
+type Engine struct {
+	settings  settings
+	lang      lang.Lang
+	examples  []examples.Example
+	desk      *desk
+	notices   []frame.Notice
+	undo      []view.File // what the latest notice offers back
+	workspace *workspace.Workspace
+
+	// task is the long work under way: a command line, or something that a view began.
+	task view.Task
+
+	reply   *wire.Reply       // being made
+	drawn   map[string]string // the panels that the front end has
+	drawnAt time.Time
+	kept    map[string][]byte // the state that the front end has
+}
+
+// New makes an engine. Its first request must be "start".
+func New() *Engine {
+	e := &Engine{examples: examples.All(), drawn: map[string]string{}, kept: map[string][]byte{}}
+	e.workspace = workspace.New(workspace.Config{Link: e.ld, Runtime: examples.Runtime, FetchPack: true, Now: time.Now})
+	return e
+}
+
+// Handle does what a request asks, and then one slice of any long work.
+func (e *Engine) Handle(request wire.Request) *wire.Reply {
+	e.reply = &wire.Reply{}
+	action := view.ParseAction(request.Action)
+	if e.desk == nil {
+		e.start(action, request.Files)
+	} else if fault := attempt(func() { e.act(action, request.Files) }); fault != "" {
+		e.notify(msgFault, fault)
+	}
+	if fault := attempt(e.step); fault != "" {
+		e.task, e.desk.command.Running = nil, false
+		e.notify(msgFault, fault)
+	}
+	if action.Verb != "step" || !e.reply.Working || time.Since(e.drawnAt) >= redrawEvery {
+		e.draw()
+		e.keep()
+	}
+	e.reply.Language, e.reply.Theme, e.reply.Title = e.lang.Tag(), e.settings.Theme, frame.Title(e.lang)
+	return e.reply
+}
+
+// attempt turns a panic into its text. In wasm one that got out would be a trap.
+func attempt(work func()) (fault string) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			fault = fmt.Sprint(cause)
+		}
+	}()
+	work()
+	return ""
+}
+
+func (e *Engine) step() {
+	if e.task == nil {
+		return
+	}
+	switch e.task.Step() {
+	case view.Running:
+		e.reply.Working = true
+	case view.Done:
+		e.task = nil
+	}
+}
+
+func (e *Engine) stop() {
+	if task := e.task; task != nil {
+		e.task = nil
+		task.Stop()
+	}
+}
+
+func (e *Engine) notify(m lang.Message, args ...any) {
+	e.notices = append(e.notices, frame.Notice{Message: m, Args: args})
+}
+
+// context is what the open view sees.
+func (e *Engine) context() *view.Context {
+	d, id := e.desk, findView(e.settings.View).ID
+	if d.states[id] == nil {
+		d.states[id] = view.State{}
+	}
+	return &view.Context{
+		Lang: e.lang, Files: e.files(), Link: d.link, Printed: d.command.Output,
+		Selection: d.selection, State: d.states[id],
+	}
+}
+
+// draw puts in the reply each panel that differs from what the front end has.
+func (e *Engine) draw() {
+	c, open := e.context(), findView(e.settings.View)
+	page := &frame.Page{
+		Theme: e.settings.Theme, Examples: e.examples, Example: e.desk.example, Changed: e.changed(),
+		Views: views, Open: open.ID, Notices: e.notices, Command: e.desk.command,
+	}
+	e.reply.Panels = map[string]string{}
+	for id, panel := range frame.Panels {
+		e.drawPanel(id, func() g.Node { return panel(c, page) })
+	}
+	// An ID of its own keeps one view's elements from being patched into another's.
+	e.drawPanel("view", func() g.Node { return h.Div(h.ID("view-"+open.ID), h.Class("view-"+open.ID), open.Render(c)) })
+	e.drawnAt = time.Now()
+}
+
+// drawPanel draws one panel. If that fails, the others still work.
+func (e *Engine) drawPanel(id string, panel func() g.Node) {
+	var html strings.Builder
+	if fault := attempt(func() { _ = panel().Render(&html) }); fault != "" { // a Builder gives no error
+		e.drawPanel(id, func() g.Node {
+			return h.P(h.Class("notice"), h.Role("alert"), g.Text(view.Say(e.lang, msgFault, fault)))
+		})
+	} else if html.String() != e.drawn[id] {
+		e.drawn[id], e.reply.Panels[id] = html.String(), html.String()
+	}
+}

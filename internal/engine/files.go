@@ -1,0 +1,143 @@
+package engine
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"glasslink/internal/engine/wire"
+	"glasslink/internal/view"
+	"glasslink/internal/view/frame"
+	"glasslink/internal/view/lang"
+	"glasslink/internal/view/source"
+)
+
+var (
+	msgTooLarge    = lang.M("%s was not added: at most %d MiB can be added at once.", "未添加 %s：一次最多只能添加 %d MiB。")
+	msgUnreadable  = lang.M("%s was not added: the browser could not read it. If it is a folder, add the files inside it.", "未添加 %s：浏览器无法读取它。如果它是文件夹，请添加其中的文件。")
+	msgCannotWrite = lang.M("%s could not be written: %s.", "无法写入 %s：%s。")
+	msgBadName     = lang.M("“%s” is not a file's name. Type one such as sum.c or lib/sum.c.", "“%s”不是有效的文件名。请输入 sum.c 或 lib/sum.c 这样的名字。")
+	msgExists      = lang.M("There is already a file called %s.", "已经有一个名为 %s 的文件。")
+	msgReplaced    = lang.M("Replaced %s.", "已替换 %s。")
+	msgRemoved     = lang.M("Removed %s.", "已删除 %s。")
+	msgWasReset    = lang.M("The example's files are as they came.", "示例文件已恢复原样。")
+	msgConverted   = lang.M("Converted %s to UTF-8.", "已将 %s 转换为 UTF-8。")
+)
+
+// write stores a file, or says why it cannot.
+func (e *Engine) write(name string, data []byte) bool {
+	err := e.workspace.WriteFile(name, data)
+	if err != nil {
+		e.notify(msgCannotWrite, name, err.Error())
+	}
+	return err == nil
+}
+
+// offerUndo reports that some files were overwritten or removed, and offers them back.
+func (e *Engine) offerUndo(lost []view.File, m lang.Message, args ...any) {
+	e.notices = slices.DeleteFunc(e.notices, func(n frame.Notice) bool { return n.Undo })
+	e.notices, e.undo = append(e.notices, frame.Notice{Message: m, Args: args, Undo: true}), lost
+}
+
+func (e *Engine) takeBack() {
+	e.notices = e.lastingNotices()
+	for _, f := range e.undo {
+		e.write(f.Name, f.Data)
+	}
+	e.undo = nil
+}
+
+// lastingNotices are those that stay true whatever the student does next.
+func (e *Engine) lastingNotices() []frame.Notice {
+	return slices.DeleteFunc(e.notices, func(n frame.Notice) bool { return n.Message != msgStoreFailed })
+}
+
+func (e *Engine) add(files []wire.File, tooLarge, unreadable []string) {
+	e.notices = e.lastingNotices()
+	for _, name := range tooLarge {
+		e.notify(msgTooLarge, name, wire.MaxAdded>>20)
+	}
+	for _, name := range unreadable {
+		e.notify(msgUnreadable, name)
+	}
+	var lost []view.File
+	var names []string
+	for _, f := range files {
+		old, err := e.workspace.ReadFile(f.Name)
+		if e.write(f.Name, f.Data) && err == nil && !bytes.Equal(old, f.Data) {
+			lost, names = append(lost, view.File{Name: f.Name, Data: old}), append(names, f.Name)
+		}
+	}
+	if len(lost) > 0 {
+		e.offerUndo(lost, msgReplaced, strings.Join(names, ", "))
+	}
+}
+
+// writeNew makes a file under a name that the student typed, and selects it.
+func (e *Engine) writeNew(typed string, data []byte) bool {
+	e.notices = e.lastingNotices()
+	typed = strings.TrimSpace(typed)
+	name := path.Clean(typed)
+	if name == "." || name == ".." || path.IsAbs(name) || strings.HasPrefix(name, "../") || strings.HasSuffix(typed, "/") {
+		e.notify(msgBadName, typed)
+		return false
+	}
+	if _, err := e.workspace.ReadFile(name); err == nil {
+		e.notify(msgExists, name)
+		return false
+	}
+	e.desk.selection = view.Selection{Kind: view.WholeFile, File: name}
+	return e.write(name, data)
+}
+
+// changeFile does an action on one existing file.
+func (e *Engine) changeFile(a view.Action) {
+	name := a.Args.Get("file")
+	data, err := e.workspace.ReadFile(name)
+	if err != nil {
+		return // a command or another tab has just removed it
+	}
+	old := []view.File{{Name: name, Data: data}}
+	switch a.Verb {
+	case "download":
+		e.download(old[0])
+	case "edit":
+		e.write(name, source.Edited(data, a.Value()))
+	case "convert":
+		if converted, ok := source.FromGBK(data); ok && e.write(name, converted) {
+			e.offerUndo(old, msgConverted, name)
+		}
+	case "rename":
+		if e.writeNew(a.Value(), data) {
+			e.remove(name)
+		}
+	case "remove":
+		e.remove(name)
+		e.offerUndo(old, msgRemoved, name)
+	}
+}
+
+func (e *Engine) remove(name string) {
+	if err := e.workspace.Remove(name); err != nil {
+		e.notify(msgCannotWrite, name, err.Error())
+	}
+}
+
+func (e *Engine) download(f view.File) {
+	e.reply.Download = append(e.reply.Download, wire.File{Name: path.Base(f.Name), Data: f.Data})
+}
+
+// reset gives the open example its own files back, and links it.
+func (e *Engine) reset() {
+	e.stop()
+	lost, example := e.files(), e.desk.example
+	e.workspace.Clear()
+	for name, data := range example.Files {
+		e.write(name, data)
+	}
+	e.desk.selection = view.Selection{}
+	e.run(example.Commands[0].Line)
+	e.reply.Command = new(e.desk.command.Line)
+	e.offerUndo(lost, msgWasReset)
+}

@@ -1,0 +1,20 @@
+package engine
+
+import (
+	"slices"
+
+	"glasslink/internal/view"
+	"glasslink/internal/view/overview"
+	"glasslink/internal/view/source"
+)
+
+// views are the page's tabs, in order.
+var views = []view.View{
+	overview.View,
+	source.View,
+}
+
+// findView gives the view with an ID, or else the first.
+func findView(id string) view.View {
+	return views[max(slices.IndexFunc(views, func(v view.View) bool { return v.ID == id }), 0)]
+}

@@ -1,0 +1,104 @@
+// Package frame draws what surrounds the views: the header, the example and its files, the
+// Command box, the result of the last command, and the tabs.
+package frame
+
+import (
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"glasslink/examples"
+	"glasslink/internal/view"
+	"glasslink/internal/view/lang"
+)
+
+var (
+	msgTagline   = lang.M("a linker that shows its work", "看得见过程的链接器")
+	msgTitle     = lang.M("glasslink: a linker that shows its work", "glasslink：看得见过程的链接器")
+	msgSkip      = lang.M("Skip to the prompt", "跳到提示符")
+	msgLicences  = lang.M("Licences", "许可证")
+	msgLanguage  = lang.M("Language", "语言")
+	msgTheme     = lang.M("Theme", "主题")
+	msgAutomatic = lang.M("System theme", "跟随系统")
+	msgLight     = lang.M("Light", "浅色")
+	msgDark      = lang.M("Dark", "深色")
+	msgCommand   = lang.M("Command", "命令")
+	msgRun       = lang.M("Run", "运行")
+	msgStop      = lang.M("Stop", "停止")
+)
+
+// Page is what the frame shows besides a view.Context.
+type Page struct {
+	Theme    string // "light", "dark", or "" for the system's
+	Examples []examples.Example
+	Example  examples.Example // the open one; its ID is "" in the student's own workspace
+	Changed  bool             // its files are no longer the example's
+	Views    []view.View
+	Open     string // the ID of the open view
+	Notices  []Notice
+	Command  Command
+}
+
+// Notice is something that the page must say aloud, such as a file that could not be added.
+type Notice struct {
+	Message lang.Message
+	Args    []any
+	Undo    bool // what it reports can be taken back
+}
+
+// Title is the name of the browser's tab.
+func Title(l lang.Lang) string { return msgTitle.In(l) }
+
+// Panels are the parts of the frame, by the ID of their element in site/index.html.
+// They keep their folds and pages in the State of the open view.
+var Panels = map[string]func(*view.Context, *Page) g.Node{
+	"top":    header,
+	"lesson": lesson,
+	"files":  files,
+	"prompt": prompt,
+	"result": result,
+	"tabs":   tabs,
+}
+
+func header(c *view.Context, p *Page) g.Node {
+	language := func(l lang.Lang, name string) g.Node {
+		return h.Button(h.Type("button"), h.Lang(l.Tag()), pressed(c.Lang == l), view.OnClick(view.Do("language", "value", l.Tag())), g.Text(name))
+	}
+	return g.Group{
+		h.A(h.Class("skip"), h.Href("#command"), c.T(msgSkip)),
+		h.H1(logo, g.Text("glasslink")),
+		h.P(h.Class("tagline"), c.T(msgTagline)),
+		h.A(h.Class("licences"), h.Href("licenses.txt"), h.Target("_blank"), c.T(msgLicences)),
+		h.Select(h.ID("theme"), h.Aria("label", c.S(msgTheme)), view.OnInput(view.Do("theme")),
+			option("", p.Theme, c.T(msgAutomatic)), option("light", p.Theme, c.T(msgLight)), option("dark", p.Theme, c.T(msgDark))),
+		h.Div(h.Class("switch"), h.Role("group"), h.Aria("label", c.S(msgLanguage)), language(lang.English, "English"), language(lang.Chinese, "中文")),
+	}
+}
+
+func pressed(on bool) g.Node {
+	if on {
+		return h.Aria("pressed", "true")
+	}
+	return h.Aria("pressed", "false")
+}
+
+func option(value, chosen string, label g.Node) g.Node {
+	return h.Option(h.Value(value), g.If(value == chosen, h.Selected()), label)
+}
+
+// prompt is drawn without its text, which belongs to whoever is typing.
+func prompt(c *view.Context, _ *Page) g.Node {
+	return g.Group{
+		h.Label(h.For("command"), c.T(msgCommand)),
+		h.Div(h.Class("line"),
+			h.Textarea(h.ID("command"), h.Rows("1"), h.Placeholder("ld -o prog main.o …"), view.OnEnter(view.Do("run")),
+				g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"), g.Attr("autocorrect", "off"), g.Attr("enterkeyhint", "go"))),
+		h.Button(h.Type("button"), h.Class("button primary"), h.Data("submit", "command"), c.T(msgRun)),
+		h.Button(h.Type("button"), h.ID("stop"), h.Class("button"), view.OnClick(view.Do("stop")), c.T(msgStop)),
+	}
+}
+
+func tabs(c *view.Context, p *Page) g.Node {
+	return g.Map(p.Views, func(v view.View) g.Node {
+		return h.Button(h.Type("button"), h.ID("tab-"+v.ID), g.If(v.ID == p.Open, h.Aria("current", "page")), view.OnClick(view.Open(v.ID)), c.T(v.Title))
+	})
+}

@@ -1,0 +1,89 @@
+package frame
+
+import (
+	"fmt"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"glasslink/examples"
+	"glasslink/internal/view"
+	"glasslink/internal/view/lang"
+	"glasslink/internal/view/source"
+)
+
+var (
+	msgExample  = lang.M("Example", "示例")
+	msgOwn      = lang.M("Your own files", "你自己的文件")
+	msgOwnIntro = lang.M("Add objects, archives or shared libraries from your computer, then link them with ld or gcc. Nothing leaves this tab.",
+		"从你的电脑添加目标文件、静态库或共享库，然后用 ld 或 gcc 链接。所有内容都不会离开这个标签页。")
+	msgTry      = lang.M("Try", "试一试")
+	msgFiles    = lang.M("Files", "文件")
+	msgAdd      = lang.M("Add files", "添加文件")
+	msgDrop     = lang.M("or drop them anywhere on the page", "也可以把文件拖到页面任意位置")
+	msgDownload = lang.M("Download %s", "下载 %s")
+	msgRemove   = lang.M("Remove %s", "删除 %s")
+	msgReset    = lang.M("Reset the example", "重置示例")
+)
+
+const filesAtOnce = 40
+
+func lesson(c *view.Context, p *Page) g.Node {
+	intro := msgOwnIntro.In(c.Lang)
+	if p.Example.ID != "" {
+		intro = p.Example.Intro.In(c.Lang)
+	}
+	return g.Group{
+		h.H2(h.Label(h.For("example"), c.T(msgExample))),
+		h.Select(h.ID("example"), view.OnInput(view.Do("example")),
+			g.Map(p.Examples, func(e examples.Example) g.Node { return option(e.ID, p.Example.ID, g.Text(e.Title.In(c.Lang))) }),
+			option("", p.Example.ID, c.T(msgOwn))),
+		h.P(h.Class("intro"), g.Text(intro)),
+		g.If(len(p.Example.Commands) > 1, g.Group{
+			h.H2(c.T(msgTry)),
+			h.Ol(h.Class("tries"), g.Map(p.Example.Commands, func(command examples.Command) g.Node {
+				return h.Li(h.Button(h.Type("button"), g.If(command.Line == p.Command.Line, h.Aria("current", "true")),
+					view.OnClick(view.Run(command.Line)), view.Words(command.Line)))
+			})),
+		}),
+	}
+}
+
+func files(c *view.Context, p *Page) g.Node {
+	from, to, pager := c.Window("frame-files", len(c.Files), filesAtOnce, -1)
+	return g.Group{
+		h.Div(h.Class("files-head"),
+			h.H2(c.T(msgFiles)),
+			h.Label(h.Class("button"), h.Title(c.S(msgDrop)), c.T(msgAdd), h.Input(h.ID("add"), h.Type("file"), h.Multiple(), h.Class("unseen")))),
+		h.Ul(h.Class("files"), g.Map(c.Files[from:to], func(f view.File) g.Node { return fileRow(c, f) })),
+		pager,
+		g.If(len(c.Files) == 0, h.P(h.Class("drop"), c.T(msgDrop))),
+		g.If(p.Example.ID != "", h.P(h.Class("reset"), c.Jump(view.Do("reset"), c.T(msgReset)))),
+	}
+}
+
+func fileRow(c *view.Context, f view.File) g.Node {
+	opener := "file"
+	if source.IsText(f.Data) {
+		opener = source.View.ID
+	}
+	tool := func(label lang.Message, a view.Action, icon g.Node) g.Node {
+		return h.Button(h.Type("button"), h.Class("tool"), h.Aria("label", c.S(label, f.Name)), h.Title(c.S(label, f.Name)), view.OnClick(a), icon)
+	}
+	return h.Li(h.Class(c.Colour(f.Name)),
+		h.Button(h.Type("button"), h.Class("name mono"), g.If(c.Selection.File == f.Name, h.Aria("current", "true")),
+			view.OnClick(view.Show(opener, view.Selection{Kind: view.WholeFile, File: f.Name})), g.Text(view.Printable(f.Name))),
+		h.Span(h.Class("size"), g.Text(size(len(f.Data)))),
+		tool(msgDownload, view.Download(f.Name), downloadIcon),
+		tool(msgRemove, view.Do("remove", "file", f.Name), removeIcon))
+}
+
+func size(bytes int) string {
+	switch {
+	case bytes < 1000:
+		return fmt.Sprintf("%d B", bytes)
+	case bytes < 1000_000:
+		return fmt.Sprintf("%.1f kB", float64(bytes)/1e3)
+	}
+	return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
+}

@@ -1,0 +1,89 @@
+package problem
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"glasslink/internal/view"
+	"glasslink/internal/view/lang"
+	"glasslink/linker/diag"
+)
+
+var (
+	msgApply    = lang.M("Apply this fix", "应用此修复")
+	msgMoreSaid = lang.M("%d more messages", "另有 %d 条消息")
+)
+
+// shownAtFirst keeps a link with many errors from pushing the views off the screen.
+const shownAtFirst = 3
+
+// HTML draws the diagnostics of c.Link, errors first. Typed is the command that led to the
+// link, if it is known, so that a fix can be offered in the same words.
+func HTML(c *view.Context, typed []string) g.Node {
+	all := slices.Clone(c.Link.Diagnostics)
+	slices.SortStableFunc(all, func(a, b diag.Diagnostic) int { return urgency(a) - urgency(b) })
+	list := func(diagnostics []diag.Diagnostic) g.Node {
+		return g.Map(diagnostics, func(d diag.Diagnostic) g.Node { return card(c, d, typed) })
+	}
+	if len(all) <= shownAtFirst {
+		return list(all)
+	}
+	rest := all[shownAtFirst:]
+	return g.Group{list(all[:shownAtFirst]), c.Fold("more-problems", false, c.T(msgMoreSaid, len(rest)), func() g.Node {
+		from, to, pager := c.Window("problems", len(rest), 20, -1)
+		return h.Div(h.Class("stack"), list(rest[from:to]), pager)
+	})}
+}
+
+func urgency(d diag.Diagnostic) int {
+	return slices.Index([]diag.Severity{diag.Error, diag.Caution, diag.Warning, diag.Info}, d.Severity)
+}
+
+func card(c *view.Context, d diag.Diagnostic, typed []string) g.Node {
+	return h.Div(h.Class("problem "+string(d.Severity)),
+		h.P(h.Class("headline"),
+			h.Strong(c.T(severities[d.Severity])), g.Text(" "), quoted(Sentence(c.Lang, d.Message)), g.Text(" "),
+			h.Span(h.Class("badge"), g.Text(string(d.Code)))),
+		g.Map(places(c.Lang, d), func(place string) g.Node { return h.P(h.Class("place mono"), g.Text(place)) }),
+		sourceLine(c, d.Places),
+		g.Map(d.Notes, func(note diag.Message) g.Node { return h.P(quoted(Sentence(c.Lang, note))) }),
+		g.Iff(d.Fix != nil, func() g.Node {
+			line := Line(Retype(typed, c.Link.Args, d.Fix))
+			return h.P(h.Class("fix row"), c.T(msgFix), view.Words(line),
+				c.Button(view.Run(line), true, c.T(msgApply)))
+		}))
+}
+
+// quoted sets GNU ld's `name' in the code font. The quotes stay: students search for them.
+func quoted(sentence string) g.Node {
+	var nodes g.Group
+	for {
+		before, rest, _ := strings.Cut(sentence, "`")
+		name, after, closed := strings.Cut(rest, "'")
+		if !closed {
+			return append(nodes, g.Text(sentence))
+		}
+		nodes, sentence = append(nodes, g.Text(before), h.Code(g.Text("`"+name+"'"))), after
+	}
+}
+
+// sourceLine quotes the first place's line, if its source is among the student's files.
+func sourceLine(c *view.Context, places []diag.Place) g.Node {
+	if len(places) == 0 || places[0].Line < 1 {
+		return nil
+	}
+	p := places[0]
+	for _, f := range c.Files {
+		if f.Name != path.Base(p.Source) && f.Name != p.Source {
+			continue
+		}
+		if lines := strings.Split(string(f.Data), "\n"); p.Line <= len(lines) {
+			return h.P(h.Class("quote mono"), g.Textf("%d │ %s", p.Line, view.Printable(strings.Join(strings.Fields(lines[p.Line-1]), " "))))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,53 @@
+package source
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"glasslink/internal/view"
+)
+
+func TestAnEditKeepsTheFilesConventions(t *testing.T) {
+	for old, want := range map[string]string{
+		"a\nb\n":           "a\nb\nc\n",
+		"a\r\nb\r\n":       "a\r\nb\r\nc\r\n",
+		"\ufeffa\r\nb\r\n": "\ufeffa\r\nb\r\nc\r\n",
+	} {
+		if got := string(Edited([]byte(old), plain([]byte(old))+"c\n")); got != want {
+			t.Errorf("%q became %q, want %q", old, got, want)
+		}
+	}
+}
+
+func TestGBK(t *testing.T) {
+	saved := []byte("// \xc1\xb4\xbd\xd3\n")
+	if got, ok := FromGBK(saved); editable(saved) || !ok || string(got) != "// 链接\n" {
+		t.Errorf("editable %v; converted to %q, %v", editable(saved), got, ok)
+	}
+	if _, ok := FromGBK([]byte("// caf\xe9\n")); ok {
+		t.Error("Latin-1 passes for GBK")
+	}
+}
+
+func TestMarksAreThisFilesOnly(t *testing.T) {
+	printed := "main.c: In function 'main':\n./main.c:3:5: error: 'x' undeclared\nmain.c:3:5: note: once\n" +
+		"sum.c:9:1: error: other\nmain.c:7:2: warning: unused\nmain.c:1:10: fatal error: a.h: No such file\nmain.c:2: Error: junk\n"
+	want := []mark{{3, "error", "'x' undeclared"}, {7, "warning", "unused"}, {1, "error", "a.h: No such file"}, {2, "error", "junk"}}
+	if diff := cmp.Diff(want, marksFor("main.c", printed)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestListingColoursCAndKeepsItText(t *testing.T) {
+	listing, more := Listing(view.File{Name: "a.c", Data: []byte("int print; /* <b>int */ \"if\"\r\nlast\r\n")}, 1)
+	var html strings.Builder
+	if err := listing.Render(&html); err != nil {
+		t.Fatal(err)
+	}
+	want := `<code><span class="tok-keyword">int</span> print; <span class="tok-comment">/* &lt;b&gt;int */</span> <span class="tok-string">&#34;if&#34;</span></code>`
+	if !strings.Contains(html.String(), want) || more != 1 {
+		t.Errorf("%d more lines after %s", more, html.String())
+	}
+}

@@ -1,0 +1,47 @@
+package source
+
+import (
+	"bytes"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/simplifiedchinese"
+)
+
+const (
+	byteOrderMark = "\ufeff"
+	// maxEditable bounds what travels to the engine and back at each key.
+	maxEditable = 256 << 10
+)
+
+// IsText tells a source from an object or archive, as diff and grep do: by a zero byte.
+func IsText(data []byte) bool {
+	return bytes.IndexByte(data[:min(len(data), 8192)], 0) < 0 && !bytes.HasPrefix(data, []byte("!<"))
+}
+
+// plain is a file's text as an editor shows it: with no byte order mark, and LF for CRLF.
+func plain(data []byte) string {
+	return strings.ReplaceAll(strings.TrimPrefix(string(data), byteOrderMark), "\r\n", "\n")
+}
+
+// editable tells whether the text would come back from a browser as it went.
+func editable(data []byte) bool {
+	return len(data) <= maxEditable && utf8.Valid(data) && !strings.ContainsAny(plain(data), "\r\x00")
+}
+
+// Edited is the editor's text, with the line ends and byte order mark that the file had.
+func Edited(old []byte, text string) []byte {
+	if bytes.Contains(old, []byte("\r\n")) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if bytes.HasPrefix(old, []byte(byteOrderMark)) {
+		text = byteOrderMark + text
+	}
+	return []byte(text)
+}
+
+// FromGBK converts a file saved by a Chinese Windows editor to UTF-8, if it can be one.
+func FromGBK(data []byte) (converted []byte, ok bool) {
+	converted, err := simplifiedchinese.GBK.NewDecoder().Bytes(data)
+	return converted, err == nil && !bytes.ContainsRune(converted, utf8.RuneError)
+}

@@ -1,0 +1,70 @@
+package e2e
+
+import (
+	"context"
+	"flag"
+	"log"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"glasslink/internal/sitebuild"
+	"glasslink/internal/toolchain/host"
+)
+
+const checkout = "../.."
+
+var (
+	snapshots = flag.String("snapshots", "", "write the tests' screenshots to this `folder`")
+
+	siteDir  string          // the built site
+	chromium context.Context // the one browser
+)
+
+// packDir holds a pack of this machine's toolchain, made when a test first asks for it.
+var packDir = sync.OnceValues(func() (string, error) {
+	const dir = checkout + "/build/pack"
+	_, err := host.MakePack(dir)
+	return dir, err
+})
+
+func TestMain(m *testing.M) {
+	flag.Parse()
+	if err := withSiteAndBrowser(func() { m.Run() }); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func withSiteAndBrowser(runTests func()) error {
+	dir, err := os.MkdirTemp("", "glasslink-e2e")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	siteDir = filepath.Join(dir, "site")
+	if err := sitebuild.Build(checkout, siteDir); err != nil {
+		return err
+	}
+
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
+	if os.Geteuid() == 0 {
+		options = append(options, chromedp.NoSandbox) // Chromium does not start as root otherwise
+	}
+	if path := os.Getenv("CHROMIUM"); path != "" {
+		options = append(options, chromedp.ExecPath(path))
+	}
+	allocator, endAllocator := chromedp.NewExecAllocator(context.Background(), options...)
+	defer endAllocator()
+	var endBrowser func()
+	chromium, endBrowser = chromedp.NewContext(allocator)
+	defer endBrowser()
+	if err := chromedp.Do(chromium); err != nil {
+		return err
+	}
+	runTests()
+	return nil
+}

@@ -1,0 +1,172 @@
+package e2e
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+
+	"glasslink/internal/server"
+	"glasslink/internal/view/lang"
+)
+
+// subPath is where the tests mount the site, so that each also shows that it works under one.
+const subPath = "/course/week-7"
+
+// patience bounds a wait that should end. It is no measure of speed.
+const patience = 3 * time.Minute
+
+var languages = []lang.Lang{lang.English, lang.Chinese}
+
+// visitor describes the browser that opens the page. The zero value is English, light and 1366x768.
+type visitor struct {
+	Lang        lang.Lang
+	Dark, Phone bool
+	Pack        bool                                 // the site has a toolchain pack
+	Script      string                               // runs before the page's own
+	Host        func(site http.Handler) http.Handler // stands between the browser and the site
+	Complaints  []string                             // texts of the console errors that the test expects
+}
+
+// tab is the page, open. Its methods fail the test, and those that act wait for the page to settle.
+type tab struct {
+	visitor
+	t   *testing.T
+	ctx context.Context
+	url string
+}
+
+// open loads the page with empty storage. Any error in its console, which is also where a
+// breach of the Content-Security-Policy shows, fails the test.
+func open(t *testing.T, v visitor) *tab {
+	t.Helper()
+	files := http.NewServeMux()
+	files.Handle("/", server.Site(os.DirFS(siteDir)))
+	if v.Pack {
+		dir, err := packDir()
+		if err != nil {
+			t.Fatal(err)
+		}
+		files.Handle("/pack/", http.StripPrefix("/pack", server.Site(os.DirFS(dir))))
+	} else {
+		v.Complaints = append(v.Complaints, "pack/manifest.json")
+	}
+	site := http.Handler(files)
+	if v.Host != nil {
+		site = v.Host(site)
+	}
+	host := httptest.NewServer(http.StripPrefix(subPath, site))
+	t.Cleanup(host.Close)
+	return (&tab{v, t, chromium, host.URL + subPath + "/"}).another(chromedp.WithNewBrowserContext())
+}
+
+// another opens the page again in the same browser profile.
+func (b *tab) another(options ...chromedp.ContextOption) *tab {
+	b.t.Helper()
+	ctx, closeTab := chromedp.NewContext(b.ctx, options...)
+	b = &tab{b.visitor, b.t, ctx, b.url}
+	b.watchConsole(closeTab)
+
+	width, height, scheme := int64(1366), int64(768), "light"
+	if b.Phone {
+		width, height = 390, 844
+	}
+	if b.Dark {
+		scheme = "dark"
+	}
+	accepted := map[lang.Lang]string{lang.English: "en-GB", lang.Chinese: "zh-CN"}[b.Lang]
+	call(b, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "glasslink tests", AcceptLanguage: accepted})
+	call(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
+	call(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: cmp.Or(b.Script, ";")})
+	b.act(chromedp.EmulateViewport(width, height), chromedp.Navigate(b.url))
+	return b
+}
+
+func (b *tab) watchConsole(closeTab func()) {
+	messages, unexpected := chromedp.Console(b.ctx), make(chan []string)
+	go func() {
+		var texts []string
+		for m, err := range messages {
+			if err != nil {
+				break
+			}
+			expected := false
+			for _, complaint := range b.Complaints {
+				expected = expected || strings.Contains(m.Text+m.URL, complaint)
+			}
+			if (m.Type == "error" || m.IsException()) && !expected {
+				texts = append(texts, m.Text+" "+m.URL)
+			}
+		}
+		unexpected <- texts
+	}()
+	b.t.Cleanup(func() {
+		closeTab()
+		for _, text := range <-unexpected {
+			b.t.Errorf("in the console: %s", text)
+		}
+	})
+}
+
+func (b *tab) check(err error) {
+	b.t.Helper()
+	if err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+// call sends one command of the DevTools protocol.
+func call[P, R any](b *tab, command cdp.Command[P, R], params P) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, command, params)
+	b.check(err)
+}
+
+func perform[T any](b *tab, action chromedp.Action[T]) T {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	result, err := chromedp.Run(ctx, action)
+	b.check(err)
+	return result
+}
+
+// eval gives the value of a script, in which each %s stands for one of args as JSON.
+func eval[T any](b *tab, script string, args ...any) T {
+	b.t.Helper()
+	quoted := make([]any, len(args))
+	for i, arg := range args {
+		text, err := json.Marshal(arg)
+		b.check(err)
+		quoted[i] = text
+	}
+	return perform(b, chromedp.Evaluate[T](fmt.Sprintf(script, quoted...), chromedp.EvalAwaitPromise))
+}
+
+// Until waits for a condition, written as for eval.
+func (b *tab) Until(condition string, args ...any) {
+	b.t.Helper()
+	for start := time.Now(); !eval[bool](b, "Boolean("+condition+")", args...); time.Sleep(10 * time.Millisecond) {
+		if time.Since(start) > patience {
+			b.t.Fatalf("never true: %s %v\nThe page reads:\n%s", condition, args, b.Text("body"))
+		}
+	}
+}
+
+// act does some steps, then waits until the page has nothing left to do.
+func (b *tab) act(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	perform(b, chromedp.Steps(steps...))
+	b.Until(`["ready", "broken"].includes(document.documentElement.dataset.state)`)
+}

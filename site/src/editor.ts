@@ -1,0 +1,117 @@
+// <code-editor name="main.c" text="…" marks="[…]">: CodeMirror, behaving as a form control.
+// It has a value, and sends an input event at each edit. internal/view/source draws it.
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import {
+  bracketMatching,
+  HighlightStyle,
+  indentOnInput,
+  indentUnit,
+  StreamLanguage,
+  syntaxHighlighting,
+} from "@codemirror/language";
+import { c, cpp } from "@codemirror/legacy-modes/mode/clike";
+import { gas } from "@codemirror/legacy-modes/mode/gas";
+import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { EditorState, type Extension, Transaction } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+
+/** What the compiler said of one line. */
+interface Mark {
+  line: number;
+  severity: "error" | "warning";
+  message: string;
+}
+
+const grammars: Record<string, typeof c> = { c, h: c, i: c, cc: cpp, cpp, s: gas, S: gas };
+
+const look: Extension = [
+  syntaxHighlighting(
+    HighlightStyle.define([
+      { tag: tags.comment, color: "var(--muted)", fontStyle: "italic" },
+      { tag: tags.string, color: "var(--hue-2)" },
+      { tag: [tags.keyword, tags.typeName, tags.meta, tags.standard(tags.variableName)], color: "var(--hue-3)" },
+    ]),
+  ),
+  EditorView.theme({
+    "&": { border: "1px solid var(--line)", borderRadius: "var(--radius)", background: "var(--sunken)" },
+    "&.cm-focused": { outline: "2px solid var(--accent)" },
+    ".cm-scroller": { font: "0.875rem/1.5 var(--mono)" },
+    ".cm-content": { minHeight: "12rem", caretColor: "var(--text)" },
+    ".cm-gutters": { border: "0", background: "none", color: "var(--muted)" },
+    ".cm-tooltip": { background: "var(--surface)" },
+  }),
+];
+
+class CodeEditor extends HTMLElement {
+  static observedAttributes: string[] = ["text", "marks"];
+
+  private view: EditorView | undefined;
+  /** Texts sent as input, whose echo in the text attribute must not undo later typing. */
+  private sent: string[] = [];
+
+  get value(): string {
+    return this.view?.state.doc.toString() ?? "";
+  }
+
+  connectedCallback(): void {
+    const name = this.getAttribute("name") ?? "";
+    const grammar = grammars[name.slice(name.lastIndexOf(".") + 1)];
+    const root = this.shadowRoot ?? this.attachShadow({ mode: "open" });
+    // The browser's own input event comes before CodeMirror has taken the edit in.
+    root.addEventListener("input", (event: Event): void => event.stopPropagation());
+    const extensions: Extension = [
+      look,
+      lineNumbers(),
+      lintGutter(),
+      history(),
+      bracketMatching(),
+      indentOnInput(),
+      indentUnit.of("    "),
+      keymap.of([...defaultKeymap, ...historyKeymap]),
+      grammar ? StreamLanguage.define(grammar) : [],
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": name }),
+      EditorView.updateListener.of((update: ViewUpdate): void => this.updated(update)),
+    ];
+    const state = EditorState.create({ doc: this.getAttribute("text") ?? "", extensions });
+    this.view = new EditorView({ root, parent: root, state });
+    this.mark(this.view);
+  }
+
+  disconnectedCallback(): void {
+    this.view?.destroy();
+  }
+
+  attributeChangedCallback(attribute: string, _: string, text: string): void {
+    if (!this.view) return;
+    if (attribute === "marks") {
+      this.mark(this.view);
+    } else if (this.sent.includes(text)) {
+      this.sent.splice(0, this.sent.indexOf(text) + 1);
+    } else if (text !== this.value) {
+      this.sent = [];
+      const changes = { from: 0, to: this.view.state.doc.length, insert: text };
+      this.view.dispatch({ changes, annotations: Transaction.remote.of(true) });
+    }
+  }
+
+  private updated(update: ViewUpdate): void {
+    if (update.docChanged && !update.transactions.some((t) => t.annotation(Transaction.remote))) {
+      this.sent.push(this.value);
+      this.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+  }
+
+  private mark(view: EditorView): void {
+    const { doc } = view.state;
+    const marks: Mark[] = JSON.parse(this.getAttribute("marks") ?? "[]");
+    const diagnostics = marks.map(({ line, severity, message }): Diagnostic => {
+      const { from, to } = doc.line(Math.min(Math.max(line, 1), doc.lines));
+      return { from, to, severity, message };
+    });
+    view.dispatch(setDiagnostics(view.state, diagnostics));
+  }
+}
+
+customElements.define("code-editor", CodeEditor);

@@ -1,0 +1,32 @@
+// The page's end of the engine's worker.
+import type { Answer, Parts } from "./worker";
+
+export class Engine {
+  private worker: Worker | undefined;
+  private fail: (reason: string) => void = () => {};
+
+  constructor(
+    private readonly script: URL,
+    private readonly module: WebAssembly.Module,
+  ) {}
+
+  /** Sends one request. If it is rejected the engine is gone, and the next request starts another. */
+  ask(parts: Parts): Promise<Parts> {
+    this.worker ??= new Worker(this.script);
+    const worker = this.worker;
+    return new Promise((resolve, reject) => {
+      this.fail = (reason: string): void => reject(new Error(reason));
+      worker.onerror = (event: ErrorEvent): void => this.end(event.message ?? "the worker did not load");
+      worker.onmessage = ({ data }: MessageEvent<Answer>): void =>
+        "failure" in data ? this.end(data.failure) : resolve(data.parts);
+      worker.postMessage({ module: this.module, parts }, { transfer: parts.map((part) => part.buffer) });
+    });
+  }
+
+  /** Ends the engine whatever it is doing. After a trap it would still answer, from broken memory. */
+  end(reason: string): void {
+    this.worker?.terminate();
+    this.worker = undefined;
+    this.fail(reason);
+  }
+}

@@ -1,0 +1,36 @@
+// Brings a panel up to date in place, so that focus, scrolling and half-typed text survive.
+import morphdom from "morphdom";
+
+export function patch(panel: HTMLElement, html: string): void {
+  const next = panel.cloneNode(false) as HTMLElement;
+  next.innerHTML = html;
+  const hadFocus = panel.contains(document.activeElement);
+  const revealed = new Set(revealTokens(panel).map(([token]) => token));
+
+  morphdom(panel, next, { childrenOnly: true, onBeforeElUpdated: shouldUpdate });
+
+  if (hadFocus && !panel.contains(document.activeElement)) {
+    panel.focus({ preventScroll: true });
+  }
+  for (const [token, element] of revealTokens(panel)) {
+    if (!revealed.has(token)) element.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+}
+
+function revealTokens(panel: HTMLElement): [string | null, Element][] {
+  return Array.from(panel.querySelectorAll("[data-reveal]"), (element) => [
+    element.getAttribute("data-reveal"),
+    element,
+  ]);
+}
+
+function shouldUpdate(current: HTMLElement, next: HTMLElement): boolean {
+  if (current instanceof HTMLTextAreaElement && next instanceof HTMLTextAreaElement) {
+    next.value = current.value;
+  }
+  // The engine's idea of a box that is being typed in is always a little behind.
+  if (current === document.activeElement && current instanceof HTMLInputElement && current.type !== "file") {
+    (next as HTMLInputElement).value = current.value;
+  }
+  return true;
+}

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"net/http"
+	"os"
+	"time"
+
+	"glasslink/internal/server"
+	"glasslink/internal/view/lang"
+)
+
+var (
+	msgServe      = lang.M("Serve the playground", "启动演练场网站")
+	msgServeUsage = lang.M(`Usage: glasslink serve [--port PORT] [--host ADDRESS] [--site DIR]
+
+  --port PORT     the port to listen on (8080); 0 takes any free one
+  --host ADDRESS  the address to listen on (127.0.0.1); 0.0.0.0 lets other machines in
+  --site DIR      serve this built site, and not the one inside the program`, `用法：glasslink serve [--port 端口] [--host 地址] [--site 目录]
+
+  --port 端口  监听的端口（默认 8080）；0 表示任选一个空闲端口
+  --host 地址  监听的地址（默认 127.0.0.1）；0.0.0.0 允许其他机器访问
+  --site 目录  使用该目录中已构建的网站，而不是程序内置的网站`)
+	msgNoSite = lang.M("this program was built without the site: run 'make dist' and use bin/glasslink, or give --site DIR",
+		"本程序构建时未包含网站：请运行 make dist 后使用 bin/glasslink，或指定 --site 目录")
+	msgNotASite      = lang.M("%s has no index.html, so it is not a built site", "%s 中没有 index.html，不是已构建的网站")
+	msgExtraArgument = lang.M("unexpected argument '%s'", "多余的参数“%s”")
+	msgCannotListen  = lang.M("%v; choose another port with --port (or PORT= for make run)", "%v；请用 --port（make run 则用 PORT=）另选端口")
+	msgServing       = lang.M("glasslink is at http://%s/", "glasslink 已启动：http://%s/")
+)
+
+// builtInSite is set by site.go, in the build that 'make dist' makes.
+var builtInSite fs.FS
+
+func serve(args []string) int {
+	l := locale()
+	flags := flag.NewFlagSet("serve", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	port, host, dir := flags.String("port", "8080", ""), flags.String("host", "127.0.0.1", ""), flags.String("site", "", "")
+	err := flags.Parse(args)
+	if err == nil && flags.NArg() > 0 {
+		err = errors.New(msgExtraArgument.In(l, flags.Arg(0)))
+	}
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		return showUsage(msgServeUsage, true)
+	case err != nil:
+		fmt.Fprintln(os.Stderr, "glasslink serve:", err)
+		return showUsage(msgServeUsage, false)
+	}
+	fmt.Fprintln(os.Stderr, "glasslink serve:", listen(l, net.JoinHostPort(*host, *port), *dir))
+	return 1
+}
+
+// listen serves until it cannot.
+func listen(l lang.Lang, address, dir string) error {
+	site := builtInSite
+	if dir != "" {
+		site = os.DirFS(dir)
+		if _, err := fs.Stat(site, "index.html"); err != nil {
+			return errors.New(msgNotASite.In(l, dir))
+		}
+	}
+	if site == nil {
+		return errors.New(msgNoSite.In(l))
+	}
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return errors.New(msgCannotListen.In(l, err))
+	}
+	fmt.Println(msgServing.In(l, listener.Addr()))
+	web := http.Server{Handler: server.Site(site), ReadHeaderTimeout: 10 * time.Second}
+	return web.Serve(listener)
+}

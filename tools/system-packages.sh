@@ -1,0 +1,45 @@
+#!/bin/sh
+# Installs the Debian or Ubuntu packages that the tests need and this machine lacks.
+# Where it cannot, it names them and fails.
+set -eu
+
+missing=
+have() { command -v "$1" >/dev/null 2>&1; }
+links32() { echo 'int main(void) { return 0; }' | "$1" -m32 -static -x "$2" -o /dev/null - 2>/dev/null; }
+need() {
+	package=$1
+	shift
+	"$@" || missing="$missing $package"
+}
+has_browser() { have chromium || have chromium-browser || have google-chrome || test -x "${CHROMIUM:-}"; }
+has_chinese_font() { fc-list :lang=zh-cn 2>/dev/null | grep -q .; }
+
+look() {
+	missing=
+	need gcc-multilib links32 gcc c
+	need g++-multilib links32 g++ c++
+	need clang have clang
+	need binutils have ld.bfd
+	need elfutils have eu-elflint
+	need gdb have gdb
+	need chromium has_browser
+	need fonts-wqy-microhei has_chinese_font
+}
+
+look
+[ -n "$missing" ] || exit 0
+
+as_root=
+[ "$(id -u)" = 0 ] || as_root="sudo"
+if have apt-get && $as_root true; then
+	echo "Installing:$missing"
+	# Ubuntu has Chromium under another name.
+	grep -qx 'ID=ubuntu' /etc/os-release && missing=$(echo "$missing" | sed 's/chromium/chromium-browser/')
+	# shellcheck disable=SC2086 # one word a package
+	$as_root apt-get update -qq && $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y $missing || true
+	look
+fi
+if [ -n "$missing" ]; then
+	echo "The tests need an x86-64 Linux machine with these packages (Debian's names):$missing" >&2
+	exit 1
+fi

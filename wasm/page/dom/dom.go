@@ -1,0 +1,91 @@
+//go:build js
+
+// Package dom is all of the page's use of syscall/js: the document, files, and the host
+// object that site/src/boot.ts lends.
+package dom
+
+import "syscall/js"
+
+var (
+	window   = js.Global()
+	document = window.Get("document")
+	host     = window.Get("glasslinkHost")
+)
+
+// Element is an element of the document, or none.
+type Element struct{ value js.Value }
+
+// Root is the <html> element.
+func Root() Element { return Element{document.Get("documentElement")} }
+
+// ByID finds an element.
+func ByID(id string) Element { return Element{document.Call("getElementById", id)} }
+
+// Exists tells whether an element was found.
+func (e Element) Exists() bool { return e.value.Truthy() }
+
+// Is tells whether the element matches a CSS selector.
+func (e Element) Is(selector string) bool { return e.value.Call("matches", selector).Bool() }
+
+// Set sets an attribute.
+func (e Element) Set(name, value string) { e.value.Call("setAttribute", name, value) }
+
+// Toggle adds or removes an attribute that has no value.
+func (e Element) Toggle(name string, on bool) { e.value.Call("toggleAttribute", name, on) }
+
+// Nearest finds the element, or its nearest ancestor, that has an attribute, and its value.
+func (e Element) Nearest(name string) (found Element, value string) {
+	found = Element{e.value.Call("closest", "["+window.Get("CSS").Call("escape", name).String()+"]")}
+	if found.Exists() {
+		value = found.value.Call("getAttribute", name).String()
+	}
+	return found, value
+}
+
+// Value is a control's text.
+func (e Element) Value() string { return e.value.Get("value").String() }
+
+// SetValue replaces a control's text.
+func (e Element) SetValue(text string) { e.value.Set("value", text) }
+
+// Patch makes the element's contents the given HTML, keeping what is the same.
+func (e Element) Patch(html string) { host.Call("patch", e.value, html) }
+
+// SetTitle names the browser's tab.
+func SetTitle(title string) { document.Set("title", title) }
+
+// Language is the browser's preferred language tag.
+func Language() string { return window.Get("navigator").Get("language").String() }
+
+// Event is something that the user did.
+type Event struct{ value js.Value }
+
+// On listens for one type of event anywhere in the document. The handler must not block.
+func On(eventType string, handle func(Event)) {
+	document.Call("addEventListener", eventType, js.FuncOf(func(_ js.Value, args []js.Value) any {
+		if args[0].Get("target").InstanceOf(window.Get("Element")) {
+			handle(Event{args[0]})
+		}
+		return nil
+	}))
+}
+
+// Target is where the event happened.
+func (e Event) Target() Element { return Element{e.value.Get("target")} }
+
+// Consume keeps the browser from acting on the event itself.
+func (e Event) Consume() { e.value.Call("preventDefault") }
+
+// Key is the key that was pressed by itself, or "" if it was part of a chord or went to an
+// input method. Safari ends a composition before it reports Enter, but gives it code 229.
+func (e Event) Key() string {
+	for _, flag := range []string{"isComposing", "shiftKey", "ctrlKey", "altKey", "metaKey"} {
+		if e.value.Get(flag).Truthy() {
+			return ""
+		}
+	}
+	if e.value.Get("keyCode").Equal(js.ValueOf(229)) {
+		return ""
+	}
+	return e.value.Get("key").String()
+}

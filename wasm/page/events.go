@@ -1,0 +1,111 @@
+//go:build js
+
+package main
+
+import (
+	"net/url"
+	"strings"
+	"time"
+
+	"glasslink/internal/engine/wire"
+	"glasslink/wasm/page/dom"
+)
+
+// listen gives the data attributes of internal/view/action.go their meaning.
+func (p *page) listen() {
+	dom.On("click", func(e dom.Event) { p.click(e.Target()) })
+	dom.On("keydown", p.keydown)
+	dom.On("input", func(e dom.Event) {
+		if control, action := e.Target().Nearest("data-input"); control.Exists() {
+			p.send(withValue(action, control))
+		}
+	})
+	dom.On("change", func(e dom.Event) {
+		if e.Target().Is("input[type=file]") {
+			p.add(e.Target().TakeFiles())
+		}
+	})
+	p.listenForDrops()
+}
+
+func withValue(action string, control dom.Element) string {
+	return action + "&value=" + url.QueryEscape(control.Value())
+}
+
+func (p *page) click(target dom.Element) {
+	if button, action := target.Nearest("data-click"); button.Exists() {
+		p.send(action)
+	} else if button, id := target.Nearest("data-submit"); button.Exists() {
+		p.enter(dom.ByID(id))
+	}
+}
+
+// enter sends a text box's value. The Command box keeps its line, to be edited and run
+// again; other boxes are emptied for the next.
+func (p *page) enter(target dom.Element) bool {
+	box, action := target.Nearest("data-enter")
+	if !box.Exists() {
+		return false
+	}
+	p.send(withValue(action, box))
+	if !box.Is("#command") {
+		box.SetValue("")
+	}
+	return true
+}
+
+func (p *page) keydown(e dom.Event) {
+	key, target := e.Key(), e.Target()
+	if key == "" {
+		return
+	}
+	owner, action := target.Nearest("data-key-" + strings.ToLower(key))
+	switch {
+	case key == "Enter" && p.enter(target):
+	case owner.Exists():
+		p.send(action)
+	case (key == "Enter" || key == " ") && target.Is("[data-click]:not(button)"):
+		p.click(target)
+	default:
+		return
+	}
+	e.Consume()
+}
+
+func (p *page) listenForDrops() {
+	// No event reliably marks the end of a drag that leaves, but dragover repeats while it stays.
+	left := time.AfterFunc(0, func() { dom.Root().Toggle("data-dragging", false) })
+	dom.On("dragover", func(e dom.Event) {
+		if e.CarriesFiles() {
+			e.Consume()
+			dom.Root().Toggle("data-dragging", true)
+			left.Reset(400 * time.Millisecond)
+		}
+	})
+	dom.On("drop", func(e dom.Event) {
+		if e.CarriesFiles() {
+			e.Consume()
+			p.add(e.Dropped())
+		}
+	})
+}
+
+// add sends the files that can be read, and the names of the others.
+func (p *page) add(files []dom.File) {
+	p.enqueue(func() wire.Request {
+		var request wire.Request
+		refused, room := url.Values{}, int64(wire.MaxAdded)
+		for _, f := range files {
+			if f.Size() > room {
+				refused.Add("large", f.Name())
+			} else if data, err := f.Read(); err != nil {
+				refused.Add("unreadable", f.Name())
+			} else {
+				room -= f.Size()
+				request.Files = append(request.Files, wire.File{Name: f.Name(), Data: data})
+			}
+		}
+		request.Action = "add?" + refused.Encode()
+		return request
+	})
+}

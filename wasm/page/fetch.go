@@ -1,0 +1,41 @@
+//go:build js
+
+package main
+
+import (
+	"net/url"
+	"strconv"
+
+	"glasslink/internal/engine/wire"
+	"glasslink/wasm/page/dom"
+)
+
+// fetch gets the files that the engine waits for, while the page stays in use.
+func (p *page) fetch(wanted []wire.Wanted) {
+	for _, w := range wanted {
+		if !p.fetching[w.Address] {
+			p.fetching[w.Address] = true
+			go p.deliver(w)
+		}
+	}
+}
+
+func (p *page) deliver(w wire.Wanted) {
+	bar := dom.ByID("progress")
+	// A file that is asked for again was damaged, perhaps in the cache.
+	data, err := dom.Fetch(w.Address, p.fetched[w.Address], func(received int) {
+		bar.Set("max", strconv.FormatInt(w.Size, 10))
+		bar.Set("value", strconv.Itoa(received))
+		bar.Toggle("hidden", w.Size == 0)
+	})
+	bar.Toggle("hidden", true)
+	p.fetched[w.Address] = true
+	args := url.Values{}
+	if err != nil {
+		args.Set("failure", err.Error())
+	}
+	p.enqueue(func() wire.Request {
+		delete(p.fetching, w.Address)
+		return wire.Request{Action: "fetched?" + args.Encode(), Files: []wire.File{{Name: w.Address, Data: data}}}
+	})
+}

@@ -1,0 +1,122 @@
+//go:build js
+
+// Command page is the page's controller. It knows no view: it turns events into the actions
+// that elements carry, sends them to the engine one at a time, and shows the replies.
+package main
+
+import (
+	"net/url"
+	"strings"
+	"time"
+
+	"glasslink/internal/engine/wire"
+	"glasslink/wasm/page/dom"
+)
+
+// patience is how long Stop waits for the engine before it ends it and starts another.
+const patience = 3 * time.Second
+
+// A job makes a request when its turn comes. It may block, to read files.
+type job func() wire.Request
+
+type page struct {
+	queue []job
+	wake  chan struct{}
+	// kept is the copy of the engine's state that outlives the engine.
+	kept dom.Entries
+	// overdue runs from a click on Stop until the engine next answers.
+	overdue *time.Timer
+	// fetching holds the downloads under way, and fetched those that were tried before.
+	fetching, fetched map[string]bool
+	storeFailed       bool
+}
+
+func main() {
+	p := &page{wake: make(chan struct{}, 1), fetching: map[string]bool{}, fetched: map[string]bool{}}
+	p.load()
+	p.listen()
+	p.run()
+}
+
+func (p *page) enqueue(j job) {
+	p.queue = append(p.queue, j)
+	if dom.Root().Is("[data-state=ready]") {
+		dom.Root().Set("data-state", "working")
+	}
+	select {
+	case p.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (p *page) send(action string, files ...wire.File) {
+	if strings.HasPrefix(action, "stop?") && p.overdue == nil {
+		p.overdue = time.AfterFunc(patience, func() { dom.EndEngine("Stop") })
+	}
+	p.enqueue(func() wire.Request { return wire.Request{Action: action, Files: files} })
+}
+
+// run returns only if a new engine fails before it has been asked anything.
+func (p *page) run() {
+	for failure := ""; ; {
+		start := url.Values{"language": {dom.Language()}, "failure": {failure}}
+		reply, err := p.exchange(wire.Request{Action: "start?" + start.Encode(), Files: present(p.kept)})
+		if err != nil {
+			println("glasslink:", err.Error())
+			return
+		}
+		dom.Root().Set("data-state", "working")
+		for err == nil {
+			reply, err = p.exchange(p.next(reply.Working))
+		}
+		failure = err.Error()
+	}
+}
+
+// next waits for something to ask. The user goes before the next slice of long work.
+func (p *page) next(working bool) wire.Request {
+	for len(p.queue) == 0 {
+		if working {
+			return wire.Request{Action: "step"}
+		}
+		if len(p.fetching) == 0 {
+			dom.Root().Set("data-state", "ready")
+		}
+		<-p.wake
+	}
+	first := p.queue[0]
+	p.queue = p.queue[1:]
+	return first()
+}
+
+func (p *page) exchange(request wire.Request) (reply wire.Reply, err error) {
+	parts, err := dom.AskEngine(wire.Encode(&request))
+	if p.overdue != nil {
+		p.overdue.Stop()
+		p.overdue = nil
+	}
+	if err == nil {
+		err = wire.Decode(parts, &reply)
+	}
+	if err == nil {
+		show(reply)
+		p.keep(reply)
+		p.fetch(reply.Fetch)
+	}
+	return reply, err
+}
+
+func show(reply wire.Reply) {
+	dom.Root().Set("lang", reply.Language)
+	dom.Root().Set("data-theme", reply.Theme)
+	dom.SetTitle(reply.Title)
+	for id, html := range reply.Panels {
+		dom.ByID(id).Patch(html)
+	}
+	if reply.Command != nil {
+		dom.ByID("command").SetValue(*reply.Command)
+	}
+	for _, f := range reply.Download {
+		dom.Download(f.Name, f.Data)
+	}
+}

@@ -56,6 +56,7 @@ const (
 	bothLink verdict = "link"
 	bothFail verdict = "fail"
 	weRefuse verdict = "refuse"
+	asGNULd  verdict = "either" // for random programs
 )
 
 // modes gives gcc's flags for compiling and for linking a program.

@@ -35,6 +35,9 @@ func (c Case) Compare(dir string, gnu, ours Linker) (Report, error) {
 	}
 
 	for i, link := range c.links {
+		if link.verdict == asGNULd {
+			link = t.settle(link, want[i])
+		}
 		if err := link.checkReference(want[i]); err != nil {
 			return Report{}, err
 		}
@@ -58,6 +61,15 @@ type trial struct {
 	Case
 	Report
 	compiled, gnu, ours string // folders
+}
+
+// settle takes GNU ld's verdict for the right one. With no program there is nothing to run.
+func (t *trial) settle(l link, gnu Outcome) link {
+	l.verdict = bothLink
+	if gnu.Status != 0 {
+		l.verdict, t.Runs = bothFail, nil
+	}
+	return l
 }
 
 func (t *trial) fault(format string, args ...any) {
@@ -157,8 +169,7 @@ func members(mapFile string) (names, causes []string) {
 func (t *trial) compareBehaviour() error {
 	for _, run := range t.Runs {
 		got, want := run.OnHost(t.ours), run.OnHost(t.gnu)
-		printed := strings.ReplaceAll(strings.TrimSuffix(want.Stdout, "\n"), "\n", " | ")
-		if want.Status != run.status || run.prints != "" && printed != run.prints {
+		if want.Status != run.status || run.prints != "" && oneLine(want.Stdout) != run.prints {
 			return fmt.Errorf("%s, linked by GNU ld, gives %+v; the case says %q and status %d", run.Args, want, run.prints, run.status)
 		}
 		if got != want {
@@ -173,6 +184,10 @@ func (t *trial) compareBehaviour() error {
 		t.differ("same: "+probe, strings.Split(got.Stdout+got.Stderr, "\n"), strings.Split(want.Stdout+want.Stderr, "\n"))
 	}
 	return nil
+}
+
+func oneLine(output string) string {
+	return strings.ReplaceAll(strings.TrimSuffix(output, "\n"), "\n", " | ")
 }
 
 func set(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }

@@ -1,0 +1,20 @@
+package differential
+
+import (
+	"flag"
+	"testing"
+)
+
+var seeds = flag.Uint64("seeds", 200, "how many random programs to try")
+
+func TestRandomPrograms(t *testing.T) {
+	var cases []Case
+	for seed := range *seeds {
+		c, err := Random(seed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		cases = append(cases, c)
+	}
+	compareAll(t, cases)
+}

@@ -1,0 +1,152 @@
+package timeline
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"glasslink/internal/machine/image"
+	"glasslink/internal/machine/memory"
+	"glasslink/internal/machine/x86"
+)
+
+// slots holds the places that the loader has yet to fill in.
+type slots struct {
+	pending map[uint64]*slot // by address
+	// wide says that whole stretches are watched, which is quicker while most slots are pending.
+	wide bool
+	// relocating says that the loader has got past setting itself up.
+	relocating bool
+}
+
+type slot struct {
+	image.Relocation
+	object *Object
+	value  uint64
+	call   *Event // the first call, once it is on its way through the PLT
+}
+
+func (r *Recorder) watchSlots(o *Object) {
+	span := memory.Range{Start: memory.Top}
+	for _, relocation := range o.Relocations {
+		if o.Role == Loader && relocation.Symbol == "" {
+			continue
+		}
+		if relocation.Slot += o.Bias; relocation.PLT != 0 {
+			relocation.PLT += o.Bias
+		}
+		r.pending[relocation.Slot] = &slot{Relocation: relocation, object: o, value: r.word(relocation.Slot)}
+		span = memory.Range{Start: min(span.Start, relocation.Slot), End: max(span.End, relocation.Slot+1)}
+	}
+	if span.Start < span.End {
+		r.mem.Watch(append(slices.Clone(r.mem.Watches()), span)...)
+		r.wide = true
+	}
+}
+
+// narrowWatch watches the pending slots alone, so that the program's own stores do not stop it.
+func (r *Recorder) narrowWatch() {
+	var ranges []memory.Range
+	for _, addr := range slices.Sorted(maps.Keys(r.pending)) {
+		if last := len(ranges) - 1; last >= 0 && ranges[last].End == addr {
+			ranges[last].End += r.p.WordSize()
+		} else {
+			ranges = append(ranges, memory.Range{Start: addr, End: addr + r.p.WordSize()})
+		}
+	}
+	r.mem.Watch(ranges...)
+	r.wide = false
+}
+
+func (r *Recorder) onStore(stop x86.Stop) {
+	if !r.inLoader(stop.PC) {
+		if r.wide {
+			r.narrowWatch()
+		}
+		return
+	}
+	for addr := stop.Addr; addr < stop.Addr+uint64(stop.Size); addr++ {
+		if s := r.pending[addr]; s != nil {
+			r.onFilled(s)
+		}
+	}
+}
+
+func (r *Recorder) onFilled(s *slot) {
+	before := s.value
+	s.value = r.word(s.Slot)
+	// The loader first binds its own slots to itself, just to get going, and later does it properly.
+	if r.relocating = r.relocating || s.object.Role != Loader; !r.relocating {
+		return
+	}
+	b := Binding{Relocation: s.Relocation, Before: before, After: s.value, Section: s.object.sectionAt(s.Slot)}
+	if b.Lazy = s.Kind == image.JumpSlot && s.object.sectionAt(s.value) == ".plt"; b.Lazy {
+		r.awaitFirstCall(s)
+	} else {
+		delete(r.pending, s.Slot)
+		r.judge(&b, s.object)
+	}
+	if s.call != nil {
+		s.call.Bindings, s.call.Took = []Binding{b}, r.p.CPU.Retired-s.call.At
+		r.Events = append(r.Events, *s.call)
+		return
+	}
+	if last := r.Events[len(r.Events)-1]; last.Kind != Relocate || last.Object != s.object {
+		r.endSearch(nil)
+		r.add(Event{Kind: Relocate, Object: s.object})
+	}
+	switch e := &r.Events[len(r.Events)-1]; {
+	case s.Symbol != "":
+		e.Bindings = append(e.Bindings, b)
+	case s.Kind == image.Relative:
+		e.Relative++
+	case s.Kind == image.Indirect:
+		e.Indirect++
+	}
+}
+
+func (o *Object) sectionAt(addr uint64) string {
+	section, _ := o.SectionAt(addr - o.Bias)
+	return section.Name
+}
+
+// awaitFirstCall stops where an unbound slot points, which only its first call reaches.
+func (r *Recorder) awaitFirstCall(s *slot) {
+	stub := s.value
+	r.stopAt(stub, func() {
+		r.stopAt(stub, nil)
+		s.call = &Event{Kind: FirstCall, At: r.p.CPU.Retired, Object: s.object, Caller: r.locate(r.word(r.p.CPU.Reg(x86.RSP)))}
+	})
+}
+
+// judge finds whose definition a slot got: the object that the stored address lies in. A copied or
+// thread-local variable leaves no address, and goes to the first definition in the order of search.
+func (r *Recorder) judge(b *Binding, owner *Object) {
+	if b.Symbol == "" {
+		return
+	}
+	definers := slices.DeleteFunc(r.searchOrder(), func(o *Object) bool {
+		_, defines := o.Exports[b.Symbol]
+		return !defines || b.Kind == image.Copy && o == owner
+	})
+	addend, mask := uint64(b.Addend), ^uint64(0)>>(64-8*r.p.WordSize())
+	if strings.HasSuffix(b.Type, "386_32") || strings.HasSuffix(b.Type, "386_PC32") {
+		addend = b.Before // REL keeps it in the slot
+	}
+	switch b.Kind {
+	case image.Address, image.JumpSlot:
+		b.Winner = r.objectAt((b.After - addend) & mask)
+	case image.Distance:
+		b.Winner = r.objectAt((uint64(int32(b.After)) - addend + b.Slot) & mask)
+	}
+	if b.Winner == nil && len(definers) > 0 && (b.After != addend || b.Kind == image.Copy || b.Kind == image.ThreadLocal) {
+		b.Winner = definers[0]
+	}
+	b.Losers = slices.DeleteFunc(definers, func(o *Object) bool { return o == b.Winner })
+}
+
+// searchOrder is the order of loading, but for the loader, which the kernel maps early and which
+// is searched as the last of the program's dependencies.
+func (r *Recorder) searchOrder() []*Object {
+	return slices.SortedStableFunc(slices.Values(r.objects), func(a, b *Object) int { return int(a.Role/Loader) - int(b.Role/Loader) })
+}

@@ -26,13 +26,14 @@ const (
 	formatVersion = 1
 )
 
-//go:embed */example.toml */*.c */*.o */*.a runtime/32 runtime/64
+//go:embed */example.toml */*.c */*.h */*.o */*.a runtime/32 runtime/64
 var embedded embed.FS
 
 // Example is a small program, and the links to try on it.
 type Example struct {
 	ID       string            `toml:"-"` // the folder's name
 	Row      int               // the place of its topic in the course
+	Pack     bool              // its commands are whole shell lines that need a toolchain pack
 	Title    Text              // a few words
 	Intro    Text              // a short paragraph of plain text
 	Build    []string          // the shell lines that make its objects from its sources

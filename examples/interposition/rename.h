@@ -1,0 +1,5 @@
+/* Compile time: the preprocessor changes the call before the compiler sees it. */
+#include <stdlib.h>
+
+int traced_rand(void);
+#define rand() traced_rand()

@@ -1,0 +1,14 @@
+int printf(const char *format, ...);
+int count(int amount);
+void never_called(void);
+extern int total;
+
+int main(int argc, char **argv)
+{
+    count(10);             /* goes through the dynamic loader */
+    int calls = count(20); /* goes straight there */
+    if (argc > 9)
+        never_called();
+    printf("%d calls, total %d\n", calls, total);
+    return 0;
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"glasslink/internal/view"
+	"glasslink/internal/view/loader"
 	"glasslink/internal/view/overview"
 	"glasslink/internal/view/source"
 )
@@ -11,6 +12,7 @@ import (
 // views are the page's tabs, in order.
 var views = []view.View{
 	overview.View,
+	loader.View,
 	source.View,
 }
 

@@ -13,6 +13,7 @@ import (
 	g "maragu.dev/gomponents"
 
 	"glasslink/internal/view/lang"
+	"glasslink/internal/workspace"
 	"glasslink/linker/diag"
 	"glasslink/linker/record"
 )
@@ -53,6 +54,8 @@ type Context struct {
 	Files []File
 	// Link is the latest link, failed or not. It is nil before the first.
 	Link *Link
+	// Run is the latest run of one of the student's programs. It is nil before the first.
+	Run *workspace.Run
 	// Printed is what the last command wrote to the terminal.
 	Printed string
 	// Selection is shared by all views. Act may change it.

@@ -26,17 +26,18 @@ func (sh *shell) link(call machine.Invocation) int {
 	}
 	env := variables{}.with(call.Env)
 	write := func(name string, data []byte) error { return replace(call.FS, vfs.Join(call.Dir, name), data, false) }
+	sameFile := func(a, b string) bool {
+		files.Lock()
+		defer files.Unlock()
+		first, err := call.FS.Stat(vfs.Join(call.Dir, a))
+		second, _ := call.FS.Stat(vfs.Join(call.Dir, b))
+		return err == nil && first == second
+	}
 	result := sh.w.config.Link(Linking{
 		Request: linker.Request{
 			Args: call.Args[1:], Files: files,
-			Getenv: func(name string) string { return env[name].Str },
-			SameFile: func(a, b string) bool {
-				files.Lock()
-				defer files.Unlock()
-				first, err := call.FS.Stat(vfs.Join(call.Dir, a))
-				second, _ := call.FS.Stat(vfs.Join(call.Dir, b))
-				return err == nil && first == second
-			},
+			Getenv:   func(name string) string { return env[name].Str },
+			SameFile: sameFile,
 		},
 		Stdout: call.Stdout, Stderr: call.Stderr, WriteFile: write, Replay: replay,
 	})
@@ -54,6 +55,11 @@ func (sh *shell) link(call machine.Invocation) int {
 		stored(result.Path, replace(call.FS, vfs.Join(call.Dir, result.Path), result.Output, result.Executable))
 	}
 	if result.Failed {
+		// As with GNU ld, no old program is left to be taken for the new one. An input is never removed.
+		stale, err := call.FS.Stat(vfs.Join(call.Dir, result.Path))
+		if err == nil && stale.Kind == vfs.File && !sh.stopped && !slices.ContainsFunc(files.opened, func(input string) bool { return sameFile(input, result.Path) }) {
+			stored(result.Path, call.FS.Remove(vfs.Join(call.Dir, result.Path)))
+		}
 		return statusFailed
 	}
 	return status
@@ -62,13 +68,15 @@ func (sh *shell) link(call machine.Invocation) int {
 // linkFiles gives the linker its inputs. The linker may ask from several goroutines.
 type linkFiles struct {
 	sync.Mutex
-	dir  string
-	read func(path string) ([]byte, error)
+	dir    string
+	read   func(path string) ([]byte, error)
+	opened []string
 }
 
 func (f *linkFiles) ReadFile(name string) ([]byte, error) {
 	f.Lock()
 	defer f.Unlock()
+	f.opened = append(f.opened, name)
 	return f.read(vfs.Join(f.dir, name))
 }
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"glasslink/internal/machine"
+	"glasslink/internal/machine/timeline"
 	"glasslink/internal/machine/vfs"
 	"glasslink/internal/machine/x86"
 	"glasslink/internal/toolchain"
@@ -77,6 +78,16 @@ type Run struct {
 	// Retired counts the instructions that the run has completed, and Ended says that it is over.
 	Retired uint64
 	Ended   bool
+
+	timeline *timeline.Recorder
+}
+
+// Timeline gives the recorder of the dynamic loader's work, which replays the run on request.
+func (r *Run) Timeline() *timeline.Recorder {
+	if r.timeline == nil {
+		r.timeline = timeline.NewRecorder(r.Start.Clone())
+	}
+	return r.timeline
 }
 
 // New makes a workspace.

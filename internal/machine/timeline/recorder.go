@@ -47,7 +47,7 @@ func NewRecorder(m *machine.Machine) *Recorder {
 // Run records until the machine has completed so many instructions in all. It says whether there
 // could be more to record.
 func (r *Recorder) Run(until uint64) (more bool) {
-	for len(r.Events) < MaxEvents && r.p.CPU.Mem == r.mem {
+	for len(r.Events) < MaxEvents && r.p.CPU.Mem == r.mem && !r.ended() {
 		switch r.m.Run(until - min(until, r.m.Retired())) {
 		case machine.Running:
 			return true
@@ -59,7 +59,7 @@ func (r *Recorder) Run(until uint64) (more bool) {
 			}
 		case machine.Ended:
 			r.endSearch(nil)
-			r.add(Event{Kind: Exit})
+			r.add(Event{Kind: Exit, Status: r.m.Outcome().Status})
 			return false
 		default:
 			return false
@@ -67,6 +67,11 @@ func (r *Recorder) Run(until uint64) (more bool) {
 	}
 	return false
 }
+
+// Retired is how many instructions have been watched.
+func (r *Recorder) Retired() uint64 { return r.m.Retired() }
+
+func (r *Recorder) ended() bool { return len(r.Events) > 0 && r.Events[len(r.Events)-1].Kind == Exit }
 
 func (r *Recorder) add(e Event) {
 	e.At = r.p.CPU.Retired
@@ -150,6 +155,9 @@ func (r *Recorder) onCall(c machine.Call) {
 		}
 		r.tried = append(r.tried, Attempt{name, c.Errno == 0})
 	case "close":
+		if len(r.tried) == 0 {
+			return
+		}
 		for _, o := range r.adoptNew() {
 			r.endSearch(o)
 		}
@@ -172,7 +180,7 @@ func (a Attempt) IsCache() bool { return a.Path == cachePath }
 
 func (r *Recorder) endSearch(found *Object) {
 	// A last attempt that opened and mapped nothing met a library that was loaded already.
-	if found != nil || len(r.tried) > 0 && !r.tried[len(r.tried)-1].Opened {
+	if len(r.tried) > 0 && (found != nil || !r.tried[len(r.tried)-1].Opened) {
 		r.add(Event{Kind: Search, Object: found, Tried: r.tried})
 	}
 	r.tried = nil
@@ -216,7 +224,7 @@ func (r *Recorder) onRequest(function string, nameArgument int) {
 		r.stopAt(back, nil)
 		r.endSearch(nil)
 		e, result := &r.Events[at], r.p.CPU.Reg(x86.RAX)
-		e.Result, e.Object = r.locate(result), r.objectAt(result)
+		e.Result, e.Object, e.Returned = r.locate(result), r.objectAt(result), true
 		if function == "dlerror" {
 			e.Message = r.p.Text(result)
 		}

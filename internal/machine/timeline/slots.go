@@ -91,7 +91,7 @@ func (r *Recorder) onFilled(s *slot) {
 		r.Events = append(r.Events, *s.call)
 		return
 	}
-	if last := r.Events[len(r.Events)-1]; last.Kind != Relocate || last.Object != s.object {
+	if last := len(r.Events) - 1; last < 0 || r.Events[last].Kind != Relocate || r.Events[last].Object != s.object {
 		r.endSearch(nil)
 		r.add(Event{Kind: Relocate, Object: s.object})
 	}

@@ -24,6 +24,9 @@ type Event struct {
 	Function, Argument string      // Request
 	Result             image.Place // Request; Begin and Main: the address reached
 	Message            string      // Request: what dlerror gave
+	Returned           bool        // Request
+
+	Status int // Exit
 }
 
 // Kind is a kind of Event.

@@ -12,9 +12,10 @@ type runFunc = func(*CPU, *op) *op
 
 // A compiler turns instructions into ops. It keeps its buffers from block to block.
 type compiler struct {
-	ops  []op
-	code [192]byte
-	in   instruction
+	ops    []op
+	traits []trait // of each op
+	code   [192]byte
+	in     instruction
 }
 
 // compile returns the ops of the block at pc, which stay valid until the next call.
@@ -25,14 +26,11 @@ func (k *compiler) compile(c *CPU, pc, limit uint64) []op {
 	pageEnd := memory.PageUp(pc + 1)
 	k.ops = k.ops[:0]
 	fallsThrough := true
-	var withJump runFunc // the last op, fused with a conditional jump
+	k.traits = k.traits[:0]
 	for in := &k.in; len(k.ops) < maxBlock && pc < pageEnd && in.decode(code, pc, c.mode); {
-		if withJump != nil && isConditionalJump(in.mnemonic) && in.refusal == 0 && !in.cond.readsParity() {
-			k.ops[len(k.ops)-1].run = withJump
-		}
 		k.ops = append(k.ops, op{pc: pc})
 		o := &k.ops[len(k.ops)-1]
-		if withJump = o.specialise(in, c); o.run == nil {
+		if k.traits = append(k.traits, o.specialise(in, c)); o.run == nil {
 			general := *in
 			o.run = func(c *CPU, o *op) *op { return c.generally(o, &general) }
 		}
@@ -45,6 +43,7 @@ func (k *compiler) compile(c *CPU, pc, limit uint64) []op {
 	for i := range k.ops {
 		k.ops[i].left = uint8(len(k.ops) - i)
 	}
+	fuse(k.ops, k.traits)
 	if fallsThrough && len(k.ops) > 0 {
 		k.ops = append(k.ops, op{run: fastJump, pc: pc, disp: pc})
 	}
@@ -96,15 +95,14 @@ func (o *op) takeOperands(in *instruction, c *CPU) shape {
 	return toRegister
 }
 
-// specialise sets run if there is a fast form of the instruction. For a
-// comparison it returns the form to use if a conditional jump follows.
-func (o *op) specialise(in *instruction, c *CPU) (withJump runFunc) {
+// specialise sets run if there is a fast form of the instruction.
+func (o *op) specialise(in *instruction, c *CPU) (t trait) {
 	if in.refusal != 0 {
-		return nil
+		return t
 	}
 	if in.mnemonic == x86asm.NOP {
 		o.run = fastNothing
-		return nil
+		return t
 	}
 	form := o.takeOperands(in, c)
 	switch {
@@ -112,11 +110,14 @@ func (o *op) specialise(in *instruction, c *CPU) (withJump runFunc) {
 	case in.transfersControl():
 		o.run = o.chooseBranch(in, c.mode)
 	default:
-		if o.run, withJump = o.chooseArithmetic(in, form); o.run == nil {
+		if o.run, t.withJump = o.chooseArithmetic(in, form); o.run == nil {
 			o.run = o.chooseMove(in, form)
 		}
 	}
-	return withJump
+	if o.run != nil {
+		t.role = roleOf(in)
+	}
+	return t
 }
 
 func (form shape) pick(register, load, store runFunc) runFunc {
@@ -151,6 +152,8 @@ func (o *op) chooseArithmetic(in *instruction, form shape) (run, withJump runFun
 		o.disp, run = countMask(o.unused), form.pick(fastShiftRight, nil, nil)
 	case x86asm.SAR:
 		o.disp, run = countMask(o.unused), form.pick(fastShiftRightSigned, nil, nil)
+	case x86asm.NOT:
+		run = form.pick(fastNot, nil, nil)
 	case x86asm.IMUL:
 		if in.count == 3 {
 			o.first, o.src = o.src, noReg
@@ -217,6 +220,9 @@ func (o *op) chooseBranch(in *instruction, mode Mode) runFunc {
 	case mnemonic == x86asm.CALL && target.kind != inMemory && o.src != RSP:
 		o.imm = int32(in.next - in.pc)
 		return bySize(uint8(mode/8), nil, nil, fastCall32, fastCall64)
+	case mnemonic == x86asm.CALL && target.kind == inMemory:
+		o.imm = int32(in.next - in.pc)
+		return bySize(uint8(mode/8), nil, nil, nil, fastCallMemory64)
 	case mnemonic == x86asm.RET && in.count == 0:
 		return bySize(uint8(mode/8), nil, nil, fastReturn32, fastReturn64)
 	}

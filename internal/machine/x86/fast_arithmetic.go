@@ -168,3 +168,8 @@ func fastMultiply(c *CPU, o *op) *op {
 	c.flags = productFlags(low, o.unused, overflowed)
 	return o.next()
 }
+
+func fastNot(c *CPU, o *op) *op {
+	c.put(o, ^c.regs[o.dst])
+	return o.next()
+}

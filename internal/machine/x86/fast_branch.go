@@ -63,6 +63,21 @@ func fastCall64(c *CPU, o *op) *op {
 	return c.follow(o)
 }
 
+func fastCallMemory64(c *CPU, o *op) *op {
+	slot, top := c.at(o), c.regs[RSP]-8
+	target, ok := c.Mem.Readable(slot, 8)
+	if !ok {
+		return c.miss(slot, memory.Read)
+	}
+	p, ok := c.Mem.Writable(top, 8)
+	if !ok {
+		return c.miss(top, memory.Write)
+	}
+	pc := *(*uint64)(target)
+	*(*uint64)(p), c.regs[RSP] = o.pc+uint64(o.imm), top
+	return c.goTo(pc)
+}
+
 func fastReturn64(c *CPU, o *op) *op {
 	addr := c.regs[RSP]
 	p, ok := c.Mem.Readable(addr, 8)

@@ -25,7 +25,7 @@ type op struct {
 	scale           uint8
 	unused          uint8 // the bits of a register above the operands
 	keep            int8  // -1 if those bits of dst are kept, 0 if they are cleared
-	extend          uint8 // the bits above the source, for a sign extension
+	extend          uint8 // the bits above the source of a sign extension; the length of a run of pushes or pops
 	left            uint8 // instructions from this one to the end of the block
 }
 

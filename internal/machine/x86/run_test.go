@@ -207,6 +207,33 @@ func TestTouchCode(t *testing.T) {
 	}
 }
 
+// Runs of pushes, pops and moves are fused; they must still stop at the very instruction that faults.
+func TestFusedRunsMatchStepping(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 500 {
+		var file []byte
+		for range 12 {
+			kind := random.IntN(3)
+			for range random.IntN(5) {
+				r := byte(random.IntN(8))
+				file = append(file, [][]byte{{0x50 + r}, {0x58 + r}, {0x40 + byte(random.IntN(16)), 0x89, 0xc0 + byte(random.IntN(8))<<3 + r}}[kind]...)
+			}
+		}
+		fast, slow := start(Mode64, append(file, 0xcc), nil), start(Mode64, append(file, 0xcc), nil)
+		for r := RAX; r <= R15; r++ {
+			fast.regs[r] = data + 8*random.Uint64N(8) + uint64(random.IntN(3))*0x7e0
+		}
+		slow.regs = fast.regs
+		a, b := fast.Run(100), slow.run(100, slow.step)
+		var stacks [2][memory.PageSize]byte
+		fast.Mem.Peek(data, stacks[0][:])
+		slow.Mem.Peek(data, stacks[1][:])
+		if a.Reason != b.Reason || a.PC != b.PC || fast.Retired != slow.Retired || fast.regs != slow.regs || stacks[0] != stacks[1] {
+			t.Fatalf("% x: compiled %+v %x, stepped %+v %x", file, a, fast.regs[:16], b, slow.regs[:16])
+		}
+	}
+}
+
 // FuzzRun checks that no bytes crash the processor, and that compiling them changes nothing.
 func FuzzRun(f *testing.F) {
 	f.Add(code(f, summing), false)

@@ -62,12 +62,16 @@ func compareAll(t *testing.T, cases []Case) {
 	for _, c := range cases {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
-			report, err := c.Compare(folderFor(t, c), gnu, ours)
+			dir := folderFor(t, c)
+			report, err := c.Compare(dir, gnu, ours)
 			if err != nil {
 				t.Fatalf("the case is wrong: %v", err)
 			}
 			for _, fault := range report.Faults {
 				t.Error(fault)
+			}
+			if strings.HasPrefix(t.Name(), "TestCases/") {
+				compareOnMachine(t, c, dir)
 			}
 			lock.Lock()
 			defer lock.Unlock()

@@ -2,6 +2,7 @@ package view
 
 import (
 	"path"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -17,24 +18,45 @@ const paletteSize = 8
 // source its object's. What is not one of the student's inputs is grey.
 func (c *Context) Colour(file string) string {
 	if c.colours == nil {
-		c.colours = map[string]int{}
-		for _, f := range c.Files {
-			_, seen := c.colours[stem(f.Name)]
-			if ext := path.Ext(f.Name); !seen && (ext == ".o" || ext == ".a" || ext == ".so") {
-				c.colours[stem(f.Name)] = len(c.colours) % paletteSize
-			}
-		}
+		c.colours = c.assignColours()
 	}
 	if open := strings.LastIndexByte(file, '('); open > 0 && strings.HasSuffix(file, ")") {
 		file = file[:open]
 	}
-	if n, ok := c.colours[stem(file)]; ok && path.Ext(file) != "" {
-		return "file-" + strconv.Itoa(n)
+	if n, ok := c.colours[Stem(file)]; ok && path.Ext(file) != "" {
+		return "file-" + strconv.Itoa(n%paletteSize)
 	}
 	return "file-other"
 }
 
-func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+// assignColours numbers the inputs by stem. Objects go first, so the clearest hues are theirs.
+func (c *Context) assignColours() map[string]int {
+	colours := map[string]int{}
+	for _, ext := range []string{".o", ".a", ".so"} {
+		for _, f := range c.Files {
+			if _, seen := colours[Stem(f.Name)]; !seen && path.Ext(f.Name) == ext && !IsRuntime(f.Name) {
+				colours[Stem(f.Name)] = len(colours)
+			}
+		}
+	}
+	if c.Link != nil && c.Link.Record != nil {
+		for _, f := range c.Link.Record.Files {
+			n, coloured := colours[Stem(f.Path)]
+			if _, seen := colours[Stem(f.Member)]; f.Member != "" && coloured && !seen {
+				colours[Stem(f.Member)] = n
+			}
+		}
+	}
+	return colours
+}
+
+// Stem is what a source and its object have in common: a name less its folder and suffix.
+func Stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+
+var runtimeName = regexp.MustCompile(`^/(usr|lib\w*|glasslink)/|(^|/)([Sr]?crt([01in]|begin[ST]?|endS?)\.o|lib(mini|c|c_nonshared|gcc|gcc_eh|gcc_s)\.(a|so[.\d]*))$`)
+
+// IsRuntime tells the start-up code and the system's libraries from the student's own files.
+func IsRuntime(file string) bool { return runtimeName.MatchString(file) }
 
 // Chip is a file's name in its colour. Folders are left to the tooltip.
 func (c *Context) Chip(file string) g.Node {

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp/kb"
+
 	"glasslink/internal/view/lang"
 )
 
@@ -20,11 +23,7 @@ func TestEveryViewIsAccessible(t *testing.T) {
 	for _, look := range looks {
 		t.Run(look.String(), func(t *testing.T) {
 			b := open(t, look)
-			views := eval[[]string](b, `[...document.querySelectorAll("#tabs button")].map(tab => tab.id.slice("tab-".length))`)
-			if len(views) == 0 {
-				t.Fatal("the page has no views")
-			}
-			for _, id := range views {
+			for _, id := range b.Views() {
 				b.View(id)
 				b.Accessible(id)
 				b.Snap(id + "-" + look.String())
@@ -35,4 +34,71 @@ func TestEveryViewIsAccessible(t *testing.T) {
 			b.Snap("failed-" + look.String())
 		})
 	}
+}
+
+func TestLanguageFollowsTheBrowserUntilItIsSwitched(t *testing.T) {
+	b := open(t, visitor{Lang: lang.Chinese})
+	b.Want("html:lang(zh-Hans) main", "命令", "添加文件", "已链接 prog")
+	b.Fill("#command", "half typed")
+	b.Click("#top button", "English")
+	b.Until(`document.getElementById("command").value === "half typed"`)
+	b.Reload()
+	b.Want("html:lang(en) main", "Command", "Add files", "Linked prog")
+}
+
+func TestThemeFollowsTheSystemUntilItIsSwitched(t *testing.T) {
+	b := open(t, visitor{Dark: true})
+	isDark := func() bool {
+		return eval[bool](b, `getComputedStyle(document.body).backgroundColor.match(/\d+/)[0] < 128`)
+	}
+	before := isDark()
+	b.Choose("#theme", "light")
+	b.Reload()
+	if after := isDark(); !before || after {
+		t.Errorf("dark at first: %v; after choosing light: %v", before, after)
+	}
+}
+
+// TabTo presses Tab until the focus is on an element that matches a selector and holds a text.
+func (b *tab) TabTo(selector, text string) {
+	b.t.Helper()
+	for range 200 {
+		b.Keys(kb.Tab)
+		if eval[bool](b, `document.activeElement.matches(%s) && document.activeElement.textContent.includes(%s)`, selector, text) {
+			return
+		}
+	}
+	b.t.Fatalf("Tab never reaches %s with %q", selector, text)
+}
+
+func TestTheKeyboardAloneIsEnough(t *testing.T) {
+	b := open(t, visitor{})
+	b.TabTo("#example", "")
+	b.Keys(kb.ArrowDown)
+	b.Want("#files", "libsquare.a")
+	b.TabTo("#add", "")
+	b.TabTo("#command", "")
+	b.Keys(kb.End + " -s" + kb.Enter)
+	b.TabTo(".problem button", "Apply this fix")
+	b.Keys(" ")
+	b.Want("#result", "Linked prog")
+
+	// The button has gone with its error, and the next Tab goes on from where it was.
+	b.Keys(kb.Tab)
+	b.Want(":focus", "Download the result")
+	b.TabTo("#view td button", "square")
+	b.Keys(kb.Enter)
+	b.Want("tr.selected :focus", "square")
+}
+
+func TestEnterDuringCompositionRunsNothing(t *testing.T) {
+	b := open(t, visitor{Lang: lang.Chinese})
+	b.Fill("#command", "echo ")
+	call(b, input.ImeSetComposition, input.ImeSetCompositionParams{Text: "lianjie", SelectionStart: 7, SelectionEnd: 7})
+	call(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "rawKeyDown", Key: "Enter", WindowsVirtualKeyCode: 13})
+	b.act()
+	b.WantNo("#result", "lianjie")
+	call(b, input.InsertText, input.InsertTextParams{Text: "链接器"})
+	b.Keys(kb.Enter)
+	b.Want("#output", "链接器")
 }

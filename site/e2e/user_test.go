@@ -124,6 +124,16 @@ func (b *tab) Example(id string) {
 	b.Choose("#example", id)
 }
 
+// Views lists the IDs of the views.
+func (b *tab) Views() []string {
+	b.t.Helper()
+	views := eval[[]string](b, `[...document.querySelectorAll("#tabs button")].map(tab => tab.id.slice("tab-".length))`)
+	if len(views) == 0 {
+		b.t.Fatal("the page has no views")
+	}
+	return views
+}
+
 // View opens a view by its ID.
 func (b *tab) View(id string) {
 	b.t.Helper()

@@ -15,7 +15,7 @@ export class Engine {
     this.worker ??= new Worker(this.script);
     const worker = this.worker;
     return new Promise((resolve, reject) => {
-      this.fail = (reason: string): void => reject(new Error(reason));
+      this.fail = (reason: string): void => reject(reason);
       worker.onerror = (event: ErrorEvent): void => this.end(event.message ?? "the worker did not load");
       worker.onmessage = ({ data }: MessageEvent<Answer>): void =>
         "failure" in data ? this.end(data.failure) : resolve(data.parts);

@@ -52,11 +52,11 @@ func archives(c *view.Context, r *record.Record) g.Node {
 		all, key := members[record.FileID(id)], "archive-"+strconv.Itoa(id)
 		taken := slices.DeleteFunc(slices.Clone(all), func(f record.File) bool { return !f.Included })
 		summary := g.Group{c.Chip(archive.Name), g.Text(" "), c.T(msgTaken, len(taken), len(all))}
-		listed := taken
-		if isStudents(archive) && len(all) <= rowsAtOnce {
+		listed, own := taken, !view.IsRuntime(archive.Path)
+		if own && len(all) <= rowsAtOnce {
 			listed = all
 		}
-		folds = append(folds, c.Fold(key, isStudents(archive), summary, func() g.Node {
+		folds = append(folds, c.Fold(key, own, summary, func() g.Node {
 			from, to, pager := c.Window(key+"-page", len(listed), rowsAtOnce, -1)
 			return g.Group{h.Ul(h.Class("members"), g.Map(listed[from:to], func(f record.File) g.Node { return member(c, r, f) })), pager}
 		}))
@@ -81,7 +81,7 @@ func symbols(c *view.Context, r *record.Record) g.Node {
 	box, matches := c.Filter("symbol", msgFind)
 	students := make([]bool, len(r.Files))
 	for id, f := range r.Files {
-		students[id] = isStudents(f) && f.Kind != record.SharedFile
+		students[id] = !view.IsRuntime(f.Path) && f.Kind != record.SharedFile
 	}
 	var listed []*record.Symbol
 	for i := range r.Symbols {

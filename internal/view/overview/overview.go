@@ -4,7 +4,6 @@ package overview
 import (
 	"path"
 	"slices"
-	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -48,9 +47,9 @@ func sources(c *view.Context, r *record.Record) g.Node {
 	if r != nil {
 		for _, f := range r.Files {
 			if f.Included && f.Kind == record.MemberFile {
-				joined[source.Stem(f.Member)] = len(r.Steps) - f.Step
+				joined[view.Stem(f.Member)] = len(r.Steps) - f.Step
 			} else if f.Included {
-				joined[source.Stem(f.Path)] = len(r.Steps) - f.Step
+				joined[view.Stem(f.Path)] = len(r.Steps) - f.Step
 			}
 		}
 	}
@@ -58,14 +57,14 @@ func sources(c *view.Context, r *record.Record) g.Node {
 	if len(texts) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(texts, func(a, b view.File) int { return joined[source.Stem(b.Name)] - joined[source.Stem(a.Name)] })
+	slices.SortStableFunc(texts, func(a, b view.File) int { return joined[view.Stem(b.Name)] - joined[view.Stem(a.Name)] })
 	from, to, pager := c.Window("sources", len(texts), sourcesShown, -1)
 	return h.Section(h.H2(c.T(msgSources)), h.Div(h.Class("stack"), g.Map(texts[from:to], func(f view.File) g.Node {
 		listing, more := source.Listing(f, linesShown)
 		open := view.Show(source.View.ID, view.Selection{Kind: view.WholeFile, File: f.Name})
 		return h.Div(h.Class("source "+c.Colour(f.Name)),
 			h.H3(c.Jump(open, view.Name(f.Name)),
-				g.If(r != nil && path.Ext(f.Name) == ".c" && joined[source.Stem(f.Name)] == 0 && hasObject(r, c.Files, f.Name), h.Span(h.Class("badge"), c.T(msgUnused)))),
+				g.If(r != nil && path.Ext(f.Name) == ".c" && joined[view.Stem(f.Name)] == 0 && hasObject(r, c.Files, f.Name), h.Span(h.Class("badge"), c.T(msgUnused)))),
 			listing,
 			g.If(more > 0, h.P(c.Jump(open, c.T(msgMoreLines, more)))))
 	})), pager)
@@ -74,15 +73,7 @@ func sources(c *view.Context, r *record.Record) g.Node {
 // hasObject tells whether there is an object or member of a source's name. If there is none,
 // the source may have been compiled to any name, and nothing can be said of it.
 func hasObject(r *record.Record, files []view.File, name string) bool {
-	object := source.Stem(name) + ".o"
+	object := view.Stem(name) + ".o"
 	return slices.ContainsFunc(files, func(f view.File) bool { return f.Name == object }) ||
 		slices.ContainsFunc(r.Files, func(f record.File) bool { return f.Member == object })
-}
-
-// isStudents tells the student's own inputs from the runtime and the system's libraries.
-func isStudents(f record.File) bool {
-	name := path.Base(f.Path)
-	runtime := strings.HasPrefix(name, "crt") || strings.HasSuffix(name, "crt1.o") || strings.HasPrefix(name, "libgcc") ||
-		slices.Contains([]string{"libmini.a", "libc.a"}, name)
-	return !runtime && !strings.HasPrefix(f.Path, "/usr/") && !strings.HasPrefix(f.Path, "/lib")
 }

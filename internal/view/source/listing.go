@@ -23,31 +23,49 @@ var (
 
 // Listing shows up to limit lines of a text file, and says how many more there are.
 func Listing(f view.File, limit int) (listing g.Node, more int) {
-	lines := strings.Split(strings.TrimRight(plain(f.Data), "\n"), "\n")
-	shown := min(len(lines), limit)
-	text := view.PrintableText(strings.Join(lines[:shown], "\n"))
-	code := g.Text(text)
-	if slices.Contains([]string{".c", ".h", ".i", ".cc", ".cpp"}, path.Ext(f.Name)) {
-		code = highlight(text)
+	all := strings.Split(strings.TrimRight(plain(f.Data), "\n"), "\n")
+	shown := min(len(all), limit)
+	text := view.PrintableText(strings.Join(all[:shown], "\n"))
+
+	lines := []g.Group{nil}
+	add := func(class, piece string) {
+		for i, part := range strings.Split(piece, "\n") {
+			if i > 0 {
+				lines = append(lines, nil)
+			}
+			node := g.Text(part)
+			if class != "" {
+				node = h.Span(h.Class("tok-"+class), node)
+			}
+			lines[len(lines)-1] = append(lines[len(lines)-1], node)
+		}
 	}
-	var numbers g.Group
-	for i := range shown {
-		numbers = append(numbers, g.Textf("%d\n", i+1))
+	done := 0
+	for _, t := range tokens(f.Name, text) {
+		add("", text[done:t.from])
+		add(t.class, text[t.from:t.to])
+		done = t.to
 	}
-	return h.Div(h.Class("listing scroll"), h.Role("group"), h.TabIndex("0"), h.Aria("label", view.Printable(f.Name)),
-		h.Pre(h.Class("numbers"), h.Aria("hidden", "true"), numbers), h.Pre(h.Code(code))), len(lines) - shown
+	add("", text[done:])
+	return h.Div(h.Class("listing mono"), g.Map(lines, func(line g.Group) g.Node { return h.Div(line) })), len(all) - shown
 }
 
-func highlight(text string) g.Node {
-	var nodes g.Group
-	done := 0
+type token struct {
+	class    string
+	from, to int
+}
+
+// tokens finds what to colour in a C or C++ file.
+func tokens(name, text string) (found []token) {
+	if !slices.Contains([]string{".c", ".h", ".i", ".cc", ".cpp"}, path.Ext(name)) {
+		return nil
+	}
 	for _, match := range cToken.FindAllStringSubmatchIndex(text, -1) {
 		for i, class := range tokenClasses {
 			if from, to := match[2*i+2], match[2*i+3]; from >= 0 {
-				nodes = append(nodes, g.Text(text[done:from]), h.Span(h.Class("tok-"+class), g.Text(text[from:to])))
-				done = to
+				found = append(found, token{class, from, to})
 			}
 		}
 	}
-	return append(nodes, g.Text(text[done:]))
+	return found
 }

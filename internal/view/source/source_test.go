@@ -46,7 +46,7 @@ func TestListingColoursCAndKeepsItText(t *testing.T) {
 	if err := listing.Render(&html); err != nil {
 		t.Fatal(err)
 	}
-	want := `<code><span class="tok-keyword">int</span> print; <span class="tok-comment">/* &lt;b&gt;int */</span> <span class="tok-string">&#34;if&#34;</span></code>`
+	want := `<div><span class="tok-keyword">int</span> print; <span class="tok-comment">/* &lt;b&gt;int */</span> <span class="tok-string">&#34;if&#34;</span></div>`
 	if !strings.Contains(html.String(), want) || more != 1 {
 		t.Errorf("%d more lines after %s", more, html.String())
 	}

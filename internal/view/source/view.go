@@ -42,7 +42,7 @@ func render(c *view.Context) g.Node {
 	// An object stands for its source, so that the selection carries over from other views.
 	shown := slices.IndexFunc(texts, func(f view.File) bool { return f.Name == c.Selection.File })
 	if shown < 0 {
-		shown = slices.IndexFunc(texts, func(f view.File) bool { return Stem(f.Name) == Stem(c.Selection.File) })
+		shown = slices.IndexFunc(texts, func(f view.File) bool { return view.Stem(f.Name) == view.Stem(c.Selection.File) })
 	}
 	f := texts[max(shown, 0)]
 	from, to, pager := c.Window("texts", len(texts), 12, shown)
@@ -54,12 +54,6 @@ func render(c *view.Context) g.Node {
 			})),
 			pager, nameBox(c, "rename", msgRename, view.Do("rename", "file", f.Name)), create),
 		body(c, f))
-}
-
-// Stem is what a source and its object have in common: a name less its folder and suffix.
-func Stem(name string) string {
-	name = path.Base(name)
-	return name[:len(name)-len(path.Ext(name))]
 }
 
 func nameBox(c *view.Context, id string, label lang.Message, a view.Action) g.Node {

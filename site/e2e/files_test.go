@@ -1,0 +1,155 @@
+package e2e
+
+import (
+	"testing"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp/kb"
+)
+
+// Edit replaces the open editor's text by typing.
+func (b *tab) Edit(text string) {
+	b.t.Helper()
+	b.Click("code-editor", "")
+	eval[bool](b, `document.execCommand("selectAll")`)
+	call(b, input.InsertText, input.InsertTextParams{Text: text})
+	b.Until(`document.querySelector("code-editor").getAttribute("text") === %s`, text)
+	b.act()
+}
+
+// Front brings the tab before the others, as a user does before using it.
+func (b *tab) Front() {
+	b.t.Helper()
+	call(b, page.BringToFront, struct{}{})
+}
+
+func (b *tab) wantContent(name, want string) {
+	b.t.Helper()
+	if got := b.Content(name); got != want {
+		b.t.Errorf("%s holds %q, want %q", name, got, want)
+	}
+}
+
+func TestDroppedFilesAreAdded(t *testing.T) {
+	host := build(t, map[string]string{"笔记 1.txt": "dropped\n"}, "mkdir folder")
+	b := open(t, visitor{})
+	for _, step := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
+		call(b, input.DispatchDragEvent, input.DispatchDragEventParams{Type: step, X: 700, Y: 500,
+			Data: &input.DragData{Items: []*input.DragDataItem{}, Files: host.paths("笔记 1.txt", "folder"), DragOperationsMask: 1}})
+	}
+	b.Until(`document.querySelector("[role=alert]")`)
+	b.Want("[role=alert]", "folder was not added")
+	b.wantContent("笔记 1.txt", "dropped\n")
+}
+
+func TestWorkSurvivesAReloadAndOtherExamples(t *testing.T) {
+	b := open(t, visitor{})
+	b.Add(build(t, map[string]string{"notes.txt": "mine\n"}, "").paths("notes.txt")...)
+	b.Click("#files button", "Remove scale.c")
+	b.Run("ld -o other crt0.o main.o -L. -lvector -lmini")
+	b.Example("clobber")
+	b.WantNo("#files", "notes.txt")
+	b.Reload()
+	b.Want("#files", "reset.c")
+	b.Example("static-library")
+	b.WantNo("#files", "scale.c")
+	b.Want("#result", "Linked other")
+	b.wantContent("notes.txt", "mine\n")
+}
+
+func TestWhatIsOverwrittenCanBeHadBack(t *testing.T) {
+	b := open(t, visitor{})
+	original := b.Content("main.c")
+	mine := build(t, map[string]string{"main.c": "mine\n"}, "").paths("main.c")
+	b.Add(mine...)
+	b.Want("[role=alert]", "Replaced main.c")
+	b.Click("button", "Undo")
+	b.wantContent("main.c", original)
+
+	b.Add(mine...)
+	for _, loss := range []string{"Remove main.c", "Reset the example"} {
+		b.Click("button", loss)
+		b.WantNo("#view", "mine")
+		b.Click("button", "Undo")
+		b.wantContent("main.c", "mine\n")
+	}
+}
+
+func TestTwoTabsShareTheirFilesAndLoseNone(t *testing.T) {
+	first := open(t, visitor{})
+	second := first.another()
+	second.Run("echo two > second.txt")
+	first.Front()
+	first.Until(`document.getElementById("files").textContent.includes("second.txt")`)
+	first.Run("echo one > first.txt; echo more >> second.txt")
+	second.Front()
+	second.Run("echo three > third.txt")
+	second.Reload()
+	second.Run("cat first.txt second.txt third.txt")
+	second.Want("#output", "one two more three")
+}
+
+func TestAForbiddenOrFullStoreIsSaidAloud(t *testing.T) {
+	for reason, script := range map[string]string{
+		"SecurityError":      `IDBFactory.prototype.open = () => { throw new DOMException("denied", "SecurityError") }`,
+		"QuotaExceededError": `IDBObjectStore.prototype.put = () => { throw new DOMException("full", "QuotaExceededError") }`,
+	} {
+		b := open(t, visitor{Script: script})
+		b.Run("./prog")
+		b.Want("#result", "would not store your files", reason, "z = [4 6]")
+	}
+}
+
+func TestTheEditor(t *testing.T) {
+	host := build(t, map[string]string{"dos.c": "\ufeffint a;\r\n", "gbk.c": "// \xc1\xb4\xbd\xd3\n"}, "")
+	b := open(t, visitor{})
+	b.Add(host.paths("dos.c", "gbk.c")...)
+
+	b.Click("#files .name", "dos.c")
+	b.Edit("int b;\n")
+	b.Keys("int c;" + kb.Enter)
+	b.Until(`document.querySelector("code-editor").getAttribute("text") === %s`, "int b;\nint c;\n")
+	b.wantContent("dos.c", "\ufeffint b;\r\nint c;\r\n")
+
+	b.Run("echo 'int d;' > dos.c")
+	b.Until(`document.querySelector("code-editor").value === %s`, "int d;\n")
+
+	b.Click("#files .name", "gbk.c")
+	b.Want("#view", "gbk.c is not UTF-8")
+	b.wantContent("gbk.c", "// \xc1\xb4\xbd\xd3\n")
+	b.Click("#view button", "Convert from GBK")
+	b.wantContent("gbk.c", "// 链接\n")
+
+	for name, refusal := range map[string]string{"main.c": "already a file called main.c", "../up.c": "not a file's name"} {
+		b.Fill("#rename", name)
+		b.Keys(kb.Enter)
+		b.Want("[role=alert]", refusal)
+	}
+	b.Fill("#rename", "lib/moved.c")
+	b.Keys(kb.Enter)
+	b.Fill("#new-file", " new.c ")
+	b.Keys(kb.Enter)
+	b.Edit("// new")
+	b.Reload()
+	b.WantNo("#files", "gbk.c")
+	b.Run("cat lib/moved.c new.c")
+	b.Want("#output", "// 链接 // new")
+}
+
+func TestASourceIsEditedCompiledAndDownloaded(t *testing.T) {
+	b := open(t, visitor{Pack: true})
+	b.Click("#files .name", "main.c")
+	b.Edit("int puts(const char *);\nint main(void) { return puts(greeting) < 0; }\n")
+	b.Run("gcc -o hello main.c")
+	b.Want(".mark.error", "line 2:", "greeting")
+	b.Until(`document.querySelector("code-editor").shadowRoot.querySelector(".cm-lintRange-error")`)
+	b.Snap("editor")
+
+	b.Edit("int puts(const char *);\nint main(void) { return puts(\"edited\") < 0; }\n")
+	b.Run("gcc -o hello main.c && ./hello")
+	b.Want("#result", "Linked hello", "edited")
+	if got := b.RunOnHost("hello"); got != "edited\n" {
+		t.Errorf("the download prints %q", got)
+	}
+}

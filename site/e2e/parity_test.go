@@ -1,0 +1,149 @@
+package e2e
+
+import (
+	"bytes"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
+
+	"glasslink/examples"
+	"glasslink/internal/engine"
+	"glasslink/internal/engine/wire"
+	"glasslink/internal/view"
+)
+
+// A client plays the page's part to an engine, on a site with no pack.
+type client struct {
+	handle func(wire.Request) *wire.Reply
+	panels map[string]string
+}
+
+func newClient(handle func(wire.Request) *wire.Reply) *client {
+	c := &client{handle, map[string]string{}}
+	c.do(view.Do("start", "language", "en"))
+	return c
+}
+
+// do carries an action through to its end, and gives what it downloaded.
+func (c *client) do(a view.Action) (download []byte) {
+	for request := (wire.Request{Action: a.String()}); ; {
+		reply := c.handle(request)
+		maps.Copy(c.panels, reply.Panels)
+		switch {
+		case len(reply.Download) > 0:
+			return reply.Download[0].Data
+		case len(reply.Fetch) > 0:
+			request = wire.Request{Action: "fetched?failure=404", Files: []wire.File{{Name: reply.Fetch[0].Address}}}
+		case reply.Working:
+			request = wire.Request{Action: "step"}
+		default:
+			return nil
+		}
+	}
+}
+
+// inWazero starts the very engine.wasm that the site ships.
+func inWazero(t *testing.T) func(wire.Request) *wire.Reply {
+	check := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	shipped, _ := filepath.Glob(siteDir + "/assets/engine-*.wasm")
+	if len(shipped) != 1 {
+		t.Fatalf("the site ships these engines: %q", shipped)
+	}
+	program, err := os.ReadFile(shipped[0])
+	check(err)
+	ctx := t.Context()
+	runtime := wazero.NewRuntime(ctx)
+	t.Cleanup(func() { check(runtime.Close(ctx)) })
+	wasi_snapshot_preview1.MustInstantiate(ctx, runtime)
+	module, err := runtime.InstantiateWithConfig(ctx, program,
+		wazero.NewModuleConfig().WithStartFunctions("_initialize").WithStderr(os.Stderr).WithSysWalltime().WithSysNanotime())
+	check(err)
+	call := func(export string, args ...uint64) uint32 {
+		results, err := module.ExportedFunction(export).Call(ctx, args...)
+		check(err)
+		return uint32(results[0])
+	}
+	return func(request wire.Request) *wire.Reply {
+		for _, part := range wire.Encode(&request) {
+			module.Memory().Write(call("request_part", uint64(len(part))), part)
+		}
+		var parts [][]byte
+		for i := range uint64(call("handle")) {
+			part, _ := module.Memory().Read(call("reply_address", i), call("reply_size", i))
+			parts = append(parts, slices.Clone(part))
+		}
+		var reply wire.Reply
+		check(wire.Decode(parts, &reply))
+		return &reply
+	}
+}
+
+// outputOf is the file that an example's command writes.
+func outputOf(command examples.Command) string {
+	words := strings.Fields(command.Line)
+	if i := slices.Index(words, "-o"); i >= 0 {
+		return words[i+1]
+	}
+	return "a.out"
+}
+
+// Each command of each example is linked and run three times over. The verdict, the diagnostics,
+// the program's output and the file must be the same, and so must every view of the first link.
+func TestNativeWazeroAndChromiumAgree(t *testing.T) {
+	native, wasm, b := newClient(engine.New().Handle), newClient(inWazero(t)), open(t, visitor{})
+	agree := func(what string, a view.Action) {
+		native.do(a)
+		wasm.do(a)
+		if diff := cmp.Diff(native.panels, wasm.panels); diff != "" {
+			t.Fatalf("%s: -native +wazero\n%s", what, diff)
+		}
+		for _, id := range []string{"result", "view"} {
+			texts := eval[[]string](b, `[document.getElementById(%s).textContent,
+				Object.assign(document.createElement("template"), {innerHTML: %s}).content.textContent]`, id, native.panels[id])
+			if texts[0] != texts[1] {
+				t.Fatalf("%s: #%s -Chromium +native\n%s", what, id, cmp.Diff(texts[0], texts[1]))
+			}
+		}
+		b.WantNo("main", "a fault of its own")
+	}
+	for _, example := range examples.All() {
+		b.Example(example.ID)
+		agree(example.ID, view.Do("example", "value", example.ID))
+		for _, id := range slices.Backward(b.Views()) {
+			b.View(id)
+			agree(example.ID+": "+id, view.Open(id))
+		}
+		for _, command := range example.Commands {
+			b.Run(command.Line)
+			agree(command.Line, view.Run(command.Line))
+			if failed := b.Count(".verdict.failed") == 1; failed != command.Fails {
+				t.Fatalf("%s: %s", command.Line, b.Text("#result"))
+			} else if failed {
+				continue
+			}
+
+			name := outputOf(command)
+			want := native.do(view.Download(name))
+			inChromium, err := os.ReadFile(b.Download(name))
+			b.check(err)
+			if len(want) == 0 || !bytes.Equal(want, wasm.do(view.Download(name))) || !bytes.Equal(want, inChromium) {
+				t.Errorf("%s: the three outputs differ, or are empty", command.Line)
+			}
+
+			b.Run("./" + name)
+			agree(command.Line+", run", view.Run("./"+name))
+			b.Want("#output", strings.Join(strings.Fields(command.Prints), " "))
+		}
+	}
+}

@@ -55,6 +55,8 @@ func (e *Engine) act(a view.Action, files []wire.File) {
 		e.changeFile(a)
 	case "download-output":
 		e.download(e.desk.link.Output)
+	case "download-all":
+		e.downloadAll()
 	case "reset":
 		e.reset()
 	case "undo":

@@ -123,6 +123,9 @@ func (e *Engine) draw() {
 		Theme: e.settings.Theme, Examples: e.examples, Example: e.desk.example, Changed: e.changed(),
 		Views: views, Open: open.ID, Notices: e.notices, Command: e.desk.command,
 	}
+	if folder := e.workspace.Dir(); folder != "~" {
+		page.Folder = folder
+	}
 	e.reply.Panels = map[string]string{}
 	for id, panel := range frame.Panels {
 		e.drawPanel(id, func() g.Node { return panel(c, page) })

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -14,8 +15,10 @@ import (
 )
 
 var (
-	msgTooLarge    = lang.M("%s was not added: at most %d MiB can be added at once.", "未添加 %s：一次最多只能添加 %d MiB。")
-	msgUnreadable  = lang.M("%s was not added: the browser could not read it. If it is a folder, add the files inside it.", "未添加 %s：浏览器无法读取它。如果它是文件夹，请添加其中的文件。")
+	msgTooLarge    = lang.M("%s was not added: at most %d MiB and %d files can be added at once.", "未添加 %s：一次最多只能添加 %d MiB、%d 个文件。")
+	msgOutside     = lang.M("%s was not added: it names a file outside its own folder.", "未添加 %s：其中有文件名指向它的文件夹之外。")
+	msgDamaged     = lang.M("%s was not added: it could not be unpacked (%s).", "未添加 %s：无法解包（%s）。")
+	msgUnreadable  = lang.M("%s was not added: the browser could not read it.", "未添加 %s：浏览器无法读取它。")
 	msgCannotWrite = lang.M("%s could not be written: %s.", "无法写入 %s：%s。")
 	msgBadName     = lang.M("“%s” is not a file's name. Type one such as sum.c or lib/sum.c.", "“%s”不是有效的文件名。请输入 sum.c 或 lib/sum.c 这样的名字。")
 	msgExists      = lang.M("There is already a file called %s.", "已经有一个名为 %s 的文件。")
@@ -55,23 +58,45 @@ func (e *Engine) lastingNotices() []frame.Notice {
 
 func (e *Engine) add(files []wire.File, tooLarge, unreadable []string) {
 	e.notices = e.lastingNotices()
-	for _, name := range tooLarge {
-		e.notify(msgTooLarge, name, wire.MaxAdded>>20)
+	var unpacked []wire.File
+	for _, f := range files {
+		switch inside, err := unpack(f); err {
+		case nil:
+			unpacked = append(unpacked, inside...)
+		case errTooMuch:
+			tooLarge = append(tooLarge, f.Name)
+		case errOutside:
+			e.notify(msgOutside, f.Name)
+		default:
+			e.notify(msgDamaged, f.Name, err.Error())
+		}
 	}
-	for _, name := range unreadable {
-		e.notify(msgUnreadable, name)
+	if len(tooLarge) > 0 {
+		e.notify(msgTooLarge, some(tooLarge), wire.MaxAdded>>20, wire.MaxFiles)
+	}
+	if len(unreadable) > 0 {
+		e.notify(msgUnreadable, some(unreadable))
 	}
 	var lost []view.File
 	var names []string
-	for _, f := range files {
+	for _, f := range unpacked {
 		old, err := e.workspace.ReadFile(f.Name)
 		if e.write(f.Name, f.Data) && err == nil && !bytes.Equal(old, f.Data) {
 			lost, names = append(lost, view.File{Name: f.Name, Data: old}), append(names, f.Name)
 		}
 	}
 	if len(lost) > 0 {
-		e.offerUndo(lost, msgReplaced, strings.Join(names, ", "))
+		e.offerUndo(lost, msgReplaced, some(names))
 	}
+}
+
+// some lists the first few of some names.
+func some(names []string) string {
+	const few = 5
+	if len(names) > few {
+		names = append(names[:few:few], "…")
+	}
+	return strings.Join(names, ", ")
 }
 
 // writeNew makes a file under a name that the student typed, and selects it.
@@ -79,7 +104,7 @@ func (e *Engine) writeNew(typed string, data []byte) bool {
 	e.notices = e.lastingNotices()
 	typed = strings.TrimSpace(typed)
 	name := path.Clean(typed)
-	if name == "." || name == ".." || path.IsAbs(name) || strings.HasPrefix(name, "../") || strings.HasSuffix(typed, "/") {
+	if !isInside(name) || strings.HasSuffix(typed, "/") {
 		e.notify(msgBadName, typed)
 		return false
 	}
@@ -126,6 +151,15 @@ func (e *Engine) remove(name string) {
 
 func (e *Engine) download(f view.File) {
 	e.reply.Download = append(e.reply.Download, wire.File{Name: path.Base(f.Name), Data: f.Data})
+}
+
+func (e *Engine) downloadAll() {
+	name := cmp.Or(e.desk.example.ID, "files") + ".zip"
+	if data, err := zipped(e.workspace.Files()); err != nil {
+		e.notify(msgCannotWrite, name, err.Error())
+	} else {
+		e.download(view.File{Name: name, Data: data})
+	}
 }
 
 // reset gives the open example its own files back, and links it.

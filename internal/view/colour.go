@@ -53,7 +53,8 @@ func (c *Context) assignColours() map[string]int {
 // Stem is what a source and its object have in common: a name less its folder and suffix.
 func Stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
-var runtimeName = regexp.MustCompile(`^/(usr|lib\w*|glasslink)/|(^|/)([Sr]?crt([01in]|begin[ST]?|endS?)\.o|lib(mini|c|c_nonshared|gcc|gcc_eh|gcc_s)\.(a|so[.\d]*))$`)
+var runtimeName = regexp.MustCompile(`^/(usr|lib\w*)/|(^|/)([Srg]*crt\w*\.o|ld-linux[^/]*|` +
+	`lib(c|m|mvec|mini|gcc|stdc\+\+|pthread|dl|rt)(_\w+|-[\d.]+)?\.(a|so[\d.]*))$`)
 
 // IsRuntime tells the start-up code and the system's libraries from the student's own files.
 func IsRuntime(file string) bool { return runtimeName.MatchString(file) }

@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"archive/zip"
+	"os"
 	"testing"
 
 	"github.com/chromedp/cdproto/input"
@@ -32,15 +34,32 @@ func (b *tab) wantContent(name, want string) {
 }
 
 func TestDroppedFilesAreAdded(t *testing.T) {
-	host := build(t, map[string]string{"笔记 1.txt": "dropped\n"}, "mkdir folder")
+	host := build(t, map[string]string{"笔记 1.txt": "dropped\n"}, "mkdir -p lab/src lab/.git; echo deep > lab/src/a.c; echo x > lab/.git/HEAD")
 	b := open(t, visitor{})
 	for _, step := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
 		call(b, input.DispatchDragEvent, input.DispatchDragEventParams{Type: step, X: 700, Y: 500,
-			Data: &input.DragData{Items: []*input.DragDataItem{}, Files: host.paths("笔记 1.txt", "folder"), DragOperationsMask: 1}})
+			Data: &input.DragData{Items: []*input.DragDataItem{}, Files: host.paths("笔记 1.txt", "lab"), DragOperationsMask: 1}})
 	}
-	b.Until(`document.querySelector("[role=alert]")`)
-	b.Want("[role=alert]", "folder was not added")
+	b.Until(`document.getElementById("files").textContent.includes("lab/src/a.c")`)
+	b.WantNo("#files", "HEAD")
 	b.wantContent("笔记 1.txt", "dropped\n")
+}
+
+func TestAHandoutIsUnpackedAndAllIsSavedAsAZip(t *testing.T) {
+	host := build(t, twoSources, "mkdir lab; gcc -c first.c second.c; mv *.o lab; tar czf handout.tar.gz lab")
+	b := open(t, visitor{})
+	b.Example("")
+	b.Add(host.paths("handout.tar.gz")...)
+	b.Run("cd lab; gcc -o cube first.o second.o")
+	b.Want("main:has([data-folder='~/lab']) #result", "Linked cube")
+
+	saved, err := zip.OpenReader(b.Saved("files.zip", b.pointer("button", "Save all as a zip")))
+	b.check(err)
+	defer saved.Close()
+	b.check(os.CopyFS(host.paths("back")[0], saved))
+	if got := host.sh("back/lab/cube; cmp lab/first.o back/lab/first.o"); got != "7 cubed is 343\n" {
+		t.Errorf("the saved program prints %q", got)
+	}
 }
 
 func TestWorkSurvivesAReloadAndOtherExamples(t *testing.T) {

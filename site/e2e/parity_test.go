@@ -19,34 +19,47 @@ import (
 	"glasslink/internal/view"
 )
 
-// A client plays the page's part to an engine, on a site with no pack.
+// A client plays the page's part to an engine.
 type client struct {
 	handle func(wire.Request) *wire.Reply
 	panels map[string]string
+	t      *testing.T
 }
 
-func newClient(handle func(wire.Request) *wire.Reply) *client {
-	c := &client{handle, map[string]string{}}
+func newClient(t *testing.T, handle func(wire.Request) *wire.Reply) *client {
+	c := &client{handle, map[string]string{}, t}
 	c.do(view.Do("start", "language", "en"))
 	return c
 }
 
 // do carries an action through to its end, and gives what it downloaded.
-func (c *client) do(a view.Action) (download []byte) {
+func (c *client) do(a view.Action) (download wire.File) {
 	for request := (wire.Request{Action: a.String()}); ; {
 		reply := c.handle(request)
 		maps.Copy(c.panels, reply.Panels)
 		switch {
 		case len(reply.Download) > 0:
-			return reply.Download[0].Data
+			return reply.Download[0]
 		case len(reply.Fetch) > 0:
-			request = wire.Request{Action: "fetched?failure=404", Files: []wire.File{{Name: reply.Fetch[0].Address}}}
+			request = wire.Request{Action: "fetched", Files: []wire.File{c.fetch(reply.Fetch[0].Address)}}
 		case reply.Working:
 			request = wire.Request{Action: "step"}
 		default:
-			return nil
+			return wire.File{}
 		}
 	}
+}
+
+func (c *client) fetch(address string) wire.File {
+	dir, err := packDir()
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	data, err := os.ReadFile(filepath.Join(dir, strings.TrimPrefix(address, "pack/")))
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	return wire.File{Name: address, Data: data}
 }
 
 // inWazero starts the very engine.wasm that the site ships.
@@ -89,19 +102,10 @@ func inWazero(t *testing.T) func(wire.Request) *wire.Reply {
 	}
 }
 
-// outputOf is the file that an example's command writes.
-func outputOf(command examples.Command) string {
-	words := strings.Fields(command.Line)
-	if i := slices.Index(words, "-o"); i >= 0 {
-		return words[i+1]
-	}
-	return "a.out"
-}
-
 // Each command of each example is linked and run three times over. The verdict, the diagnostics,
 // the program's output and the file must be the same, and so must every view of the first link.
 func TestNativeWazeroAndChromiumAgree(t *testing.T) {
-	native, wasm, b := newClient(engine.New().Handle), newClient(inWazero(t)), open(t, visitor{})
+	native, wasm, b := newClient(t, engine.New().Handle), newClient(t, inWazero(t)), open(t, visitor{Pack: true})
 	agree := func(what string, a view.Action) {
 		native.do(a)
 		wasm.do(a)
@@ -117,6 +121,15 @@ func TestNativeWazeroAndChromiumAgree(t *testing.T) {
 		}
 		b.WantNo("main", "a fault of its own")
 	}
+	sameOutput := func(line string) (name string) {
+		want := native.do(view.Do("download-output"))
+		inChromium, err := os.ReadFile(b.Saved(want.Name, b.pointer(".verdict button", "")))
+		b.check(err)
+		if len(want.Data) == 0 || !bytes.Equal(want.Data, wasm.do(view.Do("download-output")).Data) || !bytes.Equal(want.Data, inChromium) {
+			t.Errorf("%s: the three outputs differ, or are empty", line)
+		}
+		return want.Name
+	}
 	for _, example := range examples.All() {
 		b.Example(example.ID)
 		agree(example.ID, view.Do("example", "value", example.ID))
@@ -127,20 +140,20 @@ func TestNativeWazeroAndChromiumAgree(t *testing.T) {
 		for _, command := range example.Commands {
 			b.Run(command.Line)
 			agree(command.Line, view.Run(command.Line))
+			if example.Pack { // the line has run its programs itself
+				b.Want("#result", strings.Join(strings.Fields(command.Prints), " "))
+				if b.Count(".verdict.linked") == 1 {
+					sameOutput(command.Line)
+				}
+				continue
+			}
 			if failed := b.Count(".verdict.failed") == 1; failed != command.Fails {
 				t.Fatalf("%s: %s", command.Line, b.Text("#result"))
 			} else if failed {
 				continue
 			}
 
-			name := outputOf(command)
-			want := native.do(view.Download(name))
-			inChromium, err := os.ReadFile(b.Download(name))
-			b.check(err)
-			if len(want) == 0 || !bytes.Equal(want, wasm.do(view.Download(name))) || !bytes.Equal(want, inChromium) {
-				t.Errorf("%s: the three outputs differ, or are empty", command.Line)
-			}
-
+			name := sameOutput(command.Line)
 			b.Run("./" + name)
 			agree(command.Line+", run", view.Run("./"+name))
 			b.Want("#output", strings.Join(strings.Fields(command.Prints), " "))

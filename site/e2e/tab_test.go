@@ -25,7 +25,7 @@ import (
 const subPath = "/course/week-7"
 
 // patience bounds a wait that should end. It is no measure of speed.
-const patience = 3 * time.Minute
+const patience = 2 * time.Minute
 
 var languages = []lang.Lang{lang.English, lang.Chinese}
 

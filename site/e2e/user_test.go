@@ -3,6 +3,7 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/browser"
@@ -75,7 +76,23 @@ func (b *tab) Click(selector, text string) {
 // Keys presses keys, such as kb.Tab, in whatever has the focus.
 func (b *tab) Keys(keys string) {
 	b.t.Helper()
-	b.act(chromedp.KeyEvent(keys))
+	b.press(keys)
+	b.act()
+}
+
+func (b *tab) press(keys string) {
+	b.t.Helper()
+	for _, key := range keys {
+		events := kb.Encode(key)
+		// chromedp sends a key's text apart, so that a page which consumes the key would still get it.
+		if len(events) == 3 {
+			events[0].Text = events[1].Text
+			events = slices.Delete(events, 1, 2)
+		}
+		for _, event := range events {
+			call(b, input.DispatchKeyEvent, *event)
+		}
+	}
 }
 
 // Fill replaces the text of a box, as pasting does.
@@ -90,7 +107,7 @@ func (b *tab) Fill(selector, text string) {
 func (b *tab) Start(line string) {
 	b.t.Helper()
 	b.Fill("#command", line)
-	perform(b, chromedp.KeyEvent(kb.Enter))
+	b.press(kb.Enter)
 }
 
 // Run runs a line in the Command box, to its end.

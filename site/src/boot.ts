@@ -1,6 +1,7 @@
 // Starts the page's controller, wasm/page, and lends it what has to be script.
 import "go:wasm_exec";
 import "./editor";
+import { dropped } from "./drop";
 import { Engine } from "./engine";
 import { patch } from "./patch";
 import { Store } from "./store";
@@ -24,7 +25,12 @@ async function compile(name: string): Promise<WebAssembly.Module> {
 
 async function boot(): Promise<void> {
   const [page, engine] = await Promise.all([compile(ASSETS.page), compile(ASSETS.engine)]);
-  const glasslinkHost = { engine: new Engine(new URL(ASSETS.worker, here), engine), store: new Store(), patch };
+  const glasslinkHost = {
+    engine: new Engine(new URL(ASSETS.worker, here), engine),
+    store: new Store(),
+    patch,
+    dropped,
+  };
   Object.assign(globalThis, { glasslinkHost });
   const go = new Go();
   await go.run(await WebAssembly.instantiate(page, go.importObject));

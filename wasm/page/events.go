@@ -22,7 +22,8 @@ func (p *page) listen() {
 	})
 	dom.On("change", func(e dom.Event) {
 		if e.Target().Is("input[type=file]") {
-			p.add(e.Target().TakeFiles())
+			picked := e.Target().TakeFiles()
+			p.add(func() []dom.File { return picked })
 		}
 	})
 	p.listenForDrops()
@@ -85,24 +86,24 @@ func (p *page) listenForDrops() {
 	dom.On("drop", func(e dom.Event) {
 		if e.CarriesFiles() {
 			e.Consume()
-			p.add(e.Dropped())
+			p.add(e.Dropped(wire.MaxFiles))
 		}
 	})
 }
 
 // add sends the files that can be read, and the names of the others.
-func (p *page) add(files []dom.File) {
+func (p *page) add(files func() []dom.File) {
 	p.enqueue(func() wire.Request {
 		var request wire.Request
 		refused, room := url.Values{}, int64(wire.MaxAdded)
-		for _, f := range files {
-			if f.Size() > room {
-				refused.Add("large", f.Name())
+		for _, f := range files() {
+			if f.Size > room || len(request.Files) == wire.MaxFiles {
+				refused.Add("large", f.Name)
 			} else if data, err := f.Read(); err != nil {
-				refused.Add("unreadable", f.Name())
+				refused.Add("unreadable", f.Name)
 			} else {
-				room -= f.Size()
-				request.Files = append(request.Files, wire.File{Name: f.Name(), Data: data})
+				room -= f.Size
+				request.Files = append(request.Files, wire.File{Name: f.Name, Data: data})
 			}
 		}
 		request.Action = "add?" + refused.Encode()

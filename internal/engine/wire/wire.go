@@ -10,8 +10,11 @@ import (
 	"errors"
 )
 
-// MaxAdded is how many bytes of files one request may add.
-const MaxAdded = 128 << 20
+// What one request may add, and one zip or tar unpack to.
+const (
+	MaxAdded = 128 << 20 // bytes
+	MaxFiles = 2000
+)
 
 // File is a file on its way in or out.
 type File struct {

@@ -4,6 +4,7 @@ package frame
 
 import (
 	g "maragu.dev/gomponents"
+	"maragu.dev/gomponents/components"
 	h "maragu.dev/gomponents/html"
 
 	"glasslink/examples"
@@ -36,6 +37,7 @@ type Page struct {
 	Open     string // the ID of the open view
 	Notices  []Notice
 	Command  Command
+	Folder   string // the shell's working folder, or "" at home
 }
 
 // Notice is something that the page must say aloud, such as a file that could not be added.
@@ -86,14 +88,14 @@ func option(value, chosen string, label g.Node) g.Node {
 }
 
 // prompt is drawn without its text, which belongs to whoever is typing.
-func prompt(c *view.Context, _ *Page) g.Node {
+func prompt(c *view.Context, p *Page) g.Node {
 	return g.Group{
 		h.Label(h.For("command"), c.T(msgCommand)),
-		h.Div(h.Class("line"),
+		h.Div(h.Class("line"), h.Data("folder", view.Printable(p.Folder)),
 			h.Textarea(h.ID("command"), h.Rows("1"), h.Placeholder("ld -o prog main.o …"), view.OnEnter(view.Do("run")),
 				g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"), g.Attr("autocorrect", "off"), g.Attr("enterkeyhint", "go"))),
 		h.Button(h.Type("button"), h.Class("button primary"), h.Data("submit", "command"), c.T(msgRun)),
-		h.Button(h.Type("button"), h.ID("stop"), h.Class("button"), view.OnClick(view.Do("stop")), c.T(msgStop)),
+		h.Button(h.Type("button"), h.ID("stop"), components.Classes{"button": true, "live": p.Command.Running}, view.OnClick(view.Do("stop")), c.T(msgStop)),
 	}
 }
 

@@ -20,9 +20,10 @@ var (
 	msgTry      = lang.M("Try", "试一试")
 	msgFiles    = lang.M("Files", "文件")
 	msgAdd      = lang.M("Add files", "添加文件")
-	msgDrop     = lang.M("or drop them anywhere on the page", "也可以把文件拖到页面任意位置")
+	msgDrop     = lang.M("or drop files, a folder, a zip or a tar anywhere on the page", "也可以把文件、文件夹、zip 或 tar 拖到页面任意位置")
 	msgDownload = lang.M("Download %s", "下载 %s")
 	msgRemove   = lang.M("Remove %s", "删除 %s")
+	msgZip      = lang.M("Save all as a zip", "全部保存为 zip")
 	msgReset    = lang.M("Reset the example", "重置示例")
 )
 
@@ -58,7 +59,9 @@ func files(c *view.Context, p *Page) g.Node {
 		h.Ul(h.Class("files"), g.Map(c.Files[from:to], func(f view.File) g.Node { return fileRow(c, f) })),
 		pager,
 		g.If(len(c.Files) == 0, h.P(h.Class("drop"), c.T(msgDrop))),
-		g.If(p.Example.ID != "", h.P(h.Class("reset"), c.Jump(view.Do("reset"), c.T(msgReset)))),
+		h.P(h.Class("files-foot"),
+			g.If(len(c.Files) > 0, c.Jump(view.Do("download-all"), c.T(msgZip))),
+			g.If(p.Example.ID != "", c.Jump(view.Do("reset"), c.T(msgReset)))),
 	}
 }
 

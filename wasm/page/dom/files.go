@@ -10,16 +10,25 @@ import (
 )
 
 // File is a file that the user picked or dropped, not yet read.
-type File struct{ value js.Value }
+type File struct {
+	Name  string
+	Size  int64
+	value js.Value
+}
 
-// Name is the file's name, without its folder.
-func (f File) Name() string { return f.value.Get("name").String() }
-
-// Size is the file's length in bytes.
-func (f File) Size() int64 { return int64(f.value.Get("size").Float()) }
+func newFile(name, value js.Value) File {
+	f := File{Name: name.String(), value: value}
+	if value.Truthy() {
+		f.Size = int64(value.Get("size").Float())
+	}
+	return f
+}
 
 // Read waits for the file's bytes.
 func (f File) Read() ([]byte, error) {
+	if !f.value.Truthy() {
+		return nil, errors.New("not readable")
+	}
 	buffer, err := await(f.value.Call("arrayBuffer"))
 	if err != nil {
 		return nil, err
@@ -27,18 +36,14 @@ func (f File) Read() ([]byte, error) {
 	return fromJS(window.Get("Uint8Array").New(buffer)), nil
 }
 
-func files(list js.Value) []File {
-	all := make([]File, list.Length())
-	for i := range all {
-		all[i] = File{list.Index(i)}
-	}
-	return all
-}
-
 // TakeFiles gives what a file input holds and empties it, so the same files can be picked again.
-func (e Element) TakeFiles() []File {
+func (e Element) TakeFiles() (files []File) {
 	defer e.SetValue("")
-	return files(e.value.Get("files"))
+	list := e.value.Get("files")
+	for i := range list.Length() {
+		files = append(files, newFile(list.Index(i).Get("name"), list.Index(i)))
+	}
+	return files
 }
 
 // CarriesFiles tells whether a drag holds files, and not text.
@@ -46,8 +51,18 @@ func (e Event) CarriesFiles() bool {
 	return e.value.Get("dataTransfer").Get("types").Call("includes", "Files").Bool()
 }
 
-// Dropped gives the files of a drop.
-func (e Event) Dropped() []File { return files(e.value.Get("dataTransfer").Get("files")) }
+// Dropped begins to list the files of a drop and of its folders, a few past limit at most.
+// The function that it gives waits for them.
+func (e Event) Dropped(limit int) func() []File {
+	listing := host.Call("dropped", e.value.Get("dataTransfer"), limit)
+	return func() (files []File) {
+		list, err := await(listing)
+		for i := 0; err == nil && i < list.Length(); i++ {
+			files = append(files, newFile(list.Index(i).Index(0), list.Index(i).Index(1)))
+		}
+		return files
+	}
+}
 
 // Download saves bytes on the user's disk.
 func Download(name string, data []byte) {

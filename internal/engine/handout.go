@@ -1,0 +1,131 @@
+package engine
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"glasslink/internal/engine/wire"
+	"glasslink/internal/view/source"
+	"glasslink/internal/workspace"
+)
+
+var (
+	errTooMuch = errors.New("too much")
+	errOutside = errors.New("a name leads outside")
+)
+
+// A handout is the files of a zip or tar, as a course gives them out.
+type handout struct {
+	files []wire.File
+	size  int64
+}
+
+// unpack gives the regular files inside a zip or tar, and any other file as it is.
+func unpack(f wire.File) ([]wire.File, error) {
+	var h handout
+	var err error
+	switch name := strings.ToLower(f.Name); {
+	case strings.HasSuffix(name, ".zip"):
+		err = h.readZip(f.Data)
+	case strings.HasSuffix(name, ".tar"):
+		err = h.readTar(bytes.NewReader(f.Data))
+	case strings.HasSuffix(name, ".tar.gz"), strings.HasSuffix(name, ".tgz"):
+		var unzipped io.Reader
+		if unzipped, err = gzip.NewReader(bytes.NewReader(f.Data)); err == nil {
+			err = h.readTar(io.LimitReader(unzipped, 2*wire.MaxAdded))
+		}
+	default:
+		h.files = []wire.File{f}
+	}
+	return h.files, err
+}
+
+func (h *handout) readZip(data []byte) error {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return err
+	}
+	for _, entry := range archive.File {
+		content, err := entry.Open()
+		if err != nil {
+			return err
+		}
+		name := strings.ReplaceAll(entry.Name, `\`, "/")
+		// A zip does not name its encoding, and Chinese Windows writes GBK.
+		if converted, ok := source.FromGBK([]byte(entry.Name)); ok && !utf8.ValidString(entry.Name) {
+			name = strings.ReplaceAll(string(converted), `\`, "/")
+		}
+		if err := h.take(name, entry.FileInfo(), content); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (h *handout) readTar(stream io.Reader) error {
+	for archive := tar.NewReader(stream); ; {
+		entry, err := archive.Next()
+		if err == io.EOF {
+			return nil
+		}
+		if err == nil && entry.Typeflag == tar.TypeReg {
+			err = h.take(entry.Name, entry.FileInfo(), archive)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// take keeps one entry. Both readers fail if its content is not of the size that it claims.
+func (h *handout) take(name string, info fs.FileInfo, content io.Reader) error {
+	isMacClutter := strings.HasPrefix(name, "__MACOSX/") || strings.HasPrefix(path.Base(name), "._") || path.Base(name) == ".DS_Store"
+	if !info.Mode().IsRegular() || strings.HasSuffix(name, "/") || isMacClutter {
+		return nil
+	}
+	if !isInside(name) {
+		return errOutside
+	}
+	if info.Size() < 0 || info.Size() > wire.MaxAdded-h.size || len(h.files) == wire.MaxFiles {
+		return errTooMuch
+	}
+	data, err := io.ReadAll(content)
+	h.files, h.size = append(h.files, wire.File{Name: path.Clean(name), Data: data}), h.size+info.Size()
+	return err
+}
+
+// isInside tells whether a name is that of a file in the student's folder, or below it.
+func isInside(name string) bool {
+	name = path.Clean(name)
+	return name != "." && name != ".." && !path.IsAbs(name) && !strings.HasPrefix(name, "../")
+}
+
+// zipped packs files, with their execute bits.
+func zipped(files []workspace.File) ([]byte, error) {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for _, f := range files {
+		header := &zip.FileHeader{Name: f.Name, Method: zip.Deflate, Modified: time.Now()}
+		if header.SetMode(0o644); f.Executable {
+			header.SetMode(0o755)
+		}
+		entry, err := archive.CreateHeader(header)
+		if err == nil {
+			_, err = entry.Write(f.Data)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	err := archive.Close()
+	return out.Bytes(), err
+}

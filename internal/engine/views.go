@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"glasslink/internal/view"
+	"glasslink/internal/view/debugger"
 	"glasslink/internal/view/loader"
+	"glasslink/internal/view/memorymap"
 	"glasslink/internal/view/overview"
 	"glasslink/internal/view/source"
 )
@@ -12,6 +14,8 @@ import (
 // views are the page's tabs, in order.
 var views = []view.View{
 	overview.View,
+	debugger.View,
+	memorymap.View,
 	loader.View,
 	source.View,
 }

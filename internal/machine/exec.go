@@ -109,6 +109,7 @@ func (p *Process) exec(name string, argv, env []string, depth int) error {
 		return &ExecError{Errno: vfs.E2BIG}
 	}
 
+	next.CPU.Traced = p.CPU != nil && p.CPU.Traced
 	p.CPU, p.Layout, p.Path = next.CPU, next.Layout, place
 	for fd, d := range p.fds {
 		if d.closeOnExec {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"glasslink/internal/machine"
+	"glasslink/internal/machine/debug"
 	"glasslink/internal/machine/timeline"
 	"glasslink/internal/machine/vfs"
 	"glasslink/internal/machine/x86"
@@ -80,6 +81,15 @@ type Run struct {
 	Ended   bool
 
 	timeline *timeline.Recorder
+	debugger *debug.Session
+}
+
+// Debugger gives the session that goes through the run again under the student's control.
+func (r *Run) Debugger() *debug.Session {
+	if r.debugger == nil {
+		r.debugger = debug.New(r.Start)
+	}
+	return r.debugger
 }
 
 // Timeline gives the recorder of the dynamic loader's work, which replays the run on request.

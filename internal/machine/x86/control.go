@@ -7,7 +7,7 @@ var control = table{
 	x86asm.CALL: func(c *CPU, in *instruction) {
 		target := c.get(in, 0)
 		c.push(in.stackSize, in.next)
-		c.RIP = target
+		c.RIP, c.called = target, true
 	},
 	x86asm.RET: func(c *CPU, in *instruction) {
 		c.RIP = c.pop(in.stackSize)

@@ -56,8 +56,8 @@ type CPU struct {
 	Retired uint64
 	// Breakpoints are addresses before whose instruction Run stops. Clones share the map.
 	Breakpoints map[uint64]bool
-	// TouchCode makes executing a page count as touching it, at some cost in speed.
-	TouchCode bool
+	// Traced makes executing a page count as touching it, and keeps Calls, at some cost in speed.
+	Traced bool
 
 	mode        Mode
 	addressMask uint64
@@ -69,6 +69,7 @@ type CPU struct {
 	selectors   [6]uint16 // es, cs, ss, ds, fs, gs
 	tls         [TLSEntries]uint32
 
+	calls *callList
 	cache *Cache
 	runState
 

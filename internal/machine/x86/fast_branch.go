@@ -33,7 +33,7 @@ func fastCall32(c *CPU, o *op) *op {
 	if !ok {
 		return c.miss(addr, memory.Write)
 	}
-	*(*uint32)(p), c.regs[RSP] = uint32(o.pc)+uint32(o.imm), addr
+	*(*uint32)(p), c.regs[RSP], c.called = uint32(o.pc)+uint32(o.imm), addr, true
 	if o.src != noReg {
 		return c.goTo(c.regs[o.src])
 	}
@@ -56,7 +56,7 @@ func fastCall64(c *CPU, o *op) *op {
 	if !ok {
 		return c.miss(addr, memory.Write)
 	}
-	*(*uint64)(p), c.regs[RSP] = o.pc+uint64(o.imm), addr
+	*(*uint64)(p), c.regs[RSP], c.called = o.pc+uint64(o.imm), addr, true
 	if o.src != noReg {
 		return c.goTo(c.regs[o.src])
 	}
@@ -74,7 +74,7 @@ func fastCallMemory64(c *CPU, o *op) *op {
 		return c.miss(top, memory.Write)
 	}
 	pc := *(*uint64)(target)
-	*(*uint64)(p), c.regs[RSP] = o.pc+uint64(o.imm), top
+	*(*uint64)(p), c.regs[RSP], c.called = o.pc+uint64(o.imm), top, true
 	return c.goTo(pc)
 }
 

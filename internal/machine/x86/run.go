@@ -13,6 +13,7 @@ type runState struct {
 	current  uint64 // the address of the instruction in its general implementation
 	stop     Stop   // set by an instruction that completes and then stops the run
 	recent   *recentBlocks
+	called   bool // set by a call instruction
 
 	// Why an op returned nil.
 	exit       exit
@@ -37,7 +38,7 @@ func (c *CPU) retired() uint64 { return c.deadline - uint64(c.fuel) }
 // have been completed. It stops at a breakpoint even before its first
 // instruction, unless that stop is the last thing that happened.
 func (c *CPU) Run(budget uint64) Stop {
-	if c.TouchCode || len(c.Breakpoints) > 0 {
+	if c.Traced || len(c.Breakpoints) > 0 {
 		return c.run(budget, c.observe)
 	}
 	return c.run(budget, c.runCompiled)
@@ -88,40 +89,6 @@ func (c *CPU) execute(in *instruction) {
 	in.execute(c, in)
 	c.fuel--
 	c.stop.PC = in.pc
-}
-
-// observe runs at most one block, minding breakpoints and touching the code's pages.
-func (c *CPU) observe() {
-	if c.Breakpoints[c.RIP] && (c.reported.pc != c.RIP || c.reported.retiredPlusOne != c.retired()+1) {
-		c.reported.pc, c.reported.retiredPlusOne = c.RIP, c.retired()+1
-		c.stop = Stop{Reason: Breakpoint, PC: c.RIP}
-		return
-	}
-	if _, known := c.Mem.Readable(c.RIP, 1); c.TouchCode && !known {
-		c.current = c.RIP
-		check(c.Mem.Translate(c.RIP, memory.Exec))
-	}
-	block := c.cache.block(c, c.RIP)
-	if block == nil || int64(block.left) > c.fuel || c.breaksWithin(block) {
-		c.step()
-		return
-	}
-	// With fuel for this block alone, no op can chain to another.
-	spare := c.fuel - int64(block.left)
-	c.fuel -= spare
-	c.deadline -= uint64(spare)
-	c.runBlocks(block)
-	c.fuel += spare
-	c.deadline += uint64(spare)
-}
-
-func (c *CPU) breaksWithin(block *op) bool {
-	for o := block; o.left > 1 && len(c.Breakpoints) > 0; {
-		if o = o.next(); c.Breakpoints[o.pc] {
-			return true
-		}
-	}
-	return false
 }
 
 // runBlocks runs from block for as long as ops lead to other ops.

@@ -51,7 +51,7 @@ func TestBudgetIsExact(t *testing.T) {
 	for _, mode := range []Mode{Mode64, Mode32} {
 		for _, touch := range []bool{false, true} {
 			fast, slow := start(mode, code(t, summing), nil), start(mode, code(t, summing), nil)
-			fast.TouchCode = touch
+			fast.Traced = touch
 			for stop := (Stop{Reason: Budget}); stop.Reason == Budget; {
 				budget, before := random.Uint64N(30), fast.Retired
 				stop = fast.Run(budget)
@@ -195,11 +195,11 @@ func TestSystemInstructions(t *testing.T) {
 	}
 }
 
-func TestTouchCode(t *testing.T) {
+func TestTraced(t *testing.T) {
 	file, cache := code(t, "e9fb1f0000"+strings.Repeat("cc", 3*memory.PageSize-5)), NewCache()
 	for range 2 { // the second time nothing is decoded
 		c := start(Mode64, file, cache)
-		c.TouchCode = true
+		c.Traced = true
 		c.Run(10)
 		if pages := c.Mem.Touched(0, memory.Top); len(pages) != 2 || pages[1].Addr != text+2*memory.PageSize {
 			t.Errorf("touched %v", pages)

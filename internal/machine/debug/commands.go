@@ -1,0 +1,163 @@
+package debug
+
+import (
+	"iter"
+	"math"
+
+	"golang.org/x/arch/x86/x86asm"
+
+	"glasslink/internal/machine/x86"
+)
+
+// A Command moves the run.
+type Command func(*Session) Event
+
+// Work is a command being carried out in slices.
+type Work struct {
+	next func() (struct{}, bool)
+	stop func()
+}
+
+// Begin prepares a command. Nothing happens before the first Step, by when any earlier Work must be over.
+func (s *Session) Begin(command Command) Work {
+	next, stop := iter.Pull(func(yield func(struct{}) bool) {
+		s.breathe = func() bool { return yield(struct{}{}) }
+		s.Previous, s.Event = s.Machine.Clone(), Event{Cause: Working}
+		s.Event = command(s)
+	})
+	return Work{next, stop}
+}
+
+// Step works for a short while, and reports whether there is more to do.
+func (w Work) Step() bool {
+	_, more := w.next()
+	return more
+}
+
+// Stop leaves the run wherever it has got to.
+func (w Work) Stop() { w.stop() }
+
+const forever = math.MaxUint64
+
+// Step executes one instruction of the process, and meanwhile any of other processes that come first.
+func Step(s *Session) Event {
+	for before := s.CPU().Retired; ; {
+		event := s.advance(s.Now()+1, stops{user: true})
+		if event.Cause != Arrived || s.CPU().Retired != before {
+			return event
+		}
+		if s.Now()%1024 == 0 && !s.breathe() {
+			return Event{Cause: Interrupted}
+		}
+	}
+}
+
+// StepOver is Step, but runs a called function to its return.
+func StepOver(s *Session) Event {
+	cpu := s.CPU()
+	var code [x86.MaxLength]byte
+	inst, err := x86.Decode(code[:cpu.Mem.Peek(cpu.RIP, code[:])], cpu.Mode())
+	if err != nil || inst.Op != x86asm.CALL || inst.Args[0] == x86asm.Rel(0) { // that one only reads its own address
+		return Step(s)
+	}
+	return s.runTo(cpu.RIP+uint64(inst.Len), cpu.Reg(x86.RSP))
+}
+
+// StepOut runs until the current function returns.
+func StepOut(s *Session) Event {
+	for call := range s.CPU().Calls() {
+		return s.runTo(call.Return, call.Slot+1)
+	}
+	return Continue(s)
+}
+
+// runTo stops at an address with the stack no deeper than sp, so not within a recursive call.
+func (s *Session) runTo(address, sp uint64) Event {
+	for passes := 1; ; passes++ {
+		event := s.advance(forever, stops{user: true, address: address})
+		switch cpu := s.CPU(); {
+		case event.Cause != HitBreakpoint:
+			return event
+		case cpu.RIP == address && cpu.Reg(x86.RSP) >= sp:
+			return Event{Cause: Arrived}
+		case s.BreakAddresses()[cpu.RIP] != "":
+			return event
+		case passes%256 == 0 && !s.breathe():
+			return Event{Cause: Interrupted}
+		}
+	}
+}
+
+// Continue runs to a breakpoint, a watched store or the end.
+func Continue(s *Session) Event { return s.advance(forever, stops{user: true}) }
+
+// Restart goes back to before the first instruction.
+func Restart(s *Session) Event { return s.goBackTo(0) }
+
+// RunToMain goes to the first instruction of main, whether that is ahead or behind.
+func RunToMain(s *Session) Event {
+	Restart(s)
+	main, found := s.Index.Lookup(s.CPU().Mem, "main")
+	if found && s.CPU().RIP == main.Addr {
+		return Event{Cause: Arrived}
+	}
+	event := s.advance(forever, stops{address: main.Addr})
+	if event.Cause == HitBreakpoint {
+		event.Cause = Arrived
+	}
+	return event
+}
+
+// latestBefore is the time of the moment before this one. An instruction that faults is not counted.
+func (s *Session) latestBefore() uint64 {
+	if crash := s.Machine.Outcome().Crash; s.ended && crash != nil && crash.Stop.Reason > x86.Budget {
+		return s.Now()
+	}
+	return max(s.Now(), 1) - 1
+}
+
+// StepBack undoes one instruction.
+func StepBack(s *Session) Event { return s.goBackTo(s.latestBefore()) }
+
+// RunBack goes back to the latest breakpoint or watched store, or else to the start. It
+// replays one stretch between snapshots after another, until one has a hit.
+func RunBack(s *Session) Event {
+	for end := s.latestBefore(); end > 0 && len(s.Breakpoints)+len(s.Watches) > 0; {
+		s.rewind(end - 1)
+		begin := s.Now()
+		switch hit, time := s.lastHit(end); hit.Cause {
+		case Arrived:
+			end = begin
+		case HitBreakpoint, HitWatch:
+			if event := s.goBackTo(time); event.Cause != Arrived {
+				return event
+			}
+			return hit
+		default:
+			return hit
+		}
+	}
+	return Restart(s)
+}
+
+// lastHit runs to end, and gives the last hit on the way, or else Arrived.
+func (s *Session) lastHit(end uint64) (hit Event, time uint64) {
+	hit.Cause = Arrived
+	for passes := 1; s.Now() < end; passes++ {
+		switch event := s.advance(end, stops{user: true}); {
+		case event.Cause == HitBreakpoint || event.Cause == HitWatch:
+			hit, time = event, s.Now()
+		case event.Cause != Arrived:
+			return event, 0
+		case s.BreakAddresses()[s.CPU().RIP] != "":
+			return Event{Cause: HitBreakpoint}, end
+		}
+		if passes%256 == 0 && !s.breathe() {
+			return Event{Cause: Interrupted}, 0
+		}
+	}
+	return hit, time
+}
+
+// Settle lets a system call that was waiting for input finish, and executes nothing more.
+func Settle(s *Session) Event { return s.advance(s.Now(), stops{}) }

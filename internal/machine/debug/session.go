@@ -1,0 +1,143 @@
+// Package debug steps a run of a program forwards and backwards. A run is deterministic, so
+// going back is restoring an earlier snapshot and replaying up to the instruction wanted.
+package debug
+
+import (
+	"bytes"
+	"slices"
+
+	"glasslink/internal/machine"
+	"glasslink/internal/machine/image"
+	"glasslink/internal/machine/x86"
+)
+
+// A Session is one run under control. It follows the first process.
+type Session struct {
+	// Machine is the run as it stands, and Previous as it stood before the latest command.
+	// Both are for reading only.
+	Machine, Previous *machine.Machine
+	// Event is why the run stands where it does.
+	Event Event
+	// Index names the addresses of the run.
+	Index image.Index
+
+	// Breakpoints are names of symbols, which need not be loaded yet, or addresses such as "0x401000".
+	Breakpoints []string
+	// Watches are the variables after a store to which the run stops.
+	Watches []Variable
+
+	history
+	output bytes.Buffer
+	typed  [][]byte // input given in the debugger; nil is an end of input
+	fed    int      // how many of typed the machine has had
+	ended  bool
+
+	breathe func() bool // between slices of a command; false if it is to stop
+}
+
+// Cause is why a run stands still.
+type Cause uint8
+
+// The causes.
+const (
+	AtStart Cause = iota
+	Working       // a command is under way
+	Arrived       // the command did what was asked
+	Interrupted
+	HitBreakpoint
+	HitWatch
+	NeedsInput
+	NeedsFile
+	Ended
+)
+
+// An Event is a Cause with its details.
+type Event struct {
+	Cause Cause
+	// Store and Changes are for HitWatch.
+	Store   x86.Stop
+	Changes []Change
+}
+
+// New begins a session on a copy of a machine that has not run yet.
+func New(start *machine.Machine) *Session {
+	s := &Session{}
+	s.Machine = start.Detach(&s.output)
+	s.CPU().Traced = true
+	s.snapshots, s.interval = []snapshot{s.snapshot()}, firstInterval
+	s.Previous = s.Start()
+	return s
+}
+
+// Start is the run before its first instruction, for reading only.
+func (s *Session) Start() *machine.Machine { return s.snapshots[0].machine }
+
+// CPU is the processor of the process that the session follows.
+func (s *Session) CPU() *x86.CPU { return s.Machine.First().CPU }
+
+// Now is how many instructions have been completed.
+func (s *Session) Now() uint64 { return s.Machine.Retired() }
+
+// Over reports whether the run has ended.
+func (s *Session) Over() bool { return s.ended }
+
+// Output is what the program has printed up to now.
+func (s *Session) Output() []byte { return s.output.Bytes() }
+
+// Type gives the program a line of input, or with nil the end of its input.
+func (s *Session) Type(line []byte) { s.typed = append(s.typed, slices.Clone(line)) }
+
+// stops is what a stretch of the run pauses for.
+type stops struct {
+	user    bool   // the Breakpoints and Watches
+	address uint64 // unless it is 0
+}
+
+// advance runs until the count of instructions reaches until, or until something else happens first.
+// A breakpoint at the instruction where it begins is passed.
+func (s *Session) advance(until uint64, wanted stops) Event {
+	began := s.Now()
+	values := s.arm(wanted)
+	for !s.ended {
+		switch s.Machine.Run(min(until, s.nextPause()) - s.Now()) {
+		case machine.Running:
+			s.record()
+			if s.Now() >= until {
+				return Event{Cause: Arrived}
+			}
+			if !s.breathe() {
+				return Event{Cause: Interrupted}
+			}
+			values = s.arm(wanted) // the student may have set a breakpoint meanwhile
+		case machine.Paused:
+			if stop := s.Machine.Stop(); stop.Reason == x86.Watch {
+				return Event{Cause: HitWatch, Store: stop, Changes: s.changes(*values, stop)}
+			}
+			if s.Now() > began {
+				return Event{Cause: HitBreakpoint}
+			}
+		case machine.NeedsInput:
+			if !s.feed() {
+				return Event{Cause: NeedsInput}
+			}
+		case machine.NeedsFile:
+			return Event{Cause: NeedsFile}
+		case machine.Ended:
+			s.ended = true
+		}
+	}
+	return Event{Cause: Ended}
+}
+
+func (s *Session) feed() bool {
+	if s.fed == len(s.typed) {
+		return false
+	}
+	if line := s.typed[s.fed]; line == nil {
+		s.Machine.EndInput()
+	} else {
+		s.Machine.Type(line)
+	}
+	s.fed++
+	return true
+}

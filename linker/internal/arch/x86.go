@@ -1,0 +1,44 @@
+package arch
+
+import "glasslink/linker/record"
+
+// The opcodes that both processors' relaxations meet.
+const (
+	OpMov      = 0x8b // mov memory, register
+	OpAdd      = 0x03
+	OpLea      = 0x8d
+	OpTest     = 0x85
+	OpIndirect = 0xff // call or jmp through memory, by the ModRM byte
+)
+
+// Register gives the register operand of a ModRM byte.
+func Register(modrm byte) byte { return modrm >> 3 & 7 }
+
+// Immediate gives the opcode and ModRM byte that do what the given ones do, but to a 4-byte
+// constant in place of the memory operand.
+func Immediate(opcode, modrm byte) (_, _ byte, ok bool) {
+	direct := 0xc0 | Register(modrm)
+	switch {
+	case opcode == OpMov:
+		return 0xc7, direct, true
+	case opcode == OpTest:
+		return 0xf7, direct, true
+	case opcode&^0x38 == OpAdd: // add, or, adc, sbb, and, sub, xor and cmp differ in these three bits
+		return 0x81, direct | opcode&0x38, true
+	}
+	return 0, 0, false
+}
+
+// BranchDirectly turns a call or jump through the GOT into a direct one. That is a byte shorter, so a
+// call gains a prefix that does nothing and a jump gains a nop.
+func (p *Plan) BranchDirectly(modrm byte, relative Howto) {
+	const call, jump = 2, 4
+	switch Register(modrm) {
+	case call:
+		p.Replace(record.DirectCall, p.Offset-2, 0x67, 0xe8)
+		p.Become(relative, p.Offset, -4)
+	case jump:
+		p.Replace(record.DirectJump, p.Offset-2, 0xe9, 0, 0, 0, 0, 0x90)
+		p.Become(relative, p.Offset-1, -4)
+	}
+}

@@ -1,0 +1,106 @@
+package elfio
+
+import "debug/elf"
+
+// Address reads a value as wide as an address.
+func (c Class) Address(b []byte) uint64 {
+	if c == ELF64 {
+		return le.Uint64(b)
+	}
+	return uint64(le.Uint32(b))
+}
+
+// Signed reads a field of 1, 2, 4 or 8 bytes and extends its sign.
+func Signed(b []byte, width uint8) int64 {
+	switch width {
+	case 1:
+		return int64(int8(b[0]))
+	case 2:
+		return int64(int16(le.Uint16(b)))
+	case 4:
+		return int64(int32(le.Uint32(b)))
+	case 8:
+		return int64(le.Uint64(b))
+	}
+	return 0
+}
+
+// Header reads the ELF header.
+func (c Class) Header(b []byte) Header {
+	w := c.Word()
+	counts := b[28+3*w:]
+	return Header{
+		Type: elf.Type(le.Uint16(b[16:])), Machine: elf.Machine(le.Uint16(b[18:])), OSABI: elf.OSABI(b[elf.EI_OSABI]),
+		Entry: c.Address(b[24:]), ProgramOffset: c.Address(b[24+w:]), SectionOffset: c.Address(b[24+2*w:]),
+		ProgramCount: le.Uint16(counts[4:]), SectionHeaderSize: le.Uint16(counts[6:]),
+		SectionCount: le.Uint16(counts[8:]), SectionNames: le.Uint16(counts[10:]),
+	}
+}
+
+// SectionHeader reads entry i of a section table.
+func (c Class) SectionHeader(table []byte, i int) SectionHeader {
+	if c == ELF64 {
+		b := (*[64]byte)(table[i*64:])
+		return SectionHeader{
+			Name: le.Uint32(b[0:]), Type: elf.SectionType(le.Uint32(b[4:])), Flags: elf.SectionFlag(le.Uint32(b[8:])),
+			Address: le.Uint64(b[16:]), Offset: le.Uint64(b[24:]), Size: le.Uint64(b[32:]),
+			Link: le.Uint32(b[40:]), Info: le.Uint32(b[44:]), Align: le.Uint64(b[48:]), EntrySize: le.Uint64(b[56:]),
+		}
+	}
+	b := (*[40]byte)(table[i*40:])
+	return SectionHeader{
+		Name: le.Uint32(b[0:]), Type: elf.SectionType(le.Uint32(b[4:])), Flags: elf.SectionFlag(le.Uint32(b[8:])),
+		Address: c.Address(b[12:]), Offset: c.Address(b[16:]), Size: c.Address(b[20:]),
+		Link: le.Uint32(b[24:]), Info: le.Uint32(b[28:]), Align: c.Address(b[32:]), EntrySize: c.Address(b[36:]),
+	}
+}
+
+// ProgramHeader reads entry i of a segment table.
+func (c Class) ProgramHeader(table []byte, i int) ProgramHeader {
+	b := table[uint64(i)*c.ProgramHeaderSize():]
+	w := c.Word()
+	return ProgramHeader{
+		Type: elf.ProgType(le.Uint32(b)), Flags: elf.ProgFlag(le.Uint32(b[c.pick(24, 4):])),
+		Offset: c.Address(b[w:]), Address: c.Address(b[2*w:]),
+		FileSize: c.Address(b[4*w:]), MemorySize: c.Address(b[5*w:]), Align: c.Address(b[c.pick(28, 48):]),
+	}
+}
+
+// Symbol reads entry i of a symbol table.
+func (c Class) Symbol(table []byte, i int) Symbol {
+	if c == ELF64 {
+		b := (*[24]byte)(table[i*24:])
+		return Symbol{Name: le.Uint32(b[0:]), Info: b[4], Other: b[5], Section: widen(le.Uint16(b[6:])),
+			Value: le.Uint64(b[8:]), Size: le.Uint64(b[16:])}
+	}
+	b := (*[16]byte)(table[i*16:])
+	return Symbol{Name: le.Uint32(b[0:]), Info: b[12], Other: b[13], Section: widen(le.Uint16(b[14:])),
+		Value: uint64(le.Uint32(b[4:])), Size: uint64(le.Uint32(b[8:]))}
+}
+
+func widen(section uint16) uint32 {
+	if section >= uint16(elf.SHN_LORESERVE) {
+		return reserved | uint32(section)
+	}
+	return uint32(section)
+}
+
+// Relocs is a section's relocation table, as it lies in the file.
+type Relocs struct {
+	Table []byte
+	Count int
+	Class Class
+	Rela  bool // the entries have addends; otherwise each addend is in the bytes to be patched
+}
+
+// At reads entry i.
+func (r *Relocs) At(i int) Reloc {
+	if r.Class == ELF64 && r.Rela {
+		b := (*[24]byte)(r.Table[i*24:])
+		return Reloc{Offset: le.Uint64(b[0:]), Type: le.Uint32(b[8:]), Symbol: le.Uint32(b[12:]), Addend: int64(le.Uint64(b[16:]))}
+	}
+	// x86-64 always uses RELA and i386 always REL; object.Parse refuses the other two forms.
+	b := (*[8]byte)(r.Table[i*8:])
+	info := le.Uint32(b[4:])
+	return Reloc{Offset: uint64(le.Uint32(b[0:])), Type: info & 0xff, Symbol: info >> 8}
+}

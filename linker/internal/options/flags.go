@@ -1,0 +1,172 @@
+package options
+
+import (
+	"debug/elf"
+	"slices"
+	"strings"
+
+	"glasslink/linker/diag"
+	"glasslink/linker/internal/input/script"
+	"glasslink/linker/internal/report"
+	"glasslink/linker/record"
+)
+
+// flag is a row of a table of flags.
+type flag struct {
+	Names string // separated by spaces, without dashes
+	Value string // what its value is called; in brackets if it can be left out
+	Help  string
+	apply func(p *parser, value string)
+}
+
+func (f *flag) optional() bool { return strings.HasPrefix(f.Value, "[") }
+
+var honoured = []flag{
+	{"o output", "FILE", "Write the output to FILE (a.out)", func(p *parser, v string) { p.Output = v }},
+	{"m", "EMULATION", "elf_x86_64 or elf_i386 (elf_x86_64)", (*parser).setMachine},
+	{"pie pic-executable", "", "Make a position-independent executable", func(p *parser, _ string) { p.setKind(record.PIE) }},
+	{"no-pie", "", "Make an executable at fixed addresses (the default)", func(p *parser, _ string) { p.Kind = record.Executable }},
+	{"shared Bshareable", "", "Make a shared library", func(p *parser, _ string) { p.setKind(record.Library) }},
+	{"r i relocatable Ur", "", "Make an object that can be linked again", func(p *parser, _ string) { p.setKind(record.Relocatable) }},
+	{"e entry", "SYMBOL", "Start the program at SYMBOL or at an address (_start)", func(p *parser, v string) { p.Entry = v }},
+
+	{"l library", "NAME", "Link libNAME.so or libNAME.a; -l:FILE names a file", func(p *parser, v string) { p.add(script.Command{Kind: script.Library, Name: v}) }},
+	{"L library-path", "DIR", "Look for libraries in DIR", func(p *parser, v string) { p.SearchDirs = append(p.SearchDirs, v) }},
+	{"nostdlib", "", "Look only in the directories given with -L", func(p *parser, _ string) { p.NoDefaultDirs = true }},
+	{"sysroot", "DIR", "Find the system's directories under DIR", func(p *parser, v string) { p.Sysroot = v }},
+	{"static Bstatic dn non_shared", "", "From here on, use no shared library", func(p *parser, _ string) { p.state.Static = true }},
+	{"Bdynamic dy call_shared", "", "From here on, prefer shared libraries", func(p *parser, _ string) { p.state.Static = false }},
+	{"as-needed", "", "From here on, keep only the shared libraries that are used", func(p *parser, _ string) { p.state.AsNeeded = true }},
+	{"no-as-needed", "", "From here on, keep every shared library", func(p *parser, _ string) { p.state.AsNeeded = false }},
+	{"whole-archive", "", "From here on, take every member of an archive", func(p *parser, _ string) { p.state.WholeArchive = true }},
+	{"no-whole-archive", "", "From here on, take only the members that are needed", func(p *parser, _ string) { p.state.WholeArchive = false }},
+	{"push-state", "", "Save the three settings above", func(p *parser, _ string) { p.pushed = append(p.pushed, p.state) }},
+	{"pop-state", "", "Restore them", (*parser).popState},
+	{"( start-group", "", "Search the archives up to --end-group until nothing more is pulled", (*parser).startGroup},
+	{") end-group", "", "End a group", (*parser).endGroup},
+
+	{"u undefined", "SYMBOL", "Start with SYMBOL undefined, so that it pulls a member", func(p *parser, v string) { p.Required = append(p.Required, Required{v, p.arg, false}) }},
+	{"require-defined", "SYMBOL", "The same, and fail if nothing defines it", func(p *parser, v string) { p.Required = append(p.Required, Required{v, p.arg, true}) }},
+	{"defsym", "SYMBOL=EXPRESSION", "Define a symbol", (*parser).addAssignment},
+	{"wrap", "SYMBOL", "Send references to __wrap_SYMBOL, and __real_SYMBOL to SYMBOL", func(p *parser, v string) { p.Wrapped = append(p.Wrapped, v) }},
+	{"allow-multiple-definition", "", "Keep the first of several strong definitions", func(p *parser, _ string) { p.MultipleDefinitions = true }},
+	{"no-undefined", "", "Report undefined references, even in a shared library", func(p *parser, _ string) { p.UndefinedInObjects = Report }},
+	{"allow-shlib-undefined", "", "Let input libraries have undefined references", func(p *parser, _ string) { p.UndefinedInShared = Ignore }},
+	{"no-allow-shlib-undefined", "", "Report them", func(p *parser, _ string) { p.UndefinedInShared = Report }},
+	{"unresolved-symbols", "METHOD", "ignore-all, report-all, ignore-in-object-files or ignore-in-shared-libs", (*parser).setUnresolved},
+	{"warn-unresolved-symbols", "", "Make undefined references warnings", func(p *parser, _ string) { p.WarnUnresolved = true }},
+	{"error-unresolved-symbols", "", "Make them errors", func(p *parser, _ string) { p.WarnUnresolved = false }},
+
+	{"E export-dynamic", "", "Export all of a program's global symbols", func(p *parser, _ string) { p.ExportDynamic = true }},
+	{"no-export-dynamic", "", "Export only those that its libraries mention", func(p *parser, _ string) { p.ExportDynamic = false }},
+	{"export-dynamic-symbol", "GLOB", "Export these symbols, and let them be pre-empted", func(p *parser, v string) { p.ExportedSymbols = append(p.ExportedSymbols, v) }},
+	{"dynamic-list", "FILE", "The same from a file; a library binds the others to itself", func(p *parser, v string) { p.DynamicLists = append(p.DynamicLists, v) }},
+	{"version-script", "FILE", "Give symbols versions, or hide them", func(p *parser, v string) { p.VersionScripts = append(p.VersionScripts, v) }},
+	{"no-undefined-version", "", "Fail if a version script names an undefined symbol", func(p *parser, _ string) { p.NoUndefinedVersion = true }},
+	{"undefined-version", "", "Allow that", func(p *parser, _ string) { p.NoUndefinedVersion = false }},
+	{"exclude-libs", "LIST", "Export nothing from these archives, or from ALL", (*parser).excludeLibraries},
+	{"Bsymbolic", "", "Bind a library's references to its own definitions", func(p *parser, _ string) { p.Symbolic, p.SymbolicFunctions = true, false }},
+	{"Bsymbolic-functions", "", "The same for functions only", func(p *parser, _ string) { p.Symbolic, p.SymbolicFunctions = false, true }},
+	{"Bno-symbolic", "", "Leave them to the loader", func(p *parser, _ string) { p.Symbolic, p.SymbolicFunctions = false, false }},
+
+	{"h soname", "NAME", "Give a shared library the name that programs will ask for", func(p *parser, v string) { p.Soname = v }},
+	{"R rpath", "DIR", "Tell the loader to look for libraries in DIR", (*parser).addRunPath},
+	{"rpath-link", "DIR", "Look in DIR for the libraries that libraries need", func(p *parser, v string) { p.RunPathLink = append(p.RunPathLink, v) }},
+	{"enable-new-dtags", "", "Record -rpath as DT_RUNPATH (the default)", func(p *parser, _ string) { p.OldRunPathTag = false }},
+	{"disable-new-dtags", "", "Record it as DT_RPATH", func(p *parser, _ string) { p.OldRunPathTag = true }},
+	{"I dynamic-linker", "PROGRAM", "Name the dynamic loader", func(p *parser, v string) { p.Interpreter, p.NoInterpreter = v, false }},
+	{"no-dynamic-linker", "", "Name none", func(p *parser, _ string) { p.NoInterpreter = true }},
+	{"init", "SYMBOL", "Call SYMBOL on loading (_init)", func(p *parser, v string) { p.Init = v }},
+	{"fini", "SYMBOL", "Call SYMBOL on unloading (_fini)", func(p *parser, v string) { p.Fini = v }},
+	{"hash-style", "STYLE", "gnu, sysv or both (both)", (*parser).setHashStyle},
+
+	{"Ttext", "ADDRESS", "Put .text at ADDRESS, in hexadecimal", func(p *parser, v string) { p.SectionStarts[".text"] = p.address(v) }},
+	{"Tdata", "ADDRESS", "Put .data at ADDRESS", func(p *parser, v string) { p.SectionStarts[".data"] = p.address(v) }},
+	{"Tbss", "ADDRESS", "Put .bss at ADDRESS", func(p *parser, v string) { p.SectionStarts[".bss"] = p.address(v) }},
+	{"section-start", "SECTION=ADDRESS", "Put SECTION at ADDRESS", (*parser).setSectionStart},
+	{"Ttext-segment", "ADDRESS", "Start the program's image at ADDRESS", func(p *parser, v string) { p.ImageBase, p.HasImageBase = p.address(v), true }},
+	{"sort-common", "[ORDER]", "Place COMMONs by alignment, descending or ascending", (*parser).setSortCommon},
+	{"d dc dp", "", "Give COMMONs their space even with -r", func(p *parser, _ string) { p.DefineCommon = true }},
+	{"gc-sections", "", "Drop the sections that nothing refers to", func(p *parser, _ string) { p.CollectGarbage = true }},
+	{"no-gc-sections", "", "Keep them", func(p *parser, _ string) { p.CollectGarbage = false }},
+	{"relax", "", "Turn loads from the GOT into direct forms (the default)", func(p *parser, _ string) { p.NoRelax = false }},
+	{"no-relax", "", "Leave them, on x86-64", func(p *parser, _ string) { p.NoRelax = true }},
+
+	{"build-id", "[STYLE]", "Add an identifier: 20 bytes (sha1), 16 (md5, uuid), 0xHEX or none", (*parser).setBuildID},
+	{"eh-frame-hdr", "", "Add the index of .eh_frame that unwinding uses", func(p *parser, _ string) { p.FrameHeader = true }},
+	{"no-eh-frame-hdr", "", "Leave it out", func(p *parser, _ string) { p.FrameHeader = false }},
+	{"ld-generated-unwind-info", "", "Describe the PLT in .eh_frame (the default)", func(p *parser, _ string) { p.NoPLTFrames = false }},
+	{"no-ld-generated-unwind-info", "", "Do not", func(p *parser, _ string) { p.NoPLTFrames = true }},
+	{"s strip-all", "", "Leave out the symbol table and debug information", func(p *parser, _ string) { p.StripAll, p.StripDebug = true, true }},
+	{"S strip-debug", "", "Leave out debug information", func(p *parser, _ string) { p.StripAll, p.StripDebug = false, true }},
+	{"x discard-all", "", "Leave out local symbols", func(p *parser, _ string) { p.DiscardLocals = true }},
+	{"X discard-locals", "", "Leave out the compiler's .L labels", func(p *parser, _ string) { p.DiscardLabels = true }},
+	{"z", "KEYWORD", "See the keywords", (*parser).setKeyword},
+
+	{"explain", "[FILE]", "Tell the story of the link; FILE may end in .json or .html", func(p *parser, v string) { p.Explain, p.ExplainFile = true, v }},
+	{"lang", "LANGUAGE", "Speak en or zh (that of the locale)", (*parser).setLanguage},
+	{"M print-map", "", "Print a link map", func(p *parser, _ string) { p.MapFile = "-" }},
+	{"Map", "FILE", "Write a link map to FILE", func(p *parser, v string) { p.MapFile = v }},
+	{"cref", "", "List the files that mention each symbol", func(p *parser, _ string) { p.CrossReference = true }},
+	{"t trace", "", "Print each input's name; given twice, archive members too", func(p *parser, _ string) { p.Trace++ }},
+	{"y trace-symbol", "SYMBOL", "Print each file that mentions SYMBOL", func(p *parser, v string) { p.Traced = append(p.Traced, v) }},
+	{"print-gc-sections", "", "Print what --gc-sections drops", func(p *parser, _ string) { p.PrintGarbage = true }},
+	{"no-print-gc-sections", "", "Do not", func(p *parser, _ string) { p.PrintGarbage = false }},
+	{"warn-common", "", "Warn when a COMMON meets another definition", func(p *parser, _ string) { p.WarnCommon = true }},
+	{"warn-execstack", "", "Warn of an executable stack (the default)", func(p *parser, _ string) { p.QuietStack = false }},
+	{"no-warn-execstack", "", "Do not", func(p *parser, _ string) { p.QuietStack = true }},
+	{"warn-rwx-segments", "", "Warn of a segment that is writable and executable (the default)", func(p *parser, _ string) { p.QuietRWX = false }},
+	{"no-warn-rwx-segments", "", "Do not", func(p *parser, _ string) { p.QuietRWX = true }},
+	{"warn-textrel warn-shared-textrel", "", "Warn of text relocations (the default)", func(p *parser, _ string) { p.QuietTextRels = false }},
+	{"fatal-warnings", "", "Fail on the warnings that GNU ld also gives", func(p *parser, _ string) { p.FatalWarnings = true }},
+	{"no-fatal-warnings", "", "Do not", func(p *parser, _ string) { p.FatalWarnings = false }},
+	{"v V", "", "Print the version, and go on", func(p *parser, _ string) { p.ShowVersion = true }},
+	{"version", "", "Print the version, and stop", func(p *parser, _ string) { p.Version = true }},
+	{"help", "", "Print this list", func(p *parser, _ string) { p.Help = true }},
+}
+
+func ignore(*parser, string) {}
+
+// ignored flags change nothing that a program or its user could notice. Help says why.
+var ignored = []flag{
+	{"plugin plugin-opt", "VALUE", "They serve LTO objects, which are refused", ignore},
+	{"flto flto-partition fuse-ld", "[VALUE]", "They are meant for the compiler driver", ignore},
+	{"O", "LEVEL", "It only tunes the size of the hash tables", ignore},
+	{"compress-debug-sections", "TYPE", "Debug sections are written uncompressed", ignore},
+	{"demangle no-demangle", "[STYLE]", "Messages always demangle, and their facts hold both forms", ignore},
+	{"no-copy-dt-needed-entries no-add-needed EL no-omagic", "", "They ask for what is done anyway", ignore},
+	{"warn-once warn-mismatch no-warn-search-mismatch check-sections", "", "They ask for what is done anyway", ignore},
+	{"g Qy no-keep-memory reduce-memory-overheads", "", "They have no effect on GNU ld's output", ignore},
+}
+
+func refuse(code diag.Code) func(*parser, string) {
+	return func(p *parser, _ string) { p.log.Add(report.Error(code, "option", p.typed)) }
+}
+
+// refused flags are GNU ld's, and would change the output in a way that this linker cannot.
+var refused = []flag{
+	{"T script dT default-script c mri-script", "FILE", "The layout is built in: use -Ttext, -Tdata, -Tbss and --section-start", refuse("script-option")},
+	{"Trodata-segment Tldata-segment sort-section orphan-handling", "VALUE", "The layout is built in", refuse("unsupported-option")},
+	{"N omagic n nmagic", "", "Segments are always aligned to pages", refuse("unsupported-option")},
+	{"b format oformat A architecture", "FORMAT", "Inputs and output are x86 ELF", refuse("unsupported-option")},
+	{"just-symbols retain-symbols-file export-dynamic-symbol-list dependency-file F filter f auxiliary audit P depaudit", "FILE", "Not implemented", refuse("unsupported-option")},
+	{"q emit-relocs copy-dt-needed-entries add-needed noinhibit-exec default-symver gc-keep-exported", "", "Not implemented", refuse("unsupported-option")},
+	{"dynamic-list-data dynamic-list-cpp-new dynamic-list-cpp-typeinfo print-memory-usage stats no-warn-mismatch EB", "", "Not implemented", refuse("unsupported-option")},
+	{"verbose unique split-by-file split-by-reloc package-metadata", "[VALUE]", "Not implemented; --explain tells more than --verbose", refuse("unsupported-option")},
+}
+
+var flagsByName = indexFlags(honoured, ignored, refused)
+
+func indexFlags(tables ...[]flag) map[string]*flag {
+	index := map[string]*flag{}
+	all := slices.Concat(tables...)
+	for i := range all {
+		for name := range strings.FieldsSeq(all[i].Names) {
+			index[name] = &all[i]
+		}
+	}
+	return index
+}
+
+// Emulations are the values of -m.
+var Emulations = map[elf.Machine]string{elf.EM_X86_64: "elf_x86_64", elf.EM_386: "elf_i386"}

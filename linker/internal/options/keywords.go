@@ -1,0 +1,68 @@
+package options
+
+import (
+	"debug/elf"
+	"strings"
+
+	"glasslink/linker/internal/report"
+)
+
+// The bits of GNU_PROPERTY_X86_FEATURE_1_AND.
+const (
+	FeatureIBT         = 1
+	FeatureShadowStack = 2
+)
+
+func setFlags(flags elf.DynFlag, flags1 elf.DynFlag1) func(*parser, string) {
+	return func(p *parser, _ string) { p.Flags, p.Flags1 = p.Flags|flags, p.Flags1|flags1 }
+}
+
+// keywords are the values of -z.
+var keywords = []flag{
+	{"now", "", "Bind every function at start-up", setFlags(elf.DF_BIND_NOW, elf.DF_1_NOW)},
+	{"lazy", "", "Bind each at its first call (the default)", func(p *parser, _ string) { p.Flags, p.Flags1 = p.Flags&^elf.DF_BIND_NOW, p.Flags1&^elf.DF_1_NOW }},
+	{"relro", "", "Make tables read-only once they are relocated (the default)", func(p *parser, _ string) { p.Relro = true }},
+	{"norelro", "", "Leave them writable", func(p *parser, _ string) { p.Relro = false }},
+	{"separate-code", "", "Keep code in pages of its own (the default)", func(p *parser, _ string) { p.SeparateCode = true }},
+	{"noseparate-code", "", "Put headers, code and read-only data in one segment", func(p *parser, _ string) { p.SeparateCode = false }},
+	{"max-page-size", "SIZE", "Align segments to SIZE (4096)", func(p *parser, v string) { p.MaxPageSize = p.pageSize(v) }},
+	{"common-page-size", "SIZE", "Save pages of SIZE where possible (4096)", func(p *parser, v string) { p.CommonPageSize = p.pageSize(v) }},
+	{"execstack", "", "Let code run on the stack", func(p *parser, _ string) { p.Stack = StackExecutable }},
+	{"noexecstack", "", "Do not, whatever the inputs ask", func(p *parser, _ string) { p.Stack = StackNotExecutable }},
+	{"stack-size", "SIZE", "Record a size for the stack", func(p *parser, v string) { p.StackSize = p.number(v) }},
+	{"defs", "", "As --no-undefined", func(p *parser, _ string) { p.UndefinedInObjects = Report }},
+	{"undefs", "", "Let objects have undefined references", func(p *parser, _ string) { p.UndefinedInObjects = Ignore }},
+	{"muldefs", "", "As --allow-multiple-definition", func(p *parser, _ string) { p.MultipleDefinitions = true }},
+	{"text", "", "Fail on text relocations", func(p *parser, _ string) { p.NoTextRelocs = true }},
+	{"notext textoff", "", "Allow them without a warning", func(p *parser, _ string) { p.NoTextRelocs, p.QuietTextRels = false, true }},
+	{"nocopyreloc", "", "Never copy a library's variable into the program", func(p *parser, _ string) { p.NoCopyRelocs = true }},
+	{"ibtplt", "", "Start each PLT entry with endbr", func(p *parser, _ string) { p.BranchPLT = true }},
+	{"ibt", "", "The same, and mark the output as fit for branch tracking", func(p *parser, _ string) { p.ForcedCET |= FeatureIBT }},
+	{"shstk", "", "Mark the output as fit for a shadow stack", func(p *parser, _ string) { p.ForcedCET |= FeatureShadowStack }},
+	{"origin", "", "Mark the output as using $ORIGIN", setFlags(elf.DF_ORIGIN, elf.DF_1_ORIGIN)},
+	{"nodelete", "", "Keep the library loaded after dlclose", setFlags(0, elf.DF_1_NODELETE)},
+	{"nodlopen", "", "Keep dlopen from opening the library", setFlags(0, elf.DF_1_NOOPEN)},
+	{"nodefaultlib", "", "Keep the loader out of its default directories", setFlags(0, elf.DF_1_NODEFLIB)},
+	{"initfirst", "", "Initialise the library before the others", setFlags(0, elf.DF_1_INITFIRST)},
+	{"interpose", "", "Set DF_1_INTERPOSE", setFlags(0, elf.DF_1_INTERPOSE)},
+	{"global", "", "Set DF_1_GLOBAL", setFlags(0, elf.DF_1_GLOBAL)},
+	{"nodump", "", "Set DF_1_NODUMP", setFlags(0, elf.DF_1_NODUMP)},
+}
+
+var ignoredKeywords = []flag{
+	{"combreloc nocombreloc pack-relative-relocs nopack-relative-relocs", "", "Dynamic relocations are always one sorted table", ignore},
+	{"nostart-stop-gc nocommon nounique nounique-symbol", "", "They ask for what is done anyway", ignore},
+}
+
+var keywordsByName = indexFlags(keywords, ignoredKeywords)
+
+// setKeyword warns of a keyword that it does not know and goes on, as GNU ld does.
+func (p *parser) setKeyword(word string) {
+	name, value, hasValue := strings.Cut(word, "=")
+	p.typed = "-z " + name
+	if f := keywordsByName[name]; f != nil && hasValue == (f.Value != "") {
+		f.apply(p, value)
+	} else {
+		p.log.Add(report.Warning("unknown-keyword", "keyword", word))
+	}
+}

@@ -1,0 +1,160 @@
+// Package options reads GNU ld's command line.
+//
+// Every flag is in one of three tables: honoured, harmless and ignored, or refused by name.
+// None is dropped in silence.
+package options
+
+import (
+	"debug/elf"
+
+	"glasslink/linker/internal/input/script"
+	"glasslink/linker/record"
+)
+
+// Options is a whole command line.
+type Options struct {
+	Args    []string // with @files expanded
+	Items   []Item
+	Output  string
+	Kind    record.Kind
+	Machine elf.Machine
+
+	// Finding files.
+	SearchDirs    []string
+	NoDefaultDirs bool
+	Sysroot       string
+	RunPath       []string
+	RunPathLink   []string
+
+	// Resolving symbols.
+	Entry               string
+	Required            []Required
+	Wrapped             []string
+	MultipleDefinitions bool
+	UndefinedInObjects  Policy
+	UndefinedInShared   Policy
+	WarnUnresolved      bool
+
+	// What is visible to the dynamic loader.
+	ExportDynamic      bool
+	ExportedSymbols    []string
+	DynamicLists       []string
+	VersionScripts     []string
+	NoUndefinedVersion bool
+	ExcludedLibraries  []string
+	Symbolic           bool
+	SymbolicFunctions  bool
+
+	// Dynamic output.
+	Soname        string
+	Interpreter   string
+	NoInterpreter bool
+	Init, Fini    string
+	GNUHash       bool
+	SysVHash      bool
+	OldRunPathTag bool
+	Flags         elf.DynFlag
+	Flags1        elf.DynFlag1
+	NoTextRelocs  bool
+	QuietTextRels bool
+	NoCopyRelocs  bool
+
+	// Layout.
+	SectionStarts  map[string]uint64
+	ImageBase      uint64
+	HasImageBase   bool
+	MaxPageSize    uint64
+	CommonPageSize uint64
+	SeparateCode   bool
+	Relro          bool
+	SortCommon     string // "", "ascending" or "descending"
+	DefineCommon   bool
+	CollectGarbage bool
+	NoRelax        bool
+
+	// Notes and tables.
+	BuildID       BuildID
+	FrameHeader   bool
+	NoPLTFrames   bool
+	Stack         Stack
+	StackSize     uint64
+	ForcedCET     uint32 // feature bits that -z ibt and -z shstk claim
+	BranchPLT     bool
+	StripAll      bool
+	StripDebug    bool
+	DiscardLocals bool
+	DiscardLabels bool
+
+	// Messages.
+	Help, Version  bool
+	ShowVersion    bool // -v, which goes on to link
+	Trace          int
+	Traced         []string
+	MapFile        string // "-" is standard output
+	CrossReference bool
+	PrintGarbage   bool
+	WarnCommon     bool
+	FatalWarnings  bool
+	QuietStack     bool
+	QuietRWX       bool
+	Explain        bool
+	ExplainFile    string
+	Language       string
+}
+
+// Item is something whose position on the command line matters: a file, a group or a --defsym.
+type Item struct {
+	script.Command
+	State
+	Arg     int // index in Args
+	Members []Item
+}
+
+// State holds the flags that apply to the files after them.
+type State struct {
+	Static       bool
+	AsNeeded     bool
+	WholeArchive bool
+}
+
+// Required is a name that the command line puts in the set U.
+type Required struct {
+	Name       string
+	Arg        int
+	MustDefine bool
+}
+
+// Policy is what to do about undefined symbols.
+type Policy uint8
+
+// The policies. Parse replaces Unset by the default for the kind of output.
+const (
+	Unset Policy = iota
+	Report
+	Ignore
+)
+
+// Stack is what the command line says about running code on the stack.
+type Stack uint8
+
+// The choices.
+const (
+	StackFromInputs Stack = iota
+	StackExecutable
+	StackNotExecutable
+)
+
+// BuildID is the identifier to put in the output: a hash of Size bytes, or Fixed. Size 0 is none.
+type BuildID struct {
+	Size  int
+	Fixed []byte
+}
+
+// PIC tells whether the output can be loaded at any address.
+func (o *Options) PIC() bool { return o.Kind == record.PIE || o.Kind == record.Library }
+
+// Executable tells whether the output is a program, position-independent or not.
+func (o *Options) Executable() bool { return o.Kind == record.Executable || o.Kind == record.PIE }
+
+// BindNow tells whether the loader is to fill every PLT slot at start-up.
+func (o *Options) BindNow() bool { return o.Flags&elf.DF_BIND_NOW != 0 }

@@ -1,0 +1,126 @@
+package options
+
+import (
+	"crypto/sha1"
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"strings"
+
+	"glasslink/linker/internal/input"
+	"glasslink/linker/internal/input/script"
+	"glasslink/linker/internal/report"
+)
+
+// address reads hexadecimal, with or without 0x: to GNU ld, -Ttext=1000 is 0x1000.
+func (p *parser) address(text string) uint64 {
+	value, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(text), "0x"), 16, 64)
+	if err != nil {
+		p.log.Add(report.Error("bad-address", "option", p.typed, "value", text))
+	}
+	return value
+}
+
+func (p *parser) number(text string) uint64 {
+	value, err := strconv.ParseUint(text, 0, 64)
+	if err != nil {
+		p.badValue(text)
+	}
+	return value
+}
+
+func (p *parser) pageSize(text string) uint64 {
+	size, err := strconv.ParseUint(text, 0, 64)
+	if err != nil || size == 0 || size&(size-1) != 0 || size > input.MaxAlign {
+		p.badValue(text)
+	}
+	return size
+}
+
+func (p *parser) setMachine(emulation string) {
+	for machine, name := range Emulations {
+		if name == emulation {
+			p.Machine = machine
+			return
+		}
+	}
+	p.log.Add(report.Error("unknown-emulation", "value", emulation))
+}
+
+func (p *parser) addAssignment(text string) {
+	command, problem := script.ParseAssignment(text)
+	p.log.Add(problem)
+	p.add(command)
+}
+
+func (p *parser) setUnresolved(method string) {
+	policies, ok := map[string][2]Policy{
+		"ignore-all": {Ignore, Ignore}, "report-all": {Report, Report},
+		"ignore-in-object-files": {Ignore, Report}, "ignore-in-shared-libs": {Report, Ignore},
+	}[method]
+	if !ok {
+		p.badValue(method)
+	}
+	p.UndefinedInObjects, p.UndefinedInShared = policies[0], policies[1]
+}
+
+func (p *parser) excludeLibraries(list string) {
+	p.ExcludedLibraries = append(p.ExcludedLibraries, strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ':' })...)
+}
+
+func (p *parser) addRunPath(dir string) {
+	if !slices.Contains(p.RunPath, dir) {
+		p.RunPath = append(p.RunPath, dir)
+	}
+}
+
+func (p *parser) setHashStyle(style string) {
+	p.GNUHash, p.SysVHash = style == "gnu" || style == "both", style == "sysv" || style == "both"
+	if !p.GNUHash && !p.SysVHash {
+		p.badValue(style)
+	}
+}
+
+func (p *parser) setSectionStart(text string) {
+	name, address, ok := strings.Cut(text, "=")
+	if !ok || name == "" {
+		p.badValue(text)
+		return
+	}
+	p.SectionStarts[name] = p.address(address)
+}
+
+func (p *parser) setSortCommon(order string) {
+	switch order {
+	case "", "descending":
+		p.SortCommon = "descending"
+	case "ascending":
+		p.SortCommon = order
+	default:
+		p.badValue(order)
+	}
+}
+
+func (p *parser) setBuildID(style string) {
+	if digits, ok := strings.CutPrefix(style, "0x"); ok {
+		id, err := hex.DecodeString(strings.NewReplacer("-", "", ":", "").Replace(digits))
+		if err != nil {
+			p.badValue(style)
+		}
+		p.BuildID = BuildID{len(id), id}
+		return
+	}
+	size, ok := map[string]int{"": sha1.Size, "sha1": sha1.Size, "md5": 16, "uuid": 16, "none": 0}[style]
+	if !ok {
+		p.badValue(style)
+	}
+	p.BuildID = BuildID{Size: size}
+}
+
+func (p *parser) setLanguage(language string) {
+	if lower := strings.ToLower(language); !strings.HasPrefix(lower, "en") && !strings.HasPrefix(lower, "zh") {
+		p.badValue(language)
+		return
+	}
+	p.Language = language
+}

@@ -1,0 +1,55 @@
+// Package parallel spreads independent work over the processors.
+package parallel
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// For calls work(0) to work(n-1) in any order, and returns when all have.
+// A panic in one of them reaches the caller, as it would from a plain loop.
+func For(n int, work func(i int)) {
+	var (
+		next     atomic.Int64
+		panicked atomic.Pointer[any]
+		helpers  sync.WaitGroup
+	)
+	drain := func() {
+		for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
+			work(int(i))
+		}
+	}
+	for range min(runtime.GOMAXPROCS(0), n) - 1 {
+		helpers.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					panicked.Store(&cause)
+				}
+			}()
+			drain()
+		})
+	}
+	defer func() {
+		helpers.Wait()
+		if cause := panicked.Load(); cause != nil {
+			panic(*cause)
+		}
+	}()
+	drain()
+}
+
+// Do runs the tasks at once.
+func Do(tasks ...func()) {
+	For(len(tasks), func(i int) { tasks[i]() })
+}
+
+// Chunks is For where each call is too short to be worth handing out alone.
+func Chunks(n int, work func(i int)) {
+	const size = 4096
+	For((n+size-1)/size, func(chunk int) {
+		for i := chunk * size; i < min(n, (chunk+1)*size); i++ {
+			work(i)
+		}
+	})
+}

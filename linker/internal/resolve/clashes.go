@@ -1,0 +1,88 @@
+package resolve
+
+import (
+	"debug/elf"
+
+	"glasslink/linker/diag"
+	"glasslink/linker/internal/elfio"
+	"glasslink/linker/internal/report"
+	"glasslink/linker/record"
+)
+
+// compareDefinitions reports what is wrong, or suspect, when two objects define one name.
+func (s *scanner) compareDefinitions(id SymbolID, m *mention, rule record.Rule, wins bool) {
+	sym := &s.Globals[id]
+	if !m.fromObject() || sym.State == Shared || sym.File == None {
+		return
+	}
+	loser := &mention{file: s.Files[sym.File], index: int(sym.Index), raw: s.Raw(id), state: sym.State}
+	winner := m
+	if !wins {
+		winner, loser = loser, winner
+	}
+	if rule == record.TwoStrong {
+		s.reportTwoStrong(sym.Name, winner, loser)
+		return
+	}
+	if s.Options.WarnCommon && loser.state == Common {
+		code := diag.Code("common-overridden")
+		if winner.state == Common {
+			code = "multiple-common"
+		}
+		s.log.Add(report.Warning(code, "symbol", sym.Name, "file", winner.file.Name, "other", loser.file.Name))
+	}
+	if loser.state == Common && winner.state == Strong && winner.raw.InSection() {
+		bits := max(winner.file.Object.Section(int(winner.raw.Section)).Align, 1) | winner.raw.Value
+		if align := bits & -bits; align < loser.raw.Value {
+			s.log.Add(report.New(diag.Caution, "alignment-mismatch", "symbol", sym.Name,
+				"file", winner.file.Name, "alignment", align, "other", loser.file.Name, "otherAlignment", loser.raw.Value))
+		}
+	}
+	switch kind, otherKind := winner.raw.Type(), loser.raw.Type(); {
+	case kind == elf.STT_NOTYPE || otherKind == elf.STT_NOTYPE || isFunction(kind) && isFunction(otherKind):
+	case isFunction(kind) != isFunction(otherKind):
+		function, variable := winner, loser
+		if !isFunction(kind) {
+			function, variable = loser, winner
+		}
+		s.log.Add(report.At(report.New(diag.Caution, "kind-mismatch", "symbol", sym.Name, "file", winner.file.Name,
+			"function", function.file.Name, "variable", variable.file.Name), winner.place(), loser.place()))
+	case winner.raw.Size != loser.raw.Size && winner.raw.Size != 0 && loser.raw.Size != 0:
+		s.log.Add(report.At(report.New(diag.Caution, "size-mismatch", "symbol", sym.Name, "file", winner.file.Name,
+			"size", winner.raw.Size, "other", loser.file.Name, "otherSize", loser.raw.Size), winner.place(), loser.place()))
+	}
+}
+
+func (s *scanner) reportTwoStrong(name string, first, second *mention) {
+	sameConstant := first.raw.Section == elfio.Absolute && second.raw.Section == elfio.Absolute && first.raw.Value == second.raw.Value
+	if !sameConstant && !s.Options.MultipleDefinitions {
+		s.log.Add(report.At(report.Error("multiple-definition", "symbol", name, "file", second.file.Name, "first", first.file.Name),
+			second.place(), first.place()))
+	}
+}
+
+func (m *mention) place() diag.Place {
+	if !m.raw.InSection() {
+		return diag.Place{File: m.file.Name}
+	}
+	return m.file.Object.Place(int(m.raw.Section), m.raw.Value)
+}
+
+// checkTLSMismatch reports a name that is thread-local to one file and ordinary to another.
+// The two are reached by different instructions, so one of the files would go wrong.
+func (s *scanner) checkTLSMismatch(id SymbolID, m *mention, oldIsTLS bool) {
+	sym := &s.Globals[id]
+	if m.file == nil || sym.File == None {
+		return
+	}
+	old := s.Files[sym.File]
+	objectUses := m.fromObject() && (old.Object != nil || m.state < Shared) || old.Object != nil && sym.State < Shared
+	if !objectUses {
+		return
+	}
+	threadLocal, ordinary := m.file, old
+	if oldIsTLS {
+		threadLocal, ordinary = old, m.file
+	}
+	s.log.Add(report.Error("tls-mismatch", "symbol", sym.Name, "file", threadLocal.Name, "other", ordinary.Name))
+}

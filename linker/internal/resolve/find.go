@@ -1,0 +1,166 @@
+package resolve
+
+import (
+	"debug/elf"
+	"path"
+	"slices"
+	"strings"
+
+	"glasslink/linker/diag"
+	"glasslink/linker/internal/input"
+	"glasslink/linker/internal/input/archive"
+	"glasslink/linker/internal/input/library"
+	"glasslink/linker/internal/input/script"
+	"glasslink/linker/internal/options"
+	"glasslink/linker/internal/report"
+	"glasslink/linker/record"
+)
+
+// find opens the file that an item names. from is the script that holds the item, if any.
+func (s *scanner) find(item options.Item, from *File) *File {
+	var f *File
+	var found bool
+	switch name := s.underSysroot(item.Name); {
+	case item.Kind == script.Library:
+		if f, found = s.search("-l"+item.Name, s.libraryPaths(item), from); !found {
+			s.fail(report.Error("library-not-found", "library", item.Name))
+		} else if f != nil && f.Library != nil && f.Library.Soname == "" {
+			f.Soname = path.Base(f.Path) // the loader is to search for it as the linker did
+		}
+	case from != nil && !path.IsAbs(name):
+		paths := []string{path.Dir(from.Path) + "/" + name, name}
+		for _, dir := range s.searchDirs {
+			paths = append(paths, dir+"/"+name)
+		}
+		if f, found = s.search(name, paths, from); !found {
+			s.fail(report.At(report.Error("file-not-found", "file", name), diag.Place{File: from.Name}))
+		}
+	default:
+		if root := s.sysroot(); from != nil && root != "" && strings.HasPrefix(path.Clean(from.Path), path.Clean(root)+"/") {
+			name = root + name // a script inside the sysroot means the files beside it
+		}
+		if data, err := s.host.ReadFile(name); err != nil {
+			s.fail(report.Unreadable(name, err))
+		} else {
+			f = s.open(name, data, from)
+		}
+	}
+	return f
+}
+
+// libraryPaths lists where -l looks. Within each directory a shared library comes first.
+func (s *scanner) libraryPaths(item options.Item) (paths []string) {
+	names := []string{"lib" + item.Name + ".so", "lib" + item.Name + ".a"}
+	if exact, ok := strings.CutPrefix(item.Name, ":"); ok {
+		names = []string{exact}
+	} else if item.Static || s.Options.Kind == record.Relocatable {
+		names = names[1:]
+	}
+	for _, dir := range s.searchDirs {
+		for _, name := range names {
+			paths = append(paths, dir+"/"+name)
+		}
+	}
+	return paths
+}
+
+// search opens the first of some paths that exists and suits the output's processor.
+func (s *scanner) search(wanted string, paths []string, from *File) (_ *File, found bool) {
+	for _, candidate := range paths {
+		data, err := s.host.ReadFile(candidate)
+		if err != nil {
+			continue
+		}
+		if s.opened[candidate] != nil || s.suitsMachine(data) {
+			return s.open(candidate, data, from), true
+		}
+		s.log.Add(report.New(diag.Caution, "skipping-incompatible", "file", candidate, "wanted", wanted))
+	}
+	return nil, false
+}
+
+// suitsMachine is false only for a file that is plainly for another processor.
+func (s *scanner) suitsMachine(data []byte) bool {
+	kind, machine, _ := input.Identify("", data)
+	switch kind {
+	case record.ArchiveFile:
+		_, machine, _ = input.Identify("", archive.FirstMember(data))
+	case record.ScriptFile:
+		commands, _ := script.Parse("", data)
+		format := slices.IndexFunc(commands, func(c script.Command) bool { return c.Kind == script.Format })
+		return format < 0 || commands[format].Name == s.Arch.Format
+	}
+	return machine == elf.EM_NONE || machine == s.Arch.Machine
+}
+
+// open makes a File of some bytes, or reports why it cannot.
+func (s *scanner) open(name string, data []byte, parent *File) *File {
+	if f := s.opened[name]; f != nil {
+		return f
+	}
+	if s.host.SameFile(name, s.Options.Output) {
+		s.fail(report.Error("output-is-input", "file", name))
+		return nil
+	}
+	kind, problem := s.identify(name, data)
+	f := &File{Kind: kind, Name: name, Path: name, Parent: parent, Data: data}
+	switch {
+	case problem != nil:
+	case kind == record.ArchiveFile:
+		if f.Archive, problem = archive.Parse(name, data); problem == nil {
+			f.members, s.opened[name] = make([]*File, len(f.Archive.Members)), f
+		}
+	case kind == record.SharedFile:
+		if f.Library, problem = library.Parse(name, data); problem == nil {
+			f.Soname, s.opened[name] = f.Library.Soname, f
+			if f.Soname == "" {
+				f.Soname = name
+			}
+		}
+	}
+	if problem != nil {
+		s.fail(problem)
+		return nil
+	}
+	return s.register(f)
+}
+
+func (s *scanner) identify(name string, data []byte) (record.FileKind, *diag.Diagnostic) {
+	kind, machine, problem := input.Identify(name, data)
+	if problem == nil && machine != elf.EM_NONE && machine != s.Arch.Machine {
+		theirs := "x86-64"
+		if machine == elf.EM_386 {
+			theirs = "i386"
+		}
+		problem = report.Error("wrong-architecture", "file", name, "machine", theirs, "output", s.Arch.Name, "emulation", options.Emulations[machine])
+	}
+	return kind, problem
+}
+
+func (s *scanner) register(f *File) *File {
+	f.ID, f.Arg, f.WantedSymbol, f.WantedBy = FileID(len(s.Files)), s.arg, None, None
+	s.Files = append(s.Files, f)
+	return f
+}
+
+func (s *scanner) sysroot() string { return strings.TrimRight(s.Options.Sysroot, "/") }
+
+// underSysroot expands the two ways to say "inside the sysroot".
+func (s *scanner) underSysroot(name string) string {
+	for _, prefix := range []string{"=", "$SYSROOT"} {
+		if rest, ok := strings.CutPrefix(name, prefix); ok {
+			return s.sysroot() + rest
+		}
+	}
+	return name
+}
+
+func (s *scanner) defaultDirs() (dirs []string) {
+	if s.Options.NoDefaultDirs {
+		return nil
+	}
+	for _, dir := range s.Arch.SearchDirs {
+		dirs = append(dirs, s.sysroot()+dir)
+	}
+	return dirs
+}

@@ -1,0 +1,170 @@
+package resolve
+
+import (
+	"debug/elf"
+	"slices"
+
+	"glasslink/linker/internal/elfio"
+	"glasslink/linker/record"
+)
+
+// addLibrary makes a shared library's symbols available. Nothing is copied from it. Under
+// --as-needed it is dropped unless it defines something in U, and the result is then false.
+func (s *scanner) addLibrary(f *File, asNeeded bool) bool {
+	if s.loadedLibrary(f.Soname) != nil {
+		return true
+	}
+	if asNeeded {
+		if f.WantedSymbol = s.firstWanted(f); f.WantedSymbol == None {
+			s.step(record.DropShared, f, None, None, 0)
+			return false
+		}
+		f.WantedBy = s.Globals[f.WantedSymbol].File
+	}
+	s.step(record.AddShared, f, f.WantedSymbol, f.WantedBy, 0)
+	f.Included = true
+	s.Libraries = append(s.Libraries, f)
+	s.addLibrarySymbols(f)
+	return true
+}
+
+func (s *scanner) loadedLibrary(soname string) *File {
+	if i := slices.IndexFunc(s.loaded, func(f *File) bool { return f.Soname == soname }); i >= 0 {
+		return s.loaded[i]
+	}
+	return nil
+}
+
+// offers tells whether a library's symbol is a definition that others can use.
+func offers(raw elfio.Symbol) bool {
+	visibility := raw.Visibility()
+	return raw.Section != elfio.Undefined && raw.Bind() != elf.STB_LOCAL && visibility != elf.STV_HIDDEN && visibility != elf.STV_INTERNAL
+}
+
+// firstWanted finds a reason to keep an --as-needed library. Another library's reference is one
+// only if no library asks the loader for this one anyway.
+func (s *scanner) firstWanted(f *File) SymbolID {
+	reasons := NeededByObject | NeededByLibrary
+	if slices.ContainsFunc(s.loaded, func(other *File) bool { return slices.Contains(other.Library.Needed, f.Soname) }) {
+		reasons = NeededByObject
+	}
+	lib := f.Library
+	for i := lib.FirstGlobal; i < lib.NumSymbols; i++ {
+		raw := lib.Symbol(i)
+		if !offers(raw) {
+			continue
+		}
+		version, hidden := lib.Version(i)
+		if id := s.versionedReference(lib.NameAt(raw), version); id != None {
+			return id
+		}
+		id := s.names.find(s.Globals, lib.NameAt(raw))
+		if id == None || hidden {
+			continue
+		}
+		sym := &s.Globals[id]
+		open := sym.State < Shared || sym.State == Common && isInitialisedVariable(lib, raw)
+		if open && sym.Is(reasons) && sym.Visibility == 0 && (sym.File != None || sym.Is(reasons&NeededByLibrary)) {
+			return id
+		}
+	}
+	return None
+}
+
+// versionedReference finds an object's open reference to name@version.
+func (s *scanner) versionedReference(name, version string) SymbolID {
+	if len(s.versioned) == 0 || version == "" {
+		return None
+	}
+	if id := s.Lookup(name + "@" + version); id != None && s.Globals[id].State < Shared {
+		return id
+	}
+	return None
+}
+
+func (s *scanner) addLibrarySymbols(f *File) {
+	lib := f.Library
+	s.loaded = append(s.loaded, f)
+	f.Globals = make([]SymbolID, lib.NumSymbols-lib.FirstGlobal)
+	for i := range f.Globals {
+		m := mention{file: f, index: lib.FirstGlobal + i, raw: lib.Symbol(lib.FirstGlobal + i), state: Shared}
+		version, hidden := lib.Version(m.index)
+		id := s.intern(lib.NameAt(m.raw))
+		f.Globals[i] = id
+		switch {
+		case m.raw.Section == elfio.Undefined:
+			s.addLibraryReference(id, &m, version)
+		case !offers(m.raw):
+		case hidden:
+			s.arrive()
+			s.Globals[id].Flags |= oldInLibrary
+		default:
+			s.addLibraryDefinition(id, &m, version)
+		}
+	}
+	for name, text := range lib.Warnings {
+		if id := s.Lookup(name); id != None && s.Globals[id].File == f.ID {
+			s.warnings[id] = text
+		}
+	}
+	s.bindVersionedReferences(f)
+}
+
+func (s *scanner) addLibraryReference(id SymbolID, m *mention, version string) {
+	sym := &s.Globals[id]
+	if m.state = stateOf(m.raw); m.state == Undefined {
+		sym.Flags |= NeededByLibrary
+	}
+	sym.Flags |= UsedByLibrary
+	if version == "" {
+		s.refer(id, m, record.Reference)
+		return
+	}
+	// It asks for a version, which no archive's member has, so it does not join U.
+	s.arrive()
+	s.Journal.mention(id, m, record.Reference, false)
+	if sym.State == Unseen && sym.File == None {
+		sym.File = m.file.ID
+	}
+}
+
+func (s *scanner) addLibraryDefinition(id SymbolID, m *mention, version string) {
+	sym := &s.Globals[id]
+	if sym.Visibility != 0 && !sym.DefinedHere() {
+		return
+	}
+	sym.Flags |= InLibrary
+	if !m.file.Included && sym.Is(InObject) {
+		s.checkMissingLibrary(id, m.file)
+		return
+	}
+	s.define(id, m)
+	if version != "" && version != sym.Name {
+		// GNU ld's table holds name@@V and name@V as well, and goes by the first of them.
+		if arrival := s.arrive(); sym.File == m.file.ID {
+			sym.arrival = arrival
+		}
+		s.arrive()
+	}
+}
+
+func (s *scanner) bindVersionedReferences(f *File) {
+	lib := f.Library
+	for i := lib.FirstGlobal; i < lib.NumSymbols && len(s.versioned) > 0 && f.Included; i++ {
+		raw := lib.Symbol(i)
+		version, _ := lib.Version(i)
+		if id := s.versionedReference(lib.NameAt(raw), version); id != None && offers(raw) {
+			s.define(id, &mention{file: f, index: i, raw: raw, state: Shared})
+		}
+	}
+}
+
+// ImportedVersion gives the version that a library's definition has, or "".
+func (p *Program) ImportedVersion(id SymbolID) string {
+	if p.Globals[id].State != Shared {
+		return ""
+	}
+	f, index := p.Source(id)
+	version, _ := f.Library.Version(index)
+	return version
+}

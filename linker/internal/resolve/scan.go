@@ -1,0 +1,247 @@
+package resolve
+
+import (
+	"slices"
+	"strconv"
+
+	"glasslink/linker/diag"
+	"glasslink/linker/internal/arch"
+	"glasslink/linker/internal/input/script"
+	"glasslink/linker/internal/options"
+	"glasslink/linker/internal/report"
+	"glasslink/linker/record"
+)
+
+// Host is the world outside the linker.
+type Host struct {
+	ReadFile func(path string) ([]byte, error)
+	SameFile func(a, b string) bool
+	Getenv   func(name string) string
+}
+
+// Limits on scripts, which can name each other.
+const (
+	maxScriptDepth = 20
+	maxScripts     = 10000
+)
+
+// scanner is a Program under construction.
+type scanner struct {
+	*Program
+	host Host
+	log  *report.Log
+
+	arg        int // index in Args of the word being dealt with
+	wanted     int // how many times U has grown
+	scripts    int
+	searchDirs []string
+	opened     map[string]*File // archives and libraries, by path
+	loaded     []*File          // shared libraries whose symbols are in the table
+	wraps      map[SymbolID]SymbolID
+	versioned  []SymbolID // objects' references to a particular version: name@V
+	provides   []Definition
+	warnings   map[SymbolID]string
+}
+
+// Scan reads every input in order. If one cannot be read, the Program is not Complete.
+func Scan(o *options.Options, a *arch.Arch, host Host, keepJournal bool, log *report.Log) *Program {
+	s := &scanner{
+		Program: &Program{Options: o, Arch: a, Entry: o.Entry, Complete: true, Commons: map[SymbolID]Block{}, names: newNameTable()},
+		host:    host, log: log, arg: None,
+		opened: map[string]*File{}, wraps: map[SymbolID]SymbolID{}, warnings: map[SymbolID]string{},
+	}
+	if keepJournal {
+		s.Journal = &Journal{Mentions: map[SymbolID][]record.Mention{}}
+	}
+	s.prepare()
+	s.addItems(o.Items, nil, 0)
+	s.arg = None
+	if s.Complete {
+		s.addIndirectLibraries()
+		s.Dynamic = o.PIC() || len(s.Libraries) > 0
+		s.defineLinkerSymbols()
+		s.decideExports()
+		s.checkRequirements()
+	}
+	s.numberLocals()
+	return s.Program
+}
+
+// prepare applies the flags that act before any file is read.
+func (s *scanner) prepare() {
+	o := s.Options
+	for _, dir := range o.SearchDirs {
+		s.searchDirs = append(s.searchDirs, s.underSysroot(dir))
+	}
+	s.searchDirs = append(s.searchDirs, s.defaultDirs()...)
+	for _, name := range o.Traced {
+		s.mark(name, traced)
+	}
+	for _, name := range o.Wrapped {
+		original := s.mark(name, wrapped)
+		s.wraps[original] = s.intern("__wrap_" + name)
+		s.wraps[s.mark("__real_"+name, wrapped)] = original
+	}
+	for _, r := range o.Required {
+		s.arg = r.Arg
+		s.require(r.Name)
+	}
+	s.arg = None
+	if s.Entry == "" && o.Executable() {
+		s.Entry = "_start"
+	}
+	if _, err := strconv.ParseUint(s.Entry, 0, 64); err != nil && s.Entry != "" {
+		s.require(s.Entry)
+	}
+}
+
+func (s *scanner) mark(name string, flags Flags) SymbolID {
+	id := s.intern(name)
+	s.Globals[id].Flags |= flags
+	return id
+}
+
+// require puts a name in U with no file asking for it.
+func (s *scanner) require(name string) {
+	id := s.mark(name, Required)
+	s.step(record.Require, nil, id, None, 0)
+	s.refer(id, &mention{state: Undefined}, record.Reference)
+}
+
+// addItems goes through a command line, a group or a script. It returns the archives and the unused
+// libraries among them, which an enclosing group will come back to.
+func (s *scanner) addItems(items []options.Item, from *File, depth int) (again []visit) {
+	for _, item := range items {
+		s.arg = item.Arg
+		switch item.Kind {
+		case script.File, script.Library:
+			if f := s.find(item, from); f != nil {
+				again = append(again, s.addFile(f, item, depth)...)
+			}
+		case script.Group:
+			again = append(again, s.addGroup(item, from, depth)...)
+		case script.Assignment:
+			s.assign(item.Command)
+		case script.SearchDir:
+			s.searchDirs = append(s.searchDirs, s.underSysroot(item.Name))
+		case script.Extern:
+			s.require(item.Name)
+		case script.Entry:
+			if s.Options.Entry == "" {
+				s.Entry = item.Name
+			}
+		}
+	}
+	return again
+}
+
+// visit is a file to look at again, and the word that named it.
+type visit struct {
+	file *File
+	arg  int
+}
+
+func (s *scanner) addFile(f *File, item options.Item, depth int) []visit {
+	s.Trace = append(s.Trace, f.Name)
+	switch f.Kind {
+	case record.ObjectFile:
+		if s.parseObject(f) {
+			s.step(record.AddObject, f, None, None, 0)
+			s.addObject(f)
+		}
+	case record.ScriptFile:
+		return s.addScript(f, item, depth)
+	case record.ArchiveFile:
+		if item.WholeArchive {
+			s.addWholeArchive(f)
+		} else if s.checkIndex(f) {
+			s.searchArchive(f)
+			return []visit{{f, item.Arg}}
+		}
+	case record.SharedFile:
+		if item.Static || s.Options.Kind == record.Relocatable {
+			s.fail(report.Error("static-link-of-shared", "file", f.Name))
+		} else if !s.addLibrary(f, item.AsNeeded) {
+			return []visit{{f, item.Arg}}
+		}
+	}
+	return nil
+}
+
+// addGroup goes round a group's archives until a whole round adds nothing to U.
+func (s *scanner) addGroup(group options.Item, from *File, depth int) []visit {
+	before := s.wanted
+	again := s.addItems(group.Members, from, depth)
+	for round := 2; s.wanted != before && len(again) > 0; round++ {
+		before, s.arg = s.wanted, group.Arg
+		s.step(record.RepeatGroup, from, None, None, round)
+		for _, v := range again {
+			if s.arg = v.arg; v.file.Included {
+				continue
+			}
+			s.Trace = append(s.Trace, v.file.Name)
+			if v.file.Archive != nil {
+				s.searchArchive(v.file)
+			} else {
+				s.addLibrary(v.file, true)
+			}
+		}
+	}
+	return again
+}
+
+func (s *scanner) addScript(f *File, item options.Item, depth int) []visit {
+	if s.scripts++; depth >= maxScriptDepth || s.scripts > maxScripts {
+		if s.Complete {
+			s.fail(report.Error("nested-too-deep", "file", f.Name, "limit", maxScriptDepth))
+		}
+		return nil
+	}
+	if len(f.Data) == 0 {
+		s.log.Add(report.New(diag.Caution, "empty-file", "file", f.Name))
+	}
+	commands, problem := script.Parse(f.Name, f.Data)
+	if problem != nil {
+		s.fail(problem)
+		return nil
+	}
+	s.step(record.ReadScript, f, None, None, 0)
+	return s.addItems(asItems(commands, item), f, depth+1)
+}
+
+// asItems gives a script's commands the settings that held where the script was named.
+func asItems(commands []script.Command, at options.Item) (items []options.Item) {
+	for _, c := range commands {
+		item := options.Item{Command: c, State: at.State, Arg: at.Arg, Members: asItems(c.Files, at)}
+		item.AsNeeded = at.AsNeeded || c.OnlyIfNeeded
+		items = append(items, item)
+	}
+	return items
+}
+
+// fail reports an input that cannot be used. The scan goes on, to report any others.
+func (s *scanner) fail(problem *diag.Diagnostic) {
+	s.log.Add(problem)
+	s.Complete = false
+}
+
+func (s *scanner) checkRequirements() {
+	for _, r := range s.Options.Required {
+		if r.MustDefine && s.Globals[s.Lookup(r.Name)].State < Shared {
+			s.log.Add(report.Error("required-undefined", "symbol", r.Name))
+		}
+	}
+	if !slices.ContainsFunc(s.Files, func(f *File) bool { return f.Kind != record.ScriptFile }) {
+		s.fail(report.Error("no-input-files"))
+	}
+	s.checkLibraryReferences()
+	s.warnOfUses()
+}
+
+func (s *scanner) numberLocals() {
+	s.NumSymbols = len(s.Globals)
+	for _, f := range s.Objects {
+		f.FirstLocal = SymbolID(s.NumSymbols)
+		s.NumSymbols += f.Object.FirstGlobal
+	}
+}

@@ -1,0 +1,132 @@
+package tables
+
+import (
+	"cmp"
+	"debug/elf"
+	"maps"
+	"slices"
+
+	"glasslink/linker/diag"
+	"glasslink/linker/internal/elfio"
+	"glasslink/linker/internal/input"
+	"glasslink/linker/internal/report"
+	"glasslink/linker/internal/resolve"
+)
+
+// store gives a variable room at the end of one of the linker's sections.
+func (t *Tables) store(id resolve.SymbolID, kind Kind, block resolve.Block) {
+	section, entry := &t.Made[kind], t.edit(id)
+	entry.Storage, entry.Offset = t.ID(kind), elfio.AlignUp(section.Size, block.Align)
+	section.Size, section.Align = min(entry.Offset+block.Size, 2*input.MaxSize), max(section.Align, block.Align)
+	section.Holds = append(section.Holds, id)
+}
+
+// CommonOrder lists the symbols that are still COMMON after the scan, in the order they get space.
+func CommonOrder(p *resolve.Program) []resolve.SymbolID {
+	commons := slices.DeleteFunc(slices.Collect(maps.Keys(p.Commons)), func(id resolve.SymbolID) bool { return p.Globals[id].State != resolve.Common })
+	slices.Sort(commons)
+	p.SortAsGNU(commons)
+	if order := p.Options.SortCommon; order != "" {
+		const strictest = 16 // GNU ld does not tell larger alignments apart
+		slices.SortStableFunc(commons, func(a, b resolve.SymbolID) int {
+			if order == "descending" {
+				return cmp.Compare(min(p.Commons[b].Align, strictest), min(p.Commons[a].Align, strictest))
+			}
+			return cmp.Compare(min(p.Commons[a].Align, 2*strictest), min(p.Commons[b].Align, 2*strictest))
+		})
+	}
+	return commons
+}
+
+// allocateCommons gives each COMMON its space, in a block for the file whose definition won.
+func (t *Tables) allocateCommons() {
+	type owner struct {
+		file        resolve.FileID
+		threadLocal bool
+	}
+	blocks := map[owner]Kind{}
+	for _, id := range CommonOrder(t.p) {
+		if t.kept.Reached != nil && !t.kept.Reached[id] && !t.ownerHasReachedCommon(id) {
+			t.Traits[id] |= Dead
+			continue
+		}
+		key := owner{t.p.Globals[id].File, t.Traits[id]&ThreadLocal != 0}
+		if blocks[key] == 0 {
+			block := Made{Name: "COMMON", Type: elf.SHT_NOBITS, Flags: elf.SHF_ALLOC | elf.SHF_WRITE, Owner: t.p.Files[key.file]}
+			if key.threadLocal {
+				block.Name, block.Flags = ".tcommon", block.Flags|elf.SHF_TLS
+			}
+			blocks[key], t.Made = Kind(len(t.Made)), append(t.Made, block)
+		}
+		t.store(id, blocks[key], t.p.Commons[id])
+	}
+}
+
+// ownerHasReachedCommon reflects that --gc-sections keeps or drops a file's COMMONs together.
+func (t *Tables) ownerHasReachedCommon(id resolve.SymbolID) bool {
+	owner := t.p.Files[t.p.Globals[id].File]
+	return slices.ContainsFunc(owner.Globals, func(other resolve.SymbolID) bool {
+		sym := &t.p.Globals[other]
+		return sym.State == resolve.Common && sym.File == owner.ID && t.kept.Reached[other]
+	})
+}
+
+// allocateCopies makes room for the libraries' variables that the program's code addresses directly.
+// The loader copies in the initial value, and the library then uses the copy too.
+func (t *Tables) allocateCopies() {
+	var wanted []resolve.SymbolID
+	for id := range t.p.Globals {
+		if t.needs[id]&needAddress != 0 && t.Traits[id]&Function == 0 && !t.p.Options.NoCopyRelocs {
+			wanted = append(wanted, resolve.SymbolID(id))
+		}
+	}
+	t.p.SortAsGNU(wanted)
+	for _, id := range wanted {
+		if t.Entry(id).Storage != 0 {
+			continue
+		}
+		f, index := t.p.Source(id)
+		raw, name := f.Library.Symbol(index), t.p.Name(id)
+		switch {
+		case raw.Visibility() == elf.STV_PROTECTED:
+			t.log.Add(report.Error("copy-of-protected", "symbol", name, "library", f.Name))
+		case raw.Size == 0:
+			t.log.Add(report.New(diag.Caution, "copy-without-size", "symbol", name, "library", f.Name))
+		}
+		kind := Copies
+		if f.Library.ReadOnly(raw) {
+			kind = ReadOnlyCopies
+		}
+		aliases := t.aliases(id, f, raw)
+		t.store(aliases[0], kind, resolve.Block{Size: min(raw.Size, input.MaxSize), Align: f.Library.AlignOf(raw)})
+		copied := *t.Entry(aliases[0])
+		for _, alias := range aliases {
+			entry := t.edit(alias)
+			entry.Storage, entry.Offset = copied.Storage, copied.Offset
+			t.needs[alias] |= needAddress
+		}
+		if raw.Size > 0 {
+			t.Copies = append(t.Copies, aliases[0])
+		}
+	}
+}
+
+// aliases lists all of a library's names for a variable, the strong one first. They must all move,
+// or the program's environ and the library's __environ would part.
+func (t *Tables) aliases(id resolve.SymbolID, f *resolve.File, raw elfio.Symbol) []resolve.SymbolID {
+	aliases := []resolve.SymbolID{id}
+	for i, other := range f.Globals {
+		index := f.Library.FirstGlobal + i
+		sym, candidate := &t.p.Globals[other], f.Library.Symbol(index)
+		won := sym.State == resolve.Shared && sym.File == f.ID && int(sym.Index) == index
+		if other == id || !won || candidate.Value != raw.Value || candidate.Section != raw.Section || candidate.Size != raw.Size {
+			continue
+		}
+		if raw.Bind() == elf.STB_WEAK && candidate.Bind() != elf.STB_WEAK {
+			aliases = slices.Insert(aliases, 0, other)
+		} else {
+			aliases = append(aliases, other)
+		}
+	}
+	return aliases
+}

@@ -47,6 +47,7 @@ type link struct {
 	verdict verdict
 	says    []*regexp.Regexp // in both linkers' messages
 	tells   []*regexp.Regexp // in ours
+	omits   []*regexp.Regexp // not in ours
 }
 
 // A verdict is what a link must come to. Its value is the direction that asks for it.
@@ -138,8 +139,8 @@ func (p *parser) follow(direction, rest string) (err error) {
 		p.builds = append(p.builds, rest)
 	case string(bothLink), string(bothFail), string(weRefuse):
 		p.links = append(p.links, link{line: rest, verdict: verdict(direction)})
-	case "says", "tells":
-		return p.expectMessage(direction == "says", rest)
+	case "says", "tells", "omits":
+		return p.expectMessage(direction, rest)
 	case "run":
 		words := strings.Fields(rest)
 		program := slices.IndexFunc(words, func(word string) bool { return !strings.Contains(word, "=") })
@@ -169,15 +170,18 @@ func (p *parser) follow(direction, rest string) (err error) {
 	return err
 }
 
-func (p *parser) expectMessage(ofBoth bool, expression string) error {
+func (p *parser) expectMessage(direction, expression string) error {
 	if len(p.links) == 0 {
 		return fmt.Errorf("a message is expected before any link")
 	}
-	pattern, err := regexp.Compile(expression)
-	if last := &p.links[len(p.links)-1]; ofBoth {
+	pattern, err := regexp.Compile("(?m)" + expression)
+	switch last := &p.links[len(p.links)-1]; direction {
+	case "says":
 		last.says = append(last.says, pattern)
-	} else {
+	case "tells":
 		last.tells = append(last.tells, pattern)
+	case "omits":
+		last.omits = append(last.omits, pattern)
 	}
 	return err
 }

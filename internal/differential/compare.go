@@ -113,12 +113,20 @@ func (t *trial) compareVerdict(l link, got, want Outcome) bool {
 	return true
 }
 
-var blamed = regexp.MustCompile("(undefined reference to|multiple definition of) `[^']*'")
+var (
+	blamed   = regexp.MustCompile("(undefined reference to|multiple definition of) `[^']*'")
+	unfilled = regexp.MustCompile(`(?m)\{[a-zA-Z]+\}|^ +$|: +\[[a-z-]+\]$`) // a message without its fact or its wording
+)
 
 func (t *trial) compareMessages(l link, got, want Outcome) {
 	for _, pattern := range slices.Concat(l.says, l.tells) {
 		if !pattern.MatchString(got.Stdout + got.Stderr) {
 			t.fault("messages: %s does not say /%s/:\n%.1500s", l.line, pattern, got.Stdout+got.Stderr)
+		}
+	}
+	for _, pattern := range slices.Concat(l.omits, []*regexp.Regexp{unfilled}) {
+		if pattern.MatchString(got.Stderr) {
+			t.fault("messages: %s must not say /%s/:\n%.1500s", l.line, pattern, got.Stderr)
 		}
 	}
 	if l.verdict == bothLink && want.Stderr == "" && got.Stderr != "" && !t.tolerates(ownWarning) {

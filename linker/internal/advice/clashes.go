@@ -1,0 +1,124 @@
+package advice
+
+import (
+	"bytes"
+	"cmp"
+	"debug/elf"
+	"slices"
+	"strconv"
+	"strings"
+
+	"glasslink/linker/diag"
+	"glasslink/linker/internal/report"
+	"glasslink/linker/record"
+)
+
+// duplicate explains two strong definitions of one name.
+func (a *advisor) duplicate(d *diag.Diagnostic) {
+	name := d.Facts["symbol"]
+	s := a.global(name)
+	at := slices.IndexFunc(s.Mentions, func(m record.Mention) bool {
+		return m.Rule == record.TwoStrong && m.File != record.None && a.Files[m.File].Name == d.Facts["file"]
+	})
+	if at < 0 || s.Mentions[at].Against == record.None || len(d.Places) < 2 {
+		return
+	}
+	second, first := s.Mentions[at], s.Mentions[s.Mentions[at].Against]
+	if first.File == record.None {
+		return
+	}
+	facts := []any{"symbol", name, "first", a.called(first.File), "second", a.called(second.File)}
+	isFunction := second.Type == elf.STT_FUNC
+	header := d.Places[0].Source
+	inHeader := header != "" && header == d.Places[1].Source && d.Places[0].Line == d.Places[1].Line
+	oneSource := a.source(first.File) != "" && a.source(first.File) == a.source(second.File)
+
+	switch {
+	case a.Files[second.File].Kind == record.ObjectFile && bytes.Equal(a.Files[first.File].Data, a.Files[second.File].Data) && oneSource:
+		note(d, "linked-twice", facts...)
+		a.repair.replace(a.Files[second.File].Arg)
+		return
+	case inHeader && !oneSource && isSource(header):
+		note(d, "source-included", append(facts, "header", header)...)
+		return
+	case inHeader && !oneSource && isFunction:
+		note(d, "function-in-header", append(facts, "header", header)...)
+	case inHeader && !oneSource:
+		note(d, "variable-in-header", append(facts, "header", header)...)
+	case name == "main":
+		note(d, "two-mains", facts...)
+	case isFunction:
+		note(d, "two-functions", facts...)
+	default:
+		note(d, "two-variables", facts...)
+	}
+	if header == "" && name != "main" && first.Size == second.Size && a.own(first.File) && a.own(second.File) {
+		note(d, "perhaps-header")
+	}
+	if a.couldBeCommon(first) || a.couldBeCommon(second) {
+		note(d, "no-common")
+	}
+	if step := a.Steps[second.Step]; step.Action == record.PullMember && step.Symbol != record.None {
+		note(d, "member-taken-whole", "member", a.Files[second.File].Name, "symbol", a.Symbols[step.Symbol].Name)
+	}
+}
+
+// couldBeCommon tells whether a definition is a C variable in .bss, as one with no initialiser is.
+func (a *advisor) couldBeCommon(m record.Mention) bool {
+	file := a.object(m.File)
+	if file == nil || m.Type != elf.STT_OBJECT || !strings.HasSuffix(a.source(m.File), ".c") {
+		return false
+	}
+	s := file.Symbol(m.Index)
+	return s.InSection() && file.Section(int(s.Section)).Type == elf.SHT_NOBITS
+}
+
+// sizeMismatch says what the code of the file with the larger idea of a variable will overwrite.
+func (a *advisor) sizeMismatch(d *diag.Diagnostic) {
+	s := a.global(d.Facts["symbol"])
+	assumed, _ := strconv.ParseUint(d.Facts["otherSize"], 10, 64)
+	if other, known := a.fileNamed[d.Facts["other"]]; known && s.HasAddress && assumed > s.Size {
+		facts := []any{"symbol", s.Name, "file", a.called(other), "size", assumed, "extra", assumed - s.Size}
+		if victims := a.variablesBetween(s.Address+s.Size, s.Address+assumed); len(victims) > 0 {
+			note(d, "overwrites-neighbour", append(facts, "neighbours", list(victims), "address", report.Hex(victims[0].Address))...)
+		} else {
+			note(d, "overwrites-padding", facts...)
+		}
+	}
+	note(d, "declare-once", "symbol", s.Name)
+}
+
+// variablesBetween gives the variables that start from one address up to another, lowest first.
+func (in *inputs) variablesBetween(start, end uint64) (found []*record.Symbol) {
+	for i := range in.Symbols {
+		s := &in.Symbols[i]
+		if s.HasAddress && !s.Absolute && s.Size > 0 && s.Type != elf.STT_FUNC && s.Type != elf.STT_TLS && start <= s.Address && s.Address < end {
+			found = append(found, s)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b *record.Symbol) int { return cmp.Compare(a.Address, b.Address) })
+	return found
+}
+
+func list(symbols []*record.Symbol) string {
+	const most = 4
+	var names []string
+	for _, s := range symbols[:min(len(symbols), most)] {
+		names = append(names, "`"+report.Display(s.Name)+"'")
+	}
+	if len(symbols) > most {
+		names = append(names, "...")
+	}
+	return strings.Join(names, ", ")
+}
+
+// kindMismatch says what becomes of a name that is a function in one file and a variable in another.
+func (a *advisor) kindMismatch(d *diag.Diagnostic) {
+	code, loser := diag.Code("variable-is-code"), d.Facts["variable"]
+	if d.Facts["file"] == d.Facts["variable"] {
+		code, loser = "function-is-data", d.Facts["function"]
+	}
+	if id, known := a.fileNamed[loser]; known {
+		note(d, code, "symbol", d.Facts["symbol"], "file", a.called(id))
+	}
+}

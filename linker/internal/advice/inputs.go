@@ -1,0 +1,173 @@
+package advice
+
+import (
+	"debug/elf"
+	"iter"
+	"path"
+	"regexp"
+
+	"glasslink/linker/internal/elfio"
+	"glasslink/linker/internal/input"
+	"glasslink/linker/internal/input/object"
+	"glasslink/linker/record"
+)
+
+// inputs answers questions about a link's files and symbols.
+type inputs struct {
+	*record.Record
+	fileNamed map[string]record.FileID
+	globals   map[string]*record.Symbol
+	objects   map[record.FileID]*object.File
+	debug     map[record.FileID]*debugInfo
+
+	// These are worked out when first needed.
+	unused      map[string]record.FileID
+	unusedNames []string
+	graph       dependencies
+}
+
+func newInputs(rec *record.Record) *inputs {
+	in := &inputs{
+		Record: rec, fileNamed: map[string]record.FileID{},
+		objects: map[record.FileID]*object.File{}, debug: map[record.FileID]*debugInfo{},
+	}
+	for id, f := range rec.Files {
+		in.fileNamed[f.Name] = record.FileID(id)
+	}
+	return in
+}
+
+// global gives the record of a name, which is empty if no file mentioned it.
+func (in *inputs) global(name string) *record.Symbol {
+	if in.globals == nil {
+		in.globals = map[string]*record.Symbol{}
+		for i := range in.Symbols {
+			if s := &in.Symbols[i]; !s.Local {
+				in.globals[s.Name] = s
+			}
+		}
+	}
+	if s := in.globals[name]; s != nil {
+		return s
+	}
+	return &record.Symbol{Name: name, Winner: record.None, Section: record.None}
+}
+
+// definer is the file whose definition of s won, or None.
+func definer(s *record.Symbol) record.FileID {
+	if s.Winner == record.None {
+		return record.None
+	}
+	return s.Mentions[s.Winner].File
+}
+
+// leftOut gives the names that the link went past without using, each with the first archive
+// member or --as-needed library that defines it.
+func (in *inputs) leftOut() map[string]record.FileID {
+	if in.unused != nil {
+		return in.unused
+	}
+	in.unused = map[string]record.FileID{}
+	offer := func(name string, id int) {
+		if _, seen := in.unused[name]; !seen {
+			in.unused[name] = record.FileID(id)
+		}
+	}
+	for id, f := range in.Files {
+		switch {
+		case f.Included:
+		case f.Kind == record.MemberFile:
+			for _, name := range f.Offers {
+				offer(name, id)
+			}
+		case f.Kind == record.SharedFile:
+			for name, s := range symbolsOf(f.Data, elf.SHT_DYNSYM) {
+				if s.Section != elfio.Undefined {
+					offer(name, id)
+				}
+			}
+		}
+	}
+	return in.unused
+}
+
+// symbolsOf reads an ELF file's .symtab or .dynsym. A damaged file has no symbols.
+func symbolsOf(data []byte, table elf.SectionType) iter.Seq2[string, elfio.Symbol] {
+	return func(yield func(string, elfio.Symbol) bool) {
+		if kind, _, _ := input.Identify("", data); kind != record.ObjectFile && kind != record.SharedFile {
+			return
+		}
+		file, problem := input.ParseELF("", data)
+		for i := 1; problem == nil && i < file.NumSections; i++ {
+			if file.Section(i).Type != table {
+				continue
+			}
+			symbols, damage := file.ParseSymbols(i, nil)
+			for n := 1; damage == nil && n < symbols.NumSymbols; n++ {
+				if s := symbols.Symbol(n); !yield(symbols.NameAt(s), s) {
+					break
+				}
+			}
+			return
+		}
+	}
+}
+
+// object parses an object or a member again. It gives nil for any other file.
+func (in *inputs) object(id record.FileID) *object.File {
+	parsed, seen := in.objects[id]
+	if f := &in.Files[id]; !seen {
+		if kind, _, _ := input.Identify(f.Name, f.Data); kind == record.ObjectFile {
+			parsed, _ = object.Parse(f.Name, f.Data)
+		}
+		in.objects[id] = parsed
+	}
+	return parsed
+}
+
+// holder is the archive that holds a member, and any other file itself.
+func (in *inputs) holder(id record.FileID) record.FileID {
+	if in.Files[id].Kind == record.MemberFile {
+		return in.Files[id].Parent
+	}
+	return id
+}
+
+// position is the index of the argument at which a file joined the link, or None.
+func (in *inputs) position(id record.FileID) int {
+	if f := &in.Files[id]; f.Included && f.Step != record.None {
+		return in.Steps[f.Step].Arg
+	}
+	return in.Files[in.holder(id)].Arg
+}
+
+var systemFile = regexp.MustCompile(`^(/usr)?/lib(32|64)?/|(^|/)(lib(c|m|mini|gcc\w*|stdc\+\+)\.(a|so[.0-9]*)|[Sr]?crt\w+\.o)$`)
+
+// own tells the programmer's files from the compiler's and the system's.
+func (in *inputs) own(id record.FileID) bool {
+	return !systemFile.MatchString(path.Clean(in.Files[id].Path))
+}
+
+// Given sources, gcc compiles to /tmp/ccXXXXXX.o, and clang to /tmp/NAME-xxxxxx.o.
+var temporary = regexp.MustCompile(`^/(.*/)?(cc[A-Za-z0-9]{6}|[^/]+-[0-9a-f]{6})\.o$`)
+
+// called is the name by which the programmer knows a file.
+func (in *inputs) called(id record.FileID) string {
+	f := &in.Files[id]
+	if temporary.MatchString(f.Name) {
+		if source := in.source(id); source != "" {
+			return source
+		}
+	}
+	return f.Name
+}
+
+// source is the name of the file that an object was compiled from, or "".
+func (in *inputs) source(id record.FileID) string {
+	for name, s := range symbolsOf(in.Files[id].Data, elf.SHT_SYMTAB) {
+		if s.Type() == elf.STT_FILE {
+			return name
+		}
+	}
+	return ""
+}

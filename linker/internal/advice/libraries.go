@@ -1,0 +1,123 @@
+package advice
+
+import (
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+
+	"glasslink/linker/diag"
+	"glasslink/linker/internal/input/script"
+	"glasslink/linker/record"
+)
+
+// wellKnown gives the libraries that programs most often forget, each with a pattern of its names.
+var wellKnown = []struct {
+	library string
+	defines func(name string) bool
+}{
+	{"m", names(`(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p|b)?|pow|sqrt|cbrt|hypot|erfc?|[lt]gamma|ceil|floor|trunc|` +
+		`l{0,2}(round|rint)|nearbyint|fmod|remainder|remquo|fabs|fdim|fma|fmax|fmin|nan|next(after|toward)|ilogb|` +
+		`c(abs|arg|exp|log|pow|sqrt|a?(sin|cos|tan)h?))[fl]?|fe(get|set)(round|env)|fe(clear|raise|test)except`)},
+	{"stdc++", names(`_Z(T[VIS]|N?K?)(St|S[absiod]|N?10__cxxabiv1|N?9__gnu_cxx|NSt).*|_Z(n[wa]|d[la]).*|_ZTIP?K?[a-z]|__gxx_personality_v0|` +
+		`__cxa_(throw|rethrow|(allocate|free)_exception|(begin|end)_catch|guard_.*|pure_virtual|bad_.*|throw_bad_.*|thread_atexit)|__dynamic_cast`)},
+	// These three are part of libc.so.6 from glibc 2.34 on.
+	{"pthread", names(`pthread_.*|sem_(init|destroy|wait|trywait|timedwait|post|open|close|unlink|getvalue)`)},
+	{"dl", names(`dl(open|sym|close|error|addr|vsym)`)},
+	{"rt", names(`shm_(open|unlink)|mq_(open|close|send|receive|unlink)|timer_(create|delete|settime|gettime)`)},
+	{"gomp", names(`GOMP_.*|omp_(get|set)_.*`)},
+	{"atomic", names(`__atomic_.*`)},
+	{"z", names(`(de|in)flate(Init2?_|End|Reset)?|(un)?compress2?|compressBound|crc32|adler32|zlibVersion|gz(open|read|write|close)`)},
+	{"crypt", names(`crypt(_r)?`)},
+	{"ncurses", names(`initscr|endwin|stdscr|(mv)?w?printw|w(refresh|getch|move|addch|addnstr|clear)|(no)?cbreak|noecho|keypad|curs_set|newwin`)},
+	{"readline", names(`readline|add_history`)},
+	{"c", names(`v?(f|s|sn)?(printf|scanf)|__isoc(99|23)_.*|__.*_chk|f?(puts|gets|putc|getc)|(put|get)char|std(in|out|err)|perror|` +
+		`f(open|close|read|write|flush|seek|tell|eof)|(m|c|re)alloc|free|_?exit|abort|atexit|ato[ifl]|s?rand|qsort|getenv|system|` +
+		`mem(cpy|move|set|cmp|chr)|str(n?(len|cmp|cpy|cat|dup)|r?chr|str|tok|error|to(d|u?ll?))|to(upper|lower)|__ctype_.*_loc|` +
+		`open|close|read|write|fork|wait(pid)?|getpid|sleep|signal|time|clock|__errno_location|__assert_fail|__stack_chk_fail(_local)?|__libc_start_main`)},
+}
+
+// names compiles its pattern on first use, so that a link that succeeds pays nothing for it.
+func names(pattern string) func(string) bool {
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^(" + pattern + ")$") })
+	return func(name string) bool { return compiled().MatchString(name) }
+}
+
+func homeOf(name string) string {
+	for _, known := range wellKnown {
+		if known.defines(name) {
+			return known.library
+		}
+	}
+	return ""
+}
+
+// missingLibrary explains a well-known name whose library is not on the command line.
+func (a *advisor) missingLibrary(d *diag.Diagnostic, name string, user record.FileID) bool {
+	library := homeOf(name)
+	hasLibc := a.uses("libc.a", "libc.so.6")
+	switch {
+	case library == "" || user == record.None:
+		return false
+	case a.uses("libmini.a") && !hasLibc:
+		note(d, "not-in-runtime", "symbol", name)
+	case a.uses("lib"+library+".a", "lib"+library+".so") || library == "c" && hasLibc:
+		return false
+	case library == "c" && a.line.driven:
+		note(d, "libc-left-out", "symbol", name)
+	case library == "c":
+		note(d, "no-libc", "symbol", name)
+		// A bare -lc would link, but with no loader or start-up code named the program would not run.
+		if a.exists("libmini.a") {
+			a.repair.add("libmini.a", a.line.items[len(a.line.items)-1].Arg)
+		}
+	case library == "stdc++":
+		note(d, "needs-cxx-library", "symbol", name)
+		a.repair.add("-lstdc++", a.position(user))
+	default:
+		note(d, "needs-library", "symbol", name, "library", library, "user", a.called(user))
+		a.repair.add("-l"+library, a.position(user))
+	}
+	return true
+}
+
+// libraryNotFound explains a -l that was given a file's name, or that lacks its -L.
+func (a *advisor) libraryNotFound(d *diag.Diagnostic) {
+	typed := d.Facts["library"]
+	words := a.nameForLibrary(typed)
+	switch {
+	case words == nil:
+		note(d, "library-search", "library", strings.TrimPrefix(typed, ":"))
+		return
+	case words[len(words)-1] == "-l"+typed:
+		note(d, "library-needs-folder", "library", typed)
+	default:
+		note(d, "library-name-only", "library", typed, "words", strings.Join(words, " "))
+	}
+	for _, item := range a.line.items {
+		if item.Kind == script.Library && item.Name == typed {
+			a.repair.replace(item.Arg, words...)
+		}
+	}
+}
+
+// nameForLibrary gives the words that name the library that -l was probably meant to, or nil.
+func (a *advisor) nameForLibrary(typed string) []string {
+	if path.Ext(typed) != "" && a.exists(typed) {
+		return []string{typed}
+	}
+	folder, file := path.Split(typed)
+	stem := strings.TrimSuffix(strings.TrimSuffix(file, ".a"), ".so")
+	for _, name := range []string{stem, strings.TrimPrefix(stem, "lib")} {
+		holds := func(dir string) bool { return a.exists(dir+"/lib"+name+".so") || a.exists(dir+"/lib"+name+".a") }
+		for _, dir := range a.line.searchDirs {
+			if folder == "" && name != typed && holds(dir) {
+				return []string{"-l" + name}
+			}
+		}
+		if dir := path.Clean(folder); holds(dir) && !a.line.searches(dir) {
+			return []string{"-L" + dir, "-l" + name}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,199 @@
+package advice
+
+import (
+	"debug/dwarf"
+	"debug/elf"
+	"encoding/binary"
+	"path"
+	"slices"
+	"strings"
+
+	"glasslink/linker/diag"
+	"glasslink/linker/internal/elfio"
+	"glasslink/linker/internal/input/object"
+	"glasslink/linker/record"
+)
+
+// aboutDefinitions are the diagnostics whose places define their symbol, and do not just use it.
+var aboutDefinitions = []diag.Code{"multiple-definition", "size-mismatch", "kind-mismatch"}
+
+// addSourceLines fills in each place's source line, where its object was compiled with -g.
+func (in *inputs) addSourceLines(d *diag.Diagnostic) {
+	d.Places = slices.Clone(d.Places)
+	for i := range d.Places {
+		place := &d.Places[i]
+		id, known := in.fileNamed[place.File]
+		if !known {
+			continue
+		}
+		info := in.debugInfo(id)
+		at := info.definitions[d.Facts["symbol"]]
+		if at.line == 0 || !slices.Contains(aboutDefinitions, d.Code) {
+			at = info.lineAt(place.Section, place.Offset)
+		}
+		place.Source, place.Line = at.file, at.line
+	}
+}
+
+type sourceLine struct {
+	file string
+	line int
+}
+
+// debugInfo is what an object's DWARF says of its code and of its global definitions.
+type debugInfo struct {
+	code        map[string][]codeRange // by section name
+	definitions map[string]sourceLine  // by symbol name
+}
+
+type codeRange struct {
+	start, end uint64
+	sourceLine
+}
+
+func (info *debugInfo) lineAt(section string, offset uint64) sourceLine {
+	for _, r := range info.code[section] {
+		if r.start <= offset && offset < r.end {
+			return r.sourceLine
+		}
+	}
+	return sourceLine{}
+}
+
+func (in *inputs) debugInfo(id record.FileID) *debugInfo {
+	if in.debug[id] == nil {
+		in.debug[id] = &debugInfo{code: map[string][]codeRange{}, definitions: map[string]sourceLine{}}
+		if file := in.object(id); file != nil {
+			in.debug[id].read(newDebugReader(file))
+		}
+	}
+	return in.debug[id]
+}
+
+func (info *debugInfo) read(r debugReader) {
+	// debug/dwarf is not hardened against damaged input. An error is still worth showing without its line.
+	defer func() { _ = recover() }()
+	if r.named[".debug_line"] == 0 {
+		return
+	}
+	data, err := dwarf.New(r.section("abbrev"), nil, nil, r.section("info"), r.section("line"), nil, nil, r.section("str"))
+	if err != nil {
+		return
+	}
+	for _, name := range []string{"line_str", "str_offsets"} {
+		_ = data.AddSection(".debug_"+name, r.section(name)) // it cannot fail for these
+	}
+
+	var files []*dwarf.LineFile
+	var folder string
+	for entries := data.Reader(); ; {
+		entry, err := entries.Next()
+		if entry == nil || err != nil {
+			return
+		}
+		switch entry.Tag {
+		case dwarf.TagCompileUnit:
+			folder, _ = entry.Val(dwarf.AttrCompDir).(string)
+			if lines, _ := data.LineReader(entry); lines != nil {
+				info.readLines(lines, r, folder)
+				files = lines.Files()
+			}
+		case dwarf.TagVariable, dwarf.TagSubprogram:
+			if name, file, line := definition(data, entry); name != "" && file < len(files) && files[file] != nil {
+				info.definitions[name] = sourceLine{asTyped(files[file].Name, folder), line}
+			}
+			entries.SkipChildren()
+		}
+	}
+}
+
+func (info *debugInfo) readLines(lines *dwarf.LineReader, r debugReader, folder string) {
+	previous := dwarf.LineEntry{EndSequence: true}
+	for row := (dwarf.LineEntry{}); lines.Next(&row) == nil; previous = row {
+		if !previous.EndSequence && previous.File != nil {
+			section, start := r.locate(previous.Address)
+			at := sourceLine{asTyped(previous.File.Name, folder), previous.Line}
+			info.code[section] = append(info.code[section], codeRange{start, start + row.Address - previous.Address, at})
+		}
+	}
+}
+
+// definition gives the symbol that an entry defines, or "", and where the source defines it.
+func definition(data *dwarf.Data, entry *dwarf.Entry) (symbol string, file, line int) {
+	if entry.Val(dwarf.AttrDeclaration) != nil {
+		return "", 0, 0
+	}
+	// A definition repeats nothing that its earlier declaration has said.
+	declaration := entry
+	if offset, ok := entry.Val(dwarf.AttrSpecification).(dwarf.Offset); ok {
+		reader := data.Reader()
+		reader.Seek(offset)
+		if found, _ := reader.Next(); found != nil {
+			declaration = found
+		}
+	}
+	value := func(attribute dwarf.Attr) any {
+		if v := entry.Val(attribute); v != nil {
+			return v
+		}
+		return declaration.Val(attribute)
+	}
+	if symbol, _ = value(dwarf.AttrLinkageName).(string); symbol == "" {
+		symbol, _ = value(dwarf.AttrName).(string)
+	}
+	fileNumber, _ := value(dwarf.AttrDeclFile).(int64)
+	lineNumber, _ := value(dwarf.AttrDeclLine).(int64)
+	return symbol, int(fileNumber), int(lineNumber)
+}
+
+// asTyped gives a source's path from the folder that it was compiled in.
+func asTyped(file, folder string) string {
+	return strings.TrimPrefix(path.Clean(file), path.Clean(folder)+"/")
+}
+
+// A debugReader links an object's debug sections by themselves. All its sections start at 0, so
+// it lays the code end to end, and each address then tells which section it is in.
+type debugReader struct {
+	*object.File
+	named  map[string]int
+	starts []uint64 // by section index; 0 for all but code
+}
+
+func newDebugReader(file *object.File) debugReader {
+	r := debugReader{file, map[string]int{}, make([]uint64, file.NumSections)}
+	end := uint64(1)
+	for i := 1; i < file.NumSections; i++ {
+		r.named[file.SectionName(i)] = i
+		if h := file.Section(i); h.Flags&elf.SHF_EXECINSTR != 0 {
+			r.starts[i], end = end, end+h.Size+1
+		}
+	}
+	return r
+}
+
+func (r debugReader) locate(address uint64) (section string, offset uint64) {
+	for i, start := range slices.Backward(r.starts) {
+		if start != 0 && start <= address {
+			return r.SectionName(i), address - start
+		}
+	}
+	return "", 0
+}
+
+// section gives .debug_NAME with its addresses and offsets filled in.
+func (r debugReader) section(name string) []byte {
+	index := r.named[".debug_"+name]
+	data, relocs := slices.Clone(r.Contents(index)), r.Relocs(index)
+	for i := range relocs.Count {
+		reloc := relocs.At(i)
+		if int(reloc.Symbol) >= r.NumSymbols || !elfio.Fits(reloc.Offset, 4, uint64(len(data))) {
+			continue
+		}
+		if target := r.Symbol(int(reloc.Symbol)); target.InSection() {
+			// Every value is small, so 32 bits of a field are enough. With RELA they hold 0.
+			field := data[reloc.Offset:]
+			binary.LittleEndian.PutUint32(field, binary.LittleEndian.Uint32(field)+uint32(r.starts[target.Section]+target.Value+uint64(reloc.Addend)))
+		}
+	}
+	return data
+}

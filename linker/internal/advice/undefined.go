@@ -1,0 +1,110 @@
+package advice
+
+import (
+	"debug/elf"
+	"path"
+	"slices"
+	"strings"
+
+	"glasslink/linker/diag"
+	"glasslink/linker/internal/elfio"
+	"glasslink/linker/record"
+)
+
+// maxSearches bounds the time that a link with hundreds of undefined names spends on advice.
+const maxSearches = 20
+
+// undefined tries the causes of an undefined reference, the most certain first.
+func (a *advisor) undefined(d *diag.Diagnostic) {
+	name := d.Facts["symbol"]
+	user := a.firstUser(name)
+	if a.libraryOrder(d, name, user) {
+		return
+	}
+	a.searches++
+	search := a.searches <= maxSearches
+	switch {
+	case search && (a.keptPrivate(d, name) || a.otherLanguage(d, name)):
+	case name == "main":
+		a.noMain(d)
+	case a.missingLibrary(d, name, user):
+	case strings.HasPrefix(name, "_ZTV"):
+		note(d, "missing-vtable")
+	case search && a.misspelt(d, name):
+	case search:
+		note(d, "never-defined", "symbol", name)
+	}
+}
+
+// firstUser is the first file whose reference to a name was not weak, or None.
+func (in *inputs) firstUser(name string) record.FileID {
+	for _, m := range in.global(name).Mentions {
+		if m.State == record.Undefined && m.File != record.None {
+			return m.File
+		}
+	}
+	return record.None
+}
+
+// keptPrivate explains a name that one of the programmer's files defines, but for itself alone.
+func (a *advisor) keptPrivate(d *diag.Diagnostic, name string) bool {
+	for i, f := range a.Files {
+		id := record.FileID(i)
+		if !a.own(id) {
+			continue
+		}
+		for local, s := range symbolsOf(f.Data, elf.SHT_SYMTAB) {
+			if s.Bind() != elf.STB_LOCAL || s.Section == elfio.Undefined || s.Type() == elf.STT_FILE {
+				continue
+			}
+			var code diag.Code
+			switch stem, number, _ := strings.Cut(local, "."); {
+			case local == name && f.Kind == record.SharedFile:
+				code = "not-exported"
+			case local == name && s.Type() == elf.STT_NOTYPE:
+				code = "label-not-global"
+			case local == name, strings.HasPrefix(local, "_ZL") && sameInSource(local, name):
+				code = "defined-static"
+			case stem == name && s.Type() == elf.STT_OBJECT && strings.Trim(number, "0123456789") == "":
+				code = "static-in-function"
+			default:
+				continue
+			}
+			note(d, code, "symbol", name, "file", a.called(id))
+			return true
+		}
+	}
+	return false
+}
+
+func (a *advisor) noMain(d *diag.Diagnostic) {
+	note(d, "no-main")
+	if !a.misspelt(d, "main") {
+		note(d, "no-main-cure")
+	}
+}
+
+// noEntry explains the warning that the entry symbol is not defined.
+func (a *advisor) noEntry(d *diag.Diagnostic) {
+	name := d.Facts["symbol"]
+	if a.keptPrivate(d, name) || a.otherLanguage(d, name) || a.misspelt(d, name) || name != "_start" {
+		return
+	}
+	note(d, "no-start")
+	if definer(a.global("main")) == record.None {
+		return
+	}
+	note(d, "main-needs-start")
+	if !a.line.driven && len(a.line.items) > 0 && a.exists("crt0.o") && a.exists("libmini.a") {
+		first, last := a.line.items[0].Arg, a.line.items[len(a.line.items)-1].Arg
+		a.repair.replace(first, append([]string{"crt0.o"}, a.line.words(first)...)...)
+		if !a.uses("libmini.a") {
+			a.repair.add("libmini.a", last)
+		}
+	}
+}
+
+// uses tells whether a file of one of these names is among the inputs.
+func (in *inputs) uses(names ...string) bool {
+	return slices.ContainsFunc(in.Files, func(f record.File) bool { return slices.Contains(names, path.Base(f.Path)) })
+}

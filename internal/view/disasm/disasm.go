@@ -31,23 +31,38 @@ const (
 )
 
 // unknownToX86asm is instructions without operands that compilers and glibc use.
-var unknownToX86asm = map[string]string{
-	"\xf3\x0f\x1e\xfa": "endbr64", "\xf3\x0f\x1e\xfb": "endbr32",
-	"\xc5\xf8\x77": "vzeroupper", "\xc5\xfc\x77": "vzeroall",
-	"\x0f\x01\xee": "rdpkru", "\x0f\x01\xef": "wrpkru",
+var unknownToX86asm = []struct{ encoding, mnemonic string }{
+	{"\xf3\x0f\x1e\xfa", "endbr64"}, {"\xf3\x0f\x1e\xfb", "endbr32"},
+	{"\xc5\xf8\x77", "vzeroupper"}, {"\xc5\xfc\x77", "vzeroall"},
+	{"\x0f\x01\xee", "rdpkru"}, {"\x0f\x01\xef", "wrpkru"},
+}
+
+func decodeUnknown(code []byte, bits int) (Instruction, bool) {
+	for _, known := range unknownToX86asm {
+		if bytes.HasPrefix(code, []byte(known.encoding)) {
+			return Instruction{Bytes: code[:len(known.encoding)], Mnemonic: known.mnemonic}, true
+		}
+	}
+	return decodeShadowStack(code, bits)
+}
+
+// Length is len(Decode(code).Bytes), found without the cost of making text.
+func Length(code []byte, bits int) int {
+	if in, ok := decodeUnknown(code, bits); ok {
+		return len(in.Bytes)
+	}
+	if inst, err := decode(code, bits); err == nil && inst.Op != 0 {
+		return inst.Len
+	}
+	return 1
 }
 
 // Decode reads the instruction at the start of code, which must not be empty.
 // bits is 64 for x86-64 and 32 for i386.
 func Decode(code []byte, address uint64, bits int) Instruction {
-	if in, ok := decodeShadowStack(code, bits); ok {
+	if in, ok := decodeUnknown(code, bits); ok {
 		in.Address = address
 		return in
-	}
-	for encoding, mnemonic := range unknownToX86asm {
-		if bytes.HasPrefix(code, []byte(encoding)) {
-			return Instruction{Address: address, Bytes: code[:len(encoding)], Mnemonic: mnemonic}
-		}
 	}
 	inst, err := decode(code, bits)
 	if err != nil || inst.Op == 0 {

@@ -102,7 +102,7 @@ func TestAnyBytesDecode(t *testing.T) {
 			}
 		}
 		for _, bits := range []int{32, 64} {
-			if in := Decode(code, 0, bits); len(in.Bytes) == 0 || in.Mnemonic == "" {
+			if in := Decode(code, 0, bits); len(in.Bytes) == 0 || len(in.Bytes) != Length(code, bits) || in.Mnemonic == "" {
 				t.Fatalf("% x gave %+v", code, in)
 			}
 		}

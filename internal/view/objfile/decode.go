@@ -7,6 +7,15 @@ import (
 	"strings"
 )
 
+// Constants that debug/elf lacks.
+const (
+	shtRelr     elf.SectionType = 19
+	shtUnwind   elf.SectionType = 0x70000001
+	dtRelrSize  elf.DynTag      = 35
+	dtRelr      elf.DynTag      = 36
+	dtRelrEntry elf.DynTag      = 37
+)
+
 // knownName gives the number itself where debug/elf would write "SHT_GROUP+3".
 func knownName(name string, value uint64) string {
 	if strings.Contains(name, "+") || name[0] <= '9' {
@@ -26,9 +35,9 @@ func shortName[T interface {
 // SectionTypeName is readelf's word for a section type.
 func SectionTypeName(t elf.SectionType) string {
 	switch t {
-	case 19:
+	case shtRelr:
 		return "RELR"
-	case 0x70000001:
+	case shtUnwind:
 		return "X86_64_UNWIND"
 	}
 	return shortName(t, "SHT_")
@@ -39,8 +48,8 @@ func SegmentTypeName(t elf.ProgType) string { return shortName(t, "PT_") }
 
 // TagName is readelf's word for a dynamic entry's tag.
 func TagName(t elf.DynTag) string {
-	if relr := []string{"RELRSZ", "RELR", "RELRENT"}; t >= 35 && t <= 37 {
-		return relr[t-35]
+	if relr := []string{"RELRSZ", "RELR", "RELRENT"}; t >= dtRelrSize && t <= dtRelrEntry {
+		return relr[t-dtRelrSize]
 	}
 	return shortName(t, "DT_")
 }

@@ -1,0 +1,217 @@
+package listing
+
+import (
+	"debug/elf"
+	"fmt"
+	"path"
+	"strings"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"glasslink/internal/view"
+	"glasslink/internal/view/disasm"
+	"glasslink/internal/view/lang"
+	"glasslink/internal/view/objfile"
+)
+
+var msgDisassembly = lang.M("Disassembly", "反汇编")
+
+// longestRunUp bounds how far back decoding starts. A stripped file has no label to start from,
+// but x86 decoding falls into step within a few instructions.
+const longestRunUp = 4096
+
+// Bits is 64 for x86-64 code and 32 for i386.
+func (f File) Bits() int {
+	if f.Machine == elf.EM_386 {
+		return 32
+	}
+	return 64
+}
+
+// instructionStart is where the instruction that covers an offset of a section begins.
+func (f File) instructionStart(s *objfile.Section, offset uint64) uint64 {
+	at := offset - min(offset, longestRunUp)
+	if label := f.LabelBefore(s.Index, offset); label != nil {
+		at = max(at, f.OffsetInSection(label))
+	}
+	for {
+		next := at + uint64(disasm.Length(s.Data[at:], f.Bits()))
+		if next > offset {
+			return at
+		}
+		at = next
+	}
+}
+
+// Instructions decodes the instructions that cover a part of a section.
+func (f File) Instructions(s *objfile.Section, part Span) []disasm.Instruction {
+	part.End = min(part.End, uint64(len(s.Data)))
+	if part.Start >= part.End || !f.IsX86() {
+		return nil
+	}
+	var list []disasm.Instruction
+	for at := f.instructionStart(s, part.Start); at < part.End; {
+		in := disasm.Decode(s.Data[at:], s.Address+at, f.Bits())
+		// No instruction runs into a label: what comes before one may be data or padding.
+		if label := f.LabelBefore(s.Index, at+uint64(len(in.Bytes))-1); label != nil && f.OffsetInSection(label) > at {
+			in = disasm.Decode(s.Data[at:f.OffsetInSection(label)], s.Address+at, f.Bits())
+		}
+		list = append(list, in)
+		at += uint64(len(in.Bytes))
+	}
+	return list
+}
+
+// Text is an instruction of a section, with its target named.
+func (f File) Text(s *objfile.Section, in disasm.Instruction) string {
+	return view.Printable(in.Text(func(target uint64) string {
+		if f.Type == elf.ET_REL {
+			return f.NameOfOffset(s.Index, target)
+		}
+		if name := f.slotName(target); name != "" {
+			return name + "@got"
+		}
+		if holder := f.SectionAt(target); holder != nil {
+			if name := f.stubName(holder, target-holder.Address); name != "" {
+				return name
+			}
+		}
+		return f.NameOfAddress(target)
+	}))
+}
+
+// slotName is the symbol whose address the loader puts in the GOT slot at an address, or "".
+func (f File) slotName(address uint64) string {
+	if s := f.SectionAt(address); s != nil && strings.HasPrefix(s.Name, ".got") {
+		if r := f.HoleAt(s.Index, address-s.Address); r != nil && f.SymbolOf(r) != nil {
+			return f.SymbolOf(r).Name
+		}
+	}
+	return ""
+}
+
+// stubName names the PLT entry that begins at an offset of a section after the slot that it jumps through.
+func (f File) stubName(s *objfile.Section, offset uint64) string {
+	if !strings.HasPrefix(s.Name, ".plt") || offset%8 != 0 || offset >= uint64(len(s.Data)) {
+		return ""
+	}
+	jump := disasm.Decode(s.Data[offset:], s.Address+offset, f.Bits())
+	if next := jump.End() - s.Address; strings.HasPrefix(jump.Mnemonic, "endbr") && next < uint64(len(s.Data)) {
+		jump = disasm.Decode(s.Data[next:], jump.End(), f.Bits())
+	}
+	if !strings.HasSuffix(jump.Mnemonic, "jmp") || len(jump.Bytes) < 6 {
+		return ""
+	}
+	slot := jump.Target
+	if jump.Refers == disasm.Nowhere { // i386: an address, or an offset from the GOT in %ebx
+		operand := f.Order.Uint32(jump.Bytes[len(jump.Bytes)-4:])
+		for _, e := range f.Dynamic() {
+			if e.Tag == elf.DT_PLTGOT && strings.HasSuffix(jump.Operands, "(%ebx)") {
+				operand += uint32(e.Value)
+			}
+		}
+		slot = uint64(operand)
+	}
+	if name := f.slotName(slot); name != "" {
+		return name + "@plt"
+	}
+	return ""
+}
+
+// Reference writes what a relocation refers to as objdump does: "sum-0x4".
+func (f File) Reference(r *objfile.Relocation) string {
+	name := ""
+	if s := f.SymbolOf(r); s != nil {
+		name = s.Name
+	}
+	if r.Addend != 0 && r.HasAddend() {
+		return fmt.Sprintf("%s%+#x", name, r.Addend)
+	}
+	return name
+}
+
+// Code draws the instructions of a part of a section, with labels, source lines and relocation holes.
+func (f File) Code(c *view.Context, s *objfile.Section, part Span) g.Node {
+	var rows []g.Node
+	var lastLine objfile.Line
+	selectedIn, selected := f.Within(c.Selection)
+	revealed := false
+	for _, in := range f.Instructions(s, part) {
+		here := Span{in.Address - s.Address, in.End() - s.Address}
+		marked := selectedIn == s.Index && c.Selection.Kind != view.Section && selected.Overlaps(here)
+		rows = append(rows, f.labelRow(c, s, here.Start))
+		if line, ok := f.LineAt(s.Index, here.Start); ok && line != lastLine {
+			rows, lastLine = append(rows, sourceRow(c, line)), line
+		}
+		holes := f.HolesIn(s.Index, here.Start, here.End)
+		rows = append(rows, h.Tr(
+			g.If(marked && c.Selection.Kind != view.Symbol, h.Class("selected")),
+			g.If(marked && !revealed, view.Reveal(view.Select(c.Selection).String())),
+			h.Td(h.Class("address"), c.Jump(view.Select(SelectByte(f.Name, s.Offset+here.Start)), g.Textf("%x", in.Address))),
+			h.Td(Bytes(in.Bytes, func(i int) bool { return f.HoleAt(s.Index, here.Start+uint64(i)) != nil })),
+			h.Td(h.Class("instruction"), g.Text(f.Text(s, in)))))
+		revealed = revealed || marked
+		for _, r := range holes {
+			rows = append(rows, h.Tr(h.Class("hole-row"), h.Td(), h.Td(h.ColSpan("2"),
+				c.Pick(f.SelectRelocation(&r), g.Textf("↳ %x: %s %s", r.Offset, f.RelocationName(r.Type), view.Printable(f.Reference(&r)))))))
+		}
+	}
+	return Scroll(c, msgDisassembly, h.Table(h.Class("code"), h.TBody(rows...)))
+}
+
+func (f File) labelRow(c *view.Context, s *objfile.Section, offset uint64) g.Node {
+	var label g.Node
+	if symbol := f.LabelBefore(s.Index, offset); symbol != nil && f.OffsetInSection(symbol) == offset {
+		label = c.Pick(f.SelectSymbol(symbol), g.Text("<"+view.Printable(symbol.Name)+">:"))
+	} else if name := f.stubName(s, offset); name != "" {
+		label = g.Text("<" + view.Printable(name) + ">:")
+	} else {
+		return nil
+	}
+	return h.Tr(h.Class("label-row"), h.Td(h.ColSpan("3"), label))
+}
+
+// sourceRow names a source line, and quotes it if the student's files hold one of that name.
+func sourceRow(c *view.Context, line objfile.Line) g.Node {
+	quoted := ""
+	for _, file := range c.Files {
+		if path.Base(file.Name) != path.Base(line.File) {
+			continue
+		}
+		if lines := strings.SplitN(string(file.Data), "\n", line.Number+1); len(lines) >= line.Number {
+			quoted = strings.Join(strings.Fields(strings.TrimPrefix(lines[line.Number-1], "\ufeff")), " ")
+		}
+	}
+	return h.Tr(h.Class("source-row"), h.Td(h.ColSpan("3"),
+		h.Span(h.Class("muted"), g.Textf("%s:%d ", view.Printable(path.Base(line.File)), line.Number)), g.Text(view.Printable(quoted))))
+}
+
+// Quote shows the instruction that covers some bytes of a section, with those bytes marked.
+func (f File) Quote(s *objfile.Section, part Span) g.Node {
+	if !s.IsCode() {
+		return nil
+	}
+	var lines g.Group
+	for _, in := range f.Instructions(s, part) {
+		marked := func(i int) bool { return part.Holds(in.Address - s.Address + uint64(i)) }
+		lines = append(lines, h.P(h.Class("quote"), Bytes(in.Bytes, marked), h.Br(), g.Text(f.Text(s, in))))
+	}
+	return lines
+}
+
+// Bytes draws bytes in hex, with those of a hole marked.
+func Bytes(data []byte, inHole func(i int) bool) g.Node {
+	var runs g.Group
+	for start, end := 0, 0; start < len(data); start = end {
+		for end < len(data) && inHole(end) == inHole(start) {
+			end++
+		}
+		run := g.Text(view.HexBytes(data[start:end]))
+		if inHole(start) {
+			run = h.Mark(h.Class("hole"), run)
+		}
+		runs = append(runs, g.If(start > 0, g.Text(" ")), run)
+	}
+	return h.Span(h.Class("bytes"), runs)
+}

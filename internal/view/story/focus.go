@@ -1,0 +1,275 @@
+package story
+
+import (
+	"debug/elf"
+	"slices"
+	"strings"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"glasslink/internal/view"
+	"glasslink/internal/view/lang"
+	"glasslink/internal/view/listing"
+	"glasslink/internal/view/objfile"
+	"glasslink/linker/record"
+)
+
+// Focus is the shared selection in the record's terms. What does not apply is None.
+type Focus struct {
+	File    record.FileID
+	Section record.SectionID
+	Output  record.OutputID
+	// Symbol is the one selected, the one that a selected relocation refers to, or the one
+	// that covers a selected byte.
+	Symbol record.SymbolID
+	// Relocation counts among those of Section: the one selected, or the one that covers a selected byte.
+	Relocation int
+}
+
+// Focus finds the selection in the record, whether it was made in an input or in the output.
+func (s *Story) Focus() Focus {
+	focus := Focus{record.None, record.None, record.None, record.None, record.None}
+	if id := s.FileNamed(s.Selection.File); id != record.None {
+		focus.File = id
+		s.focusInInput(&focus)
+	} else if s.Selection.File == s.Link.Output.Name {
+		s.focusInOutput(&focus)
+	}
+	if focus.Section == record.None && focus.Symbol != record.None && s.Selection.Kind == view.Symbol {
+		focus.Section = s.Symbols[focus.Symbol].Section
+	}
+	if focus.Section != record.None {
+		focus.Output = s.Sections[focus.Section].Output
+		if focus.File == record.None {
+			focus.File = s.Sections[focus.Section].File
+		}
+	}
+	return focus
+}
+
+// FileNamed finds an input by the name that a selection gives it. "./a.o" and "a.o" are one name.
+func (s *Story) FileNamed(name string) record.FileID {
+	name = strings.TrimPrefix(name, "./")
+	found := record.FileID(record.None)
+	for i, f := range s.Record.Files {
+		// An archive may hold two members of one name; the one in the link is the more telling.
+		if strings.TrimPrefix(f.Name, "./") == name && (found == record.None || f.Included && !s.File(found).Included) {
+			found = record.FileID(i)
+		}
+	}
+	return found
+}
+
+func at[ID ~int32](ids []ID, index int) ID {
+	if index < 0 || index >= len(ids) {
+		return record.None
+	}
+	return ids[index]
+}
+
+// selectionIn is the selection, with the file named as the record names it.
+func (s *Story) selectionIn(f listing.File) view.Selection {
+	selection := s.Selection
+	selection.File = f.Name
+	return selection
+}
+
+func (s *Story) focusInInput(focus *Focus) {
+	input := s.File(focus.File)
+	if !objfile.IsELF(input.Data) {
+		return
+	}
+	f := s.Open(focus.File)
+	selection := s.selectionIn(f)
+	section, part := f.Within(selection)
+	symbol, hole := f.SelectedSymbol(selection), f.SelectedRelocation(selection)
+	if selection.Kind == view.Byte && section != 0 {
+		symbol, hole = f.SymbolAt(section, part.Start), f.HoleAt(section, part.Start)
+	}
+	if selection.Kind != view.Symbol {
+		focus.Section = at(input.Sections, section)
+	}
+	if hole != nil && focus.Section != record.None && hole.Index < s.Sections[focus.Section].Relocations {
+		symbol, focus.Relocation = f.SymbolOf(hole), hole.Index
+	}
+	switch {
+	case symbol == nil:
+	case len(input.Symbols) > 0:
+		focus.Symbol = at(input.Symbols, symbol.Index)
+	case symbol.Bind != elf.STB_LOCAL:
+		focus.Symbol = s.symbolLike(symbol)
+	}
+}
+
+func (s *Story) focusInOutput(focus *Focus) {
+	f, selection := s.Output(), s.Selection
+	symbol := f.SelectedSymbol(selection)
+	switch offset := uint64(selection.Index); {
+	case selection.Kind == view.Section && selection.Section >= 1 && selection.Section <= len(s.Outputs):
+		focus.Output = record.OutputID(selection.Section - 1)
+	case selection.Kind == view.Relocation:
+		if r := f.SelectedRelocation(selection); r != nil {
+			symbol = f.SymbolOf(r)
+		}
+	case selection.Kind == view.Byte && s.Origin != nil && offset < s.Size:
+		origin := s.Origin(offset)
+		focus.Output, focus.Section, focus.Symbol = origin.Output, origin.Section, origin.Symbol
+		if origin.Source == record.FromRelocation {
+			focus.Relocation, focus.Symbol = origin.Index, s.RelocationsOf(origin.Section)[origin.Index].Symbol
+		} else if section, part := f.Within(selection); focus.Symbol == record.None && section != 0 {
+			symbol = f.SymbolAt(section, part.Start)
+		}
+	}
+	if symbol != nil && symbol.Name != "" {
+		focus.Symbol = s.symbolLike(symbol)
+	}
+}
+
+// symbolLike finds the record's symbol for an entry of the output's or a library's table.
+func (s *Story) symbolLike(entry *objfile.Symbol) record.SymbolID {
+	name, _, _ := strings.Cut(entry.Name, "@")
+	global := record.SymbolID(record.None)
+	for i := range s.Symbols {
+		switch symbol := &s.Symbols[i]; {
+		case symbol.Name != name:
+		case !symbol.Local:
+			global = record.SymbolID(i)
+		case entry.Bind == elf.STB_LOCAL && symbol.Address == entry.Value:
+			return record.SymbolID(i)
+		}
+	}
+	return global
+}
+
+// SelectFile selects an input.
+func (s *Story) SelectFile(id record.FileID) view.Selection {
+	return view.Selection{Kind: view.WholeFile, File: s.File(id).Name}
+}
+
+// SelectOutput selects a section of the output.
+func (s *Story) SelectOutput(id record.OutputID) view.Selection {
+	return view.Selection{Kind: view.Section, File: s.Link.Output.Name, Section: int(id) + 1}
+}
+
+// SelectSection selects an input section or, for one that the linker made, the output section that holds it.
+func (s *Story) SelectSection(id record.SectionID) view.Selection {
+	switch section := &s.Sections[id]; {
+	case section.Index != record.None:
+		return view.Selection{Kind: view.Section, File: s.File(section.File).Name, Section: section.Index}
+	case section.Output != record.None:
+		return s.SelectOutput(section.Output)
+	}
+	return view.Selection{}
+}
+
+// SelectRelocation selects one of an input section's relocations.
+func (s *Story) SelectRelocation(id record.SectionID, index int) view.Selection {
+	selection := s.SelectSection(id)
+	selection.Kind, selection.Index = view.Relocation, index
+	return selection
+}
+
+// SelectSymbol selects a symbol's definition, or else the first file's mention of it.
+func (s *Story) SelectSymbol(id record.SymbolID) view.Selection {
+	if id == record.None {
+		return view.Selection{}
+	}
+	mention := s.Definition(id)
+	if mention == nil || mention.File == record.None {
+		mentions := s.Symbols[id].Mentions
+		first := slices.IndexFunc(mentions, func(m record.Mention) bool { return m.File != record.None })
+		if first < 0 {
+			if symbol := s.Output().SymbolNamed(s.Symbols[id].Name); symbol != nil {
+				return s.Output().SelectSymbol(symbol)
+			}
+			return view.Selection{}
+		}
+		mention = &mentions[first]
+	}
+	return s.SelectMention(mention)
+}
+
+// SelectMention selects one file's entry for a name.
+func (s *Story) SelectMention(m *record.Mention) view.Selection {
+	if m.File == record.None {
+		return view.Selection{}
+	}
+	selection := view.Selection{Kind: view.Symbol, File: s.File(m.File).Name, Index: m.Index}
+	if s.File(m.File).Kind == record.SharedFile { // the linker reads a library's .dynsym
+		f := s.Open(m.File)
+		if table := f.SectionOfType(elf.SHT_DYNSYM); table != nil && table.Index != f.SymbolTable() {
+			selection.Section = table.Index
+		}
+	}
+	return selection
+}
+
+// Extent is the bytes of the output that the selection became. It is empty if there are none.
+func (s *Story) Extent(focus Focus) listing.Span {
+	switch {
+	case s.Origin == nil:
+	case s.Selection.File == s.Link.Output.Name:
+		return s.Output().Extent(s.Selection)
+	case focus.Output == record.None || s.Outputs[focus.Output].Type == elf.SHT_NOBITS:
+	case s.Selection.Kind == view.Relocation && focus.Relocation != record.None:
+		r := s.RelocationsOf(focus.Section)[focus.Relocation]
+		return listing.Span{Start: r.FileOffset, End: r.FileOffset + uint64(len(r.After))}
+	case s.Selection.Kind == view.Symbol && s.Symbols[focus.Symbol].HasAddress:
+		symbol, output := &s.Symbols[focus.Symbol], &s.Outputs[focus.Output]
+		if within := symbol.Address - output.Address; within < output.Size {
+			return listing.Span{Start: output.Offset + within, End: output.Offset + within + max(symbol.Size, 1)}
+		}
+	case s.Selection.Kind == view.Byte:
+		f := s.Open(focus.File)
+		_, part := f.Within(s.selectionIn(f))
+		return s.landing(focus.Section, part.Start)
+	default:
+		section := &s.Sections[focus.Section]
+		return listing.Span{Start: section.Offset, End: section.Offset + section.Size}
+	}
+	return listing.Span{}
+}
+
+// landing is where one byte of an input section went. A merged or edited section may have lost it.
+func (s *Story) landing(id record.SectionID, inputOffset uint64) listing.Span {
+	section := &s.Sections[id]
+	if section.Fate == record.Copied {
+		return listing.Span{Start: section.Offset + inputOffset, End: section.Offset + inputOffset + 1}
+	}
+	for offset := section.Offset; offset < section.Offset+section.Size; {
+		origin := s.Origin(offset)
+		if within := inputOffset - origin.InputOffset; origin.Section == id && within < origin.End-origin.Start {
+			return listing.Span{Start: origin.Start + within, End: origin.Start + within + 1}
+		}
+		offset = origin.End
+	}
+	return listing.Span{}
+}
+
+var (
+	msgInFile       = lang.M("See it in the file", "在文件中查看")
+	msgInResolve    = lang.M("Why is this here?", "它为什么在这里？")
+	msgInLayout     = lang.M("Where did it go?", "它被放到了哪里？")
+	msgInRelocate   = lang.M("How was it patched?", "它是怎样被修改的？")
+	msgReferences   = lang.M("Who refers to it?", "谁引用了它？")
+	msgInProvenance = lang.M("Its bytes in the output", "它在输出中的字节")
+)
+
+// Elsewhere is buttons to the other views that have something to say of the selection.
+func (s *Story) Elsewhere(here string) g.Node {
+	if s == nil || s.Static {
+		return nil
+	}
+	focus := s.Focus()
+	button := func(id string, label lang.Message, useful bool) g.Node {
+		return g.If(useful && id != here, s.Button(view.Open(id), true, s.T(label)))
+	}
+	return h.Div(h.Class("row elsewhere"),
+		button(FileView, msgInFile, focus.File != record.None || s.Origin != nil),
+		button(ResolveView, msgInResolve, focus.File != record.None || focus.Symbol != record.None),
+		button(LayoutView, msgInLayout, focus.Output != record.None),
+		button(RelocateView, msgInRelocate, focus.Relocation != record.None),
+		button(RelocateView, msgReferences, s.Selection.Kind == view.Symbol && focus.Symbol != record.None),
+		button(ProvenanceView, msgInProvenance, s.Extent(focus).End > 0))
+}

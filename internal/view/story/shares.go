@@ -1,0 +1,55 @@
+package story
+
+import (
+	"cmp"
+	"debug/elf"
+	"slices"
+
+	"glasslink/internal/view/lang"
+	"glasslink/internal/view/listing"
+	"glasslink/linker/record"
+)
+
+var (
+	msgTables  = lang.M("the linker's tables", "链接器生成的表")
+	msgHeaders = lang.M("headers", "各种头部")
+)
+
+// Share is how many of the output's bytes one source gave.
+type Share struct {
+	// From is an object's or an archive's FileID, or a message.
+	From  any
+	Bytes uint64
+}
+
+// Shares divides a finished output among the inputs, the linker's tables, headers and padding.
+// An archive counts as one input, and a relocated field as its section's.
+func (s *Story) Shares() []Share {
+	byFile := map[record.FileID]uint64{}
+	for i := range s.Sections {
+		section := &s.Sections[i]
+		if section.Output == record.None || s.Outputs[section.Output].Type == elf.SHT_NOBITS || section.Size == 0 {
+			continue
+		}
+		file := section.File
+		if file != record.None && s.File(file).Kind == record.MemberFile {
+			file = s.File(file).Parent
+		}
+		byFile[file] += section.Size
+	}
+	f := s.Output()
+	headers := f.Header.Len() + f.Header.Get("e_phentsize")*uint64(len(f.Segments)) + f.Header.Get("e_shentsize")*uint64(len(f.Sections))
+	padding := s.Size - headers
+	var shares []Share
+	for file, size := range byFile {
+		padding -= size
+		if file != record.None {
+			shares = append(shares, Share{file, size})
+		}
+	}
+	slices.SortFunc(shares, func(a, b Share) int {
+		x, y := a.From.(record.FileID), b.From.(record.FileID)
+		return cmp.Or(cmp.Compare(s.RankOf(x), s.RankOf(y)), cmp.Compare(x, y))
+	})
+	return append(shares, Share{msgTables, byFile[record.None]}, Share{msgHeaders, headers}, Share{listing.Padding, padding})
+}

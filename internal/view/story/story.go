@@ -1,0 +1,183 @@
+// Package story puts a link's record into words, for the views and for --explain alike.
+// It only reads the record: no decision of the linker is made again here.
+package story
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	g "maragu.dev/gomponents"
+
+	"glasslink/internal/view"
+	"glasslink/internal/view/lang"
+	"glasslink/internal/view/listing"
+	"glasslink/linker/record"
+)
+
+// The IDs of the views that tell the story.
+const (
+	FileView       = "file"
+	ResolveView    = "resolve"
+	LayoutView     = "layout"
+	RelocateView   = "relocate"
+	ProvenanceView = "provenance"
+)
+
+// Story is one link's record and the reader to whom it is told.
+type Story struct {
+	*record.Record
+	*view.Context
+
+	opened      map[record.FileID]listing.File
+	relocations map[record.SectionID][]record.Relocation
+	ranks       []Rank
+}
+
+// Of is the story of the context's link, or nil if there is no record.
+func Of(c *view.Context) *Story {
+	if c.Link == nil || c.Link.Record == nil {
+		return nil
+	}
+	return &Story{Record: c.Link.Record, Context: c,
+		opened: map[record.FileID]listing.File{}, relocations: map[record.SectionID][]record.Relocation{}}
+}
+
+var msgNoLink = lang.M("Run a link first: this view shows what the linker did.", "请先运行一次链接：这个视图显示链接器做了什么。")
+
+// Render makes a view's Render from a function that needs a link.
+func Render(draw func(*Story) g.Node) func(*view.Context) g.Node {
+	return func(c *view.Context) g.Node {
+		if s := Of(c); s != nil {
+			return draw(s)
+		}
+		return view.Empty(c.T(msgNoLink))
+	}
+}
+
+// File is an input of the link.
+func (s *Story) File(id record.FileID) *record.File { return &s.Record.Files[id] }
+
+// Open reads an input as an ELF file.
+func (s *Story) Open(id record.FileID) listing.File {
+	f, done := s.opened[id]
+	if !done {
+		if id == record.None {
+			f = listing.Open(s.Link.Output.Name, s.Link.Output.Data)
+		} else {
+			f = listing.Open(s.File(id).Name, s.File(id).Data)
+		}
+		s.opened[id] = f
+	}
+	return f
+}
+
+// Output is the output as an ELF file. It is empty if the link failed.
+func (s *Story) Output() listing.File { return s.Open(record.None) }
+
+// Rank is how near a file is to the student. It orders and folds lists, and decides nothing.
+type Rank uint8
+
+// The ranks, nearest first.
+const (
+	Own    Rank = iota // the student's objects and libraries
+	System             // start-up code, and the compiler's and the system's libraries
+	Linker             // no file at all
+)
+
+var systemFile = regexp.MustCompile(`^([Srg]*crt\w*\.o|ld-linux.*|lib(c|m|mvec|mini|gcc|stdc\+\+|pthread|dl|rt)(_\w+|-[\d.]+)?\.(a|so[\d.]*))$`)
+
+// RankOf ranks an input, or the linker for None.
+func (s *Story) RankOf(id record.FileID) Rank {
+	if id == record.None {
+		return Linker
+	}
+	if s.ranks == nil {
+		s.ranks = make([]Rank, len(s.Record.Files))
+		for i, f := range s.Record.Files {
+			if i > 0 && f.Path == s.Record.Files[i-1].Path {
+				s.ranks[i] = s.ranks[i-1]
+			} else if strings.HasPrefix(f.Path, "/usr/") || strings.HasPrefix(f.Path, "/lib") || systemFile.MatchString(path.Base(f.Path)) {
+				s.ranks[i] = System
+			}
+		}
+	}
+	return s.ranks[id]
+}
+
+// SymbolRank is the rank of the nearest object that mentions a symbol.
+func (s *Story) SymbolRank(id record.SymbolID) Rank {
+	rank := Linker
+	for _, m := range s.Symbols[id].Mentions {
+		rank = min(rank, s.RankOf(m.File))
+	}
+	return rank
+}
+
+// Included is the objects and members in the output, the student's first.
+func (s *Story) Included() []record.FileID {
+	var files []record.FileID
+	for i, f := range s.Record.Files {
+		if f.Included && (f.Kind == record.ObjectFile || f.Kind == record.MemberFile) {
+			files = append(files, record.FileID(i))
+		}
+	}
+	slices.SortStableFunc(files, func(a, b record.FileID) int {
+		return cmp.Or(cmp.Compare(s.RankOf(a), s.RankOf(b)), cmp.Compare(s.File(a).Step, s.File(b).Step))
+	})
+	return files
+}
+
+// Members is an archive's members that were taken, in the order of taking, and those that stayed out.
+func (s *Story) Members(archive record.FileID) (taken, left []record.FileID) {
+	for i, f := range s.Record.Files {
+		switch {
+		case f.Kind != record.MemberFile || f.Parent != archive:
+		case f.Included:
+			taken = append(taken, record.FileID(i))
+		default:
+			left = append(left, record.FileID(i))
+		}
+	}
+	slices.SortStableFunc(taken, func(a, b record.FileID) int { return cmp.Compare(s.File(a).Step, s.File(b).Step) })
+	return taken, left
+}
+
+// SymbolName is a symbol's name, or its section's for a symbol that stands for a section.
+func (s *Story) SymbolName(id record.SymbolID) string {
+	if id == record.None {
+		return "*ABS*"
+	}
+	symbol := &s.Symbols[id]
+	if symbol.Name == "" && symbol.Section != record.None {
+		return s.Sections[symbol.Section].Name
+	}
+	return symbol.Name
+}
+
+// Definition is the mention that defines a symbol in the end, or nil.
+func (s *Story) Definition(id record.SymbolID) *record.Mention {
+	if symbol := &s.Symbols[id]; symbol.Winner != record.None {
+		return &symbol.Mentions[symbol.Winner]
+	}
+	return nil
+}
+
+// ShortName is a file's name without its folders.
+func (s *Story) ShortName(id record.FileID) string {
+	f := s.File(id)
+	if f.Kind == record.MemberFile {
+		return path.Base(f.Path) + "(" + path.Base(f.Member) + ")"
+	}
+	return path.Base(f.Name)
+}
+
+// Hue is the colour class of an input, or of the linker for None.
+func (s *Story) Hue(id record.FileID) string {
+	if id == record.None {
+		return "file-other by-linker"
+	}
+	return s.Colour(s.File(id).Name)
+}

@@ -1,0 +1,276 @@
+package story
+
+import (
+	"debug/elf"
+	"fmt"
+	"slices"
+	"strings"
+
+	"glasslink/internal/view"
+	"glasslink/internal/view/disasm"
+	"glasslink/internal/view/lang"
+	"glasslink/internal/view/listing"
+	"glasslink/internal/view/objfile"
+	"glasslink/linker/record"
+)
+
+// Working is one relocation, worked as a student would work it on paper.
+type Working struct {
+	record.Relocation
+	Section record.SectionID
+	// Formula is in the psABI's letters, Book in the textbook's notation, and Numbers has the values put in.
+	Formula, Book, Numbers string
+	Operands               []Operand
+	Result                 string
+	// Storing says how the result became bytes. It is empty if none were written.
+	Storing Phrase
+	// Old and New are the instructions, or the data, around the place.
+	Old, New []Line
+	Notes    []Phrase
+}
+
+// Operand is one term of a formula, explained.
+type Operand struct {
+	Name, Value string
+	Meaning     Phrase
+}
+
+// Line is an instruction, or some data, that a relocation touches.
+type Line struct {
+	Address uint64
+	Bytes   []byte
+	// Patched is the part of Bytes that the relocation covers.
+	Patched listing.Span
+	Text    string
+}
+
+// RelocationsOf is the record's Relocations, remembered for the length of one drawing.
+func (s *Story) RelocationsOf(id record.SectionID) []record.Relocation {
+	relocations, done := s.relocations[id]
+	if !done && s.Relocations != nil {
+		relocations = s.Relocations(id)
+		s.relocations[id] = relocations
+	}
+	return relocations
+}
+
+// IsBookkeeping reports whether a section only describes code, to debuggers and to unwinders.
+func IsBookkeeping(section *record.Section) bool {
+	return !IsLoaded(section.Flags) || section.Name == ".eh_frame"
+}
+
+// Signed writes a value of a formula, as a negative number if it is one.
+func Signed(value uint64) string { return view.Hex(int64(value)) }
+
+// WasWritten reports whether the linker put a value into the place.
+func WasWritten(r *record.Relocation) bool {
+	return r.Outcome == record.Applied || r.Outcome == record.Tombstone
+}
+
+// Work works one of a section's relocations.
+func (s *Story) Work(id record.SectionID, index int) Working {
+	w := Working{Relocation: s.RelocationsOf(id)[index], Section: id}
+	var letters, book, numbers []string
+	for i, term := range w.Terms {
+		value := Signed(term.Value)
+		w.Operands = append(w.Operands, Operand{term.Name, value, s.operand(&w, term)})
+		if int64(term.Value) < 0 {
+			value = "(" + value + ")"
+		}
+		sign := ""
+		if term.Subtract {
+			sign = "- "
+		} else if i > 0 {
+			sign = "+ "
+		}
+		letters, book, numbers = append(letters, sign+term.Name), append(book, sign+s.bookTerm(&w, term.Name)), append(numbers, sign+value)
+	}
+	w.Formula, w.Book, w.Numbers = strings.Join(letters, " "), view.Printable(strings.Join(book, " ")), strings.Join(numbers, " ")
+	w.Result = Signed(w.Value)
+	if WasWritten(&w.Relocation) && w.Width > 0 {
+		w.Storing = storing(&w.Relocation)
+	}
+	last := s.quote(&w)
+	w.Notes = s.notes(&w, last)
+	return w
+}
+
+var (
+	msgStored         = lang.M("As %d bytes, lowest first (little-endian), %s is %s.", "用 %d 个字节、低位在前（小端法）表示，%s 就是 %s。")
+	msgStoredNegative = lang.M("In two's complement of %d bytes, %s is %s; lowest byte first (little-endian), that is %s.", "用 %d 字节的补码表示，%s 是 %s；低位在前（小端法）就是 %s。")
+)
+
+// Field is the bytes that a relocation's value is stored as.
+func Field(r *record.Relocation) []byte {
+	field := make([]byte, r.Width)
+	for i := range field {
+		field[i] = byte(r.Value >> (8 * i))
+	}
+	return field
+}
+
+func storing(r *record.Relocation) Phrase {
+	bytes := Code(view.HexBytes(Field(r)))
+	if int64(r.Value) < 0 {
+		return Say(msgStoredNegative, r.Width, Code(Signed(r.Value)), Hex(r.Value&(^uint64(0)>>(64-8*r.Width))), bytes)
+	}
+	return Say(msgStored, r.Width, Hex(r.Value), bytes)
+}
+
+// bookTerm writes a term as the textbook's chapter on linking would.
+func (s *Story) bookTerm(w *Working, name string) string {
+	symbol := s.SymbolName(w.Symbol)
+	switch name {
+	case "S":
+		return "ADDR(" + symbol + ")"
+	case "A":
+		return "r.addend"
+	case "P":
+		return "refaddr"
+	case "L":
+		return "ADDR(" + symbol + "@plt)"
+	case "GOT":
+		return "ADDR(GOT)"
+	case "Z":
+		return "SIZE(" + symbol + ")"
+	}
+	return name
+}
+
+var (
+	msgTermS       = lang.M("the address of %s", "%s 的地址")
+	msgTermSIn     = lang.M("the address of %s, defined in %s", "%s 的地址，它在 %s 中定义")
+	msgTermSection = lang.M("the address of %s; the addend says how far into it", "%s 的地址；加数给出节内的位置")
+	msgTermMerged  = lang.M("chosen so that S + A is where this piece of %s went when it was merged", "它的取值使 S + A 等于 %s 中这一项合并之后的地址")
+	msgTermAbsent  = lang.M("0, since nothing defines the weak symbol %s", "0，因为没有文件定义弱符号 %s")
+	msgTermA       = lang.M("the addend, from the entry", "加数，来自重定位条目")
+	msgTermAInside = lang.M("the addend, read from the bytes to be patched: a REL entry has no field for it", "加数，从待修改的字节中读出：REL 条目没有加数字段")
+	msgTermAMoved  = lang.M("the addend that suits the rewritten instruction", "适合改写后的指令的加数")
+	msgTermP       = lang.M("the address of the bytes to be patched: %s", "待修改字节的地址：%s")
+	msgTermPMoved  = lang.M("the address that the bytes to be patched have in the output", "待修改的字节在输出中的地址")
+	msgTermL       = lang.M("the address of the PLT entry for %s", "%s 的 PLT 条目的地址")
+	msgTermG       = lang.M("the offset from GOT to the slot for %s", "从 GOT 到 %s 的条目的偏移")
+	msgTermZ       = lang.M("the size of %s", "%s 的大小")
+	plainTerms     = map[string]lang.Message{
+		"GOT": lang.M("the address of the global offset table", "全局偏移量表的地址"),
+		"TP":  lang.M("where the thread pointer points: the end of the thread-local block", "线程指针所指的位置：线程局部存储块的末尾"),
+		"TLS": lang.M("the start of the thread-local block", "线程局部存储块的起点"),
+	}
+)
+
+func (s *Story) operand(w *Working, term record.Term) Phrase {
+	switch section := &s.Sections[w.Section]; term.Name {
+	case "S":
+		return s.symbolOperand(w.Symbol, term.Value)
+	case "A":
+		if int64(term.Value) != w.Addend {
+			return Say(msgTermAMoved)
+		} else if w.AddendInBytes {
+			return Say(msgTermAInside)
+		}
+		return Say(msgTermA)
+	case "P":
+		if term.Value != section.Address+w.Offset {
+			return Say(msgTermPMoved)
+		}
+		return Say(msgTermP, Code(fmt.Sprintf("refaddr = ADDR(%s) + r.offset = %#x + %#x", section.Name, section.Address, w.Offset)))
+	case "L":
+		return Say(msgTermL, w.Symbol)
+	case "G":
+		return Say(msgTermG, w.Symbol)
+	case "Z":
+		return Say(msgTermZ, w.Symbol)
+	}
+	return Say(plainTerms[term.Name])
+}
+
+func (s *Story) symbolOperand(id record.SymbolID, value uint64) Phrase {
+	if id == record.None {
+		return Say(msgTermS, id)
+	}
+	switch symbol, definition := &s.Symbols[id], s.Definition(id); {
+	case symbol.State == record.WeakUndefined && value == 0:
+		return Say(msgTermAbsent, id)
+	case symbol.PLT != 0 && value == symbol.PLT:
+		return Say(msgTermL, id)
+	case symbol.Type == elf.STT_SECTION && symbol.Section != record.None:
+		if s.Sections[symbol.Section].Fate == record.Merged {
+			return Say(msgTermMerged, symbol.Section)
+		}
+		return Say(msgTermSection, symbol.Section)
+	case definition != nil && definition.File != record.None && !symbol.Copied:
+		return Say(msgTermSIn, id, definition.File)
+	}
+	return Say(msgTermS, id)
+}
+
+// quote fills in Old and New, and returns the new instruction that holds the field, if there is one.
+func (s *Story) quote(w *Working) disasm.Instruction {
+	section := &s.Sections[w.Section]
+	f := s.Open(section.File)
+	input := f.Section(section.Index)
+	patched := listing.Span{Start: w.Start, End: w.Start + uint64(len(w.Before))}
+	changed := len(w.After) == len(w.Before) && (WasWritten(&w.Relocation) || w.Outcome == record.Deferred)
+	var old []disasm.Instruction
+	if input.IsCode() {
+		old = f.Instructions(input, patched)
+	}
+	if len(old) == 0 || old[len(old)-1].End()-input.Address < patched.End {
+		whole := listing.Span{End: uint64(len(w.Before))}
+		if whole.End > 0 {
+			w.Old = []Line{{Address: w.Start, Bytes: w.Before, Patched: whole}}
+		}
+		if whole.End > 0 && changed {
+			w.New = []Line{{Address: w.Place, Bytes: w.After, Patched: whole}}
+		}
+		return disasm.Instruction{}
+	}
+	for _, in := range old {
+		w.Old = append(w.Old, line(in, in.Address-input.Address, patched, f.Text(input, in)))
+	}
+	if !changed {
+		return disasm.Instruction{}
+	}
+	start, end := old[0].Address-input.Address, old[len(old)-1].End()-input.Address
+	code := slices.Clone(input.Data[start:end])
+	copy(code[w.Start-start:], w.After)
+	if output := s.Link.Output.Data; section.Offset+end <= uint64(len(output)) {
+		code = output[section.Offset+start : section.Offset+end] // with the instruction's other relocations, if it has any
+	}
+	var holder disasm.Instruction
+	for at := start; at < end; {
+		in := disasm.Decode(code[at-start:], section.Address+at, f.Bits())
+		w.New = append(w.New, line(in, at, patched, view.Printable(in.Text(func(target uint64) string { return s.targetName(w.Symbol, target) }))))
+		if in.Address <= w.Place && w.Place < in.End() {
+			holder = in
+		}
+		at += uint64(len(in.Bytes))
+	}
+	return holder
+}
+
+func line(in disasm.Instruction, offset uint64, patched listing.Span, text string) Line {
+	return Line{in.Address, in.Bytes, listing.Span{Start: max(patched.Start, offset) - offset, End: max(patched.End, offset) - offset}, text}
+}
+
+// targetName names an address that a relocated instruction refers to.
+func (s *Story) targetName(id record.SymbolID, target uint64) string {
+	if id != record.None && target != 0 {
+		switch symbol := &s.Symbols[id]; {
+		case target == symbol.PLT:
+			return symbol.Name + "@plt"
+		case target == symbol.GOT:
+			return symbol.Name + "@got"
+		case target == symbol.Address && symbol.Type != elf.STT_SECTION:
+			return symbol.Name
+		}
+	}
+	return s.Output().NameOfAddress(target)
+}
+
+// reachesByField reports whether the relocated field is the instruction's relative operand.
+func reachesByField(w *Working, in disasm.Instruction) bool {
+	return in.Refers != disasm.Nowhere && w.Width > 0 &&
+		uint32(in.Target) == uint32(in.End()+uint64(objfile.SignExtend(w.Value, uint64(w.Width)))) &&
+		slices.ContainsFunc(w.Terms, func(t record.Term) bool { return t.Name == "P" })
+}

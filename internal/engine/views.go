@@ -5,15 +5,25 @@ import (
 
 	"glasslink/internal/view"
 	"glasslink/internal/view/debugger"
+	"glasslink/internal/view/file"
+	"glasslink/internal/view/layout"
 	"glasslink/internal/view/loader"
 	"glasslink/internal/view/memorymap"
 	"glasslink/internal/view/overview"
+	"glasslink/internal/view/provenance"
+	"glasslink/internal/view/relocate"
+	"glasslink/internal/view/resolve"
 	"glasslink/internal/view/source"
 )
 
 // views are the page's tabs, in order.
 var views = []view.View{
 	overview.View,
+	file.View,
+	resolve.View,
+	layout.View,
+	relocate.View,
+	provenance.View,
 	debugger.View,
 	memorymap.View,
 	loader.View,

@@ -1,0 +1,128 @@
+package file
+
+import (
+	"fmt"
+	"strconv"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"glasslink/internal/view"
+	"glasslink/internal/view/lang"
+	"glasslink/internal/view/listing"
+	"glasslink/internal/view/objfile"
+)
+
+var (
+	msgNotX86      = lang.M("Only x86-64 and i386 code can be disassembled here.", "这里只能反汇编 x86-64 和 i386 的代码。")
+	msgNoCode      = lang.M("No section of this file has any bytes to disassemble.", "这个文件的各个节都没有可以反汇编的字节。")
+	msgCodeSection = lang.M("Section to disassemble", "要反汇编的节")
+	msgNotCode     = lang.M("This section holds data. Any bytes decode as something, so what follows is nonsense, as it is in objdump -D.", "这个节存放的是数据。任何字节都能被解码成某种指令，所以下面的内容没有意义，objdump -D 也是如此。")
+	msgHoleLegend  = lang.M("Marked bytes are holes that relocation will fill.", "标出的字节是空位，将由重定位来填写。")
+)
+
+// codeAtOnce is how many bytes of a section are disassembled for one page.
+const codeAtOnce = 512
+
+// codeSection chooses the section to disassemble: the reader's choice while the selection stays,
+// or else the selection's, or else .text.
+func (p page) codeSection(offered []*objfile.Section) *objfile.Section {
+	selected, _ := p.f.Within(p.Selection)
+	chosen := p.State.Int("code", 0)
+	if stamp := view.Select(p.Selection).String(); p.State["code.for"] != stamp {
+		if p.State["code.for"] = stamp; chosen != selected {
+			chosen = 0
+			delete(p.State, "code")
+		}
+	}
+	for _, wanted := range []func(*objfile.Section) bool{
+		func(s *objfile.Section) bool { return s.Index == chosen },
+		func(s *objfile.Section) bool { return s.Index == selected && s.IsCode() },
+		func(s *objfile.Section) bool { return s.Name == ".text" },
+		(*objfile.Section).IsCode,
+	} {
+		for _, s := range offered {
+			if wanted(s) {
+				return s
+			}
+		}
+	}
+	return offered[0]
+}
+
+func (p page) code() g.Node {
+	if !p.f.IsX86() {
+		return view.Empty(p.T(msgNotX86))
+	}
+	var offered []*objfile.Section
+	for i := range p.f.Sections {
+		if s := &p.f.Sections[i]; len(s.Data) > 0 {
+			offered = append(offered, s)
+		}
+	}
+	if len(offered) == 0 {
+		return view.Empty(p.T(msgNoCode))
+	}
+	s := p.codeSection(offered)
+	focus := -1
+	if selected, part := p.f.Within(p.Selection); selected == s.Index && part.Start < uint64(len(s.Data)) {
+		focus = int(part.Start)
+	}
+	from, to, pager := p.Window("code.page", len(s.Data), codeAtOnce, focus)
+	picker := h.Select(h.ID("code-section"), h.Aria("label", p.S(msgCodeSection)), view.OnInput(view.Store("code")),
+		g.Map(offered, func(option *objfile.Section) g.Node {
+			return h.Option(h.Value(strconv.Itoa(option.Index)), g.If(option == s, h.Selected()), g.Text(listing.Shorten(option.Name, 40)))
+		}))
+	return p.split(
+		h.Div(h.Class("row"), picker, g.If(len(p.f.Holes(s.Index)) > 0, h.Span(h.Class("muted"), p.T(msgHoleLegend)))),
+		g.If(!s.IsCode(), h.P(h.Class("note"), p.T(msgNotCode))),
+		p.f.Code(p.Context, s, listing.Span{Start: uint64(from), End: uint64(to)}), pager)
+}
+
+func (p page) bytes() g.Node {
+	marked := p.f.Extent(p.Selection)
+	grid := listing.Grid{File: p.f.Name, Data: p.f.Data, Marked: marked, RunAt: p.runAt}
+	return p.split(p.f.Outline(p.Context, marked.Start), grid.Draw(p.Context))
+}
+
+// runAt colours a field by the part of the file that holds it.
+func (p page) runAt(offset uint64) listing.Run {
+	place := p.f.Locate(offset)
+	part := p.f.PartName(p.Context, place)
+	run := listing.Run{End: place.End(), Class: listing.HeaderHue, Title: part, Part: part}
+	if place.Record.Len() > 0 {
+		run.Title = part + ": " + place.Name
+		if place.Index >= 0 {
+			run.Title = fmt.Sprintf("%s[%d]: %s", part, place.Index, place.Name)
+		}
+	}
+	switch place.Region {
+	case objfile.InGap:
+		run.Class, run.Part = "padding", ""
+	case objfile.InSegment:
+		run.Class = "file-other"
+	case objfile.InSection:
+		s := p.f.Section(place.Section)
+		run.Class = listing.Hue(s)
+		if place.Name == objfile.Code || place.Name == objfile.Contents || place.Name == objfile.Pointer {
+			p.refine(&run, s, offset-s.Offset)
+		}
+	}
+	return run
+}
+
+// refine cuts a run of plain contents where a symbol or a relocation's hole begins or ends.
+func (p page) refine(run *listing.Run, s *objfile.Section, at uint64) {
+	hole, symbol := p.f.HoleAt(s.Index, at), p.f.SymbolAt(s.Index, at)
+	if hole != nil {
+		run.Class, run.Title = run.Class+" hole", p.f.RelocationName(hole.Type)+" "+p.f.Reference(hole)
+	} else if symbol != nil {
+		run.Title += ": " + symbol.Name
+	}
+	const longestRun = 256 // a page of the grid
+	next := at + 1
+	for s.Offset+next < run.End && next < at+longestRun && p.f.HoleAt(s.Index, next) == hole && p.f.SymbolAt(s.Index, next) == symbol {
+		next++
+	}
+	run.End = s.Offset + next
+}

@@ -1,0 +1,243 @@
+// Package file is the File view: one object, archive, executable or shared library, part by part.
+package file
+
+import (
+	"debug/elf"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"glasslink/internal/view"
+	"glasslink/internal/view/lang"
+	"glasslink/internal/view/listing"
+	"glasslink/internal/view/objfile"
+	"glasslink/internal/view/story"
+	"glasslink/linker/record"
+)
+
+// View is the File view.
+var View = view.View{ID: story.FileView, Title: lang.M("File", "文件"), Render: render, Act: act}
+
+var (
+	msgNoFile   = lang.M("Add or build an object file, a library or a program to look inside it.", "添加或生成一个目标文件、库或程序，就可以查看它的内部。")
+	msgChoose   = lang.M("File to look inside", "要查看的文件")
+	msgSummary  = lang.M("%s, %d bytes", "%s，%d 字节")
+	msgProblems = lang.M("This file is damaged", "这个文件已损坏")
+	msgMore     = lang.M("and %d more", "另有 %d 个")
+)
+
+const (
+	rowsAtOnce   = 60
+	mostProblems = 6
+)
+
+func act(c *view.Context, a view.Action) view.Task {
+	if a.Verb == "choose" {
+		c.Selection = view.Selection{Kind: view.WholeFile, File: a.Value()}
+	}
+	return nil
+}
+
+func render(c *view.Context) g.Node {
+	choices := choices(c)
+	shown, found := find(c, choices, c.Selection.File)
+	if !found {
+		if len(choices) == 0 {
+			return view.Empty(c.T(msgNoFile))
+		}
+		shown = madeFrom(choices, c.Selection.File)
+	}
+	if !slices.ContainsFunc(choices, func(f view.File) bool { return f.Name == shown.Name }) {
+		choices = append(choices, shown)
+	}
+	picker := h.Select(h.ID("file-choice"), h.Class("chip "+c.Colour(shown.Name)), h.Aria("label", c.S(msgChoose)), view.OnInput(view.Do("choose")),
+		g.Map(choices, func(f view.File) g.Node {
+			return h.Option(h.Value(f.Name), g.If(f.Name == shown.Name, h.Selected()), g.Text(listing.Shorten(path.Base(f.Name), 48)))
+		}))
+	if objfile.IsArchive(shown.Data) {
+		return archivePage{c, objfile.ReadArchive(shown.Data), shown.Name}.draw(picker)
+	}
+	return page{c, listing.Open(shown.Name, shown.Data)}.draw(picker)
+}
+
+// isBinary also goes by the suffix, so that a file whose magic number was overwritten can be seen.
+func isBinary(f view.File) bool {
+	return objfile.IsELF(f.Data) || objfile.IsArchive(f.Data) || path.Ext(f.Name) == ".o"
+}
+
+// choices is the files on offer: the link's inputs, the student's first, then all their other files.
+func choices(c *view.Context) []view.File {
+	var own, system []view.File
+	if s := story.Of(c); s != nil {
+		for i, f := range s.Record.Files {
+			switch file := (view.File{Name: f.Name, Data: f.Data}); {
+			case f.Kind == record.MemberFile:
+			case s.RankOf(record.FileID(i)) == story.Own:
+				own = append(own, file)
+			default:
+				system = append(system, file)
+			}
+		}
+		own = append(own, c.Link.Output)
+	}
+	// The student's file of a name comes before the link's, which may be older.
+	var files []view.File
+	seen := map[string]bool{}
+	for _, f := range slices.Concat(own, c.Files, system) {
+		name := strings.TrimPrefix(f.Name, "./")
+		if i := slices.IndexFunc(c.Files, func(own view.File) bool { return own.Name == name }); i >= 0 {
+			f = c.Files[i]
+		}
+		if isBinary(f) && !seen[name] {
+			files, seen[name] = append(files, f), true
+		}
+	}
+	return files
+}
+
+// find finds a file, or a member of an archive, and gives it under the name that was asked for.
+func find(c *view.Context, files []view.File, name string) (view.File, bool) {
+	plain := strings.TrimPrefix(name, "./")
+	for _, f := range files {
+		if strings.TrimPrefix(f.Name, "./") == plain {
+			return view.File{Name: name, Data: f.Data}, true
+		}
+	}
+	for _, f := range files {
+		if !strings.HasPrefix(plain, strings.TrimPrefix(f.Name, "./")+"(") || !objfile.IsArchive(f.Data) {
+			continue
+		}
+		for _, m := range objfile.ReadArchive(f.Data).Members {
+			if memberName(strings.TrimPrefix(f.Name, "./"), m) == plain && m.Data != nil {
+				return view.File{Name: name, Data: m.Data}, true
+			}
+		}
+	}
+	// Only the link has read the members of a thin archive.
+	if s := story.Of(c); s != nil {
+		if id := s.FileNamed(name); id != record.None && objfile.IsELF(s.File(id).Data) {
+			return view.File{Name: name, Data: s.File(id).Data}, true
+		}
+	}
+	return view.File{}, false
+}
+
+// madeFrom is the object of a selected source file, or else the first file.
+func madeFrom(files []view.File, source string) view.File {
+	object := strings.TrimSuffix(source, path.Ext(source)) + ".o"
+	return files[max(0, slices.IndexFunc(files, func(f view.File) bool { return f.Name == object }))]
+}
+
+// A tab is one way to look at a file.
+type tab struct {
+	id    string
+	label lang.Message
+	// shows is the kinds of selection that can be seen in it.
+	shows []view.Kind
+	draw  func() g.Node
+}
+
+// drawTabs draws the row of tabs and the open one. The reader's choice holds until something
+// is selected that it cannot show; then the first tab that can is opened.
+func drawTabs(c *view.Context, tabs []tab) (buttons, body g.Node) {
+	selection := view.Select(c.Selection).String()
+	open := slices.IndexFunc(tabs, func(t tab) bool { return t.id == c.State["tab"] })
+	canShow := func(t tab) bool { return slices.Contains(t.shows, c.Selection.Kind) }
+	if open < 0 || c.State["tab.for"] != selection && !canShow(tabs[open]) {
+		if first := slices.IndexFunc(tabs, canShow); first >= 0 {
+			open = first
+		}
+	}
+	open = max(open, 0)
+	c.State["tab"] = tabs[open].id
+	return h.Div(h.Class("switch"), g.Map(tabs, func(t tab) g.Node {
+		return h.Button(h.Type("button"), h.Aria("pressed", strconv.FormatBool(t.id == tabs[open].id)),
+			view.OnClick(view.Set("tab", t.id, "tab.for", selection)), c.T(t.label))
+	})), tabs[open].draw()
+}
+
+func problems(c *view.Context, file string, list []objfile.Problem) g.Node {
+	if len(list) == 0 {
+		return nil
+	}
+	shown := list[:min(len(list), mostProblems)]
+	return h.Div(h.Class("card damage"), h.H3(c.T(msgProblems)), h.Ul(
+		g.Map(shown, func(p objfile.Problem) g.Node {
+			return h.Li(c.Jump(view.Select(listing.SelectByte(file, p.Offset)), g.Text(view.Printable(p.In(c.Lang)))))
+		}),
+		g.If(len(list) > len(shown), h.Li(c.T(msgMore, len(list)-len(shown))))))
+}
+
+// page draws one ELF file.
+type page struct {
+	*view.Context
+	f listing.File
+}
+
+var (
+	msgHeader      = lang.M("Header", "ELF 头")
+	msgSegments    = lang.M("Segments", "段")
+	msgRelocations = lang.M("Relocations", "重定位条目")
+	msgDynamic     = lang.M("Dynamic", "动态节")
+	msgCode        = lang.M("Code", "代码")
+	msgBytes       = lang.M("Bytes", "字节")
+)
+
+func (p page) draw(picker g.Node) g.Node {
+	everything := []view.Kind{view.Section, view.Symbol, view.Relocation, view.Byte}
+	tabs := []tab{
+		{"sections", listing.Sections, []view.Kind{view.Section}, p.sections},
+		{"symbols", listing.Symbols, []view.Kind{view.Symbol}, p.symbols},
+		{"relocations", msgRelocations, []view.Kind{view.Relocation}, p.relocations},
+		{"bytes", msgBytes, everything, p.bytes},
+		{"code", msgCode, p.kindsInCode(), p.code},
+		{"header", msgHeader, p.kindsIn(objfile.InHeader), p.header},
+		{"segments", msgSegments, append(p.kindsIn(objfile.InSegmentTable), view.Section), p.segments},
+	}
+	if p.f.SectionOfType(elf.SHT_DYNAMIC) != nil {
+		tabs = append(tabs, tab{"dynamic", msgDynamic, p.kindsIn(objfile.InSection), p.dynamic})
+	}
+	buttons, body := drawTabs(p.Context, tabs)
+	kind, _ := p.kind()
+	return h.Div(h.Class("stack"),
+		h.Div(h.Class("row"), picker, h.Span(h.Class("badge"), p.T(kind)),
+			h.Span(h.Class("muted"), p.T(msgSummary, p.machine(), len(p.f.Data))), buttons),
+		problems(p.Context, p.f.Name, p.f.Problems()),
+		body)
+}
+
+// selectedPlace is what the selected byte belongs to, if a byte of this file is selected.
+func (p page) selectedPlace() (objfile.Place, bool) {
+	if p.Selection.Kind != view.Byte || p.Selection.File != p.f.Name || p.Selection.Index >= len(p.f.Data) {
+		return objfile.Place{}, false
+	}
+	return p.f.Locate(uint64(p.Selection.Index)), true
+}
+
+func (p page) kindsIn(region objfile.Region) []view.Kind {
+	if place, ok := p.selectedPlace(); ok && place.Region == region {
+		return []view.Kind{view.Byte}
+	}
+	return nil
+}
+
+func (p page) kindsInCode() []view.Kind {
+	if section, _ := p.f.Within(p.Selection); section != 0 && (p.f.Section(section).IsCode() || p.State["code"] == strconv.Itoa(section)) {
+		return []view.Kind{p.Selection.Kind}
+	}
+	return nil
+}
+
+func (p page) machine() string {
+	switch p.f.Machine {
+	case elf.EM_X86_64:
+		return "x86-64"
+	case elf.EM_386:
+		return "i386"
+	}
+	return p.f.Decode(objfile.Place{Field: p.f.Header.Field("e_machine")})
+}

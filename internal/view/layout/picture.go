@@ -1,0 +1,232 @@
+package layout
+
+import (
+	"cmp"
+	"debug/elf"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"glasslink/internal/view"
+	"glasslink/internal/view/lang"
+	"glasslink/internal/view/listing"
+	"glasslink/internal/view/objfile"
+	"glasslink/internal/view/story"
+	"glasslink/linker/record"
+)
+
+// The picture's columns and rows, in the units of its view box. Blocks have a row each
+// whatever their size: drawn to scale, a student's code would be too thin to see.
+const (
+	sourceRight  = 160
+	runLeft      = 222
+	nameLeft     = 470
+	nameRight    = 596
+	segmentLeft  = 608
+	pictureWidth = 770
+
+	top           = 22
+	rowHeight     = 19
+	paddingHeight = 12
+	gap           = 4
+	bandGap       = 14
+	segmentHeight = 81
+	inset         = 6
+)
+
+var (
+	msgPicture    = lang.M("Input sections flowing into output sections and segments", "输入节汇入输出节和段的示意图")
+	msgInputs     = lang.M("Input sections", "输入节")
+	msgOutputs    = lang.M("Output sections, by address", "输出节（按地址排列）")
+	msgSegments   = lang.M("Segments", "段")
+	msgOtherFiles = lang.M("%d other files", "其他 %d 个文件")
+	msgByLinker   = lang.M("made by the linker", "由链接器生成")
+	msgPadding    = lang.M("padding: %d", "填充：%d")
+	msgInFile     = lang.M("file", "文件")
+	msgInMemory   = lang.M("memory", "内存")
+	msgNotLoaded  = lang.M("not loaded", "不加载")
+	msgAtOffset   = lang.M("offset %#x", "偏移 %#x")
+	msgFromOffset = lang.M("from offset %#x", "始于文件偏移 %#x")
+	msgZeros      = lang.M("not in the file", "不占文件空间")
+)
+
+func number(name string, n int) g.Node { return g.Attr(name, strconv.Itoa(n)) }
+
+func rect(class string, x, y, right, height int) g.Node {
+	return g.El("rect", h.Class(class), number("x", x), number("y", y), number("width", right-x), number("height", height))
+}
+
+// label is text in the row that begins at y.
+func label(class string, x, y int, text string) g.Node {
+	return g.El("text", g.If(class != "", h.Class(class)), number("x", x), number("y", y+13), g.Text(text))
+}
+
+// shape is a group that selects something.
+func (p page) shape(class string, selection view.Selection, selected bool, title string, children ...g.Node) g.Node {
+	if selected {
+		class += " selected"
+	}
+	return g.El("g", h.Class(class),
+		g.If(selection.Kind != view.Nothing && !p.Static, g.Group{h.Role("button"), h.TabIndex("0"), view.OnClick(view.Select(selection))}),
+		g.El("title", g.Text(title)), g.Group(children))
+}
+
+func (p page) picture(all bool) g.Node {
+	plan := makePlan(p.Story, all)
+	var right g.Group
+	bottom := top
+	for _, b := range plan.bands {
+		right = append(right, p.band(b, &bottom))
+		bottom += bandGap
+	}
+	left, leftBottom := p.sources(plan)
+	var ribbons g.Group
+	for _, b := range plan.bands {
+		for _, block := range b.blocks {
+			ribbons = append(ribbons, g.Map(block.runs, p.ribbon))
+		}
+	}
+	heads := g.Group{label("head", 0, 0, p.S(msgInputs)), label("head", runLeft, 0, p.S(msgOutputs)), label("head", segmentLeft, 0, p.S(msgSegments))}
+	return listing.Scroll(p.Context, msgPicture, g.El("svg", h.Class("picture"),
+		g.Attr("viewBox", fmt.Sprintf("-2 0 %d %d", pictureWidth+4, max(bottom, leftBottom))), heads, ribbons, left, right))
+}
+
+// sources draws the left column.
+func (p page) sources(plan plan) (g.Node, int) {
+	var boxes g.Group
+	y := top
+	for _, from := range plan.sources {
+		var file view.Selection
+		if from.file != record.None {
+			file = p.SelectFile(from.file)
+		}
+		boxes = append(boxes, p.shape("source "+from.hue, file, file.Kind != view.Nothing && file == p.Selection, view.Printable(from.label),
+			rect("name", 0, y, sourceRight, rowHeight), label("", inset, y, listing.Shorten(from.label, 22))))
+		for _, f := range from.flows {
+			y += rowHeight
+			f.y = y
+			name := p.pieceName(f.sections, f.output)
+			boxes = append(boxes, p.shape("piece "+from.hue, p.selectPieces(f.sections, f.output), slices.Contains(f.sections, p.focus.Section),
+				view.Printable(from.label+" "+name),
+				rect("", 0, y, sourceRight, rowHeight), label("", inset, y, listing.Shorten(name, 15)), label("end faint", sourceRight-inset, y, view.Hex(f.size))))
+		}
+		y += rowHeight + 2*gap
+	}
+	return boxes, y
+}
+
+// pieceName names one input section, or several by where they go.
+func (p page) pieceName(sections []record.SectionID, output record.OutputID) string {
+	if len(sections) == 1 {
+		return p.Sections[sections[0]].Name
+	}
+	return fmt.Sprintf("%s ×%d", p.Outputs[output].Name, len(sections))
+}
+
+func (p page) selectPieces(sections []record.SectionID, output record.OutputID) view.Selection {
+	if len(sections) == 0 {
+		return p.SelectOutput(output)
+	}
+	return p.SelectSection(sections[0])
+}
+
+func (p page) ribbon(r *run) g.Node {
+	if r.flow == nil {
+		return nil
+	}
+	class := "ribbon " + r.flow.source.hue
+	if slices.Contains(r.sections, p.focus.Section) || p.Selection.Kind == view.WholeFile && p.focus.File != record.None && p.focus.File == r.flow.source.file {
+		class += " selected"
+	}
+	const middle = (sourceRight + runLeft) / 2
+	from, to := r.flow.y+rowHeight/2, r.y+rowHeight/2
+	return g.El("path", h.Class(class), g.Attr("d", fmt.Sprintf("M%d %dC%d %d %d %d %d %d", sourceRight, from, middle, from, middle, to, runLeft, to)))
+}
+
+// band draws a segment's sections and the segment beside them, from y on, and moves y past them.
+func (p page) band(b band, y *int) g.Node {
+	start := *y
+	var nodes g.Group
+	if b.segment != nil && b.segment.Offset == 0 && b.segment.FileSize > 0 {
+		nodes = append(nodes, p.shape("piece made file-other", listing.SelectByte(p.Link.Output.Name, 0), false, p.S(listing.ELFHeader),
+			rect("", runLeft, *y, nameRight, rowHeight), label("", runLeft+inset, *y, view.Hex(b.segment.Address)),
+			label("words faint", runLeft+76, *y, p.S(listing.ELFHeader)+", "+p.S(listing.SegmentTable))))
+		*y += rowHeight + gap
+	}
+	for _, block := range b.blocks {
+		nodes = append(nodes, p.block(block, y))
+		*y += gap
+	}
+	*y -= gap
+	if b.segment == nil {
+		return append(nodes, rect("unloaded", segmentLeft, start, pictureWidth, *y-start), label("words faint", segmentLeft+inset, start, p.S(msgNotLoaded)))
+	}
+	*y = max(*y, start+segmentHeight)
+	return append(nodes, p.segment(b.segment, start, *y-start))
+}
+
+func (p page) block(b block, y *int) g.Node {
+	output, start := &p.Outputs[b.output], *y
+	var rows g.Group
+	for i, r := range b.runs {
+		if len(r.sections) > 0 && i > 0 && p.Sections[r.sections[0]].Padding > 0 {
+			rows = append(rows, rect("gap", runLeft, *y, nameLeft, paddingHeight),
+				label("small faint", runLeft+76, *y-4, p.S(msgPadding, p.Sections[r.sections[0]].Padding)))
+			*y += paddingHeight
+		}
+		r.y = *y
+		rows = append(rows, p.run(r, b.output))
+		*y += rowHeight
+	}
+	where := p.S(msgAtOffset, output.Offset)
+	if output.Type == elf.SHT_NOBITS {
+		where = p.S(msgZeros)
+	}
+	return append(rows, p.shape("output", p.SelectOutput(b.output), p.focus.Output == b.output && p.focus.Section == record.None,
+		view.Printable(output.Name)+", "+where,
+		rect("", nameLeft, start, nameRight, *y-start), label("strong", nameLeft+inset, start, listing.Shorten(output.Name, 17)),
+		g.If(*y-start >= 2*rowHeight, label("words faint", nameLeft+inset, start+rowHeight-3, where))))
+}
+
+func (p page) run(r *run, id record.OutputID) g.Node {
+	output := &p.Outputs[id]
+	address, size := output.Address, output.Size
+	if len(r.sections) > 0 {
+		first, last := &p.Sections[r.sections[0]], &p.Sections[r.sections[len(r.sections)-1]]
+		address, size = first.Address, last.Address+last.Size-first.Address
+	}
+	class, from := "piece made file-other", p.S(msgByLinker)
+	name := label("words faint", runLeft+76, r.y, from)
+	if r.flow != nil {
+		class, from = "piece "+r.flow.source.hue, r.flow.source.label
+		if f := p.File(p.Sections[r.sections[0]].File); r.flow.source.file != record.None || len(r.sections) == 1 {
+			from = path.Base(cmp.Or(f.Member, f.Path))
+		}
+		name = label("", runLeft+76, r.y, listing.Shorten(from, 17))
+	}
+	if output.Type == elf.SHT_NOBITS {
+		class += " zeros"
+	}
+	return p.shape(class, p.selectPieces(r.sections, id), slices.Contains(r.sections, p.focus.Section), view.Printable(from+" → "+output.Name),
+		rect("", runLeft, r.y, nameLeft, rowHeight), g.If(story.IsLoaded(output.Flags), label("", runLeft+inset, r.y, view.Hex(address))),
+		name, label("end faint", nameLeft-inset, r.y, view.Hex(size)))
+}
+
+// segment draws a LOAD segment, with a bar for its size in the file and one for its size in memory.
+func (p page) segment(s *record.Segment, y, height int) g.Node {
+	const x, barLeft, barWidth = segmentLeft + inset, segmentLeft + 54, 46
+	bar := func(row int, name lang.Message, size uint64) g.Node {
+		width := int(float64(barWidth) * float64(size) / float64(max(s.MemorySize, s.FileSize, 1)))
+		return g.Group{label("words faint", x, y+row, p.S(name)), rect("bar", barLeft, y+row+6, barLeft+width, 7),
+			label("end", pictureWidth-inset, y+row, view.Hex(size))}
+	}
+	return g.El("g", h.Class("segment"), rect("", segmentLeft, y, pictureWidth, height),
+		label("strong", x, y, "LOAD "+objfile.Permissions(s.Flags)),
+		label("", x, y+16, view.Hex(s.Address)+"–"+view.Hex(s.Address+s.MemorySize)),
+		label("words faint", x, y+31, p.S(msgFromOffset, s.Offset)),
+		bar(46, msgInFile, s.FileSize), bar(61, msgInMemory, s.MemorySize))
+}

@@ -1,0 +1,267 @@
+package explain
+
+import (
+	"bytes"
+	"debug/elf"
+	"fmt"
+	"slices"
+	"strings"
+
+	"glasslink/internal/view"
+	"glasslink/internal/view/lang"
+	"glasslink/internal/view/objfile"
+	"glasslink/internal/view/story"
+	"glasslink/linker/record"
+)
+
+var (
+	msgMore       = lang.M("and %d more", "另有 %d 个")
+	msgRoutine    = lang.M("(%d more steps, in which the library's members pull one another.)", "（另有 %d 步，是库的成员之间互相引用而被取出。）")
+	msgStayedOut  = lang.M("Stayed out of %s: %s", "%s 中未取出的成员：%s")
+	msgWhereNamed = lang.M("Where each name ended up:", "每个名字的解析结果：")
+	msgStopped    = lang.M("The link stopped before this stage.", "链接在这个阶段之前就停止了。")
+	msgSegment    = lang.M("Segment %s at %#x, from file offset %#x: %#x bytes in the file, %#x in memory", "段 %s，地址 %#x，文件偏移 %#x：文件中 %#x 字节，内存中 %#x 字节")
+	msgUnloaded   = lang.M("Not loaded: %s", "不加载：%s")
+	msgSize       = lang.M("%#x bytes", "%#x 字节")
+	msgPadding    = lang.M("after %d of padding", "之前有 %d 字节填充")
+	msgFolded     = lang.M("%d sections of start-up code and libraries", "启动代码和库的 %d 个节")
+	msgByLinker   = lang.M("made by the linker", "由链接器生成")
+	msgEntry      = lang.M("The program starts at %#x.", "程序从 %#x 开始执行。")
+	msgBefore     = lang.M("before", "修改前")
+	msgAfter      = lang.M("after ", "修改后")
+	msgOthers     = lang.M("%d more relocations, of libraries or of unwinding and debugging information, are in --explain=FILE.json.", "另有 %d 个重定位条目属于库、栈展开或调试信息，见 --explain=FILE.json。")
+	msgForLoader  = lang.M("Left for load time, %d of type %s: %s", "留到加载时的 %[2]s 有 %[1]d 个：%[3]s")
+	msgEveryByte  = lang.M("--explain=FILE.json gives the origin of every byte.", "--explain=FILE.json 给出每个字节的来源。")
+)
+
+// mostNamed is how many members of a set or list are named, and longTurn the number of steps
+// from which a library's own are left out.
+const (
+	mostNamed = 10
+	longTurn  = 20
+)
+
+// A teller writes the story as text. All names reach it through Story.Text or Printable.
+type teller struct {
+	*story.Story
+	out *bytes.Buffer
+}
+
+func asText(s *story.Story) []byte {
+	t := teller{s, &bytes.Buffer{}}
+	t.line(0, title(s))
+	for i, tell := range []func(){t.resolve, t.layout, t.relocate, t.provenance} {
+		t.line(0, "")
+		t.line(0, fmt.Sprintf("== %d. %s ==", i+1, s.S(chapters[i].Title)))
+		t.line(0, "")
+		tell()
+	}
+	return t.out.Bytes()
+}
+
+func (t teller) line(depth int, text string) {
+	t.out.WriteString(strings.TrimRight(strings.Repeat("  ", depth)+text, " ") + "\n")
+}
+
+func (t teller) say(depth int, phrases ...story.Phrase) {
+	for _, phrase := range phrases {
+		if !phrase.IsEmpty() {
+			t.line(depth, t.Text(phrase))
+		}
+	}
+}
+
+func some[ID any](t teller, ids []ID) string {
+	var names []string
+	for _, id := range ids[:min(len(ids), mostNamed)] {
+		names = append(names, t.Text(id))
+	}
+	if len(ids) > mostNamed {
+		names = append(names, t.S(msgMore, len(ids)-mostNamed))
+	}
+	return strings.Join(names, ", ")
+}
+
+func (t teller) resolve() {
+	const mostSets = 100 // each costs a replay
+	t.line(0, fmt.Sprintf("E: %s. U: %s. D: %s.", t.S(story.SetE), t.S(story.SetU), t.S(story.SetD)))
+	turns := t.Turns()
+	for n, turn := range turns {
+		t.line(0, "")
+		routine, changed := 0, false
+		for i := turn.From; i < turn.To; i++ {
+			changed = changed || len(t.Steps[i].Changes) > 0
+			if t.IsRoutine(&t.Steps[i]) && turn.To-turn.From > longTurn {
+				routine++
+			} else {
+				t.say(0, t.Step(i))
+			}
+		}
+		if routine > 0 {
+			t.say(0, story.Say(msgRoutine, routine))
+		}
+		if changed && n < mostSets || n == len(turns)-1 {
+			sets := t.SetsAfter(turn.To)
+			t.line(1, "E = {"+some(t, sets.E)+"}")
+			t.line(1, "U = {"+some(t, sets.U)+"}")
+			t.line(1, "D = {"+some(t, sets.D)+"}")
+		}
+	}
+	t.line(0, "")
+	for i, f := range t.Record.Files {
+		if f.Kind != record.ArchiveFile || t.RankOf(record.FileID(i)) != story.Own {
+			continue
+		}
+		if _, left := t.Members(record.FileID(i)); len(left) > 0 {
+			t.say(0, story.Say(msgStayedOut, record.FileID(i), some(t, left)))
+		}
+	}
+	t.say(0, story.Say(msgWhereNamed))
+	for _, id := range t.Globals() {
+		if t.SymbolRank(id) == story.Own {
+			t.symbol(id)
+		}
+	}
+}
+
+func (t teller) symbol(id record.SymbolID) {
+	t.say(1, t.Verdict(id))
+	if story.IsUndefined(t.Symbols[id].State) {
+		t.say(2, t.MissedOffers(id)...)
+	}
+	if !t.IsContested(id) {
+		return
+	}
+	for i, m := range t.Symbols[id].Mentions {
+		if m.Rule != record.Reference {
+			t.line(2, fmt.Sprintf("%s, %s, %s: %s", t.Text(m.File), t.S(story.StateWords[m.State]), t.S(msgSize, m.Size), t.Text(t.Ruling(id, i))))
+		}
+	}
+}
+
+func (t teller) layout() {
+	if t.Reached < record.Placed {
+		t.say(0, story.Say(msgStopped))
+		return
+	}
+	if t.IsMovable() {
+		t.say(0, story.Say(story.Relative))
+	}
+	symbols := t.SymbolsBySection()
+	for _, segment := range t.Segments {
+		if segment.Type != elf.PT_LOAD {
+			continue
+		}
+		t.say(0, story.Say(msgSegment, objfile.Permissions(segment.Flags), segment.Address, segment.Offset, segment.FileSize, segment.MemorySize))
+		for _, id := range segment.Outputs {
+			t.output(id, symbols)
+		}
+	}
+	var unloaded []string
+	for i, output := range t.Outputs {
+		if !story.IsLoaded(output.Flags) {
+			unloaded = append(unloaded, output.Name)
+		} else if t.Kind == record.Relocatable {
+			t.output(record.OutputID(i), symbols)
+		}
+	}
+	t.say(0, story.Say(msgUnloaded, strings.Join(unloaded, " ")))
+	if t.Entry != 0 {
+		t.say(0, story.Say(msgEntry, t.Entry))
+	}
+}
+
+func (t teller) output(id record.OutputID, symbols map[record.SectionID][]record.SymbolID) {
+	at := func(address uint64, depth int, words ...string) {
+		t.line(1, fmt.Sprintf("%#x  %s%s", address, strings.Repeat("  ", depth), strings.Join(words, ", ")))
+	}
+	output := &t.Outputs[id]
+	pieces := slices.DeleteFunc(slices.Clone(output.Sections), func(id record.SectionID) bool { return t.Sections[id].Size == 0 })
+	if !slices.ContainsFunc(pieces, func(id record.SectionID) bool { return t.Sections[id].File != record.None }) {
+		at(output.Address, 0, t.Text(id), t.S(msgSize, output.Size), t.S(msgByLinker))
+		return
+	}
+	at(output.Address, 0, t.Text(id), t.S(msgSize, output.Size))
+	for len(pieces) > 0 {
+		section := &t.Sections[pieces[0]]
+		folded := slices.IndexFunc(pieces, func(id record.SectionID) bool { return t.RankOf(t.Sections[id].File) != story.System })
+		if folded < 0 {
+			folded = len(pieces)
+		}
+		if folded > 1 {
+			at(section.Address, 1, t.S(msgFolded, folded))
+			pieces = pieces[folded:]
+			continue
+		}
+		words := []string{t.Text(pieces[0]), t.S(msgSize, section.Size)}
+		if section.Padding > 0 {
+			words = append(words, t.S(msgPadding, section.Padding))
+		}
+		at(section.Address, 1, words...)
+		for _, symbol := range symbols[pieces[0]] {
+			if t.RankOf(section.File) == story.Own && t.Symbols[symbol].HasAddress {
+				at(t.Symbols[symbol].Address, 2, t.Text(symbol))
+			}
+		}
+		pieces = pieces[1:]
+	}
+}
+
+func (t teller) relocate() {
+	others := 0
+	for i := range t.Sections {
+		id, section := record.SectionID(i), &t.Sections[i]
+		if t.RankOf(section.File) != story.Own || story.IsBookkeeping(section) {
+			others += section.Relocations
+			continue
+		}
+		for index := range t.RelocationsOf(id) {
+			t.working(t.Work(id, index))
+		}
+	}
+	if others > 0 {
+		t.say(0, story.Say(msgOthers, others))
+	}
+	var types []string
+	counts := map[string]int{}
+	for _, r := range t.ForLoader() {
+		name := t.Output().RelocationName(r.Type)
+		if counts[name]++; counts[name] == 1 {
+			types = append(types, name)
+		}
+	}
+	for _, name := range types {
+		t.say(0, story.Say(msgForLoader, counts[name], name, story.LoaderTask(name)))
+	}
+}
+
+func (t teller) working(w story.Working) {
+	t.line(0, fmt.Sprintf("%s+%#x  %s  r.symbol = %s, r.addend = %#x", t.Text(w.Section), w.Offset, w.TypeName, t.Text(w.Symbol), w.Addend))
+	for _, o := range w.Operands {
+		t.line(1, fmt.Sprintf("%-3s = %-10s %s", o.Name, o.Value, t.Text(o.Meaning)))
+	}
+	if w.Formula != "" {
+		t.line(1, w.Formula+" = "+w.Book)
+		t.line(1, strings.Repeat(" ", len(w.Formula))+" = "+w.Numbers+" = "+w.Result)
+	}
+	t.say(1, w.Storing)
+	for i, lines := range [][]story.Line{w.Old, w.New} {
+		for _, line := range lines {
+			t.line(1, fmt.Sprintf("%s %8x:  %-21s %s", t.S([]lang.Message{msgBefore, msgAfter}[i]), line.Address, view.HexBytes(line.Bytes), line.Text))
+		}
+	}
+	t.say(1, w.Notes...)
+	t.line(0, "")
+}
+
+func (t teller) provenance() {
+	if t.Origin == nil {
+		t.say(0, story.Say(msgStopped))
+		return
+	}
+	for _, share := range t.Shares() {
+		t.line(0, fmt.Sprintf("%9d  %s", share.Bytes, t.Text(share.From)))
+	}
+	t.line(0, fmt.Sprintf("%9d  = %s", t.Size, view.Printable(t.Link.Output.Name)))
+	t.say(0, story.Say(msgEveryByte))
+}

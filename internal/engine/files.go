@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"glasslink/internal/engine/wire"
+	"glasslink/internal/handout"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
 	"glasslink/internal/view/lang"
@@ -60,12 +61,12 @@ func (e *Engine) add(files []wire.File, tooLarge, unreadable []string) {
 	e.notices = e.lastingNotices()
 	var unpacked []wire.File
 	for _, f := range files {
-		switch inside, err := unpack(f); err {
+		switch inside, err := handout.Unpack(f); err {
 		case nil:
 			unpacked = append(unpacked, inside...)
-		case errTooMuch:
+		case handout.ErrTooMuch:
 			tooLarge = append(tooLarge, f.Name)
-		case errOutside:
+		case handout.ErrOutside:
 			e.notify(msgOutside, f.Name)
 		default:
 			e.notify(msgDamaged, f.Name, err.Error())
@@ -104,7 +105,7 @@ func (e *Engine) writeNew(typed string, data []byte) bool {
 	e.notices = e.lastingNotices()
 	typed = strings.TrimSpace(typed)
 	name := path.Clean(typed)
-	if !isInside(name) || strings.HasSuffix(typed, "/") {
+	if !handout.IsInside(name) || strings.HasSuffix(typed, "/") {
 		e.notify(msgBadName, typed)
 		return false
 	}
@@ -155,7 +156,7 @@ func (e *Engine) download(f view.File) {
 
 func (e *Engine) downloadAll() {
 	name := cmp.Or(e.desk.example.ID, "files") + ".zip"
-	if data, err := zipped(e.workspace.Files()); err != nil {
+	if data, err := handout.Zip(e.workspace.Files()); err != nil {
 		e.notify(msgCannotWrite, name, err.Error())
 	} else {
 		e.download(view.File{Name: name, Data: data})

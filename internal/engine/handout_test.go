@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"glasslink/internal/engine/wire"
+	"glasslink/internal/handout"
 	"glasslink/internal/view"
 )
 
@@ -31,7 +32,7 @@ func zipOf(t *testing.T, size uint64, names ...string) []byte {
 }
 
 func TestZipsFromMacAndWindows(t *testing.T) {
-	files, err := unpack(wire.File{Name: "Lab.ZIP", Data: zipOf(t, 5, "./lab/a.c", "__MACOSX/lab/._a.c", "lab/.DS_Store", `lab\b.c`, "\xca\xb5\xd1\xe9/c.c")})
+	files, err := handout.Unpack(wire.File{Name: "Lab.ZIP", Data: zipOf(t, 5, "./lab/a.c", "__MACOSX/lab/._a.c", "lab/.DS_Store", `lab\b.c`, "\xca\xb5\xd1\xe9/c.c")})
 	var got []string
 	for _, f := range files {
 		got = append(got, f.Name+"="+string(f.Data))

@@ -1,4 +1,5 @@
-package engine
+// Package handout reads and writes the zips and tars in which files come and go.
+package handout
 
 import (
 	"archive/tar"
@@ -19,8 +20,10 @@ import (
 )
 
 var (
-	errTooMuch = errors.New("too much")
-	errOutside = errors.New("a name leads outside")
+	// ErrTooMuch is for more than wire.MaxAdded bytes or wire.MaxFiles files.
+	ErrTooMuch = errors.New("too much")
+	// ErrOutside is for a name such as ../x.
+	ErrOutside = errors.New("a name leads outside")
 )
 
 // A handout is the files of a zip or tar, as a course gives them out.
@@ -29,8 +32,8 @@ type handout struct {
 	size  int64
 }
 
-// unpack gives the regular files inside a zip or tar, and any other file as it is.
-func unpack(f wire.File) ([]wire.File, error) {
+// Unpack gives the regular files inside a zip or tar, and any other file as it is.
+func Unpack(f wire.File) ([]wire.File, error) {
 	var h handout
 	var err error
 	switch name := strings.ToLower(f.Name); {
@@ -39,10 +42,7 @@ func unpack(f wire.File) ([]wire.File, error) {
 	case strings.HasSuffix(name, ".tar"):
 		err = h.readTar(bytes.NewReader(f.Data))
 	case strings.HasSuffix(name, ".tar.gz"), strings.HasSuffix(name, ".tgz"):
-		var unzipped io.Reader
-		if unzipped, err = gzip.NewReader(bytes.NewReader(f.Data)); err == nil {
-			err = h.readTar(io.LimitReader(unzipped, 2*wire.MaxAdded))
-		}
+		err = h.readGzippedTar(f.Data)
 	default:
 		h.files = []wire.File{f}
 	}
@@ -71,6 +71,19 @@ func (h *handout) readZip(data []byte) error {
 	return nil
 }
 
+func (h *handout) readGzippedTar(data []byte) error {
+	unzipped, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return err
+	}
+	limited := io.LimitReader(unzipped, 2*wire.MaxAdded)
+	if err := h.readTar(limited); err != nil {
+		return err
+	}
+	_, err = io.Copy(io.Discard, limited) // gzip's checksum comes after the tar's end
+	return err
+}
+
 func (h *handout) readTar(stream io.Reader) error {
 	for archive := tar.NewReader(stream); ; {
 		entry, err := archive.Next()
@@ -92,25 +105,25 @@ func (h *handout) take(name string, info fs.FileInfo, content io.Reader) error {
 	if !info.Mode().IsRegular() || strings.HasSuffix(name, "/") || isMacClutter {
 		return nil
 	}
-	if !isInside(name) {
-		return errOutside
+	if !IsInside(name) {
+		return ErrOutside
 	}
 	if info.Size() < 0 || info.Size() > wire.MaxAdded-h.size || len(h.files) == wire.MaxFiles {
-		return errTooMuch
+		return ErrTooMuch
 	}
 	data, err := io.ReadAll(content)
 	h.files, h.size = append(h.files, wire.File{Name: path.Clean(name), Data: data}), h.size+info.Size()
 	return err
 }
 
-// isInside tells whether a name is that of a file in the student's folder, or below it.
-func isInside(name string) bool {
+// IsInside tells whether a name is that of a file in the student's folder, or below it.
+func IsInside(name string) bool {
 	name = path.Clean(name)
 	return name != "." && name != ".." && !path.IsAbs(name) && !strings.HasPrefix(name, "../")
 }
 
-// zipped packs files, with their execute bits.
-func zipped(files []workspace.File) ([]byte, error) {
+// Zip packs files, with their execute bits.
+func Zip(files []workspace.File) ([]byte, error) {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
 	for _, f := range files {

@@ -12,6 +12,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/BurntSushi/toml"
 
@@ -23,6 +24,8 @@ const First = "static-library"
 
 const (
 	manifestName  = "example.toml"
+	englishLesson = "lesson.en.md"
+	chineseLesson = "lesson.zh.md"
 	formatVersion = 1
 )
 
@@ -36,6 +39,7 @@ type Example struct {
 	Pack     bool              // its commands are whole shell lines that need a toolchain pack
 	Title    Text              // a few words
 	Intro    Text              // a short paragraph of plain text
+	Lesson   Text              `toml:"-"` // Markdown, or empty
 	Build    []string          // the shell lines that make its objects from its sources
 	Commands []Command         `toml:"command"` // the first is the one to open with
 	Files    map[string][]byte `toml:"-"`       // sources, objects and, if it uses them, the runtime's files
@@ -50,25 +54,25 @@ type Command struct {
 	Status int    // the program's exit status; 128 + n for signal n
 }
 
-// Text is plain text in each of the product's languages.
+// Text is a text in each of the product's languages.
 type Text struct {
 	English string `toml:"en"`
 	Chinese string `toml:"zh"`
 }
 
-// In gives the text in l.
+// In gives the text in l or, if it was written in one language only, in that.
 func (t Text) In(l lang.Lang) string {
 	if l == lang.Chinese {
-		return t.Chinese
+		return cmp.Or(t.Chinese, t.English)
 	}
-	return t.English
+	return cmp.Or(t.English, t.Chinese)
 }
 
 // All lists the examples in the order of the course. The caller may change what it gets.
 func All() []Example {
 	var all []Example
 	for _, manifest := range must(fs.Glob(embedded, "*/"+manifestName)) {
-		all = append(all, must(load(embedded, path.Dir(manifest))))
+		all = append(all, must(Load(embedded, path.Dir(manifest))))
 	}
 	slices.SortStableFunc(all, func(a, b Example) int { return cmp.Compare(a.Row, b.Row) })
 	return all
@@ -76,7 +80,7 @@ func All() []Example {
 
 // Find gives the example with this ID.
 func Find(id string) (Example, bool) {
-	example, err := load(embedded, id)
+	example, err := Load(embedded, id)
 	return example, err == nil
 }
 
@@ -86,13 +90,14 @@ func Runtime(bits int) map[string][]byte {
 	return files
 }
 
-func load(fsys fs.FS, id string) (Example, error) {
+// Load reads the example in a folder, whose name becomes its ID.
+func Load(fsys fs.FS, dir string) (Example, error) {
 	var manifest struct {
 		Version int
 		Runtime int
 		Example
 	}
-	name := id + "/" + manifestName
+	name := path.Join(dir, manifestName)
 	meta, err := toml.DecodeFS(fsys, name, &manifest)
 	switch {
 	case err != nil:
@@ -105,25 +110,35 @@ func load(fsys fs.FS, id string) (Example, error) {
 		return Example{}, fmt.Errorf("%s: runtime is %d, and must be 32 or 64", name, manifest.Runtime)
 	}
 	example := manifest.Example
-	example.ID = id
-	if example.Files, err = readFolder(fsys, id); err != nil {
+	example.ID = path.Base(dir)
+	if example.Files, err = readFolder(fsys, dir); err != nil {
 		return Example{}, err
 	}
-	delete(example.Files, manifestName)
+	example.Lesson = Text{string(example.Files[englishLesson]), string(example.Files[chineseLesson])}
+	for _, name := range []string{manifestName, englishLesson, chineseLesson} {
+		delete(example.Files, name)
+	}
 	maps.Copy(example.Files, Runtime(manifest.Runtime))
 	return example, nil
 }
 
+// readFolder reads the files in and below a folder, less hidden ones such as .git.
 func readFolder(fsys fs.FS, dir string) (map[string][]byte, error) {
-	entries, err := fs.ReadDir(fsys, dir)
+	files := map[string][]byte{}
+	err := fs.WalkDir(fsys, dir, func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || name == dir:
+		case strings.HasPrefix(entry.Name(), "."):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case entry.Type().IsRegular():
+			files[strings.TrimPrefix(name, dir+"/")], err = fs.ReadFile(fsys, name)
+		}
+		return err
+	})
 	if err != nil {
 		return nil, err
-	}
-	files := make(map[string][]byte, len(entries))
-	for _, entry := range entries {
-		if files[entry.Name()], err = fs.ReadFile(fsys, dir+"/"+entry.Name()); err != nil {
-			return nil, err
-		}
 	}
 	return files, nil
 }

@@ -44,7 +44,7 @@ func TestFaultyManifestIsNamed(t *testing.T) {
 		"version = 1\nruntime = 16": "must be 32 or 64",
 		"version = 1\nrow = =":      "line 2",
 	} {
-		_, err := load(fstest.MapFS{"x/example.toml": {Data: []byte(manifest)}}, "x")
+		_, err := Load(fstest.MapFS{"x/example.toml": {Data: []byte(manifest)}}, "x")
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "x/example.toml") {
 			t.Errorf("%q gives %v, want the file's name and %q", manifest, err, want)
 		}

@@ -72,12 +72,16 @@ func (p *Pack) Read(name string) ([]byte, error) {
 	return slices.Clip(p.arrived[blob][e.Offset : e.Offset+e.Size]), nil
 }
 
-// Deliver hands over a blob's file. One that does not match its hash is refused, and can be
-// delivered again.
+// Deliver hands over a blob's file, or its content if the browser has gunzipped it. One that does
+// not match its hash is refused, and can be delivered again.
 func (p *Pack) Deliver(name string, stored []byte) error {
 	i := slices.IndexFunc(p.Blobs, func(b Blob) bool { return b.Name() == name })
 	if i < 0 {
 		return fmt.Errorf("%s is not part of this pack", name)
+	}
+	if int64(len(stored)) == p.Blobs[i].Size && Hash(stored) == p.Blobs[i].Hash {
+		p.arrived[name] = stored
+		return nil
 	}
 	content := make([]byte, p.Blobs[i].Size)
 	unzip, err := gzip.NewReader(bytes.NewReader(stored))

@@ -9,12 +9,12 @@ import (
 
 // A folder is a student's folder on the host.
 type folder struct {
-	t   *testing.T
+	t   testing.TB
 	dir string
 }
 
 // build writes files into a new folder and runs a shell line there.
-func build(t *testing.T, files map[string]string, line string) folder {
+func build(t testing.TB, files map[string]string, line string) folder {
 	t.Helper()
 	f := folder{t, t.TempDir()}
 	for name, text := range files {

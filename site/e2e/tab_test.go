@@ -42,14 +42,14 @@ type visitor struct {
 // tab is the page, open. Its methods fail the test, and those that act wait for the page to settle.
 type tab struct {
 	visitor
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 	url string
 }
 
 // open loads the page with empty storage. Any error in its console, which is also where a
 // breach of the Content-Security-Policy shows, fails the test.
-func open(t *testing.T, v visitor) *tab {
+func open(t testing.TB, v visitor) *tab {
 	t.Helper()
 	files := http.NewServeMux()
 	files.Handle("/", server.Site(os.DirFS(siteDir)))

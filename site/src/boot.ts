@@ -1,6 +1,7 @@
 // Starts the page's controller, wasm/page, and lends it what has to be script.
 import "go:wasm_exec";
 import "./editor";
+import { download } from "./download";
 import { dropped } from "./drop";
 import { Engine } from "./engine";
 import { patch } from "./patch";
@@ -30,6 +31,7 @@ async function boot(): Promise<void> {
     store: new Store(),
     patch,
     dropped,
+    download,
   };
   Object.assign(globalThis, { glasslinkHost });
   const go = new Go();

@@ -2,6 +2,8 @@
 import type { Answer, Parts } from "./worker";
 
 export class Engine {
+  /** Takes the place of the last part of the next request. */
+  attachment: Uint8Array<ArrayBuffer> | undefined;
   private worker: Worker | undefined;
   private fail: (reason: string) => void = () => {};
 
@@ -12,6 +14,8 @@ export class Engine {
 
   /** Sends one request. If it is rejected the engine is gone, and the next request starts another. */
   ask(parts: Parts): Promise<Parts> {
+    if (this.attachment) parts[parts.length - 1] = this.attachment;
+    this.attachment = undefined;
     this.worker ??= new Worker(this.script);
     const worker = this.worker;
     return new Promise((resolve, reject) => {

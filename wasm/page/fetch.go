@@ -5,10 +5,14 @@ package main
 import (
 	"net/url"
 	"strconv"
+	"strings"
 
 	"glasslink/internal/engine/wire"
 	"glasslink/wasm/page/dom"
 )
+
+// blobSuffix marks the files of a toolchain pack that are gzipped.
+const blobSuffix = ".blob"
 
 // fetch gets the files that the engine waits for, while the page stays in use.
 func (p *page) fetch(wanted []wire.Wanted) {
@@ -23,7 +27,7 @@ func (p *page) fetch(wanted []wire.Wanted) {
 func (p *page) deliver(w wire.Wanted) {
 	bar := dom.ByID("progress")
 	// A file that is asked for again was damaged, perhaps in the cache.
-	data, err := dom.Fetch(w.Address, p.fetched[w.Address], func(received int) {
+	body, err := dom.Fetch(w.Address, p.fetched[w.Address], strings.HasSuffix(w.Address, blobSuffix), func(received int) {
 		bar.Set("max", strconv.FormatInt(w.Size, 10))
 		bar.Set("value", strconv.Itoa(received))
 		bar.Toggle("hidden", w.Size == 0)
@@ -36,6 +40,7 @@ func (p *page) deliver(w wire.Wanted) {
 	}
 	p.enqueue(func() wire.Request {
 		delete(p.fetching, w.Address)
-		return wire.Request{Action: "fetched?" + args.Encode(), Files: []wire.File{{Name: w.Address, Data: data}}}
+		body.Attach() // as the file's data
+		return wire.Request{Action: "fetched?" + args.Encode(), Files: []wire.File{{Name: w.Address}}}
 	})
 }

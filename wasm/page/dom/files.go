@@ -4,7 +4,6 @@ package dom
 
 import (
 	"errors"
-	"strconv"
 	"syscall/js"
 	"time"
 )
@@ -76,27 +75,20 @@ func Download(name string, data []byte) {
 	time.AfterFunc(time.Minute, func() { window.Get("URL").Call("revokeObjectURL", address) })
 }
 
+// Body is a fetched file. Its bytes stay with the browser: wasm never gives memory back.
+type Body struct{ value js.Value }
+
 // Fetch waits for a file of the site, and reports how many bytes have come as they do.
 // With fresh, it passes over the browser's cached copy.
-func Fetch(address string, fresh bool, progress func(received int)) ([]byte, error) {
-	cache := "default"
-	if fresh {
-		cache = "reload"
-	}
-	response, err := await(window.Call("fetch", address, map[string]any{"cache": cache}))
-	if err != nil {
-		return nil, err
-	}
-	if !response.Get("ok").Bool() {
-		return nil, errors.New("HTTP " + strconv.Itoa(response.Get("status").Int()))
-	}
-	var data []byte
-	for reader := response.Get("body").Call("getReader"); ; {
-		chunk, err := await(reader.Call("read"))
-		if err != nil || chunk.Get("done").Bool() {
-			return data, err
-		}
-		data = append(data, fromJS(chunk.Get("value"))...)
-		progress(len(data))
-	}
+func Fetch(address string, fresh, gzipped bool, progress func(received int)) (Body, error) {
+	report := js.FuncOf(func(_ js.Value, args []js.Value) any {
+		progress(args[0].Int())
+		return nil
+	})
+	defer report.Release()
+	body, err := await(host.Call("download", map[string]any{"address": address, "fresh": fresh, "gzipped": gzipped, "progress": report}))
+	return Body{body}, err
 }
+
+// Attach makes the body the last part of the next message to the engine.
+func (b Body) Attach() { host.Get("engine").Set("attachment", b.value) }

@@ -97,3 +97,11 @@ func Unreadable(file string, err error) *diag.Diagnostic {
 	}
 	return Error("file-unreadable", "file", file, "cause", err)
 }
+
+// Unwritable says that an output could not be made.
+func Unwritable(file string, err error) *diag.Diagnostic {
+	if withPath, ok := errors.AsType[*fs.PathError](err); ok {
+		err = withPath.Err
+	}
+	return Error("cannot-write", "file", file, "cause", err)
+}

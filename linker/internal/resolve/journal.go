@@ -10,7 +10,15 @@ import (
 // Its symbols and sections have this package's IDs, which the finished record renumbers.
 type Journal struct {
 	Steps    []record.Step
-	Mentions map[SymbolID][]record.Mention
+	mentions [][]record.Mention // by SymbolID
+}
+
+// Mentions gives what each file said of a name, in the order of the scan.
+func (j *Journal) Mentions(id SymbolID) []record.Mention {
+	if int(id) < len(j.mentions) {
+		return j.mentions[id]
+	}
+	return nil
 }
 
 var recordStates = [...]record.State{
@@ -58,9 +66,12 @@ func (j *Journal) mention(id SymbolID, m *mention, rule record.Rule, won bool) {
 		entry.Section = record.SectionID(m.file.SectionID(int(m.raw.Section)))
 	}
 	if rule != record.Reference {
-		entry.Against = Winner(j.Mentions[id])
+		entry.Against = Winner(j.Mentions(id))
 	}
-	j.Mentions[id] = append(j.Mentions[id], entry)
+	for len(j.mentions) <= int(id) {
+		j.mentions = append(j.mentions, nil)
+	}
+	j.mentions[id] = append(j.mentions[id], entry)
 }
 
 // Winner gives the index of the definition that stands after some mentions, or record.None.

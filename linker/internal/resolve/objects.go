@@ -43,6 +43,9 @@ func (s *scanner) addObject(f *File) {
 	o := f.Object
 	f.Included, f.FirstSection = true, SectionID(s.NumSections)
 	s.Objects = append(s.Objects, f)
+	if s.Journal != nil {
+		f.Step = len(s.Journal.Steps) - 1
+	}
 	s.NumSections += o.NumSections
 	s.InputSize += uint64(len(f.Data))
 

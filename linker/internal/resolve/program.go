@@ -81,6 +81,7 @@ type File struct {
 	WantedSymbol SymbolID
 	WantedBy     FileID
 
+	Step         int // in the Journal, of the step that added an object
 	FirstSection SectionID
 	FirstLocal   SymbolID
 

@@ -26,9 +26,9 @@ const (
 	MarkImage     = "(image)"
 	MarkTextEnd   = "(end of text)"
 	MarkDataEnd   = "(end of data)"
+	MarkBSS       = "(start of bss)"
 	MarkEnd       = "(end)"
 	MarkGOT       = "(got)"
-	MarkIRelative = "(irelative)"
 	MarkTLS       = "(tls)"
 )
 
@@ -63,9 +63,9 @@ type builtIn struct {
 
 func (s *scanner) builtIns() []builtIn {
 	const hidden, visible = elf.STV_HIDDEN, elf.STV_DEFAULT
-	rel := "__rel"
+	rel := "rel"
 	if s.Arch.Rela {
-		rel = "__rela"
+		rel = "rela"
 	}
 	// A static PIE finds its IRELATIVE entries through .dynamic, and would apply them twice.
 	fixed := onlyIf(s.Options.Kind == record.Executable, ifWanted)
@@ -74,14 +74,15 @@ func (s *scanner) builtIns() []builtIn {
 		{"__ehdr_start", MarkImage, false, ifWanted, hidden},
 		{"etext _etext __etext", MarkTextEnd, false, ifWanted, visible},
 		{"edata", MarkDataEnd, false, ifWanted, visible},
-		{"__bss_start _edata", MarkDataEnd, false, alwaysInProgram, visible},
+		{"_edata", MarkDataEnd, false, alwaysInProgram, visible},
+		{"__bss_start", MarkBSS, false, alwaysInProgram, visible},
 		{"end", MarkEnd, false, ifWanted, visible},
 		{"_end", MarkEnd, false, alwaysInProgram, visible},
 		{GOTName, MarkGOT, false, always, hidden},
 		{"_DYNAMIC", ".dynamic", false, onlyIf(s.Dynamic, always), hidden},
 		{"__GNU_EH_FRAME_HDR", ".eh_frame_hdr", false, onlyIf(s.Options.FrameHeader, always), hidden},
-		{rel + "_iplt_start", MarkIRelative, false, fixed, hidden},
-		{rel + "_iplt_end", MarkIRelative, true, fixed, hidden},
+		{"__" + rel + "_iplt_start", "." + rel + ".plt", false, fixed, hidden},
+		{"__" + rel + "_iplt_end", "." + rel + ".plt", true, fixed, hidden},
 		{"__tdata_start", ".tdata", false, ifWantedInProgram, hidden},
 		{"_TLS_MODULE_BASE_", MarkTLS, s.Options.Executable(), ifWanted, hidden},
 	}

@@ -51,7 +51,7 @@ func Scan(o *options.Options, a *arch.Arch, host Host, keepJournal bool, log *re
 		opened: map[string]*File{}, wraps: map[SymbolID]SymbolID{}, warnings: map[SymbolID]string{},
 	}
 	if keepJournal {
-		s.Journal = &Journal{Mentions: map[SymbolID][]record.Mention{}}
+		s.Journal = &Journal{}
 	}
 	s.prepare()
 	s.addItems(o.Items, nil, 0)

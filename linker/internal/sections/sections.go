@@ -10,6 +10,7 @@ import (
 	"glasslink/linker/diag"
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/input/library"
+	"glasslink/linker/internal/input/object"
 	"glasslink/linker/internal/parallel"
 	"glasslink/linker/internal/report"
 	"glasslink/linker/internal/resolve"
@@ -74,14 +75,11 @@ func Select(p *resolve.Program, log *report.Log) *Selection {
 }
 
 func classify(p *resolve.Program, f *resolve.File, i int, h elfio.SectionHeader) (Fate, RuleID) {
-	switch h.Type {
-	case elf.SHT_NULL, elf.SHT_SYMTAB, elf.SHT_SYMTAB_SHNDX, elf.SHT_REL, elf.SHT_RELA, elf.SHT_GROUP:
+	if IsTable(f.Object, h) {
 		return Table, Orphan
 	}
 	name, final := f.Object.NameOf(h), p.Options.Kind != record.Relocatable
 	switch {
-	case h.Type == elf.SHT_STRTAB && h.Flags&elf.SHF_ALLOC == 0 && name != ".stabstr":
-		return Table, Orphan
 	case f.IsDuplicate(i):
 		return Duplicate, Orphan
 	case name == PropertyNote, name == StackNote, h.Type == elfio.SectionAddrsig:
@@ -109,6 +107,15 @@ func classify(p *resolve.Program, f *resolve.File, i int, h elfio.SectionHeader)
 		return Merged, rule
 	}
 	return Copied, rule
+}
+
+// IsTable tells whether a section describes the object's other sections, and is not content itself.
+func IsTable(o *object.File, h elfio.SectionHeader) bool {
+	switch h.Type {
+	case elf.SHT_NULL, elf.SHT_SYMTAB, elf.SHT_SYMTAB_SHNDX, elf.SHT_REL, elf.SHT_RELA, elf.SHT_GROUP:
+		return true
+	}
+	return h.Type == elf.SHT_STRTAB && h.Flags&elf.SHF_ALLOC == 0 && o.NameOf(h) != ".stabstr"
 }
 
 // The sections by which an object tells the linker about itself.

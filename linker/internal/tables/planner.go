@@ -218,3 +218,24 @@ func (w *Walk) target() arch.Target {
 	}
 	return target
 }
+
+// Describe gives what the input file says of the current relocation.
+func (w *Walk) Describe() record.Relocation {
+	entry := record.Relocation{
+		Offset: w.Entry.Offset, Type: w.Type, TypeName: w.planner.arch.TypeName(w.Type), Symbol: record.SymbolID(w.Symbol),
+		Addend: w.Entry.Addend, AddendInBytes: !w.planner.arch.Rela, Outcome: record.Pending, Start: w.Entry.Offset,
+	}
+	if w.Entry.Symbol == 0 {
+		entry.Symbol = record.None
+	}
+	if w.Known && w.Type != 0 && w.Fault != BadOffset && w.Fault != BadSymbol {
+		entry.Width = int(w.planner.arch.Relocations[w.Type].Width)
+		entry.Before = w.Code[entry.Offset:][:entry.Width]
+	}
+	return entry
+}
+
+// Reader gives a Planner that knows nothing of the symbols, for a link that failed before it could.
+func Reader(p *resolve.Program) *Planner {
+	return &Planner{Traits: make([]Traits, p.NumSymbols), arch: p.Arch}
+}

@@ -5,6 +5,7 @@ package tables
 
 import (
 	"debug/elf"
+	"slices"
 
 	"glasslink/linker/internal/arch"
 	"glasslink/linker/internal/report"
@@ -197,4 +198,36 @@ func (t *Tables) declareSections() {
 		StrTab:             made(".strtab", elf.SHT_STRTAB, 0, 1, 0),
 		SectionNames:       made(".shstrtab", elf.SHT_STRTAB, 0, 1, 0),
 	}
+}
+
+// SymbolOf gives the symbol that an entry of one of the linker's tables is for, or None.
+func (t *Tables) SymbolOf(kind Kind, index int) resolve.SymbolID {
+	pick := func(ids []resolve.SymbolID, index int) resolve.SymbolID {
+		if index < 0 || index >= len(ids) {
+			return resolve.None
+		}
+		return ids[index]
+	}
+	switch kind {
+	case GOT:
+		return t.GOT[index].Symbol
+	case GOTPLT:
+		return pick(t.PLT, index-ReservedSlots)
+	case PLT:
+		if t.p.Dynamic {
+			index-- // the header
+		}
+		return pick(t.PLT, index)
+	case SecondPLT:
+		return t.PLT[index]
+	case DirectPLT:
+		return t.DirectPLT[index]
+	case PLTRelocs:
+		return pick(t.PLT, slices.IndexFunc(t.PLT, func(id resolve.SymbolID) bool { return int(t.Entry(id).PLTReloc) == index }))
+	case DynSym, VersionIndexes:
+		return max(t.DynamicSymbols[index].ID, resolve.None)
+	case SymTab:
+		return max(t.Symbols[index].ID, resolve.None)
+	}
+	return resolve.None
 }

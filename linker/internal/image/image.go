@@ -1,0 +1,147 @@
+// Package image writes the output file: the inputs' bytes, relocated, and the linker's own tables.
+package image
+
+import (
+	"debug/elf"
+	"slices"
+	"strconv"
+	"sync/atomic"
+
+	"glasslink/linker/diag"
+	"glasslink/linker/internal/elfio"
+	"glasslink/linker/internal/layout"
+	"glasslink/linker/internal/parallel"
+	"glasslink/linker/internal/report"
+	"glasslink/linker/internal/resolve"
+	"glasslink/linker/internal/sections"
+	"glasslink/linker/internal/tables"
+	"glasslink/linker/record"
+)
+
+// Image is a link in which everything has its address.
+type Image struct {
+	Entry       uint64
+	EntrySymbol resolve.SymbolID
+
+	p    *resolve.Program
+	kept *sections.Selection
+	t    *tables.Tables
+	cuts *sections.Cuts
+	l    *layout.Layout
+
+	addresses []uint64 // by SymbolID
+	got       uint64   // the address of _GLOBAL_OFFSET_TABLE_
+
+	file    []byte
+	usesGNU atomic.Bool // a symbol has a type or binding that only GNU systems know
+}
+
+// New works out the address of every symbol.
+func New(p *resolve.Program, kept *sections.Selection, t *tables.Tables, cuts *sections.Cuts, l *layout.Layout, log *report.Log) *Image {
+	im := &Image{p: p, kept: kept, t: t, cuts: cuts, l: l, EntrySymbol: resolve.None}
+	im.got = im.madeAddress(tables.GOTPLT)
+	im.findAddresses(log)
+	im.findEntry(log)
+	return im
+}
+
+func (im *Image) findEntry(log *report.Log) {
+	o, name := im.p.Options, im.p.Entry
+	if id := im.p.Lookup(name); id != resolve.None && im.p.Globals[id].DefinedHere() {
+		im.Entry, im.EntrySymbol = im.addresses[id], id
+	} else if number, err := strconv.ParseUint(name, 0, 64); err == nil {
+		im.Entry = number
+	} else if name != "" && o.Kind != record.Relocatable {
+		if text := im.l.Named(".text"); text != nil && !text.Empty && o.Executable() {
+			im.Entry = text.Address
+		}
+		log.Add(report.Warning("no-entry", "symbol", name, "address", report.Hex(im.Entry)))
+	}
+}
+
+// Write fills file, which holds zeros. Each part of it has one writer, so they all work at once.
+func (im *Image) Write(file []byte, log *report.Log) {
+	im.file = file
+	tasks := []func(){im.writeSymbolTable, im.writeDynamicSymbols, im.writePLT, im.writeKnownTables}
+	results := make([]relocated, len(im.p.Objects))
+	parallel.For(len(tasks)+len(results), func(i int) {
+		if n := i - len(tasks); n >= 0 {
+			im.writeObject(im.p.Objects[n], &results[n])
+		} else {
+			tasks[i]()
+		}
+	})
+	forLoader := make([][]elfio.Reloc, len(results))
+	for n, r := range results {
+		forLoader[n] = r.forLoader
+		log.Add(r.problems...)
+	}
+	parallel.Do(
+		func() { im.writeDynamic(im.writeLoaderRelocs(slices.Concat(append(forLoader, im.writeGOT())...))) },
+		func() { im.writeFrames(); im.writeFrameHeader() },
+	)
+	im.writeHeaders()
+	im.writeBuildID()
+}
+
+// relocated is what writing one object's sections leaves over.
+type relocated struct {
+	forLoader []elfio.Reloc
+	problems  []*diag.Diagnostic
+}
+
+func (im *Image) writeObject(f *resolve.File, result *relocated) {
+	for i, fate := range im.kept.Fates[f.FirstSection:][:f.Object.NumSections] {
+		if !fate.Kept() {
+			continue
+		}
+		if out := im.copySection(f.SectionID(i), f.Object.Contents(i)); f.Object.HasRelocs(i) && im.p.Options.Kind != record.Relocatable {
+			im.relocateSection(f, i, out, result)
+		}
+	}
+}
+
+// copySection puts a section's bytes in their place, and gives that place.
+func (im *Image) copySection(id resolve.SectionID, contents []byte) []byte {
+	output, place := im.l.OutputOf(id), im.l.Places[id]
+	if output == nil || output.FileSize() == 0 {
+		return nil
+	}
+	start := output.Offset + place.At
+	if output.Is(elf.SHF_EXECINSTR) {
+		im.p.Arch.Fill(im.file[start-uint64(place.Padding) : start])
+	}
+	out := im.file[start:][:place.Size:place.Size]
+	cut := im.cuts.Of(id)
+	if cut == nil {
+		copy(out, contents)
+		return out
+	}
+	for _, piece := range cut.Pieces {
+		if piece.Kept {
+			copy(out[piece.Out:], contents[piece.In:][:piece.Size])
+		}
+	}
+	return out
+}
+
+// writeKnownTables writes those of the linker's sections whose bytes do not depend on addresses.
+func (im *Image) writeKnownTables() {
+	for kind, made := range im.t.Made {
+		if made.Data != nil {
+			im.copySection(im.t.ID(tables.Kind(kind)), made.Data)
+		}
+	}
+}
+
+func (im *Image) madeAddress(kind tables.Kind) uint64 { return im.l.Address(im.t.ID(kind)) }
+
+// made gives the bytes of one of the linker's sections, or nil if the output has none.
+func (im *Image) made(kind tables.Kind) []byte {
+	if id := im.t.ID(kind); im.t.Has(kind) {
+		return im.file[im.l.Offset(id):][:im.l.Places[id].Size]
+	}
+	return nil
+}
+
+func (im *Image) writer(b []byte) *elfio.Writer { return &elfio.Writer{Class: im.p.Arch.Class, Rest: b} }

@@ -1,0 +1,143 @@
+package layout
+
+import (
+	"debug/elf"
+	"slices"
+
+	"glasslink/linker/internal/elfio"
+	"glasslink/linker/internal/resolve"
+	"glasslink/linker/internal/tables"
+)
+
+// finish numbers the outputs, adds the symbol table, and lays out the file.
+func (b *builder) finish() {
+	for _, kind := range []tables.Kind{tables.SymTab, tables.StrTab} {
+		if b.t.Has(kind) {
+			b.Outputs = append(b.Outputs, b.outputFor(kind))
+		}
+	}
+	b.nameOutputs()
+	b.numberOutputs()
+	b.linkOutputs()
+	b.assignOffsets()
+}
+
+// outputFor gives one of the linker's sections an output to itself.
+func (b *builder) outputFor(kind tables.Kind) *Output {
+	o := b.newOutput(b.t.Made[kind].Name)
+	o.Address, o.Fixed, o.Sections = 0, false, []resolve.SectionID{b.t.ID(kind)}
+	b.lineUp(o)
+	return o
+}
+
+func (b *builder) nameOutputs() {
+	names := &b.t.Made[tables.SectionNames]
+	offsets := map[string]uint32{}
+	b.Names = []byte{0}
+	offsetOf := func(name string) uint32 {
+		if offsets[name] == 0 {
+			offsets[name] = uint32(len(b.Names))
+			b.Names = append(append(b.Names, name...), 0)
+		}
+		return offsets[name]
+	}
+	for _, o := range b.Outputs {
+		if !o.Empty {
+			o.Name = offsetOf(o.Title)
+		}
+	}
+	own := offsetOf(names.Name)
+	names.Data, names.Size = b.Names, uint64(len(b.Names))
+	o := b.outputFor(tables.SectionNames)
+	o.Name, b.Outputs = own, append(b.Outputs, o)
+}
+
+// numberOutputs drops the empty outputs. A symbol in one is filed under the output before it.
+func (b *builder) numberOutputs() {
+	count := uint32(0)
+	for _, o := range b.Outputs {
+		if !o.Empty {
+			count++
+		}
+		o.Index = max(count, 1)
+		if !o.Is(elf.SHF_ALLOC) && !o.Fixed {
+			o.Address = 0
+		}
+	}
+	b.Outputs = slices.DeleteFunc(b.Outputs, func(o *Output) bool { return o.Empty })
+}
+
+// linkOutputs fills in the header fields by which one table names another.
+func (b *builder) linkOutputs() {
+	t := b.t
+	index := func(kind tables.Kind) uint32 {
+		if o := b.spotOf(kind).Output; o != nil {
+			return o.Index
+		}
+		return 0
+	}
+	link := func(from, to tables.Kind, info uint64) {
+		if o := b.spotOf(from).Output; o != nil {
+			o.Link, o.Info = index(to), uint32(info)
+		}
+	}
+	symbols := tables.DynSym
+	if !t.Has(symbols) {
+		symbols = tables.SymTab
+	}
+	link(tables.SysVHash, tables.DynSym, 0)
+	link(tables.GNUHash, tables.DynSym, 0)
+	link(tables.DynSym, tables.DynStr, 1)
+	link(tables.VersionIndexes, tables.DynSym, 0)
+	link(tables.VersionDefinitions, tables.DynStr, t.DynamicValue(elf.DT_VERDEFNUM))
+	link(tables.VersionNeeds, tables.DynStr, t.DynamicValue(elf.DT_VERNEEDNUM))
+	link(tables.DynRelocs, symbols, 0)
+	link(tables.PLTRelocs, symbols, uint64(index(tables.GOTPLT)))
+	link(tables.Dynamic, tables.DynStr, 0)
+	link(tables.SymTab, tables.StrTab, uint64(t.FirstGlobal))
+	if o := b.spotOf(tables.PLTRelocs).Output; o != nil {
+		o.Flags |= elf.SHF_INFO_LINK
+	}
+}
+
+// assignOffsets lays out the file. mmap maps whole pages, so each segment must start at the same
+// offset within a page in the file as in memory.
+func (b *builder) assignOffsets() {
+	class, next := b.p.Arch.Class, b.headersSize
+	for i := range b.Segments {
+		s := &b.Segments[i]
+		if s.Type != elf.PT_LOAD {
+			continue
+		}
+		if !s.hasHeaders {
+			s.Offset = next + (s.Address-next)%s.Align
+		}
+		if s.FileSize > 0 {
+			next = min(s.Offset+s.FileSize, tooLarge)
+		} else {
+			s.Offset %= s.Align // it reads nothing, and must not point past the end of the file
+		}
+		for _, o := range s.Outputs {
+			if o.Offset = s.Offset + o.Address - s.Address; o.Type == elf.SHT_NOBITS && !o.Is(elf.SHF_TLS) {
+				o.Offset = s.Offset + s.FileSize
+			}
+		}
+	}
+	for i := range b.Segments {
+		switch s := &b.Segments[i]; {
+		case s.Type == elf.PT_PHDR:
+			s.FileSize = uint64(len(b.Segments)) * class.ProgramHeaderSize()
+			s.MemorySize = s.FileSize
+		case s.Type != elf.PT_LOAD && len(s.Outputs) > 0:
+			s.Offset = s.Outputs[0].Offset
+		}
+	}
+	for _, o := range b.Outputs {
+		if !o.Is(elf.SHF_ALLOC) || len(b.Segments) == 0 {
+			o.Offset = elfio.AlignUp(next, o.Align)
+			next = min(o.Offset+o.FileSize(), tooLarge)
+		}
+	}
+	b.SectionTable = elfio.AlignUp(next, class.Word())
+	b.Size = b.SectionTable + uint64(1+len(b.Outputs))*class.SectionHeaderSize()
+}

@@ -1,0 +1,243 @@
+package layout
+
+import (
+	"cmp"
+	"debug/elf"
+	"slices"
+	"strings"
+
+	"glasslink/linker/internal/elfio"
+	"glasslink/linker/internal/resolve"
+	"glasslink/linker/internal/tables"
+)
+
+// The order of GNU ld's default script. An output that it does not name is an orphan, and goes to
+// the place in brackets that suits its flags.
+var (
+	forLoader = strings.Fields(`.interp (notes) .hash .gnu.hash .dynsym .dynstr .gnu.version .gnu.version_d .gnu.version_r
+		.rela.dyn .rel.dyn .rela.plt .rel.plt`)
+	code      = strings.Fields(`.init .plt .plt.got .plt.sec .text (code) .fini`)
+	constants = strings.Fields(`.rodata (constants) .rodata1 .eh_frame_hdr .eh_frame .sframe .gcc_except_table`)
+	relro     = strings.Fields(`(writable-frames) .tdata (thread-data) .tbss (thread-bss) .preinit_array .init_array .fini_array
+		.ctors .dtors .jcr .data.rel.ro .dynamic .got`)
+	data  = strings.Fields(`.got.plt .data (data) .data1`)
+	bss   = strings.Fields(`.bss (bss) .lbss`)
+	large = strings.Fields(`.lrodata .ldata`)
+
+	unloaded = strings.Fields(`.stab .stabstr .comment (unloaded) .gnu.build.attributes .debug_aranges .debug_pubnames .debug_info
+		.debug_abbrev .debug_line .debug_frame .debug_str .debug_loc .debug_macinfo .debug_pubtypes .debug_ranges .debug_addr
+		.debug_line_str .debug_loclists .debug_macro .debug_names .debug_rnglists .debug_str_offsets (debug)`)
+	loaded = slices.Concat(forLoader, code, constants, relro, data, bss, large)
+)
+
+// slot gives an output's word in the lists above.
+func (o *Output) slot() string {
+	known := !strings.HasPrefix(o.Title, "(")
+	switch {
+	case !o.Is(elf.SHF_ALLOC) && known && slices.Contains(unloaded, o.Title):
+		return o.Title
+	case !o.Is(elf.SHF_ALLOC) && strings.HasPrefix(o.Title, ".debug"):
+		return "(debug)"
+	case !o.Is(elf.SHF_ALLOC):
+		return "(unloaded)"
+	case o.Is(elf.SHF_WRITE) && (o.Title == ".eh_frame" || o.Title == ".gcc_except_table"):
+		return "(writable-frames)"
+	case o.Is(elf.SHF_TLS) && o.Title != ".tdata" && o.Title != ".tbss":
+		if o.Type == elf.SHT_NOBITS {
+			return "(thread-bss)"
+		}
+		return "(thread-data)"
+	case known && slices.Contains(loaded, o.Title):
+		return o.Title
+	case o.Type == elf.SHT_NOTE:
+		return "(notes)"
+	case o.Type == elf.SHT_NOBITS:
+		return "(bss)"
+	case o.Is(elf.SHF_WRITE):
+		return "(data)"
+	case o.Is(elf.SHF_EXECINSTR):
+		return "(code)"
+	}
+	return "(constants)"
+}
+
+// walker goes up through the address space. dot is the next free address, as in a linker script.
+type walker struct {
+	*builder
+	slots map[string][]*Output
+	dot   uint64
+	last  *Output
+
+	beforeData, dataStart uint64
+}
+
+// assignAddresses settles addresses and segments together: the program headers come first in
+// memory, so how many there are moves everything, which may change how many there are.
+func (b *builder) assignAddresses() {
+	w := &walker{builder: b, slots: b.fillSlots()}
+	class := b.p.Arch.Class
+	for count, tries := 0, 0; ; tries++ {
+		b.headersSize = class.HeaderSize() + uint64(count)*class.ProgramHeaderSize()
+		w.walk()
+		b.makeSegments()
+		const patience = 4 // after which room is only ever added, so that this ends
+		if len(b.Segments) == count || len(b.Segments) < count && tries > patience {
+			break
+		}
+		count = len(b.Segments)
+	}
+	for _, slot := range unloaded {
+		b.Outputs = append(b.Outputs, w.slots[slot]...)
+	}
+	b.marks[resolve.MarkGOT] = b.spotOf(tables.GOTPLT)
+	b.marks[resolve.MarkTLS] = Spot{b.TLS, b.firstThreadLocal()}
+}
+
+func (b *builder) fillSlots() map[string][]*Output {
+	slots := map[string][]*Output{}
+	for _, o := range b.all {
+		slots[o.slot()] = append(slots[o.slot()], o)
+	}
+	// Notes of one alignment go together, so that one segment can cover them.
+	notes := slots["(notes)"]
+	if at := slices.Index(notes, b.spotOf(tables.BuildID).Output); at > 0 {
+		notes = slices.Concat(notes[at:at+1], notes[:at], notes[at+1:])
+	}
+	slices.SortStableFunc(notes, func(x, y *Output) int { return cmp.Compare(y.Align, x.Align) })
+	slots["(notes)"] = notes
+	// A thread's block is aligned as a whole, so its template must start so.
+	var first *Output
+	for _, slot := range relro {
+		for _, o := range slots[slot] {
+			if o.Is(elf.SHF_TLS) && !o.Empty {
+				first = cmp.Or(first, o)
+				first.Align = max(first.Align, o.Align)
+			}
+		}
+	}
+	return slots
+}
+
+func (b *builder) spotOf(kind tables.Kind) Spot {
+	return Spot{b.Address(b.t.ID(kind)), b.OutputOf(b.t.ID(kind))}
+}
+
+func (w *walker) walk() {
+	o := w.p.Options
+	w.Outputs, w.last, w.relroStart, w.relroEnd = w.Outputs[:0], nil, 0, 0
+	if w.dot = o.ImageBase; !o.HasImageBase && !o.PIC() {
+		w.dot = w.p.Arch.ImageBase
+	}
+	w.mark(resolve.MarkImage)
+	w.dot += w.headersSize
+	w.place(forLoader)
+	w.separate()
+	w.place(code)
+	w.mark(resolve.MarkTextEnd)
+	w.separate()
+	w.place(constants)
+
+	// Data starts on the next page but at the same offset in it, so the file needs no padding.
+	w.beforeData = w.dot
+	readOnly := len(w.Outputs)
+	w.placeData(w.nextPage(), readOnly)
+	w.placeData(w.betterDataStart(readOnly), readOnly)
+}
+
+// separate keeps code on pages of its own, so that nothing else is executable.
+func (w *walker) separate() {
+	if w.p.Options.SeparateCode {
+		w.dot = elfio.AlignUp(w.dot, w.p.Options.MaxPageSize)
+	}
+}
+
+func (w *walker) nextPage() uint64 {
+	page := w.p.Options.MaxPageSize
+	return elfio.AlignUp(w.dot, page) + w.dot%page
+}
+
+func (w *walker) placeData(start uint64, readOnly int) {
+	word, again := w.p.Arch.Class.Word(), w.relroEnd != 0
+	w.dataStart, w.dot, w.Outputs = start, start, w.Outputs[:readOnly]
+	w.place(relro)
+	if w.p.Options.Relro && slices.ContainsFunc(w.Outputs[readOnly:], func(o *Output) bool { return !o.Empty && o.span() > 0 }) {
+		if w.relroStart, w.relroEnd = start, w.dot+w.reservedSlots(); again {
+			w.relroEnd = elfio.AlignUp(w.relroEnd, w.p.Options.MaxPageSize)
+			w.dot = w.relroEnd - w.reservedSlots()
+		}
+	}
+	w.place(data)
+	w.mark(resolve.MarkDataEnd)
+	w.marks[resolve.MarkBSS] = Spot{w.dot, cmp.Or(w.Named(".bss"), w.last)}
+	w.place(bss)
+	w.dot = elfio.AlignUp(w.dot, word)
+	for _, slot := range large {
+		if len(w.slots[slot]) > 0 {
+			w.dot = w.nextPage()
+			w.place([]string{slot})
+		}
+	}
+	w.dot = elfio.AlignUp(w.dot, word)
+	w.mark(resolve.MarkEnd)
+}
+
+// reservedSlots is how much of .got.plt the loader has finished with before the program starts.
+func (w *walker) reservedSlots() uint64 {
+	if len(w.slots[".got.plt"]) == 0 {
+		return 0
+	}
+	return tables.ReservedSlots * w.p.Arch.Class.Word()
+}
+
+// betterDataStart moves the data up. The part that becomes read-only after relocation (RELRO) must
+// end with a page, since permissions go by pages. With no such part, a move may save a page.
+func (w *walker) betterDataStart(readOnly int) uint64 {
+	page, common := w.p.Options.MaxPageSize, w.p.Options.CommonPageSize
+	if w.relroEnd == 0 {
+		first, last := -w.dataStart%common, w.dot%common
+		if first != 0 && last != 0 && w.dataStart/common != w.dot/common && first+last <= common {
+			return elfio.AlignUp(w.beforeData, page) + (w.beforeData+common-1)&(page-common)
+		}
+		return w.dataStart
+	}
+	start := elfio.AlignUp(w.relroEnd, page) - w.reservedSlots()
+	for _, o := range slices.Backward(w.Outputs[readOnly:]) {
+		if !o.Empty && o.Address >= w.dataStart && o.Address < w.relroEnd-w.reservedSlots() {
+			start = (start - o.span()) &^ (o.Align - 1)
+		}
+	}
+	return max(start, w.dataStart)
+}
+
+func (w *walker) place(slots []string) {
+	for _, slot := range slots {
+		w.marks[slot] = Spot{w.dot, w.last} // for the symbols at the edges of an output that is absent
+		for _, o := range w.slots[slot] {
+			w.placeOutput(o)
+		}
+	}
+}
+
+func (w *walker) placeOutput(o *Output) {
+	if !o.Fixed {
+		start := w.dot
+		if w.last != nil && w.last.span() == 0 && o.span() == 0 && o.Is(elf.SHF_TLS) {
+			start = w.last.End() // it follows .tbss in a thread's block
+		}
+		o.Address = elfio.AlignUp(start, o.Align)
+	}
+	w.Outputs = append(w.Outputs, o)
+	if o.Empty {
+		return
+	}
+	if o.Title == ".bss" || o.Title == ".ldata" {
+		last := w.Places[o.Sections[len(o.Sections)-1]]
+		o.Size = elfio.AlignUp(o.Address+last.At+last.Size, w.p.Arch.Class.Word()) - o.Address
+	}
+	if w.last == nil || w.last.span() > 0 || o.span() > 0 {
+		w.dot = o.Address + o.span()
+	}
+	w.last = o
+}
+
+func (w *walker) mark(name string) { w.marks[name] = Spot{w.dot, w.last} }

@@ -1,0 +1,176 @@
+package layout
+
+import (
+	"cmp"
+	"debug/elf"
+	"slices"
+
+	"glasslink/linker/internal/elfio"
+	"glasslink/linker/internal/sections"
+	"glasslink/linker/internal/tables"
+)
+
+// inMemory lists the outputs that are loaded, by address.
+func (b *builder) inMemory() []*Output {
+	list := slices.DeleteFunc(slices.Clone(b.Outputs), func(o *Output) bool { return o.Empty || !o.Is(elf.SHF_ALLOC) })
+	slices.SortStableFunc(list, func(x, y *Output) int { return cmp.Compare(x.Address, y.Address) })
+	return list
+}
+
+// makeSegments lists the program headers in GNU ld's order. Their file offsets come later.
+func (b *builder) makeSegments() {
+	list, class := b.inMemory(), b.p.Arch.Class
+	loads := b.makeLoads(list)
+	b.Segments = nil
+	cover := func(kind elf.ProgType, o *Output) {
+		if o != nil && !o.Empty && o.Is(elf.SHF_ALLOC) {
+			b.Segments = append(b.Segments, covering(kind, o))
+		}
+	}
+	if interp := b.Named(".interp"); interp != nil && !interp.Empty && len(loads) > 0 && loads[0].hasHeaders {
+		b.Segments = append(b.Segments, Segment{ProgramHeader: elfio.ProgramHeader{
+			Type: elf.PT_PHDR, Flags: elf.PF_R, Offset: class.HeaderSize(), Address: loads[0].Address + class.HeaderSize(), Align: class.Word(),
+		}})
+	}
+	cover(elf.PT_INTERP, b.Named(".interp"))
+	b.Segments = append(b.Segments, loads...)
+	cover(elf.PT_DYNAMIC, b.spotOf(tables.Dynamic).Output)
+	b.addNotes(list)
+	b.addThreadLocal()
+	cover(elf.PT_GNU_PROPERTY, b.Named(sections.PropertyNote))
+	cover(elf.PT_GNU_EH_FRAME, b.spotOf(tables.FrameHeader).Output)
+	if b.t.Stack != 0 {
+		const stackAlign = 16
+		b.Segments = append(b.Segments, Segment{ProgramHeader: elfio.ProgramHeader{
+			Type: elf.PT_GNU_STACK, Flags: b.t.Stack, MemorySize: b.p.Options.StackSize, Align: stackAlign,
+		}})
+	}
+	b.addRelro(list)
+}
+
+func covering(kind elf.ProgType, outputs ...*Output) Segment {
+	s := Segment{ProgramHeader: elfio.ProgramHeader{Type: kind, Flags: elf.PF_R, Address: outputs[0].Address}}
+	for _, o := range outputs {
+		s.add(o)
+	}
+	return s
+}
+
+func (s *Segment) add(o *Output) {
+	s.Outputs, s.Align = append(s.Outputs, o), max(s.Align, o.Align)
+	if o.span() > 0 || s.Type == elf.PT_TLS {
+		s.MemorySize = o.End() - s.Address
+	}
+	if o.FileSize() > 0 {
+		s.FileSize = s.MemorySize
+	}
+	if o.Is(elf.SHF_WRITE) {
+		s.Flags |= elf.PF_W
+	}
+	if o.Is(elf.SHF_EXECINSTR) {
+		s.Flags |= elf.PF_X
+	}
+}
+
+// makeLoads groups the outputs into the runs of pages that the loader maps.
+func (b *builder) makeLoads(list []*Output) (loads []Segment) {
+	page := b.p.Options.MaxPageSize
+	for _, o := range list {
+		if len(loads) == 0 || b.startsSegment(&loads[len(loads)-1], o) {
+			loads = append(loads, Segment{ProgramHeader: elfio.ProgramHeader{Type: elf.PT_LOAD, Flags: elf.PF_R, Address: o.Address, Align: page}})
+		}
+		loads[len(loads)-1].add(o)
+	}
+	if len(list) == 0 || list[0].Address < b.headersSize {
+		return loads
+	}
+
+	// The ELF header and the program headers are mapped too, just below the first section.
+	first := &loads[0]
+	start := (first.Address - b.headersSize) &^ (page - 1)
+	if own := (first.Address&^(page-1) - b.headersSize) &^ (page - 1); b.p.Options.SeparateCode && list[0].Is(elf.SHF_EXECINSTR) && own < first.Address {
+		return slices.Insert(loads, 0, Segment{hasHeaders: true, ProgramHeader: elfio.ProgramHeader{
+			Type: elf.PT_LOAD, Flags: elf.PF_R, Address: own, FileSize: b.headersSize, MemorySize: b.headersSize, Align: page,
+		}})
+	}
+	first.FileSize, first.MemorySize = first.FileSize+first.Address-start, first.MemorySize+first.Address-start
+	first.Address, first.hasHeaders = start, true
+	if bits := first.Align | start; bits&-bits < first.Align {
+		first.Align = bits & -bits
+	}
+	return loads
+}
+
+// startsSegment tells whether an output cannot share the segment before it.
+func (b *builder) startsSegment(s *Segment, o *Output) bool {
+	page, last := b.p.Options.MaxPageSize, s.Outputs[len(s.Outputs)-1]
+	end := last.Address + last.span()
+	switch {
+	case o.Address < end:
+		return true
+	case (end-1)/page == o.Address/page: // a page has one set of permissions
+		return false
+	case o.Address >= elfio.AlignUp(end, page)+page: // a gap would be stored in the file
+		return true
+	case last.FileSize() < last.span() && o.FileSize() == o.span(): // so would the zeros of a .bss
+		return true
+	case b.p.Options.SeparateCode && (s.Flags&elf.PF_X != 0) != o.Is(elf.SHF_EXECINSTR):
+		return true
+	}
+	return s.Flags&elf.PF_W == 0 && o.Is(elf.SHF_WRITE)
+}
+
+func (b *builder) addNotes(list []*Output) {
+	var previous *Output
+	for _, o := range list {
+		switch {
+		case o.Type != elf.SHT_NOTE:
+			continue
+		case previous != nil && previous.Align == o.Align && elfio.AlignUp(previous.End(), o.Align) == o.Address:
+			b.Segments[len(b.Segments)-1].add(o)
+		default:
+			b.Segments = append(b.Segments, covering(elf.PT_NOTE, o))
+		}
+		previous = o
+	}
+}
+
+func (b *builder) threadLocal() []*Output {
+	return slices.DeleteFunc(b.inMemory(), func(o *Output) bool { return !o.Is(elf.SHF_TLS) })
+}
+
+func (b *builder) firstThreadLocal() *Output {
+	if list := b.threadLocal(); len(list) > 0 {
+		return list[0]
+	}
+	return nil
+}
+
+// addThreadLocal describes the template of each thread's variables. On x86 they end at the thread pointer.
+func (b *builder) addThreadLocal() {
+	if list := b.threadLocal(); len(list) > 0 {
+		s := covering(elf.PT_TLS, list...)
+		s.Flags = elf.PF_R
+		b.Segments = append(b.Segments, s)
+		b.TLS, b.TP = s.Address, s.Address+elfio.AlignUp(s.MemorySize, s.Align)
+	}
+}
+
+func (b *builder) addRelro(list []*Output) {
+	list = slices.DeleteFunc(slices.Clone(list), func(o *Output) bool {
+		return o.Address < b.relroStart || o.Address >= b.relroEnd || o.span() == 0
+	})
+	if len(list) == 0 {
+		return
+	}
+	s := covering(elf.PT_GNU_RELRO, list...)
+	s.Flags, s.Align, s.MemorySize = elf.PF_R, 1, b.relroEnd-s.Address
+	s.FileSize = min(s.FileSize, s.MemorySize)
+	b.Segments = append(b.Segments, s)
+	// The loader protects whole pages, and they must all be mapped.
+	for i := range b.Segments {
+		if load := &b.Segments[i]; load.Type == elf.PT_LOAD && slices.Contains(load.Outputs, list[len(list)-1]) {
+			load.MemorySize = max(load.MemorySize, b.relroEnd-load.Address)
+		}
+	}
+}

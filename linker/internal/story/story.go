@@ -1,0 +1,89 @@
+// Package story turns the tables of a link into its record.
+//
+// It decides nothing. It only gathers what the passes found, and renumbers it to leave out what
+// played no part, such as the thousands of names that only the C library mentions.
+package story
+
+import (
+	"glasslink/linker/internal/image"
+	"glasslink/linker/internal/layout"
+	"glasslink/linker/internal/resolve"
+	"glasslink/linker/internal/sections"
+	"glasslink/linker/internal/tables"
+	"glasslink/linker/record"
+)
+
+// Link is what the passes have made so far. Those that did not run leave nil.
+type Link struct {
+	Program *resolve.Program
+	Kept    *sections.Selection
+	Tables  *tables.Tables
+	Cuts    *sections.Cuts
+	Layout  *layout.Layout
+	Image   *image.Image
+	Written bool
+}
+
+type teller struct {
+	Link
+	*record.Record
+	symbolIDs  []record.SymbolID  // by resolve.SymbolID
+	sectionIDs []record.SectionID // by resolve.SectionID
+	sources    []resolve.SectionID // by record.SectionID
+}
+
+// Tell makes the record.
+func Tell(link Link) *record.Record {
+	p := link.Program
+	t := &teller{Link: link, Record: &record.Record{Args: p.Options.Args, Machine: p.Arch.Machine, Kind: p.Options.Kind, EntrySymbol: record.None}}
+	switch {
+	case link.Written:
+		t.Reached, t.Origin = record.Completed, newOrigins(t).at
+	case link.Image != nil:
+		t.Reached = record.Placed
+	case p.Complete:
+		t.Reached = record.Resolved
+	}
+	t.tellSections()
+	t.tellSymbols()
+	t.tellSteps()
+	t.tellFiles()
+	if link.Image != nil {
+		t.tellLayout()
+	}
+	t.Relocations = t.relocations
+	return t.Record
+}
+
+func (t *teller) symbolID(id resolve.SymbolID) record.SymbolID {
+	if id < 0 {
+		return record.None
+	}
+	return t.symbolIDs[id]
+}
+
+func (t *teller) sectionID(id resolve.SectionID) record.SectionID {
+	if id < 0 {
+		return record.None
+	}
+	return t.sectionIDs[id]
+}
+
+func (t *teller) relocations(section record.SectionID) (list []record.Relocation) {
+	id := t.sources[section]
+	if int(id) >= t.Program.NumSections {
+		return nil
+	}
+	f, i := t.Program.Owner(id)
+	if t.Image != nil {
+		list = t.Image.Explain(f, i)
+	} else {
+		for w := tables.Reader(t.Program).Walk(f, i); w.Next(); {
+			list = append(list, w.Describe())
+		}
+	}
+	for n := range list {
+		list[n].Symbol = t.symbolID(resolve.SymbolID(list[n].Symbol))
+	}
+	return list
+}

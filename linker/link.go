@@ -1,0 +1,159 @@
+package linker
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"glasslink/linker/diag"
+	"glasslink/linker/internal/advice"
+	"glasslink/linker/internal/linkmap"
+	"glasslink/linker/internal/options"
+	"glasslink/linker/internal/report"
+	"glasslink/linker/internal/resolve"
+	"glasslink/linker/internal/story"
+	"glasslink/linker/record"
+)
+
+// Link runs the linker. Whatever is wrong with the arguments or the inputs, it is in the Result.
+func Link(request Request) *Result {
+	request.fillDefaults()
+	l := run(request)
+	if len(l.result.Diagnostics) > 0 && l.Program != nil {
+		l.advise()
+	}
+	if !request.Record && !l.result.Explain {
+		l.result.Record = nil
+	}
+	return l.result
+}
+
+func (r *Request) fillDefaults() {
+	if r.Buffer == nil {
+		r.Buffer = inMemory
+	}
+	if r.SameFile == nil {
+		r.SameFile = func(a, b string) bool { return path.Clean(a) == path.Clean(b) }
+	}
+	if r.Getenv == nil {
+		r.Getenv = func(string) string { return "" }
+	}
+}
+
+func inMemory(_ string, size int) ([]byte, error) { return make([]byte, size), nil }
+
+// link is one run in progress.
+type link struct {
+	story.Link
+	request     Request
+	result      *Result
+	options     *options.Options
+	host        resolve.Host
+	keepsRecord bool
+	log         report.Log
+}
+
+func run(request Request) (l *link) {
+	l = &link{request: request, result: &Result{}}
+	defer func() {
+		// The last net. Whatever reaches it is a bug of ours, and is reported as one.
+		if cause := recover(); cause != nil {
+			l.log.Add(report.Error("internal-error", "cause", cause))
+			l.Program = nil
+		}
+		l.result.Diagnostics = l.log.Diagnostics
+		if l.result.Failed = l.log.Failed(); l.result.Failed {
+			l.result.Output = nil
+		}
+	}()
+	if l.readArguments() {
+		l.runPasses()
+		l.describe()
+	}
+	return l
+}
+
+// readArguments tells whether there is anything to link.
+func (l *link) readArguments() bool {
+	request, result := l.request, l.result
+	o := options.Parse(request.Args, request.Files.ReadFile, &l.log)
+	l.options, l.host = o, resolve.Host{ReadFile: request.Files.ReadFile, SameFile: request.SameFile, Getenv: request.Getenv}
+	l.keepsRecord = request.Record || o.Explain || o.MapFile != "" || o.CrossReference
+	result.Path, result.Executable = o.Output, o.Kind != record.Relocatable
+	result.Explain, result.ExplainPath, result.Language = o.Explain, o.ExplainFile, o.Language
+	if fromEnvironment := request.Getenv("LD_RUN_PATH"); len(o.RunPath) == 0 && fromEnvironment != "" {
+		o.RunPath = []string{fromEnvironment}
+	}
+	switch {
+	case o.Help || o.Version:
+		if l.log, result.Stdout = (report.Log{}), options.Version; o.Help {
+			result.Stdout = options.Help()
+		}
+		return false
+	case o.ShowVersion:
+		result.Stdout = options.Version
+		return len(o.Items) > 0 && !l.log.Failed()
+	}
+	return !l.log.Failed()
+}
+
+func (l *link) failed() bool {
+	isWarning := func(d diag.Diagnostic) bool { return d.Severity == diag.Warning }
+	if !l.log.Failed() && l.options.FatalWarnings && slices.ContainsFunc(l.log.Diagnostics, isWarning) {
+		l.log.Add(report.Error("fatal-warnings"))
+	}
+	return l.log.Failed()
+}
+
+// describe makes the record, and what -t, -Map and --cref print.
+func (l *link) describe() {
+	o, result := l.options, l.result
+	if o.Trace > 0 && len(l.Program.Trace) > 0 {
+		result.Stdout += strings.Join(l.Program.Trace, "\n") + "\n"
+	}
+	if !l.keepsRecord {
+		return
+	}
+	result.Record = story.Tell(l.Link)
+	var text []byte
+	if o.MapFile != "" {
+		text = linkmap.Map(result.Record, o.Output, l.Program.Arch.Format)
+	}
+	if o.CrossReference {
+		text = append(text, linkmap.CrossReference(result.Record)...)
+	}
+	if o.MapFile == "" || o.MapFile == "-" {
+		result.Stdout += string(text)
+	} else if l.mayWrite(o.MapFile) {
+		result.MapPath, result.Map = o.MapFile, text
+	}
+	if o.ExplainFile != "" && !l.mayWrite(o.ExplainFile) {
+		result.Explain = false
+	}
+}
+
+// mayWrite refuses to put a report where an input is.
+func (l *link) mayWrite(name string) bool {
+	isInput := slices.ContainsFunc(l.Program.Files, func(f *resolve.File) bool { return l.request.SameFile(f.Path, name) })
+	if isInput {
+		l.log.Add(report.Error("output-is-input", "file", name))
+	}
+	return !isInput
+}
+
+// advise finds the causes of the diagnostics. That needs the record, and links that only try a fix.
+func (l *link) advise() {
+	trial := l.request
+	trial.Buffer, trial.Record = inMemory, true
+	rec := l.result.Record
+	if rec == nil {
+		if rec = run(trial).result.Record; rec == nil {
+			return
+		}
+	}
+	trial.Record = false
+	l.result.Diagnostics = advice.Explain(l.result.Diagnostics, rec, trial.Files.ReadFile, func(args []string) bool {
+		trial.Args = args
+		return !run(trial).result.Failed
+	})
+}

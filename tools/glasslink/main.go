@@ -23,6 +23,7 @@ type command struct {
 
 var commands = []command{
 	// One line a subcommand, in the order that the usage text lists them.
+	{"ld", msgLD, ldCommand},
 	{"pack", msgPackSummary, packCommand},
 	{"serve", msgServe, serve},
 }

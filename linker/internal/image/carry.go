@@ -2,4 +2,6 @@ package image
 
 import "glasslink/linker/record"
 
-func (im *Image) explainCarried(r *relocator, entry *record.Relocation) { entry.Outcome = record.Carried }
+func (im *Image) explainCarried(r *relocator, entry *record.Relocation) {
+	entry.Outcome = record.Carried
+}

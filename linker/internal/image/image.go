@@ -144,4 +144,6 @@ func (im *Image) made(kind tables.Kind) []byte {
 	return nil
 }
 
-func (im *Image) writer(b []byte) *elfio.Writer { return &elfio.Writer{Class: im.p.Arch.Class, Rest: b} }
+func (im *Image) writer(b []byte) *elfio.Writer {
+	return &elfio.Writer{Class: im.p.Arch.Class, Rest: b}
+}

@@ -23,13 +23,13 @@ type Definition struct {
 
 // Spots in the layout that are not the edge of an output section.
 const (
-	MarkImage     = "(image)"
-	MarkTextEnd   = "(end of text)"
-	MarkDataEnd   = "(end of data)"
-	MarkBSS       = "(start of bss)"
-	MarkEnd       = "(end)"
-	MarkGOT       = "(got)"
-	MarkTLS       = "(tls)"
+	MarkImage   = "(image)"
+	MarkTextEnd = "(end of text)"
+	MarkDataEnd = "(end of data)"
+	MarkBSS     = "(start of bss)"
+	MarkEnd     = "(end)"
+	MarkGOT     = "(got)"
+	MarkTLS     = "(tls)"
 )
 
 // GOTName is the symbol at the base of the global offset table.

@@ -27,8 +27,8 @@ type Link struct {
 type teller struct {
 	Link
 	*record.Record
-	symbolIDs  []record.SymbolID  // by resolve.SymbolID
-	sectionIDs []record.SectionID // by resolve.SectionID
+	symbolIDs  []record.SymbolID   // by resolve.SymbolID
+	sectionIDs []record.SectionID  // by resolve.SectionID
 	sources    []resolve.SectionID // by record.SectionID
 }
 

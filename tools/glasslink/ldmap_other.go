@@ -1,0 +1,10 @@
+//go:build !unix
+
+package main
+
+import (
+	"io"
+	"os"
+)
+
+func mapFile(f *os.File, _ int) ([]byte, error) { return io.ReadAll(f) }

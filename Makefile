@@ -1,6 +1,7 @@
 # make run [PORT=8080]   build the site and serve it on loopback
 # make test              linters, type checks and every test
 # make dist              the static site in dist/, and the command with the site inside in bin/
+# make bench             speed and memory beside the peers, as in docs/performance.md
 # make screenshot        docs/screenshot.png
 #
 # run and dist pack this machine's toolchain if they can. PACK=DIR takes a ready pack, PACK=none none.
@@ -10,7 +11,7 @@ NPM = node_modules/.package-lock.json
 WASM_ENGINE = GOOS=wasip1 GOARCH=wasm
 WASM_PAGE = GOOS=js GOARCH=wasm
 
-.PHONY: run dist test lint system-packages screenshot clean
+.PHONY: run dist test bench lint system-packages screenshot clean
 .NOTPARALLEL:
 
 run: dist
@@ -33,6 +34,12 @@ endif
 # -count=1, because go's test cache cannot see the compilers and browser that tests run.
 test: system-packages lint
 	go test -count=1 -timeout 30m ./...
+
+# One package at a time, so that nothing else runs while one is timed.
+bench: $(NPM)
+	@sh tools/system-packages.sh bench
+	go run ./tools/bench
+	go test -p 1 -run '^$$' -bench . -timeout 30m ./internal/machine ./site/e2e
 
 lint: $(NPM)
 	@unformatted=$$(gofmt -l $$(ls -d */ | grep -v node_modules)); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }

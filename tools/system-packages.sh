@@ -1,8 +1,9 @@
 #!/bin/sh
 # Installs the Debian or Ubuntu packages that the tests need and this machine lacks.
-# Where it cannot, it names them and fails.
+# Where it cannot, it names them and fails. Given "bench", it adds those of the benchmarks.
 set -eu
 
+purpose=${1:-test}
 missing=
 have() { command -v "$1" >/dev/null 2>&1; }
 links32() { echo 'int main(void) { return 0; }' | "$1" -m32 -static -x "$2" -o /dev/null - 2>/dev/null; }
@@ -24,6 +25,12 @@ look() {
 	need gdb have gdb
 	need chromium has_browser
 	need fonts-wqy-microhei has_chinese_font
+	[ "$purpose" = bench ] || return 0
+	need libpython3.11-dev test -f /usr/lib/python3.11/config-3.11-x86_64-linux-gnu/python.o
+	need llvm-14-dev test -f /usr/lib/llvm-14/lib/libLLVMCore.a
+	need zlib1g-dev test -f /usr/include/zlib.h
+	need libexpat1-dev test -f /usr/include/expat.h
+	need libncurses-dev test -f /usr/include/term.h
 }
 
 look

@@ -1,6 +1,8 @@
 // Fetches a file of the site. The browser gunzips several times faster than wasm does, and
 // while the rest is still on its way.
 
+type Chunk = Uint8Array<ArrayBuffer>;
+
 export interface Download {
   address: string;
   /** Passes over the browser's cached copy. */
@@ -9,22 +11,22 @@ export interface Download {
   progress(received: number): void;
 }
 
-export async function download({ address, fresh, gzipped, progress }: Download): Promise<Uint8Array<ArrayBuffer>> {
+export async function download({ address, fresh, gzipped, progress }: Download): Promise<Chunk> {
   const response = await fetch(address, { cache: fresh ? "reload" : "default" });
   if (!response.ok || !response.body) throw `HTTP ${response.status}`;
   let received = 0;
-  const counter = new TransformStream<Uint8Array<ArrayBuffer>, BufferSource>({
-    transform(chunk: Uint8Array<ArrayBuffer>, out: TransformStreamDefaultController<BufferSource>): void {
+  const counter = new TransformStream<Chunk, Chunk>({
+    transform(chunk: Chunk, out: TransformStreamDefaultController<Chunk>): void {
       received += chunk.length;
       progress(received);
       out.enqueue(chunk);
     },
   });
   const counted = response.body.pipeThrough(counter);
-  const content = gzipped ? counted.pipeThrough(new DecompressionStream("gzip")) : counted;
+  const content = gzipped ? counted.pipeThrough<Chunk>(new DecompressionStream("gzip")) : counted;
   // A Response would word every failure of its stream as "Failed to fetch".
-  const chunks: Uint8Array[] = [];
-  await content.pipeTo(new WritableStream({ write: (chunk: Uint8Array): void => void chunks.push(chunk) }));
+  const chunks: Chunk[] = [];
+  await content.pipeTo(new WritableStream({ write: (chunk: Chunk): void => void chunks.push(chunk) }));
   const whole = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
   let at = 0;
   for (const chunk of chunks) {

@@ -41,6 +41,8 @@ func (e *Engine) act(a view.Action, files []wire.File) {
 		if a.Args.Has("show") {
 			e.reply.Command = new(a.Value())
 		}
+	case "recall", "complete":
+		e.editLine(a)
 	case "stop":
 		e.stop()
 	case "dismiss":

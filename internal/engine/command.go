@@ -36,6 +36,7 @@ func (e *Engine) run(line string) {
 	e.notices = e.lastingNotices()
 	e.desk.command = frame.Command{Line: strings.TrimSpace(line)}
 	e.workspace.Lang = e.lang
+	e.history.add(line)
 	c := &command{engine: e}
 	c.job = e.workspace.Start(line, workspace.Terminal{Stdout: c, Stderr: c, Interactive: [3]bool{true, true, true}})
 	e.task = c

@@ -32,6 +32,7 @@ type Engine struct {
 	notices   []frame.Notice
 	undo      []view.File // what the latest notice offers back
 	workspace *workspace.Workspace
+	history   history
 
 	// task is the long work under way: a command line, or something that a view began.
 	task view.Task

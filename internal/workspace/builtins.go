@@ -16,8 +16,8 @@ import (
 
 type command func(sh *shell, args []string) int
 
-// builtin gives the command that the shell has by this name, or nil.
-func builtin(name string) command {
+// builtins gives the shell's own commands, by name.
+func builtins() map[string]command {
 	return map[string]command{
 		"ld": (*shell).ld, "gcc": (*shell).gcc, "cc": (*shell).gcc,
 		"ldd": (*shell).ldd, "setarch": (*shell).setarch,
@@ -34,7 +34,7 @@ func builtin(name string) command {
 		"rm":    fileCommand("rRf", 1, "[-rf] FILE...", (*shell).rm),
 		"mkdir": fileCommand("p", 1, "[-p] FOLDER...", (*shell).mkdir),
 		"chmod": (*shell).chmod,
-	}[name]
+	}
 }
 
 func (sh *shell) cd(args []string) int {
@@ -75,10 +75,7 @@ func (sh *shell) echo(args []string) int {
 func (sh *shell) help([]string) int {
 	io.WriteString(sh.out[1], msgHelp.In(sh.w.Lang))
 	if sh.havePack() {
-		names, _ := sh.w.fs.List("/usr/bin")
-		// The longer names are those behind the links, such as x86_64-linux-gnu-as.
-		names = slices.DeleteFunc(names, func(name string) bool { return strings.Contains(name, "-") || builtin(name) != nil })
-		fmt.Fprintln(sh.out[1], sh.say(msgHelpPack, strings.Join(names, " ")))
+		fmt.Fprintln(sh.out[1], sh.say(msgHelpPack, strings.Join(sh.w.packCommands(), " ")))
 	}
 	return 0
 }

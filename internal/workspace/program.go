@@ -17,7 +17,7 @@ const instructionsPerLook = 100_000
 
 // run runs a command whose words have been expanded.
 func (sh *shell) run(args []string) int {
-	if command := builtin(args[0]); command != nil {
+	if command := builtins()[args[0]]; command != nil {
 		return command(sh, args)
 	}
 	return sh.external(args)

@@ -16,6 +16,7 @@ func (p *page) listen() {
 	dom.On("click", func(e dom.Event) { p.click(e.Target()) })
 	dom.On("keydown", p.keydown)
 	dom.On("input", func(e dom.Event) {
+		p.typing = e.Target().Is("#command")
 		if control, action := e.Target().Nearest("data-input"); control.Exists() {
 			p.send(withValue(action, control))
 		}
@@ -48,6 +49,7 @@ func (p *page) enter(target dom.Element) bool {
 	if !box.Exists() {
 		return false
 	}
+	p.typing = false
 	p.send(withValue(action, box))
 	if !box.Is("#command") {
 		box.SetValue("")
@@ -63,6 +65,10 @@ func (p *page) keydown(e dom.Event) {
 	owner, action := target.Nearest("data-key-" + strings.ToLower(key))
 	switch {
 	case key == "Enter" && p.enter(target):
+	case owner.Exists() && owner.Is("#command"):
+		if !p.editCommand(key, action, owner) {
+			return
+		}
 	case owner.Exists():
 		p.send(action)
 	case (key == "Enter" || key == " ") && target.Is("[data-click]:not(button)"):
@@ -71,6 +77,18 @@ func (p *page) keydown(e dom.Event) {
 		return
 	}
 	e.Consume()
+}
+
+// editCommand sends a key of the Command box, unless the browser has a better use for it: the
+// arrows move through a text of several lines, and Tab leaves the box unless it follows typing.
+func (p *page) editCommand(key, action string, box dom.Element) bool {
+	typing := p.typing
+	p.typing = false
+	if key == "Tab" && !typing || key != "Tab" && strings.Contains(box.Value(), "\n") {
+		return false
+	}
+	p.send(withValue(action, box))
+	return true
 }
 
 func (p *page) listenForDrops() {

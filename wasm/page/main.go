@@ -29,6 +29,7 @@ type page struct {
 	// fetching holds the downloads under way, and fetched those that were tried before.
 	fetching, fetched map[string]bool
 	storeFailed       bool
+	typing            bool // the last thing done was to type in the Command box
 }
 
 func main() {

@@ -93,6 +93,8 @@ func prompt(c *view.Context, p *Page) g.Node {
 		h.Label(h.For("command"), c.T(msgCommand)),
 		h.Div(h.Class("line"), h.Data("folder", view.Printable(p.Folder)),
 			h.Textarea(h.ID("command"), h.Rows("1"), h.Placeholder("ld -o prog main.o …"), view.OnEnter(view.Do("run")),
+				view.OnKey("ArrowUp", view.Do("recall", "step", "-1")), view.OnKey("ArrowDown", view.Do("recall", "step", "1")),
+				view.OnKey("Tab", view.Do("complete")),
 				g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"), g.Attr("autocorrect", "off"), g.Attr("enterkeyhint", "go"))),
 		h.Button(h.Type("button"), h.Class("button primary"), h.Data("submit", "command"), c.T(msgRun)),
 		h.Button(h.Type("button"), h.ID("stop"), components.Classes{"button": true, "live": p.Command.Running}, view.OnClick(view.Do("stop")), c.T(msgStop)),

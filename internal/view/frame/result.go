@@ -34,6 +34,7 @@ func result(c *view.Context, p *Page) g.Node {
 		return h.Div(h.Class("notice"), h.Role("alert"), h.P(c.T(n.Message, n.Args...)),
 			g.If(n.Undo, c.Button(view.Do("undo"), true, c.T(msgUndo))), c.Button(view.Do("dismiss"), true, c.T(msgDismiss)))
 	})
+	nodes = append(nodes, choices(p.Command.Choices))
 	if p.Command.Linked {
 		nodes = append(nodes, verdict(c))
 	}
@@ -73,5 +74,6 @@ func verdict(c *view.Context) g.Node {
 		h.Span(h.Class("save"),
 			g.If(r.Kind == record.Executable || r.Kind == record.PIE,
 				h.Span(h.Class("muted"), c.T(msgHowTo), g.Text(" "), view.Words("chmod +x "+file+" && ./"+file))),
+			g.If(r.Kind == record.Executable || r.Kind == record.PIE, runButton(c, output.Name)),
 			c.Button(view.Do("download-output"), true, c.T(msgSave))))
 }

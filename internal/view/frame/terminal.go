@@ -1,30 +1,36 @@
 package frame
 
 import (
+	"path"
+	"strings"
+
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
 	"glasslink/internal/view"
 	"glasslink/internal/view/lang"
+	"glasslink/internal/view/problem"
 )
 
 var (
-	msgOutput   = lang.M("Output", "输出")
-	msgCut      = lang.M("Earlier output is not shown.", "更早的输出未显示。")
-	msgStatus   = lang.M("exit status %d", "退出状态 %d")
-	msgStopped  = lang.M("stopped", "已停止")
-	msgRunning  = lang.M("running…", "正在运行……")
-	msgFetching = lang.M("fetching %s…", "正在下载 %s……")
-	msgInput    = lang.M("The program's input: type a line, then Enter", "程序的输入：输入一行后按回车")
-	msgEndInput = lang.M("End the input", "结束输入")
+	msgOutput     = lang.M("Output", "输出")
+	msgRunProgram = lang.M("Run %s", "运行 %s")
+	msgCut        = lang.M("Earlier output is not shown.", "更早的输出未显示。")
+	msgStatus     = lang.M("exit status %d", "退出状态 %d")
+	msgStopped    = lang.M("stopped", "已停止")
+	msgRunning    = lang.M("running…", "正在运行……")
+	msgFetching   = lang.M("fetching %s…", "正在下载 %s……")
+	msgInput      = lang.M("The program's input: type a line, then Enter", "程序的输入：输入一行后按回车")
+	msgEndInput   = lang.M("End the input", "结束输入")
 )
 
 // Command is the last command line, and what came of it so far.
 type Command struct {
-	Line   string
-	Linked bool   // it made the view.Context's Link
-	Output string // what it printed, less that link's diagnostics
-	Cut    bool   // Output is only the end
+	Line    string
+	Linked  bool     // it made the view.Context's Link
+	Output  string   // what it printed, less that link's diagnostics
+	Choices []string // the ways in which the line being typed could go on
+	Cut     bool     // Output is only the end
 
 	Running  bool
 	Reading  bool   // it waits for a line of input
@@ -64,4 +70,20 @@ func terminal(c *view.Context, command Command) g.Node {
 	return h.Div(h.ID("output"), h.Role("log"), h.TabIndex("0"), h.Aria("label", c.S(msgOutput)), h.Div(
 		h.P(h.Class("muted"), g.If(!command.Cut, h.Hidden("")), c.T(msgCut)),
 		h.Pre(g.Text(view.PrintableText(command.Output))), state))
+}
+
+// choices shows what Tab could not choose between.
+func choices(names []string) g.Node {
+	const most = 60
+	return g.If(len(names) > 0, h.P(h.ID("choices"), h.Class("row muted"), h.Role("status"),
+		g.Map(names[:min(len(names), most)], view.Name), g.If(len(names) > most, g.Text("…"))))
+}
+
+// runButton runs a program that has just been linked.
+func runButton(c *view.Context, output string) g.Node {
+	if !path.IsAbs(output) && !strings.HasPrefix(output, "./") {
+		output = "./" + output
+	}
+	line := problem.Line([]string{output})
+	return c.Button(view.Run(line), true, c.T(msgRunProgram, line))
 }

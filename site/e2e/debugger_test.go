@@ -20,11 +20,11 @@ func (b *tab) move(english, chinese string) {
 func TestOneStoreOverwritesY(t *testing.T) {
 	for name, v := range debuggingVisitors {
 		t.Run(name, func(t *testing.T) {
-			v.Pack = true
 			b := open(t, v)
 			b.Example("clobber")
-			b.Run("ld.bfd -o prog crt0.o main.o reset.o libmini.a; ./prog")
 			b.View("debugger")
+			b.Click("#view button", b.Say("Run ./prog", "运行 ./prog"))
+			b.Want("#output", "x = 0x0, y = 0x80000000")
 			b.Want(".calls", "_start")
 			b.Want(".words", "argc", `"./prog"`)
 
@@ -56,7 +56,7 @@ func TestOneStoreOverwritesY(t *testing.T) {
 				t.Errorf("after a replay the output is %q", got)
 			}
 
-			b.Run("ld.bfd -o prog crt0.o years.o minus.o libmini.a")
+			b.Run("ld -o prog crt0.o years.o minus.o libmini.a")
 			b.Want(".debug-controls", b.Say("prog has changed since this run", "prog 已经改变"))
 			b.move("Run ./prog", "运行 ./prog")
 			b.Fill("#break-at", "reset")
@@ -76,7 +76,7 @@ func TestPictureOfLoading(t *testing.T) {
 			v.Pack = true
 			b := open(t, v)
 			b.Example("loading")
-			b.Run("gcc -fuse-ld=bfd -no-pie -o prog main.o && ./prog")
+			b.Run("gcc -no-pie -o prog main.o && ./prog")
 			printed := strings.Fields(b.Text("#output"))
 			b.View("memory")
 

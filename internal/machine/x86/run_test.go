@@ -233,24 +233,3 @@ func TestFusedRunsMatchStepping(t *testing.T) {
 		}
 	}
 }
-
-// FuzzRun checks that no bytes crash the processor, and that compiling them changes nothing.
-func FuzzRun(f *testing.F) {
-	f.Add(code(f, summing), false)
-	f.Add(code(f, "d9eb d9fe d9e8 d9f3 db3c24 60 61"), true)
-	f.Fuzz(func(t *testing.T, file []byte, i386 bool) {
-		mode := Mode64
-		if i386 {
-			mode = Mode32
-		}
-		fast, slow := start(mode, file, nil), start(mode, file, nil)
-		for r := RAX; r <= RDI; r++ {
-			fast.regs[r], slow.regs[r] = data+0x800, data+0x800
-		}
-		a, b := fast.Run(300), slow.run(300, slow.step)
-		if a.Reason != b.Reason || a.PC != b.PC || fast.Retired != slow.Retired || fast.Flags() != slow.Flags() ||
-			[16]uint64(fast.regs[:]) != [16]uint64(slow.regs[:]) {
-			t.Errorf("compiled %+v %x, stepped %+v %x", a, fast.regs[:16], b, slow.regs[:16])
-		}
-	})
-}

@@ -108,10 +108,10 @@ func (sc *Scene) variableRow(v debug.Variable) g.Node {
 	return h.Tr(
 		h.Td(h.Button(h.Type("button"), h.Class("watch"), h.Aria("label", sc.S(msgWatchName, v.Name)),
 			h.Aria("pressed", strconv.FormatBool(slices.Contains(sc.Watches, v))), view.OnClick(toggle))),
-		h.Td(view.Name(v.Name)),
+		h.Td(h.Class("variable"), view.Name(v.Name)),
 		h.Td(h.Class("mono"), marked(changed, valueText(v, now)),
 			g.If(v.Size == 4 && !changed, h.Span(h.Class("muted"), g.Textf(" %d", int32(number(now))))),
-			g.If(changed, h.Span(h.Class("muted"), g.Text(" "), sc.T(msgWas, valueText(v, before))))),
+			g.If(changed, g.Group{g.Text(" "), h.Span(h.Class("was muted"), sc.T(msgWas, valueText(v, before)))})),
 		h.Td(h.Class("num"), g.Textf("%d", v.Size)),
 		h.Td(h.Class("num"), g.Text(view.Hex(v.Addr))))
 }

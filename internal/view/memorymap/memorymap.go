@@ -27,8 +27,8 @@ var (
 	msgTotals = lang.M("Virtual pages mapped: %d (%s). Touched, and so in need of physical memory: %d (%s).",
 		"已映射的虚拟页：%d（%s）。其中被访问过、因而需要物理内存的：%d（%s）。")
 	msgKernel   = lang.M("The kernel's part", "内核部分")
-	msgKernel64 = lang.M("From 0xffff800000000000 up. A program cannot read or write it. User addresses end just under 2^47.",
-		"从 0xffff800000000000 往上，程序不能读写。用户地址止于略低于 2^47 处。")
+	msgKernel64 = lang.M("From 0xffff800000000000 up. A program cannot read or write it. Of the 2^48 addresses, user programs get the lower half, which ends at 2^47.",
+		"从 0xffff800000000000 往上，程序不能读写。2^48 个地址中，用户程序只有低的一半，止于 2^47。")
 	msgKernel32 = lang.M("A 32-bit kernel keeps everything from 0xc0000000 up. This is a 64-bit kernel, which lies beyond a 32-bit program's reach.",
 		"32 位内核占用 0xc0000000 以上的全部地址。这里是 64 位内核，它位于 32 位程序够不到的地方。")
 	msgGap       = lang.M("%s not mapped", "%s 未映射")

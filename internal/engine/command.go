@@ -104,7 +104,7 @@ func (c *command) answer(a view.Action, files []wire.File) {
 // ld is the workspace's linker. Its record fills the views.
 func (e *Engine) ld(l workspace.Linking) *linker.Result {
 	l.Record = true
-	result := link(l.Request)
+	result := linker.Link(l.Request)
 	told := problem.Text(e.lang, l.Args, result.Diagnostics)
 	_, _ = io.WriteString(l.Stdout, result.Stdout) // as in a shell, a closed pipe does not fail the link
 	_, _ = io.WriteString(l.Stderr, told)
@@ -136,7 +136,7 @@ func (e *Engine) relink(last lastCommand) {
 	if last.Digest == "" {
 		return
 	}
-	result := link(linker.Request{Args: last.Args, Files: e.workspace, Record: true})
+	result := linker.Link(linker.Request{Args: last.Args, Files: e.workspace, Record: true})
 	if digest(last.Args, result) == last.Digest {
 		e.adopt(last.Args, result)
 		e.desk.command.Linked = last.Linked

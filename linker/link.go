@@ -19,7 +19,7 @@ import (
 func Link(request Request) *Result {
 	request.fillDefaults()
 	l := run(request)
-	if len(l.result.Diagnostics) > 0 && l.Program != nil {
+	if slices.ContainsFunc(l.result.Diagnostics, advice.Helps) && l.Program != nil {
 		l.advise()
 	}
 	if !request.Record && !l.result.Explain {
@@ -143,6 +143,12 @@ func (l *link) mayWrite(name string) bool {
 
 // advise finds the causes of the diagnostics. That needs the record, and links that only try a fix.
 func (l *link) advise() {
+	defer func() {
+		// A bug in the advice must not change the link's verdict.
+		if cause := recover(); cause != nil {
+			l.result.Diagnostics = append(l.result.Diagnostics, *report.New(diag.Caution, "internal-error", "cause", cause))
+		}
+	}()
 	trial := l.request
 	trial.Buffer, trial.Record = inMemory, true
 	rec := l.result.Record

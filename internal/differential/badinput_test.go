@@ -38,7 +38,7 @@ func TestBadInput(t *testing.T) {
 		"unknown flag":        {":", "-o prog --frobnicate main.o", `--frobnicate`},
 		"flag lacks a value":  {":", "main.o -o", `-o`},
 		"unknown relocation":  {"cp main.o bad; poke " + firstRelocation + "+8 '\\xf0'", relocated, `(?s)(0xf0|240).*bad|bad.*(0xf0|240)`},
-		"relocation's symbol": {"cp main.o bad; poke " + firstRelocation + "+12 '\\xf0'", relocated, `bad.*(r_info|symbol)`},
+		"relocation's symbol": {"cp main.o bad; poke " + firstRelocation + "+12 '\\xf0'", relocated, `bad.*r_sym`},
 		"relocation's place":  {"cp main.o bad; poke " + firstRelocation + "+2 '\\xf0'", relocated, `bad.*offset`},
 		"output is an input":  {":", "-o main.o crt0.o main.o libvector.a libmini.a", `main.o.*(input|output)`},
 		"so by another name":  {"ln -s libvector.a alias", "-o alias crt0.o main.o -L. -lvector libmini.a", `(?s)libvector.a.*(input|output)`},

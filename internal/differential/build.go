@@ -63,6 +63,8 @@ func Glasslink(dir string) (Linker, error) {
 type Outcome struct {
 	Stdout, Stderr string
 	Status         int // 128 + n for signal n
+
+	wrote bool // of a link: its output is there, and is not what was there before
 }
 
 // Compile writes the case's files into the new folder dir, and makes its objects and archives.
@@ -94,7 +96,10 @@ func (c Case) Link(compiled, dir string, linker Linker) ([]Outcome, error) {
 	}
 	outcomes := make([]Outcome, len(c.links))
 	for i, link := range c.links {
+		before, absent := os.ReadFile(filepath.Join(dir, link.output()))
 		outcomes[i] = c.shell(dir, link.line, "LINKER_DIR="+string(linker), "MAP="+mapName(i))
+		after, err := os.ReadFile(filepath.Join(dir, link.output()))
+		outcomes[i].wrote = err == nil && (absent != nil || !bytes.Equal(before, after))
 	}
 	return outcomes, nil
 }
@@ -133,5 +138,5 @@ func execute(dir string, env []string, argv ...string) Outcome {
 	if wait := command.ProcessState.Sys().(syscall.WaitStatus); wait.Signaled() {
 		status = 128 + int(wait.Signal())
 	}
-	return Outcome{stdout.String(), stderr.String(), status}
+	return Outcome{Stdout: stdout.String(), Stderr: stderr.String(), Status: status}
 }

@@ -107,8 +107,8 @@ func (t *trial) compareVerdict(l link, got, want Outcome) bool {
 		t.fault("verdict: %s gives status %d, want %d:\n%.1500s", l.line, got.Status, want.Status, got.Stderr)
 		return false
 	}
-	if _, err := os.Stat(filepath.Join(t.ours, l.output())); got.Status != 0 && err == nil {
-		t.fault("verdict: %s fails and leaves %s behind", l.line, l.output())
+	if got.Status != 0 && got.wrote {
+		t.fault("verdict: %s fails and still writes %s", l.line, l.output())
 	}
 	return true
 }

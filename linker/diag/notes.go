@@ -179,11 +179,14 @@ var notes = map[Code]wording{
 	"compile-first": {
 		"ld links objects, not sources. Compile it first, with gcc -c {file}, and link {object}.",
 		"ld 链接的是目标文件，不是源文件。请先用 gcc -c {file} 编译，再链接 {object}。"},
+	"perhaps-source": {
+		"ld links objects and libraries. If this is source code, compile it first, with gcc -c.",
+		"ld 链接的是目标文件和库。如果这是源代码，请先用 gcc -c 编译它。"},
 
 	// A fix, as it is typed to the compiler driver.
 	"gcc-inputs": {
-		"It links if you give gcc: {inputs}",
-		"给 gcc 这样的输入就能链接：{inputs}"},
+		"It links if you keep your other options and give gcc: {inputs}",
+		"其他选项不变，给 gcc 这样的输入就能链接：{inputs}"},
 	"gcc-flag": {
 		"It links if you add {flag} to the gcc command.",
 		"在 gcc 命令中加上 {flag} 就能链接。"},

@@ -45,11 +45,16 @@ func Text(l lang.Lang, args []string, diagnostics []diag.Diagnostic) string {
 		for _, note := range d.Notes {
 			fmt.Fprintf(&out, "  %s\n", Sentence(l, note))
 		}
-		if d.Fix != nil {
+		if d.Fix != nil && !slices.ContainsFunc(d.Notes, isFixForDriver) {
 			fmt.Fprintf(&out, "  %s %s\n", msgFix.In(l), view.Printable(briefFix(args, d.Fix)))
 		}
 	}
 	return out.String()
+}
+
+// isFixForDriver tells whether a note already gives the fix, as it is typed to gcc.
+func isFixForDriver(note diag.Message) bool {
+	return note.Code == "gcc-inputs" || note.Code == "gcc-flag"
 }
 
 // Sentence says a headline or a note, safe to print.

@@ -32,6 +32,9 @@ var explainers = map[diag.Code]func(*advisor, *diag.Diagnostic){
 	"library-not-found":   (*advisor).libraryNotFound,
 }
 
+// Helps tells whether Explain could add anything to a diagnostic.
+func Helps(d diag.Diagnostic) bool { return explainers[d.Code] != nil || len(d.Places) > 0 }
+
 // Explain gives the diagnostics with source lines, notes and, where one is found, a command line
 // that links. read opens a file as the link did, and links tries other arguments without writing.
 func Explain(diagnostics []diag.Diagnostic, rec *record.Record, read func(path string) ([]byte, error), links func(args []string) bool) []diag.Diagnostic {

@@ -3,6 +3,7 @@ package advice
 import (
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -110,17 +111,19 @@ func (in *inputs) driverInputs(args []string) string {
 		_, isItem := c.itemAt(start + i)
 		id, isFile := in.fileNamed[word]
 		switch {
-		case strings.HasPrefix(word, "-L") && systemFile.MatchString(path.Clean(word[2:])+"/"):
 		case isItem && isFile:
-			words = append(words, quoted(in.called(id)))
-		case strings.HasPrefix(word, "-L"), strings.HasPrefix(word, "-l"), isItem && !strings.HasPrefix(word, "-"):
+			words = append(words, quoted(in.typed(id)))
+		case isItem, strings.HasPrefix(word, "-L") && !path.IsAbs(word[2:]): // the driver's own -L are absolute
 			words = append(words, quoted(word))
-		default:
+		case positional.MatchString(word):
 			words = append(words, quoted("-Wl,"+word))
 		}
 	}
 	return strings.Join(words, " ")
 }
+
+// positional flags act on the inputs that follow them, so they are shown among the inputs.
+var positional = regexp.MustCompile(`^--?((no-)?(as-needed|whole-archive)|(start|end)-group|[()]|(push|pop)-state|B(static|dynamic))$`)
 
 // quoted makes a word safe to paste into a shell.
 func quoted(word string) string {

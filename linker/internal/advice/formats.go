@@ -58,6 +58,9 @@ func isSource(name string) bool {
 func (a *advisor) textFile(d *diag.Diagnostic) {
 	file := d.Facts["file"]
 	if !isSource(file) {
+		if d.Code == "text-file" {
+			note(d, "perhaps-source")
+		}
 		return
 	}
 	object := strings.TrimSuffix(file, path.Ext(file)) + ".o"

@@ -5,6 +5,8 @@ import (
 	"iter"
 	"path"
 	"regexp"
+	"slices"
+	"strings"
 
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/input"
@@ -21,9 +23,8 @@ type inputs struct {
 	debug     map[record.FileID]*debugInfo
 
 	// These are worked out when first needed.
-	unused      map[string]record.FileID
-	unusedNames []string
-	graph       dependencies
+	unused map[string]record.FileID
+	graph  dependencies
 }
 
 func newInputs(rec *record.Record) *inputs {
@@ -68,27 +69,28 @@ func (in *inputs) leftOut() map[string]record.FileID {
 		return in.unused
 	}
 	in.unused = map[string]record.FileID{}
-	offer := func(name string, id int) {
-		if _, seen := in.unused[name]; !seen {
-			in.unused[name] = record.FileID(id)
-		}
-	}
-	for id, f := range in.Files {
-		switch {
-		case f.Included:
-		case f.Kind == record.MemberFile:
-			for _, name := range f.Offers {
-				offer(name, id)
-			}
-		case f.Kind == record.SharedFile:
-			for name, s := range symbolsOf(f.Data, elf.SHT_DYNSYM) {
-				if s.Section != elfio.Undefined {
-					offer(name, id)
-				}
+	for id, f := range slices.Backward(in.Files) {
+		if !f.Included {
+			for name := range offers(f) {
+				in.unused[name] = record.FileID(id)
 			}
 		}
 	}
 	return in.unused
+}
+
+// offers gives the names that an archive's member or a shared library defines.
+func offers(f record.File) iter.Seq[string] {
+	if f.Kind != record.SharedFile {
+		return slices.Values(f.Offers)
+	}
+	return func(yield func(string) bool) {
+		for name, s := range symbolsOf(f.Data, elf.SHT_DYNSYM) {
+			if s.Section != elfio.Undefined && !yield(name) {
+				return
+			}
+		}
+	}
 }
 
 // symbolsOf reads an ELF file's .symtab or .dynsym. A damaged file has no symbols.
@@ -151,8 +153,17 @@ func (in *inputs) own(id record.FileID) bool {
 // Given sources, gcc compiles to /tmp/ccXXXXXX.o, and clang to /tmp/NAME-xxxxxx.o.
 var temporary = regexp.MustCompile(`^/(.*/)?(cc[A-Za-z0-9]{6}|[^/]+-[0-9a-f]{6})\.o$`)
 
-// called is the name by which the programmer knows a file.
+// called is the name by which the programmer knows a file. The system's go without their folders.
 func (in *inputs) called(id record.FileID) string {
+	if f := &in.Files[id]; !in.own(id) {
+		folder, _ := path.Split(f.Path)
+		return strings.TrimPrefix(f.Name, folder)
+	}
+	return in.typed(id)
+}
+
+// typed is the word by which the programmer gave a file to the compiler driver.
+func (in *inputs) typed(id record.FileID) string {
 	f := &in.Files[id]
 	if temporary.MatchString(f.Name) {
 		if source := in.source(id); source != "" {

@@ -80,7 +80,7 @@ func (info *debugInfo) read(r debugReader) {
 	if err != nil {
 		return
 	}
-	for _, name := range []string{"line_str", "str_offsets"} {
+	for _, name := range []string{"line_str", "str_offsets", "addr", "rnglists"} {
 		_ = data.AddSection(".debug_"+name, r.section(name)) // it cannot fail for these
 	}
 

@@ -2,8 +2,6 @@ package advice
 
 import (
 	"iter"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
@@ -20,12 +18,11 @@ func (in *inputs) definitions() iter.Seq2[string, record.FileID] {
 				return
 			}
 		}
-		if in.unusedNames == nil {
-			in.unusedNames = slices.Sorted(maps.Keys(in.leftOut()))
-		}
-		for _, name := range in.unusedNames {
-			if !yield(name, in.unused[name]) {
-				return
+		for id, f := range in.Files {
+			for name := range offers(f) {
+				if !yield(name, record.FileID(id)) {
+					return
+				}
 			}
 		}
 	}

@@ -29,10 +29,10 @@ func (a *advisor) libraryOrder(d *diag.Diagnostic, name string, user record.File
 	early := earlyLibrary{library, user, slices.Contains(a.needs().sorted(library), a.holder(user))}
 	a.repair.early = append(a.repair.early, early)
 
-	facts := []any{"symbol", name, "library", a.Files[library].Name, "user", a.called(user)}
+	facts := []any{"symbol", name, "library", a.called(library), "user", a.called(user)}
 	switch {
 	case early.cycle:
-		note(d, "library-cycle", append(facts, "other", a.Files[a.holder(user)].Name)...)
+		note(d, "library-cycle", append(facts, "other", a.called(a.holder(user)))...)
 	case a.Files[library].Kind == record.SharedFile:
 		note(d, "dropped-as-needed", facts...)
 	default:
@@ -110,8 +110,8 @@ func (a *advisor) arrangements() []func(rewrite) {
 	}
 	return []func(rewrite){
 		a.moveEach,
-		func(w rewrite) { a.gather(w, nil, nil) },
-		func(w rewrite) { a.gather(w, []string{"--start-group"}, []string{"--end-group"}) },
+		func(w rewrite) { a.gather(w, false) },
+		func(w rewrite) { a.gather(w, true) },
 	}
 }
 
@@ -132,8 +132,9 @@ func (a *advisor) moveEach(w rewrite) {
 	}
 }
 
-// gather puts all the libraries after the programmer's last input, each before those that it needs.
-func (a *advisor) gather(w rewrite, open, close []string) {
+// gather puts all the libraries after the programmer's last input, each before those that it
+// needs, or else as they were but in a group.
+func (a *advisor) gather(w rewrite, inGroup bool) {
 	libraries, last := a.movableLibraries(), 0
 	for id, f := range a.Files {
 		if _, named := a.line.itemAt(f.Arg); named && a.own(record.FileID(id)) {
@@ -143,8 +144,12 @@ func (a *advisor) gather(w rewrite, open, close []string) {
 	for _, early := range a.repair.early {
 		last = max(last, a.position(early.user))
 	}
-	words := open
-	for _, library := range a.needs().sorted(libraries...) {
+	order := libraries
+	if !inGroup {
+		order = a.needs().sorted(libraries...)
+	}
+	var words []string
+	for _, library := range order {
 		if arg := a.Files[library].Arg; slices.Contains(libraries, library) {
 			if _, moved := w.replace[arg]; !moved { // a script brings several files with one word
 				w.replace[arg] = nil
@@ -152,7 +157,10 @@ func (a *advisor) gather(w rewrite, open, close []string) {
 			}
 		}
 	}
-	w.after[last] = append(words, close...)
+	if inGroup {
+		words = slices.Concat([]string{"--start-group"}, words, []string{"--end-group"})
+	}
+	w.after[last] = words
 }
 
 // movableLibraries are the programmer's libraries, and any of the system's that came too early.

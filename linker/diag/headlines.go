@@ -37,6 +37,9 @@ var headlines = map[Code]wording{
 	"unresolvable-expression": {
 		"unresolvable symbol `{target}' referenced in expression for `{display}'",
 		"`{display}' 的表达式引用了无法解析的符号 `{target}'（unresolvable symbol）"},
+	"division-by-zero": {
+		"division by zero in the expression for `{display}'",
+		"`{display}' 的表达式中出现了除以零"},
 	"library-warning": {
 		"use of `{display}': {text}",
 		"使用了 `{display}'，它的库提醒：{text}"},

@@ -35,8 +35,8 @@ var headlines = map[Code]wording{
 		"multiple common of `{display}', in {file} and {other}",
 		"{file} 和 {other} 中都有 COMMON 符号 `{display}'（multiple common）"},
 	"unresolvable-expression": {
-		"unresolvable symbol `{target}' referenced in expression for `{display}'",
-		"`{display}' 的表达式引用了无法解析的符号 `{target}'（unresolvable symbol）"},
+		"unresolvable symbol `{display}' referenced in expression for `{target}'",
+		"`{target}' 的表达式引用了无法解析的符号 `{display}'（unresolvable symbol）"},
 	"division-by-zero": {
 		"division by zero in the expression for `{display}'",
 		"`{display}' 的表达式中出现了除以零"},

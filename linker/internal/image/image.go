@@ -79,6 +79,7 @@ func (im *Image) Write(file []byte, log *report.Log) {
 	parallel.Do(
 		func() { im.writeDynamic(im.writeLoaderRelocs(slices.Concat(append(forLoader, im.writeGOT())...))) },
 		func() { im.writeFrames(); im.writeFrameHeader() },
+		im.writeCarried,
 	)
 	im.writeHeaders()
 	im.writeBuildID()

@@ -177,7 +177,7 @@ func (im *Image) Explain(f *resolve.File, section int) (list []record.Relocation
 		case im.t.Objection(&r.Walk) != nil:
 			entry.Outcome = record.Refused
 		case im.p.Options.Kind == record.Relocatable:
-			im.explainCarried(&r, &entry)
+			im.explainCarried(&r.Walk, &entry)
 		default:
 			r.compute()
 			r.explain(&entry, im.l.Offset(id))

@@ -11,6 +11,7 @@ import (
 	"glasslink/linker/internal/resolve"
 	"glasslink/linker/internal/sections"
 	"glasslink/linker/internal/tables"
+	"glasslink/linker/record"
 )
 
 // gather sends each section to its output, in the order of the files, and lines them up there.
@@ -128,6 +129,9 @@ func (b *builder) lineUp(o *Output) {
 			if h.Size = cut.Size; h.Size == 0 {
 				h.Align = 1
 			}
+		}
+		if o.Title == ".eh_frame" && b.p.Options.Kind == record.Relocatable {
+			h.Align = min(h.Align, 4) // zeros between two records would end the list
 		}
 		at := elfio.AlignUp(o.End(), h.Align) - o.Address
 		b.Places[id] = Place{At: at, Size: h.Size, Padding: uint32(at - o.Size), output: o.number}

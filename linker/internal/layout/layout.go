@@ -12,6 +12,7 @@ import (
 	"glasslink/linker/internal/resolve"
 	"glasslink/linker/internal/sections"
 	"glasslink/linker/internal/tables"
+	"glasslink/linker/record"
 )
 
 // Layout is where everything goes.
@@ -65,12 +66,16 @@ type Spot struct {
 	Output  *Output
 }
 
-// Assign lays out a program or a shared library.
+// Assign lays out the output.
 func Assign(p *resolve.Program, kept *sections.Selection, t *tables.Tables, cuts *sections.Cuts, log *report.Log) *Layout {
-	if t.HasFrameHeader() {
-		t.Made[tables.FrameHeader].Size = FrameHeaderSize + 8*uint64(cuts.NumFunctions())
-	}
 	b := newBuilder(p, t, cuts, log)
+	if p.Options.Kind == record.Relocatable {
+		b.assignPartial()
+		return b.Layout
+	}
+	if t.HasFrameHeader() {
+		t.Made[tables.FrameHeader].Size = frameHeaderSize + 8*uint64(cuts.NumFunctions())
+	}
 	b.gather(kept)
 	b.assignAddresses()
 	b.finish()
@@ -78,8 +83,8 @@ func Assign(p *resolve.Program, kept *sections.Selection, t *tables.Tables, cuts
 	return b.Layout
 }
 
-// FrameHeaderSize is the size of .eh_frame_hdr before its table.
-const FrameHeaderSize = 12
+// frameHeaderSize is the size of .eh_frame_hdr before its table.
+const frameHeaderSize = 12
 
 // builder is a Layout under construction.
 type builder struct {

@@ -137,10 +137,14 @@ func (w *walker) walk() {
 	w.separate()
 	w.place(constants)
 
-	// Data starts on the next page but at the same offset in it, so the file needs no padding.
+	// Without RELRO, data starts on the next page at the same offset, so the file needs no padding.
 	w.beforeData = w.dot
 	readOnly := len(w.Outputs)
-	w.placeData(w.nextPage(), readOnly)
+	start := w.nextPage()
+	if o.Relro {
+		start = elfio.AlignUp(w.dot, o.MaxPageSize)
+	}
+	w.placeData(start, readOnly)
 	w.placeData(w.betterDataStart(readOnly), readOnly)
 }
 
@@ -160,7 +164,7 @@ func (w *walker) placeData(start uint64, readOnly int) {
 	word, again := w.p.Arch.Class.Word(), w.relroEnd != 0
 	w.dataStart, w.dot, w.Outputs = start, start, w.Outputs[:readOnly]
 	w.place(relro)
-	if w.p.Options.Relro && slices.ContainsFunc(w.Outputs[readOnly:], func(o *Output) bool { return !o.Empty && o.span() > 0 }) {
+	if w.p.Options.Relro {
 		if w.relroStart, w.relroEnd = start, w.dot+w.reservedSlots(); again {
 			w.relroEnd = elfio.AlignUp(w.relroEnd, w.p.Options.MaxPageSize)
 			w.dot = w.relroEnd - w.reservedSlots()
@@ -171,14 +175,13 @@ func (w *walker) placeData(start uint64, readOnly int) {
 	w.marks[resolve.MarkBSS] = Spot{w.dot, cmp.Or(w.Named(".bss"), w.last)}
 	w.place(bss)
 	w.dot = elfio.AlignUp(w.dot, word)
+	w.mark(resolve.MarkEnd)
 	for _, slot := range large {
-		if len(w.slots[slot]) > 0 {
-			w.dot = w.nextPage()
-			w.place([]string{slot})
+		w.dot = w.nextPage()
+		if w.place([]string{slot}); len(w.slots[slot]) > 0 {
+			w.marks[resolve.MarkEnd] = Spot{elfio.AlignUp(w.dot, word), w.last}
 		}
 	}
-	w.dot = elfio.AlignUp(w.dot, word)
-	w.mark(resolve.MarkEnd)
 }
 
 // reservedSlots is how much of .got.plt the loader has finished with before the program starts.
@@ -190,7 +193,7 @@ func (w *walker) reservedSlots() uint64 {
 }
 
 // betterDataStart moves the data up. The part that becomes read-only after relocation (RELRO) must
-// end with a page, since permissions go by pages. With no such part, a move may save a page.
+// end with a page, since permissions go by pages. Without RELRO, a move may save a page.
 func (w *walker) betterDataStart(readOnly int) uint64 {
 	page, common := w.p.Options.MaxPageSize, w.p.Options.CommonPageSize
 	if w.relroEnd == 0 {

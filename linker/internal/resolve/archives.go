@@ -89,17 +89,13 @@ func (s *scanner) openMember(archive *File, i int) *File {
 	f := s.register(archive.DescribeMember(i))
 	archive.members[i] = f
 	if archive.Archive.Thin {
-		location := f.MemberName()
-		if !path.IsAbs(location) {
-			location = path.Dir(archive.Path) + "/" + location
-		}
 		var err error
-		if f.Data, err = s.host.ReadFile(location); err != nil {
+		if f.Data, err = s.host.ReadFile(f.Name); err != nil {
 			s.fail(report.Unreadable(f.Name, err))
 			return f
 		}
-		if s.host.SameFile(location, s.Options.Output) {
-			s.fail(report.Error("output-is-input", "file", location))
+		if s.host.SameFile(f.Name, s.Options.Output) {
+			s.fail(report.Error("output-is-input", "file", f.Name))
 		}
 	}
 	switch kind, problem := s.identify(f.Name, f.Data); {
@@ -116,7 +112,14 @@ func (s *scanner) openMember(archive *File, i int) *File {
 // DescribeMember makes a File for an archive's member, without reading it.
 func (f *File) DescribeMember(i int) *File {
 	m := f.Archive.Members[i]
-	return &File{Kind: record.MemberFile, Name: f.Name + "(" + m.Name + ")", Path: f.Path, Parent: f, Member: i, Data: m.Data, Arg: f.Arg}
+	name := f.Name + "(" + m.Name + ")"
+	if f.Archive.Thin { // its members are files of their own
+		if name = m.Name; !path.IsAbs(name) {
+			dir, _ := path.Split(f.Path)
+			name = dir + name
+		}
+	}
+	return &File{Kind: record.MemberFile, Name: name, Path: f.Path, Parent: f, Member: i, Data: m.Data, Arg: f.Arg}
 }
 
 // OpenedMember gives an archive's member if the scan read it, or nil.

@@ -142,6 +142,19 @@ func (s *Selection) OutputName(f *resolve.File, i int) string {
 	return f.Object.SectionName(i)
 }
 
+// FilledOrphans gives the names of the outputs that no rule names, and that get any bytes.
+func (s *Selection) FilledOrphans(p *resolve.Program) map[string]bool {
+	names := map[string]bool{}
+	for _, f := range p.Objects {
+		for i, fate := range s.Fates[f.FirstSection:][:f.Object.NumSections] {
+			if fate.Kept() && s.Rules[f.SectionID(i)] == Orphan && f.Object.Section(i).Size > 0 {
+				names[f.Object.SectionName(i)] = true
+			}
+		}
+	}
+	return names
+}
+
 // Feeds tells whether any bytes go to one of the outputs that Rules name.
 func (s *Selection) Feeds(p *resolve.Program, output string) bool {
 	var wanted [math.MaxUint8 + 1]bool

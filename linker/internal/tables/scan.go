@@ -21,6 +21,7 @@ const (
 	needAddress                                         // an address inside the output, though it is defined elsewhere
 	needIdentity                                        // that address is compared, so every library must see the same
 	usedInCode                                          // an instruction holds its address, which settles an undefined one at 0
+	needListing                                         // the output of ld -r refers to it
 )
 
 // findings is what scanning one file found, besides needs.

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/parallel"
 	"glasslink/linker/internal/resolve"
 	"glasslink/linker/internal/sections"
@@ -12,7 +13,8 @@ import (
 )
 
 // NamedSymbol is an entry of an output symbol table. In .symtab, an object's null symbol stands for
-// an STT_FILE entry with the object's name, and None for one with no name.
+// an STT_FILE entry with the object's name, None for one with no name, and None - n for the symbol of
+// section n.
 type NamedSymbol struct {
 	ID   resolve.SymbolID
 	Name uint32 // offset in the string table
@@ -21,13 +23,16 @@ type NamedSymbol struct {
 // planSymbolTable lists .symtab: each object's local symbols, then the globals that became local,
 // then the rest. Nothing at run time reads it.
 func (t *Tables) planSymbolTable() {
-	if t.p.Options.StripAll {
+	if t.p.Options.StripAll && t.p.Options.Kind != record.Relocatable {
 		return
 	}
 	// Until the end, Name holds the length of the name.
 	locals := make([][]NamedSymbol, len(t.p.Objects))
 	parallel.For(len(locals), func(n int) { locals[n] = t.localSymbols(t.p.Objects[n]) })
 	t.Symbols = []NamedSymbol{{ID: resolve.None}}
+	for i := range t.Parts {
+		t.Symbols = append(t.Symbols, NamedSymbol{ID: resolve.SymbolID(resolve.None - 1 - i)})
+	}
 	for _, list := range locals {
 		t.Symbols = append(t.Symbols, list...)
 	}
@@ -64,14 +69,15 @@ func (t *Tables) measure(id resolve.SymbolID) NamedSymbol {
 
 func (t *Tables) localSymbols(f *resolve.File) (list []NamedSymbol) {
 	o := t.p.Options
-	for i := 1; i < f.Object.FirstGlobal && !o.DiscardLocals; i++ {
+	for i := 1; i < f.Object.FirstGlobal; i++ {
 		raw, id := f.Object.Symbol(i), f.SymbolID(i)
 		if raw.Type() == elf.STT_SECTION || t.Traits[id]&Dead != 0 || raw.Type() == elf.STT_FILE && o.StripDebug {
 			continue
 		}
 		name := f.Object.NameAt(raw)
 		isMerged := raw.InSection() && t.kept.Fates[f.SectionID(int(raw.Section))] == sections.Merged
-		if name == "" || strings.HasPrefix(name, ".L") && (isMerged || o.DiscardLabels) {
+		unwanted := name == "" || o.DiscardLocals || o.StripAll || strings.HasPrefix(name, ".L") && (isMerged || o.DiscardLabels)
+		if unwanted && t.needs[id]&needListing == 0 || t.isInEmptyOutput(f, raw) {
 			continue
 		}
 		if list == nil && raw.Type() != elf.STT_FILE {
@@ -82,6 +88,14 @@ func (t *Tables) localSymbols(f *resolve.File) (list []NamedSymbol) {
 	return list
 }
 
+// isInEmptyOutput finds a symbol whose section will not be in the output, having no bytes.
+func (t *Tables) isInEmptyOutput(f *resolve.File, raw elfio.Symbol) bool {
+	if t.p.Options.Kind == record.Relocatable || !raw.InSection() || t.kept.Rules[f.SectionID(int(raw.Section))] != sections.Orphan {
+		return false
+	}
+	return f.Object.Section(int(raw.Section)).Size == 0 && !t.filledOrphans()[f.Object.SectionName(int(raw.Section))]
+}
+
 // isListed leaves out what only libraries mention, and what the link dropped.
 func (t *Tables) isListed(id resolve.SymbolID) bool {
 	sym := &t.p.Globals[id]
@@ -90,6 +104,8 @@ func (t *Tables) isListed(id resolve.SymbolID) bool {
 		return true
 	case !sym.Is(resolve.InObject) || t.Traits[id]&Dead != 0:
 		return false
+	case t.p.Options.Kind == record.Relocatable:
+		return true
 	case id == t.gotSymbol:
 		return t.Has(GOTPLT)
 	case sym.Name == "__GNU_EH_FRAME_HDR":

@@ -6,11 +6,13 @@ package tables
 import (
 	"debug/elf"
 	"slices"
+	"sync"
 
 	"glasslink/linker/internal/arch"
 	"glasslink/linker/internal/report"
 	"glasslink/linker/internal/resolve"
 	"glasslink/linker/internal/sections"
+	"glasslink/linker/record"
 )
 
 // Tables is the plan.
@@ -31,6 +33,7 @@ type Tables struct {
 	DynamicEntries []DynamicEntry
 	Symbols        []NamedSymbol // of .symtab
 	FirstGlobal    int
+	Parts          []Part // the sections of a relocatable output
 
 	Stack          elf.ProgFlag // 0 if there is to be no PT_GNU_STACK
 	BranchTracking bool
@@ -41,8 +44,11 @@ type Tables struct {
 	needs     []need  // by SymbolID
 	entryOf   []int32 // by SymbolID, an index in entries; 0 for none
 	entries   []Entry
+	carriedAs []uint32 // by SymbolID
 	findings  findings
 	gotSymbol resolve.SymbolID
+
+	filledOrphans func() map[string]bool
 }
 
 // Made is a section that the linker makes.
@@ -111,8 +117,13 @@ func Plan(p *resolve.Program, kept *sections.Selection, log *report.Log) *Tables
 		Planner: NewPlanner(p, kept), p: p, kept: kept, log: log, gotSymbol: p.Lookup(resolve.GOTName),
 		needs: make([]need, p.NumSymbols), entryOf: make([]int32, p.NumSymbols), entries: make([]Entry, 1),
 	}
+	t.filledOrphans = sync.OnceValue(func() map[string]bool { return kept.FilledOrphans(p) })
 	t.declareSections()
 	t.planNotes()
+	if p.Options.Kind == record.Relocatable {
+		t.planPartial()
+		return t
+	}
 	t.allocateCommons()
 	t.scanRelocations()
 	t.allocateCopies()

@@ -3,6 +3,7 @@ package engine
 import (
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/view"
+	"glasslink/internal/view/frame"
 	"glasslink/internal/view/lang"
 )
 
@@ -10,10 +11,15 @@ var (
 	msgRestarted   = lang.M("The engine had to be started again (%s). Your files are as they were before the last action.", "引擎已重新启动（%s）。你的文件保持上一次操作之前的状态。")
 	msgStoreFailed = lang.M("This browser would not store your files (%s). They will be gone when the page is closed or reloaded: download what you want to keep.",
 		"浏览器无法保存你的文件（%s）。关闭或刷新页面后它们就会丢失，请下载需要保留的文件。")
+	msgNotKept = lang.M("The offline copy is not complete (%s). Reload the page and try again: what has been fetched is kept.",
+		"离线副本尚不完整（%s）。请刷新页面后重试，已下载的部分会保留。")
 )
 
 // act does one action. A verb that is not listed here is the open view's.
 func (e *Engine) act(a view.Action, files []wire.File) {
+	if e.refuses(a) {
+		return
+	}
 	switch a.Verb {
 	// From the page's controller.
 	case "step":
@@ -21,10 +27,20 @@ func (e *Engine) act(a view.Action, files []wire.File) {
 		e.sync(files, a.Args["forget"])
 	case "store-failed":
 		e.notify(msgStoreFailed, a.Args.Get("reason"))
+	case "visit":
+		e.notices = e.lastingNotices()
+		e.visit(parseFragment(a.Value()))
+	case "offline":
+		e.offline = frame.Offline{State: a.Args.Get("state"), Done: a.Int("done"), Total: a.Int("total")}
+		if a.Args.Has("failure") {
+			e.notify(msgNotKept, a.Args.Get("failure"))
+		}
 
 	// For the running command.
 	case "fetched", "type", "end-input":
-		if c, ok := e.task.(*command); ok {
+		if a.Verb == "fetched" && e.awaited.Get("open") == files[0].Name {
+			e.arrive(a, files[0])
+		} else if c, ok := e.task.(*command); ok {
 			c.answer(a, files)
 		}
 
@@ -47,6 +63,10 @@ func (e *Engine) act(a view.Action, files []wire.File) {
 		e.stop()
 	case "dismiss":
 		e.notices = nil
+	case "share", "share-copied", "share-file", "share-visit", "share-forget":
+		e.actOnShare(a)
+	case "keep-offline":
+		e.notices, e.reply.KeepOffline = e.lastingNotices(), true
 
 	// Files.
 	case "add":
@@ -88,7 +108,7 @@ func (e *Engine) actInView(a view.Action) {
 			}
 		}
 	default:
-		if act := findView(e.settings.View).Act; act != nil {
+		if act := e.openView().Act; act != nil {
 			if task := act(c, a); task != nil {
 				e.stop()
 				e.task = task

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"strings"
 
 	"glasslink/internal/engine/wire"
@@ -35,6 +36,7 @@ func (e *Engine) run(line string) {
 	e.stop()
 	e.notices = e.lastingNotices()
 	e.desk.command = frame.Command{Line: strings.TrimSpace(line)}
+	e.desk.typed, e.concealed = typed{e.desk.command.Line, e.workspace.Dir()}, false
 	e.workspace.Lang = e.lang
 	e.history.add(line)
 	c := &command{engine: e}
@@ -81,6 +83,8 @@ func (c *command) report(state workspace.State) {
 		shown.Fetching = c.job.Wanted().For
 	case workspace.Done:
 		shown.Ended, shown.Status = true, c.job.Status()
+		maps.Copy(c.engine.desk.states, c.engine.desk.promised)
+		c.engine.desk.promised = nil
 	}
 }
 
@@ -122,7 +126,7 @@ func (e *Engine) adopt(args []string, result *linker.Result) {
 		Args: args, Output: view.File{Name: result.Path, Data: result.Output},
 		Record: result.Record, Diagnostics: result.Diagnostics,
 	}
-	d.command.Linked, d.digest = true, digest(args, result)
+	d.command.Linked, d.linkedBy, d.digest = true, d.typed, digest(args, result)
 	clear(d.states)
 }
 
@@ -139,6 +143,8 @@ func (e *Engine) relink(last lastCommand) {
 	result := linker.Link(linker.Request{Args: last.Args, Files: e.workspace, Record: true})
 	if digest(last.Args, result) == last.Digest {
 		e.adopt(last.Args, result)
-		e.desk.command.Linked = last.Linked
+		if e.desk.command.Linked = last.Linked; !last.Linked {
+			e.desk.linkedBy = last.LinkedBy
+		}
 	}
 }

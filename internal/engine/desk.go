@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"glasslink/examples"
@@ -18,6 +19,10 @@ type desk struct {
 	digest    string // of link's outcome
 	selection view.Selection
 	states    map[string]view.State // by view
+
+	typed, linkedBy typed // the last line, and the one that made link
+	// promised is a snapshot's states. They wait for its command to end, since a link clears them.
+	promised map[string]view.State
 }
 
 // openDesk puts a desk's files in the workspace, and shows it as it was left. One that is
@@ -28,15 +33,13 @@ func (e *Engine) openDesk(id string, mayLink bool) {
 		e.keep()
 	}
 	e.desk, e.undo = &desk{states: map[string]view.State{}}, nil
-	if i := slices.IndexFunc(e.examples, func(x examples.Example) bool { return x.ID == id }); i >= 0 {
-		e.desk.example = e.examples[i]
-	}
+	e.desk.example, _ = e.findExample(id)
 	e.settings.Example = e.desk.example.ID
 	e.workspace.Clear()
 	e.restoreFiles()
 
 	last, visited := e.lastCommand()
-	e.desk.command.Line = last.Line
+	e.desk.command.Line, e.desk.typed = last.Line, typed{last.Line, cmp.Or(last.Folder, "~")}
 	switch {
 	case !mayLink:
 	case visited:
@@ -45,6 +48,13 @@ func (e *Engine) openDesk(id string, mayLink bool) {
 		e.run(e.desk.example.Commands[0].Line)
 	}
 	e.reply.Command = new(e.desk.command.Line)
+}
+
+func (e *Engine) findExample(id string) (x examples.Example, found bool) {
+	if i := slices.IndexFunc(e.examples, func(x examples.Example) bool { return x.ID == id }); i >= 0 {
+		return e.examples[i], true
+	}
+	return x, false
 }
 
 func (e *Engine) files() []view.File {

@@ -4,6 +4,8 @@ package engine
 
 import (
 	"fmt"
+	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,6 +35,14 @@ type Engine struct {
 	undo      []view.File // what the latest notice offers back
 	workspace *workspace.Workspace
 	history   history
+
+	site      string           // the page's address
+	awaited   url.Values       // an address whose file is being fetched
+	embedding *frame.Embedding // nil in the playground
+	concealed bool             // the opening command waits until the reader asks for its result
+	offline   frame.Offline
+	shareOpen bool
+	copied    struct{ box, link string } // what the Share panel last put on the clipboard
 
 	// task is the long work under way: a command line, or something that a view began.
 	task view.Task
@@ -105,24 +115,33 @@ func (e *Engine) notify(m lang.Message, args ...any) {
 	e.notices = append(e.notices, frame.Notice{Message: m, Args: args})
 }
 
+// keepingNotices does something that the student did not ask for, so it must clear no notice.
+func (e *Engine) keepingNotices(work func()) {
+	notices := slices.Clone(e.notices)
+	e.notices = nil
+	work()
+	e.notices = append(notices, e.notices...)
+}
+
 // context is what the open view sees.
 func (e *Engine) context() *view.Context {
-	d, id := e.desk, findView(e.settings.View).ID
+	d, id := e.desk, e.openView().ID
 	if d.states[id] == nil {
 		d.states[id] = view.State{}
 	}
 	return &view.Context{
 		Lang: e.lang, Files: e.files(), Link: d.link, Run: e.workspace.LastRun, Printed: d.command.Output,
-		Selection: d.selection, State: d.states[id],
+		Selection: d.selection, State: d.states[id], ReadOnly: e.embedding.IsReadOnly(),
 	}
 }
 
 // draw puts in the reply each panel that differs from what the front end has.
 func (e *Engine) draw() {
-	c, open := e.context(), findView(e.settings.View)
+	c, open := e.context(), e.openView()
 	page := &frame.Page{
 		Theme: e.settings.Theme, Examples: e.examples, Example: e.desk.example, Changed: e.changed(),
-		Views: views, Open: open.ID, Notices: e.notices, Command: e.desk.command,
+		Views: e.shownViews(), Open: open.ID, Notices: e.notices, Command: e.desk.command,
+		Embedding: e.embedding, Concealed: e.concealed, Sharing: e.sharing(), MayForget: e.mayForget(), Offline: e.offline,
 	}
 	if folder := e.workspace.Dir(); folder != "~" {
 		page.Folder = folder
@@ -131,8 +150,16 @@ func (e *Engine) draw() {
 	for id, panel := range frame.Panels {
 		e.drawPanel(id, func() g.Node { return panel(c, page) })
 	}
-	// An ID of its own keeps one view's elements from being patched into another's.
-	e.drawPanel("view", func() g.Node { return h.Div(h.ID("view-"+open.ID), h.Class("view-"+open.ID), open.Render(c)) })
+	e.drawPanel("view", func() g.Node {
+		switch {
+		case page.Concealed:
+			return frame.Concealed(c, page)
+		case len(page.Views) == 0:
+			return g.Group{}
+		}
+		// An ID of its own keeps one view's elements from being patched into another's.
+		return h.Div(h.ID("view-"+open.ID), h.Class("view-"+open.ID), open.Render(c))
+	})
 	e.drawnAt = time.Now()
 }
 

@@ -60,7 +60,7 @@ func (e *Engine) lastingNotices() []frame.Notice {
 func (e *Engine) add(files []wire.File, tooLarge, unreadable []string) {
 	e.notices = e.lastingNotices()
 	var unpacked []wire.File
-	for _, f := range files {
+	for _, f := range e.openWorkspaceFiles(files) {
 		switch inside, err := handout.Unpack(f); err {
 		case nil:
 			unpacked = append(unpacked, inside...)

@@ -21,6 +21,7 @@ import (
 //	1/DESK/last         JSON: lastCommand
 //	1/DESK/file/NAME    a file's bytes; NAME is escaped as in a URL
 //	1/DESK/gone/NAME    nothing: the example's file was removed
+//	1/DESK/snapshot     a workspace file, where DESK came from one or from a link
 const (
 	formatPrefix = "1/"
 	settingsKey  = formatPrefix + "settings"
@@ -38,6 +39,9 @@ type lastCommand struct {
 	Linked bool     `json:"linked"` // Line made the last link
 	Args   []string `json:"args"`   // of the last link
 	Digest string   `json:"digest"` // of its outcome
+
+	Folder   string `json:"folder"`   // where Line began
+	LinkedBy typed  `json:"linkedBy"` // the line that made the last link
 }
 
 // key names a thing of the open desk.
@@ -62,17 +66,24 @@ func (e *Engine) start(a view.Action, kept []wire.File) {
 		e.kept[f.Name] = f.Data
 	}
 	e.settings = settings{Example: examples.First}
+	address := parseFragment(a.Args.Get("fragment"))
+	e.embed(address)
 	_ = json.Unmarshal(e.kept[settingsKey], &e.settings)
 	if e.lang = lang.Parse(e.settings.Language); e.settings.Language == "" {
 		e.lang = lang.Parse(a.Args.Get("language"))
 	}
+	e.site = a.Args.Get("site")
+	e.listShared()
 	// What ended the last engine may have been a link, or a view of one: neither is tried again.
 	failure := a.Args.Get("failure")
 	if failure != "" {
 		e.settings.View = ""
+		e.concealed = false
 		e.notify(msgRestarted, failure)
 	}
-	e.openDesk(e.settings.Example, failure == "")
+	if failure != "" || !e.visit(address) {
+		e.keepingNotices(func() { e.openDesk(e.settings.Example, failure == "") })
+	}
 }
 
 func (e *Engine) lastCommand() (last lastCommand, found bool) {
@@ -144,7 +155,7 @@ func (e *Engine) keep() {
 // state is the settings and the open desk, by key.
 func (e *Engine) state() map[string][]byte {
 	d, state := e.desk, map[string][]byte{}
-	last := lastCommand{Line: d.command.Line, Linked: d.command.Linked, Digest: d.digest}
+	last := lastCommand{Line: d.command.Line, Linked: d.command.Linked, Digest: d.digest, Folder: d.typed.Folder, LinkedBy: d.linkedBy}
 	if d.link != nil {
 		last.Args = d.link.Args
 	}

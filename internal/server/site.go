@@ -9,7 +9,7 @@ import (
 
 // Policy is the site's Content-Security-Policy. It lets the page reach no other origin,
 // and allows wasm, inline styles and being framed.
-const Policy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; " +
+const Policy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self' blob:; style-src 'self' 'unsafe-inline'; " +
 	"img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'none'"
 
 // A file under assets/ is named by its contents, so it never changes.

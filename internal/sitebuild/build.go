@@ -6,10 +6,10 @@ package sitebuild
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"html/template"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path"
@@ -19,6 +19,7 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"glasslink/internal/server"
+	"glasslink/internal/toolchain"
 	"glasslink/site"
 )
 
@@ -26,25 +27,71 @@ import (
 type builder struct {
 	root, out string
 	err       error
+	contents  contents
 }
 
-// Build builds the checkout at root into the folder out.
-func Build(root, out string) error {
+// contents is what index.html tells site/src/hosted.ts of its build.
+type contents struct {
+	ID     string            `json:"id"`
+	Hashed map[string]string `json:"hashed"`
+	Sizes  map[string]int    `json:"sizes"`
+}
+
+func newBuilder(root, out string) *builder {
 	root, err := filepath.Abs(root)
-	b := &builder{root, out, err}
-	scripts := map[string]string{
-		"engine": b.asset("engine.wasm", b.wasm("wasip1", "./wasm/engine", "-buildmode=c-shared")),
-		"page":   b.asset("page.wasm", b.wasm("js", "./wasm/page")),
-		"worker": b.asset("worker.js", b.script("worker.ts", nil)),
+	return &builder{root, out, err, contents{Hashed: map[string]string{}, Sizes: map[string]int{}}}
+}
+
+// Build builds the checkout at root into the folder out. A toolchain pack, if the site is to
+// have one, must be in out/pack already.
+func Build(root, out string) error {
+	b := newBuilder(root, out)
+	for name, program := range b.programs() {
+		b.asset(name, program)
 	}
-	b.write("index.html", b.index(map[string]string{
+	b.write("licenses.txt", append(b.licences(), b.pack()...))
+	b.write("embed.js", b.script("embed.ts"))
+	b.write("service-worker.js", b.script("service-worker.ts"))
+	b.write("app.webmanifest", b.read(b.root, "site", "app.webmanifest"))
+	b.write("icon.svg", b.icon())
+	values := map[string]any{
 		"Policy": server.Policy,
-		"Script": "assets/" + b.asset("boot.js", b.script("boot.ts", scripts)),
-		"Styles": "assets/" + b.asset("styles.css", []byte(site.Styles())),
-		"Icon":   "assets/" + b.asset("icon.svg", b.read(root, "site", "icon.svg")),
-	}))
-	b.write("licenses.txt", b.licences())
+		"Icon":   "icon.svg",
+		"Script": b.asset("page.js", b.script("hosted.ts")),
+		"Styles": b.asset("styles.css", []byte(site.Styles())),
+		"Build":  &b.contents,
+	}
+	b.contents.ID = fmt.Sprintf("%.8x", sha256.Sum256(b.index(values)))
+	b.write("index.html", b.index(values))
 	return b.err
+}
+
+func (b *builder) programs() map[string][]byte {
+	return map[string][]byte{
+		"engine.wasm": b.wasm("wasip1", "./wasm/engine", "-buildmode=c-shared"),
+		"page.wasm":   b.wasm("js", "./wasm/page"),
+		"worker.js":   b.script("worker.ts"),
+	}
+}
+
+func (b *builder) icon() []byte { return b.read(b.root, "site", "icon.svg") }
+
+// pack makes the toolchain pack part of this build, if there is one, and gives its notice.
+func (b *builder) pack() []byte {
+	const folder = "pack/"
+	manifest, err := os.ReadFile(filepath.Join(b.out, folder, toolchain.ManifestName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	pack, err := toolchain.Open(manifest, nil)
+	if b.fail(err); err != nil {
+		return nil
+	}
+	b.asset(folder+toolchain.ManifestName, manifest)
+	for _, blob := range pack.Blobs {
+		b.contents.Sizes[folder+blob.Name()] = int(blob.Stored)
+	}
+	return fmt.Appendf(nil, "==== The toolchain pack, in pack/ ====\n\n%s", b.read(b.out, folder, toolchain.NoticeName))
 }
 
 func (b *builder) fail(err error) {
@@ -63,17 +110,19 @@ func (b *builder) write(name string, data []byte) {
 	if b.err != nil {
 		return
 	}
+	b.contents.Sizes[name] = len(data)
 	name = filepath.Join(b.out, name)
 	b.fail(os.MkdirAll(filepath.Dir(name), 0o755))
 	b.fail(os.WriteFile(name, data, 0o644))
 }
 
-// asset writes a file under assets/ with a hash in its name, and gives that name.
+// asset writes a file under assets/ with a hash in its name, and gives its address.
 func (b *builder) asset(name string, data []byte) string {
-	ext, hash := path.Ext(name), sha256.Sum256(data)
-	name = fmt.Sprintf("%s-%x%s", strings.TrimSuffix(name, ext), hash[:6], ext)
-	b.write("assets/"+name, data)
-	return name
+	ext := path.Ext(name)
+	address := fmt.Sprintf("assets/%s-%.6x%s", strings.TrimSuffix(path.Base(name), ext), sha256.Sum256(data), ext)
+	b.contents.Hashed[name] = address
+	b.write(address, data)
+	return address
 }
 
 // goTool runs the go command for wasm on the given system, and gives what it printed.
@@ -101,15 +150,12 @@ func (b *builder) wasm(goos, program string, flags ...string) []byte {
 	return b.read(file)
 }
 
-// script bundles a file of site/src as a classic script, with assets as its constant ASSETS.
-func (b *builder) script(entry string, assets map[string]string) []byte {
-	names, err := json.Marshal(assets)
-	b.fail(err)
+// script bundles a file of site/src as a classic script.
+func (b *builder) script(entry string) []byte {
 	result := api.Build(api.BuildOptions{
 		AbsWorkingDir: b.root,
 		EntryPoints:   []string{"site/src/" + entry},
 		Alias:         map[string]string{"go:wasm_exec": filepath.Join(b.goRoot(), "lib", "wasm", "wasm_exec.js")},
-		Define:        map[string]string{"ASSETS": string(names)},
 		Bundle:        true, Format: api.FormatIIFE, Target: api.ES2022,
 		MinifyWhitespace: true, MinifyIdentifiers: true, MinifySyntax: true,
 	})
@@ -120,7 +166,7 @@ func (b *builder) script(entry string, assets map[string]string) []byte {
 	return result.OutputFiles[0].Contents
 }
 
-func (b *builder) index(values map[string]string) []byte {
+func (b *builder) index(values map[string]any) []byte {
 	var html bytes.Buffer
 	page, err := template.ParseFiles(filepath.Join(b.root, "site", "index.html"))
 	if err == nil {

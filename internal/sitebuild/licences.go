@@ -5,16 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"glasslink/internal/toolchain"
 )
 
-// licences gathers the licence of everything that is compiled or bundled into the site,
-// and the notice of the toolchain pack, if one has been put there.
+// licences gathers the licence of everything that is compiled or bundled into the site.
 func (b *builder) licences() []byte {
 	// Some installers move Go's own licence; the copy that its vendored packages carry is the same.
 	folders := map[string]string{"Go": filepath.Join(b.goRoot(), "src", "vendor", "golang.org", "x", "text")}
@@ -45,9 +41,6 @@ func (b *builder) licences() []byte {
 		for _, file := range files {
 			fmt.Fprintf(&text, "==== %s ====\n\n%s\n", name, b.read(file))
 		}
-	}
-	if notice, err := os.ReadFile(filepath.Join(b.out, "pack", toolchain.NoticeName)); err == nil {
-		fmt.Fprintf(&text, "==== The toolchain pack, in pack/ ====\n\n%s", notice)
 	}
 	return text.Bytes()
 }

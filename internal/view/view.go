@@ -65,6 +65,8 @@ type Context struct {
 	// Static is set when the HTML goes into a file, where no action works. Window and Fold
 	// then draw everything, and controls draw as plain text or not at all.
 	Static bool
+	// ReadOnly is set where the student's files may be looked at and not changed.
+	ReadOnly bool
 
 	colours map[string]int
 }

@@ -13,7 +13,7 @@ const sabotage = `{
 	const trap = new WebAssembly.Instance(new WebAssembly.Module(Uint8Array.of(
 		0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 7, 5, 1, 1, 102, 0, 0, 10, 5, 1, 3, 0, 0, 11))).exports.f;
 	let request;
-	self.addEventListener("message", e => request = new TextDecoder().decode(e.data.parts[0]));
+	self.addEventListener("message", e => request = new TextDecoder().decode(e.data.parts[1]));
 	const instantiate = WebAssembly.instantiate;
 	WebAssembly.instantiate = async (...args) => {
 		const {exports} = await instantiate(...args);

@@ -1,5 +1,6 @@
 // Fetches a file of the site. The browser gunzips several times faster than wasm does, and
 // while the rest is still on its way.
+import type { Source } from "./start";
 
 type Chunk = Uint8Array<ArrayBuffer>;
 
@@ -11,8 +12,8 @@ export interface Download {
   progress(received: number): void;
 }
 
-export async function download({ address, fresh, gzipped, progress }: Download): Promise<Chunk> {
-  const response = await fetch(address, { cache: fresh ? "reload" : "default" });
+export async function download(source: Source, { address, fresh, gzipped, progress }: Download): Promise<Chunk> {
+  const response = await source.fetch(address, fresh);
   if (!response.ok || !response.body) throw `HTTP ${response.status}`;
   let received = 0;
   const counter = new TransformStream<Chunk, Chunk>({

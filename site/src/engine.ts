@@ -8,7 +8,7 @@ export class Engine {
   private fail: (reason: string) => void = () => {};
 
   constructor(
-    private readonly script: URL,
+    private readonly script: string,
     private readonly module: WebAssembly.Module,
   ) {}
 

@@ -29,7 +29,7 @@ function shouldUpdate(current: HTMLElement, next: HTMLElement): boolean {
     next.value = current.value;
   }
   // The engine's idea of a box that is being typed in is always a little behind.
-  if (current === document.activeElement && current instanceof HTMLInputElement && current.type !== "file") {
+  if (current === document.activeElement && current instanceof HTMLInputElement && current.matches(":read-write")) {
     (next as HTMLInputElement).value = current.value;
   }
   return true;

@@ -33,3 +33,10 @@ export class Store {
     this.tabs.onmessage = ({ data }: MessageEvent<Entry[]>): void => changed(data);
   }
 }
+
+/** A store that forgets. */
+export const noStore: Pick<Store, "load" | "save" | "watch"> = {
+  load: async (): Promise<Entry[]> => [],
+  save: async (): Promise<void> => {},
+  watch: (): void => {},
+};

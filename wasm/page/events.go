@@ -3,7 +3,6 @@
 package main
 
 import (
-	"net/url"
 	"strings"
 	"time"
 
@@ -28,10 +27,15 @@ func (p *page) listen() {
 		}
 	})
 	p.listenForDrops()
+	dom.OnFragment(func(fragment string) { p.send("visit?" + arg("value", fragment)) })
+	dom.OnOffline(func(query string) { p.send("offline?" + query) })
 }
 
+// arg writes one argument of an action. Package net/url would make this program a fifth larger.
+func arg(key, value string) string { return "&" + key + "=" + dom.Escape(value) }
+
 func withValue(action string, control dom.Element) string {
-	return action + "&value=" + url.QueryEscape(control.Value())
+	return action + arg("value", control.Value())
 }
 
 func (p *page) click(target dom.Element) {
@@ -39,6 +43,8 @@ func (p *page) click(target dom.Element) {
 		p.send(action)
 	} else if button, id := target.Nearest("data-submit"); button.Exists() {
 		p.enter(dom.ByID(id))
+	} else if button, id := target.Nearest("data-copy"); button.Exists() && dom.ByID(id).Copy() {
+		p.send("share-copied?" + arg("value", id))
 	}
 }
 
@@ -112,19 +118,17 @@ func (p *page) listenForDrops() {
 // add sends the files that can be read, and the names of the others.
 func (p *page) add(files func() []dom.File) {
 	p.enqueue(func() wire.Request {
-		var request wire.Request
-		refused, room := url.Values{}, int64(wire.MaxAdded)
+		request, room := wire.Request{Action: "add?"}, int64(wire.MaxAdded)
 		for _, f := range files() {
 			if f.Size > room || len(request.Files) == wire.MaxFiles {
-				refused.Add("large", f.Name)
+				request.Action += arg("large", f.Name)
 			} else if data, err := f.Read(); err != nil {
-				refused.Add("unreadable", f.Name)
+				request.Action += arg("unreadable", f.Name)
 			} else {
 				room -= f.Size
 				request.Files = append(request.Files, wire.File{Name: f.Name, Data: data})
 			}
 		}
-		request.Action = "add?" + refused.Encode()
 		return request
 	})
 }

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"net/url"
 	"strconv"
 	"strings"
 
@@ -34,13 +33,13 @@ func (p *page) deliver(w wire.Wanted) {
 	})
 	bar.Toggle("hidden", true)
 	p.fetched[w.Address] = true
-	args := url.Values{}
+	action := "fetched?"
 	if err != nil {
-		args.Set("failure", err.Error())
+		action += arg("failure", err.Error())
 	}
 	p.enqueue(func() wire.Request {
 		delete(p.fetching, w.Address)
 		body.Attach() // as the file's data
-		return wire.Request{Action: "fetched?" + args.Encode(), Files: []wire.File{{Name: w.Address}}}
+		return wire.Request{Action: action, Files: []wire.File{{Name: w.Address}}}
 	})
 }

@@ -3,8 +3,6 @@
 package main
 
 import (
-	"net/url"
-
 	"glasslink/internal/engine/wire"
 	"glasslink/wasm/page/dom"
 )
@@ -15,14 +13,14 @@ func (p *page) load() {
 	p.kept, err = dom.Load()
 	p.reportStore(err)
 	dom.OnSaveElsewhere(func(change dom.Entries) {
-		forgotten := url.Values{}
+		action := "sync?"
 		for name, data := range change {
 			if data == nil {
-				forgotten.Add("forget", name)
+				action += arg("forget", name)
 			}
 		}
 		p.remember(change)
-		p.send("sync?"+forgotten.Encode(), present(change)...)
+		p.send(action, present(change)...)
 	})
 }
 
@@ -51,7 +49,7 @@ func (p *page) remember(change dom.Entries) {
 func (p *page) reportStore(err error) {
 	if err != nil && !p.storeFailed {
 		p.storeFailed = true
-		p.send("store-failed?reason=" + url.QueryEscape(err.Error()))
+		p.send("store-failed?" + arg("reason", err.Error()))
 	}
 }
 

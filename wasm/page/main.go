@@ -5,7 +5,6 @@
 package main
 
 import (
-	"net/url"
 	"strings"
 	"time"
 
@@ -59,9 +58,10 @@ func (p *page) send(action string, files ...wire.File) {
 
 // run returns only if a new engine fails before it has been asked anything.
 func (p *page) run() {
+	site, fragment := dom.Address()
 	for failure := ""; ; {
-		start := url.Values{"language": {dom.Language()}, "failure": {failure}}
-		reply, err := p.exchange(wire.Request{Action: "start?" + start.Encode(), Files: present(p.kept)})
+		start := "start?" + arg("language", dom.Language()) + arg("site", site) + arg("fragment", fragment) + arg("failure", failure)
+		reply, err := p.exchange(wire.Request{Action: start, Files: present(p.kept)})
 		if err != nil {
 			println("glasslink:", err.Error())
 			return
@@ -119,5 +119,11 @@ func show(reply wire.Reply) {
 	}
 	for _, f := range reply.Download {
 		dom.Download(f.Name, f.Data)
+	}
+	if reply.Visit != "" {
+		dom.Visit(reply.Visit)
+	}
+	if reply.KeepOffline {
+		dom.KeepOffline()
 	}
 }

@@ -38,6 +38,12 @@ type Page struct {
 	Notices  []Notice
 	Command  Command
 	Folder   string // the shell's working folder, or "" at home
+
+	Embedding *Embedding
+	Concealed bool     // the result is hidden until it is asked for
+	Sharing   *Sharing // nil while the Share panel is closed
+	MayForget bool     // the open example is a shared one, with none of the student's work in it
+	Offline   Offline
 }
 
 // Notice is something that the page must say aloud, such as a file that could not be added.
@@ -54,14 +60,18 @@ func Title(l lang.Lang) string { return msgTitle.In(l) }
 // They keep their folds and pages in the State of the open view.
 var Panels = map[string]func(*view.Context, *Page) g.Node{
 	"top":    header,
-	"lesson": lesson,
-	"files":  files,
-	"prompt": prompt,
+	"share":  sharePanel,
+	"lesson": pane("lesson", lesson),
+	"files":  pane("files", files),
+	"prompt": pane("command", prompt),
 	"result": result,
 	"tabs":   tabs,
 }
 
 func header(c *view.Context, p *Page) g.Node {
+	if p.Embedding != nil {
+		return embeddedHeader(c, p)
+	}
 	language := func(l lang.Lang, name string) g.Node {
 		return h.Button(h.Type("button"), h.Lang(l.Tag()), pressed(c.Lang == l), view.OnClick(view.Do("language", "value", l.Tag())), g.Text(name))
 	}
@@ -70,6 +80,8 @@ func header(c *view.Context, p *Page) g.Node {
 		h.H1(logo, g.Text("glasslink")),
 		h.P(h.Class("tagline"), c.T(msgTagline)),
 		h.A(h.Class("licences"), h.Href("licenses.txt"), h.Target("_blank"), c.T(msgLicences)),
+		offline(c, p.Offline),
+		shareButton(c, p),
 		h.Select(h.ID("theme"), h.Aria("label", c.S(msgTheme)), view.OnInput(view.Do("theme")),
 			option("", p.Theme, c.T(msgAutomatic)), option("light", p.Theme, c.T(msgLight)), option("dark", p.Theme, c.T(msgDark))),
 		h.Div(h.Class("switch"), h.Role("group"), h.Aria("label", c.S(msgLanguage)), language(lang.English, "English"), language(lang.Chinese, "中文")),
@@ -93,8 +105,11 @@ func prompt(c *view.Context, p *Page) g.Node {
 		h.Label(h.For("command"), c.T(msgCommand)),
 		h.Div(h.Class("line"), h.Data("folder", view.Printable(p.Folder)),
 			h.Textarea(h.ID("command"), h.Rows("1"), h.Placeholder("ld -o prog main.o …"), view.OnEnter(view.Do("run")),
-				view.OnKey("ArrowUp", view.Do("recall", "step", "-1")), view.OnKey("ArrowDown", view.Do("recall", "step", "1")),
-				view.OnKey("Tab", view.Do("complete")),
+				g.If(c.ReadOnly, h.ReadOnly()),
+				g.If(!c.ReadOnly, g.Group{
+					view.OnKey("ArrowUp", view.Do("recall", "step", "-1")), view.OnKey("ArrowDown", view.Do("recall", "step", "1")),
+					view.OnKey("Tab", view.Do("complete")),
+				}),
 				g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"), g.Attr("autocorrect", "off"), g.Attr("enterkeyhint", "go"))),
 		h.Button(h.Type("button"), h.Class("button primary"), h.Data("submit", "command"), c.T(msgRun)),
 		h.Button(h.Type("button"), h.ID("stop"), components.Classes{"button": true, "live": p.Command.Running}, view.OnClick(view.Do("stop")), c.T(msgStop)),
@@ -102,6 +117,9 @@ func prompt(c *view.Context, p *Page) g.Node {
 }
 
 func tabs(c *view.Context, p *Page) g.Node {
+	if len(p.Views) == 1 || p.Concealed {
+		return g.Group{}
+	}
 	return g.Map(p.Views, func(v view.View) g.Node {
 		return h.Button(h.Type("button"), h.ID("tab-"+v.ID), g.If(v.ID == p.Open, h.Aria("current", "page")), view.OnClick(view.Open(v.ID)), c.T(v.Title))
 	})

@@ -35,6 +35,9 @@ func result(c *view.Context, p *Page) g.Node {
 			g.If(n.Undo, c.Button(view.Do("undo"), true, c.T(msgUndo))), c.Button(view.Do("dismiss"), true, c.T(msgDismiss)))
 	})
 	nodes = append(nodes, choices(p.Command.Choices))
+	if p.Concealed || !p.Embedding.Shows("result") {
+		return nodes
+	}
 	if p.Command.Linked {
 		nodes = append(nodes, verdict(c))
 	}

@@ -55,13 +55,15 @@ func files(c *view.Context, p *Page) g.Node {
 	return g.Group{
 		h.Div(h.Class("files-head"),
 			h.H2(c.T(msgFiles)),
-			h.Label(h.Class("button"), h.Title(c.S(msgDrop)), c.T(msgAdd), h.Input(h.ID("add"), h.Type("file"), h.Multiple(), h.Class("unseen")))),
+			g.If(!c.ReadOnly,
+				h.Label(h.Class("button"), h.Title(c.S(msgDrop)), c.T(msgAdd), h.Input(h.ID("add"), h.Type("file"), h.Multiple(), h.Class("unseen"))))),
 		h.Ul(h.Class("files"), g.Map(c.Files[from:to], func(f view.File) g.Node { return fileRow(c, f) })),
 		pager,
 		g.If(len(c.Files) == 0, h.P(h.Class("drop"), c.T(msgDrop))),
 		h.P(h.Class("files-foot"),
 			g.If(len(c.Files) > 0, c.Jump(view.Do("download-all"), c.T(msgZip))),
-			g.If(p.Example.ID != "", c.Jump(view.Do("reset"), c.T(msgReset)))),
+			g.If(p.Example.ID != "", c.Jump(view.Do("reset"), c.T(msgReset))),
+			g.If(p.MayForget, c.Jump(view.Do("share-forget"), c.T(msgForget)))),
 	}
 }
 
@@ -78,7 +80,7 @@ func fileRow(c *view.Context, f view.File) g.Node {
 			view.OnClick(view.Show(opener, view.Selection{Kind: view.WholeFile, File: f.Name})), g.Text(view.Printable(f.Name))),
 		h.Span(h.Class("size"), g.Text(size(len(f.Data)))),
 		tool(msgDownload, view.Download(f.Name), downloadIcon),
-		tool(msgRemove, view.Do("remove", "file", f.Name), removeIcon))
+		g.If(!c.ReadOnly, tool(msgRemove, view.Do("remove", "file", f.Name), removeIcon)))
 }
 
 func size(bytes int) string {

@@ -57,11 +57,18 @@ func render(c *view.Context) g.Node {
 }
 
 func nameBox(c *view.Context, id string, label lang.Message, a view.Action) g.Node {
+	if c.ReadOnly {
+		return nil
+	}
 	return h.Input(h.ID(id), h.Type("text"), h.Placeholder(c.S(label)), h.Aria("label", c.S(label)),
 		g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"), view.OnEnter(a))
 }
 
 func body(c *view.Context, f view.File) g.Node {
+	if c.ReadOnly {
+		listing, _ := Listing(f, linesShown)
+		return listing
+	}
 	if editable(f.Data) {
 		marks := marksFor(f.Name, c.Printed)
 		encoded, _ := json.Marshal(marks) // numbers and strings cannot fail

@@ -1,7 +1,7 @@
 //go:build js
 
 // Package dom is all of the page's use of syscall/js: the document, files, and the host
-// object that site/src/boot.ts lends.
+// object that site/src/start.ts lends.
 package dom
 
 import "syscall/js"
@@ -45,8 +45,23 @@ func (e Element) Nearest(name string) (found Element, value string) {
 // Value is a control's text.
 func (e Element) Value() string { return e.value.Get("value").String() }
 
-// SetValue replaces a control's text.
-func (e Element) SetValue(text string) { e.value.Set("value", text) }
+// SetValue replaces a control's text, if there is such a control.
+func (e Element) SetValue(text string) {
+	if e.Exists() {
+		e.value.Set("value", text)
+	}
+}
+
+// Copy selects a text box's text and puts it on the clipboard. The newer way to do that is
+// not there over plain HTTP.
+func (e Element) Copy() (copied bool) {
+	focused := document.Get("activeElement")
+	e.value.Call("select")
+	if copied = document.Call("execCommand", "copy").Bool(); copied {
+		focused.Call("focus")
+	}
+	return copied
+}
 
 // Patch makes the element's contents the given HTML, keeping what is the same.
 func (e Element) Patch(html string) { host.Call("patch", e.value, html) }
@@ -56,6 +71,9 @@ func SetTitle(title string) { document.Set("title", title) }
 
 // Language is the browser's preferred language tag.
 func Language() string { return window.Get("navigator").Get("language").String() }
+
+// Escape makes a text fit to be an argument of an action.
+func Escape(text string) string { return window.Call("encodeURIComponent", text).String() }
 
 // Event is something that the user did.
 type Event struct{ value js.Value }

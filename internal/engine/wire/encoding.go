@@ -1,0 +1,109 @@
+package wire
+
+import (
+	"errors"
+	"strconv"
+)
+
+// A message is a list of byte strings, three for each field: its kind, a name, and its data.
+// JSON would have to escape all the HTML, and would make the page's program a third larger.
+
+// Message is a *Request or a *Reply.
+type Message interface {
+	write(put func(kind, name string, data []byte))
+	read(kind, name string, data []byte)
+}
+
+// Encode turns a message into its parts.
+func Encode(m Message) (parts [][]byte) {
+	m.write(func(kind, name string, data []byte) { parts = append(parts, []byte(kind), []byte(name), data) })
+	return parts
+}
+
+// Decode fills in a message from its parts.
+func Decode(parts [][]byte, m Message) error {
+	if len(parts) == 0 || len(parts)%3 != 0 {
+		return errors.New("the message is not whole")
+	}
+	for ; len(parts) > 0; parts = parts[3:] {
+		m.read(string(parts[0]), string(parts[1]), parts[2])
+	}
+	return nil
+}
+
+func (r *Request) write(put func(kind, name string, data []byte)) {
+	put("action", r.Action, nil)
+	for _, f := range r.Files {
+		put("file", f.Name, f.Data)
+	}
+}
+
+func (r *Request) read(kind, name string, data []byte) {
+	if kind == "action" {
+		r.Action = name
+	} else {
+		r.Files = append(r.Files, File{name, data})
+	}
+}
+
+func (r *Reply) texts() map[string]*string {
+	return map[string]*string{"language": &r.Language, "theme": &r.Theme, "title": &r.Title, "visit": &r.Visit}
+}
+
+func (r *Reply) flags() map[string]*bool {
+	return map[string]*bool{"working": &r.Working, "keep-offline": &r.KeepOffline}
+}
+
+func (r *Reply) write(put func(kind, name string, data []byte)) {
+	for name, text := range r.texts() {
+		put("text", name, []byte(*text))
+	}
+	for name, on := range r.flags() {
+		if *on {
+			put("flag", name, nil)
+		}
+	}
+	for id, html := range r.Panels {
+		put("panel", id, []byte(html))
+	}
+	if r.Command != nil {
+		put("command", *r.Command, nil)
+	}
+	for _, w := range r.Fetch {
+		put("fetch", w.Address, strconv.AppendInt(nil, w.Size, 10))
+	}
+	for _, f := range r.Download {
+		put("download", f.Name, f.Data)
+	}
+	for _, f := range r.Keep {
+		put("keep", f.Name, f.Data)
+	}
+	for _, name := range r.Forget {
+		put("forget", name, nil)
+	}
+}
+
+func (r *Reply) read(kind, name string, data []byte) {
+	switch kind {
+	case "text":
+		*r.texts()[name] = string(data)
+	case "flag":
+		*r.flags()[name] = true
+	case "panel":
+		if r.Panels == nil {
+			r.Panels = map[string]string{}
+		}
+		r.Panels[name] = string(data)
+	case "command":
+		r.Command = &name
+	case "fetch":
+		size, _ := strconv.ParseInt(string(data), 10, 64)
+		r.Fetch = append(r.Fetch, Wanted{name, size})
+	case "download":
+		r.Download = append(r.Download, File{name, data})
+	case "keep":
+		r.Keep = append(r.Keep, File{name, data})
+	case "forget":
+		r.Forget = append(r.Forget, name)
+	}
+}

@@ -1,0 +1,69 @@
+package sitebuild
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"glasslink/internal/bundle"
+	"glasslink/site"
+)
+
+// singlePolicy lets the one-file page run its own script, and reach nothing outside itself.
+const singlePolicy = "default-src 'none'; script-src 'sha256-%s' 'wasm-unsafe-eval'; worker-src blob:; connect-src data:; " +
+	"style-src 'unsafe-inline'; img-src data: blob:; base-uri 'none'; form-action 'none'"
+
+// BestBrotli is the quality that a release needs. It takes a minute; 4 takes a second.
+const BestBrotli = 11
+
+// Single builds the playground as one HTML file, compressed at a quality of Brotli.
+func Single(root string, quality int) ([]byte, error) {
+	b := newBuilder(root, "")
+	script := b.script("bundled.ts")
+	hash := sha256.Sum256(script)
+	page := b.index(map[string]any{
+		"Policy":    fmt.Sprintf(singlePolicy, base64.StdEncoding.EncodeToString(hash[:])),
+		"Icon":      template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(b.icon())),
+		"InlineCSS": template.CSS(site.Styles()),
+		"InlineJS":  template.JS(script),
+	})
+	files := b.programs()
+	files["licenses.txt"] = b.licences()
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		page = bundle.Append(page, name+".br", b.brotli(name, files[name], quality))
+	}
+	var decoder bytes.Buffer
+	zipper := gzip.NewWriter(&decoder)
+	_, _ = zipper.Write(b.read(b.root, "node_modules", "brotli-dec-wasm", "pkg", "brotli_dec_wasm_bg.wasm")) // to memory
+	b.fail(zipper.Close())
+	return bundle.Append(page, "brotli.wasm.gz", decoder.Bytes()), b.err
+}
+
+// Node has Brotli's own encoder, and the build needs Node anyway.
+const brotliScript = `const {brotliCompressSync, constants: c} = require("zlib");
+const params = {[c.BROTLI_PARAM_QUALITY]: %d, [c.BROTLI_PARAM_LGWIN]: c.BROTLI_MAX_WINDOW_BITS};
+require("stream/consumers").buffer(process.stdin).then(data => process.stdout.write(brotliCompressSync(data, {params})));`
+
+// brotli compresses a file. The latest result is kept in build/, after the hash of what it came from.
+func (b *builder) brotli(name string, data []byte, quality int) []byte {
+	kept, hash := filepath.Join(b.root, "build", fmt.Sprintf("%s.br%d", name, quality)), sha256.Sum256(data)
+	if old, _ := os.ReadFile(kept); bytes.HasSuffix(old, hash[:]) {
+		return bytes.TrimSuffix(old, hash[:])
+	}
+	node := exec.Command("node", "-e", fmt.Sprintf(brotliScript, quality))
+	node.Stdin, node.Stderr = bytes.NewReader(data), os.Stderr
+	compressed, err := node.Output()
+	if err == nil {
+		err = os.WriteFile(kept, slices.Concat(compressed, hash[:]), 0o644)
+	}
+	b.fail(err)
+	return compressed
+}

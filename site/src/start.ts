@@ -1,0 +1,57 @@
+// Starts the page's controller, wasm/page, and lends it what has to be script.
+import "go:wasm_exec";
+import "./editor";
+import { address } from "./address";
+import { type Download, download } from "./download";
+import { dropped } from "./drop";
+import { Engine } from "./engine";
+import { framed } from "./framed";
+import type { Offline } from "./offline";
+import { patch } from "./patch";
+import { noStore, Store } from "./store";
+
+/** The page's three programs. */
+export interface Programs {
+  page: WebAssembly.Module;
+  engine: WebAssembly.Module;
+  worker: Blob;
+}
+
+/** Where the page's files are: on a web host, or inside the page itself. */
+export interface Source {
+  programs(): Promise<Programs>;
+  /** With fresh, it passes over any stored copy. */
+  fetch(address: string, fresh: boolean): Promise<Response>;
+  offline?: Offline;
+}
+
+declare class Go {
+  importObject: WebAssembly.Imports;
+  run(instance: WebAssembly.Instance): Promise<void>;
+}
+
+async function run(source: Source): Promise<void> {
+  if (address.embedded) await framed(address.keys);
+  const { page, engine, worker } = await source.programs();
+  const glasslinkHost = {
+    // From a blob, a new worker can be started after a deploy has taken its script away.
+    engine: new Engine(URL.createObjectURL(worker), engine),
+    // An embedding neither sees nor touches the student's own work.
+    store: address.embedded ? noStore : new Store(),
+    offline: address.embedded ? undefined : source.offline,
+    download: (what: Download): Promise<Uint8Array> => download(source, what),
+    address,
+    patch,
+    dropped,
+  };
+  Object.assign(globalThis, { glasslinkHost });
+  const go = new Go();
+  await go.run(await WebAssembly.instantiate(page, go.importObject));
+}
+
+export async function start(source: Source): Promise<void> {
+  // The controller never returns, unless it cannot go on.
+  const reason = await run(source).then(() => "", String);
+  document.documentElement.dataset.state = "broken";
+  (document.getElementById("broken-reason") as HTMLElement).textContent = reason;
+}

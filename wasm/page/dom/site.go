@@ -1,0 +1,34 @@
+//go:build js
+
+package dom
+
+import "syscall/js"
+
+// Address gives the page's address, and takes its fragment.
+func Address() (site, fragment string) {
+	address := host.Get("address")
+	return address.Get("site").String(), address.Call("take").String()
+}
+
+// OnFragment listens for a new fragment. The handler must not block.
+func OnFragment(handle func(fragment string)) { watch(host.Get("address"), handle) }
+
+// Visit opens an address in a new tab.
+func Visit(address string) { window.Call("open", address, "_blank", "noopener") }
+
+// OnOffline listens for news of the offline copy, if this page can have one. The handler must not block.
+func OnOffline(handle func(query string)) {
+	if offline := host.Get("offline"); offline.Truthy() {
+		watch(offline, handle)
+	}
+}
+
+// KeepOffline begins to store the site.
+func KeepOffline() { host.Get("offline").Call("keep") }
+
+func watch(object js.Value, handle func(string)) {
+	object.Call("watch", js.FuncOf(func(_ js.Value, args []js.Value) any {
+		handle(args[0].String())
+		return nil
+	}))
+}

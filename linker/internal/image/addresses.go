@@ -40,7 +40,7 @@ func (im *Image) addressIn(f *resolve.File, raw elfio.Symbol) uint64 {
 	case !raw.InSection():
 		return 0
 	}
-	return im.addressAt(f.SectionID(int(raw.Section)), raw.Value)
+	return im.addressAt(im.p.SectionOf(f, raw), raw.Value)
 }
 
 // addressAt tells where a byte of an input section went.

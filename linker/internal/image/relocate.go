@@ -110,7 +110,7 @@ func (r *relocator) evaluate() {
 	switch {
 	case r.Traits&tables.InCut != 0:
 		raw := r.File.Object.Symbol(int(r.Entry.Symbol))
-		o.S = im.addressAt(r.File.SectionID(int(raw.Section)), raw.Value+o.A) - o.A
+		o.S = im.addressAt(im.p.SectionOf(r.File, raw), raw.Value+o.A) - o.A
 	case r.Flags&elf.SHF_ALLOC == 0:
 		o.S = im.addresses[r.Symbol]
 	default:

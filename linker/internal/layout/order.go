@@ -162,7 +162,7 @@ func (w *walker) nextPage() uint64 {
 
 func (w *walker) placeData(start uint64, readOnly int) {
 	word, again := w.p.Arch.Class.Word(), w.relroEnd != 0
-	w.dataStart, w.dot, w.Outputs = start, start, w.Outputs[:readOnly]
+	w.dataStart, w.dot, w.Outputs, w.last = start, start, w.Outputs[:readOnly], w.firstWritable()
 	w.place(relro)
 	if w.p.Options.Relro {
 		if w.relroStart, w.relroEnd = start, w.dot+w.reservedSlots(); again {
@@ -182,6 +182,18 @@ func (w *walker) placeData(start uint64, readOnly int) {
 			w.marks[resolve.MarkEnd] = Spot{elfio.AlignUp(w.dot, word), w.last}
 		}
 	}
+}
+
+// firstWritable gives the output to file the first symbols of the data under.
+func (w *walker) firstWritable() *Output {
+	for _, slot := range slices.Concat(relro, data, bss) {
+		for _, o := range w.slots[slot] {
+			if o.span() > 0 {
+				return o
+			}
+		}
+	}
+	return w.last
 }
 
 // reservedSlots is how much of .got.plt the loader has finished with before the program starts.

@@ -38,6 +38,8 @@ var honoured = []flag{
 	{"Bdynamic dy call_shared", "", "From here on, prefer shared libraries", func(p *parser, _ string) { p.state.Static = false }},
 	{"as-needed", "", "From here on, keep only the shared libraries that are used", func(p *parser, _ string) { p.state.AsNeeded = true }},
 	{"no-as-needed", "", "From here on, keep every shared library", func(p *parser, _ string) { p.state.AsNeeded = false }},
+	{"copy-dt-needed-entries add-needed", "", "Let objects use the libraries that the following libraries need", func(p *parser, _ string) { p.state.CopyNeeded = true }},
+	{"no-copy-dt-needed-entries no-add-needed", "", "End that (the default)", func(p *parser, _ string) { p.state.CopyNeeded = false }},
 	{"whole-archive", "", "From here on, take every member of an archive", func(p *parser, _ string) { p.state.WholeArchive = true }},
 	{"no-whole-archive", "", "From here on, take only the members that are needed", func(p *parser, _ string) { p.state.WholeArchive = false }},
 	{"push-state", "", "Save the three settings above", func(p *parser, _ string) { p.pushed = append(p.pushed, p.state) }},
@@ -134,7 +136,8 @@ var ignored = []flag{
 	{"O", "LEVEL", "It only tunes the size of the hash tables", ignore},
 	{"compress-debug-sections", "TYPE", "Debug sections are written uncompressed", ignore},
 	{"demangle no-demangle", "[STYLE]", "Messages always demangle, and their facts hold both forms", ignore},
-	{"no-copy-dt-needed-entries no-add-needed EL no-omagic", "", "They ask for what is done anyway", ignore},
+	{"no-warn-mismatch", "", "Inputs for another processor are always refused", ignore},
+	{"EL no-omagic", "", "They ask for what is done anyway", ignore},
 	{"warn-once warn-mismatch no-warn-search-mismatch check-sections", "", "They ask for what is done anyway", ignore},
 	{"g Qy no-keep-memory reduce-memory-overheads", "", "They have no effect on GNU ld's output", ignore},
 }
@@ -150,8 +153,8 @@ var refused = []flag{
 	{"N omagic n nmagic", "", "Segments are always aligned to pages", refuse("unsupported-option")},
 	{"b format oformat A architecture", "FORMAT", "Inputs and output are x86 ELF", refuse("unsupported-option")},
 	{"just-symbols retain-symbols-file export-dynamic-symbol-list dependency-file F filter f auxiliary audit P depaudit", "FILE", "Not implemented", refuse("unsupported-option")},
-	{"q emit-relocs copy-dt-needed-entries add-needed noinhibit-exec default-symver gc-keep-exported", "", "Not implemented", refuse("unsupported-option")},
-	{"dynamic-list-data dynamic-list-cpp-new dynamic-list-cpp-typeinfo print-memory-usage stats no-warn-mismatch EB", "", "Not implemented", refuse("unsupported-option")},
+	{"q emit-relocs noinhibit-exec default-symver gc-keep-exported", "", "Not implemented", refuse("unsupported-option")},
+	{"dynamic-list-data dynamic-list-cpp-new dynamic-list-cpp-typeinfo print-memory-usage stats EB", "", "Not implemented", refuse("unsupported-option")},
 	{"verbose unique split-by-file split-by-reloc package-metadata", "[VALUE]", "Not implemented; --explain tells more than --verbose", refuse("unsupported-option")},
 }
 

@@ -115,6 +115,7 @@ type State struct {
 	Static       bool
 	AsNeeded     bool
 	WholeArchive bool
+	CopyNeeded   bool
 }
 
 // Required is a name that the command line puts in the set U.

@@ -62,6 +62,9 @@ func (s *scanner) decideExports() {
 }
 
 func (s *scanner) loaderMayDefine(sym *Symbol) bool {
+	if o := s.Options; sym.State == Undefined && o.Kind == record.Executable && !o.ExportDynamic && !sym.Is(UsedByLibrary) {
+		return false // if it is let pass at all, GNU ld makes it 0
+	}
 	hasLoader := s.Dynamic && !(s.Options.Executable() && s.Options.NoInterpreter)
 	return sym.State == Shared || sym.State != Unseen && hasLoader && sym.Visibility == 0
 }

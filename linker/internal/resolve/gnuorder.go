@@ -51,13 +51,14 @@ func (p *Program) SortAsGNU(ids []SymbolID) {
 	for last+1 < len(gnuTableSizes) && p.arrivals > gnuCapacity(last) {
 		last++
 	}
-	// A new name goes to the front of its bucket, and each growth reverses those that share one.
+	// A new name goes to the front of its bucket, and each growth reverses those that share one,
+	// unless their whole hashes are equal.
 	var compare func(a, b entry, level int) int
 	compare = func(a, b entry, level int) int {
 		if order := cmp.Compare(a.hash%gnuTableSizes[level], b.hash%gnuTableSizes[level]); order != 0 {
 			return order
 		}
-		if level == 0 || max(a.arrival, b.arrival) > gnuCapacity(level-1) {
+		if level == 0 || a.hash == b.hash || max(a.arrival, b.arrival) > gnuCapacity(level-1) {
 			return cmp.Compare(b.arrival, a.arrival)
 		}
 		return compare(b, a, level-1)

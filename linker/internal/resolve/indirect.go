@@ -16,12 +16,12 @@ import (
 // addIndirectLibraries reads the libraries that libraries need, only to check that the loader will
 // find every symbol. They do not become the output's own dependencies.
 func (s *scanner) addIndirectLibraries() {
-	if s.Options.UndefinedInShared == options.Ignore {
-		return
-	}
 	tried := map[string]bool{}
 	for i := 0; i < len(s.loaded); i++ {
 		by := s.loaded[i]
+		if s.Options.UndefinedInShared == options.Ignore && !by.lendsNeeded {
+			continue
+		}
 		for _, soname := range by.Library.Needed {
 			if tried[soname] || s.loadedLibrary(soname) != nil {
 				continue
@@ -30,6 +30,8 @@ func (s *scanner) addIndirectLibraries() {
 			f := s.findNeeded(soname, by)
 			if f == nil {
 				s.log.Add(report.Warning("needed-not-found", "library", soname, "file", by.Name))
+			} else if f.lendsNeeded = by.lendsNeeded; f.lendsNeeded && s.firstWanted(f) != None {
+				s.addLibrary(f, true)
 			} else if !slices.Contains(s.loaded, f) {
 				s.step(record.AddIndirect, f, None, by.ID, 0)
 				s.addLibrarySymbols(f)

@@ -119,6 +119,9 @@ func (s *scanner) claimGroups(f *File) {
 		} else {
 			signature = s.intern(o.SymbolName(g.Signature))
 		}
+		if g.Len() > 0 && o.NameHasPrefix(o.Section(g.Member(0)), ".debug") {
+			s.pairTwins(signature, f.SectionID(g.Member(0)))
+		}
 		if !s.claim(signature) {
 			drop(g.Section)
 			for i := range g.Len() {
@@ -133,6 +136,15 @@ func (s *scanner) claimGroups(f *File) {
 		} else if strings.HasPrefix(name, ".gnu.linkonce.") && !s.claim(s.intern(strings.TrimPrefix(name, ".gnu.linkonce.t."))) {
 			drop(i) // the older way to say COMDAT
 		}
+	}
+}
+
+// pairTwins serves gcc -g3, which shares the macros of each header file in a group.
+func (s *scanner) pairTwins(signature SymbolID, section SectionID) {
+	if first, seen := s.debugGroups[signature]; seen {
+		s.Twins[section] = first
+	} else {
+		s.debugGroups[signature] = section
 	}
 }
 

@@ -43,8 +43,10 @@ type Program struct {
 	Commons     map[SymbolID]Block
 	Definitions []Definition     // symbols that no file defines
 	Versions    []script.Version // that the output defines, numbered from FirstVersion
-	Entry       string
-	Dynamic     bool // the output has a .dynamic section
+	// Twins gives, for debug information in a dropped COMDAT group, the copy that was kept.
+	Twins   map[SectionID]SectionID
+	Entry   string
+	Dynamic bool // the output has a .dynamic section
 
 	NumSymbols  int // global and local
 	NumSections int
@@ -85,8 +87,9 @@ type File struct {
 	FirstSection SectionID
 	FirstLocal   SymbolID
 
-	members []*File    // of an archive, those opened so far
-	offered []SymbolID // of an archive, the name in each line of its index
+	lendsNeeded bool       // of a library, --copy-dt-needed-entries
+	members     []*File    // of an archive, those opened so far
+	offered     []SymbolID // of an archive, the name in each line of its index
 }
 
 // SymbolID gives the ID of the symbol at an index of an object's table.
@@ -220,6 +223,17 @@ func (p *Program) Size(id SymbolID) uint64 {
 		return p.Commons[id].Size
 	}
 	return p.Raw(id).Size
+}
+
+// SectionOf gives the section that an object's symbol lies in. It must be in one.
+func (p *Program) SectionOf(f *File, raw elfio.Symbol) SectionID {
+	id := f.SectionID(int(raw.Section))
+	if len(p.Twins) > 0 && raw.Type() == elf.STT_SECTION {
+		if twin, ok := p.Twins[id]; ok {
+			return twin
+		}
+	}
+	return id
 }
 
 // Owner gives the object that an input section belongs to, and its index there.

@@ -31,24 +31,26 @@ type scanner struct {
 	host Host
 	log  *report.Log
 
-	arg        int // index in Args of the word being dealt with
-	wanted     int // how many times U has grown
-	scripts    int
-	searchDirs []string
-	opened     map[string]*File // archives and libraries, by path
-	loaded     []*File          // shared libraries whose symbols are in the table
-	wraps      map[SymbolID]SymbolID
-	versioned  []SymbolID // objects' references to a particular version: name@V
-	provides   []Definition
-	warnings   map[SymbolID]string
+	arg         int // index in Args of the word being dealt with
+	wanted      int // how many times U has grown
+	scripts     int
+	searchDirs  []string
+	opened      map[string]*File // archives and libraries, by path
+	loaded      []*File          // shared libraries whose symbols are in the table
+	wraps       map[SymbolID]SymbolID
+	versioned   []SymbolID // objects' references to a particular version: name@V
+	provides    []Definition
+	debugGroups map[SymbolID]SectionID
+	warnings    map[SymbolID]string
 }
 
 // Scan reads every input in order. If one cannot be read, the Program is not Complete.
 func Scan(o *options.Options, a *arch.Arch, host Host, keepJournal bool, log *report.Log) *Program {
 	s := &scanner{
-		Program: &Program{Options: o, Arch: a, Entry: o.Entry, Complete: true, Commons: map[SymbolID]Block{}, names: newNameTable()},
+		Program: &Program{Options: o, Arch: a, Entry: o.Entry, Complete: true, Commons: map[SymbolID]Block{}, Twins: map[SectionID]SectionID{}, names: newNameTable()},
 		host:    host, log: log, arg: None,
 		opened: map[string]*File{}, wraps: map[SymbolID]SymbolID{}, warnings: map[SymbolID]string{},
+		debugGroups: map[SymbolID]SectionID{},
 	}
 	if keepJournal {
 		s.Journal = &Journal{}
@@ -159,6 +161,7 @@ func (s *scanner) addFile(f *File, item options.Item, depth int) []visit {
 			return []visit{{f, item.Arg}}
 		}
 	case record.SharedFile:
+		f.lendsNeeded = f.lendsNeeded || item.CopyNeeded
 		if item.Static || s.Options.Kind == record.Relocatable {
 			s.fail(report.Error("static-link-of-shared", "file", f.Name))
 		} else if !s.addLibrary(f, item.AsNeeded) {

@@ -11,6 +11,8 @@ import (
 type Cut struct {
 	Pieces []Piece // in the order of the input
 	Size   uint64  // of what is left
+
+	reversed bool // its contents move, but its symbols stay
 }
 
 // Piece is a run of a cut section's bytes.
@@ -47,7 +49,7 @@ func (s *Selection) MakeCuts(p *resolve.Program, total int, stubs StubFrames) *C
 
 func (c *Cuts) reverse(p *resolve.Program, id resolve.SectionID) {
 	f, i := p.Owner(id)
-	cut, word := &Cut{Size: f.Object.Section(i).Size}, uint32(p.Arch.Class.Word())
+	cut, word := &Cut{Size: f.Object.Section(i).Size, reversed: true}, uint32(p.Arch.Class.Word())
 	for in := uint32(0); uint64(in) < cut.Size; in += word {
 		cut.Pieces = append(cut.Pieces, Piece{In: in, Size: word, Home: id, Out: uint32(cut.Size) - word - in, Kept: true})
 	}
@@ -66,7 +68,7 @@ func (c *Cut) PieceAt(offset uint64) *Piece {
 // Locate tells where an offset of an input section went.
 func (c *Cuts) Locate(id resolve.SectionID, offset uint64) (resolve.SectionID, uint64) {
 	cut := c.bySection[id]
-	if cut == nil {
+	if cut == nil || cut.reversed {
 		return id, offset
 	}
 	piece := cut.PieceAt(offset)

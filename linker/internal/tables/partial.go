@@ -176,7 +176,7 @@ func (pp *partialPlanner) checkRelocs(id resolve.SectionID) (count uint64) {
 func (pp *partialPlanner) carrySectionSymbols(f *resolve.File) {
 	for i := range f.Object.FirstGlobal {
 		if raw := f.Object.Symbol(i); raw.Type() == elf.STT_SECTION && raw.InSection() {
-			pp.carriedAs[f.SymbolID(i)] = pp.partOf[f.SectionID(int(raw.Section))]
+			pp.carriedAs[f.SymbolID(i)] = pp.partOf[pp.p.SectionOf(f, raw)]
 		} else if i == 0 {
 			pp.carriedAs[f.FirstLocal] = 0
 		}

@@ -60,7 +60,7 @@ func NewPlanner(p *resolve.Program, kept *sections.Selection) *Planner {
 	parallel.For(len(p.Objects), func(n int) {
 		f := p.Objects[n]
 		for i := range f.Object.FirstGlobal {
-			pl.Traits[f.SymbolID(i)] = definedTraits(kept, f, f.Object.Symbol(i))
+			pl.Traits[f.SymbolID(i)] = definedTraits(p, kept, f, f.Object.Symbol(i))
 		}
 	})
 	return pl
@@ -84,7 +84,7 @@ func globalTraits(p *resolve.Program, kept *sections.Selection, id resolve.Symbo
 			t |= Function
 		}
 	default:
-		t = definedTraits(kept, f, f.Object.Symbol(index))
+		t = definedTraits(p, kept, f, f.Object.Symbol(index))
 	}
 	if elf.SymType(sym.Type) == elf.STT_TLS {
 		t |= ThreadLocal
@@ -109,7 +109,7 @@ func missingTraits(p *resolve.Program, sym *resolve.Symbol) Traits {
 	return t
 }
 
-func definedTraits(kept *sections.Selection, f *resolve.File, raw elfio.Symbol) Traits {
+func definedTraits(p *resolve.Program, kept *sections.Selection, f *resolve.File, raw elfio.Symbol) Traits {
 	t := fixed
 	if raw.Type() == elf.STT_GNU_IFUNC {
 		t = IFunc
@@ -120,7 +120,7 @@ func definedTraits(kept *sections.Selection, f *resolve.File, raw elfio.Symbol) 
 	if !raw.InSection() {
 		return t
 	}
-	fate, flags := kept.Fates[f.SectionID(int(raw.Section))], f.Object.Section(int(raw.Section)).Flags
+	fate, flags := kept.Fates[p.SectionOf(f, raw)], f.Object.Section(int(raw.Section)).Flags
 	if !fate.Kept() {
 		t |= Dead
 	} else if fate == sections.Merged && raw.Type() == elf.STT_SECTION {

@@ -111,7 +111,7 @@ func (t *Tables) allocateCopies() {
 	}
 }
 
-// aliases lists all of a library's names for a variable, the strong one first. They must all move,
+// aliases lists the names in use for a library's variable, the strong one first. They must all move,
 // or the program's environ and the library's __environ would part.
 func (t *Tables) aliases(id resolve.SymbolID, f *resolve.File, raw elfio.Symbol) []resolve.SymbolID {
 	aliases := []resolve.SymbolID{id}
@@ -124,7 +124,7 @@ func (t *Tables) aliases(id resolve.SymbolID, f *resolve.File, raw elfio.Symbol)
 		}
 		if raw.Bind() == elf.STB_WEAK && candidate.Bind() != elf.STB_WEAK {
 			aliases = slices.Insert(aliases, 0, other)
-		} else {
+		} else if candidate.Bind() != elf.STB_WEAK || sym.Is(resolve.InObject|resolve.UsedByLibrary) {
 			aliases = append(aliases, other)
 		}
 	}

@@ -97,10 +97,14 @@ func relaxTLS(p *Plan, code []byte, own bool) bool {
 			p.Become(threadOffset, p.Offset, 0)
 		} else {
 			p.Replace(why, p.Offset-2, OpMov)
-			p.Become(word(G|A).TLS(ThreadSlot), p.Offset, 0)
+			p.Become(word(G|A).TLS(NegatedThreadSlot), p.Offset, 0)
 		}
-	case elf.R_386_TLS_DESC_CALL: // call *(%eax), which has nothing left to do
-		p.Replace(why, p.Offset, 0x66, 0x90)
+	case elf.R_386_TLS_DESC_CALL: // call *(%eax)
+		if own {
+			p.Replace(why, p.Offset, 0x66, 0x90) // nop
+		} else {
+			p.Replace(why, p.Offset, 0xf7, 0xd8) // neg %eax
+		}
 		return p.Sees(code, 0, "\xff\x10")
 	}
 	return true

@@ -24,6 +24,8 @@ type command struct {
 var commands = []command{
 	// One line a subcommand, in the order that the usage text lists them.
 	{"ld", msgLD, ldCommand},
+	{"run", msgRunSummary, runCommand},
+	{"sh", msgShellSummary, shellCommand},
 	{"pack", msgPackSummary, packCommand},
 	{"serve", msgServe, serve},
 }

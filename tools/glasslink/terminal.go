@@ -1,0 +1,127 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"glasslink/examples"
+	"glasslink/internal/machine/vfs"
+	"glasslink/internal/toolchain/host"
+	"glasslink/internal/view/explain"
+	"glasslink/internal/view/lang"
+	"glasslink/internal/view/problem"
+	"glasslink/internal/workspace"
+	"glasslink/linker"
+)
+
+// inCurrentFolder runs a job over the current folder's files, with this process's terminal. What the
+// job changed is written to the folder when it ends, even by Ctrl-C.
+func (o *machineOptions) inCurrentFolder(start func(*workspace.Workspace, workspace.Terminal) (*workspace.Job, error)) int {
+	folder, err := host.OpenFolder(".")
+	if err != nil {
+		o.complain(err)
+		return 2
+	}
+	defer folder.Close()
+	config := workspace.Config{Link: linkAndTell, Runtime: examples.Runtime, Home: homeOnMachine(), Folder: folder, Seed: o.seed, Now: time.Now}
+	if o.pack == "" {
+		config.System = host.Libraries()
+	} else if config.Pack, err = host.OpenPack(o.pack); err != nil {
+		o.complain(err)
+		return 2
+	}
+	w := workspace.New(config)
+	w.Lang = locale()
+	for _, pair := range o.env {
+		name, value, _ := strings.Cut(pair, "=")
+		w.Export(name, value)
+	}
+
+	terminal := workspace.Terminal{Stdout: os.Stdout, Stderr: os.Stderr}
+	for fd, file := range []*os.File{os.Stdin, os.Stdout, os.Stderr} {
+		terminal.Interactive[fd] = term.IsTerminal(int(file.Fd()))
+	}
+	job, err := start(w, terminal)
+	if err != nil {
+		if o.complain(err); errors.Is(err, fs.ErrNotExist) {
+			return 127
+		}
+		return 126
+	}
+	attend(job)
+	if err := folder.Save(w.Changes()); err != nil {
+		o.complain(err)
+		return max(job.Status(), 1)
+	}
+	return job.Status()
+}
+
+// homeOnMachine is the current folder's own path, so that absolute names work, unless that is no
+// Linux path or would hide the system's files. Then it is empty, for the workspace's default.
+func homeOnMachine() string {
+	dir, _ := os.Getwd()
+	system := slices.ContainsFunc([]string{"/usr", "/bin", "/dev", "/etc", "/lib", "/lib32", "/lib64"}, func(taken string) bool {
+		_, inside := vfs.Within(taken, dir)
+		return inside
+	})
+	if system || dir == "/" || !path.IsAbs(dir) {
+		return ""
+	}
+	return path.Clean(dir)
+}
+
+// attend steps a job to its end. Standard input is read only when the job asks for it.
+func attend(job *workspace.Job) {
+	interrupted := make(chan os.Signal, 1)
+	signal.Notify(interrupted, os.Interrupt)
+	defer signal.Stop(interrupted)
+	typed := make(chan []byte, 1)
+	for state := workspace.Running; state != workspace.Done; state = job.Step() {
+		if state != workspace.NeedsInput && len(interrupted) == 0 {
+			continue
+		}
+		if state == workspace.NeedsInput {
+			go func() {
+				piece := make([]byte, 64<<10)
+				n, _ := os.Stdin.Read(piece) // any failure is the end of input
+				typed <- piece[:n]
+			}()
+		}
+		select {
+		case <-interrupted:
+			job.Stop()
+		case piece := <-typed:
+			if job.Type(piece); len(piece) == 0 {
+				job.EndInput()
+			}
+		}
+	}
+}
+
+// linkAndTell is the shell's ld.
+func linkAndTell(l workspace.Linking) *linker.Result {
+	result, language := linker.Link(l.Request), locale()
+	if result.Language != "" {
+		language = lang.Parse(result.Language)
+	}
+	fmt.Fprint(l.Stdout, result.Stdout)
+	if result.Explain && result.Record != nil {
+		if story := explain.Render(language, result); result.ExplainPath == "" {
+			l.Stdout.Write(story)
+		} else if err := l.WriteFile(result.ExplainPath, story); err != nil {
+			result.Failed, result.Diagnostics = true, append(result.Diagnostics, cannotWrite(result.ExplainPath, err))
+		}
+	}
+	io.WriteString(l.Stderr, problem.Text(language, l.Args, result.Diagnostics))
+	return result
+}

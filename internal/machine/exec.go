@@ -65,8 +65,11 @@ func (p *Process) sysExecve(a args) (uint64, error) {
 	}
 	if hook := p.m.config.Hook; hook != nil {
 		if _, place, err := p.fs().Find(vfs.Join(p.dir, name), true); err == nil {
-			if program := hook(place); program != nil {
-				status := program(Invocation{argv, env, p.dir, p.fs(), fdWriter{p, 1}, fdWriter{p, 2}})
+			if program := hook(place, argv); program != nil {
+				status := program(Invocation{argv, env, p.dir, p.fs(), fdWriter{p, 1}, fdWriter{p, 2}, p.m.Kill})
+				if p.m.ended {
+					return 0, errNoReturn
+				}
 				return p.sysExit(args{uint64(status)})
 			}
 		}

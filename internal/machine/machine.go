@@ -31,7 +31,7 @@ type Config struct {
 	Limits    Limits
 
 	// Hook may give Go code to run in place of the file at a path.
-	Hook func(path string) Program
+	Hook func(path string, args []string) Program
 	// Cache keeps decoded code from one run to the next. It may be nil.
 	Cache *x86.Cache
 }
@@ -45,6 +45,7 @@ type Invocation struct {
 	Dir            string
 	FS             *vfs.FS
 	Stdout, Stderr io.Writer
+	Kill           func() // ends the whole run
 }
 
 // Limits end a run that would not end by itself. A zero field takes its value from DefaultLimits.

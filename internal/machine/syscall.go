@@ -92,6 +92,10 @@ func systemCalls(add func(name string, amd64, i386 int, run func(*Process, args)
 	add("fchmod", 91, 94, (*P).sysFchmod)
 	add("fchown", 93, 207, constant(0))
 	add("utimensat", 280, 320, (*P).sysUtimensat)
+	add("getxattr", 191, 229, failing(vfs.EOPNOTSUPP)) // ls -l asks, and takes only this for "none"
+	add("lgetxattr", 192, 230, failing(vfs.EOPNOTSUPP))
+	add("listxattr", 194, 232, failing(vfs.EOPNOTSUPP))
+	add("llistxattr", 195, 233, failing(vfs.EOPNOTSUPP))
 	add("umask", 95, 60, (*P).sysUmask)
 
 	add("brk", 12, 45, (*P).sysBrk)
@@ -149,7 +153,7 @@ func systemCalls(add func(name string, amd64, i386 int, run func(*Process, args)
 	add("nanosleep", 35, 162, func(p *P, a args) (uint64, error) { return p.sysClockNanosleep(args{0, 0, a[0], a[1]}) })
 	add("clock_nanosleep", 230, 267, (*P).sysClockNanosleep)
 	add("socket", 41, 359, (*P).sysSocket)
-	add("socketcall", absent, 102, (*P).sysSocket)
+	add("socketcall", absent, 102, (*P).sysSocketcall)
 }
 
 // callTable holds the calls by number.
@@ -172,6 +176,10 @@ func newCallTable() callTable {
 
 func constant(result uint64) func(*Process, args) (uint64, error) {
 	return func(*Process, args) (uint64, error) { return result, nil }
+}
+
+func failing(errno vfs.Errno) func(*Process, args) (uint64, error) {
+	return func(*Process, args) (uint64, error) { return 0, errno }
 }
 
 // inWorkingDir makes an old call, such as open, from its successor, such as openat.

@@ -210,4 +210,18 @@ func (p *Process) sysSetIDs(a args) (uint64, error) {
 	return 0, nil
 }
 
-func (p *Process) sysSocket(args) (uint64, error) { return 0, p.m.lacks(Network, vfs.ENOSYS) }
+// sysSocket always fails. A local socket is not worth a remark: glibc tries one to look up a user.
+func (p *Process) sysSocket(a args) (uint64, error) {
+	const local = 1 // AF_UNIX
+	if a[0] == local {
+		return 0, vfs.ENOSYS
+	}
+	return 0, p.m.lacks(Network, vfs.ENOSYS)
+}
+
+// sysSocketcall is i386's old way in: the call's own arguments are in memory.
+func (p *Process) sysSocketcall(a args) (uint64, error) {
+	domain := make([]byte, 4)
+	p.CPU.Mem.Peek(a[1], domain)
+	return p.sysSocket(args{uint64(le.Uint32(domain))})
+}

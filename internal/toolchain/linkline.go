@@ -30,6 +30,9 @@ type GCCLine struct {
 // sourceSuffixes are those that gcc hands to a compiler or assembler. Any other file goes to ld.
 var sourceSuffixes = strings.Fields(".c .i .ii .h .hh .hpp .s .S .sx .cc .cp .cxx .cpp .CPP .c++ .C")
 
+// IsSource says whether gcc takes a file of this name for something to compile or assemble.
+func IsSource(name string) bool { return slices.Contains(sourceSuffixes, path.Ext(name)) }
+
 // compileOnly says whether an option leaves the link line as it is.
 func compileOnly(option string) bool {
 	return slices.Contains(strings.Fields("-m64 -w -g -g3 -ggdb -pedantic -O -O0 -O1 -O2 -O3 -Og -Os "+
@@ -64,7 +67,7 @@ func ParseGCC(args []string) GCCLine {
 		case flag == "-l" && value != "":
 			line.Inputs = append(line.Inputs, arg)
 		case compileOnly(arg):
-		case arg == "" || arg[0] == '-' || arg[0] == '@' || slices.Contains(sourceSuffixes, path.Ext(arg)):
+		case arg == "" || arg[0] == '-' || arg[0] == '@' || IsSource(arg):
 			line.Other = append(line.Other, arg)
 		default:
 			line.Inputs = append(line.Inputs, arg)

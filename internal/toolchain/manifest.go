@@ -24,6 +24,8 @@ const Version = 1
 // Manifest lists what a pack holds.
 type Manifest struct {
 	Version int `json:"version"`
+	// ID is a hash of the toolchain's files, less those that were added to the pack afterwards.
+	ID string `json:"id"`
 	// Compiler is the first line of "gcc --version".
 	Compiler string `json:"compiler"`
 	// LinkLines holds gcc's arguments to ld, by the options that select them ("-m32 -static").

@@ -22,8 +22,10 @@ func builtins() map[string]command {
 		"ld": (*shell).ld, "gcc": (*shell).gcc, "cc": (*shell).gcc,
 		"ldd": (*shell).ldd, "setarch": (*shell).setarch,
 		"sh": (*shell).runScript, "bash": (*shell).runScript,
-		"cd": (*shell).cd, "pwd": (*shell).pwd, "echo": (*shell).echo, "help": (*shell).help,
-		"set": (*shell).set, "unset": (*shell).unset, "exit": (*shell).exit,
+		"cd": (*shell).cd, "pwd": (*shell).pwd, "echo": (*shell).echo, "printf": (*shell).printf,
+		"help": (*shell).help, "which": (*shell).which, "source": (*shell).source, ".": (*shell).source,
+		"clear": func(*shell, []string) int { return 0 }, // the page shows one command's output at a time
+		"set":   (*shell).set, "unset": (*shell).unset, "exit": (*shell).exit,
 		"true":  func(*shell, []string) int { return 0 },
 		"false": func(*shell, []string) int { return statusFailed },
 
@@ -72,6 +74,34 @@ func (sh *shell) echo(args []string) int {
 	return 0
 }
 
+// printf uses its format again for as long as arguments are left.
+func (sh *shell) printf(args []string) int {
+	if len(args) < 2 {
+		return sh.fail(statusMisused, msgUsage, "printf FORMAT [ARGUMENTS]")
+	}
+	for format, rest := args[1], args[2:]; ; {
+		text, used, err := expand.Format(nil, format, rest)
+		if err != nil {
+			return sh.failOn("printf", err)
+		}
+		io.WriteString(sh.out[1], text)
+		if rest = rest[used:]; used == 0 || len(rest) == 0 {
+			return 0
+		}
+	}
+}
+
+func (sh *shell) which(args []string) (status int) {
+	for _, name := range args[1:] {
+		if found, ok := sh.lookPath(name); ok {
+			fmt.Fprintln(sh.out[1], found)
+		} else {
+			status = statusFailed
+		}
+	}
+	return status
+}
+
 func (sh *shell) help([]string) int {
 	io.WriteString(sh.out[1], msgHelp.In(sh.w.Lang))
 	if sh.havePack() {
@@ -111,24 +141,26 @@ func (sh *shell) runScript(args []string) int {
 	if len(args) < 2 || args[1] == "-c" && len(args) < 3 {
 		return sh.fail(statusMisused, msgUsage, "sh FILE [ARGUMENTS], sh -c LINE")
 	}
-	if sh.nesting == maxNesting {
-		sh.fail(statusMisused, msgTooDeep, maxNesting)
-		sh.stopped = true // or a script that runs itself twice would go on for 2^32 rounds
-		return statusMisused
-	}
 	sub := sh.subshell()
-	sub.nesting++
 	sub.scope = &scope{dir: sh.dir, vars: variables{}.with(sh.vars.environment()), args: args[1:]}
 	if args[1] == "-c" {
 		sub.args = args[3:]
 		return sub.script(args[2], "")
+	}
+	return sub.source(args[:2])
+}
+
+// source runs a file's commands in this shell, so that its variables and its cd last.
+func (sh *shell) source(args []string) int {
+	if len(args) != 2 {
+		return sh.fail(statusMisused, msgUsage, "source FILE")
 	}
 	text, err := sh.read(sh.path(args[1]))
 	if err != nil {
 		sh.failOn(args[1], err)
 		return statusNotFound
 	}
-	return sub.script(plainText(string(text)), args[1])
+	return sh.script(plainText(string(text)), args[1])
 }
 
 // ldd does what the real script does: it has the dynamic loader list the libraries and stop.

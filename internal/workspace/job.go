@@ -30,9 +30,6 @@ type Terminal struct {
 	Interactive [3]bool
 }
 
-// slice is about how long a step works.
-const slice = 25 * time.Millisecond
-
 // statusStopped is what a shell gives after Ctrl-C.
 const statusStopped = 130
 
@@ -46,9 +43,14 @@ type Job struct {
 	resume   func() (State, bool)
 	abandon  func()
 	yield    func(State) bool
+	slice    time.Duration // about how long a step works
 	deadline time.Time
 	stopped  bool
 	status   int
+	state    State
+	doing    Activity
+	// abandoned says that a file could not be fetched, so the program under way is to be ended.
+	abandoned bool
 
 	typed    [][]byte // not yet read; an empty piece is an end of input
 	wanted   Wanted
@@ -81,7 +83,7 @@ func (w *Workspace) start(t Terminal, work func(*shell) int) *Job {
 	if t.Notes == nil {
 		t.Notes = t.Stderr
 	}
-	j := &Job{w: w, terminal: t}
+	j := &Job{w: w, terminal: t, slice: 25 * time.Millisecond}
 	j.resume, j.abandon = iter.Pull(func(yield func(State) bool) {
 		j.yield = yield
 		w.scope.exited = false
@@ -97,11 +99,34 @@ func (w *Workspace) start(t Terminal, work func(*shell) int) *Job {
 
 // Step works for a short while.
 func (j *Job) Step() State {
-	j.deadline = time.Now().Add(slice)
-	if state, more := j.resume(); more {
-		return state
+	j.deadline = time.Now().Add(j.slice)
+	var more bool
+	if j.state, more = j.resume(); !more {
+		j.state = Done
 	}
-	return Done
+	return j.state
+}
+
+// State is what the latest Step gave.
+func (j *Job) State() State { return j.state }
+
+// Done says that the job has ended, or has been stopped.
+func (j *Job) Done() bool { return j.state == Done }
+
+// Activity is the program that a job is running.
+type Activity struct {
+	Program      string // "" between programs
+	Instructions uint64 // that it has completed
+}
+
+// Activity says what the job is busy with.
+func (j *Job) Activity() Activity { return j.doing }
+
+// announce sets the Activity, until done is called.
+func (j *Job) announce(program string) (done func()) {
+	outer := j.doing
+	j.doing = Activity{Program: program}
+	return func() { j.doing = outer }
 }
 
 // Stop ends the job at once. Files that it has written stay.
@@ -110,6 +135,7 @@ func (j *Job) Stop() {
 		j.status = statusStopped
 	}
 	j.abandon()
+	j.state = Done
 }
 
 // Status is the exit status, once the job is done or stopped.
@@ -171,6 +197,9 @@ func (j *Job) await(wanted Wanted) ([]byte, error) {
 // after a failure the next command tries again.
 func (j *Job) havePack() bool {
 	w := j.w
+	if w.pack == nil && w.original.pack != nil {
+		w.mount(w.original.pack)
+	}
 	if w.pack != nil || !w.config.FetchPack || j.wanted.Name == toolchain.ManifestName {
 		return w.pack != nil
 	}
@@ -178,12 +207,21 @@ func (j *Job) havePack() bool {
 	if err != nil {
 		return false
 	}
-	if w.pack, err = toolchain.Open(manifest, nil); err != nil {
+	pack, err := toolchain.Open(manifest, nil)
+	if err != nil {
 		j.note(msgBadPack, err.Error())
 		return false
 	}
-	w.fs.Mount("/", w.pack)
+	w.mount(pack)
+	w.original.mount(pack)
 	return true
+}
+
+func (w *Workspace) mount(pack *toolchain.Pack) {
+	if w.pack == nil {
+		w.pack = pack
+		w.fs.Mount("/", pack)
+	}
 }
 
 // fetch waits for a file of the pack.
@@ -195,6 +233,7 @@ func (j *Job) fetch(path string) error {
 	}
 	if err != nil && !j.stopped {
 		j.note(msgFetchFailed, path, err.Error())
+		j.abandoned = true
 	}
 	return err
 }

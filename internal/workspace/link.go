@@ -39,7 +39,12 @@ func (sh *shell) link(call machine.Invocation) int {
 			Getenv:   func(name string) string { return env[name].Str },
 			SameFile: sameFile,
 		},
-		Stdout: call.Stdout, Stderr: call.Stderr, WriteFile: write, Replay: replay,
+		Stdout: call.Stdout, Stderr: call.Stderr, WriteFile: write, Replay: replay || sh.w.isCopy(),
+		Copy: func() *Workspace {
+			c := sh.w.Copy()
+			c.scope = scope{dir: call.Dir, vars: env}
+			return c
+		},
 	})
 	status := 0
 	stored := func(name string, err error) {

@@ -28,6 +28,7 @@ var (
 		"编译器和 binutils 来自工具链包，而这里没有工具链包。输入 help 查看可用的命令。")
 	msgGCCNeedsPack = lang.M("gcc: '%s' needs the real compiler, from a toolchain pack. Without one, gcc only links objects and archives.",
 		"gcc：“%s”需要工具链包中真正的编译器。没有工具链包时，gcc 只能链接目标文件和静态库。")
+	msgGNUNeedsPack   = lang.M("GNU ld comes from a toolchain pack, and there is none here.", "GNU ld 来自工具链包，而这里没有工具链包。")
 	msgNoInputs       = lang.M("gcc: no input files", "gcc：没有输入文件")
 	msgBuiltInRuntime = lang.M("There is no toolchain pack, so gcc links with the built-in runtime (crt0.o and libmini.a) in place of glibc.",
 		"没有工具链包，所以 gcc 用内置运行时（crt0.o 和 libmini.a）代替 glibc 进行链接。")
@@ -39,16 +40,29 @@ var (
 	msgHelp = lang.M(`Linking     ld, gcc (with sources it needs a toolchain pack)
 Running     ./prog, ldd ./prog, setarch -R ./prog (no address randomisation)
 Files       ls cat cp mv rm mkdir chmod cd pwd
-Shell       echo export unset set -e, sh FILE, exit, true, false, help
+Shell       echo printf which export unset set -e, sh FILE, source FILE, exit, true, false, help
 Syntax      'quotes' "$VAR" VAR=x cmd  $? $(cmd) *.o  a && b  a || b  a; b  a | b  < > >> 2>&1  if  for
 `, `链接        ld、gcc（编译源文件需要工具链包）
 运行        ./prog、ldd ./prog、setarch -R ./prog（关闭地址随机化）
 文件        ls cat cp mv rm mkdir chmod cd pwd
-Shell       echo export unset set -e、sh 文件、exit、true、false、help
+Shell       echo printf which export unset set -e、sh 文件、source 文件、exit、true、false、help
 语法        '引号' "$VAR" VAR=x 命令  $? $(命令) *.o  a && b  a || b  a; b  a | b  < > >> 2>&1  if  for
 `)
 	msgHelpPack = lang.M("From the pack: %s", "工具链包提供：%s")
 )
+
+var (
+	msgUseDebugger = lang.M("In the page, run the program and then open the Debug tab.", "在网页中，先运行程序，再打开“调试”标签页。")
+	msgUseEditor   = lang.M("In the page, click a file's name to edit it. The Source tab also makes new files.", "在网页中，点击文件名即可编辑；“源代码”标签页也可以新建文件。")
+	msgUseAdd      = lang.M("In the page, Add files unpacks a zip or a tar by itself.", "在网页中，“添加文件”会自动解开 zip 或 tar。")
+	msgNoInstall   = lang.M("Nothing needs installing here, and nothing can be. Type help to see the commands.", "这里不需要也不能安装软件。输入 help 查看可用的命令。")
+)
+
+// substitutes says what to use in place of the programs that a lab's handout names and that are not here.
+var substitutes = map[string]lang.Message{
+	"gdb": msgUseDebugger, "vi": msgUseEditor, "vim": msgUseEditor, "nano": msgUseEditor, "gedit": msgUseEditor,
+	"tar": msgUseAdd, "unzip": msgUseAdd, "sudo": msgNoInstall, "apt": msgNoInstall, "apt-get": msgNoInstall,
+}
 
 func (j *Job) say(m lang.Message, args ...any) string { return explain.Say(j.w.Lang, m, args...) }
 

@@ -29,22 +29,32 @@ func (sh *shell) external(args []string) int {
 	if strings.Contains(name, "/") {
 		return sh.program(name, args)
 	}
-	havePack := sh.havePack()
-	for dir := range strings.SplitSeq(sh.vars["PATH"].Str, ":") {
-		if found := path.Join(dir, name); sh.isFile(found) {
-			return sh.program(found, args)
-		}
+	if found, ok := sh.lookPath(name); ok {
+		return sh.program(found, args)
 	}
 	sh.fail(statusNotFound, msgNotFound, name)
-	switch {
+	switch instead, known := substitutes[name]; {
+	case sh.stopped:
 	case sh.isFile(name):
 		sh.note(msgUseDotSlash, name)
-	case !havePack:
+	case known:
+		sh.note(instead)
+	case sh.w.pack == nil:
 		sh.note(msgNeedsPack)
 	default:
 		sh.note(msgTryHelp)
 	}
 	return statusNotFound
+}
+
+func (sh *shell) lookPath(name string) (string, bool) {
+	sh.havePack()
+	for dir := range strings.SplitSeq(sh.vars["PATH"].Str, ":") {
+		if found := path.Join(dir, name); sh.isFile(found) {
+			return found, true
+		}
+	}
+	return "", false
 }
 
 func (sh *shell) isFile(name string) bool {
@@ -68,6 +78,7 @@ func (sh *shell) program(name string, args []string) int {
 		return sh.runScript(append([]string{"sh", name}, args[1:]...))
 	}
 	config := sh.machineConfig(own)
+	sh.abandoned = false
 	start := func() (*machine.Machine, error) { return machine.Start(config, name, args) }
 	m, err := patiently(sh.Job, start)
 	if refused, ok := errors.AsType[*machine.ExecError](err); ok && refused.Refusal == machine.NoInterpreter && sh.havePack() {
@@ -80,11 +91,48 @@ func (sh *shell) program(name string, args []string) int {
 	if own {
 		run.Start, w.LastRun = m.Clone(), run
 	}
+	defer sh.announce(args[0])()
 	sh.drive(m, run)
-	if !sh.stopped {
-		sh.notes(explain.Ending(w.Lang, m, run.Start))
+	sh.explainEnding(m, run.Start)
+	if sh.abandoned {
+		return statusCannotRun
 	}
 	return m.Outcome().Status
+}
+
+func (sh *shell) explainEnding(m, start *machine.Machine) {
+	if !sh.stopped {
+		sh.notes(explain.Ending(sh.w.Lang, m, start))
+	}
+}
+
+// hook chooses the Go code that stands in for a program: glasslink for ld, and the cache for the stages
+// of a compile. A run of the student's own program may be replayed, so there the stages really run.
+func (sh *shell) hook(own bool) func(string, []string) machine.Program {
+	var last []string
+	return func(path string, args []string) machine.Program {
+		// An execve that has to wait for its file is made again.
+		if !own && sh.w.OnExec != nil && !slices.Equal(args, last) {
+			sh.w.OnExec(path, args)
+		}
+		switch last = args; {
+		case sh.w.isLinker(path):
+			return sh.link
+		case !own && sh.w.cacheable(path, args):
+			return func(call machine.Invocation) int { return sh.unlessCutShort(call, compile{sh, call, path}.run) }
+		}
+		return nil
+	}
+}
+
+// unlessCutShort runs Go code for a process. If Stop or a failed download cuts that short, the run ends
+// there: otherwise gcc would report a fault of its compiler.
+func (sh *shell) unlessCutShort(call machine.Invocation, work func() int) int {
+	status := work()
+	if sh.stopped || sh.abandoned {
+		call.Kill()
+	}
+	return status
 }
 
 func (sh *shell) machineConfig(own bool) machine.Config {
@@ -96,12 +144,7 @@ func (sh *shell) machineConfig(own bool) machine.Config {
 		Seed:     w.config.Seed + w.runs,
 		// The toolchain keeps its addresses, so that what was decoded of it serves the next compile.
 		Randomise: own && !sh.fixedAddresses,
-		Hook: func(path string) machine.Program {
-			if w.isLinker(path) {
-				return sh.link
-			}
-			return nil
-		},
+		Hook:      sh.hook(own),
 	}
 	w.runs++
 	if !config.Randomise {
@@ -130,15 +173,16 @@ func (sh *shell) drive(m *machine.Machine, run *Run) {
 				m.Kill()
 			}
 		}
-		if run.Retired = m.Retired(); !run.Ended && !sh.breathe() {
+		run.Retired, sh.doing.Instructions = m.Retired(), m.Retired()
+		if !run.Ended && !sh.breathe() {
 			m.Kill()
 		}
 	}
 }
 
 func (sh *shell) cannotRun(name string, err error) int {
-	if sh.stopped {
-		return statusStopped
+	if sh.stopped || sh.abandoned {
+		return statusCannotRun // the cause has been given
 	}
 	sh.failOn(name, err)
 	if refused, ok := errors.AsType[*machine.ExecError](err); ok {

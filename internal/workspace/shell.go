@@ -52,11 +52,18 @@ func (sh *shell) script(text, name string) int {
 	if len(text) > maxScript {
 		return sh.fail(statusMisused, msgTooLong, maxScript>>10)
 	}
+	if sh.nesting > maxNesting {
+		sh.fail(statusMisused, msgTooDeep, maxNesting)
+		sh.stopped = true // or a script that runs itself twice would go on for 2^32 rounds
+		return statusMisused
+	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), name)
 	if err != nil {
 		return sh.fail(statusMisused, msgSyntax, err.Error())
 	}
-	return sh.list(file.Stmts)
+	inner := *sh
+	inner.nesting++
+	return inner.list(file.Stmts)
 }
 
 func (sh *shell) list(statements []*syntax.Stmt) (status int) {

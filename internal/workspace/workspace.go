@@ -37,6 +37,9 @@ type Config struct {
 	// System is shown at "/" when there is no pack.
 	System vfs.Source
 
+	// Compiled keeps the results of compiles. If it is nil, they last as long as the workspace.
+	Compiled Store
+
 	Home   string
 	Folder vfs.Source // the files that Home starts with
 
@@ -53,6 +56,9 @@ type Linking struct {
 	WriteFile func(path string, data []byte) error
 	// Replay says that a copy of an earlier run is linking, over its own files: no view should change.
 	Replay bool
+	// Copy, called before the link's output is stored, gives a workspace in which the same link could
+	// be made again: it has ld's folder and variables, and the driver's temporary files.
+	Copy func() *Workspace
 }
 
 // Workspace holds the files and the shell's state. It runs one Job at a time.
@@ -61,6 +67,8 @@ type Workspace struct {
 	Lang lang.Lang
 	// LastRun is the latest of the student's own programs to have been started, or nil.
 	LastRun *Run
+	// OnExec, if set, is told of each program that one of the pack's programs starts.
+	OnExec func(path string, args []string)
 
 	config Config
 	fs     *vfs.FS
@@ -68,6 +76,9 @@ type Workspace struct {
 	cache  *x86.Cache
 	scope  scope
 	runs   uint64
+
+	original *Workspace  // itself, unless it is a copy
+	shipped  MemoryStore // the pack's compiles, once they have been read
 }
 
 // Run is one run of a program.
@@ -103,7 +114,11 @@ func (r *Run) Timeline() *timeline.Recorder {
 // New makes a workspace.
 func New(config Config) *Workspace {
 	config.Home = cmp.Or(config.Home, DefaultHome)
+	if config.Compiled == nil {
+		config.Compiled = MemoryStore{}
+	}
 	w := &Workspace{config: config, cache: x86.NewCache(), pack: config.Pack}
+	w.original = w
 	w.reset()
 	return w
 }
@@ -116,6 +131,7 @@ func (w *Workspace) reset() {
 	} else if w.config.System != nil {
 		w.fs.Mount("/", w.config.System)
 	}
+	w.fs.Mount("/", accounts(home))
 	if w.config.Runtime != nil {
 		w.fs.Mount("/", runtimeFiles(w.config.Runtime))
 	}
@@ -125,6 +141,14 @@ func (w *Workspace) reset() {
 	w.scope = scope{dir: home, vars: variables{}}
 	for name, value := range map[string]string{"HOME": home, "PWD": home, "PATH": "/usr/bin", "TERM": "dumb", "USER": "student"} {
 		w.scope.vars.export(name, value)
+	}
+}
+
+// accounts gives the user a name, for ls -l and getpwuid.
+func accounts(home string) fileMap {
+	return fileMap{
+		"/etc/passwd": []byte("student:x:1000:1000::" + home + ":/bin/sh\n"),
+		"/etc/group":  []byte("student:x:1000:\n"),
 	}
 }
 

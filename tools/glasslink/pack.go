@@ -3,12 +3,15 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
+	"glasslink/examples"
 	"glasslink/internal/toolchain"
 	"glasslink/internal/toolchain/host"
 	"glasslink/internal/view"
 	"glasslink/internal/view/lang"
+	"glasslink/internal/workspace"
 )
 
 var (
@@ -22,7 +25,7 @@ func packCommand(args []string) int {
 	if len(args) != 1 || strings.HasPrefix(args[0], "-") {
 		return showUsage(msgPackUsage, len(args) == 1 && (args[0] == "--help" || args[0] == "-h"))
 	}
-	manifest, err := host.MakePack(args[0])
+	manifest, err := makePack(args[0])
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "glasslink pack:", err)
 		return 1
@@ -33,6 +36,39 @@ func packCommand(args []string) int {
 	}
 	fmt.Println(view.Say(locale(), msgPacked, args[0], manifest.Compiler, float64(stored)/1e6, len(manifest.Blobs), toolchain.NoticeName))
 	return 0
+}
+
+// makePack copies the toolchain, and adds what it makes of the examples.
+func makePack(dir string) (toolchain.Manifest, error) {
+	var earlier []byte
+	if old, err := host.OpenPack(dir); err == nil {
+		earlier, _ = old.Read(workspace.CompiledPath) // it only saves time
+	}
+	manifest, err := host.MakePack(dir)
+	if err != nil {
+		return manifest, err
+	}
+	pack, err := host.OpenPack(dir)
+	if err != nil {
+		return manifest, err
+	}
+	compiled := workspace.Precompile(pack, earlier, exampleBuilds())
+	err = host.AddFile(dir, &manifest, workspace.CompiledPath, compiled)
+	return manifest, err
+}
+
+// exampleBuilds lists each example's files with the lines that may compile them.
+func exampleBuilds() (builds []workspace.Build) {
+	for _, example := range examples.All() {
+		lines := slices.Clone(example.Build)
+		for _, command := range example.Commands {
+			if slices.ContainsFunc(strings.Fields(command.Line), toolchain.IsSource) {
+				lines = append(lines, command.Line)
+			}
+		}
+		builds = append(builds, workspace.Build{Files: example.Files, Lines: lines})
+	}
+	return builds
 }
 
 // showUsage prints a command's usage, because it was asked for or because the arguments were wrong.

@@ -38,6 +38,7 @@ const (
 	ENOSYS       Errno = 38
 	ENOTEMPTY    Errno = 39
 	ELOOP        Errno = 40
+	EOPNOTSUPP   Errno = 95
 )
 
 // errnoText holds the C library's wording for the errors that a shell reports.

@@ -80,6 +80,7 @@ type FS struct {
 	nodes    map[Ino]*Node
 	clock    uint64
 	used     int64
+	onLook   func(place string)
 }
 
 // New makes a file system that holds /dev/null and the given folders, the only writable ones.
@@ -102,6 +103,7 @@ func (f *FS) Mount(at string, source Source) {
 // Clone gives an independent copy. The two share bytes until either writes.
 func (f *FS) Clone() *FS {
 	c := *f
+	c.onLook = nil
 	c.names = maps.Clone(f.names)
 	c.nodes = make(map[Ino]*Node, len(f.nodes))
 	for ino, n := range f.nodes {
@@ -110,6 +112,12 @@ func (f *FS) Clone() *FS {
 		c.nodes[ino] = &twin
 	}
 	return &c
+}
+
+// Watch reports each path without links that is looked up, found or not, until stop is called.
+func (f *FS) Watch(onLook func(place string)) (stop func()) {
+	f.onLook = onLook
+	return func() { f.onLook = nil }
 }
 
 // Clock rises with each change to the file system.
@@ -186,6 +194,9 @@ func (f *FS) walk(name string, follow bool) (string, *Node, error) {
 			return "", nil, ENAMETOOLONG
 		}
 		next := path.Join(place, part)
+		if f.onLook != nil {
+			f.onLook(next)
+		}
 		if found := f.at(next); found == nil || found.Kind != Symlink || len(rest) == 0 && !follow {
 			place, node = next, found
 		} else if links++; links > maxLinks {

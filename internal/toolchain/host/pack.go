@@ -52,11 +52,31 @@ func MakePack(dir string) (toolchain.Manifest, error) {
 	if err := writeWhole(dir, toolchain.NoticeName, []byte(notice(m.Compiler, s.files))); err != nil {
 		return m, err
 	}
-	text, err := json.Marshal(m)
+	contentsText, err := json.Marshal(m)
 	if err != nil {
 		return m, err
 	}
-	return m, writeWhole(dir, toolchain.ManifestName, text)
+	m.ID = toolchain.Hash(contentsText)
+	return m, writeManifest(dir, m)
+}
+
+// AddFile puts one more file at the top of the pack that MakePack has just made.
+func AddFile(dir string, m *toolchain.Manifest, name string, data []byte) error {
+	blob, err := writeBlob(dir, data)
+	if err != nil {
+		return err
+	}
+	m.Entries[name] = toolchain.Entry{Blob: len(m.Blobs), Size: blob.Size}
+	m.Blobs = append(m.Blobs, blob)
+	return writeManifest(dir, *m)
+}
+
+func writeManifest(dir string, m toolchain.Manifest) error {
+	text, err := json.Marshal(m)
+	if err != nil {
+		return err
+	}
+	return writeWhole(dir, toolchain.ManifestName, text)
 }
 
 // bundle reads the files into blobs, and notes in entries where each went.

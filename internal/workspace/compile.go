@@ -1,0 +1,241 @@
+package workspace
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"glasslink/internal/machine"
+	"glasslink/internal/machine/vfs"
+	"glasslink/internal/toolchain"
+)
+
+// This file is the compile cache. gcc's driver always runs; the compiler proper and the assembler run
+// only if they have not yet been given the same arguments and the same files.
+
+// Store keeps what compiles made. It may forget any of it.
+type Store interface {
+	Get(key string) []byte
+	Put(key string, value []byte)
+}
+
+// MemoryStore is a Store that forgets nothing.
+type MemoryStore map[string]json.RawMessage
+
+// Get gives what was put, or nil.
+func (m MemoryStore) Get(key string) []byte { return m[key] }
+
+// Put keeps a value.
+func (m MemoryStore) Put(key string, value []byte) { m[key] = value }
+
+// CompiledPath is the file of a pack that holds the examples' compiles: a MemoryStore, as JSON.
+const CompiledPath = "/compiled.json"
+
+const (
+	compiledVersion = "1"     // of the keys and of compiled
+	maxCompiled     = 1 << 20 // bytes that one compile may have made, if it is to be kept
+	maxVariants     = 4       // compiles of one source that differ only in its headers
+)
+
+// compiled is one run of a compiler or assembler. A key's value is a list of them, the latest first.
+type compiled struct {
+	Saw    map[string]string // each of the student's paths that it looked at, with its fingerprint then
+	Status int
+	Stdout []byte
+	Stderr []byte
+	Wrote  map[int][]byte // by the index of the argument that names the file
+}
+
+// compile is a request to run cc1, cc1plus or as.
+type compile struct {
+	*shell
+	machine.Invocation
+	path string
+}
+
+// cacheable says whether a program is a stage of compiling that reads files alone, and no pipe.
+func (w *Workspace) cacheable(program string, args []string) bool {
+	if w.pack == nil || w.isOwn(program) || len(args) < 2 ||
+		slices.ContainsFunc(args, func(arg string) bool { return arg == "-" || arg == "--" || strings.HasPrefix(arg, "/dev/") }) {
+		return false
+	}
+	_, assembler, _ := w.fs.Find("/usr/bin/as", true)
+	if last := len(args) - 1; program == assembler {
+		return args[last-1] != "-o" && strings.EqualFold(path.Ext(args[last]), ".s")
+	}
+	return path.Base(program) == "cc1" || path.Base(program) == "cc1plus"
+}
+
+// driversFile matches the names that the driver makes up for what passes between the stages.
+var driversFile = regexp.MustCompile(`/tmp/cc\w{6}\.\w+`)
+
+// embedsNames says that the names of the output and of files beside it may end up in what is made.
+func (c compile) embedsNames() bool {
+	return slices.ContainsFunc(c.Args, func(arg string) bool { return strings.HasPrefix(arg, "-fprofile") || arg == "-gsplit-dwarf" })
+}
+
+// operands are the arguments, less the prefix of dump files, which comes from the program's name.
+func (c compile) operands() []string {
+	args := slices.Clone(c.Args[1:])
+	if i := slices.Index(args, "-dumpdir"); i >= 0 && i+1 < len(args) && !c.embedsNames() {
+		return slices.Delete(args, i, i+2)
+	}
+	return args
+}
+
+// key stands for everything but the headers: the toolchain, the options, the variables and the source.
+func (c compile) key() string {
+	parts := []string{compiledVersion, c.w.pack.ID, c.path, c.Dir}
+	args := c.operands()
+	for i, arg := range args {
+		if i > 0 && (args[i-1] == "-o" || args[i-1] == "-dumpbase") && !c.embedsNames() {
+			continue
+		}
+		if parts = append(parts, driversFile.ReplaceAllString(arg, "")); toolchain.IsSource(arg) {
+			parts = append(parts, c.fingerprint(vfs.Join(c.Dir, arg)))
+		}
+	}
+	for _, pair := range c.Env {
+		if !strings.HasPrefix(pair, "COLLECT_") && !strings.HasPrefix(pair, "MAKE") && !strings.HasPrefix(pair, "MFLAGS=") {
+			parts = append(parts, pair)
+		}
+	}
+	return toolchain.Hash([]byte(strings.Join(parts, "\x00")))
+}
+
+// fingerprint stands for what is at a path. The system's files need none: the pack's ID covers them.
+func (c compile) fingerprint(name string) string {
+	node, place, err := c.FS.Find(name, false)
+	switch {
+	case err != nil || !c.w.isOwn(place):
+		return ""
+	case node.Kind == vfs.Dir:
+		return "folder"
+	case node.Kind == vfs.Symlink:
+		return "link to " + node.Target
+	case node.Load() != nil || node.Perm&0o400 == 0:
+		return "unreadable"
+	}
+	return toolchain.Hash(node.Bytes())
+}
+
+func (c compile) run() int {
+	key := c.key()
+	var variants, shipped []compiled
+	_ = json.Unmarshal(c.w.config.Compiled.Get(key), &variants) // what cannot be read is compiled again
+	if known := c.matching(variants); known != nil {
+		return c.repeat(known)
+	}
+	_ = json.Unmarshal(c.shippedCompiles().Get(key), &shipped)
+	if known := c.matching(shipped); known != nil {
+		return c.repeat(known)
+	}
+	if c.stopped || c.abandoned {
+		return statusCannotRun
+	}
+	made, keep := c.observe()
+	if keep {
+		value, _ := json.Marshal(append([]compiled{made}, variants[:min(len(variants), maxVariants-1)]...)) // bytes and strings cannot fail
+		c.w.config.Compiled.Put(key, value)
+	}
+	return made.Status
+}
+
+// shippedCompiles gives the compiles that came with the pack.
+func (c compile) shippedCompiles() MemoryStore {
+	if shared := c.w.original; shared.shipped == nil {
+		text, _ := c.read(CompiledPath)
+		_ = json.Unmarshal(text, &shared.shipped) // a pack need not have any
+	}
+	return c.w.original.shipped
+}
+
+func (c compile) matching(variants []compiled) *compiled {
+	for _, known := range variants {
+		if !slices.ContainsFunc(slices.Collect(maps.Keys(known.Saw)), func(name string) bool { return c.fingerprint(name) != known.Saw[name] }) {
+			return &known
+		}
+	}
+	return nil
+}
+
+// repeat does what an earlier compile did.
+func (c compile) repeat(known *compiled) int {
+	for i, name := range c.operands() {
+		if data, wrote := known.Wrote[i]; wrote {
+			if err := c.FS.WriteFile(vfs.Join(c.Dir, name), data, 0o644); err != nil {
+				made, _ := c.observe() // the real program has its own words for that
+				return made.Status
+			}
+		}
+	}
+	c.Stdout.Write(known.Stdout)
+	c.Stderr.Write(known.Stderr)
+	return known.Status
+}
+
+// observe runs the real program, and says whether what it did could stand for another run.
+func (c compile) observe() (made compiled, keep bool) {
+	var stdout, stderr bytes.Buffer
+	config := c.machineConfig(false)
+	config.Dir, config.Env, config.Terminal, config.Hook = c.Dir, c.Env, [3]bool{}, nil
+	config.Stdout, config.Stderr = io.MultiWriter(&stdout, c.Stdout), io.MultiWriter(&stderr, c.Stderr)
+
+	looked, began := map[string]bool{}, c.FS.Clock()
+	stopWatching := c.FS.Watch(func(place string) { looked[place] = true })
+	outcome := c.runToEnd(config)
+	stopWatching()
+
+	made = compiled{map[string]string{}, outcome.Status, stdout.Bytes(), stderr.Bytes(), map[int][]byte{}}
+	keep = outcome.Status <= statusFailed && outcome.ReadError == nil && !driversFile.Match(made.Stderr) && !driversFile.Match(made.Stdout)
+	size, args := stdout.Len()+stderr.Len(), c.operands()
+	for place := range looked {
+		if !c.w.isOwn(place) {
+			continue
+		}
+		node, _, _ := c.FS.Find(place, false)
+		arg := slices.IndexFunc(args, func(arg string) bool { return path.Clean(vfs.Join(c.Dir, arg)) == place })
+		isOutput := arg > 0 && args[arg-1] == "-o"
+		switch wrote := node != nil && node.Modified > began; {
+		case wrote && outcome.Status > statusFailed:
+			_ = c.FS.Remove(place) // half an object must not pass for a whole one
+		case wrote:
+			made.Wrote[arg] = node.Bytes()
+			size, keep = size+len(node.Bytes()), keep && arg >= 0
+		case isOutput:
+			keep = false // it could not be written, or was taken back
+		case !driversFile.MatchString(place):
+			made.Saw[place] = c.fingerprint(place)
+			keep = keep && (node == nil || !asksTheTime.Match(node.Bytes()))
+		}
+	}
+	return made, keep && size <= maxCompiled && !asksTheTime.MatchString(strings.Join(args, " ")) &&
+		(made.Status == 0 || bytes.Contains(made.Stderr, []byte(": error: ")))
+}
+
+var asksTheTime = regexp.MustCompile(`__(DATE|TIME|TIMESTAMP)__`)
+
+func (c compile) runToEnd(config machine.Config) machine.Outcome {
+	m, err := patiently(c.Job, func() (*machine.Machine, error) { return machine.Start(config, c.path, c.Args) })
+	if err != nil {
+		return machine.Outcome{Status: c.cannotRun(c.path, err)}
+	}
+	defer c.announce(c.activity())()
+	c.drive(m, &Run{})
+	c.explainEnding(m, nil)
+	return m.Outcome()
+}
+
+// activity names the stage and, if it is one of the student's, its source.
+func (c compile) activity() string {
+	words := []string{path.Base(c.Args[0])}
+	if i := slices.IndexFunc(c.Args, toolchain.IsSource); i > 0 && !driversFile.MatchString(c.Args[i]) {
+		words = append(words, c.Args[i])
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,189 @@
+package workspace
+
+import (
+	"bytes"
+	"errors"
+	"flag"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"glasslink/examples"
+	"glasslink/linker"
+)
+
+var everySource = flag.Bool("every-source", false, "compile each example source with all four sets of options")
+
+// Each line of the examples that use glibc does what the example says, on the host with GNU ld and
+// in the workspace with ours.
+func TestExamplesThatNeedThePack(t *testing.T) {
+	w := with[string](t, Config{Pack: openPack(t)}, nil)
+	for _, example := range examples.All() {
+		for _, c := range example.Commands {
+			if !example.Pack {
+				continue
+			}
+			w.Clear()
+			for name, data := range example.Files {
+				w.WriteFile(name, data)
+			}
+			dir := hostFolder(t, w)
+			for where, got := range map[string]outcome{"host": inBash(dir, c.Line), "workspace": do(w, c.Line)} {
+				if got.Stdout != c.Prints || got.Status != c.Status {
+					t.Errorf("%s, in the %s: %s\ngives %+v, want %q and status %d", example.ID, where, c.Line, got, c.Prints, c.Status)
+				}
+			}
+		}
+	}
+}
+
+func TestWithoutAPackGCCUsesTheBuiltInRuntime(t *testing.T) {
+	example, _ := examples.Find("static-library")
+	w := with(t, Config{}, example.Files)
+	if got := do(w, "gcc -O2 main.o -L. -lvector && ./a.out"); got.Stdout != "z = [4 6]\n" || !strings.Contains(got.Stderr, "built-in runtime") {
+		t.Errorf("got %+v", got)
+	}
+	if got := do(w, "gcc main.o; ls a.out; ld -o main.o main.o; ls main.o"); got.Stdout != "main.o\n" {
+		t.Errorf("a failed link must remove its old output, but never an input: %+v", got)
+	}
+}
+
+// A line that only links starts no driver, and gives ld what the driver would have given it.
+func TestRecordedLinkLinesAreTheDrivers(t *testing.T) {
+	var got string
+	spy := func(l Linking) *linker.Result {
+		got = regexp.MustCompile(`-plugin \S+ |-plugin-opt=\S+ `).ReplaceAllString(strings.Join(l.Args, " "), "")
+		return &linker.Result{}
+	}
+	w := with(t, Config{Pack: openPack(t), Link: spy}, map[string]string{"a.o": "", "b.a": ""})
+	for _, options := range []string{"", "-no-pie -Og -g -Wall", "-static", "-shared -fpic", "-m32 -static-pie", "-m32 -pie"} {
+		args := options + " -o out a.o -L lib -Wl,--wrap,f -l m b.a -Xlinker -M -L."
+		runs := w.runs
+		do(w, "gcc "+args)
+		short, started := got, w.runs-runs
+		got = ""
+		if real := do(w, "/usr/bin/gcc "+args); short != got || started != 0 || got == "" {
+			t.Errorf("gcc %s started %d programs and gives\n%s\nand the driver\n%s\n%+v", args, started, short, got, real)
+		}
+	}
+}
+
+// Every example's sources compile to the host gcc's bytes. The four sets of options take turns.
+func TestCompilerAndBinutilsAgreeWithTheHost(t *testing.T) {
+	for turn, options := range []string{"-O0", "-Og -fPIC", "-O2 -g", "-m32"} {
+		t.Run(options, func(t *testing.T) {
+			t.Parallel()
+			w := with[string](t, Config{Pack: openPack(t)}, nil)
+			var sources []string
+			for _, example := range examples.All() {
+				for name, data := range example.Files {
+					if name = example.ID + "-" + name; strings.HasSuffix(name, ".c") {
+						sources = append(sources, name)
+						w.WriteFile(name, data)
+					}
+				}
+			}
+			slices.Sort(sources)
+			line := "gcc -ffile-prefix-map=$PWD=. -c " + options
+			for i, name := range sources {
+				if *everySource || i%4 == turn {
+					line += " " + name
+				}
+			}
+			line += " && ar rcsD all.a *.o && nm all.a && size *.o && objdump -dr all.a && readelf -aW all.a && cp all.a bare.a && strip -D bare.a"
+			dir := hostFolder(t, w)
+			got, want := do(w, line), inBash(dir, line)
+			if diff := cmp.Diff(want, got); diff != "" || want.Status != 0 {
+				t.Errorf("status %d (-host +machine):\n%s", want.Status, diff)
+			}
+			for _, f := range w.Files() {
+				if native, _ := os.ReadFile(filepath.Join(dir, f.Name)); !bytes.Equal(native, f.Data) {
+					t.Errorf("%s differs from the host's", f.Name)
+				}
+			}
+		})
+	}
+}
+
+// The programs that a lab needs besides the toolchain print what they print on the host.
+func TestThePacksOtherPrograms(t *testing.T) {
+	t.Parallel()
+	example, _ := examples.Find("static-library")
+	w := with(t, Config{Pack: openPack(t)}, example.Files)
+	for _, line := range []string{
+		"grep -n vector *.c | head -3 | tail -n 2 | wc; diff add.c scale.c; cmp add.c scale.c",
+		"hexdump -C main.o | sed -n 2p; od -An -tx1 -N4 main.o; file main.o main.c libvector.a",
+		"strings main.o | sort | head; objcopy -O binary -j .text main.o text && wc -c text",
+		"ar x libvector.a && ar rcS new.a add.o && ranlib new.a && nm -s new.a; cpp -P add.c; c++filt _Z1fi; test -f text && which nm",
+	} {
+		if want, got := inBash(hostFolder(t, w), line), do(w, line); got != want || want.Stdout == "" {
+			t.Errorf("%s (-host +machine):\n%s", line, cmp.Diff(want, got))
+		}
+	}
+	if got := do(w, "ls -l main.c"); !strings.HasPrefix(got.Stdout, "-rw-r--r-- 1 student student ") || got.Stderr != "" {
+		t.Errorf("ls -l gives %+v", got)
+	}
+}
+
+func TestMakeRunsTheDriverAndOurLinker(t *testing.T) {
+	var linked []string
+	spy := func(l Linking) *linker.Result {
+		result := plainLink(l)
+		linked = append(linked, result.Path)
+		return result
+	}
+	w := with(t, Config{Pack: openPack(t), Link: spy}, map[string]string{
+		"Makefile": "prog: main.o\n\tgcc -o $@ $^ && echo linked\n", "main.c": "int main(void) { return 42; }\n"})
+	got := do(w, "make -s CC=gcc && make -q && ./prog; echo $?; ldd prog | head -1")
+	if !strings.HasPrefix(got.Stdout, "linked\n42\n\tlibc.so.6 => ") || got.Stderr != "" || !slices.Equal(linked, []string{"prog"}) {
+		t.Errorf("got %+v, and glasslink linked %q", got, linked)
+	}
+}
+
+func TestThePackIsFetchedAsItIsOpened(t *testing.T) {
+	openPack(t)
+	example, _ := examples.Find("interposition")
+	w := with(t, Config{FetchPack: true}, example.Files)
+	attempt := func(line string, spoil func(Wanted, []byte) ([]byte, error)) (printed string, fetched []string) {
+		var screen strings.Builder
+		job := w.Start(line, Terminal{Stdout: &screen, Stderr: &screen})
+		for state := Running; state != Done; state = job.Step() {
+			if state == NeedsFile {
+				data, _ := os.ReadFile(filepath.Join(packDir, job.Wanted().Name))
+				fetched = append(fetched, filepath.Base(job.Wanted().For))
+				job.Deliver(spoil(job.Wanted(), data))
+			}
+		}
+		return screen.String(), fetched
+	}
+	sound := func(_ Wanted, data []byte) ([]byte, error) { return data, nil }
+	const line = "gcc main.o && ./a.out"
+	if _, fetched := attempt("ld -o x main.o; ls; cat main.c", sound); len(fetched) > 0 {
+		t.Errorf("commands over the student's own files fetched %s", fetched)
+	}
+	for says, spoil := range map[string]func([]byte) ([]byte, error){
+		"offline": func([]byte) ([]byte, error) { return nil, errors.New("offline") },
+		"damaged": func(data []byte) ([]byte, error) { return data[:len(data)/2], nil },
+	} {
+		printed, _ := attempt(line, func(wanted Wanted, data []byte) ([]byte, error) {
+			if strings.HasSuffix(wanted.For, "libc.so.6") {
+				return spoil(data)
+			}
+			return data, nil
+		})
+		if !strings.Contains(printed, "libc.so.6 could not be fetched") || !strings.Contains(printed, says) || strings.Contains(printed, "rolled") {
+			t.Errorf("%s: %s", says, printed)
+		}
+	}
+	if printed, fetched := attempt(line, sound); printed != "rolled 2\n" || !slices.Contains(fetched, "libc.so.6") || slices.Contains(fetched, "cc1") {
+		t.Errorf("the retry fetched %s and printed %q", fetched, printed)
+	}
+	if _, fetched := attempt(line, sound); len(fetched) > 0 {
+		t.Errorf("fetched again: %s", fetched)
+	}
+}

@@ -37,11 +37,15 @@ func (e *Engine) act(a view.Action, files []wire.File) {
 		}
 
 	// For the running command.
-	case "fetched", "type", "end-input":
-		if a.Verb == "fetched" && e.awaited.Get("open") == files[0].Name {
+	case "fetched":
+		if e.awaited.Get("open") == files[0].Name {
 			e.arrive(a, files[0])
-		} else if c, ok := e.task.(*command); ok {
-			c.answer(a, files)
+		} else {
+			e.fetched(a, files[0])
+		}
+	case "type", "end-input":
+		if c, ok := e.task.(*command); ok {
+			c.answer(a)
 		}
 
 	// From the frame.
@@ -90,15 +94,14 @@ func (e *Engine) act(a view.Action, files []wire.File) {
 }
 
 func (e *Engine) actInView(a view.Action) {
+	if a.Args.Has("view") && a.Verb != "set" {
+		e.settings.View = a.Args.Get("view")
+	}
 	c := e.context()
 	switch a.Verb {
 	case "select":
 		c.Selection = a.Selection()
-		fallthrough
 	case "open":
-		if a.Args.Has("view") {
-			e.settings.View = a.Args.Get("view")
-		}
 	case "store":
 		c.State[a.Args.Get("key")] = a.Value()
 	case "set":

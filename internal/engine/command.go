@@ -3,13 +3,11 @@ package engine
 import (
 	"bytes"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"strings"
 
-	"glasslink/internal/engine/wire"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
 	"glasslink/internal/view/lang"
@@ -18,10 +16,7 @@ import (
 	"glasslink/linker"
 )
 
-const (
-	packFolder = "pack/"   // of the site
-	maxOutput  = 256 << 10 // the page shows the end of a longer output
-)
+const maxOutput = 256 << 10 // the page shows the end of a longer output
 
 // command is a command line that is running, as a view.Task.
 type command struct {
@@ -59,8 +54,6 @@ func (c *command) Step() view.Progress {
 	switch state {
 	case workspace.Running:
 		return view.Running
-	case workspace.NeedsFile:
-		c.engine.reply.Fetch = []wire.Wanted{{Address: packFolder + c.job.Wanted().Name, Size: c.job.Wanted().Size}}
 	case workspace.Done:
 		return view.Done
 	}
@@ -78,6 +71,7 @@ func (c *command) report(state workspace.State) {
 	shown := &c.engine.desk.command
 	shown.Output = strings.Replace(string(c.output), c.told, "", 1)
 	shown.Running, shown.Reading, shown.Fetching = state != workspace.Done, state == workspace.NeedsInput, ""
+	shown.Activity = c.job.Activity()
 	switch state {
 	case workspace.NeedsFile:
 		shown.Fetching = c.job.Wanted().For
@@ -88,21 +82,14 @@ func (c *command) report(state workspace.State) {
 	}
 }
 
-// answer gives a running command what it may be waiting for: a line of input, the end of
-// input, or a file of the pack.
-func (c *command) answer(a view.Action, files []wire.File) {
-	switch {
-	case a.Verb == "type":
-		fmt.Fprintln(c, a.Value()) // a terminal echoes
-		c.job.Type([]byte(a.Value() + "\n"))
-	case a.Verb == "end-input":
+// answer gives a running command a line of input, or the end of input.
+func (c *command) answer(a view.Action) {
+	if a.Verb == "end-input" {
 		c.job.EndInput()
-	case files[0].Name != packFolder+c.job.Wanted().Name: // a stopped command asked for it
-	case a.Args.Has("failure"):
-		c.job.Deliver(nil, errors.New(a.Args.Get("failure")))
-	default:
-		c.job.Deliver(files[0].Data, nil)
+		return
 	}
+	fmt.Fprintln(c, a.Value()) // a terminal echoes
+	c.job.Type([]byte(a.Value() + "\n"))
 }
 
 // ld is the workspace's linker. Its record fills the views.
@@ -114,17 +101,17 @@ func (e *Engine) ld(l workspace.Linking) *linker.Result {
 	_, _ = io.WriteString(l.Stderr, told)
 	if c, ok := e.task.(*command); ok && !l.Replay && (result.Failed || result.Output != nil) {
 		c.told = told
-		e.adopt(l.Args, result)
+		e.adopt(l.Args, result, l.Copy())
 	}
 	return result
 }
 
 // adopt makes a link the one that the views show.
-func (e *Engine) adopt(args []string, result *linker.Result) {
+func (e *Engine) adopt(args []string, result *linker.Result, before *workspace.Workspace) {
 	d := e.desk
 	d.link = &view.Link{
 		Args: args, Output: view.File{Name: result.Path, Data: result.Output},
-		Record: result.Record, Diagnostics: result.Diagnostics,
+		Record: result.Record, Diagnostics: result.Diagnostics, Before: before,
 	}
 	d.command.Linked, d.linkedBy, d.digest = true, d.typed, digest(args, result)
 	clear(d.states)
@@ -142,7 +129,7 @@ func (e *Engine) relink(last lastCommand) {
 	}
 	result := linker.Link(linker.Request{Args: last.Args, Files: e.workspace, Record: true})
 	if digest(last.Args, result) == last.Digest {
-		e.adopt(last.Args, result)
+		e.adopt(last.Args, result, e.workspace.Copy())
 		if e.desk.command.Linked = last.Linked; !last.Linked {
 			e.desk.linkedBy = last.LinkedBy
 		}

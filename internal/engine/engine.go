@@ -56,7 +56,7 @@ type Engine struct {
 // New makes an engine. Its first request must be "start".
 func New() *Engine {
 	e := &Engine{examples: examples.All(), drawn: map[string]string{}, kept: map[string][]byte{}}
-	e.workspace = workspace.New(workspace.Config{Link: e.ld, Runtime: examples.Runtime, FetchPack: true, Now: time.Now})
+	e.workspace = workspace.New(workspace.Config{Link: e.ld, Runtime: examples.Runtime, FetchPack: true, Compiled: compileStore{e}, Now: time.Now})
 	return e
 }
 
@@ -99,6 +99,8 @@ func (e *Engine) step() {
 	switch e.task.Step() {
 	case view.Running:
 		e.reply.Working = true
+	case view.Waiting:
+		e.askForFile()
 	case view.Done:
 		e.task = nil
 	}

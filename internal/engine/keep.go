@@ -22,6 +22,7 @@ import (
 //	1/DESK/file/NAME    a file's bytes; NAME is escaped as in a URL
 //	1/DESK/gone/NAME    nothing: the example's file was removed
 //	1/DESK/snapshot     a workspace file, where DESK came from one or from a link
+//	1//compiled/HASH    a result of the compile cache, which all desks share
 const (
 	formatPrefix = "1/"
 	settingsKey  = formatPrefix + "settings"

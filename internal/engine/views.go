@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"glasslink/internal/view"
+	"glasslink/internal/view/compare"
 	"glasslink/internal/view/debugger"
 	"glasslink/internal/view/file"
 	"glasslink/internal/view/layout"
@@ -27,6 +28,7 @@ var views = []view.View{
 	debugger.View,
 	memorymap.View,
 	loader.View,
+	compare.View,
 	source.View,
 }
 

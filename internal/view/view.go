@@ -86,6 +86,11 @@ type Link struct {
 	// Record is nil if the arguments could not be read.
 	Record      *record.Record
 	Diagnostics []diag.Diagnostic
+
+	// Before is a copy of the workspace as the linker found it.
+	Before *workspace.Workspace
+	// GNU is the same link by GNU ld, once that has been asked for.
+	GNU *workspace.Reference
 }
 
 // T is a message as a text node in the reader's language. Strings among args are made

@@ -10,6 +10,7 @@ import (
 	"glasslink/internal/view"
 	"glasslink/internal/view/lang"
 	"glasslink/internal/view/problem"
+	"glasslink/internal/workspace"
 )
 
 var (
@@ -19,6 +20,7 @@ var (
 	msgStatus     = lang.M("exit status %d", "退出状态 %d")
 	msgStopped    = lang.M("stopped", "已停止")
 	msgRunning    = lang.M("running…", "正在运行……")
+	msgBusy       = lang.M("running %s: %.0f million instructions…", "正在运行 %s：已执行 %.0f 百万条指令……")
 	msgFetching   = lang.M("fetching %s…", "正在下载 %s……")
 	msgInput      = lang.M("The program's input: type a line, then Enter", "程序的输入：输入一行后按回车")
 	msgEndInput   = lang.M("End the input", "结束输入")
@@ -33,6 +35,7 @@ type Command struct {
 	Cut     bool     // Output is only the end
 
 	Running  bool
+	Activity workspace.Activity
 	Reading  bool   // it waits for a line of input
 	Fetching string // the file of the pack that it waits for
 	Ended    bool
@@ -54,6 +57,8 @@ func terminal(c *view.Context, command Command) g.Node {
 			c.Button(view.Do("end-input"), true, c.T(msgEndInput)))
 	case command.Fetching != "":
 		state = badge("", msgFetching, command.Fetching)
+	case command.Running && command.Activity.Program != "":
+		state = badge("", msgBusy, command.Activity.Program, float64(command.Activity.Instructions)/1e6)
 	case command.Running:
 		state = badge("", msgRunning)
 	case command.Stopped:

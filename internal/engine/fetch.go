@@ -1,0 +1,40 @@
+package engine
+
+import (
+	"errors"
+
+	"glasslink/internal/engine/wire"
+	"glasslink/internal/view"
+	"glasslink/internal/workspace"
+)
+
+const packFolder = "pack/" // of the site
+
+// fetcher gives the job under way, if it waits for a file of the pack.
+func (e *Engine) fetcher() (job *workspace.Job, waits bool) {
+	switch task := e.task.(type) {
+	case *command:
+		job = task.job
+	case view.Aside:
+		job = task.Job
+	}
+	return job, job != nil && job.State() == workspace.NeedsFile
+}
+
+// askForFile has the front end fetch what the job waits for.
+func (e *Engine) askForFile() {
+	if job, waits := e.fetcher(); waits {
+		e.reply.Fetch = []wire.Wanted{{Address: packFolder + job.Wanted().Name, Size: job.Wanted().Size}}
+	}
+}
+
+// fetched hands over a file that has arrived, or why it has not.
+func (e *Engine) fetched(a view.Action, file wire.File) {
+	switch job, waits := e.fetcher(); {
+	case !waits || file.Name != packFolder+job.Wanted().Name: // a job that was stopped asked for it
+	case a.Args.Has("failure"):
+		job.Deliver(nil, errors.New(a.Args.Get("failure")))
+	default:
+		job.Deliver(file.Data, nil)
+	}
+}

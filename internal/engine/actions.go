@@ -63,6 +63,8 @@ func (e *Engine) act(a view.Action, files []wire.File) {
 		}
 	case "recall", "complete":
 		e.editLine(a)
+	case "build":
+		e.buildAndRun()
 	case "stop":
 		e.stop()
 	case "dismiss":

@@ -32,10 +32,10 @@ func (e *Engine) run(line string) {
 	e.notices = e.lastingNotices()
 	e.desk.command = frame.Command{Line: strings.TrimSpace(line)}
 	e.desk.typed, e.concealed = typed{e.desk.command.Line, e.workspace.Dir()}, false
-	e.workspace.Lang = e.lang
+	e.workspace.Lang, e.desk.replaying = e.lang, false
 	e.history.add(line)
 	c := &command{engine: e}
-	c.job = e.workspace.Start(line, workspace.Terminal{Stdout: c, Stderr: c, Interactive: [3]bool{true, true, true}})
+	c.job = e.workspace.Start(line, workspace.Terminal{Stdout: c, Stderr: c, Interactive: [3]bool{true, true, true}, OnCommand: e.noteCommand})
 	e.task = c
 }
 

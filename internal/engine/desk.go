@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"glasslink/examples"
+	"glasslink/internal/recipe"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
 )
@@ -19,6 +20,10 @@ type desk struct {
 	digest    string // of link's outcome
 	selection view.Selection
 	states    map[string]view.State // by view
+
+	recipe     recipe.Recipe
+	replaying  bool   // the command is the recipe's own line
+	commandDir string // where the latest simple command ran
 
 	typed, linkedBy typed // the last line, and the one that made link
 	// promised is a snapshot's states. They wait for its command to end, since a link clears them.
@@ -40,6 +45,7 @@ func (e *Engine) openDesk(id string, mayLink bool) {
 
 	last, visited := e.lastCommand()
 	e.desk.command.Line, e.desk.typed = last.Line, typed{last.Line, cmp.Or(last.Folder, "~")}
+	e.desk.recipe = last.Recipe
 	switch {
 	case !mayLink:
 	case visited:

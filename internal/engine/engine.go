@@ -132,7 +132,7 @@ func (e *Engine) context() *view.Context {
 		d.states[id] = view.State{}
 	}
 	return &view.Context{
-		Lang: e.lang, Files: e.files(), Link: d.link, Run: e.workspace.LastRun, Printed: d.command.Output,
+		Lang: e.lang, Files: e.files(), Link: d.link, Run: e.workspace.LastRun, Printed: d.command.Output, PrintedIn: d.commandDir,
 		Selection: d.selection, State: d.states[id], ReadOnly: e.embedding.IsReadOnly(),
 	}
 }

@@ -84,6 +84,7 @@ func (e *Engine) add(files []wire.File, tooLarge, unreadable []string) {
 		old, err := e.workspace.ReadFile(f.Name)
 		if e.write(f.Name, f.Data) && err == nil && !bytes.Equal(old, f.Data) {
 			lost, names = append(lost, view.File{Name: f.Name, Data: old}), append(names, f.Name)
+			e.changedByHand(f.Name)
 		}
 	}
 	if len(lost) > 0 {
@@ -130,8 +131,9 @@ func (e *Engine) changeFile(a view.Action) {
 		e.download(old[0])
 	case "edit":
 		e.write(name, source.Edited(data, a.Value()))
+		e.changedByHand(name)
 	case "convert":
-		if converted, ok := source.FromGBK(data); ok && e.write(name, converted) {
+		if converted, encoding := source.ToUTF8(data); encoding != "" && e.write(name, converted) {
 			e.offerUndo(old, msgConverted, name)
 		}
 	case "rename":

@@ -10,6 +10,7 @@ import (
 
 	"glasslink/examples"
 	"glasslink/internal/engine/wire"
+	"glasslink/internal/recipe"
 	"glasslink/internal/view"
 	"glasslink/internal/view/lang"
 )
@@ -36,10 +37,11 @@ type settings struct {
 }
 
 type lastCommand struct {
-	Line   string   `json:"line"`
-	Linked bool     `json:"linked"` // Line made the last link
-	Args   []string `json:"args"`   // of the last link
-	Digest string   `json:"digest"` // of its outcome
+	Line   string        `json:"line"`
+	Linked bool          `json:"linked"`          // Line made the last link
+	Args   []string      `json:"args"`            // of the last link
+	Digest string        `json:"digest"`          // of its outcome
+	Recipe recipe.Recipe `json:"recipe,omitzero"` // for Build and run
 
 	Folder   string `json:"folder"`   // where Line began
 	LinkedBy typed  `json:"linkedBy"` // the line that made the last link
@@ -156,7 +158,7 @@ func (e *Engine) keep() {
 // state is the settings and the open desk, by key.
 func (e *Engine) state() map[string][]byte {
 	d, state := e.desk, map[string][]byte{}
-	last := lastCommand{Line: d.command.Line, Linked: d.command.Linked, Digest: d.digest, Folder: d.typed.Folder, LinkedBy: d.linkedBy}
+	last := lastCommand{Line: d.command.Line, Linked: d.command.Linked, Digest: d.digest, Recipe: d.recipe, Folder: d.typed.Folder, LinkedBy: d.linkedBy}
 	if d.link != nil {
 		last.Args = d.link.Args
 	}

@@ -196,7 +196,7 @@ func (e *Engine) exampleOf(id string, s share.Snapshot) examples.Example {
 	x := examples.Example{ID: id, Files: s.Files, Commands: []examples.Command{{Line: s.Command}}}
 	x.Intro = examples.Text{English: msgSharedIntro.In(lang.English), Chinese: msgSharedIntro.In(lang.Chinese)}
 	if lesson, known := e.findExample(s.Lesson); known {
-		about = lesson.Title
+		about, x.Build = lesson.Title, lesson.Build
 		// The lesson's notes are true of its own files only.
 		if i := slices.IndexFunc(lesson.Commands, func(c examples.Command) bool { return c.Line == s.Command }); i >= 0 && s.Holds(lesson.Files) {
 			x.Commands[0] = lesson.Commands[i]

@@ -56,8 +56,8 @@ type Context struct {
 	Link *Link
 	// Run is the latest run of one of the student's programs. It is nil before the first.
 	Run *workspace.Run
-	// Printed is what the last command wrote to the terminal.
-	Printed string
+	// Printed is what the last command wrote to the terminal, and PrintedIn the folder where it ended.
+	Printed, PrintedIn string
 	// Selection is shared by all views. Act may change it.
 	Selection Selection
 	// State is this view's own: paging, filters, folds. A new link empties it.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"glasslink/internal/machine/vfs"
+	"glasslink/internal/recipe"
 	"glasslink/internal/toolchain"
 )
 
@@ -28,6 +29,8 @@ type Terminal struct {
 	Notes io.Writer
 	// Interactive says which of standard input, output and error a program should take for a terminal.
 	Interactive [3]bool
+	// OnCommand, if set, hears of each simple command before it runs, and of the typed one whose script holds it.
+	OnCommand func(c recipe.Command, script *recipe.Command)
 }
 
 // statusStopped is what a shell gives after Ctrl-C.

@@ -13,6 +13,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"glasslink/internal/machine/vfs"
+	"glasslink/internal/recipe"
 )
 
 // The statuses that a shell gives for its own failures.
@@ -34,6 +35,8 @@ type shell struct {
 	*Job
 	*scope
 	streams
+	redirections   []*syntax.Redirect // of this statement
+	caller         *recipe.Command    // the typed command that this one is part of
 	nesting        int
 	fixedAddresses bool
 	tested         bool // the command's failure is an answer, not an error for set -e
@@ -78,7 +81,7 @@ func (sh *shell) statement(s *syntax.Stmt) int {
 		return sh.scope.status
 	}
 	inner, status := *sh, statusFailed
-	inner.tested = sh.tested || s.Negated
+	inner.tested, inner.redirections = sh.tested || s.Negated, s.Redirs
 	if s.Background || s.Coprocess {
 		status = sh.fail(statusMisused, msgUnsupported, "&")
 	} else if opened, ok := inner.redirect(s.Redirs); ok {
@@ -182,7 +185,7 @@ func (sh *shell) call(c *syntax.CallExpr) int {
 			return status
 		}
 	}
-	return sh.run(args)
+	return sh.observe(c, args).run(args)
 }
 
 func (sh *shell) assign(assignments []*syntax.Assign, set func(name, value string)) int {

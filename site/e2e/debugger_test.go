@@ -37,13 +37,13 @@ func TestOneStoreOverwritesY(t *testing.T) {
 				b.Say("stored 8 bytes", "写入了 8 个字节"),
 				b.Say("x has only 4 bytes, so the store ran on into y.", "x 只有 4 个字节，所以这次写入越界到了 y。"),
 				b.Say("y changed from 0x3b6d to 0x80000000.", "y 从 0x3b6d 变成了 0x80000000。"))
-			b.Want(".code", "reset.c:5 x = -0.0;")
+			b.Want(".disassembly", "reset.c:5 x = -0.0;")
 			b.Want(".variables mark", "0x80000000 0x0")
 			b.Accessible("the store")
 			b.Snap("debugger-" + name)
 
 			b.move("Step back", "后退一步")
-			b.Want(".code .selected", "movsd %xmm0", "<x>")
+			b.Want(".disassembly .selected", "movsd %xmm0", "<x>")
 			b.Want(".variables mark", "0x3b6d 0x3b6c")
 			b.move("Step", "单步")
 			b.move("Continue", "继续")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -43,6 +44,19 @@ func TestDroppedFilesAreAdded(t *testing.T) {
 	b.Until(`document.getElementById("files").textContent.includes("lab/src/a.c")`)
 	b.WantNo("#files", "HEAD")
 	b.wantContent("笔记 1.txt", "dropped\n")
+}
+
+func TestAFolderIsPickedAndAnObjectRenamed(t *testing.T) {
+	host := build(t, nil, `mkdir -p lab/src lab/.git; printf '\177ELF\0' > lab/src/a.o; echo x > lab/.git/HEAD`)
+	b := open(t, visitor{})
+	b.act(chromedp.SetUploadFiles(chromedp.CSS("#add-folder"), host.paths("lab")))
+	b.Until(`document.getElementById("files").textContent.includes("lab/src/a.o")`)
+	b.WantNo("#files", "HEAD")
+	b.Click("#files .name", "lab/src/a.o")
+	b.Fill("#rename", "phase1.o")
+	b.Keys(kb.Enter)
+	b.WantNo("#files", "a.o")
+	b.wantContent("phase1.o", "\x7fELF\x00")
 }
 
 func TestAHandoutIsUnpackedAndAllIsSavedAsAZip(t *testing.T) {
@@ -127,15 +141,15 @@ func TestTheEditor(t *testing.T) {
 
 	b.Click("#files .name", "dos.c")
 	b.Edit("int b;\n")
-	b.Keys("int c;" + kb.Enter)
-	b.Until(`document.querySelector("code-editor").getAttribute("text") === %s`, "int b;\nint c;\n")
-	b.wantContent("dos.c", "\ufeffint b;\r\nint c;\r\n")
+	b.Keys("int" + kb.Tab + "c;" + kb.Enter)
+	b.Until(`document.querySelector("code-editor").getAttribute("text") === %s`, "int b;\nint    c;\n")
+	b.wantContent("dos.c", "\ufeffint b;\r\nint    c;\r\n")
 
 	b.Run("echo 'int d;' > dos.c")
 	b.Until(`document.querySelector("code-editor").value === %s`, "int d;\n")
 
 	b.Click("#files .name", "gbk.c")
-	b.Want("#view", "gbk.c is not UTF-8")
+	b.Want("#view", "gbk.c is not UTF-8", "// 链接")
 	b.wantContent("gbk.c", "// \xc1\xb4\xbd\xd3\n")
 	b.Click("#view button", "Convert from GBK")
 	b.wantContent("gbk.c", "// 链接\n")
@@ -154,21 +168,4 @@ func TestTheEditor(t *testing.T) {
 	b.WantNo("#files", "gbk.c")
 	b.Run("cat lib/moved.c new.c")
 	b.Want("#output", "// 链接 // new")
-}
-
-func TestASourceIsEditedCompiledAndDownloaded(t *testing.T) {
-	b := open(t, visitor{Pack: true})
-	b.Click("#files .name", "main.c")
-	b.Edit("int puts(const char *);\nint main(void) { return puts(greeting) < 0; }\n")
-	b.Run("gcc -o hello main.c")
-	b.Want(".mark.error", "line 2:", "greeting")
-	b.Until(`document.querySelector("code-editor").shadowRoot.querySelector(".cm-lintRange-error")`)
-	b.Snap("editor")
-
-	b.Edit("int puts(const char *);\nint main(void) { return puts(\"edited\") < 0; }\n")
-	b.Run("gcc -o hello main.c && ./hello")
-	b.Want("#result", "Linked hello", "edited")
-	if got := b.RunOnHost("hello"); got != "edited\n" {
-		t.Errorf("the download prints %q", got)
-	}
 }

@@ -1,6 +1,6 @@
 // <code-editor name="main.c" text="…" marks="[…]">: CodeMirror, behaving as a form control.
 // It has a value, and sends an input event at each edit. internal/view/source draws it.
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
 import {
   bracketMatching,
   HighlightStyle,
@@ -13,7 +13,7 @@ import { c, cpp } from "@codemirror/legacy-modes/mode/clike";
 import { gas } from "@codemirror/legacy-modes/mode/gas";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension, Transaction } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
+import { EditorView, type KeyBinding, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
 /** What the compiler said of one line. */
@@ -23,7 +23,29 @@ interface Mark {
   message: string;
 }
 
-const grammars: Record<string, typeof c> = { c, h: c, i: c, cc: cpp, cpp, s: gas, S: gas };
+const grammars: Record<string, typeof c> = { c, h: c, i: c, cc: cpp, cpp, cxx: cpp, hpp: cpp, s: gas, S: gas };
+
+function buildAndRun(): boolean {
+  document.getElementById("rebuild")?.click();
+  return true;
+}
+
+function indent(view: EditorView): boolean {
+  if (!view.state.selection.main.empty) return indentMore(view);
+  view.dispatch(view.state.replaceSelection(view.state.facet(indentUnit)), {
+    scrollIntoView: true,
+    userEvent: "input",
+  });
+  return true;
+}
+
+const ownKeys: KeyBinding[] = [
+  { key: "Ctrl-Enter", run: buildAndRun },
+  { key: "Mod-Enter", run: buildAndRun },
+  { key: "Tab", run: indent, shift: indentLess },
+  // Every edit is saved already; the browser would offer to save the page.
+  { key: "Mod-s", run: (): boolean => true },
+];
 
 const look: Extension = [
   syntaxHighlighting(
@@ -68,7 +90,7 @@ class CodeEditor extends HTMLElement {
       bracketMatching(),
       indentOnInput(),
       indentUnit.of("    "),
-      keymap.of([...defaultKeymap, ...historyKeymap]),
+      keymap.of([...ownKeys, ...defaultKeymap, ...historyKeymap]),
       grammar ? StreamLanguage.define(grammar) : [],
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": name }),
@@ -105,10 +127,10 @@ class CodeEditor extends HTMLElement {
 
   private mark(view: EditorView): void {
     const { doc } = view.state;
-    const marks: Mark[] = JSON.parse(this.getAttribute("marks") ?? "[]");
+    const marks: Mark[] = JSON.parse(this.getAttribute("marks") ?? "null") ?? [];
     const diagnostics = marks.map(({ line, severity, message }): Diagnostic => {
-      const { from, to } = doc.line(Math.min(Math.max(line, 1), doc.lines));
-      return { from, to, severity, message };
+      const { to, text } = doc.line(Math.min(Math.max(line, 1), doc.lines));
+      return { from: to - text.trimStart().length, to, severity, message };
     });
     view.dispatch(setDiagnostics(view.state, diagnostics));
   }

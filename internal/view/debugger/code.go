@@ -64,7 +64,7 @@ func (sc *Scene) code() g.Node {
 	pc := sc.CPU().RIP
 	list := sc.listing()
 	if len(list) == 0 {
-		return sc.pane("code", msgCode, h.P(sc.T(msgNoCode, pc)))
+		return sc.pane("disassembly", msgCode, h.P(sc.T(msgNoCode, pc)))
 	}
 	breaks, lineAt := sc.BreakAddresses(), sc.lineFinder()
 	var rows []g.Node
@@ -76,7 +76,7 @@ func (sc *Scene) code() g.Node {
 		rows = append(rows, sc.codeRow(in, breaks[in.Address]))
 	}
 	place := sc.locate(pc)
-	return h.Section(h.Class("code"),
+	return h.Section(h.Class("disassembly"),
 		h.H2(h.Class("row"), sc.T(msgCode), view.Name(place.Symbol), g.If(place.Path != "", sc.Chip(place.Path))),
 		sc.Table(msgCode, []lang.Message{msgAddress, msgInstruction, msgBytes}, rows...))
 }

@@ -24,6 +24,8 @@ var (
 	msgDark      = lang.M("Dark", "深色")
 	msgCommand   = lang.M("Command", "命令")
 	msgRun       = lang.M("Run", "运行")
+	msgBuild     = lang.M("Build and run", "构建并运行")
+	msgBuildHint = lang.M("Repeat the commands that make the program, then run it (Ctrl+Enter in the editor)", "重复生成程序的各条命令，然后运行它（在编辑器中按 Ctrl+Enter）")
 	msgStop      = lang.M("Stop", "停止")
 )
 
@@ -112,6 +114,7 @@ func prompt(c *view.Context, p *Page) g.Node {
 				}),
 				g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"), g.Attr("autocorrect", "off"), g.Attr("enterkeyhint", "go"))),
 		h.Button(h.Type("button"), h.Class("button primary"), h.Data("submit", "command"), c.T(msgRun)),
+		g.If(!c.ReadOnly, c.Button(view.Do("build"), true, h.ID("rebuild"), h.Title(c.S(msgBuildHint)), c.T(msgBuild))),
 		h.Button(h.Type("button"), h.ID("stop"), components.Classes{"button": true, "live": p.Command.Running}, view.OnClick(view.Do("stop")), c.T(msgStop)),
 	}
 }

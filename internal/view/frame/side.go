@@ -2,6 +2,8 @@ package frame
 
 import (
 	"fmt"
+	"path"
+	"slices"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -17,14 +19,16 @@ var (
 	msgOwn      = lang.M("Your own files", "你自己的文件")
 	msgOwnIntro = lang.M("Add objects, archives or shared libraries from your computer, then link them with ld or gcc. Nothing leaves this tab.",
 		"从你的电脑添加目标文件、静态库或共享库，然后用 ld 或 gcc 链接。所有内容都不会离开这个标签页。")
-	msgTry      = lang.M("Try", "试一试")
-	msgFiles    = lang.M("Files", "文件")
-	msgAdd      = lang.M("Add files", "添加文件")
-	msgDrop     = lang.M("or drop files, a folder, a zip or a tar anywhere on the page", "也可以把文件、文件夹、zip 或 tar 拖到页面任意位置")
-	msgDownload = lang.M("Download %s", "下载 %s")
-	msgRemove   = lang.M("Remove %s", "删除 %s")
-	msgZip      = lang.M("Save all as a zip", "全部保存为 zip")
-	msgReset    = lang.M("Reset the example", "重置示例")
+	msgTry       = lang.M("Try", "试一试")
+	msgFiles     = lang.M("Files", "文件")
+	msgAdd       = lang.M("Add files", "添加文件")
+	msgDrop      = lang.M("or drop files, a folder, a zip or a tar anywhere on the page", "也可以把文件、文件夹、zip 或 tar 拖到页面任意位置")
+	msgDownload  = lang.M("Download %s", "下载 %s")
+	msgRemove    = lang.M("Remove %s", "删除 %s")
+	msgAddFolder = lang.M("Add a folder", "添加文件夹")
+	msgRename    = lang.M("Rename %s to…", "将 %s 重命名为……")
+	msgZip       = lang.M("Save all as a zip", "全部保存为 zip")
+	msgReset     = lang.M("Reset the example", "重置示例")
 )
 
 const filesAtOnce = 40
@@ -59,8 +63,11 @@ func files(c *view.Context, p *Page) g.Node {
 				h.Label(h.Class("button"), h.Title(c.S(msgDrop)), c.T(msgAdd), h.Input(h.ID("add"), h.Type("file"), h.Multiple(), h.Class("unseen"))))),
 		h.Ul(h.Class("files"), g.Map(c.Files[from:to], func(f view.File) g.Node { return fileRow(c, f) })),
 		pager,
+		g.If(slices.ContainsFunc(c.Files, func(f view.File) bool { return f.Name == c.Selection.File }),
+			source.NameBox(c, "rename", c.S(msgRename, path.Base(c.Selection.File)), view.Do("rename", "file", c.Selection.File))),
 		g.If(len(c.Files) == 0, h.P(h.Class("drop"), c.T(msgDrop))),
 		h.P(h.Class("files-foot"),
+			g.If(!c.ReadOnly, h.Label(c.T(msgAddFolder), h.Input(h.ID("add-folder"), h.Type("file"), g.Attr("webkitdirectory"), h.Class("unseen")))),
 			g.If(len(c.Files) > 0, c.Jump(view.Do("download-all"), c.T(msgZip))),
 			g.If(p.Example.ID != "", c.Jump(view.Do("reset"), c.T(msgReset))),
 			g.If(p.MayForget, c.Jump(view.Do("share-forget"), c.T(msgForget)))),

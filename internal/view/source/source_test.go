@@ -31,11 +31,21 @@ func TestGBK(t *testing.T) {
 	}
 }
 
+func TestOnlyWhatIsNotUTF8IsConverted(t *testing.T) {
+	for saved, want := range map[string]string{
+		"\xc1\xb4\xbd\xd3": "GBK 链接", "\xff\xfea\x00\xfe\x94": "UTF-16 a链", "\xfe\xff\x00a": "UTF-16 a", "链接": " ", "caf\xe9\n": " ",
+	} {
+		if got, encoding := ToUTF8([]byte(saved)); encoding+" "+string(got) != want || !IsText([]byte(saved)) {
+			t.Errorf("%q is taken for %s %q, want %s", saved, encoding, got, want)
+		}
+	}
+}
+
 func TestMarksAreThisFilesOnly(t *testing.T) {
 	printed := "main.c: In function 'main':\n./main.c:3:5: error: 'x' undeclared\nmain.c:3:5: note: once\n" +
-		"sum.c:9:1: error: other\nmain.c:7:2: warning: unused\nmain.c:1:10: fatal error: a.h: No such file\nmain.c:2: Error: junk\n"
+		"../main.c:9:1: error: other\n/home/student/lab/main.c:7:2: warning: unused\nmain.c:1:10: fatal error: a.h: No such file\nmain.c:2: Error: junk\n"
 	want := []mark{{3, "error", "'x' undeclared"}, {7, "warning", "unused"}, {1, "error", "a.h: No such file"}, {2, "error", "junk"}}
-	if diff := cmp.Diff(want, marksFor("main.c", printed)); diff != "" {
+	if diff := cmp.Diff(want, marksByFile(printed, "/home/student/lab")["lab/main.c"]); diff != "" {
 		t.Error(diff)
 	}
 }

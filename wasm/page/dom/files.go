@@ -4,6 +4,7 @@ package dom
 
 import (
 	"errors"
+	"strings"
 	"syscall/js"
 	"time"
 )
@@ -40,7 +41,13 @@ func (e Element) TakeFiles() (files []File) {
 	defer e.SetValue("")
 	list := e.value.Get("files")
 	for i := range list.Length() {
-		files = append(files, newFile(list.Index(i).Get("name"), list.Index(i)))
+		// As in a drop, a folder's hidden entries, such as .git, stay behind.
+		file := list.Index(i)
+		if inFolder := file.Get("webkitRelativePath"); !inFolder.Truthy() {
+			files = append(files, newFile(file.Get("name"), file))
+		} else if !strings.Contains(inFolder.String(), "/.") {
+			files = append(files, newFile(inFolder, file))
+		}
 	}
 	return files
 }

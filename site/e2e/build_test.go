@@ -1,0 +1,132 @@
+package e2e
+
+import (
+	"net/http"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp/kb"
+)
+
+// Write makes a new file in the editor.
+func (b *tab) Write(name, text string) {
+	b.t.Helper()
+	b.View("source")
+	b.Fill("#new-file", name)
+	b.Keys(kb.Enter)
+	b.Edit(text)
+}
+
+func (b *tab) wantCommand(want string) {
+	b.t.Helper()
+	if got := eval[string](b, `document.getElementById("command").value`); got != want {
+		b.t.Errorf("the Command box holds %q, want %q", got, want)
+	}
+}
+
+// One tab does all of this, since each new one would have to fetch and decode the compiler again.
+func TestTheTextbooksCommands(t *testing.T) {
+	var fetched atomic.Int64
+	b := open(t, visitor{Pack: true, Host: func(site http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if strings.HasSuffix(r.URL.Path, ".blob") {
+				w = countingWriter{w, &fetched}
+			}
+			site.ServeHTTP(w, r)
+		})
+	}})
+	part := func(name string, do func()) {
+		t.Run(name, func(inner *testing.T) {
+			b.t = inner
+			defer func() { b.t = t }()
+			do()
+		})
+	}
+
+	part("an example as it came needs no compiler", func() {
+		b.Click("#rebuild", "")
+		b.wantCommand("ld -o prog crt0.o main.o libvector.a libmini.a && ./prog")
+		b.Want("#output", "z = [4 6]")
+		if fetched.Load() != 0 {
+			b.t.Errorf("%d bytes of the pack were fetched", fetched.Load())
+		}
+	})
+
+	part("an edit reaches the program through its archive", func() {
+		b.Click("#files .name", "add.c")
+		b.Edit(strings.Replace(b.Content("add.c"), "] + ", "] * ", 1))
+		b.Click("#rebuild", "")
+		b.Want("#output", "z = [3 8]")
+	})
+
+	b.Example("")
+	part("a static library", func() {
+		b.Write("main.c", "int printf(const char *, ...), add(int, int);\nint main(void) { printf(\"z = [%d %d]\\n\", add(1, 3), add(2, 4)); }\n")
+		b.Write("add.c", "int add(int a, int b) { return a + b; }\n")
+		b.Write("mul.c", "int mul(int a, int b) { return a * b; }\n")
+		b.Run("linux> gcc -fpic -c add.c mul.c\nlinux> ar rcs libvector.a add.o mul.o\nlinux> gcc -c main.c")
+		b.Run("gcc -static -o prog main.o ./libvector.a && ./prog")
+		b.Want("#result", "Linked prog", "z = [4 6]")
+		b.View("overview")
+		b.Want("#view", "add.o", "libc.a")
+		b.Run("nm prog | grep -w -e add -e mul -e printf")
+		b.Want("#output", "T add", "T printf")
+		b.WantNo("#output", "mul")
+	})
+
+	part("a shared library", func() {
+		b.Run("gcc -shared -o libvector.so add.o mul.o; gcc -o prog main.o -L. -lvector; ./prog")
+		b.Want("#output", "libvector.so: cannot open shared object file", "exit status 127")
+		b.Run("readelf -dl prog && LD_LIBRARY_PATH=. ./prog")
+		b.Want("#output", "(NEEDED) Shared library: [libvector.so]", "interpreter: /lib64/ld-linux-x86-64.so.2", "z = [4 6]")
+	})
+
+	part("interposition", func() {
+		b.Write("spy.h", "#define add mul\n")
+		b.Run("gcc -include spy.h -o early main.c mul.o && ./early")
+		b.Want("#output", "z = [3 8]")
+		b.Write("spy.c", "int __real_add(int, int) __attribute__((weak));\nint __wrap_add(int a, int b) { return -__real_add(a, b); }\n")
+		b.Run("gcc -Wl,--wrap=add -o wrapped main.o spy.c add.o && ./wrapped")
+		b.Want("#output", "z = [-4 -6]")
+		b.Run("gcc -shared -fpic -Dmul=add -o spy.so mul.c && LD_LIBRARY_PATH=. LD_PRELOAD=./spy.so ./prog")
+		b.Want("#output", "z = [3 8]")
+	})
+
+	part("an error is mended and the download runs", func() {
+		b.Run("mkdir lab; cd lab")
+		b.Write("lab/main.c", "int puts(const char *);\nint main(void) {\n    return puts(greeting) < 0;\n}\n")
+		b.Run("gcc -Og -o hello main.c")
+		b.Want(".mark.error", "line 3:", "greeting")
+		b.Want(".view-source .switch", "lab/main.c1")
+		b.Until(`document.querySelector("code-editor").shadowRoot.querySelector(".cm-lintRange-error")`)
+		b.Accessible("the editor")
+		b.Snap("editor")
+
+		b.Edit("int puts(const char *);\nint main(void) { return puts(\"edited\") < 0; }\n")
+		call(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "Enter", Code: "Enter", WindowsVirtualKeyCode: 13, Modifiers: 2})
+		b.act()
+		b.Want("#result", "Linked hello", "edited")
+		if b.Count(".mark") != 0 {
+			b.t.Error("the error is still marked")
+		}
+		if got := (folder{b.t, filepath.Dir(b.Saved("hello", b.pointer("button", "Download lab/hello")))}).sh("chmod +x hello; ./hello"); got != "edited\n" {
+			b.t.Errorf("the download prints %q", got)
+		}
+	})
+}
+
+func TestBuildAndRunOutlivesAReload(t *testing.T) {
+	b := open(t, visitor{})
+	b.Example("")
+	b.Click("#rebuild", "")
+	b.Want("[role=alert]", "nothing to build")
+	b.Add(build(t, twoSources, "gcc -c first.c second.c").paths("first.o", "second.o")...)
+	b.Run("echo 'gcc -o cube *.o' > build.sh; sh build.sh; X=$PWD ./cube 1 < build.sh; rm cube")
+	b.Reload()
+	b.Click("#rebuild", "")
+	b.wantCommand("sh build.sh && X=$PWD ./cube 1 < build.sh")
+	b.Want("#output", "7 cubed is 343")
+}

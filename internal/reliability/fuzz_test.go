@@ -92,8 +92,9 @@ func FuzzArguments(f *testing.F) {
 			f.Add(strings.ReplaceAll(usage, ",", "")+inputs, uint64(len(line)))
 		}
 	}
+	files := programs(f)[0].files
 	f.Fuzz(func(t *testing.T, text string, choice uint64) {
-		check(t, programs(t)[0].files.with(fuzzed, []byte(text)), []string{"@" + fuzzed}, choice)
+		check(t, files.with(fuzzed, []byte(text)), []string{"@" + fuzzed}, choice)
 	})
 }
 

@@ -96,7 +96,7 @@ type use struct {
 }
 
 // codeArgument gives the position of the code among the arguments of each function that takes one.
-var codeArgument = map[string]int{"report.Error": 0, "report.Warning": 0, "report.New": 1, "Error": 0, "note": 1, "refuse": 0, "diag.Code": 0}
+var codeArgument = map[string]int{"report.Error": 0, "report.Warning": 0, "report.New": 1, "Error": 0, "New": 1, "note": 1, "refuse": 0, "diag.Code": 0}
 
 // reportedCodes finds the codes in the linker's source: in calls, assigned to a variable named
 // code, or returned as a diag.Code.

@@ -239,6 +239,15 @@ var headlines = map[Code]wording{
 	"too-many-errors": {
 		"there are more than {limit} errors; the rest are not shown",
 		"错误超过了 {limit} 个；其余的不再显示"},
+	"too-many-warnings": {
+		"there are more than {limit} warnings; the rest are not shown",
+		"警告超过了 {limit} 个；其余的不再显示"},
+	"too-many-repeats": {
+		"{file} is linked more than {limit} times; do scripts name each other?",
+		"{file} 被链接了 {limit} 次以上；是不是链接脚本在相互引用？"},
+	"too-many-words": {
+		"{file} has more than {limit} words",
+		"{file} 中的单词超过了 {limit} 个"},
 	"output-is-input": {
 		"input file '{file}' is the same as output file",
 		"输入文件 '{file}' 同时也是输出文件（is the same as output file）"},

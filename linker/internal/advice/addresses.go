@@ -90,22 +90,33 @@ func (a *advisor) overflow(d *diag.Diagnostic) {
 	}
 }
 
+// A spot is a relocation's place in a file, as a diagnostic gives it.
+type spot struct {
+	section string
+	offset  uint64
+}
+
+// overflowed finds the relocation that d is about.
 func (a *advisor) overflowed(d *diag.Diagnostic) (record.Relocation, bool) {
 	if len(d.Places) == 0 || a.Relocations == nil {
 		return record.Relocation{}, false
 	}
 	place := d.Places[0]
-	if id, known := a.fileNamed[place.File]; known {
+	if id, known := a.fileNamed[place.File]; known && a.overflows[place.File] == nil {
+		found := map[spot]record.Relocation{}
 		for _, section := range a.Files[id].Sections {
-			if section == record.None || a.Sections[section].Name != place.Section {
+			if section == record.None {
 				continue
 			}
 			for _, r := range a.Relocations(section) {
-				if r.Outcome == record.Overflowed && r.Offset == place.Offset {
-					return r, true
+				const reported = 200 // at most, and they are the first
+				if r.Outcome == record.Overflowed && len(found) < reported {
+					found[spot{a.Sections[section].Name, r.Offset}] = r
 				}
 			}
 		}
+		a.overflows[place.File] = found
 	}
-	return record.Relocation{}, false
+	r, found := a.overflows[place.File][spot{place.Section, place.Offset}]
+	return r, found
 }

@@ -41,7 +41,7 @@ func Explain(diagnostics []diag.Diagnostic, rec *record.Record, read func(path s
 	if rec == nil {
 		return diagnostics
 	}
-	a := &advisor{inputs: newInputs(rec), line: readCommandLine(rec.Args), read: read}
+	a := &advisor{inputs: newInputs(rec), line: readCommandLine(rec.Args), read: read, overflows: map[string]map[spot]record.Relocation{}}
 	explained := slices.Clone(diagnostics)
 	var firstRepaired *diag.Diagnostic
 	allRepaired := true
@@ -66,10 +66,11 @@ func Explain(diagnostics []diag.Diagnostic, rec *record.Record, read func(path s
 
 type advisor struct {
 	*inputs
-	line     commandLine
-	read     func(path string) ([]byte, error)
-	repair   repair
-	searches int // how many undefined names have been compared with every other name
+	line      commandLine
+	read      func(path string) ([]byte, error)
+	repair    repair
+	overflows map[string]map[spot]record.Relocation // by file
+	searches  int                                   // how many undefined names have been compared with every other name
 }
 
 // note adds a sentence to d. Facts come in pairs, as for a headline.

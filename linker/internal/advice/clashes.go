@@ -34,7 +34,7 @@ func (a *advisor) duplicate(d *diag.Diagnostic) {
 	oneSource := a.source(first.File) != "" && a.source(first.File) == a.source(second.File)
 
 	switch {
-	case a.Files[second.File].Kind == record.ObjectFile && bytes.Equal(a.Files[first.File].Data, a.Files[second.File].Data) && oneSource:
+	case a.Files[second.File].Kind == record.ObjectFile && bytes.Equal(a.Files[first.File].Data, a.Files[second.File].Data) && (oneSource || a.Files[first.File].Name == d.Facts["file"]):
 		note(d, "linked-twice", facts...)
 		a.repair.replace(a.Files[second.File].Arg)
 		return

@@ -21,6 +21,7 @@ type inputs struct {
 	globals   map[string]*record.Symbol
 	objects   map[record.FileID]*object.File
 	debug     map[record.FileID]*debugInfo
+	sources   map[record.FileID]string
 
 	// These are worked out when first needed.
 	unused map[string]record.FileID
@@ -30,7 +31,7 @@ type inputs struct {
 func newInputs(rec *record.Record) *inputs {
 	in := &inputs{
 		Record: rec, fileNamed: map[string]record.FileID{},
-		objects: map[record.FileID]*object.File{}, debug: map[record.FileID]*debugInfo{},
+		objects: map[record.FileID]*object.File{}, debug: map[record.FileID]*debugInfo{}, sources: map[record.FileID]string{},
 	}
 	for id, f := range rec.Files {
 		in.fileNamed[f.Name] = record.FileID(id)
@@ -175,10 +176,14 @@ func (in *inputs) typed(id record.FileID) string {
 
 // source is the name of the file that an object was compiled from, or "".
 func (in *inputs) source(id record.FileID) string {
-	for name, s := range symbolsOf(in.Files[id].Data, elf.SHT_SYMTAB) {
-		if s.Type() == elf.STT_FILE {
-			return name
+	if _, known := in.sources[id]; !known {
+		in.sources[id] = ""
+		for name, s := range symbolsOf(in.Files[id].Data, elf.SHT_SYMTAB) {
+			if s.Type() == elf.STT_FILE {
+				in.sources[id] = name
+				break
+			}
 		}
 	}
-	return ""
+	return in.sources[id]
 }

@@ -16,6 +16,10 @@ const MaxAlign = 1 << 30
 // MaxSize bounds a section that takes no file space, and a COMMON, so that sums cannot overflow.
 const MaxSize = 1 << 46
 
+// maxOverlap is how many times its file an object's sections may add up to. A size that was
+// edited by hand can make two overlap; thousands that share their bytes would take gigabytes.
+const maxOverlap = 4
+
 // ELF is a file whose section table has been checked: every section lies inside the file.
 type ELF struct {
 	Name        string
@@ -41,10 +45,18 @@ func ParseELF(name string, data []byte) (ELF, *diag.Diagnostic) {
 	if problem := f.findSectionTable(); problem != nil {
 		return f, problem
 	}
+	var total uint64
 	for i := 1; i < f.NumSections; i++ {
-		if problem := f.checkSection(i); problem != nil {
+		h := f.Section(i)
+		if problem := f.checkSection(i, h); problem != nil {
 			return f, problem
 		}
+		if hasBytes(h) {
+			total += h.Size
+		}
+	}
+	if limit := maxOverlap * uint64(len(data)); total > limit {
+		return f, report.OverLimit(name, "sum(sh_size)", total, limit)
 	}
 	return f, nil
 }
@@ -82,17 +94,16 @@ func (f *ELF) findSectionTable() *diag.Diagnostic {
 	return nil
 }
 
-func (f *ELF) checkSection(i int) *diag.Diagnostic {
-	h := f.Section(i)
+func (f *ELF) checkSection(i int, h elfio.SectionHeader) *diag.Diagnostic {
 	switch {
 	case h.Name != 0 && int(h.Name) >= len(f.sectionNames):
 		return f.Damaged(h.Name, "section[%d].sh_name", i)
 	case h.Align&(h.Align-1) != 0:
 		return f.Damaged(h.Align, "section[%d].sh_addralign", i)
 	case h.Align > MaxAlign:
-		return report.Error("over-limit", "file", f.Name, "what", f.SectionName(i)+" sh_addralign", "value", h.Align, "limit", MaxAlign)
+		return report.OverLimit(f.Name, f.SectionName(i)+" sh_addralign", h.Align, MaxAlign)
 	case h.Type == elf.SHT_NOBITS && h.Size > MaxSize:
-		return report.Error("over-limit", "file", f.Name, "what", f.SectionName(i)+" sh_size", "value", h.Size, "limit", uint64(MaxSize))
+		return report.OverLimit(f.Name, f.SectionName(i)+" sh_size", h.Size, uint64(MaxSize))
 	case hasBytes(h) && !elfio.Fits(h.Offset, h.Size, uint64(len(f.Data))):
 		return report.Truncated(f.Name, fmt.Sprintf("section[%d] %s", i, f.SectionName(i)), h.Offset+h.Size, len(f.Data))
 	}

@@ -21,6 +21,9 @@ const (
 	ThinArchiveMagic = "!<thin>\n"
 )
 
+// maxFileSize lets an offset in an input be held in 32 bits.
+const maxFileSize = 1<<32 - 1
+
 // foreign lists the formats that people hand to a Linux linker by mistake.
 var foreign = []struct{ magic, format string }{
 	{"\xcf\xfa\xed\xfe", "Mach-O"}, {"\xce\xfa\xed\xfe", "Mach-O"}, {"\xca\xfe\xba\xbe", "Mach-O"},
@@ -33,6 +36,8 @@ var foreign = []struct{ magic, format string }{
 func Identify(name string, data []byte) (record.FileKind, elf.Machine, *diag.Diagnostic) {
 	text := elfio.View(data)
 	switch {
+	case uint64(len(data)) > maxFileSize:
+		return "", 0, report.OverLimit(name, "st_size", len(data), uint64(maxFileSize))
 	case strings.HasPrefix(text, elf.ELFMAG):
 		return identifyELF(name, data)
 	case strings.HasPrefix(text, ArchiveMagic), strings.HasPrefix(text, ThinArchiveMagic):

@@ -51,10 +51,10 @@ func (f *ELF) checkSymbol(t *SymbolTable, n int) *diag.Diagnostic {
 	case s.Section == elfio.Undefined, s.Section == elfio.Absolute:
 	case s.Section == elfio.Common && n >= t.FirstGlobal:
 		if s.Size > MaxSize {
-			return report.Error("over-limit", "file", f.Name, "what", t.NameAt(s)+" st_size", "value", s.Size, "limit", uint64(MaxSize))
+			return report.OverLimit(f.Name, t.NameAt(s)+" st_size", s.Size, uint64(MaxSize))
 		}
 		if s.Value > MaxAlign {
-			return report.Error("over-limit", "file", f.Name, "what", t.NameAt(s)+" st_value", "value", s.Value, "limit", MaxAlign)
+			return report.OverLimit(f.Name, t.NameAt(s)+" st_value", s.Value, MaxAlign)
 		}
 	case uint64(s.Section) >= uint64(f.NumSections):
 		return f.Damaged(uint16(s.Section), "symbol[%d].st_shndx", n)

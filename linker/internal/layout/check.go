@@ -25,7 +25,7 @@ func (b *builder) checkSize() {
 		b.log.Add(report.Error("output-too-large", "size", b.Size, "limit", limit))
 	}
 	if count := max(len(b.Outputs), len(b.Segments)); count > maxOutputs {
-		b.log.Add(report.Error("over-limit", "file", b.p.Options.Output, "what", "e_shnum", "value", count, "limit", maxOutputs))
+		b.log.Add(report.OverLimit(b.p.Options.Output, "e_shnum", count, maxOutputs))
 	}
 }
 

@@ -25,7 +25,7 @@ func expandResponseFiles(args []string, read func(string) ([]byte, error)) ([]st
 			path, isFile := strings.CutPrefix(word, "@")
 			if !isFile {
 				if expanded = append(expanded, word); len(expanded) > maxArguments {
-					return report.Error("over-limit", "file", "ld", "what", "argc", "value", len(expanded), "limit", maxArguments)
+					return report.OverLimit("ld", "argc", len(expanded), maxArguments)
 				}
 				continue
 			}
@@ -77,6 +77,9 @@ func splitWords(path, text string) ([]string, *diag.Diagnostic) {
 		case quote == 0 && strings.IndexByte(" \t\r\n\f\v", c) >= 0:
 			if inWord {
 				words = append(words, string(word))
+			}
+			if len(words) > maxArguments {
+				return nil, report.Error("too-many-words", "file", path, "limit", maxArguments)
 			}
 			word, inWord = word[:0], false
 		default:

@@ -42,6 +42,11 @@ func Truncated(file, part string, end uint64, size int) *diag.Diagnostic {
 	return Error("truncated-file", "file", file, "part", part, "end", end, "size", size)
 }
 
+// OverLimit says that a file asks for more of something than the linker gives.
+func OverLimit(file, what string, value, limit any) *diag.Diagnostic {
+	return Error("over-limit", "file", file, "what", what, "value", value, "limit", limit)
+}
+
 // At adds places to d.
 func At(d *diag.Diagnostic, places ...diag.Place) *diag.Diagnostic {
 	d.Places = append(d.Places, places...)
@@ -60,7 +65,7 @@ func Hex(value uint64) string { return fmt.Sprintf("%#x", value) }
 // Log holds a link's diagnostics in the order they were found.
 type Log struct {
 	Diagnostics []diag.Diagnostic
-	errors      int
+	counts      map[diag.Severity]int
 }
 
 // maxDiagnostics keeps a hopeless link's messages readable.
@@ -72,20 +77,23 @@ func (l *Log) Add(diagnostics ...*diag.Diagnostic) {
 		if d == nil {
 			continue
 		}
-		if d.Severity == diag.Error {
-			l.errors++
+		if l.counts == nil {
+			l.counts = map[diag.Severity]int{}
 		}
-		switch {
-		case d.Severity != diag.Error || l.errors <= maxDiagnostics:
+		switch l.counts[d.Severity]++; {
+		case l.counts[d.Severity] <= maxDiagnostics || d.Severity == diag.Info:
 			l.Diagnostics = append(l.Diagnostics, *d)
-		case l.errors == maxDiagnostics+1:
+		case l.counts[d.Severity] > maxDiagnostics+1:
+		case d.Severity == diag.Error:
 			l.Diagnostics = append(l.Diagnostics, *Error("too-many-errors", "limit", maxDiagnostics))
+		default:
+			l.Diagnostics = append(l.Diagnostics, *New(d.Severity, "too-many-warnings", "limit", maxDiagnostics))
 		}
 	}
 }
 
 // Failed tells whether there has been an error.
-func (l *Log) Failed() bool { return l.errors > 0 }
+func (l *Log) Failed() bool { return l.counts[diag.Error] > 0 }
 
 // Unreadable says that a file could not be opened.
 func Unreadable(file string, err error) *diag.Diagnostic {

@@ -22,10 +22,15 @@ func (s *scanner) searchArchive(f *File) {
 			f.offered[i] = s.intern(name)
 		}
 	}
+	var list *shortlist
 	for round, pulled := 1, true; pulled; round++ {
+		if round == manyRounds {
+			list = newShortlist(f.offered)
+		}
 		s.step(record.SearchArchive, f, None, None, round)
 		pulled = false
-		for i, id := range f.offered {
+		for i := list.next(0); i < len(index); i = list.next(i + 1) {
+			id := f.offered[i]
 			state := s.Globals[id].State
 			if state != Undefined && state != Common {
 				continue
@@ -39,6 +44,7 @@ func (s *scanner) searchArchive(f *File) {
 				action = record.PullForCommon
 			}
 			s.pull(member, action, id, round)
+			list.add(member.Globals)
 			pulled = true
 		}
 		if !pulled {

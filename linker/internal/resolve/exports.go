@@ -135,7 +135,7 @@ const maxVersions = 10000
 
 func (s *scanner) checkVersionScripts(versions []script.Version) {
 	if len(versions) > maxVersions {
-		s.fail(report.Error("over-limit", "file", s.Options.VersionScripts[0], "what", "versions", "value", len(versions), "limit", maxVersions))
+		s.fail(report.OverLimit(s.Options.VersionScripts[0], "versions", len(versions), maxVersions))
 		return
 	}
 	seen := map[string]bool{}

@@ -23,6 +23,7 @@ type Host struct {
 const (
 	maxScriptDepth = 20
 	maxScripts     = 10000
+	maxRepeats     = 100 // of one object, or one archive taken whole
 )
 
 // scanner is a Program under construction.
@@ -34,6 +35,8 @@ type scanner struct {
 	arg         int // index in Args of the word being dealt with
 	wanted      int // how many times U has grown
 	scripts     int
+	repeats     map[string]int
+	abandoned   bool // past a limit, so nothing more is read
 	searchDirs  []string
 	opened      map[string]*File // archives and libraries, by path
 	loaded      []*File          // shared libraries whose symbols are in the table
@@ -50,7 +53,7 @@ func Scan(o *options.Options, a *arch.Arch, host Host, keepJournal bool, log *re
 		Program: &Program{Options: o, Arch: a, Entry: o.Entry, Complete: true, Commons: map[SymbolID]Block{}, Twins: map[SectionID]SectionID{}, names: newNameTable()},
 		host:    host, log: log, arg: None,
 		opened: map[string]*File{}, wraps: map[SymbolID]SymbolID{}, warnings: map[SymbolID]string{},
-		debugGroups: map[SymbolID]SectionID{},
+		debugGroups: map[SymbolID]SectionID{}, repeats: map[string]int{},
 	}
 	if keepJournal {
 		s.Journal = &Journal{}
@@ -114,6 +117,9 @@ func (s *scanner) require(name string) {
 // libraries among them, which an enclosing group will come back to.
 func (s *scanner) addItems(items []options.Item, from *File, depth int) (again []visit) {
 	for _, item := range items {
+		if s.abandoned {
+			return nil
+		}
 		s.arg = item.Arg
 		switch item.Kind {
 		case script.File, script.Library:
@@ -145,6 +151,11 @@ type visit struct {
 
 func (s *scanner) addFile(f *File, item options.Item, depth int) []visit {
 	s.Trace = append(s.Trace, f.Name)
+	if f.Kind == record.ObjectFile || f.Kind == record.ArchiveFile && item.WholeArchive {
+		if s.repeats[f.Path]++; s.repeats[f.Path] > maxRepeats {
+			return s.abandon(report.Error("too-many-repeats", "file", f.Name, "limit", maxRepeats))
+		}
+	}
 	switch f.Kind {
 	case record.ObjectFile:
 		if s.parseObject(f) {
@@ -194,11 +205,11 @@ func (s *scanner) addGroup(group options.Item, from *File, depth int) []visit {
 }
 
 func (s *scanner) addScript(f *File, item options.Item, depth int) []visit {
-	if s.scripts++; depth >= maxScriptDepth || s.scripts > maxScripts {
-		if s.Complete {
-			s.fail(report.Error("nested-too-deep", "file", f.Name, "limit", maxScriptDepth))
-		}
-		return nil
+	if depth >= maxScriptDepth {
+		return s.abandon(report.Error("nested-too-deep", "file", f.Name, "limit", maxScriptDepth))
+	}
+	if s.scripts++; s.scripts > maxScripts {
+		return s.abandon(report.OverLimit(f.Name, "count(scripts)", s.scripts, maxScripts))
 	}
 	if len(f.Data) == 0 {
 		s.log.Add(report.New(diag.Caution, "empty-file", "file", f.Name))
@@ -226,6 +237,13 @@ func asItems(commands []script.Command, at options.Item) (items []options.Item) 
 func (s *scanner) fail(problem *diag.Diagnostic) {
 	s.log.Add(problem)
 	s.Complete = false
+}
+
+// abandon reports input past a limit, and ends the scan.
+func (s *scanner) abandon(problem *diag.Diagnostic) []visit {
+	s.fail(problem)
+	s.abandoned = true
+	return nil
 }
 
 func (s *scanner) checkRequirements() {

@@ -38,7 +38,7 @@ func (f *File) inflate(i int, h elfio.SectionHeader) *diag.Diagnostic {
 		room -= uint64(len(earlier.data))
 	}
 	if size > room {
-		return report.Error("over-limit", "file", f.Name, "what", f.NameOf(h)+" ch_size", "value", size, "limit", room)
+		return report.OverLimit(f.Name, f.NameOf(h)+" ch_size", size, room)
 	}
 	// debug/elf is the standard library's only door to zstd, and it knows zlib too.
 	data := make([]byte, size)

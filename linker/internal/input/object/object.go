@@ -7,12 +7,10 @@ package object
 import (
 	"debug/elf"
 	"encoding/binary"
-	"strings"
 
 	"glasslink/linker/diag"
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/input"
-	"glasslink/linker/internal/report"
 )
 
 // File is a relocatable object.
@@ -22,8 +20,9 @@ type File struct {
 	Groups []Group
 	GNU    []int // the sections named .gnu.*, some of which speak to the linker
 
-	relocsOf []uint32 // for each section, the section that holds its relocations, or 0
-	inflated map[int]inflated
+	relocsOf  []uint32 // for each section, the section that holds its relocations, or 0
+	inflated  map[int]inflated
+	functions functionList
 }
 
 // Group is a set of sections that are kept or dropped together.
@@ -152,23 +151,4 @@ func (f *File) SymbolName(i int) string {
 		return f.SectionName(int(s.Section))
 	}
 	return f.NameAt(s)
-}
-
-// Place describes an offset in a section, with the function that covers it.
-func (f *File) Place(section int, offset uint64) diag.Place {
-	place := diag.Place{File: f.Name, Section: strings.Clone(f.SectionName(section)), Offset: offset}
-	if f.Section(section).Flags&elf.SHF_EXECINSTR == 0 {
-		return place
-	}
-	var nearest elfio.Symbol
-	for i := 1; i < f.NumSymbols; i++ {
-		s := f.Symbol(i)
-		isCode := s.Type() == elf.STT_FUNC || s.Type() == elf.STT_NOTYPE && s.Bind() != elf.STB_LOCAL
-		covers := s.Value <= offset && (s.Size == 0 || offset-s.Value < s.Size)
-		if int(s.Section) == section && isCode && covers && s.Value >= nearest.Value {
-			nearest = s
-		}
-	}
-	place.Function = strings.Clone(report.Display(f.NameAt(nearest)))
-	return place
 }

@@ -14,6 +14,7 @@ type lexer struct {
 	text    string
 	at      int
 	depth   int
+	words   int
 	problem *diag.Diagnostic
 }
 
@@ -25,8 +26,10 @@ const (
 	spaces      = " \t\r\n\f\v"
 )
 
-// maxDepth bounds nested parentheses.
-const maxDepth = 100
+const (
+	maxDepth = 100 // of nested parentheses
+	maxWords = 1 << 18
+)
 
 func newLexer(file string, text []byte) *lexer {
 	return &lexer{file: file, text: strings.TrimPrefix(string(text), "\ufeff")}
@@ -88,6 +91,9 @@ func (l *lexer) until(closer string) bool {
 
 // word reads a quoted string, or the characters up to a space or one of ends.
 func (l *lexer) word(ends string) string {
+	if l.words++; l.words > maxWords {
+		l.stop(report.Error("too-many-words", "file", l.file, "limit", maxWords))
+	}
 	if l.take(`"`) {
 		word, _, closed := strings.Cut(l.text[l.at:], `"`)
 		if !closed {

@@ -112,15 +112,15 @@ func (b *builder) assignOffsets() {
 		if !s.hasHeaders {
 			s.Offset = next + (s.Address-next)%s.Align
 		}
-		if s.FileSize > 0 {
-			next = min(s.Offset+s.FileSize, tooLarge)
-		} else {
-			s.Offset %= s.Align // it reads nothing, and must not point past the end of the file
-		}
 		for _, o := range s.Outputs {
 			if o.Offset = s.Offset + o.Address - s.Address; o.Type == elf.SHT_NOBITS && !o.Is(elf.SHF_TLS) {
 				o.Offset = s.Offset + s.FileSize
 			}
+		}
+		if s.FileSize > 0 {
+			next = min(s.Offset+s.FileSize, tooLarge)
+		} else {
+			s.Offset %= s.Align // it reads nothing, and must not point past the end of the file
 		}
 	}
 	for i := range b.Segments {

@@ -32,39 +32,100 @@ func (p *Program) arrive() uint32 {
 	return p.arrivals - 1
 }
 
+// versionedName is an entry that GNU ld's table has besides the plain name: name@V or name@@V.
+type versionedName struct {
+	library   FileID
+	index     int32
+	arrival   uint32
+	isDefault bool
+}
+
+func (p *Program) arriveVersioned(m *mention, isDefault bool) uint32 {
+	p.versionedNames = append(p.versionedNames, versionedName{m.file.ID, int32(m.index), p.arrivals, isDefault})
+	return p.arrive()
+}
+
+type gnuEntry struct {
+	id      SymbolID
+	arrival uint32
+	hash    uint64
+}
+
+// gnuTable works out the order of a few entries without building the whole table.
+type gnuTable struct {
+	p       *Program
+	buckets map[int]map[uint64][]gnuEntry // by level, made only if two names have one hash
+}
+
 // SortAsGNU puts global symbols in the order in which GNU ld visits them.
 func (p *Program) SortAsGNU(ids []SymbolID) {
-	type entry struct {
-		id      SymbolID
-		arrival uint32
-		hash    uint64
-	}
-	entries := make([]entry, len(ids))
+	entries := make([]gnuEntry, len(ids))
 	for i, id := range ids {
 		name := p.Globals[id].Name
 		if version := p.ImportedVersion(id); version != "" && BareName(name) == name {
 			name += "@@" + version
 		}
-		entries[i] = entry{id, p.Globals[id].arrival, gnuHash(name)}
+		entries[i] = gnuEntry{id, p.Globals[id].arrival, gnuHash(name)}
 	}
 	last := 0
 	for last+1 < len(gnuTableSizes) && p.arrivals > gnuCapacity(last) {
 		last++
 	}
-	// A new name goes to the front of its bucket, and each growth reverses those that share one,
-	// unless their whole hashes are equal.
-	var compare func(a, b entry, level int) int
-	compare = func(a, b entry, level int) int {
-		if order := cmp.Compare(a.hash%gnuTableSizes[level], b.hash%gnuTableSizes[level]); order != 0 {
-			return order
-		}
-		if level == 0 || a.hash == b.hash || max(a.arrival, b.arrival) > gnuCapacity(level-1) {
-			return cmp.Compare(b.arrival, a.arrival)
-		}
-		return compare(b, a, level-1)
-	}
-	slices.SortFunc(entries, func(a, b entry) int { return compare(a, b, last) })
+	table := gnuTable{p, map[int]map[uint64][]gnuEntry{}}
+	slices.SortFunc(entries, func(a, b gnuEntry) int { return table.compare(a, b, last) })
 	for i, e := range entries {
 		ids[i] = e.id
 	}
+}
+
+// compare orders two entries once the table has grown level times. A new name goes to the front of
+// its bucket. Growing reverses those that share a bucket, but moves neighbours of one hash together.
+func (t gnuTable) compare(a, b gnuEntry, level int) int {
+	switch size := gnuTableSizes[level]; {
+	case a.hash%size != b.hash%size:
+		return cmp.Compare(a.hash%size, b.hash%size)
+	case level == 0 || max(a.arrival, b.arrival) > gnuCapacity(level-1):
+		return cmp.Compare(b.arrival, a.arrival)
+	case a.hash == b.hash && t.areNeighbours(a, b, level-1):
+		return t.compare(a, b, level-1)
+	}
+	return t.compare(b, a, level-1)
+}
+
+func (t gnuTable) areNeighbours(a, b gnuEntry, level int) bool {
+	const lastPromised = 4 // larger links have no promised order, and should not pay for one
+	if level > lastPromised {
+		return true
+	}
+	if t.buckets[level] == nil {
+		t.buckets[level] = t.fill(level)
+	}
+	return !slices.ContainsFunc(t.buckets[level][a.hash%gnuTableSizes[level]], func(c gnuEntry) bool {
+		return c.hash != a.hash && t.compare(a, c, level) != t.compare(b, c, level)
+	})
+}
+
+// fill gives the buckets as they were just before the table grew past a level.
+func (t gnuTable) fill(level int) map[uint64][]gnuEntry {
+	buckets := map[uint64][]gnuEntry{}
+	add := func(name string, arrival uint32) {
+		if arrival <= gnuCapacity(level) {
+			hash := gnuHash(name)
+			buckets[hash%gnuTableSizes[level]] = append(buckets[hash%gnuTableSizes[level]], gnuEntry{arrival: arrival, hash: hash})
+		}
+	}
+	for _, sym := range t.p.Globals {
+		if sym.State != Unseen {
+			add(sym.Name, sym.arrival)
+		}
+	}
+	for _, v := range t.p.versionedNames {
+		lib := t.p.Files[v.library].Library
+		version, _ := lib.Version(int(v.index))
+		if v.isDefault {
+			version = "@" + version
+		}
+		add(lib.NameAt(lib.Symbol(int(v.index)))+"@"+version, v.arrival)
+	}
+	return buckets
 }

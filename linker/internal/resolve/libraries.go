@@ -96,7 +96,7 @@ func (s *scanner) addLibrarySymbols(f *File) {
 			s.addLibraryReference(id, &m, version)
 		case !offers(m.raw):
 		case hidden:
-			s.arrive()
+			s.arriveVersioned(&m, false)
 			s.Globals[id].Flags |= oldInLibrary
 		default:
 			s.addLibraryDefinition(id, &m, version)
@@ -121,7 +121,7 @@ func (s *scanner) addLibraryReference(id SymbolID, m *mention, version string) {
 		return
 	}
 	// It asks for a version, which no archive's member has, so it does not join U.
-	s.arrive()
+	s.arriveVersioned(m, false)
 	s.Journal.mention(id, m, record.Reference, false)
 	if sym.State == Unseen && sym.File == None {
 		sym.File = m.file.ID
@@ -141,10 +141,10 @@ func (s *scanner) addLibraryDefinition(id SymbolID, m *mention, version string) 
 	s.define(id, m)
 	if version != "" && version != sym.Name {
 		// GNU ld's table holds name@@V and name@V as well, and goes by the first of them.
-		if arrival := s.arrive(); sym.File == m.file.ID {
+		if arrival := s.arriveVersioned(m, true); sym.File == m.file.ID {
 			sym.arrival = arrival
 		}
-		s.arrive()
+		s.arriveVersioned(m, false)
 	}
 }
 

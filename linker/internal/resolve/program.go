@@ -55,8 +55,9 @@ type Program struct {
 	Trace       []string
 	Journal     *Journal // nil unless the record was asked for
 
-	names    nameTable
-	arrivals uint32
+	names          nameTable
+	arrivals       uint32
+	versionedNames []versionedName
 }
 
 // File is an input.

@@ -22,14 +22,19 @@ import (
 // First is the ID of the example that a newcomer sees.
 const First = "static-library"
 
+// AddedPrefix begins the ID of an example that a teacher wrote and a student added to the page.
+const AddedPrefix = "lesson-"
+
+// The files of a folder that describe the example, and are not given to the student.
 const (
-	manifestName  = "example.toml"
-	englishLesson = "lesson.en.md"
-	chineseLesson = "lesson.zh.md"
-	formatVersion = 1
+	ManifestName  = "example.toml"
+	EnglishLesson = "lesson.en.md"
+	ChineseLesson = "lesson.zh.md"
 )
 
-//go:embed */example.toml */*.c */*.h */*.o */*.a runtime/32 runtime/64
+const formatVersion = 1
+
+//go:embed */example.toml */*.md */*.c */*.h */*.o */*.a runtime/32 runtime/64
 var embedded embed.FS
 
 // Example is a small program, and the links to try on it.
@@ -71,7 +76,7 @@ func (t Text) In(l lang.Lang) string {
 // All lists the examples in the order of the course. The caller may change what it gets.
 func All() []Example {
 	var all []Example
-	for _, manifest := range must(fs.Glob(embedded, "*/"+manifestName)) {
+	for _, manifest := range must(fs.Glob(embedded, "*/"+ManifestName)) {
 		all = append(all, must(Load(embedded, path.Dir(manifest))))
 	}
 	slices.SortStableFunc(all, func(a, b Example) int { return cmp.Compare(a.Row, b.Row) })
@@ -97,7 +102,7 @@ func Load(fsys fs.FS, dir string) (Example, error) {
 		Runtime int
 		Example
 	}
-	name := path.Join(dir, manifestName)
+	name := path.Join(dir, ManifestName)
 	meta, err := toml.DecodeFS(fsys, name, &manifest)
 	switch {
 	case err != nil:
@@ -114,8 +119,8 @@ func Load(fsys fs.FS, dir string) (Example, error) {
 	if example.Files, err = readFolder(fsys, dir); err != nil {
 		return Example{}, err
 	}
-	example.Lesson = Text{string(example.Files[englishLesson]), string(example.Files[chineseLesson])}
-	for _, name := range []string{manifestName, englishLesson, chineseLesson} {
+	example.Lesson = Text{string(example.Files[EnglishLesson]), string(example.Files[ChineseLesson])}
+	for _, name := range []string{ManifestName, EnglishLesson, ChineseLesson} {
 		delete(example.Files, name)
 	}
 	maps.Copy(example.Files, Runtime(manifest.Runtime))

@@ -27,7 +27,7 @@ func TestEveryExampleSpeaksBothLanguages(t *testing.T) {
 
 func TestFind(t *testing.T) {
 	first, ok := Find(First)
-	if !ok || first.Commands[0].Fails || first.Files["crt0.o"] == nil || first.Files[manifestName] != nil {
+	if !ok || first.Commands[0].Fails || first.Files["crt0.o"] == nil || first.Files[ManifestName] != nil {
 		t.Errorf("the first example must link, and have the runtime's files but not its manifest")
 	}
 	for _, id := range []string{"", "runtime", "../examples", "no-such-example"} {

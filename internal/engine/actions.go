@@ -90,8 +90,13 @@ func (e *Engine) act(a view.Action, files []wire.File) {
 	case "undo":
 		e.takeBack()
 
+	case "download-picture":
+		e.downloadPicture()
+
 	default:
-		e.actInView(a)
+		if !e.actInLesson(a) {
+			e.actInView(a)
+		}
 	}
 }
 
@@ -102,6 +107,7 @@ func (e *Engine) actInView(a view.Action) {
 	c := e.context()
 	switch a.Verb {
 	case "select":
+		e.showPane(frame.ViewsPane)
 		c.Selection = a.Selection()
 	case "open":
 	case "store":

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"glasslink/internal/engine/wire"
@@ -69,7 +70,9 @@ func (e *Engine) visit(keys url.Values) (opened bool) {
 		return false
 	}
 	e.openDesk(lesson.ID, !e.concealed)
-	if e.concealed && len(lesson.Commands) > 0 {
+	if step, err := strconv.Atoi(keys.Get("step")); err == nil {
+		e.openLesson(lesson.ID, step)
+	} else if e.concealed && len(lesson.Commands) > 0 {
 		e.begin(lesson.Commands[0].Line)
 	}
 	if keys.Has("view") {
@@ -120,6 +123,12 @@ func (e *Engine) arrive(a view.Action, f wire.File) {
 	files, err := handout.Unpack(f)
 	if err != nil {
 		e.notify(msgDamaged, f.Name, err.Error())
+		return
+	}
+	if _, lesson := e.addLessons(files); lesson != "" {
+		e.openAdded(lesson)
+		keys.Set("lesson", lesson)
+		e.visit(keys)
 		return
 	}
 	s := share.Snapshot{Files: map[string][]byte{}}

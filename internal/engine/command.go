@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"glasslink/internal/view"
+	"glasslink/internal/view/explain"
 	"glasslink/internal/view/frame"
 	"glasslink/internal/view/lang"
 	"glasslink/internal/view/problem"
@@ -34,6 +35,7 @@ func (e *Engine) run(line string) {
 	e.desk.typed, e.concealed = typed{e.desk.command.Line, e.workspace.Dir()}, false
 	e.workspace.Lang, e.desk.replaying = e.lang, false
 	e.history.add(line)
+	e.showPane(frame.ViewsPane)
 	c := &command{engine: e}
 	c.job = e.workspace.Start(line, workspace.Terminal{Stdout: c, Stderr: c, Interactive: [3]bool{true, true, true}, OnCommand: e.noteCommand})
 	e.task = c
@@ -99,11 +101,28 @@ func (e *Engine) ld(l workspace.Linking) *linker.Result {
 	told := problem.Text(e.lang, l.Args, result.Diagnostics)
 	_, _ = io.WriteString(l.Stdout, result.Stdout) // as in a shell, a closed pipe does not fail the link
 	_, _ = io.WriteString(l.Stderr, told)
+	e.explain(l, result)
 	if c, ok := e.task.(*command); ok && !l.Replay && (result.Failed || result.Output != nil) {
 		c.told = told
 		e.adopt(l.Args, result, l.Copy())
 	}
 	return result
+}
+
+// explain does what --explain asks.
+func (e *Engine) explain(l workspace.Linking, result *linker.Result) {
+	if !result.Explain || result.Record == nil {
+		return
+	}
+	language := e.lang
+	if result.Language != "" {
+		language = lang.Parse(result.Language)
+	}
+	if story := explain.Render(language, result); result.ExplainPath == "" {
+		_, _ = l.Stdout.Write(story)
+	} else if err := l.WriteFile(result.ExplainPath, story); err != nil {
+		e.notify(msgCannotWrite, result.ExplainPath, err.Error())
+	}
 }
 
 // adopt makes a link the one that the views show.

@@ -9,6 +9,7 @@ import (
 	"glasslink/internal/recipe"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
+	"glasslink/internal/view/lesson"
 )
 
 // A desk is the work on one example, or on the student's own files. Each has its own files,
@@ -28,6 +29,12 @@ type desk struct {
 	typed, linkedBy typed // the last line, and the one that made link
 	// promised is a snapshot's states. They wait for its command to end, since a link clears them.
 	promised map[string]view.State
+
+	step       int // of the example's lesson, from 1; 0 while the lesson is closed
+	progress   lesson.Progress
+	steps      []lesson.Step
+	lessonText string // that steps were read from
+	pointed    int    // how many of the lesson's pointers have been followed
 }
 
 // openDesk puts a desk's files in the workspace, and shows it as it was left. One that is
@@ -46,6 +53,7 @@ func (e *Engine) openDesk(id string, mayLink bool) {
 	last, visited := e.lastCommand()
 	e.desk.command.Line, e.desk.typed = last.Line, typed{last.Line, cmp.Or(last.Folder, "~")}
 	e.desk.recipe = last.Recipe
+	e.desk.step = last.Step
 	switch {
 	case !mayLink:
 	case visited:

@@ -144,6 +144,7 @@ func (e *Engine) draw() {
 		Theme: e.settings.Theme, Examples: e.examples, Example: e.desk.example, Changed: e.changed(),
 		Views: e.shownViews(), Open: open.ID, Notices: e.notices, Command: e.desk.command,
 		Embedding: e.embedding, Concealed: e.concealed, Sharing: e.sharing(), MayForget: e.mayForget(), Offline: e.offline,
+		Lesson: e.lessonPage(), Lecture: e.settings.Lecture, Pointed: e.desk.pointed,
 	}
 	if folder := e.workspace.Dir(); folder != "~" {
 		page.Folder = folder

@@ -78,6 +78,10 @@ func (e *Engine) add(files []wire.File, tooLarge, unreadable []string) {
 	if len(unreadable) > 0 {
 		e.notify(msgUnreadable, some(unreadable))
 	}
+	unpacked, lesson := e.addLessons(unpacked)
+	if lesson != "" {
+		defer e.openAdded(lesson)
+	}
 	var lost []view.File
 	var names []string
 	for _, f := range unpacked {
@@ -174,7 +178,11 @@ func (e *Engine) reset() {
 		e.write(name, data)
 	}
 	e.desk.selection = view.Selection{}
-	e.run(example.Commands[0].Line)
-	e.reply.Command = new(e.desk.command.Line)
+	if e.desk.step > 0 {
+		e.openLesson(example.ID, e.desk.step)
+	} else if len(example.Commands) > 0 {
+		e.run(example.Commands[0].Line)
+		e.reply.Command = new(e.desk.command.Line)
+	}
 	e.offerUndo(lost, msgWasReset)
 }

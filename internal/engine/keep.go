@@ -12,6 +12,7 @@ import (
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/recipe"
 	"glasslink/internal/view"
+	"glasslink/internal/view/frame"
 	"glasslink/internal/view/lang"
 )
 
@@ -24,16 +25,18 @@ import (
 //	1/DESK/gone/NAME    nothing: the example's file was removed
 //	1/DESK/snapshot     a workspace file, where DESK came from one or from a link
 //	1//compiled/HASH    a result of the compile cache, which all desks share
+//	1/DESK/lesson       a zip: the folder of a lesson that was added to the page
 const (
 	formatPrefix = "1/"
 	settingsKey  = formatPrefix + "settings"
 )
 
 type settings struct {
-	Language string `json:"language"` // "" follows the browser
-	Theme    string `json:"theme"`
-	Example  string `json:"example"`
-	View     string `json:"view"`
+	Language string        `json:"language"` // "" follows the browser
+	Theme    string        `json:"theme"`
+	Example  string        `json:"example"`
+	View     string        `json:"view"`
+	Lecture  frame.Lecture `json:"lecture,omitempty"`
 }
 
 type lastCommand struct {
@@ -45,6 +48,8 @@ type lastCommand struct {
 
 	Folder   string `json:"folder"`   // where Line began
 	LinkedBy typed  `json:"linkedBy"` // the line that made the last link
+
+	Step int `json:"step,omitempty"` // of the lesson
 }
 
 // key names a thing of the open desk.
@@ -68,6 +73,7 @@ func (e *Engine) start(a view.Action, kept []wire.File) {
 	for _, f := range kept {
 		e.kept[f.Name] = f.Data
 	}
+	e.restoreLessons()
 	e.settings = settings{Example: examples.First}
 	address := parseFragment(a.Args.Get("fragment"))
 	e.embed(address)
@@ -158,7 +164,7 @@ func (e *Engine) keep() {
 // state is the settings and the open desk, by key.
 func (e *Engine) state() map[string][]byte {
 	d, state := e.desk, map[string][]byte{}
-	last := lastCommand{Line: d.command.Line, Linked: d.command.Linked, Digest: d.digest, Recipe: d.recipe, Folder: d.typed.Folder, LinkedBy: d.linkedBy}
+	last := lastCommand{Line: d.command.Line, Linked: d.command.Linked, Digest: d.digest, Recipe: d.recipe, Folder: d.typed.Folder, LinkedBy: d.linkedBy, Step: d.step}
 	if d.link != nil {
 		last.Args = d.link.Args
 	}

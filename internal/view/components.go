@@ -15,6 +15,7 @@ var (
 	msgPrevious = lang.M("Previous", "上一页")
 	msgNext     = lang.M("Next", "下一页")
 	msgLast     = lang.M("Last", "末页")
+	msgSaveSVG  = lang.M("Save as SVG", "保存为 SVG")
 	msgRange    = lang.M("%d–%d of %d", "第 %d–%d 项，共 %d 项")
 )
 
@@ -32,6 +33,11 @@ func (c *Context) Button(a Action, enabled bool, children ...g.Node) g.Node {
 	}
 	return h.Button(h.Type("button"), h.Class("button"),
 		g.If(enabled, OnClick(a)), g.If(!enabled, h.Aria("disabled", "true")), g.Group(children))
+}
+
+// SavePicture is a button that saves the view's Picture.
+func (c *Context) SavePicture() g.Node {
+	return c.Button(Do("download-picture"), true, c.T(msgSaveSVG))
 }
 
 // Jump is a piece of running text that sends an action.

@@ -28,6 +28,8 @@ type View struct {
 	// Act, which may be nil, answers the view's own actions (see Do). It does short work
 	// at once and returns nil, and returns long work as a Task.
 	Act func(*Context, Action) Task
+	// Picture, which may be nil, draws an <svg class="picture"> for SavePicture to offer as a file.
+	Picture func(*Context) g.Node
 }
 
 // A Task is long work, done in slices. Between slices the engine answers other requests.

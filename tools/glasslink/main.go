@@ -26,6 +26,7 @@ var commands = []command{
 	{"ld", msgLD, ldCommand},
 	{"run", msgRunSummary, runCommand},
 	{"sh", msgShellSummary, shellCommand},
+	{"lesson", msgLessonSummary, lessonCommand},
 	{"pack", msgPackSummary, packCommand},
 	{"serve", msgServe, serve},
 }

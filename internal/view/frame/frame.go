@@ -3,6 +3,8 @@
 package frame
 
 import (
+	"strconv"
+
 	g "maragu.dev/gomponents"
 	"maragu.dev/gomponents/components"
 	h "maragu.dev/gomponents/html"
@@ -46,6 +48,10 @@ type Page struct {
 	Sharing   *Sharing // nil while the Share panel is closed
 	MayForget bool     // the open example is a shared one, with none of the student's work in it
 	Offline   Offline
+
+	Lesson  Lesson
+	Lecture Lecture
+	Pointed int // rises when the lesson points into a view, which then scrolls into sight
 }
 
 // Notice is something that the page must say aloud, such as a file that could not be added.
@@ -84,6 +90,7 @@ func header(c *view.Context, p *Page) g.Node {
 		h.A(h.Class("licences"), h.Href("licenses.txt"), h.Target("_blank"), c.T(msgLicences)),
 		offline(c, p.Offline),
 		shareButton(c, p),
+		lectureSwitch(c, p),
 		h.Select(h.ID("theme"), h.Aria("label", c.S(msgTheme)), view.OnInput(view.Do("theme")),
 			option("", p.Theme, c.T(msgAutomatic)), option("light", p.Theme, c.T(msgLight)), option("dark", p.Theme, c.T(msgDark))),
 		h.Div(h.Class("switch"), h.Role("group"), h.Aria("label", c.S(msgLanguage)), language(lang.English, "English"), language(lang.Chinese, "中文")),
@@ -124,6 +131,7 @@ func tabs(c *view.Context, p *Page) g.Node {
 		return g.Group{}
 	}
 	return g.Map(p.Views, func(v view.View) g.Node {
-		return h.Button(h.Type("button"), h.ID("tab-"+v.ID), g.If(v.ID == p.Open, h.Aria("current", "page")), view.OnClick(view.Open(v.ID)), c.T(v.Title))
+		return h.Button(h.Type("button"), h.ID("tab-"+v.ID), g.If(v.ID == p.Open, h.Aria("current", "page")),
+			g.If(v.ID == p.Open && p.Pointed > 0, view.Reveal(strconv.Itoa(p.Pointed))), view.OnClick(view.Open(v.ID)), c.T(v.Title))
 	})
 }

@@ -38,12 +38,19 @@ func lesson(c *view.Context, p *Page) g.Node {
 	if p.Example.ID != "" {
 		intro = p.Example.Intro.In(c.Lang)
 	}
-	return g.Group{
+	chooser := g.Group{
 		h.H2(h.Label(h.For("example"), c.T(msgExample))),
 		h.Select(h.ID("example"), view.OnInput(view.Do("example")),
 			g.Map(p.Examples, func(e examples.Example) g.Node { return option(e.ID, p.Example.ID, g.Text(e.Title.In(c.Lang))) }),
 			option("", p.Example.ID, c.T(msgOwn))),
+	}
+	if p.Lesson.Step > 0 {
+		return append(chooser, lessonStep(c, p))
+	}
+	return g.Group{
+		chooser,
 		h.P(h.Class("intro"), g.Text(intro)),
+		waysIn(c, p),
 		g.If(len(p.Example.Commands) > 1, g.Group{
 			h.H2(c.T(msgTry)),
 			h.Ol(h.Class("tries"), g.Map(p.Example.Commands, func(command examples.Command) g.Node {

@@ -18,7 +18,7 @@ import (
 )
 
 // View is the Layout view.
-var View = view.View{ID: story.LayoutView, Title: lang.M("Layout", "布局"), Render: story.Render(render)}
+var View = view.View{ID: story.LayoutView, Title: lang.M("Layout", "布局"), Render: story.Render(render), Picture: story.Render(saved)}
 
 var (
 	msgLoaded     = lang.M("What is loaded", "会加载的部分")
@@ -57,25 +57,37 @@ func render(s *story.Story) g.Node {
 	}
 	failed := g.If(s.Reached < record.Completed, h.P(h.Class("note"), p.T(msgFailed)))
 	if s.Static {
-		return h.Div(h.Class("stack"), failed, p.about(), p.picture(false), h.H3(p.T(msgHeaderList)), p.segments(), h.H3(p.T(msgInputs)), p.sections())
+		return h.Div(h.Class("stack"), failed, p.about(), listing.Scroll(p.Context, msgPicture, p.picture(false)), h.H3(p.T(msgHeaderList)), p.segments(), h.H3(p.T(msgInputs)), p.sections())
 	}
-	first := "loaded"
-	if p.focus.Output != record.None && !story.IsLoaded(s.Outputs[p.focus.Output].Flags) {
-		first = "all"
-	}
-	buttons, chosen := p.Switch("show", first,
-		view.Choice{Value: "loaded", Label: p.T(msgLoaded)}, view.Choice{Value: "all", Label: p.T(msgEverything)},
-		view.Choice{Value: "sections", Label: p.T(msgEvery)}, view.Choice{Value: "segments", Label: p.T(msgHeaderList)})
-	var body g.Node
+	buttons, chosen := p.choose()
+	var body, save g.Node
 	switch chosen {
 	case "sections":
 		body = p.sections()
 	case "segments":
 		body = p.segments()
 	default:
-		body = p.picture(chosen == "all")
+		body, save = listing.Scroll(p.Context, msgPicture, p.picture(chosen == "all")), p.SavePicture()
 	}
-	return listing.Split(s.Context, g.Group{failed, h.Div(buttons), body}, p.details())
+	return listing.Split(s.Context, g.Group{failed, h.Div(h.Class("row"), buttons, save), body}, p.details())
+}
+
+// choose is the switch between the picture and the tables.
+func (p page) choose() (buttons g.Node, chosen string) {
+	first := "loaded"
+	if p.focus.Output != record.None && !story.IsLoaded(p.Outputs[p.focus.Output].Flags) {
+		first = "all"
+	}
+	return p.Switch("show", first,
+		view.Choice{Value: "loaded", Label: p.T(msgLoaded)}, view.Choice{Value: "all", Label: p.T(msgEverything)},
+		view.Choice{Value: "sections", Label: p.T(msgEvery)}, view.Choice{Value: "segments", Label: p.T(msgHeaderList)})
+}
+
+// saved is the picture as the page shows it now.
+func saved(s *story.Story) g.Node {
+	p := page{s, s.Focus()}
+	_, chosen := p.choose()
+	return p.picture(chosen == "all")
 }
 
 // sections lists the input sections: those in the output by address, then those that were dropped.

@@ -91,8 +91,8 @@ func (p page) picture(all bool) g.Node {
 		}
 	}
 	heads := g.Group{label("head", 0, 0, p.S(msgInputs)), label("head", runLeft, 0, p.S(msgOutputs)), label("head", segmentLeft, 0, p.S(msgSegments))}
-	return listing.Scroll(p.Context, msgPicture, g.El("svg", h.Class("picture"),
-		g.Attr("viewBox", fmt.Sprintf("-2 0 %d %d", pictureWidth+4, max(bottom, leftBottom))), heads, ribbons, left, right))
+	return g.El("svg", h.Class("picture"),
+		g.Attr("viewBox", fmt.Sprintf("-2 0 %d %d", pictureWidth+4, max(bottom, leftBottom))), heads, ribbons, left, right)
 }
 
 // sources draws the left column.

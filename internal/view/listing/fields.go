@@ -1,6 +1,10 @@
 package listing
 
 import (
+	"slices"
+	"strconv"
+	"strings"
+
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
@@ -18,10 +22,18 @@ func (f File) FieldValue(p objfile.Place) g.Node {
 		return nil
 	}
 	value := view.Hex(p.Value)
+	if decoded == "" && p.Value > 9 && isCount(p.Name) {
+		decoded = strconv.FormatUint(p.Value, 10)
+	}
 	if decoded != "" {
 		value += " (" + decoded + ")"
 	}
 	return view.Name(value)
+}
+
+// isCount reports whether a field is a size or a number of things, which people say in decimal.
+func isCount(field string) bool {
+	return slices.ContainsFunc([]string{"size", "sz", "num", "align"}, func(suffix string) bool { return strings.HasSuffix(field, suffix) })
 }
 
 // Field says what one field is: its name, its value and its meaning.

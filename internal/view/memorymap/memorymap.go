@@ -21,7 +21,7 @@ import (
 )
 
 // View is the Memory tab.
-var View = view.View{ID: "memory", Title: lang.M("Memory", "内存"), Render: render, Act: debugger.Act}
+var View = view.View{ID: "memory", Title: lang.M("Memory", "内存"), Render: render, Act: debugger.Act, Picture: saved}
 
 var (
 	msgTotals = lang.M("Virtual pages mapped: %d (%s). Touched, and so in need of physical memory: %d (%s).",
@@ -88,7 +88,7 @@ func render(c *view.Context) g.Node {
 	touched := p.CPU().Mem.Resident()
 	return h.Div(h.Class("stack"), p.Controls(),
 		h.Div(h.Class("row summary"),
-			h.P(h.Class("totals"), p.T(msgTotals, mapped/memory.PageSize, sizeText(mapped), touched/memory.PageSize, sizeText(touched))), p.legend()),
+			h.P(h.Class("totals"), p.T(msgTotals, mapped/memory.PageSize, sizeText(mapped), touched/memory.PageSize, sizeText(touched))), p.legend(), p.SavePicture()),
 		h.Ol(h.Class("space"), g.Group(drawn)), pager,
 		h.P(h.Class("muted"), p.T(msgNote)))
 }
@@ -119,28 +119,28 @@ func (p picture) kernel() g.Node {
 }
 
 // heading says what a block is, and gives the class that colours it.
-func (p picture) heading(b block) (class string, title g.Node, note lang.Message) {
+func (p picture) heading(b block) (class, title string, note lang.Message) {
 	first, m := p.Machine.First(), b.mappings[0]
 	switch {
 	case b.object != nil && b.object.Path == first.Path:
-		return "program", view.Name(path.Base(first.Path)), msgProgram
+		return "program", view.Printable(path.Base(first.Path)), msgProgram
 	case b.object != nil && first.Interpreter != "" && b.object.Bias == first.InterpreterBase:
-		return "library", view.Name(path.Base(b.object.Path)), msgLoader
+		return "library", view.Printable(path.Base(b.object.Path)), msgLoader
 	case b.object != nil:
-		return "library", view.Name(path.Base(b.object.Path)), msgLibrary
+		return "library", view.Printable(path.Base(b.object.Path)), msgLibrary
 	case m.Name == "[stack]":
-		return "stack-area", p.T(msgStack), msgStackNote
+		return "stack-area", p.S(msgStack), msgStackNote
 	case m.Name == "[heap]":
-		return "heap", p.T(msgHeap), msgHeapNote
+		return "heap", p.S(msgHeap), msgHeapNote
 	case m.File != nil:
-		return "other", view.Name(path.Base(m.Name)), msgFile
+		return "other", view.Printable(path.Base(m.Name)), msgFile
 	}
-	return "other", p.T(msgAnonymous), msgMmapNote
+	return "other", p.S(msgAnonymous), msgMmapNote
 }
 
 func (p picture) block(b block) g.Node {
 	class, title, note := p.heading(b)
-	head := g.Group{h.Strong(title), h.Span(h.Class("muted"), p.T(note))}
+	head := g.Group{h.Strong(g.If(b.object != nil, h.Class("mono")), g.Text(title)), h.Span(h.Class("muted"), p.T(note))}
 	rows := func() g.Node {
 		var rows g.Group
 		for _, m := range slices.Backward(b.mappings[:min(len(b.mappings), blocksShown)]) {
@@ -173,15 +173,19 @@ func (p picture) mapping(m memory.Mapping, o *image.Object) g.Node {
 		h.Div(h.Class("touched"), p.pages(m), p.count(m.Start, m.End)))
 }
 
-// sections names what a mapping holds. Of many, it names those that the textbook does.
 func sections(m memory.Mapping, o *image.Object) g.Node {
-	var all []string
+	shown, all := sectionNames(m, o)
+	return g.If(shown != "", h.Code(h.Title(strings.Join(all, " ")), g.Text(shown)))
+}
+
+// sectionNames names what a mapping holds. Of many, it shows those that the textbook does.
+func sectionNames(m memory.Mapping, o *image.Object) (shown string, all []string) {
 	for _, s := range o.Sections {
 		if start := o.Bias + s.Addr; s.Size > 0 && start < m.End && m.Start < start+s.Size {
 			all = append(all, view.Printable(s.Name))
 		}
 	}
-	shown := strings.Join(all, " ")
+	shown = strings.Join(all, " ")
 	if len(all) > 4 {
 		wellKnown := strings.Fields(".interp .dynsym .init .plt .text .rodata .dynamic .got .got.plt .data .bss")
 		some := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return !slices.Contains(wellKnown, name) })
@@ -189,7 +193,7 @@ func sections(m memory.Mapping, o *image.Object) g.Node {
 			shown = cmp.Or(strings.Join(some, " "), all[0]) + " …"
 		}
 	}
-	return g.If(shown != "", h.Code(h.Title(strings.Join(all, " ")), g.Text(shown)))
+	return shown, all
 }
 
 // pointers marks the range that holds the next instruction, the top of the stack or the end of the heap.

@@ -170,7 +170,9 @@ func (p page) choose(scopes []scope) scope {
 		return s.id == "references" && p.Selection.Kind == view.Symbol || slices.ContainsFunc(s.entries, p.isFocused)
 	}
 	if stamp := view.Select(p.Selection).String(); chosen < 0 || p.State["scope.for"] != stamp && !holdsFocus(scopes[chosen]) {
-		chosen = slices.IndexFunc(scopes, holdsFocus)
+		if holder := slices.IndexFunc(scopes, holdsFocus); holder >= 0 {
+			chosen = holder
+		}
 	}
 	if chosen < 0 {
 		chosen = max(slices.IndexFunc(scopes, func(s scope) bool { return len(s.entries) > 0 }), 0)

@@ -1,0 +1,4 @@
+int spare(void)
+{
+    return 2;
+}

@@ -1,0 +1,4 @@
+int used(void)
+{
+    return 1;
+}

@@ -1,0 +1,6 @@
+#include "limit.h"
+
+int twice(int n)
+{
+    return 2 * n < limit ? 2 * n : limit;
+}

@@ -1,0 +1,6 @@
+#include "limit.h"
+
+void raise_limit(void)
+{
+    limit++;
+}

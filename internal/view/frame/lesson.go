@@ -1,0 +1,106 @@
+package frame
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"glasslink/examples"
+	"glasslink/internal/view"
+	"glasslink/internal/view/lang"
+	course "glasslink/internal/view/lesson"
+)
+
+var (
+	msgStartLesson  = lang.M("Start the lesson", "开始本课")
+	msgEmpty        = lang.M("Empty workspace", "空白工作区")
+	msgOwnWorkspace = lang.M("Work on your own files, apart from every example", "处理你自己的文件，与所有示例互不影响")
+	msgRemoveLesson = lang.M("Remove this lesson", "移除本课")
+	msgLeave        = lang.M("Leave the lesson", "退出本课")
+	msgStepOf       = lang.M("Step %d of %d", "第 %d 步，共 %d 步")
+	msgBack         = lang.M("Back", "上一步")
+	msgOnward       = lang.M("Next", "下一步")
+	msgNextLesson   = lang.M("Next lesson: %s", "下一课：%s")
+	msgLecture      = lang.M("Lecture", "演示")
+	msgLectureTip   = lang.M("Large type, one pane at a time", "大字号，一次只显示一个窗格")
+	msgPanes        = lang.M("Pane", "窗格")
+	msgLessonPane   = lang.M("Lesson and files", "课程和文件")
+	msgViewsPane    = lang.M("Views", "视图")
+)
+
+// Lesson is the open example's lesson, and where the student is in it.
+type Lesson struct {
+	Steps    []course.Step
+	Step     int // from 1; 0 shows the example's introduction
+	Progress course.Progress
+}
+
+// Lecture is the one pane that lecture mode shows.
+type Lecture string
+
+// The panes.
+const (
+	NoLecture  Lecture = ""
+	LessonPane Lecture = "lesson"
+	ViewsPane  Lecture = "views"
+)
+
+func toStep(example examples.Example, step int) view.Action {
+	return view.Do("lesson", "value", example.ID, "step", strconv.Itoa(step))
+}
+
+// waysIn is the buttons under an example's introduction: one for a newcomer, one for an expert.
+func waysIn(c *view.Context, p *Page) g.Node {
+	return g.If(p.Example.ID != "", h.Div(h.Class("row ways-in"),
+		g.If(len(p.Lesson.Steps) > 0, h.Button(h.Type("button"), h.ID("start-lesson"), h.Class("button primary"), view.OnClick(toStep(p.Example, 1)), c.T(msgStartLesson))),
+		g.If(p.Embedding == nil, c.Button(view.Do("example", "value", ""), true, h.Title(c.S(msgOwnWorkspace)), c.T(msgEmpty))),
+		g.If(p.Embedding == nil && strings.HasPrefix(p.Example.ID, examples.AddedPrefix), c.Jump(view.Do("lesson-remove"), c.T(msgRemoveLesson)))))
+}
+
+// lessonStep draws the open step, and the way to the others.
+func lessonStep(c *view.Context, p *Page) g.Node {
+	n, last := p.Lesson.Step, len(p.Lesson.Steps)
+	step := &p.Lesson.Steps[n-1]
+	onward := h.Button(h.Type("button"), h.ID("lesson-next"), h.Class("button primary"), view.OnClick(toStep(p.Example, n+1)), c.T(msgOnward))
+	if n == last {
+		onward = g.If(p.Embedding == nil, nextLesson(c, p))
+	}
+	return h.Article(h.Class("lesson"),
+		h.Div(h.Class("row place"), view.Reveal(p.Example.ID+strconv.Itoa(n)),
+			h.Span(h.Class("muted"), c.T(msgStepOf, n, last)), c.Jump(toStep(p.Example, 0), c.T(msgLeave))),
+		g.If(step.Title != "", h.H2(g.Text(view.Printable(step.Title)))),
+		step.Draw(c, p.Lesson.Progress, p.Command.Line),
+		h.Div(h.Class("row onward"), c.Button(toStep(p.Example, n-1), n > 1, c.T(msgBack)), onward))
+}
+
+func nextLesson(c *view.Context, p *Page) g.Node {
+	here := slices.IndexFunc(p.Examples, func(e examples.Example) bool { return e.ID == p.Example.ID })
+	for _, next := range p.Examples[here+1:] {
+		if next.Lesson != (examples.Text{}) {
+			return h.Button(h.Type("button"), h.ID("next-lesson"), h.Class("button primary"), view.OnClick(toStep(next, 1)), c.T(msgNextLesson, next.Title.In(c.Lang)))
+		}
+	}
+	return nil
+}
+
+// lectureSwitch is the header's controls for lecture mode. The stylesheet follows its data-pane.
+func lectureSwitch(c *view.Context, p *Page) g.Node {
+	to := func(pane Lecture) g.Node { return view.OnClick(view.Do("lecture", "value", string(pane))) }
+	pane := func(pane Lecture, label lang.Message) g.Node {
+		return h.Button(h.Type("button"), pressed(p.Lecture == pane), to(pane), c.T(label))
+	}
+	on, toggled := p.Lecture != NoLecture, ViewsPane
+	if on {
+		toggled = NoLecture
+	} else if p.Lesson.Step > 0 {
+		toggled = LessonPane
+	}
+	return g.Group{
+		g.If(on, h.Div(h.ID("panes"), h.Class("switch"), h.Data("pane", string(p.Lecture)), h.Role("group"), h.Aria("label", c.S(msgPanes)),
+			pane(LessonPane, msgLessonPane), pane(ViewsPane, msgViewsPane))),
+		h.Button(h.Type("button"), h.ID("lecture"), h.Class("button"), pressed(on), h.Title(c.S(msgLectureTip)), to(toggled), c.T(msgLecture)),
+	}
+}

@@ -1,0 +1,145 @@
+package lesson
+
+import (
+	"net/url"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+
+	"glasslink/internal/view"
+	"glasslink/internal/view/listing"
+	"glasslink/internal/view/story"
+	"glasslink/linker/record"
+)
+
+// A Pointer is a link from a lesson's prose into a view, such as "view:layout?symbol=main".
+// It goes by names, so it still works when the student has changed the program.
+type Pointer struct {
+	Address string   // what follows "view:"
+	Shows   []string // from the link's title: what the view must then show
+	After   int      // how many of the step's commands come before it
+}
+
+func pointerOf(node ast.Node) (Pointer, bool) {
+	link, ok := node.(*ast.Link)
+	if !ok {
+		return Pointer{}, false
+	}
+	address, ok := strings.CutPrefix(string(link.Destination), "view:")
+	return Pointer{Address: address, Shows: strings.FieldsFunc(string(link.Title), func(r rune) bool { return r == '|' })}, ok
+}
+
+// A Target is where a pointer leads now.
+type Target struct {
+	View      string
+	Selection view.Selection
+	State     view.State
+	// Action is a verb of the view's own to do on arriving, or "".
+	Action string
+	// Missing is the name that could not be found, or "".
+	Missing string
+}
+
+// Aim looks a pointer's names up in the student's files and the latest link.
+func Aim(c *view.Context, address string) Target {
+	id, query, _ := strings.Cut(address, "?")
+	args, _ := url.ParseQuery(query) // what cannot be read of it is left out
+	take := func(key string) string {
+		defer args.Del(key)
+		return args.Get(key)
+	}
+	t := Target{View: id, State: view.State{}, Action: take("do")}
+	s, file, symbol := story.Of(c), take("file"), take("symbol")
+	if file != "" {
+		t.aimInFile(openFile(c, file), symbol, take("section"), take("relocation"), take("byte"))
+	} else if symbol != "" {
+		t.aimAtGlobal(s, symbol)
+	}
+	if word := take("after"); word != "" {
+		t.aimAfter(s, word)
+	}
+	for key := range args {
+		t.State[key] = args.Get(key)
+	}
+	return t
+}
+
+// openFile finds one of the student's files, or an input of the link such as "libm.a(sin.o)".
+func openFile(c *view.Context, name string) listing.File {
+	if i := slices.IndexFunc(c.Files, func(f view.File) bool { return f.Name == name }); i >= 0 {
+		return listing.Open(name, c.Files[i].Data)
+	}
+	if s := story.Of(c); s != nil {
+		for i := range s.Record.Files {
+			if s.ShortName(record.FileID(i)) == name {
+				return s.Open(record.FileID(i))
+			}
+		}
+	}
+	return listing.Open(name, nil)
+}
+
+func (t *Target) aimInFile(f listing.File, symbol, section, relocation, offset string) {
+	number := func(text string) uint64 {
+		n, err := strconv.ParseUint(text, 0, 64)
+		if err != nil {
+			t.Missing = text
+		}
+		return n
+	}
+	t.Selection = view.Selection{Kind: view.WholeFile, File: f.Name}
+	within := f.SectionNamed(section)
+	switch {
+	case f.Data == nil:
+		t.Missing = f.Name
+	case symbol != "":
+		if found := f.SymbolNamed(symbol); found != nil {
+			t.Selection = f.SelectSymbol(found)
+		} else {
+			t.Missing = symbol
+		}
+	case section == "":
+		if offset != "" {
+			t.Selection = listing.SelectByte(f.Name, number(offset))
+		}
+	case within == nil:
+		t.Missing = section
+	case relocation != "":
+		if hole := f.HoleAt(within.Index, number(relocation)); hole != nil {
+			t.Selection = f.SelectRelocation(hole)
+		} else {
+			t.Missing = section + "+" + relocation
+		}
+	case offset != "":
+		t.Selection = listing.SelectByte(f.Name, within.Offset+number(offset))
+	default:
+		t.Selection = f.SelectSection(within.Index)
+		t.State["code"] = strconv.Itoa(within.Index) // so that the Code tab takes even a section of data
+	}
+}
+
+func (t *Target) aimAtGlobal(s *story.Story, name string) {
+	if s != nil {
+		if i := slices.IndexFunc(s.Symbols, func(x record.Symbol) bool { return !x.Local && x.Name == name }); i >= 0 {
+			t.Selection = s.SelectSymbol(record.SymbolID(i))
+			return
+		}
+	}
+	t.Missing = name
+}
+
+// aimAfter stops the Resolve view where the scan first left a word of the command line.
+func (t *Target) aimAfter(s *story.Story, word string) {
+	if s != nil {
+		for _, turn := range s.Turns() {
+			if turn.Word == path.Base(word) {
+				t.State["step"] = strconv.Itoa(turn.To)
+				return
+			}
+		}
+	}
+	t.Missing = word
+}

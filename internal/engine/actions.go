@@ -65,6 +65,8 @@ func (e *Engine) act(a view.Action, files []wire.File) {
 		e.editLine(a)
 	case "build":
 		e.buildAndRun()
+	case "trace":
+		e.startTrace()
 	case "stop":
 		e.stop()
 	case "dismiss":

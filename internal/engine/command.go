@@ -105,6 +105,8 @@ func (e *Engine) ld(l workspace.Linking) *linker.Result {
 	if c, ok := e.task.(*command); ok && !l.Replay && (result.Failed || result.Output != nil) {
 		c.told = told
 		e.adopt(l.Args, result, l.Copy())
+	} else if t, ok := e.task.(*tracer); ok {
+		t.linked(l.Args, result)
 	}
 	return result
 }

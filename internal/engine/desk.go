@@ -23,6 +23,7 @@ type desk struct {
 	states    map[string]view.State // by view
 
 	recipe     recipe.Recipe
+	trace      *view.Trace
 	replaying  bool   // the command is the recipe's own line
 	commandDir string // where the latest simple command ran
 

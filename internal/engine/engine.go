@@ -134,6 +134,7 @@ func (e *Engine) context() *view.Context {
 	return &view.Context{
 		Lang: e.lang, Files: e.files(), Link: d.link, Run: e.workspace.LastRun, Printed: d.command.Output, PrintedIn: d.commandDir,
 		Selection: d.selection, State: d.states[id], ReadOnly: e.embedding.IsReadOnly(),
+		Trace: d.trace, StagesLine: e.stagesLine,
 	}
 }
 

@@ -15,6 +15,8 @@ func (e *Engine) fetcher() (job *workspace.Job, waits bool) {
 	switch task := e.task.(type) {
 	case *command:
 		job = task.job
+	case *tracer:
+		job = task.Job
 	case view.Aside:
 		job = task.Job
 	}

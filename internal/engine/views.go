@@ -11,6 +11,7 @@ import (
 	"glasslink/internal/view/loader"
 	"glasslink/internal/view/memorymap"
 	"glasslink/internal/view/overview"
+	"glasslink/internal/view/pipeline"
 	"glasslink/internal/view/provenance"
 	"glasslink/internal/view/relocate"
 	"glasslink/internal/view/resolve"
@@ -30,6 +31,7 @@ var views = []view.View{
 	loader.View,
 	compare.View,
 	source.View,
+	pipeline.View,
 }
 
 // findView gives the view with an ID, or else the first.

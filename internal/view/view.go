@@ -60,6 +60,9 @@ type Context struct {
 	Run *workspace.Run
 	// Printed is what the last command wrote to the terminal, and PrintedIn the folder where it ended.
 	Printed, PrintedIn string
+	// Trace is the latest build that kept its stages, or nil. StagesLine gives the line of the next, or "".
+	Trace      *Trace
+	StagesLine func() string
 	// Selection is shared by all views. Act may change it.
 	Selection Selection
 	// State is this view's own: paging, filters, folds. A new link empties it.

@@ -63,6 +63,40 @@ func TestTheTextbooksCommands(t *testing.T) {
 	})
 
 	b.Example("")
+	part("the driver", func() {
+		b.Write("hello.c", "#include <stdio.h>\n#define WHOM \"world\"\n\nint main(void)\n{\n#if 0\n    never();\n#endif\n"+
+			"    printf(\"hello, \" WHOM \"\\n\"); /* a remark */\n    return 0;\n}\n")
+		b.Run("gcc -Og -o hello hello.c && ./hello")
+		b.Want("#result", "Linked hello", "hello, world")
+		b.View("pipeline")
+		b.Click("#view button", "Show the stages")
+		b.Want(".stage h2", "hello.c Source hello.i Preprocessed hello.s Assembly hello.o Relocatable object hello Program")
+		contents := func(name string) string { return ".contents[aria-label='" + name + "']" }
+		b.Want(contents("hello.i"), "<stdio.h>: ", `# 2 "hello.c" 2`, `printf("hello, " "world" "\n");`)
+		for _, gone := range []string{"WHOM", "never", "remark", "extern"} {
+			b.WantNo(contents("hello.i"), gone)
+		}
+		b.Want(contents("hello.s"), "call puts@PLT")
+		b.Want(contents("hello.o"), "e8 00 00 00 00", "R_X86_64_PLT32 puts-0x4")
+		b.Want(contents("hello"), "<main>:", "<puts@plt>")
+		b.WantNo("#files", "hello.i")
+		b.Snap("pipeline")
+
+		for _, fold := range []string{"<stdio.h>", "cc1 -E …", "cc1 …", "as …", "ld …"} {
+			b.Click(".fold-head", fold)
+		}
+		b.Want(contents("hello.i"), "extern int printf")
+		b.Want(".stage .words", "/cc1 -E ", "/cc1 -fpreprocessed hello.i", "as --64 -o hello.o hello.s")
+		b.Want(".stage li", "Scrt1.o holds _start", "-lc the C library")
+		b.Accessible("the pipeline")
+		b.Snap("pipeline-commands")
+
+		b.Run("echo 'int broken = ;' >> hello.c")
+		b.Click("#view button", "Build again")
+		b.Want("#view", "stopped at an error", "hello.c:12:14: error")
+		b.Want(contents("hello.i"), "int broken")
+	})
+
 	part("a static library", func() {
 		b.Write("main.c", "int printf(const char *, ...), add(int, int);\nint main(void) { printf(\"z = [%d %d]\\n\", add(1, 3), add(2, 4)); }\n")
 		b.Write("add.c", "int add(int a, int b) { return a + b; }\n")

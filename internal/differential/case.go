@@ -203,11 +203,13 @@ var sourceName = regexp.MustCompile(`\.(c|cc|s|S)$`)
 type tolerance string
 
 const (
-	ownWarning  tolerance = "own-warning"  // glasslink warns where GNU ld says nothing
-	unsupported tolerance = "unsupported"  // glasslink refuses, by name, what GNU ld links
-	commonOrder tolerance = "common-order" // with libraries other than libc, COMMONs may lie in another order
+	ownWarning   tolerance = "own-warning"  // glasslink warns where GNU ld says nothing
+	unsupported  tolerance = "unsupported"  // glasslink refuses, by name, what GNU ld links
+	commonOrder  tolerance = "common-order" // with libraries other than libc, COMMONs may lie in another order
+	headerPage   tolerance = "header-page"  // GNU ld maps the ELF header on the page of code that -Ttext placed
+	unresolvable tolerance = "unresolvable" // GNU ld loses track of a name that is weak, COMMON and shared
 )
 
-var tolerances = []tolerance{ownWarning, unsupported, commonOrder}
+var tolerances = []tolerance{ownWarning, unsupported, commonOrder, headerPage, unresolvable}
 
 func (c Case) tolerates(t tolerance) bool { return slices.Contains(c.tolerated, t) }

@@ -13,8 +13,10 @@ import (
 
 // Report is what comparing two linkers on one case found.
 type Report struct {
-	Faults []string         // each starts with its kind: verdict, messages, members, addresses, ...
-	Shares map[string]Share // by kind of link, how many addresses agreed
+	Faults  []string         // each starts with its kind: verdict, messages, members, addresses, ...
+	Shares  map[string]Share // by kind of link, how many addresses agreed
+	Linked  bool             // GNU ld made the last link
+	Excused bool             // GNU ld failed by a fault of its own, so there was nothing to compare with
 }
 
 // Compare builds the case under dir, in compiled/, gnu/ and ours/, and reports how ours differs.
@@ -35,6 +37,10 @@ func (c Case) Compare(dir string, gnu, ours Linker) (Report, error) {
 	}
 
 	for i, link := range c.links {
+		if t.tolerates(unresolvable) && strings.Contains(want[i].Stderr, "unresolvable R_") && !crashed.MatchString(got[i].Stderr) {
+			t.Excused = true
+			return t.Report, nil
+		}
 		if link.verdict == asGNULd {
 			link = t.settle(link, want[i])
 		}
@@ -45,7 +51,7 @@ func (c Case) Compare(dir string, gnu, ours Linker) (Report, error) {
 			return t.Report, nil // what follows would only repeat this fault
 		}
 		t.compareMessages(link, got[i], want[i])
-		if link.verdict == bothLink {
+		if t.Linked = link.verdict == bothLink; t.Linked {
 			t.compareMembers(mapName(i))
 			if err := t.compareOutput(link, mapName(i)); err != nil {
 				return Report{}, err

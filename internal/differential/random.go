@@ -21,7 +21,7 @@ func Random(seed uint64) (Case, error) {
 	if g.dynamic {
 		mode = []string{"pie", "no-pie"}[g.IntN(2)]
 	}
-	fmt.Fprintf(&g.directions, "arch %d\nmodes %s\ntolerate %s\n", g.bits, mode, ownWarning)
+	fmt.Fprintf(&g.directions, "arch %d\nmodes %s\ntolerate %s\ntolerate %s\n", g.bits, mode, ownWarning, unresolvable)
 	g.sources.WriteString("-- main.c --\nint main(void) {}\n")
 
 	inputs := []string{"main.o"}

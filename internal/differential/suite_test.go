@@ -53,7 +53,9 @@ func TestCases(t *testing.T) {
 func compareAll(t *testing.T, cases []Case) {
 	var lock sync.Mutex
 	shares := map[string]Share{}
+	var linked, excused int
 	t.Cleanup(func() {
+		t.Logf("of %d cases, %d end in a link that succeeds, and %d were excused as %s", len(cases), linked, excused, unresolvable)
 		for _, kind := range slices.Sorted(maps.Keys(shares)) {
 			s := shares[kind]
 			t.Logf("%-18s %d of %d addresses agree (%.1f%%)", kind, s.Agree, s.Total, 100*float64(s.Agree)/float64(max(s.Total, 1)))
@@ -75,6 +77,11 @@ func compareAll(t *testing.T, cases []Case) {
 			}
 			lock.Lock()
 			defer lock.Unlock()
+			if report.Excused {
+				excused++
+			} else if report.Linked {
+				linked++
+			}
 			for kind, s := range report.Shares {
 				kind = fmt.Sprintf("%s, %d-bit", kind, c.Bits)
 				shares[kind] = Share{shares[kind].Agree + s.Agree, shares[kind].Total + s.Total}

@@ -9,14 +9,19 @@ import (
 	"glasslink/linker/record"
 )
 
-// compareDefinitions reports what is wrong, or suspect, when two objects define one name.
+// A lostDefinition is an object's definition that another object's overruled.
+type lostDefinition struct {
+	id SymbolID
+	mention
+}
+
+// compareDefinitions reports what is wrong when two objects define one name, and notes the loser.
 func (s *scanner) compareDefinitions(id SymbolID, m *mention, rule record.Rule, wins bool) {
 	sym := &s.Globals[id]
 	if !m.fromObject() || sym.State == Shared || sym.File == None {
 		return
 	}
-	loser := &mention{file: s.Files[sym.File], index: int(sym.Index), raw: s.Raw(id), state: sym.State}
-	winner := m
+	winner, loser := m, s.standing(id)
 	if !wins {
 		winner, loser = loser, winner
 	}
@@ -31,6 +36,26 @@ func (s *scanner) compareDefinitions(id SymbolID, m *mention, rule record.Rule, 
 		}
 		s.log.Add(report.Warning(code, "symbol", sym.Name, "file", winner.file.Name, "other", loser.file.Name))
 	}
+	s.lost = append(s.lost, lostDefinition{id, *loser})
+}
+
+// standing is the definition that a name has so far.
+func (s *scanner) standing(id SymbolID) *mention {
+	sym := &s.Globals[id]
+	return &mention{file: s.Files[sym.File], index: int(sym.Index), raw: s.Raw(id), state: sym.State}
+}
+
+// checkLostDefinitions warns of each definition that expects something other than what won. It
+// waits for the end of the scan, since a winner can lose in its turn.
+func (s *scanner) checkLostDefinitions() {
+	for _, lost := range s.lost {
+		if sym := &s.Globals[lost.id]; sym.File != None && !sym.Is(Assigned) {
+			s.compareWithWinner(sym, s.standing(lost.id), &lost.mention)
+		}
+	}
+}
+
+func (s *scanner) compareWithWinner(sym *Symbol, winner, loser *mention) {
 	if loser.state == Common && winner.state == Strong && winner.raw.InSection() {
 		bits := max(winner.file.Object.Section(int(winner.raw.Section)).Align, 1) | winner.raw.Value
 		if align := bits & -bits; align < loser.raw.Value {
@@ -62,7 +87,7 @@ func (s *scanner) reportTwoStrong(name string, first, second *mention) {
 }
 
 func (m *mention) place() diag.Place {
-	if !m.raw.InSection() {
+	if !m.fromObject() || !m.raw.InSection() {
 		return diag.Place{File: m.file.Name}
 	}
 	return m.file.Object.Place(int(m.raw.Section), m.raw.Value)

@@ -42,6 +42,7 @@ type scanner struct {
 	loaded      []*File          // shared libraries whose symbols are in the table
 	wraps       map[SymbolID]SymbolID
 	versioned   []SymbolID // objects' references to a particular version: name@V
+	lost        []lostDefinition
 	provides    []Definition
 	debugGroups map[SymbolID]SectionID
 	warnings    map[SymbolID]string
@@ -63,6 +64,7 @@ func Scan(o *options.Options, a *arch.Arch, host Host, keepJournal bool, log *re
 	s.arg = None
 	if s.Complete {
 		s.addIndirectLibraries()
+		s.checkLostDefinitions()
 		s.Dynamic = o.PIC() || len(s.Libraries) > 0
 		s.defineLinkerSymbols()
 		s.decideExports()

@@ -145,7 +145,7 @@ func (e *Engine) draw() {
 		Theme: e.settings.Theme, Examples: e.examples, Example: e.desk.example, Changed: e.changed(),
 		Views: e.shownViews(), Open: open.ID, Notices: e.notices, Command: e.desk.command,
 		Embedding: e.embedding, Concealed: e.concealed, Sharing: e.sharing(), MayForget: e.mayForget(), Offline: e.offline,
-		Lesson: e.lessonPage(), Lecture: e.settings.Lecture, Pointed: e.desk.pointed,
+		Lesson: e.lessonPage(), Lecture: e.settings.Lecture,
 	}
 	if folder := e.workspace.Dir(); folder != "~" {
 		page.Folder = folder
@@ -162,7 +162,7 @@ func (e *Engine) draw() {
 			return g.Group{}
 		}
 		// An ID of its own keeps one view's elements from being patched into another's.
-		return h.Div(h.ID("view-"+open.ID), h.Class("view-"+open.ID), open.Render(c))
+		return h.Div(h.ID("view-"+open.ID), h.Class("view-"+open.ID), e.desk.reveal(), open.Render(c))
 	})
 	e.drawnAt = time.Now()
 }

@@ -7,7 +7,10 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
+
+	g "maragu.dev/gomponents"
 
 	"glasslink/examples"
 	"glasslink/internal/engine/wire"
@@ -62,7 +65,7 @@ func (e *Engine) openLesson(id string, step int) {
 		// What ran before might give the prediction away.
 		e.stop()
 		d.command, d.link, d.digest, d.selection = frame.Command{}, nil, "", view.Selection{}
-		d.typed, d.linkedBy = typed{}, typed{}
+		d.typed, d.linkedBy, d.pointed = typed{}, typed{}, 0
 		e.workspace.LastRun, e.settings.View, e.reply.Command = nil, "", new("")
 		e.showPane(frame.LessonPane)
 	}
@@ -107,6 +110,11 @@ func (e *Engine) point(address string) {
 	if target.Action != "" {
 		e.actInView(view.Do(target.Action))
 	}
+}
+
+// reveal scrolls the open view into sight each time that the lesson points into it.
+func (d *desk) reveal() g.Node {
+	return g.If(d.pointed > 0, view.Reveal("pointer "+strconv.Itoa(d.pointed)))
 }
 
 // addLessons takes in each folder among some files that holds an example.toml. It returns the

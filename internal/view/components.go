@@ -16,6 +16,7 @@ var (
 	msgNext     = lang.M("Next", "下一页")
 	msgLast     = lang.M("Last", "末页")
 	msgSaveSVG  = lang.M("Save as SVG", "保存为 SVG")
+	msgOffsets  = lang.M("%#x–%#x of %#x bytes", "%#x–%#x，共 %#x 字节")
 	msgRange    = lang.M("%d–%d of %d", "第 %d–%d 项，共 %d 项")
 )
 
@@ -66,6 +67,15 @@ func (c *Context) Table(label lang.Message, columns []lang.Message, rows ...g.No
 // turn the page. Focus is the selected item, or -1: the window moves to it when it changes.
 // Key names the list in State.
 func (c *Context) Window(key string, total, size, focus int) (from, to int, pager g.Node) {
+	return c.window(key, total, size, focus, func(from, to int) g.Node { return c.T(msgRange, from+1, to, total) })
+}
+
+// ByteWindow is Window for bytes, which it counts as offsets in hex.
+func (c *Context) ByteWindow(key string, total, size, focus int) (from, to int, pager g.Node) {
+	return c.window(key, total, size, focus, func(from, to int) g.Node { return c.T(msgOffsets, from, to-1, total) })
+}
+
+func (c *Context) window(key string, total, size, focus int, place func(from, to int) g.Node) (from, to int, pager g.Node) {
 	if c.Static || total <= size {
 		return 0, total, nil
 	}
@@ -82,7 +92,7 @@ func (c *Context) Window(key string, total, size, focus int) (from, to int, page
 	}
 	return from, to, h.Div(h.Class("pager"),
 		turn(msgFirst, 0, page > 0), turn(msgPrevious, page-1, page > 0),
-		h.Span(c.T(msgRange, from+1, to, total)),
+		h.Span(place(from, to)),
 		turn(msgNext, page+1, page < last), turn(msgLast, last, page < last))
 }
 

@@ -125,7 +125,7 @@ func TestTheViewsOfAFailedLink(t *testing.T) {
 		b := open(t, visitor{Lang: l})
 		b.Example("library-order")
 		for id, want := range map[string]string{
-			"resolve":    b.Say("nothing defines square", "没有任何文件定义 square"),
+			"resolve":    b.Say("square is still in U", "square 仍在 U 中"),
 			"layout":     "main.o",
 			"relocate":   b.Say("undefined", "未定义"),
 			"provenance": b.Say("The link failed", "链接失败"),

@@ -38,7 +38,7 @@ var (
 // from which a library's own are left out.
 const (
 	mostNamed = 10
-	longTurn  = 20
+	longTurn  = 8
 )
 
 // A teller writes the story as text. All names reach it through Story.Text or Printable.
@@ -82,6 +82,16 @@ func some[ID any](t teller, ids []ID) string {
 	return strings.Join(names, ", ")
 }
 
+// set names the student's members of a set, which come first, and only counts the rest if they are many.
+func set[ID any](t teller, ids []ID, rank func(ID) story.Rank) string {
+	const fewOthers = 3
+	own := slices.IndexFunc(ids, func(id ID) bool { return rank(id) != story.Own })
+	if own < 0 || len(ids)-own <= fewOthers {
+		return some(t, ids)
+	}
+	return strings.TrimPrefix(some(t, ids[:own])+"; "+t.S(story.Folded, len(ids)-own), "; ")
+}
+
 func (t teller) resolve() {
 	const mostSets = 100 // each costs a replay
 	t.line(0, fmt.Sprintf("E: %s. U: %s. D: %s.", t.S(story.SetE), t.S(story.SetU), t.S(story.SetD)))
@@ -93,18 +103,22 @@ func (t teller) resolve() {
 			changed = changed || len(t.Steps[i].Changes) > 0
 			if t.IsRoutine(&t.Steps[i]) && turn.To-turn.From > longTurn {
 				routine++
-			} else {
-				t.say(0, t.Step(i))
+				continue
 			}
+			if t.Steps[i].Action == record.LeaveArchive && routine > 0 {
+				t.say(0, story.Say(msgRoutine, routine))
+				routine = 0
+			}
+			t.say(0, t.Step(i))
 		}
 		if routine > 0 {
 			t.say(0, story.Say(msgRoutine, routine))
 		}
 		if changed && n < mostSets || n == len(turns)-1 {
 			sets := t.SetsAfter(turn.To)
-			t.line(1, "E = {"+some(t, sets.E)+"}")
-			t.line(1, "U = {"+some(t, sets.U)+"}")
-			t.line(1, "D = {"+some(t, sets.D)+"}")
+			t.line(1, "E = {"+set(t, sets.E, t.RankOf)+"}")
+			t.line(1, "U = {"+set(t, sets.U, t.SymbolRank)+"}")
+			t.line(1, "D = {"+set(t, sets.D, t.SymbolRank)+"}")
 		}
 	}
 	t.line(0, "")
@@ -194,6 +208,9 @@ func (t teller) output(id record.OutputID, symbols map[record.SectionID][]record
 			continue
 		}
 		words := []string{t.Text(pieces[0]), t.S(msgSize, section.Size)}
+		if section.File == record.None {
+			words = append(words, t.S(msgByLinker))
+		}
 		if section.Padding > 0 {
 			words = append(words, t.S(msgPadding, section.Padding))
 		}

@@ -68,7 +68,7 @@ func (p page) code() g.Node {
 	if selected, part := p.f.Within(p.Selection); selected == s.Index && part.Start < uint64(len(s.Data)) {
 		focus = int(part.Start)
 	}
-	from, to, pager := p.Window("code.page", len(s.Data), codeAtOnce, focus)
+	from, to, pager := p.ByteWindow("code.page", len(s.Data), codeAtOnce, focus)
 	picker := h.Select(h.ID("code-section"), h.Aria("label", p.S(msgCodeSection)), view.OnInput(view.Store("code")),
 		g.Map(offered, func(option *objfile.Section) g.Node {
 			return h.Option(h.Value(strconv.Itoa(option.Index)), g.If(option == s, h.Selected()), g.Text(listing.Shorten(option.Name, 40)))

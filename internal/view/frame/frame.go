@@ -3,8 +3,6 @@
 package frame
 
 import (
-	"strconv"
-
 	g "maragu.dev/gomponents"
 	"maragu.dev/gomponents/components"
 	h "maragu.dev/gomponents/html"
@@ -51,7 +49,6 @@ type Page struct {
 
 	Lesson  Lesson
 	Lecture Lecture
-	Pointed int // rises when the lesson points into a view, which then scrolls into sight
 }
 
 // Notice is something that the page must say aloud, such as a file that could not be added.
@@ -131,7 +128,6 @@ func tabs(c *view.Context, p *Page) g.Node {
 		return g.Group{}
 	}
 	return g.Map(p.Views, func(v view.View) g.Node {
-		return h.Button(h.Type("button"), h.ID("tab-"+v.ID), g.If(v.ID == p.Open, h.Aria("current", "page")),
-			g.If(v.ID == p.Open && p.Pointed > 0, view.Reveal(strconv.Itoa(p.Pointed))), view.OnClick(view.Open(v.ID)), c.T(v.Title))
+		return h.Button(h.Type("button"), h.ID("tab-"+v.ID), g.If(v.ID == p.Open, h.Aria("current", "page")), view.OnClick(view.Open(v.ID)), c.T(v.Title))
 	})
 }

@@ -44,6 +44,7 @@ var (
 	msgOutputs    = lang.M("Output sections, by address", "输出节（按地址排列）")
 	msgSegments   = lang.M("Segments", "段")
 	msgOtherFiles = lang.M("%d other files", "其他 %d 个文件")
+	msgFiles      = lang.M("%d files", "%d 个文件")
 	msgByLinker   = lang.M("made by the linker", "由链接器生成")
 	msgPadding    = lang.M("padding: %d", "填充：%d")
 	msgInFile     = lang.M("file", "文件")
@@ -202,10 +203,7 @@ func (p page) run(r *run, id record.OutputID) g.Node {
 	class, from := "piece made file-other", p.S(msgByLinker)
 	name := label("words faint", runLeft+76, r.y, from)
 	if r.flow != nil {
-		class, from = "piece "+r.flow.source.hue, r.flow.source.label
-		if f := p.File(p.Sections[r.sections[0]].File); r.flow.source.file != record.None || len(r.sections) == 1 {
-			from = path.Base(cmp.Or(f.Member, f.Path))
-		}
+		class, from = "piece "+r.flow.source.hue, p.givers(r.sections)
 		name = label("", runLeft+76, r.y, listing.Shorten(from, 17))
 	}
 	if output.Type == elf.SHT_NOBITS {
@@ -216,9 +214,24 @@ func (p page) run(r *run, id record.OutputID) g.Node {
 		name, label("end faint", nameLeft-inset, r.y, view.Hex(size)))
 }
 
+// givers names the files that some sections came from: one file, one archive, or their number.
+func (p page) givers(sections []record.SectionID) string {
+	files, paths := map[record.FileID]bool{}, map[string]bool{}
+	for _, id := range sections {
+		files[p.Sections[id].File], paths[p.File(p.Sections[id].File).Path] = true, true
+	}
+	switch first := p.File(p.Sections[sections[0]].File); {
+	case len(files) == 1:
+		return path.Base(cmp.Or(first.Member, first.Path))
+	case len(paths) == 1:
+		return fmt.Sprintf("%s ×%d", path.Base(first.Path), len(files))
+	}
+	return p.S(msgFiles, len(files))
+}
+
 // segment draws a LOAD segment, with a bar for its size in the file and one for its size in memory.
 func (p page) segment(s *record.Segment, y, height int) g.Node {
-	const x, barLeft, barWidth = segmentLeft + inset, segmentLeft + 54, 46
+	const x, barLeft, barWidth = segmentLeft + inset, segmentLeft + 58, 42
 	bar := func(row int, name lang.Message, size uint64) g.Node {
 		width := int(float64(barWidth) * float64(size) / float64(max(s.MemorySize, s.FileSize, 1)))
 		return g.Group{label("words faint", x, y+row, p.S(name)), rect("bar", barLeft, y+row+6, barLeft+width, 7),

@@ -41,7 +41,7 @@ type Grid struct {
 // Draw draws one page of the grid.
 func (grid Grid) Draw(c *view.Context) g.Node {
 	cursor := min(grid.Marked.Start, uint64(max(len(grid.Data), 1)-1))
-	from, to, pager := c.Window("bytes", len(grid.Data), pageBytes, int(cursor))
+	from, to, pager := c.ByteWindow("bytes", len(grid.Data), pageBytes, int(cursor))
 	head := g.Group{h.Span(h.Class("offset"))}
 	for column := range rowBytes {
 		head = append(head, h.Span(h.Class("byte"), g.Textf("%2x", column)))

@@ -157,14 +157,17 @@ func (p page) stepLink(index int) g.Node {
 
 // whole tells the scan from start to end, for a page in which nothing can be pressed.
 func (p page) whole() g.Node {
-	const mostSets = 40 // each costs a replay
+	const (
+		mostSets = 40 // each costs a replay
+		longTurn = 8  // from this many steps on, a library's own are left out
+	)
 	var nodes g.Group
 	for n, turn := range p.Turns() {
 		var told g.Group
 		routine, changed := 0, false
 		for i := turn.From; i < turn.To; i++ {
 			changed = changed || len(p.Steps[i].Changes) > 0
-			if p.IsRoutine(&p.Steps[i]) && turn.To-turn.From > rowsAtOnce {
+			if p.IsRoutine(&p.Steps[i]) && turn.To-turn.From > longTurn {
 				routine++
 			} else {
 				told = append(told, h.Li(p.HTML(p.Step(i))))

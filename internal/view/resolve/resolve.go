@@ -2,7 +2,6 @@
 package resolve
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
@@ -28,18 +27,11 @@ var (
 	msgStepOf    = lang.M("Step %d of %d", "第 %d 步，共 %d 步")
 	msgBeginning = lang.M("The linker reads its inputs once, from left to right. E, U and D start empty.", "链接器从左到右把输入读一遍。E、U、D 一开始都是空的。")
 	msgResolved  = lang.M("The scan is over, and every name that is needed has a definition.", "扫描结束，每个需要的名字都有了定义。")
-	msgLeftInU   = lang.M("The scan is over, and nothing defines %s.", "扫描结束，但没有任何文件定义 %s。")
+	msgLeftInU   = lang.M("The scan is over, and %s is still in U.", "扫描结束，但 %s 仍在 U 中。")
 	msgClash     = lang.M("The scan is over, and %s has two strong definitions.", "扫描结束，但 %s 有两个强定义。")
 	msgStopped   = lang.M("The link stopped here.", "链接在这里停止了。")
-	msgEmptySet  = lang.M("empty", "空")
 	msgMore      = lang.M("and %d more", "另有 %d 个")
-	msgNew       = lang.M("new", "新增")
-	msgLeft      = lang.M("now defined", "已获得定义")
-	msgWeak      = lang.M("weak", "弱")
 )
-
-// mostInSet is how many members of a set are named.
-const mostInSet = 18
 
 type page struct {
 	*story.Story
@@ -103,89 +95,8 @@ func (p page) ending() g.Node {
 			return h.Strong(g.If(p.Reached < record.Completed, h.Class("failed")), p.HTML(story.Say(msgLeftInU, id)))
 		}
 		if slices.ContainsFunc(symbol.Mentions, func(m record.Mention) bool { return m.Rule == record.TwoStrong }) {
-			return h.Strong(h.Class("failed"), p.HTML(story.Say(msgClash, id)))
+			return h.Strong(g.If(p.Reached < record.Completed, h.Class("failed")), p.HTML(story.Say(msgClash, id)))
 		}
 	}
 	return h.Strong(p.T(msgResolved))
-}
-
-// sets draws E, U and D after the first done steps, marking what changed since step since.
-func (p page) sets(since, done int) g.Node {
-	sets := p.SetsAfter(done)
-	joined, before := map[record.FileID]bool{}, map[record.SymbolID]record.State{}
-	var left []record.SymbolID
-	for i := max(since, 0); i < done; i++ {
-		joined[p.Steps[i].File] = story.Joins(&p.Steps[i])
-		for _, change := range p.Steps[i].Changes {
-			if _, seen := before[change.Symbol]; !seen {
-				before[change.Symbol] = change.From
-				if story.IsUndefined(change.From) && !story.IsUndefined(sets.States[change.Symbol]) {
-					left = append(left, change.Symbol)
-				}
-			}
-		}
-	}
-	file := func(id record.FileID) member {
-		return member{id, joined[id], p.RankOf(id) == story.Own, p.File(id).Name, nil}
-	}
-	symbol := func(id record.SymbolID) member {
-		_, changed := before[id]
-		m := member{id, changed, p.SymbolRank(id) == story.Own, p.Symbols[id].Name, nil}
-		if state := sets.States[id]; state == record.WeakUndefined || state == record.Weak || state == record.Common {
-			m.note = h.Span(h.Class("badge"), g.If(state != record.Common, p.T(msgWeak)), g.If(state == record.Common, g.Text("COMMON")))
-		}
-		return m
-	}
-	gone := g.Map(p.OwnFirst(left)[:min(len(left), mostInSet/3)], func(id record.SymbolID) g.Node {
-		return h.Li(h.Del(p.HTML(id)), h.Span(h.Class("unseen"), p.T(msgLeft)))
-	})
-	return h.Div(h.Class("sets"),
-		p.set("E", story.SetE, members(sets.E, file), nil),
-		p.set("U", story.SetU, members(sets.U, symbol), gone),
-		p.set("D", story.SetD, members(sets.D, symbol), nil))
-}
-
-// A member is one file or symbol of a set.
-type member struct {
-	id       any
-	new, own bool
-	name     string
-	note     g.Node
-}
-
-// interest ranks the members of a set that is too large to show whole.
-func (m member) interest() int {
-	interest := 0
-	if m.own {
-		interest += 2
-	}
-	if m.new {
-		interest++
-	}
-	return interest
-}
-
-func members[ID any](ids []ID, describe func(ID) member) []member {
-	list := make([]member, len(ids))
-	for i, id := range ids {
-		list[i] = describe(id)
-	}
-	return list
-}
-
-func (p page) set(letter string, about lang.Message, all []member, gone g.Node) g.Node {
-	size := len(all)
-	all = slices.DeleteFunc(all, func(m member) bool { return !p.matches(m.name) })
-	shown := all
-	if len(all) > mostInSet {
-		slices.SortStableFunc(all, func(a, b member) int { return cmp.Compare(b.interest(), a.interest()) })
-		shown = all[:mostInSet]
-	}
-	return h.Div(h.Class("card set set-"+letter),
-		h.H3(h.Span(h.Class("letter"), g.Text(letter)), h.Span(h.Class("muted"), p.T(about)), h.Span(h.Class("badge"), g.Text(strconv.Itoa(size)))),
-		h.Ul(h.Class("names"), g.Map(shown, func(m member) g.Node {
-			return h.Li(g.If(m.new, h.Class("new")), p.HTML(m.id), m.note, g.If(m.new, h.Span(h.Class("unseen"), p.T(msgNew))))
-		}), gone,
-			g.If(size == 0, h.Li(h.Class("muted"), p.T(msgEmptySet))),
-			g.If(len(all) > len(shown), h.Li(h.Class("muted"), p.T(msgMore, len(all)-len(shown))))))
 }

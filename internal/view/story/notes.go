@@ -60,10 +60,10 @@ func (s *Story) notes(w *Working, in disasm.Instruction) []Phrase {
 	add(w.Outcome != record.Applied, Outcomes[w.Outcome].Sentence)
 	add(w.Rewrite != record.NotRewritten, rewrites[w.Rewrite], w.Symbol)
 	if reachesByField(w, in) {
-		add(true, msgAtRunTime, Hex(in.End()), Code(Signed(w.Value)), Hex(in.Target))
+		add(true, msgAtRunTime, Hex(in.End()), Code(summand(w.Value)), Hex(in.Target))
 		add(w.Addend == -int64(in.End()-w.Place), msgWhyAddend, in.End()-w.Place)
 	}
-	if w.Symbol != record.None {
+	if w.Symbol != record.None && w.Outcome != record.Unresolved {
 		symbol := &s.Symbols[w.Symbol]
 		viaPLT := symbol.PLT != 0 && slices.ContainsFunc(w.Terms, func(t record.Term) bool {
 			return t.Name == "L" || t.Name == "S" && t.Value == symbol.PLT

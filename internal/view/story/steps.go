@@ -25,12 +25,14 @@ var (
 	msgDropShared   = lang.M("%s defines nothing that is needed at this point, so --as-needed drops it.", "此刻 %s 没有定义任何需要的符号，所以 --as-needed 丢弃了它。")
 	msgAddIndirect  = lang.M("%s is read only because %s needs it.", "读取 %s 只是因为 %s 依赖它。")
 	msgReadScript   = lang.M("%s is a linker script: a text file that names other inputs.", "%s 是链接脚本：一个列出其他输入的文本文件。")
-	msgDefines      = lang.M("The linker defines the symbols that are its own to give, such as _end and those of --defsym.", "链接器定义由它自己提供的符号，例如 _end 和 --defsym 指定的符号。")
+	msgDefines      = lang.M("The linker defines the names that are its own to give, such as _end.", "链接器定义由它自己提供的名字，例如 _end。")
 
 	// SetE, SetU and SetD are what the textbook's three sets hold.
 	SetE = lang.M("files that go into the output", "将被合并到输出中的文件")
 	SetU = lang.M("names used but not yet defined", "已引用但尚未定义的符号")
 	SetD = lang.M("names defined so far", "到目前为止已定义的符号")
+	// Folded stands for the members of a set that are not the student's.
+	Folded = lang.M("%d of start-up code and libraries", "启动代码和库的 %d 个")
 )
 
 // wanter is who asked for a member: a file, or the command line.

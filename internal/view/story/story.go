@@ -107,11 +107,16 @@ func (s *Story) RankOf(id record.FileID) Rank {
 	return s.ranks[id]
 }
 
-// SymbolRank is the rank of the nearest object that mentions a symbol.
+// SymbolRank is the rank of the nearest file that mentions a symbol. A shared library's references
+// do not count: most are those of the start-up code inside it.
 func (s *Story) SymbolRank(id record.SymbolID) Rank {
 	rank := Linker
 	for _, m := range s.Symbols[id].Mentions {
-		rank = min(rank, s.RankOf(m.File))
+		if m.File != record.None && m.Rule == record.Reference && s.File(m.File).Kind == record.SharedFile {
+			rank = min(rank, System)
+		} else {
+			rank = min(rank, s.RankOf(m.File))
+		}
 	}
 	return rank
 }

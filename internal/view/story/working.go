@@ -62,6 +62,17 @@ func IsBookkeeping(section *record.Section) bool {
 // Signed writes a value of a formula, as a negative number if it is one.
 func Signed(value uint64) string { return view.Hex(int64(value)) }
 
+// summand is Signed, in brackets if it is negative.
+func summand(value uint64) string {
+	if int64(value) < 0 {
+		return "(" + Signed(value) + ")"
+	}
+	return Signed(value)
+}
+
+// unknown stands for a value that depends on an undefined symbol.
+const unknown = "?"
+
 // WasWritten reports whether the linker put a value into the place.
 func WasWritten(r *record.Relocation) bool {
 	return r.Outcome == record.Applied || r.Outcome == record.Tombstone
@@ -72,11 +83,11 @@ func (s *Story) Work(id record.SectionID, index int) Working {
 	w := Working{Relocation: s.RelocationsOf(id)[index], Section: id}
 	var letters, book, numbers []string
 	for i, term := range w.Terms {
-		value := Signed(term.Value)
-		w.Operands = append(w.Operands, Operand{term.Name, value, s.operand(&w, term)})
-		if int64(term.Value) < 0 {
-			value = "(" + value + ")"
+		shown, value := Signed(term.Value), summand(term.Value)
+		if w.Outcome == record.Unresolved && strings.Contains("S L G Z", term.Name) {
+			shown, value = unknown, unknown
 		}
+		w.Operands = append(w.Operands, Operand{term.Name, shown, s.operand(&w, term)})
 		sign := ""
 		if term.Subtract {
 			sign = "- "
@@ -86,7 +97,9 @@ func (s *Story) Work(id record.SectionID, index int) Working {
 		letters, book, numbers = append(letters, sign+term.Name), append(book, sign+s.bookTerm(&w, term.Name)), append(numbers, sign+value)
 	}
 	w.Formula, w.Book, w.Numbers = strings.Join(letters, " "), view.Printable(strings.Join(book, " ")), strings.Join(numbers, " ")
-	w.Result = Signed(w.Value)
+	if w.Result = Signed(w.Value); w.Outcome == record.Unresolved {
+		w.Result = unknown
+	}
 	if WasWritten(&w.Relocation) && w.Width > 0 {
 		w.Storing = storing(&w.Relocation)
 	}
@@ -263,6 +276,8 @@ func (s *Story) targetName(id record.SymbolID, target uint64) string {
 			return symbol.Name + "@got"
 		case target == symbol.Address && symbol.Type != elf.STT_SECTION:
 			return symbol.Name
+		case symbol.HasAddress && symbol.Type == elf.STT_OBJECT && target-symbol.Address < symbol.Size:
+			return fmt.Sprintf("%s+%#x", symbol.Name, target-symbol.Address)
 		}
 	}
 	return s.Output().NameOfAddress(target)

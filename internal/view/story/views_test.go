@@ -1,0 +1,136 @@
+package story_test
+
+import (
+	"cmp"
+	"errors"
+	"html"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+
+	"glasslink/examples"
+	"glasslink/internal/view"
+	"glasslink/internal/view/file"
+	"glasslink/internal/view/lang"
+	"glasslink/internal/view/layout"
+	"glasslink/internal/view/lesson"
+	"glasslink/internal/view/provenance"
+	"glasslink/internal/view/relocate"
+	"glasslink/internal/view/resolve"
+	"glasslink/linker"
+)
+
+var views = []view.View{file.View, resolve.View, layout.View, relocate.View, provenance.View}
+
+func draw(v view.View, c *view.Context) string {
+	var drawn strings.Builder
+	_ = v.Render(c).Render(&drawn)
+	return drawn.String()
+}
+
+var (
+	control = regexp.MustCompile(`data-click="([^"]*)"`)
+	garbled = regexp.MustCompile(`%!\w?\(|[\x00-\x08\x1b]`)
+)
+
+// wander presses controls at random, as a curious student would, and now and then turns to another view.
+func wander(t *testing.T, c *view.Context, seed uint64, presses int) {
+	random := rand.New(rand.NewPCG(seed, 0))
+	c.Lang = lang.Lang(seed % 2)
+	states := map[string]view.State{}
+	open := views[random.IntN(len(views))]
+	for range presses {
+		if states[open.ID] == nil {
+			states[open.ID] = view.State{}
+		}
+		c.State = states[open.ID]
+		drawn := draw(open, c)
+		if at := garbled.FindStringIndex(drawn); at != nil || len(drawn) > 400_000 {
+			t.Fatalf("%s, with %+v and %v, is garbled at %v or too long (%d bytes):\n%.3000s", open.ID, c.Selection, c.State, at, len(drawn), drawn)
+		}
+		// Each verb gets an equal chance, or a grid's many bytes would be all that is pressed.
+		byVerb := map[string][]view.Action{}
+		for _, match := range control.FindAllStringSubmatch(drawn, -1) {
+			a := view.ParseAction(html.UnescapeString(match[1]))
+			byVerb[a.Verb] = append(byVerb[a.Verb], a)
+		}
+		offered := byVerb[[]string{"select", "select", "set", "set", "open"}[random.IntN(5)]]
+		if len(offered) == 0 || random.IntN(6) == 0 {
+			open = views[random.IntN(len(views))]
+		} else if a := offered[random.IntN(len(offered))]; a.Verb == "select" {
+			c.Selection = a.Selection()
+		} else {
+			for key := range a.Args {
+				c.State[key] = a.Args.Get(key)
+			}
+		}
+	}
+}
+
+func TestWanderingThroughEveryLink(t *testing.T) {
+	stages := map[any]bool{}
+	for i, l := range links(t) {
+		stages[l.result.Record.Reached] = true
+		t.Run(l.name, func(t *testing.T) { wander(t, l.context(), uint64(i), 20) })
+	}
+	if len(stages) < 3 {
+		t.Errorf("the links reach only the stages %v", stages)
+	}
+}
+
+type folder map[string][]byte
+
+func (f folder) ReadFile(name string) ([]byte, error) { return f[name], nil }
+
+// FuzzDamagedFile changes a few bytes of an object, archive, program or library and moves none,
+// as a hex editor does. It links with the result, and wanders from there.
+func FuzzDamagedFile(f *testing.F) {
+	vector, _ := examples.Find("static-library")
+	narrow, _ := examples.Find("relocation-i386")
+	debug, _ := examples.Find("lazy-binding")
+	made := func(files folder, line string) []byte {
+		return linker.Link(linker.Request{Args: strings.Fields(line), Files: files}).Output
+	}
+	originals := [][]byte{
+		vector.Files["main.o"], vector.Files["libvector.a"], narrow.Files["rotate.o"], debug.Files["counter.o"],
+		made(debug.Files, "-shared -z noseparate-code -z max-page-size=16 counter.o"), made(narrow.Files, "-m elf_i386 -z max-page-size=16 -e main main.o rotate.o"),
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	for i := range 96 {
+		f.Add(uint8(i), random.Uint64(), random.Uint64(), random.Uint64())
+	}
+	f.Fuzz(func(t *testing.T, which uint8, places, values, seed uint64) {
+		data := []byte(string(originals[int(which)%len(originals)]))
+		for ; places > 0; places, values = places>>16, values>>8 {
+			data[int(uint16(places))%len(data)] = byte(values)
+		}
+		small := func(_ string, size int) ([]byte, error) {
+			if size > 1<<20 {
+				return nil, errors.New("too large to fuzz")
+			}
+			return make([]byte, size), nil
+		}
+		l := link{files: []view.File{{Name: "damaged.o", Data: data}}, result: linker.Link(linker.Request{
+			Args: strings.Fields("--unresolved-symbols=ignore-all --whole-archive damaged.o"), Files: folder{"damaged.o": data}, Record: true, Buffer: small,
+		})}
+		wander(t, l.context(), seed, 24)
+	})
+}
+
+// BenchmarkStaticGlibc draws each view with nothing selected, and with glibc's printf selected.
+func BenchmarkStaticGlibc(b *testing.B) {
+	l := linkNamed(b, staticGlibc)
+	printf := lesson.Aim(l.context(), "resolve?symbol=printf").Selection
+	for _, v := range views {
+		for _, selection := range []view.Selection{{}, printf} {
+			b.Run(v.ID+"/"+cmp.Or(string(selection.Kind), "nothing"), func(b *testing.B) {
+				for b.Loop() {
+					c := l.context()
+					c.Selection = selection
+					draw(v, c)
+				}
+			})
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package linker
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -41,6 +42,8 @@ func (r *Request) fillDefaults() {
 }
 
 func inMemory(_ string, size int) ([]byte, error) { return make([]byte, size), nil }
+
+func noOutput(string, int) ([]byte, error) { return nil, errors.ErrUnsupported }
 
 // link is one run in progress.
 type link struct {
@@ -149,15 +152,18 @@ func (l *link) advise() {
 			l.result.Diagnostics = append(l.result.Diagnostics, *report.New(diag.Caution, "internal-error", "cause", cause))
 		}
 	}()
-	trial := l.request
-	trial.Buffer, trial.Record = inMemory, true
-	rec := l.result.Record
+	trial, rec := l.request, l.result.Record
 	if rec == nil {
+		const tooLarge = 64 << 20 // to be worth linking twice for the sake of a warning
+		if !l.result.Failed && l.Program.InputSize > tooLarge {
+			return
+		}
+		trial.Buffer, trial.Record = noOutput, true
 		if rec = run(trial).result.Record; rec == nil {
 			return
 		}
 	}
-	trial.Record = false
+	trial.Buffer, trial.Record = inMemory, false
 	l.result.Diagnostics = advice.Explain(l.result.Diagnostics, rec, trial.Files.ReadFile, func(args []string) bool {
 		trial.Args = args
 		return !run(trial).result.Failed

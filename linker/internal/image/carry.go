@@ -35,7 +35,7 @@ func (im *Image) writeCarried() {
 				continue
 			}
 			for w := im.t.Walk(im.p.Owner(id)); w.Next(); {
-				carried, changed := im.carry(&w)
+				carried, changed := im.carry(w)
 				if table.Reloc(carried); changed && !im.p.Arch.Rela {
 					elfio.Put(im.file[im.l.OutputOf(id).Offset+carried.Offset:], w.Width, uint64(carried.Addend))
 				}

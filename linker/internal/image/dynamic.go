@@ -11,36 +11,35 @@ import (
 
 // writeLoaderRelocs writes .rela.dyn, and gives how many entries are RELATIVE. Those come first,
 // since the loader has a quick loop for them, and IFUNCs last, since their resolvers run.
-func (im *Image) writeLoaderRelocs(relocs []elfio.Reloc) (relative int) {
+func (im *Image) writeLoaderRelocs(lists [][]elfio.Reloc) (relative int) {
 	types, table := im.p.Arch.Dynamic, im.made(tables.DynRelocs)
-	for _, id := range im.t.Copies {
-		relocs = append(relocs, elfio.Reloc{Offset: im.addresses[id], Type: types.Copy, Symbol: im.t.Entry(id).Dynamic})
-	}
 	if !im.p.Dynamic {
 		table = im.made(tables.PLTRelocs)[uint64(len(im.t.PLT))*im.t.Made[tables.PLTRelocs].EntrySize:]
 	}
-	rank := func(r elfio.Reloc) uint64 {
-		switch r.Type {
-		case types.Relative:
-			return 0
-		case types.Copy:
-			return 2<<32 | uint64(r.Symbol)
-		case types.IRelative:
-			return 3 << 32
-		}
-		return 1<<32 | uint64(r.Symbol)
-	}
-	slices.SortFunc(relocs, func(a, b elfio.Reloc) int {
-		if x, y := rank(a), rank(b); x != y {
-			return cmp.Compare(x, y)
-		}
-		return cmp.Compare(a.Offset, b.Offset)
-	})
+	lists = slices.DeleteFunc(lists, func(list []elfio.Reloc) bool { return len(list) == 0 })
+	slices.SortFunc(lists, func(a, b []elfio.Reloc) int { return cmp.Compare(a[0].Offset, b[0].Offset) })
+	var symbolic, copies, ifuncs []elfio.Reloc
 	w := im.writer(table)
-	for _, r := range relocs {
-		if w.Reloc(r); r.Type == types.Relative {
-			relative++
+	for _, list := range lists {
+		for _, r := range list {
+			switch r.Type {
+			case types.Relative:
+				w.Reloc(r)
+				relative++
+			case types.IRelative:
+				ifuncs = append(ifuncs, r)
+			default:
+				symbolic = append(symbolic, r)
+			}
 		}
+	}
+	for _, id := range im.t.Copies {
+		copies = append(copies, elfio.Reloc{Offset: im.addresses[id], Type: types.Copy, Symbol: im.t.Entry(id).Dynamic})
+	}
+	// The loader remembers its last look-up, so entries for one symbol go together.
+	slices.SortFunc(symbolic, func(a, b elfio.Reloc) int { return cmp.Or(cmp.Compare(a.Symbol, b.Symbol), cmp.Compare(a.Offset, b.Offset)) })
+	for _, r := range slices.Concat(symbolic, copies, ifuncs) {
+		w.Reloc(r)
 	}
 	return relative
 }

@@ -4,6 +4,8 @@ import (
 	"crypto/sha1"
 	"debug/elf"
 
+	"github.com/cespare/xxhash/v2"
+
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/parallel"
 	"glasslink/linker/internal/tables"
@@ -37,17 +39,16 @@ func (im *Image) writeHeaders() {
 	}
 }
 
-// writeBuildID names the output by its contents. It hashes the hashes of its parts, which can be
-// worked out in parallel.
+// writeBuildID names the output by its contents: the SHA-1 of its parts' hashes, which are quick to
+// work out and can be in parallel. A build ID tells builds apart, and is no defence against forgery.
 func (im *Image) writeBuildID() {
 	if !im.t.Has(tables.BuildID) || im.p.Options.BuildID.Fixed != nil {
 		return
 	}
-	const part = 256 << 10
-	hashes := make([]byte, (len(im.file)+part-1)/part*sha1.Size)
-	parallel.For(len(hashes)/sha1.Size, func(i int) {
-		hash := sha1.Sum(im.file[i*part : min(len(im.file), (i+1)*part)])
-		copy(hashes[i*sha1.Size:], hash[:])
+	const part, hashSize = 256 << 10, 8
+	hashes := make([]byte, (len(im.file)+part-1)/part*hashSize)
+	parallel.For(len(hashes)/hashSize, func(i int) {
+		elfio.Put(hashes[i*hashSize:], hashSize, xxhash.Sum64(im.file[i*part:min(len(im.file), (i+1)*part)]))
 	})
 	id := sha1.Sum(hashes)
 	copy(im.made(tables.BuildID)[tables.NoteHeaderSize:], id[:])

@@ -3,7 +3,6 @@ package image
 
 import (
 	"debug/elf"
-	"slices"
 	"strconv"
 	"sync/atomic"
 
@@ -62,22 +61,21 @@ func (im *Image) findEntry(log *report.Log) {
 // Write fills file, which holds zeros. Each part of it has one writer, so they all work at once.
 func (im *Image) Write(file []byte, log *report.Log) {
 	im.file = file
-	tasks := []func(){im.writeSymbolTable, im.writeDynamicSymbols, im.writePLT, im.writeKnownTables}
-	results := make([]relocated, len(im.p.Objects))
-	parallel.For(len(tasks)+len(results), func(i int) {
-		if n := i - len(tasks); n >= 0 {
-			im.writeObject(im.p.Objects[n], &results[n])
-		} else {
+	tasks, batches := []func(){im.writeSymbolTable, im.writeDynamicSymbols, im.writePLT, im.writeKnownTables}, im.makeBatches()
+	parallel.For(len(tasks)+len(batches), func(i int) {
+		if i < len(tasks) {
 			tasks[i]()
+		} else {
+			im.writeBatch(&batches[i-len(tasks)])
 		}
 	})
-	forLoader := make([][]elfio.Reloc, len(results))
-	for n, r := range results {
-		forLoader[n] = r.forLoader
-		log.Add(r.problems...)
+	forLoader := [][]elfio.Reloc{}
+	for _, b := range batches {
+		forLoader = append(forLoader, b.forLoader)
+		log.Add(b.problems...)
 	}
 	parallel.Do(
-		func() { im.writeDynamic(im.writeLoaderRelocs(slices.Concat(append(forLoader, im.writeGOT())...))) },
+		func() { im.writeDynamic(im.writeLoaderRelocs(append(forLoader, im.writeGOT()))) },
 		func() { im.writeFrames(); im.writeFrameHeader() },
 		im.writeCarried,
 	)
@@ -85,19 +83,35 @@ func (im *Image) Write(file []byte, log *report.Log) {
 	im.writeBuildID()
 }
 
-// relocated is what writing one object's sections leaves over.
-type relocated struct {
+// batch is a run of neighbouring sections for one processor to write, and what that leaves over.
+type batch struct {
+	sections  []resolve.SectionID
 	forLoader []elfio.Reloc
 	problems  []*diag.Diagnostic
 }
 
-func (im *Image) writeObject(f *resolve.File, result *relocated) {
-	for i, fate := range im.kept.Fates[f.FirstSection:][:f.Object.NumSections] {
-		if !fate.Kept() {
+func (im *Image) makeBatches() (batches []batch) {
+	const batchSize = 64 << 10
+	for _, o := range im.l.Outputs {
+		first := 0
+		for i, id := range o.Sections {
+			if last := im.l.Places[id]; i == len(o.Sections)-1 || last.At+last.Size-im.l.Places[o.Sections[first]].At >= batchSize {
+				batches, first = append(batches, batch{sections: o.Sections[first : i+1]}), i+1
+			}
+		}
+	}
+	return batches
+}
+
+func (im *Image) writeBatch(b *batch) {
+	r, owners := im.newRelocator(), resolve.Owners{Program: im.p}
+	for _, id := range b.sections {
+		if int(id) >= im.p.NumSections {
 			continue
 		}
-		if out := im.copySection(f.SectionID(i), f.Object.Contents(i)); f.Object.HasRelocs(i) && im.p.Options.Kind != record.Relocatable {
-			im.relocateSection(f, i, out, result)
+		f, i := owners.Of(id)
+		if out := im.copySection(id, f.Object.Contents(i)); f.Object.HasRelocs(i) && im.p.Options.Kind != record.Relocatable {
+			r.apply(f, i, out, b)
 		}
 	}
 }

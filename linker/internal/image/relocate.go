@@ -29,25 +29,31 @@ type relocator struct {
 	terms     *[]record.Term // if set, the working is written down here
 }
 
-func (im *Image) newRelocator(f *resolve.File, section int) relocator {
-	id := f.SectionID(section)
-	return relocator{
-		Walk: im.t.Walk(f, section), im: im, address: im.l.Address(id), cut: im.cuts.Of(id),
-		operands: arch.Operands{GOT: im.got, TP: im.l.TP, TLS: im.l.TLS},
-	}
+func (im *Image) newRelocator() *relocator {
+	return &relocator{im: im, operands: arch.Operands{GOT: im.got, TP: im.l.TP, TLS: im.l.TLS}}
 }
 
-func (im *Image) relocateSection(f *resolve.File, section int, out []byte, result *relocated) {
-	const problemsPerFile = 10
-	for r := im.newRelocator(f, section); r.Next(); {
+func (r *relocator) start(f *resolve.File, section int) {
+	r.im.t.Restart(&r.Walk, f, section)
+	r.address, r.cut = r.im.l.Address(f.SectionID(section)), r.im.cuts.Of(f.SectionID(section))
+}
+
+// apply patches out, the section's bytes in the output.
+func (r *relocator) apply(f *resolve.File, section int, out []byte, result *batch) {
+	const problemsPerBatch = 10
+	im := r.im
+	for r.start(f, section); r.Next(); {
 		r.compute()
 		switch {
 		case r.outcome == record.Applied || r.outcome == record.Deferred || r.outcome == record.Tombstone || r.outcome == record.Unresolved:
 			r.patch(out, 0)
 			if r.forLoader.Type != 0 {
+				if result.forLoader == nil {
+					result.forLoader = make([]elfio.Reloc, 0, im.pointersIn(result.sections))
+				}
 				result.forLoader = append(result.forLoader, r.forLoader)
 			}
-		case len(result.problems) >= problemsPerFile:
+		case len(result.problems) >= problemsPerBatch:
 		case r.outcome == record.Refused:
 			result.problems = append(result.problems, im.t.Objection(&r.Walk))
 		case r.outcome == record.Overflowed:
@@ -56,6 +62,12 @@ func (im *Image) relocateSection(f *resolve.File, section int, out []byte, resul
 				f.Object.Place(section, r.Entry.Offset)))
 		}
 	}
+}
+
+// pointersIn gives how many pointers could fit in a run of sections, up to a sensible number.
+func (im *Image) pointersIn(ids []resolve.SectionID) uint64 {
+	first, last := im.l.Places[ids[0]], im.l.Places[ids[len(ids)-1]]
+	return min((last.At+last.Size-first.At)/im.p.Arch.Class.Word(), 1<<14)
 }
 
 // patch writes the current relocation into out, which starts at an offset of the section's output.
@@ -167,8 +179,8 @@ func (r *relocator) leaveToLoader(work tables.Work, formula arch.Formula) {
 
 // Explain recomputes a section's relocations. Symbols have the IDs of package resolve.
 func (im *Image) Explain(f *resolve.File, section int) (list []record.Relocation) {
-	id := f.SectionID(section)
-	for r := im.newRelocator(f, section); r.Next(); {
+	id, r := f.SectionID(section), im.newRelocator()
+	for r.start(f, section); r.Next(); {
 		entry := r.Describe()
 		r.terms = &entry.Terms
 		switch {

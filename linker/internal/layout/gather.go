@@ -99,21 +99,13 @@ func (b *builder) sort(ids []resolve.SectionID, order sections.Order) {
 	})
 }
 
-// headerReader finds sections' headers. It is quick when neighbours come from one file.
-type headerReader struct {
-	*builder
-	file *resolve.File
-}
-
-func (r *headerReader) header(id resolve.SectionID) elfio.SectionHeader {
-	if kind := int(id) - r.p.NumSections; kind >= 0 {
-		m := &r.t.Made[kind]
+func (b *builder) header(id resolve.SectionID, owners *resolve.Owners) elfio.SectionHeader {
+	if kind := int(id) - b.p.NumSections; kind >= 0 {
+		m := &b.t.Made[kind]
 		return elfio.SectionHeader{Type: m.Type, Flags: m.Flags, Align: m.Align, EntrySize: m.EntrySize, Size: m.Size}
 	}
-	if r.file == nil || id < r.file.FirstSection || id >= r.file.SectionID(r.file.Object.NumSections) {
-		r.file, _ = r.p.Owner(id)
-	}
-	return r.file.Object.Section(int(id - r.file.FirstSection))
+	f, i := owners.Of(id)
+	return f.Object.Section(i)
 }
 
 // tooLarge is where sizes stop growing, so that sums cannot wrap before they are checked.
@@ -121,9 +113,9 @@ const tooLarge = 4 * input.MaxSize
 
 // lineUp places an output's sections one after another, each at its alignment.
 func (b *builder) lineUp(o *Output) {
-	reader := headerReader{builder: b}
+	owners := &resolve.Owners{Program: b.p}
 	for i, id := range o.Sections {
-		h := reader.header(id)
+		h := b.header(id, owners)
 		o.absorb(h, i == 0)
 		if cut := b.cuts.Of(id); cut != nil {
 			if h.Size = cut.Size; h.Size == 0 {

@@ -3,6 +3,7 @@ package parallel
 
 import (
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -42,6 +43,24 @@ func For(n int, work func(i int)) {
 // Do runs the tasks at once.
 func Do(tasks ...func()) {
 	For(len(tasks), func(i int) { tasks[i]() })
+}
+
+// Sort sorts two halves at once and merges them. No two items may compare equal.
+func Sort[T any](items []T, compare func(a, b T) int) {
+	const worthSplitting = 4096
+	if len(items) < worthSplitting {
+		slices.SortFunc(items, compare)
+		return
+	}
+	left, right := slices.Clone(items[:len(items)/2]), items[len(items)/2:]
+	Do(func() { slices.SortFunc(left, compare) }, func() { slices.SortFunc(right, compare) })
+	for i := 0; len(left) > 0; i++ {
+		if len(right) > 0 && compare(right[0], left[0]) < 0 {
+			items[i], right = right[0], right[1:]
+		} else {
+			items[i], left = left[0], left[1:]
+		}
+	}
 }
 
 // Chunks is For where each call is too short to be worth handing out alone.

@@ -244,6 +244,20 @@ func (p *Program) Owner(id SectionID) (*File, int) {
 	return f, int(id - f.FirstSection)
 }
 
+// Owners is Owner for a caller whose sections mostly come from the same file as the one before.
+type Owners struct {
+	*Program
+	last *File
+}
+
+// Of gives the object that an input section belongs to, and its index there.
+func (o *Owners) Of(id SectionID) (*File, int) {
+	if o.last == nil || id < o.last.FirstSection || id >= o.last.SectionID(o.last.Object.NumSections) {
+		o.last, _ = o.Owner(id)
+	}
+	return o.last, int(id - o.last.FirstSection)
+}
+
 // FileName names a file for a message.
 func (p *Program) FileName(id FileID) string {
 	if id == None {

@@ -3,8 +3,11 @@ package sections
 import (
 	"cmp"
 	"debug/elf"
+	"math/bits"
 	"slices"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/parallel"
@@ -37,7 +40,12 @@ type pool struct {
 	poolKey
 	sections  []located
 	constants []constant
-	byText    map[string]int32
+	slots     []slot // an open-addressed table, since a map would hash each text on this one thread
+}
+
+type slot struct {
+	hash   uint32
+	number int32 // the constant's index plus one
 }
 
 type constant struct {
@@ -59,7 +67,7 @@ func (c *Cuts) mergeConstants(p *resolve.Program, s *Selection) {
 			h := f.Object.Section(i)
 			key := poolKey{s.OutputName(f, i), h.Flags&elf.SHF_STRINGS != 0, h.EntrySize, max(h.Align, 1)}
 			if byKey[key] == nil {
-				byKey[key] = &pool{poolKey: key, byText: map[string]int32{}}
+				byKey[key] = &pool{poolKey: key}
 				pools = append(pools, byKey[key])
 			}
 			byKey[key].sections = append(byKey[key].sections, located{f, i})
@@ -69,11 +77,19 @@ func (c *Cuts) mergeConstants(p *resolve.Program, s *Selection) {
 }
 
 func (p *pool) merge(c *Cuts) {
-	// Until constants have their places, a piece's Out is the index of its constant.
-	allPadded := true
-	for _, s := range p.sections {
-		id, data := s.file.SectionID(s.index), elfio.View(s.file.Object.Contents(s.index))
-		c.bySection[id] = &Cut{Pieces: p.split(id, data)}
+	// Until constants have their places, a piece's Out is its hash, and then the index of its constant.
+	allPadded, total := true, 0
+	cuts := make([]Cut, len(p.sections))
+	parallel.For(len(cuts), func(i int) { cuts[i].Pieces = p.split(p.contents(i)) })
+	for i, s := range p.sections {
+		c.bySection[s.file.SectionID(s.index)], total = &cuts[i], total+len(cuts[i].Pieces)
+	}
+	p.constants, p.slots = make([]constant, 0, total), make([]slot, 2<<bits.Len(uint(total)))
+	for i, s := range p.sections {
+		data := p.contents(i)
+		for n := range cuts[i].Pieces {
+			p.add(s.file.SectionID(s.index), data, &cuts[i].Pieces[n])
+		}
 		allPadded = allPadded && uint64(len(data))%p.align == 0
 	}
 	if p.strings && !IsDebug(p.output) { // there it would save little, and no address depends on it
@@ -103,22 +119,36 @@ func (p *pool) merge(c *Cuts) {
 	}
 }
 
-func (p *pool) split(id resolve.SectionID, data string) (pieces []Piece) {
-	unit := int(p.unit)
-	terminator := strings.Repeat("\x00", unit)
-	sawEmpty := false
+func (p *pool) contents(i int) string {
+	return elfio.View(p.sections[i].file.Object.Contents(p.sections[i].index))
+}
+
+// alignAt gives the alignment that the piece at an offset has, and must keep.
+func (p *pool) alignAt(at uint32) uint32 {
+	if !p.strings {
+		return 1
+	}
+	return 1 << bits.TrailingZeros64(uint64(at)|p.align)
+}
+
+func (p *pool) split(data string) []Piece {
+	unit, count := int(p.unit), len(data)/int(p.unit)
+	if p.strings && unit == 1 && p.align == 1 {
+		count = strings.Count(data, "\x00")
+	} else if p.strings {
+		count = 0
+	}
+	pieces, terminator, sawEmpty := make([]Piece, 0, count), strings.Repeat("\x00", unit), false
 	for at := 0; at < len(data); {
-		size, align := unit, uint64(1)
+		size := unit
 		if p.strings {
 			size = stringSize(data[at:], terminator)
-			bits := uint64(at) | p.align
-			align = bits & -bits
 		}
 		// Zeros after a string are padding, except that the first aligned one may be the string "".
-		isPadding := p.strings && at > 0 && size == unit && (sawEmpty || align < p.align)
+		isPadding := p.strings && at > 0 && size == unit && (sawEmpty || uint64(p.alignAt(uint32(at))) < p.align)
 		if !isPadding || p.align <= p.unit {
 			sawEmpty = sawEmpty || at > 0 && size == unit
-			pieces = append(pieces, p.add(id, data[at:at+size], uint32(at), uint32(align)))
+			pieces = append(pieces, Piece{In: uint32(at), Size: uint32(size), Out: uint32(xxhash.Sum64String(data[at : at+size]))})
 		}
 		at += size
 	}
@@ -140,50 +170,68 @@ func stringSize(data, terminator string) int {
 	return size
 }
 
-func (p *pool) add(id resolve.SectionID, text string, at, align uint32) Piece {
-	index, known := p.byText[text]
-	isNew := !known || p.constants[index].align < align
-	if isNew {
-		next := int32(len(p.constants))
-		if known {
-			p.constants[index].within = next // the better aligned copy serves both
+func (p *pool) add(id resolve.SectionID, data string, piece *Piece) {
+	text, align, hash := data[piece.In:][:piece.Size], p.alignAt(piece.In), piece.Out
+	var found *slot
+	for i := int(hash); found == nil; i++ {
+		if s := &p.slots[i&(len(p.slots)-1)]; s.number == 0 || s.hash == hash && p.constants[s.number-1].text == text {
+			found = s
 		}
-		index, p.byText[text] = next, next
-		p.constants = append(p.constants, constant{text: text, align: align, within: next, home: id})
 	}
-	return Piece{In: at, Size: uint32(len(text)), Out: uint32(index), Kept: isNew}
+	if piece.Kept = found.number == 0 || p.constants[found.number-1].align < align; piece.Kept {
+		next := int32(len(p.constants))
+		if found.number != 0 {
+			p.constants[found.number-1].within = next // the better aligned copy serves both
+		}
+		*found, p.constants = slot{hash, next + 1}, append(p.constants, constant{text: text, align: align, within: next, home: id})
+	}
+	piece.Out = uint32(found.number - 1)
 }
 
 // shareTails sorts the strings by their ends, which puts each just before those it is a tail of.
 func (p *pool) shareTails() {
-	var order []int32
-	sameAlign := true
+	type ending struct {
+		last  uint64 // its last bytes, backwards, which settle most comparisons
+		phase uint32
+		index int32
+	}
+	order, sameAlign := make([]ending, 0, len(p.constants)), true
 	for i, k := range p.constants {
 		if int(k.within) == i {
-			order = append(order, int32(i))
-			sameAlign = sameAlign && k.align == p.constants[order[0]].align
+			order = append(order, ending{last: lastBytes(k.text), index: int32(i)})
+			sameAlign = sameAlign && k.align == p.constants[order[0].index].align
 		}
 	}
-	var phase int // a tail must start as aligned as its host, so only lengths that agree in these bits go together
-	if align := uint64(p.constants[order[0]].align); sameAlign && align > p.unit {
-		phase = int(align - 1)
-	}
-	slices.SortFunc(order, func(a, b int32) int {
-		x, y := p.constants[a].text, p.constants[b].text
-		if byPhase := cmp.Compare((len(x)-int(p.unit))&phase, (len(y)-int(p.unit))&phase); byPhase != 0 {
-			return byPhase
+	// A tail must start as aligned as its host, so only lengths that agree in their low bits go together.
+	if align := p.constants[order[0].index].align; sameAlign && uint64(align) > p.unit {
+		for i, e := range order {
+			order[i].phase = uint32(len(p.constants[e.index].text)-int(p.unit)) & (align - 1)
 		}
-		return CompareEnds(x, y)
+	}
+	parallel.Sort(order, func(a, b ending) int {
+		if a.phase != b.phase {
+			return cmp.Compare(a.phase, b.phase)
+		} else if a.last != b.last {
+			return cmp.Compare(a.last, b.last)
+		}
+		return CompareEnds(p.constants[a.index].text, p.constants[b.index].text)
 	})
-	host := order[len(order)-1]
-	for _, i := range slices.Backward(order[:len(order)-1]) {
-		k, h := &p.constants[i], &p.constants[host]
+	host := order[len(order)-1].index
+	for _, e := range slices.Backward(order[:len(order)-1]) {
+		k, h := &p.constants[e.index], &p.constants[host]
 		if h.align >= k.align && strings.HasSuffix(h.text, k.text) && uint32(len(h.text)-len(k.text))%k.align == 0 {
 			k.within = host
 		} else {
-			host = i
+			host = e.index
 		}
 	}
+}
+
+func lastBytes(text string) (last uint64) {
+	for i := range min(len(text), 8) {
+		last |= uint64(text[len(text)-1-i]) << (56 - 8*i)
+	}
+	return last
 }
 
 // CompareEnds orders strings as if they were written backwards.

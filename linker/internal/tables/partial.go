@@ -163,7 +163,7 @@ func (pp *partialPlanner) checkRelocs(id resolve.SectionID) (count uint64) {
 		return 0
 	}
 	for w := pp.Walk(pp.p.Owner(id)); w.Next(); count++ {
-		if problem := pp.Objection(&w); problem != nil {
+		if problem := pp.Objection(w); problem != nil {
 			pp.log.Add(problem)
 		} else if w.Symbol != resolve.None {
 			pp.needs[w.Symbol] = needListing

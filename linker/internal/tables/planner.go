@@ -167,8 +167,15 @@ type Walk struct {
 }
 
 // Walk starts on a section. Call Next before looking at the first relocation.
-func (pl *Planner) Walk(f *resolve.File, section int) Walk {
-	return Walk{
+func (pl *Planner) Walk(f *resolve.File, section int) *Walk {
+	w := &Walk{}
+	pl.Restart(w, f, section)
+	return w
+}
+
+// Restart is Walk for the loops that go through a million sections, and so allocate nothing.
+func (pl *Planner) Restart(w *Walk, f *resolve.File, section int) {
+	*w = Walk{
 		Index: -1, File: f, Section: section, Flags: f.Object.Section(section).Flags, Code: f.Object.Contents(section),
 		planner: pl, relocs: f.Object.Relocs(section),
 	}

@@ -55,14 +55,14 @@ func (r reference) place() diag.Place { return r.file.Object.Place(r.section, r.
 func (t *Tables) scanRelocations() {
 	found := make([]findings, len(t.p.Objects))
 	parallel.For(len(t.p.Objects), func(n int) {
-		f := t.p.Objects[n]
+		f, w := t.p.Objects[n], &Walk{}
 		for i, fate := range t.kept.Fates[f.FirstSection:][:f.Object.NumSections] {
 			if !fate.Kept() || !f.Object.HasRelocs(i) {
 				continue
 			}
 			// Debug information needs no table, so its relocations wait until they are applied.
-			for w := t.Walk(f, i); w.Flags&elf.SHF_ALLOC != 0 && w.Next(); {
-				t.scan(&w, &found[n])
+			for t.Restart(w, f, i); w.Flags&elf.SHF_ALLOC != 0 && w.Next(); {
+				t.scan(w, &found[n])
 			}
 		}
 	})

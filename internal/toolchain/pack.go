@@ -88,10 +88,7 @@ func (p *Pack) Deliver(name string, stored []byte) error {
 	if err == nil {
 		_, err = io.ReadFull(unzip, content)
 	}
-	if err != nil {
-		return fmt.Errorf("%s is damaged: %w", name, err)
-	}
-	if Hash(content) != p.Blobs[i].Hash {
+	if err != nil || Hash(content) != p.Blobs[i].Hash {
 		return fmt.Errorf("%s is damaged: its content does not match its hash", name)
 	}
 	p.arrived[name] = content

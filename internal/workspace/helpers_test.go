@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"flag"
 	"io"
 	"os"
 	"os/exec"
@@ -18,6 +19,8 @@ import (
 )
 
 const packDir = "../../build/pack"
+
+var otherPack = flag.String("pack", "", "build the examples with the toolchain pack in this `folder`")
 
 var makePack = sync.OnceValues(func() (toolchain.Manifest, error) { return host.MakePack(packDir) })
 

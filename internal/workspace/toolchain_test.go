@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,30 +15,59 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"glasslink/examples"
+	"glasslink/internal/toolchain"
+	"glasslink/internal/toolchain/host"
 	"glasslink/linker"
 )
 
 var everySource = flag.Bool("every-source", false, "compile each example source with all four sets of options")
 
-// Each line of the examples that use glibc does what the example says, on the host with GNU ld and
-// in the workspace with ours.
-func TestExamplesThatNeedThePack(t *testing.T) {
-	w := with[string](t, Config{Pack: openPack(t)}, nil)
+// Each line of each example does what the example says. With -pack, that pack's gcc first makes the
+// objects anew.
+func TestExamples(t *testing.T) {
+	t.Parallel()
+	pack := openPack(t)
+	if *otherPack != "" {
+		var err error
+		if pack, err = host.OpenPack(*otherPack); err != nil {
+			t.Fatal(err)
+		}
+	}
+	w, lines := with[string](t, Config{Pack: pack}, nil), 0
 	for _, example := range examples.All() {
-		for _, c := range example.Commands {
-			if !example.Pack {
+		w.Clear()
+		for name, data := range example.Files {
+			w.WriteFile(name, data)
+		}
+		if *otherPack != "" {
+			if got := do(w, "set -e\n"+strings.Join(example.Build, "\n")+"\nset +e"); got.Status != 0 {
+				t.Errorf("%s does not build: %+v", example.ID, got)
 				continue
 			}
-			w.Clear()
-			for name, data := range example.Files {
-				w.WriteFile(name, data)
-			}
-			dir := hostFolder(t, w)
-			for where, got := range map[string]outcome{"host": inBash(dir, c.Line), "workspace": do(w, c.Line)} {
-				if got.Stdout != c.Prints || got.Status != c.Status {
-					t.Errorf("%s, in the %s: %s\ngives %+v, want %q and status %d", example.ID, where, c.Line, got, c.Prints, c.Status)
-				}
-			}
+		}
+		for _, c := range example.Commands {
+			lines++
+			tryExample(t, w.Copy(), example, c)
+		}
+	}
+	t.Logf("%d lines, with %s", lines, pack.Compiler)
+}
+
+func tryExample(t *testing.T, w *Workspace, example examples.Example, c examples.Command) {
+	results := map[string]outcome{}
+	if example.Pack {
+		if *otherPack == "" {
+			results["on the host"] = inBash(hostFolder(t, w), c.Line)
+		}
+		results["in the workspace"] = do(w, c.Line)
+	} else if linked := do(w, c.Line); (linked.Status != 0) != c.Fails {
+		t.Errorf("%s: %s\ngives %+v", example.ID, c.Line, linked)
+	} else if !c.Fails {
+		results["in the workspace"] = do(w, "./"+toolchain.ParseGCC(strings.Fields(c.Line)).Output)
+	}
+	for where, got := range results {
+		if got.Stdout != c.Prints || got.Status != c.Status {
+			t.Errorf("%s, %s: %s\ngives %+v, want %q and status %d", example.ID, where, c.Line, got, c.Prints, c.Status)
 		}
 	}
 }
@@ -82,20 +112,21 @@ func TestCompilerAndBinutilsAgreeWithTheHost(t *testing.T) {
 			var sources []string
 			for _, example := range examples.All() {
 				for name, data := range example.Files {
-					if name = example.ID + "-" + name; strings.HasSuffix(name, ".c") {
-						sources = append(sources, name)
+					if name = example.ID + "/" + name; toolchain.IsSource(name) {
 						w.WriteFile(name, data)
+						sources = append(sources, name)
 					}
 				}
 			}
-			slices.Sort(sources)
-			line := "gcc -ffile-prefix-map=$PWD=. -c " + options
+			sources = slices.DeleteFunc(slices.Sorted(slices.Values(sources)), func(name string) bool { return strings.HasSuffix(name, ".h") })
+			var line string
 			for i, name := range sources {
 				if *everySource || i%4 == turn {
-					line += " " + name
+					line += fmt.Sprintf("gcc -ffile-prefix-map=$PWD=. %s -c %s -o %d.o && ", options, name, i)
 				}
 			}
-			line += " && ar rcsD all.a *.o && nm all.a && size *.o && objdump -dr all.a && readelf -aW all.a && cp all.a bare.a && strip -D bare.a"
+			t.Logf("%d of %d sources", strings.Count(line, "gcc "), len(sources))
+			line += "ar rcsD all.a *.o && nm all.a && size *.o && objdump -dr all.a && readelf -aW all.a && cp all.a bare.a && strip -D bare.a"
 			dir := hostFolder(t, w)
 			got, want := do(w, line), inBash(dir, line)
 			if diff := cmp.Diff(want, got); diff != "" || want.Status != 0 {

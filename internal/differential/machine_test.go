@@ -65,13 +65,15 @@ func binding(from, to, symbol string) string {
 	return short(from) + " -> " + short(to) + ": " + symbol
 }
 
-// withoutLoadersOwn leaves out the allocator, which the loader looks up for its own use in the
-// program's name, with no relocation or request behind it.
+// withoutLoadersOwn leaves out what glibc looks up for its own use, with no relocation or request
+// behind it: the allocator, in the program's name, and the unwinder that backtrace loads.
 func withoutLoadersOwn(bindings []string, run Run) []string {
 	return slices.DeleteFunc(set(bindings), func(b string) bool {
-		return strings.HasPrefix(b, filepath.Base(run.Args[0])+" ") && isLoadersOwn(b)
+		return strings.HasPrefix(b, filepath.Base(run.Args[0])+" ") && isLoadersOwn(b) || unwinderLookup.MatchString(b)
 	})
 }
+
+var unwinderLookup = regexp.MustCompile(`^libgcc_s -> libgcc_s: (_Unwind_(Backtrace|ForcedUnwind|GetCFA|GetIP|Resume)|__gcc_personality_v0|__frame_state_for)$`)
 
 func isLoadersOwn(b string) bool {
 	return slices.Contains([]string{"malloc", "calloc", "realloc", "free"}, b[strings.LastIndex(b, " ")+1:])

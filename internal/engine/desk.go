@@ -59,6 +59,11 @@ func (e *Engine) openDesk(id string, mayLink bool) {
 	case !mayLink:
 	case visited:
 		e.relink(last)
+		// A link with the pack's files cannot be made at once. The example's own line is safe to run again.
+		isLast := func(c examples.Command) bool { return c.Line == last.Line }
+		if example := e.desk.example; e.desk.link == nil && example.Pack && !e.changed() && slices.ContainsFunc(example.Commands, isLast) {
+			e.run(last.Line)
+		}
 	case len(e.desk.example.Commands) > 0:
 		e.run(e.desk.example.Commands[0].Line)
 	}

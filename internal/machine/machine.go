@@ -32,6 +32,8 @@ type Config struct {
 
 	// Hook may give Go code to run in place of the file at a path.
 	Hook func(path string, args []string) Program
+	// OnLook, if set, is told of each path without links that a system call looks up, found or not.
+	OnLook func(place string)
 	// Cache keeps decoded code from one run to the next. It may be nil.
 	Cache *x86.Cache
 }
@@ -153,6 +155,9 @@ func (m *Machine) now() uint64 { return m.retired + m.slept }
 // Run executes exactly budget instructions, unless it has another reason to return first. How a run
 // is cut into budgets makes no difference to it.
 func (m *Machine) Run(budget uint64) Status {
+	if m.config.OnLook != nil {
+		defer m.config.FS.Watch(m.config.OnLook)()
+	}
 	for !m.ended {
 		p := m.processes[m.turn]
 		p.takeSignals()

@@ -71,9 +71,6 @@ func (w *Workspace) cacheable(program string, args []string) bool {
 	return path.Base(program) == "cc1" || path.Base(program) == "cc1plus"
 }
 
-// driversFile matches the names that the driver makes up for what passes between the stages.
-var driversFile = regexp.MustCompile(`/tmp/cc\w{6}\.\w+`)
-
 // embedsNames says that the names of the output and of files beside it may end up in what is made.
 func (c compile) embedsNames() bool {
 	return slices.ContainsFunc(c.Args, func(arg string) bool { return strings.HasPrefix(arg, "-fprofile") || arg == "-gsplit-dwarf" })
@@ -186,36 +183,45 @@ func (c compile) observe() (made compiled, keep bool) {
 	config.Dir, config.Env, config.Terminal, config.Hook = c.Dir, c.Env, [3]bool{}, nil
 	config.Stdout, config.Stderr = io.MultiWriter(&stdout, c.Stdout), io.MultiWriter(&stderr, c.Stderr)
 
-	looked, began := map[string]bool{}, c.FS.Clock()
-	stopWatching := c.FS.Watch(func(place string) { looked[place] = true })
-	outcome := c.runToEnd(config)
-	stopWatching()
-
-	made = compiled{map[string]string{}, outcome.Status, stdout.Bytes(), stderr.Bytes(), map[int][]byte{}}
-	keep = outcome.Status <= statusFailed && outcome.ReadError == nil && !driversFile.Match(made.Stderr) && !driversFile.Match(made.Stdout)
-	size, args := stdout.Len()+stderr.Len(), c.operands()
-	for place := range looked {
-		if !c.w.isOwn(place) {
-			continue
-		}
-		node, _, _ := c.FS.Find(place, false)
-		arg := slices.IndexFunc(args, func(arg string) bool { return path.Clean(vfs.Join(c.Dir, arg)) == place })
-		isOutput := arg > 0 && args[arg-1] == "-o"
-		switch wrote := node != nil && node.Modified > began; {
-		case wrote && outcome.Status > statusFailed:
-			_ = c.FS.Remove(place) // half an object must not pass for a whole one
-		case wrote:
-			made.Wrote[arg] = node.Bytes()
-			size, keep = size+len(node.Bytes()), keep && arg >= 0
-		case isOutput:
-			keep = false // it could not be written, or was taken back
-		case !driversFile.MatchString(place):
-			made.Saw[place] = c.fingerprint(place)
-			keep = keep && (node == nil || !asksTheTime.Match(node.Bytes()))
+	saw, began := map[string]string{}, c.FS.Clock()
+	config.OnLook = func(place string) {
+		if _, seen := saw[place]; !seen && c.w.isOwn(place) && !driversFile.MatchString(place) {
+			saw[place] = "" // taking the fingerprint looks again
+			saw[place] = c.fingerprint(place)
 		}
 	}
-	return made, keep && size <= maxCompiled && !asksTheTime.MatchString(strings.Join(args, " ")) &&
-		(made.Status == 0 || bytes.Contains(made.Stderr, []byte(": error: ")))
+	outcome := c.runToEnd(config)
+	made = compiled{saw, outcome.Status, stdout.Bytes(), stderr.Bytes(), map[int][]byte{}}
+
+	size, args := stdout.Len()+stderr.Len(), c.operands()
+	for i := 1; i < len(args); i++ {
+		if !slices.Contains([]string{"-o", "-MD", "-MMD", "-MF"}, args[i-1]) {
+			continue
+		}
+		switch node, place, err := c.FS.Find(vfs.Join(c.Dir, args[i]), true); {
+		case err != nil || node.Modified <= began:
+		case outcome.Status > statusFailed:
+			_ = c.FS.Remove(place) // half an object must not pass for a whole one
+		default:
+			made.Wrote[i], size = node.Bytes(), size+len(node.Bytes())
+			delete(saw, place)
+		}
+	}
+	return made, outcome.ReadError == nil && size <= maxCompiled && c.repeatable(made, began)
+}
+
+// repeatable says that a run came of its inputs alone, and did nothing that made does not hold.
+func (c compile) repeatable(made compiled, began uint64) bool {
+	for place, fingerprint := range made.Saw {
+		// A change is a further output, or the student's edit in the meantime.
+		node, _, _ := c.FS.Find(place, false)
+		if c.fingerprint(place) != fingerprint || node != nil && (node.Modified > began || asksTheTime.Match(node.Bytes())) {
+			return false
+		}
+	}
+	sourceIsWrong := made.Status == statusFailed && bytes.Contains(made.Stderr, []byte(": error: "))
+	return (made.Status == 0 || sourceIsWrong) && !asksTheTime.MatchString(strings.Join(c.Args, " ")) &&
+		!driversFile.Match(made.Stdout) && !driversFile.Match(made.Stderr)
 }
 
 var asksTheTime = regexp.MustCompile(`__(DATE|TIME|TIMESTAMP)__`)
@@ -233,9 +239,8 @@ func (c compile) runToEnd(config machine.Config) machine.Outcome {
 
 // activity names the stage and, if it is one of the student's, its source.
 func (c compile) activity() string {
-	words := []string{path.Base(c.Args[0])}
-	if i := slices.IndexFunc(c.Args, toolchain.IsSource); i > 0 && !driversFile.MatchString(c.Args[i]) {
-		words = append(words, c.Args[i])
+	if source := sourceAmong(c.Args); source != "" && !driversFile.MatchString(source) {
+		return path.Base(c.Args[0]) + " " + source
 	}
-	return strings.Join(words, " ")
+	return path.Base(c.Args[0])
 }

@@ -19,6 +19,7 @@ func stages(w *Workspace, line string) (ran string, result outcome) {
 	job := w.Start(line, Terminal{Stdout: &stdout, Stderr: &stderr})
 	job.slice = 0
 	for job.Step() != Done {
+		w.Files() // as the page does between steps
 		if name := job.Activity().Program; strings.HasPrefix(name, "cc1") || strings.HasPrefix(name, "as") {
 			seen = append(seen, name)
 		}
@@ -59,6 +60,21 @@ func TestOnlyWhatChangedIsCompiled(t *testing.T) {
 		if differs := inBash(dir, "diff -r . "+hostFolder(t, w)); differs.Status != 0 {
 			t.Errorf("%s leaves other files than on the host: %s", line, differs.Stdout)
 		}
+	}
+}
+
+func TestAnEditDuringACompileIsNeitherLostNorMissed(t *testing.T) {
+	t.Parallel()
+	w := with(t, Config{Pack: openPack(t)}, map[string]string{"f.c": "#include \"n.h\"\nint n = N;\n", "n.h": "#warning read\n#define N 1\n"})
+	var screen strings.Builder
+	job := w.Start("gcc -S f.c", Terminal{Stdout: &screen, Stderr: &screen})
+	for job.slice = 0; screen.Len() == 0 && job.Step() != Done; {
+	}
+	w.WriteFile("n.h", []byte("#define N 2\n"))
+	for job.Step() != Done {
+	}
+	if got := do(w, "grep long f.s; gcc -S f.c; grep long f.s; cat n.h"); got != (outcome{Stdout: "\t.long\t1\n\t.long\t2\n#define N 2\n"}) {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -106,35 +106,6 @@ func (sh *shell) explainEnding(m, start *machine.Machine) {
 	}
 }
 
-// hook chooses the Go code that stands in for a program: glasslink for ld, and the cache for the stages
-// of a compile. A run of the student's own program may be replayed, so there the stages really run.
-func (sh *shell) hook(own bool) func(string, []string) machine.Program {
-	var last []string
-	return func(path string, args []string) machine.Program {
-		// An execve that has to wait for its file is made again.
-		if !own && sh.w.OnExec != nil && !slices.Equal(args, last) {
-			sh.w.OnExec(path, args)
-		}
-		switch last = args; {
-		case sh.w.isLinker(path):
-			return sh.link
-		case !own && sh.w.cacheable(path, args):
-			return func(call machine.Invocation) int { return sh.unlessCutShort(call, compile{sh, call, path}.run) }
-		}
-		return nil
-	}
-}
-
-// unlessCutShort runs Go code for a process. If Stop or a failed download cuts that short, the run ends
-// there: otherwise gcc would report a fault of its compiler.
-func (sh *shell) unlessCutShort(call machine.Invocation, work func() int) int {
-	status := work()
-	if sh.stopped || sh.abandoned {
-		call.Kill()
-	}
-	return status
-}
-
 func (sh *shell) machineConfig(own bool) machine.Config {
 	w := sh.w
 	config := machine.Config{

@@ -161,6 +161,21 @@ func TestThePacksOtherPrograms(t *testing.T) {
 	}
 }
 
+func TestTheDriversObjectsAreNamedAfterTheirSources(t *testing.T) {
+	t.Parallel()
+	var objects []string
+	spy := func(l Linking) *linker.Result {
+		objects = regexp.MustCompile(`/tmp/\w+\.o`).FindAllString(strings.Join(l.Args, " "), -1)
+		return plainLink(l)
+	}
+	w := with(t, Config{Pack: openPack(t), Link: spy}, map[string]string{
+		"n.h": "#define N 7\n", "main.c": "int main(void) { return N; }\n", "start.s": "", "lib/start.s": ""})
+	got := do(w, "gcc -include n.h -z noexecstack main.c start.s lib/start.s; ./a.out; echo $?; ls /tmp")
+	if got.Stdout != "7\n" || len(objects) != 3 || objects[0] != "/tmp/main.o" || objects[1] != "/tmp/start.o" || !driversFile.MatchString(objects[2]) {
+		t.Errorf("linked %q, and gave %+v", objects, got)
+	}
+}
+
 func TestMakeRunsTheDriverAndOurLinker(t *testing.T) {
 	var linked []string
 	spy := func(l Linking) *linker.Result {

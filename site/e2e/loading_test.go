@@ -104,5 +104,7 @@ func TestLoadingAndDynamicLinking(t *testing.T) {
 		try(2)
 		b.Want("#output", "link time: rand() = 1804289383 rolled 2")
 		b.WantNo(".timeline", "chosen over")
+		b.Reload()
+		b.Want("#result", "Linked prog", "link time: rand()")
 	})
 }

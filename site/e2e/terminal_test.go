@@ -135,6 +135,7 @@ func TestTheCompilerIsFetchedCheckedAndSpared(t *testing.T) {
 	b.Click("#view button", "Compare with GNU ld") // the object that gcc made has been deleted by now
 	b.Want("#view", "Both linkers accept", "vector_add")
 	b.View("overview")
+	b.Want("#view", "which /tmp/main.o needs")
 	b.Snap("compiled")
 
 	b.Reload()

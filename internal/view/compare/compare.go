@@ -125,7 +125,7 @@ func addresses(c *view.Context, ours, theirs []byte) g.Node {
 	differing := len(slices.DeleteFunc(slices.Clone(rows), pair.agrees))
 	from, to, pager := c.Window("page-"+chosen, len(rows), pageSize, -1)
 	return g.Group{
-		h.Div(h.Class("row"), buttons, h.Span(h.Class("share"), c.T(msgAgree, len(rows)-differing, len(rows)))),
+		h.Div(h.Class("row"), buttons, h.Span(c.T(msgAgree, len(rows)-differing, len(rows)))),
 		g.If(bytes.Equal(ours, theirs), h.P(c.T(msgSameFile))),
 		g.If(differing > 0, h.P(h.Class("muted"), c.T(msgWhy))),
 		c.Table(label, columns, g.Map(rows[from:to], func(p pair) g.Node { return row(c, p) })),

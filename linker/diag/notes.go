@@ -35,6 +35,12 @@ var notes = map[Code]wording{
 	"library-search": {
 		"-lNAME looks for libNAME.so and libNAME.a in the folders that -L names, then in the system's. Check the spelling of {library}, add -L with its folder, or install its development package.",
 		"-lNAME 先在 -L 指定的目录、再在系统目录中查找 libNAME.so 和 libNAME.a。请检查 {library} 的拼写，用 -L 加上它所在的目录，或者安装它的开发包。"},
+	"library-only-shared": {
+		"There is a lib{library}.so, but a static link takes only lib{library}.a. Make or install that archive, or link without -static.",
+		"有 lib{library}.so，但静态链接只使用 lib{library}.a。请生成或安装这个存档文件，或者不加 -static。"},
+	"library-misspelt": {
+		"Did you mean -l{library}?",
+		"是不是想写 -l{library}？"},
 	"library-needs-folder": {
 		"lib{library} is in the current folder, where -l does not look unless told to. Add -L. to the line.",
 		"lib{library} 就在当前目录中，但 -l 默认不在这里查找。请在命令行中加上 -L. 选项。"},
@@ -46,6 +52,12 @@ var notes = map[Code]wording{
 	"defined-static": {
 		"{file} defines `{display}' as static, so only that file can use it. Remove static to share it.",
 		"{file} 把 `{display}' 定义为 static，所以只有该文件能使用它。要共享它，请去掉 static。"},
+	"const-is-local": {
+		"{file} defines `{display}' for itself alone: in C++ a global const is static unless declared extern. Define it extern const, or in a header.",
+		"{file} 定义的 `{display}' 只有它自己能用：在 C++ 中，全局 const 除非声明为 extern，否则就是 static 的。请把它定义为 extern const，或者放在头文件中。"},
+	"unnamed-namespace": {
+		"{file} defines `{display}' in an unnamed namespace, so only that file can use it. Move it out to share it.",
+		"{file} 把 `{display}' 定义在匿名命名空间中，所以只有该文件能使用它。要共享它，请把它移出来。"},
 	"static-in-function": {
 		"{file} has a static `{display}' inside a function. That is a local symbol, which no other file can use. Define it outside the function, without static.",
 		"{file} 的某个函数内有一个 static 变量 `{display}'。它是局部符号，其他文件不能使用。请把它定义在函数之外，并去掉 static。"},
@@ -64,6 +76,9 @@ var notes = map[Code]wording{
 	"other-signature": {
 		"{file} defines `{display}'. In C++ the parameter types are part of the name: make the declaration and the definition agree.",
 		"{file} 定义的是 `{display}'。在 C++ 中参数类型是名字的一部分：请让声明与定义保持一致。"},
+	"other-scope": {
+		"{file} defines `{display}'. In C++ the class or namespace is part of the name: is it missing from one of the two?",
+		"{file} 定义的是 `{display}'。在 C++ 中类名和命名空间是名字的一部分：两者之一是不是漏写了它？"},
 	"near-miss": {
 		"{file} defines `{display}'. Is one of the two misspelt?",
 		"{file} 定义了 `{display}'。两者之一是不是拼错了？"},
@@ -72,6 +87,15 @@ var notes = map[Code]wording{
 	"never-defined": {
 		"No input defines `{display}'; a declaration is only a promise. Add the object or library that defines it, or write the definition.",
 		"没有任何输入文件定义 `{display}'；声明只是一个承诺。请加上定义它的目标文件或库，或者写出它的定义。"},
+	"template-elsewhere": {
+		"A template makes code only where its body can be seen and is used. Put the body in the header, or instantiate it explicitly in the file that has the body.",
+		"只有在能看到模板的定义体、并且用到它的地方，编译器才会生成代码。请把定义体放在头文件中，或者在有定义体的文件中显式实例化。"},
+	"static-member": {
+		"No input defines `{display}'. A static data member is only declared in its class, as an extern variable is in its namespace: define it in one source file.",
+		"没有任何输入文件定义 `{display}'。类中的静态数据成员和命名空间中的 extern 变量一样，都只是声明：请在一个源文件中定义它。"},
+	"windows-only": {
+		"`{display}' comes with Windows compilers, and Linux's C library does not have it. Use a standard function in its place, or write your own.",
+		"`{display}' 是 Windows 上的编译器提供的，Linux 的 C 标准库中没有。请改用标准函数，或者自己实现。"},
 	"missing-vtable": {
 		"A class's vtable goes into the file that defines its first virtual function that is neither inline nor pure. Define that function, or link its file.",
 		"类的虚函数表放在定义其第一个非内联、非纯虚函数的文件中。请定义该函数，或者链接它所在的文件。"},
@@ -98,6 +122,9 @@ var notes = map[Code]wording{
 	"two-mains": {
 		"{first} and {second} each have a main, so they are two programs. Link them one at a time.",
 		"{first} 和 {second} 各有一个 main，它们是两个程序。请分别链接。"},
+	"two-starts": {
+		"gcc adds {first}, whose _start calls main. To use the _start of {second} instead, give gcc -nostartfiles.",
+		"gcc 会加入 {first}，其中的 _start 会调用 main。要改用 {second} 的 _start，请给 gcc 加上 -nostartfiles。"},
 	"linked-twice": {
 		"{second} is the same object as an earlier input, {first}. Name it once.",
 		"{second} 与前面的输入 {first} 是同一个目标文件。请只写一次。"},
@@ -144,6 +171,9 @@ var notes = map[Code]wording{
 	"not-pic": {
 		"{file} was not compiled for a shared library, which is loaded anywhere and whose symbols another module may replace. Recompile it with -fPIC.",
 		"{file} 不是为共享库编译的：共享库可以被加载到任意地址，它的符号还可能被其他模块替换。请用 -fPIC 重新编译它。"},
+	"system-not-pic": {
+		"{file} is the system's, and is built for programs only. A shared library cannot hold it: leave out -static, and link the system's shared libraries.",
+		"{file} 是系统提供的，只能用于可执行程序。共享库不能包含它：请去掉 -static，改为链接系统的共享库。"},
 	"loader-patches-code": {
 		"The loader must patch read-only pages of {file}, so processes cannot share them. Recompile it with {flag}; in assembly, keep addresses in a writable section.",
 		"加载器必须修改 {file} 的只读页面，所以这些页面不能在进程间共享。请用 {flag} 重新编译它；如果是汇编代码，请把地址放在可写的节中。"},

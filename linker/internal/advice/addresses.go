@@ -16,6 +16,10 @@ var fixedStartFiles = map[string]string{"Scrt1.o": "crt1.o", "crtbeginS.o": "crt
 // needsPIC explains code that assumes an address which only the loader will know.
 func (a *advisor) needsPIC(d *diag.Diagnostic) {
 	file := a.culprit(d)
+	if id, known := a.fileNamed[d.Facts["file"]]; known && !a.own(id) && a.Kind == record.Library {
+		note(d, "system-not-pic", "file", file)
+		return
+	}
 	if a.Kind == record.Library {
 		note(d, "not-pic", "file", file)
 		return

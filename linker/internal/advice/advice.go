@@ -6,7 +6,9 @@
 package advice
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"glasslink/linker/diag"
 	"glasslink/linker/internal/report"
@@ -51,6 +53,7 @@ func Explain(diagnostics []diag.Diagnostic, rec *record.Record, read func(path s
 		if explain := explainers[d.Code]; explain != nil {
 			explain(a, d)
 		}
+		a.nameSources(d)
 		if repaired := a.repair.size() > before; repaired && firstRepaired == nil {
 			firstRepaired = d
 		} else if !repaired && d.Severity == diag.Error {
@@ -76,6 +79,16 @@ type advisor struct {
 // note adds a sentence to d. Facts come in pairs, as for a headline.
 func note(d *diag.Diagnostic, code diag.Code, facts ...any) {
 	d.Notes = append(d.Notes, report.New(diag.Info, code, facts...).Message)
+}
+
+// nameSources puts, in a headline, the source's name for that of the driver's temporary object.
+func (a *advisor) nameSources(d *diag.Diagnostic) {
+	d.Facts = maps.Clone(d.Facts)
+	for _, fact := range []string{"file", "first", "other", "function", "variable"} {
+		if id, known := a.fileNamed[d.Facts[fact]]; known {
+			d.Facts[fact] = strings.Clone(a.typed(id))
+		}
+	}
 }
 
 func (a *advisor) exists(path string) bool {

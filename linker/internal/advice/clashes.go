@@ -45,6 +45,8 @@ func (a *advisor) duplicate(d *diag.Diagnostic) {
 		note(d, "function-in-header", append(facts, "header", header)...)
 	case inHeader && !oneSource:
 		note(d, "variable-in-header", append(facts, "header", header)...)
+	case name == "_start" && !a.own(first.File) && a.line.driven:
+		note(d, "two-starts", facts...)
 	case name == "main":
 		note(d, "two-mains", facts...)
 	case isFunction:

@@ -3,11 +3,13 @@ package advice
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"glasslink/linker/diag"
 	"glasslink/linker/internal/input/script"
+	"glasslink/linker/internal/options"
 	"glasslink/linker/record"
 )
 
@@ -36,6 +38,10 @@ var wellKnown = []struct {
 		`mem(cpy|move|set|cmp|chr)|str(n?(len|cmp|cpy|cat|dup)|r?chr|str|tok|error|to(d|u?ll?))|to(upper|lower)|__ctype_.*_loc|` +
 		`open|close|read|write|fork|wait(pid)?|getpid|sleep|signal|time|clock|__errno_location|__assert_fail|__stack_chk_fail(_local)?|__libc_start_main`)},
 }
+
+// isWindowsOnly knows the functions that students bring from Visual C++ and Dev-C++.
+var isWindowsOnly = names(`_?(getche?|kbhit|clrscr|u?[il]toa|str(lwr|upr|rev|n?icmp|cmpi))|Sleep|` +
+	`(f?s?scanf|s?printf|gets|fopen|strn?(cpy|cat)|strtok|memcpy)_s`)
 
 // names compiles its pattern on first use, so that a link that succeeds pays nothing for it.
 func names(pattern string) func(string) bool {
@@ -85,7 +91,14 @@ func (a *advisor) missingLibrary(d *diag.Diagnostic, name string, user record.Fi
 func (a *advisor) libraryNotFound(d *diag.Diagnostic) {
 	typed := d.Facts["library"]
 	words := a.nameForLibrary(typed)
+	meant := a.libraryNear(typed)
 	switch {
+	case words == nil && a.holds(a.line.searchDirs, "lib"+typed+".so") && a.isStatic(typed):
+		note(d, "library-only-shared", "library", typed)
+		return
+	case words == nil && meant != "":
+		note(d, "library-misspelt", "library", meant)
+		words = []string{"-l" + meant}
 	case words == nil:
 		note(d, "library-search", "library", strings.TrimPrefix(typed, ":"))
 		return
@@ -99,6 +112,24 @@ func (a *advisor) libraryNotFound(d *diag.Diagnostic) {
 			a.repair.replace(item.Arg, words...)
 		}
 	}
+}
+
+func (a *advisor) holds(dirs []string, file string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return a.exists(dir + "/" + file) })
+}
+
+func (a *advisor) isStatic(library string) bool {
+	return slices.ContainsFunc(a.line.items, func(item options.Item) bool { return item.Name == library && item.Static })
+}
+
+// libraryNear gives the well-known library whose name is one slip from typed, or "".
+func (a *advisor) libraryNear(typed string) string {
+	for _, known := range wellKnown {
+		if name := known.library; (isSlip(typed, name) || typed == "math" && name == "m") && a.holds(a.line.searchDirs, "lib"+name+".a") {
+			return name
+		}
+	}
+	return ""
 }
 
 // nameForLibrary gives the words that name the library that -l was probably meant to, or nil.

@@ -42,7 +42,7 @@ func sameInSource(a, b string) bool { return bare(a) == bare(b) }
 // puts a function's parameter types into its symbol, and C does not.
 func (a *advisor) otherLanguage(d *diag.Diagnostic, name string) bool {
 	spelling := bare(name)
-	word := spelling[strings.LastIndex(spelling, ":")+1:] // a mangled name holds it too, which saves demangling most
+	word := unqualified(spelling)
 	for other, file := range a.definitions() {
 		if other == name || !strings.Contains(other, word) || bare(other) != spelling {
 			continue
@@ -62,6 +62,25 @@ func (a *advisor) otherLanguage(d *diag.Diagnostic, name string) bool {
 	}
 	return false
 }
+
+// otherScope explains a C++ name that the programmer defines, but in another class or namespace.
+func (a *advisor) otherScope(d *diag.Diagnostic, name string) bool {
+	word := unqualified(bare(name))
+	for other, file := range a.definitions() {
+		if !strings.Contains(other, word) || !isMangled(other) || !a.own(file) {
+			continue
+		}
+		// Two classes often have members of one name, so only a missing qualifier is worth a word.
+		if short, long := bare(name), bare(other); strings.HasSuffix(long, "::"+short) || strings.HasSuffix(short, "::"+long) {
+			note(d, "other-scope", "symbol", other, "file", a.called(file))
+			return true
+		}
+	}
+	return false
+}
+
+// unqualified is the last part of a C++ name. Its mangled form holds it too, which saves demangling most.
+func unqualified(name string) string { return name[strings.LastIndex(name, ":")+1:] }
 
 // misspelt explains a name that is one slip away from a defined one, the programmer's own if possible.
 func (a *advisor) misspelt(d *diag.Diagnostic, name string) bool {

@@ -8,6 +8,7 @@ import (
 
 	"glasslink/linker/diag"
 	"glasslink/linker/internal/elfio"
+	"glasslink/linker/internal/report"
 	"glasslink/linker/record"
 )
 
@@ -30,7 +31,13 @@ func (a *advisor) undefined(d *diag.Diagnostic) {
 	case a.missingLibrary(d, name, user):
 	case strings.HasPrefix(name, "_ZTV"):
 		note(d, "missing-vtable")
-	case search && a.misspelt(d, name):
+	case isWindowsOnly(name):
+		note(d, "windows-only", "symbol", name)
+	case search && (a.otherScope(d, name) || a.misspelt(d, name)):
+	case isMangled(name) && strings.Contains(bare(name), "<"):
+		note(d, "template-elsewhere")
+	case isMangled(name) && strings.HasPrefix(name, "_ZN") && !strings.Contains(report.Display(name), "("):
+		note(d, "static-member", "symbol", name)
 	case search:
 		note(d, "never-defined", "symbol", name)
 	}
@@ -63,6 +70,10 @@ func (a *advisor) keptPrivate(d *diag.Diagnostic, name string) bool {
 				code = "not-exported"
 			case local == name && s.Type() == elf.STT_NOTYPE:
 				code = "label-not-global"
+			case strings.HasPrefix(local, "_ZL") && sameInSource(local, name) && a.isConstant(id, s):
+				code = "const-is-local"
+			case strings.HasPrefix(local, "_ZN12_GLOBAL__N_1") && bare(local) == "(anonymous namespace)::"+bare(name):
+				code = "unnamed-namespace"
 			case local == name, strings.HasPrefix(local, "_ZL") && sameInSource(local, name):
 				code = "defined-static"
 			case stem == name && s.Type() == elf.STT_OBJECT && strings.Trim(number, "0123456789") == "":
@@ -75,6 +86,15 @@ func (a *advisor) keptPrivate(d *diag.Diagnostic, name string) bool {
 		}
 	}
 	return false
+}
+
+func (in *inputs) isConstant(id record.FileID, s elfio.Symbol) bool {
+	file := in.object(id)
+	if file == nil || !s.InSection() || s.Type() != elf.STT_OBJECT {
+		return false
+	}
+	section := file.SectionName(int(s.Section))
+	return strings.HasPrefix(section, ".rodata") || strings.HasPrefix(section, ".data.rel.ro")
 }
 
 func (a *advisor) noMain(d *diag.Diagnostic) {

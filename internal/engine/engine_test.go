@@ -71,7 +71,7 @@ func addView(t *testing.T, v view.View) {
 func TestFormatOneOpens(t *testing.T) {
 	v := begin(t, map[string][]byte{
 		"1/settings":                   []byte(`{"language":"zh-Hans","theme":"dark","example":"clobber","view":"source"}`),
-		"1/clobber/last":               []byte(`{"line":"ls"}`),
+		"1/clobber/last":               []byte(`{"line":"ls","recipe":{"steps":[{"dir":"/home/student","args":["ld","years.o"],"text":"ld years.o","output":"/home/student/a.out"}],"byHand":["/home/student/years.o"]}}`),
 		"1/clobber/file/a%2Fb%20c.txt": []byte("my notes"),
 		"1/clobber/gone/reset.c":       {},
 		"1//file/own.c":                []byte("int own;"),
@@ -81,6 +81,9 @@ func TestFormatOneOpens(t *testing.T) {
 	v.want("view", `text="my notes"`)
 	if strings.Contains(v.panels["files"], "reset.c") || v.kept["2/from/a/later/version"] == nil {
 		t.Errorf("reset.c is back, or a key was lost: %v", slices.Collect(maps.Keys(v.kept)))
+	}
+	if line := v.send(view.Do("build")).Command; line == nil || *line != "ld years.o && ./a.out" {
+		t.Errorf("the kept recipe was not followed: %+v", v.engine.desk.command)
 	}
 	v.send(view.Do("example", "value", ""))
 	v.want("view", `text="int own;"`)

@@ -9,6 +9,7 @@ import (
 
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/handout"
+	"glasslink/internal/recipe"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
 	"glasslink/internal/view/lang"
@@ -85,6 +86,9 @@ func (e *Engine) add(files []wire.File, tooLarge, unreadable []string) {
 	var lost []view.File
 	var names []string
 	for _, f := range unpacked {
+		if path.Ext(f.Name) == ".s" { // gcc passes over a byte order mark, but as takes it for an instruction
+			f.Data = bytes.TrimPrefix(f.Data, []byte("\ufeff"))
+		}
 		old, err := e.workspace.ReadFile(f.Name)
 		if e.write(f.Name, f.Data) && err == nil && !bytes.Equal(old, f.Data) {
 			lost, names = append(lost, view.File{Name: f.Name, Data: old}), append(names, f.Name)
@@ -177,7 +181,7 @@ func (e *Engine) reset() {
 	for name, data := range example.Files {
 		e.write(name, data)
 	}
-	e.desk.selection = view.Selection{}
+	e.desk.selection, e.desk.recipe = view.Selection{}, recipe.Recipe{}
 	if e.desk.step > 0 {
 		e.openLesson(example.ID, e.desk.step)
 	} else if len(example.Commands) > 0 {

@@ -1,7 +1,6 @@
 package debugger
 
 import (
-	"debug/elf"
 	"encoding/binary"
 	"fmt"
 	"path"
@@ -20,26 +19,14 @@ import (
 )
 
 var (
-	msgVariables   = lang.M("Global and static variables", "全局变量和静态变量")
-	msgNoVariables = lang.M("The symbol table names none that can be written.", "符号表中没有可写的变量。")
-	msgFind        = lang.M("Find a variable", "查找变量")
-	msgName        = lang.M("Name", "名字")
-	msgSize        = lang.M("Size", "大小")
-	msgValue       = lang.M("Value", "值")
-	msgWatch       = lang.M("Watch", "监视")
-	msgWatchName   = lang.M("Watch %s", "监视 %s")
-	msgWas         = lang.M("was %s", "原为 %s")
-	msgRegisters   = lang.M("Registers", "寄存器")
-	msgFlags       = lang.M("flags", "条件码")
-	msgStack       = lang.M("Stack, from the top", "栈（从栈顶开始）")
-	msgMeaning     = lang.M("Meaning", "含义")
-	msgReturnsTo   = lang.M("return address: %s", "返回地址：%s")
+	msgRegisters = lang.M("Registers", "寄存器")
+	msgFlags     = lang.M("flags", "条件码")
+	msgStack     = lang.M("Stack, from the top", "栈（从栈顶开始）")
+	msgMeaning   = lang.M("Meaning", "含义")
+	msgReturnsTo = lang.M("return address: %s", "返回地址：%s")
 )
 
-const (
-	variablesShown = 6
-	stackWords     = 8
-)
+const stackWords = 8
 
 func number(value []byte) uint64 {
 	var word [8]byte
@@ -58,62 +45,6 @@ func valueText(v debug.Variable, value []byte) string {
 		return view.Hex(number(value))
 	}
 	return view.HexBytes(value)
-}
-
-// ownVariables lists the writable variables of the student's program and libraries, the watched ones first.
-func (sc *Scene) ownVariables() []debug.Variable {
-	all := slices.Clone(sc.Watches)
-	for _, o := range sc.Objects {
-		if IsSystem(o.Path) {
-			continue
-		}
-		for _, symbol := range o.Symbols {
-			v := debug.Variable{Name: symbol.Name, Addr: o.Bias + symbol.Addr, Size: symbol.Size}
-			section, _ := o.SectionAt(symbol.Addr)
-			if section.Flags&elf.SHF_WRITE != 0 && v.Size > 0 && !slices.Contains(sc.Watches, v) && (len(all) == 0 || all[len(all)-1] != v) {
-				all = append(all, v)
-			}
-		}
-	}
-	// Names that begin with an underscore are the C library's.
-	isReserved := func(v debug.Variable) bool { return strings.HasPrefix(v.Name, "_") && !strings.HasPrefix(v.Name, "_Z") }
-	slices.SortStableFunc(all[len(sc.Watches):], func(a, b debug.Variable) int {
-		if isReserved(a) == isReserved(b) {
-			return 0
-		} else if isReserved(a) {
-			return 1
-		}
-		return -1
-	})
-	return all
-}
-
-func (sc *Scene) variables() g.Node {
-	all := sc.ownVariables()
-	if len(all) == 0 {
-		return sc.pane("variables", msgVariables, h.P(h.Class("muted"), sc.T(msgNoVariables)))
-	}
-	box, matches := sc.Filter("variable", msgFind)
-	many := len(all) > variablesShown
-	all = slices.DeleteFunc(all, func(v debug.Variable) bool { return many && !matches(v.Name) })
-	from, to, pager := sc.Window("variables", len(all), variablesShown, -1)
-	return sc.pane("variables", msgVariables, g.If(many, box),
-		sc.Table(msgVariables, []lang.Message{msgWatch, msgName, msgValue, msgSize, msgAddress}, g.Map(all[from:to], sc.variableRow)), pager)
-}
-
-func (sc *Scene) variableRow(v debug.Variable) g.Node {
-	now, before := v.Value(sc.CPU().Mem), v.Value(sc.Previous.First().CPU.Mem)
-	changed := len(before) > 0 && !slices.Equal(now, before)
-	toggle := view.Do("toggle-watch", "name", v.Name, "at", view.Hex(v.Addr), "size", strconv.FormatUint(v.Size, 10))
-	return h.Tr(
-		h.Td(h.Button(h.Type("button"), h.Class("watch"), h.Aria("label", sc.S(msgWatchName, v.Name)),
-			h.Aria("pressed", strconv.FormatBool(slices.Contains(sc.Watches, v))), view.OnClick(toggle))),
-		h.Td(h.Class("variable"), view.Name(v.Name)),
-		h.Td(h.Class("mono"), marked(changed, valueText(v, now)),
-			g.If(v.Size == 4 && !changed, h.Span(h.Class("muted"), g.Textf(" %d", int32(number(now))))),
-			g.If(changed, g.Group{g.Text(" "), h.Span(h.Class("was muted"), sc.T(msgWas, valueText(v, before)))})),
-		h.Td(h.Class("num"), g.Textf("%d", v.Size)),
-		h.Td(h.Class("num"), g.Text(view.Hex(v.Addr))))
 }
 
 // marked picks out a value that the last command changed.
@@ -190,7 +121,7 @@ func (sc *Scene) stack() g.Node {
 		}
 		meaning := sc.pointee(number(value))
 		if returnsTo, isSlot := returns[slot.Addr]; isSlot && returnsTo == number(value) {
-			meaning = sc.S(msgReturnsTo, sc.name(returnsTo))
+			meaning = sc.S(msgReturnsTo, sc.returnName(returnsTo))
 		} else if slot.Addr == sc.Machine.First().InitialSP && sc.Now() == 0 {
 			meaning = "argc"
 		}
@@ -199,6 +130,16 @@ func (sc *Scene) stack() g.Node {
 			h.Td(h.Class("mono"), g.Text(meaning))))
 	}
 	return sc.pane("words", msgStack, sc.Table(msgStack, []lang.Message{msgAddress, msgValue, msgMeaning}, rows...))
+}
+
+// returnName counts from the caller, even where the call was its last instruction and another function follows.
+func (sc *Scene) returnName(address uint64) string {
+	place := sc.locate(address - 1)
+	if place.Symbol == "" {
+		return sc.name(address)
+	}
+	place.Offset++
+	return place.Name()
 }
 
 // pointee says what a word points to, if it is an address: a symbol, a string or a mapping.

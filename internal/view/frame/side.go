@@ -2,7 +2,6 @@ package frame
 
 import (
 	"fmt"
-	"path"
 	"slices"
 
 	g "maragu.dev/gomponents"
@@ -17,8 +16,8 @@ import (
 var (
 	msgExample  = lang.M("Example", "示例")
 	msgOwn      = lang.M("Your own files", "你自己的文件")
-	msgOwnIntro = lang.M("Add objects, archives or shared libraries from your computer, then link them with ld or gcc. Nothing leaves this tab.",
-		"从你的电脑添加目标文件、静态库或共享库，然后用 ld 或 gcc 链接。所有内容都不会离开这个标签页。")
+	msgOwnIntro = lang.M("Write C under Source, or add sources, objects and libraries from your computer. Then build them with gcc or ld. Nothing leaves this tab.",
+		"在“源代码”中编写 C 程序，或从你的电脑添加源文件、目标文件和库，然后用 gcc 或 ld 构建。所有内容都不会离开这个标签页。")
 	msgTry       = lang.M("Try", "试一试")
 	msgFiles     = lang.M("Files", "文件")
 	msgAdd       = lang.M("Add files", "添加文件")
@@ -71,7 +70,7 @@ func files(c *view.Context, p *Page) g.Node {
 		h.Ul(h.Class("files"), g.Map(c.Files[from:to], func(f view.File) g.Node { return fileRow(c, f) })),
 		pager,
 		g.If(slices.ContainsFunc(c.Files, func(f view.File) bool { return f.Name == c.Selection.File }),
-			source.NameBox(c, "rename", c.S(msgRename, path.Base(c.Selection.File)), view.Do("rename", "file", c.Selection.File))),
+			source.NameBox(c, "rename", c.S(msgRename, c.Selection.File), view.Do("rename", "file", c.Selection.File))),
 		g.If(len(c.Files) == 0, h.P(h.Class("drop"), c.T(msgDrop))),
 		h.P(h.Class("files-foot"),
 			g.If(!c.ReadOnly, h.Label(c.T(msgAddFolder), h.Input(h.ID("add-folder"), h.Type("file"), g.Attr("webkitdirectory"), h.Class("unseen")))),

@@ -139,8 +139,8 @@ func card(c *view.Context, k kind, name string, command, body g.Node) g.Node {
 	return h.Section(h.Class("card stage"),
 		h.H2(h.Class("row"), c.Chip(name), c.T(k.title)),
 		h.P(h.Class("muted about"), c.T(k.note)),
-		h.Div(command),
-		h.Div(h.Class("contents"), h.Role("group"), h.TabIndex("0"), h.Aria("label", view.Printable(name)), body))
+		h.Div(h.Class("contents"), h.Role("group"), h.TabIndex("0"), h.Aria("label", view.Printable(name)), body),
+		h.Div(command))
 }
 
 // madeBy names a stage's program, and opens to its whole command.

@@ -125,5 +125,5 @@ func assembly(c *view.Context, f view.File) g.Node {
 	if c.State[key] != "" {
 		shown, toggle = all, c.Jump(view.Set(key, ""), c.T(msgHide))
 	}
-	return g.Group{excerpt(c, f.Name, shown), g.If(hidden > 0, h.P(h.Class("toggle"), toggle))}
+	return g.Group{h.Div(h.Class("assembly"), excerpt(c, f.Name, shown)), g.If(hidden > 0, h.P(h.Class("toggle"), toggle))}
 }

@@ -1,0 +1,41 @@
+package engine
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+// Every kind of program is gone through at random, forwards and backwards, in both views of a run.
+func TestTheDebuggerDrawsEveryKindOfRun(t *testing.T) {
+	l := openLab(t)
+	moves := strings.Fields("to-main step-in step-in step-in step-over step-over step-out continue step-back step-back run-back restart")
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, c := range []struct{ example, line, atMain, atEnd string }{
+		{"relocation-i386", "", "%eip 0x80483b4", "return address: exit+"},
+		{"variables", "./prog", "%eip", "ended with status"},
+		{"lazy-binding", "", "total libcounter.so 0x0", "ended with status 0"},
+		{"dlopen", "", "__libc_start_main", "ended with status 0"},
+		{"loading", "gcc -static -o prog main.o && ./prog write", "Size Address initialised", "tried to write to"},
+	} {
+		l.do("example", "value", c.example)
+		if c.line != "" {
+			l.do("run", "value", c.line)
+		} else if l.engine.workspace.LastRun == nil {
+			l.do("run", "value", "./prog")
+		}
+		for range 25 {
+			l.do("open", "view", []string{"debugger", "memory"}[random.IntN(2)])
+			l.do(moves[random.IntN(len(moves))])
+			l.want("view", "Instructions executed")
+			if len(l.engine.notices) > 0 {
+				t.Fatalf("%s: %v", c.example, l.engine.notices)
+			}
+		}
+		l.do("open", "view", "debugger")
+		l.do("to-main")
+		l.want("view", "<main>.", c.atMain)
+		l.do("continue")
+		l.want("view", c.atEnd)
+	}
+}

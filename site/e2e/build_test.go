@@ -20,13 +20,6 @@ func (b *tab) Write(name, text string) {
 	b.Edit(text)
 }
 
-func (b *tab) wantCommand(want string) {
-	b.t.Helper()
-	if got := eval[string](b, `document.getElementById("command").value`); got != want {
-		b.t.Errorf("the Command box holds %q, want %q", got, want)
-	}
-}
-
 // One tab does all of this, since each new one would have to fetch and decode the compiler again.
 func TestTheTextbooksCommands(t *testing.T) {
 	var fetched atomic.Int64

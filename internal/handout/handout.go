@@ -59,16 +59,21 @@ func (h *handout) readZip(data []byte) error {
 		if err != nil {
 			return err
 		}
-		name := strings.ReplaceAll(entry.Name, `\`, "/")
-		// A zip does not name its encoding, and Chinese Windows writes GBK.
-		if converted, ok := source.FromGBK([]byte(entry.Name)); ok && !utf8.ValidString(entry.Name) {
-			name = strings.ReplaceAll(string(converted), `\`, "/")
-		}
-		if err := h.take(name, entry.FileInfo(), content); err != nil {
+		if err := h.take(NameInZip(entry), entry.FileInfo(), content); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// NameInZip gives an entry's name as UTF-8, with forward slashes.
+func NameInZip(entry *zip.File) string {
+	name := entry.Name
+	// A zip does not name its encoding, and Chinese Windows writes GBK.
+	if converted, ok := source.FromGBK([]byte(name)); ok && !utf8.ValidString(name) {
+		name = string(converted)
+	}
+	return strings.ReplaceAll(name, `\`, "/")
 }
 
 func (h *handout) readGzippedTar(data []byte) error {

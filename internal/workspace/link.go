@@ -103,9 +103,9 @@ func (sh *shell) gcc(args []string) int {
 	case len(line.Inputs) == 0:
 		return sh.fail(statusFailed, msgNoInputs)
 	}
-	ldArgs, dir := []string{"ld", "-o", line.Output}, runtimeDir+"/64"
+	ldArgs, dir := []string{"ld", "-o", line.Output}, RuntimeDir+"/64"
 	if line.I386 {
-		ldArgs, dir = append(ldArgs, "-m", "elf_i386"), runtimeDir+"/32"
+		ldArgs, dir = append(ldArgs, "-m", "elf_i386"), RuntimeDir+"/32"
 	}
 	inputs := slices.Concat(line.Dirs, line.Inputs)
 	if slices.Contains(line.Kinds, "-shared") {
@@ -118,8 +118,8 @@ func (sh *shell) gcc(args []string) int {
 	return sh.ld(slices.Concat(ldArgs, []string{dir + "/crt0.o"}, inputs, []string{dir + "/libmini.a"}))
 }
 
-// runtimeDir holds the built-in runtime, in the folders 32 and 64.
-const runtimeDir = "/glasslink"
+// RuntimeDir holds the built-in runtime, in the folders 32 and 64.
+const RuntimeDir = "/glasslink"
 
 // fileMap is a vfs.Source of files by absolute path.
 type fileMap map[string][]byte
@@ -128,7 +128,7 @@ func runtimeFiles(runtime func(bits int) map[string][]byte) fileMap {
 	files := fileMap{}
 	for _, bits := range []int{32, 64} {
 		for name, data := range runtime(bits) {
-			files[fmt.Sprintf("%s/%d/%s", runtimeDir, bits, name)] = data
+			files[fmt.Sprintf("%s/%d/%s", RuntimeDir, bits, name)] = data
 		}
 	}
 	return files

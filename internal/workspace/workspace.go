@@ -154,7 +154,7 @@ func accounts(home string) fileMap {
 
 // Clear removes every file and variable. What has been fetched of the pack stays.
 func (w *Workspace) Clear() {
-	w.LastRun = nil
+	w.LastRun, w.runs = nil, 0
 	w.reset()
 }
 

@@ -2,7 +2,7 @@
 //
 //	go run ./tools/examples [FOLDER...]
 //
-// With no folder it remakes every example and the runtime. It needs gcc with -m32, and ar.
+// With no folder it remakes every example and exercise, and the runtime. It needs gcc with -m32, and ar.
 package main
 
 import (
@@ -38,7 +38,8 @@ func main() {
 func allFolders(root string) []string {
 	folders := []string{filepath.Join(root, "runtime")}
 	manifests, _ := filepath.Glob(filepath.Join(root, "*", "example.toml"))
-	for _, manifest := range manifests {
+	exercises, _ := filepath.Glob(filepath.Join(root, "exercises", "*", "exercise.toml"))
+	for _, manifest := range append(manifests, exercises...) {
 		folders = append(folders, filepath.Dir(manifest))
 	}
 	return folders
@@ -48,7 +49,11 @@ func remake(folder string) error {
 	script := "sh -e build.sh"
 	if filepath.Base(folder) != "runtime" {
 		var manifest struct{ Build []string }
-		if _, err := toml.DecodeFile(filepath.Join(folder, "example.toml"), &manifest); err != nil {
+		name := "example.toml"
+		if filepath.Base(filepath.Join(folder, "..")) == "exercises" {
+			name = "exercise.toml"
+		}
+		if _, err := toml.DecodeFile(filepath.Join(folder, name), &manifest); err != nil {
 			return err
 		}
 		script = prelude + strings.Join(manifest.Build, "\n")

@@ -61,7 +61,7 @@ func madeByHostCompiler(t *testing.T, object string) bool {
 
 func binaries(t *testing.T, root string) map[string][]byte {
 	files := map[string][]byte{}
-	for _, pattern := range []string{"*/*.[oa]", "*/*.so", "runtime/*/*.[oa]"} {
+	for _, pattern := range []string{"*/*.[oa]", "*/*.so", "runtime/*/*.[oa]", "exercises/*/*.[oa]"} {
 		paths, _ := filepath.Glob(filepath.Join(root, pattern))
 		for _, path := range paths {
 			data, err := os.ReadFile(path)

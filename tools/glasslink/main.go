@@ -28,6 +28,10 @@ var commands = []command{
 	{"sh", msgShellSummary, shellCommand},
 	{"lesson", msgLessonSummary, lessonCommand},
 	{"pack", msgPackSummary, packCommand},
+	{"new", msgNewSummary, newCommand},
+	{"assign", msgAssignSummary, assignCommand},
+	{"check", msgCheckSummary, checkCommand},
+	{"export", msgExportSummary, exportCommand},
 	{"serve", msgServe, serve},
 }
 

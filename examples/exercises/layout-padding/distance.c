@@ -1,0 +1,1 @@
+long distance = 384400;

@@ -1,0 +1,6 @@
+char grade = 'A';
+
+int main(void)
+{
+    return grade;
+}

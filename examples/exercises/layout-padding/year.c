@@ -1,0 +1,1 @@
+short year = 1999;

@@ -1,0 +1,7 @@
+int report(void);
+int parse(void);
+
+int main(void)
+{
+    return report() + parse();
+}

@@ -1,0 +1,6 @@
+int scan(void);
+
+int parse(void)
+{
+    return scan();
+}

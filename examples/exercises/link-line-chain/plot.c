@@ -1,0 +1,6 @@
+int scan(void);
+
+int plot(void)
+{
+    return scan();
+}

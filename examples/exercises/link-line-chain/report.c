@@ -1,0 +1,6 @@
+int parse(void);
+
+int report(void)
+{
+    return parse();
+}

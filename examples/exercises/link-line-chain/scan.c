@@ -1,0 +1,4 @@
+int scan(void)
+{
+    return 1;
+}

@@ -1,0 +1,4 @@
+int flush(void)
+{
+    return 1;
+}

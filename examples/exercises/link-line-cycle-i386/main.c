@@ -1,0 +1,6 @@
+int save(void);
+
+int main(void)
+{
+    return save();
+}

@@ -1,0 +1,6 @@
+int flush(void);
+
+int note(void)
+{
+    return flush();
+}

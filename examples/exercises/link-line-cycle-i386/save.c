@@ -1,0 +1,6 @@
+int note(void);
+
+int save(void)
+{
+    return note();
+}

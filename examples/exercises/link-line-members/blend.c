@@ -1,0 +1,6 @@
+int clamp(void);
+
+int blend(void)
+{
+    return clamp();
+}

@@ -1,0 +1,4 @@
+int clamp(void)
+{
+    return 1;
+}

@@ -1,0 +1,6 @@
+int blend(void);
+
+int draw(void)
+{
+    return blend();
+}

@@ -1,0 +1,7 @@
+int resolve(void);
+int draw(void);
+
+int fetch(void)
+{
+    return resolve() + draw();
+}

@@ -1,0 +1,4 @@
+int hash(void)
+{
+    return 1;
+}

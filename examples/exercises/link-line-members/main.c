@@ -1,0 +1,7 @@
+int draw(void);
+int fetch(void);
+
+int main(void)
+{
+    return draw() + fetch();
+}

@@ -1,0 +1,6 @@
+int hash(void);
+
+int resolve(void)
+{
+    return hash();
+}

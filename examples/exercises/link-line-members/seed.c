@@ -1,0 +1,6 @@
+int upload(void);
+
+int seed(void)
+{
+    return upload();
+}

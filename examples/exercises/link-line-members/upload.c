@@ -1,0 +1,6 @@
+int hash(void);
+
+int upload(void)
+{
+    return hash();
+}

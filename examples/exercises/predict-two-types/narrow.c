@@ -1,0 +1,6 @@
+int balance;
+
+void close_account(void)
+{
+    balance = -1;
+}

@@ -1,0 +1,6 @@
+static long balance;
+
+void close_account(void)
+{
+    balance = -1;
+}

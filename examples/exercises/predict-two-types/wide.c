@@ -1,0 +1,6 @@
+long balance;
+
+void close_account(void)
+{
+    balance = -1;
+}

@@ -1,0 +1,6 @@
+extern int seconds;
+
+void restart(void)
+{
+    seconds = 0;
+}

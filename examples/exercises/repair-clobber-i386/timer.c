@@ -1,0 +1,6 @@
+long long seconds;
+
+void restart(void)
+{
+    seconds = 0;
+}

@@ -1,0 +1,6 @@
+int depth;
+
+int main(void)
+{
+    return depth;
+}

@@ -1,0 +1,6 @@
+int depth = 3;
+
+int deeper(void)
+{
+    return depth;
+}

@@ -1,0 +1,6 @@
+int width = 1;
+
+int main(void)
+{
+    return width;
+}

@@ -1,0 +1,6 @@
+double width = 1.0;
+
+int wider(void)
+{
+    return width;
+}

@@ -1,0 +1,6 @@
+int height;
+
+int main(void)
+{
+    return height;
+}

@@ -1,0 +1,6 @@
+int height;
+
+int higher(void)
+{
+    return height;
+}

@@ -1,0 +1,6 @@
+extern int mode;
+
+int main(void)
+{
+    return mode;
+}

@@ -1,0 +1,6 @@
+int mode = 2;
+
+int shared_mode(void)
+{
+    return mode;
+}

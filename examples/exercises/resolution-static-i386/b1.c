@@ -1,0 +1,6 @@
+int level(void);
+
+int main(void)
+{
+    return level();
+}

@@ -1,0 +1,6 @@
+int start;
+
+int main(void)
+{
+    return start;
+}

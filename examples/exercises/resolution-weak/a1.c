@@ -1,0 +1,6 @@
+int retries;
+
+int main(void)
+{
+    return retries;
+}

@@ -1,0 +1,6 @@
+int retries;
+
+int again(void)
+{
+    return retries;
+}

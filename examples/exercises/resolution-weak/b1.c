@@ -1,0 +1,6 @@
+__attribute__((weak)) int timeout = 30;
+
+int main(void)
+{
+    return timeout;
+}

@@ -1,0 +1,6 @@
+__attribute__((weak)) int port = 80;
+
+int main(void)
+{
+    return port;
+}

@@ -1,0 +1,6 @@
+int port;
+
+int listen_on(void)
+{
+    return port;
+}

@@ -1,0 +1,12 @@
+int desk;
+int ticket(void);
+
+void ring(void)
+{
+    desk++;
+}
+
+int main(void)
+{
+    return ticket();
+}

@@ -1,0 +1,7 @@
+void push(int item);
+
+int main(void)
+{
+    push(7);
+    return 0;
+}

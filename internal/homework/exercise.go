@@ -1,0 +1,284 @@
+// Package homework reads exercises, and marks students' work on them.
+//
+// No answer is stored. A Grader poses a question by linking and running the exercise's files,
+// and marks an answer against what the linker recorded. Each kind of question has a file here.
+package homework
+
+import (
+	"cmp"
+	"io/fs"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"glasslink/examples"
+	"glasslink/internal/view/lang"
+)
+
+// The names that have a meaning in an exercise's folder.
+const (
+	ManifestName   = "exercise.toml"
+	AssignmentName = "assignment.toml" // in a handout that was made for one student
+	AnswersName    = "answers.txt"
+	SecretName     = "secret.txt"
+	SolutionName   = "solution"
+)
+
+const (
+	formatVersion       = 1
+	maxQuestions        = 50
+	maxExerciseBytes    = 64 << 20
+	defaultInstructions = 20_000_000
+	maxInstructions     = 1_000_000_000
+)
+
+// An Exercise is a teacher's questions, and the files that they are about. It is never changed.
+type Exercise struct {
+	ID           string
+	Title, Intro examples.Text
+	// Toolchain is the compiler of the pack that it needs, or "" if it needs none.
+	Toolchain string
+	// Hints and Verdicts say what a student is told while working.
+	Hints, Verdicts bool
+	Questions       []*Question
+	// Student is set if the files were made for one student.
+	Student *Student
+	// Secret is the teacher's. It is in no handout.
+	Secret string
+
+	files        map[string][]byte // with the manifest
+	runtime      int
+	instructions uint64
+	variations   []variation
+	varied       bool // files are a student's copy
+}
+
+// A Student is who did some work.
+type Student struct {
+	Number string `json:"number"`
+	Name   string `json:"name"`
+}
+
+// A Question is one [[question]] of the manifest.
+type Question struct {
+	ID, Kind string
+	Points   float64
+	Text     examples.Text
+
+	form   form
+	source *table
+}
+
+// A form is what a question's kind makes of its keys.
+type form interface {
+	pose(g *Grader, s *Sheet) error
+}
+
+// kinds has each kind's reader.
+var kinds = map[string]func(*table, *Exercise) form{
+	"symbols":    readSymbols,
+	"resolution": readResolution,
+	"link-line":  readLinkLine,
+	"relocation": readRelocation,
+	"layout":     readLayout,
+	"predict":    readPredict,
+	"repair":     readRepair,
+	"lab":        readLab,
+}
+
+// ReadFolder reads the exercise at the top of a file system.
+func ReadFolder(folder fs.FS) (*Exercise, error) {
+	if _, err := fs.Stat(folder, ManifestName); err != nil {
+		return nil, errNoManifest
+	}
+	files, room := map[string][]byte{}, int64(maxExerciseBytes)
+	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || name == "." {
+			return err
+		}
+		if entry.IsDir() && isPrivate(name+"/") {
+			return fs.SkipDir
+		}
+		info, err := fs.Stat(folder, name)
+		if err != nil || !info.Mode().IsRegular() {
+			return err
+		}
+		if room -= info.Size(); room < 0 {
+			return Say(lang.M("an exercise's files may take %d MiB at most", "一个练习的文件最多只能占 %d MiB"), maxExerciseBytes>>20)
+		}
+		files[name], err = fs.ReadFile(folder, name)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return Read(files)
+}
+
+var errNoManifest = Say(lang.M("there is no exercise.toml, so this is not an exercise", "没有 exercise.toml，因此这不是一个练习"))
+
+// isPrivate tells the names that students must not get: the solution, the secret, and the rosters,
+// handouts and submissions that a teacher may keep beside them. A folder's name ends in a slash.
+func isPrivate(name string) bool {
+	name = strings.ToLower(name)
+	return strings.HasPrefix(name, SolutionName+"/") || strings.HasPrefix(name, SolutionName+"s/") ||
+		strings.HasPrefix(name, SecretName) || name == AnswersName || hasSuffix(name, ".csv", ".xlsx", ".xls", ".zip", ".json") || isClutter(name)
+}
+
+var identifier = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`)
+
+// Read reads an exercise from its files, which may lie inside one wrapping folder.
+// It links nothing: Grader.Pose finds the mistakes that take a link.
+func Read(files map[string][]byte) (*Exercise, error) {
+	folder, ok := manifestFolder(slices.Collect(maps.Keys(files)))
+	if !ok {
+		return nil, errNoManifest
+	}
+	x := &Exercise{files: map[string][]byte{}, Secret: strings.TrimSpace(Text(files[folder+SecretName]))}
+	for name, data := range files {
+		if name, inside := strings.CutPrefix(name, folder); inside && !isPrivate(name) {
+			if !fs.ValidPath(name) || strings.Contains(name, `\`) {
+				return nil, InFile(name, errOutside)
+			}
+			x.files[name] = data
+		}
+	}
+	t, err := readTOML(ManifestName, x.files[ManifestName])
+	if err != nil {
+		return nil, err
+	}
+	if err := x.readAssignment(); err != nil {
+		return nil, err
+	}
+	if x.readManifest(t); t.mistake != nil {
+		return nil, t.mistake
+	}
+	return x, nil
+}
+
+var errOutside = Say(lang.M("the name leads outside its folder", "该名字指向其文件夹之外"))
+
+// IsExercise tells whether some files' names are those of an exercise.
+func IsExercise(names []string) bool {
+	_, ok := manifestFolder(names)
+	return ok
+}
+
+// manifestFolder gives the outermost folder that holds a manifest, with its slash.
+func manifestFolder(names []string) (folder string, found bool) {
+	for _, name := range slices.Sorted(slices.Values(names)) {
+		dir, ok := strings.CutSuffix(name, ManifestName)
+		if ok && (dir == "" || strings.HasSuffix(dir, "/")) && !isClutter(name) && (!found || len(dir) < len(folder)) {
+			folder, found = dir, true
+		}
+	}
+	return folder, found
+}
+
+func (x *Exercise) readManifest(t *table) {
+	t.version()
+	x.ID, x.Title, x.Intro = readID(t, ""), t.text("title"), t.text("intro")
+	x.Toolchain = t.word("toolchain", "")
+	x.Verdicts = value(t, "verdicts", true, "false")
+	x.Hints = value(t, "hints", true, "false") && x.Verdicts
+	x.instructions = uint64(t.integer("instructions", defaultInstructions, 1, maxInstructions))
+	if x.runtime = int(value[int64](t, "runtime", 0, "64")); t.has("runtime") {
+		t.oneOf("runtime", strconv.Itoa(x.runtime), "32", "64")
+	}
+	value[any](t, "build", nil, "") // a note of how the objects were made
+	variations, questions := t.tables("vary"), t.tables("question")
+	t.finish()
+	t.require("id", "title", "question")
+
+	for _, v := range variations {
+		x.variations = append(x.variations, readVariation(v, x))
+	}
+	for i, q := range questions {
+		question := readQuestion(q, x, strconv.Itoa(i+1))
+		if slices.ContainsFunc(x.Questions, func(other *Question) bool { return other.ID == question.ID }) {
+			q.fail("id", lang.M("another question has the id %s", "另一道题的 id 也是 %s"), question.ID)
+		}
+		x.Questions = append(x.Questions, question)
+	}
+}
+
+func readID(t *table, otherwise string) string {
+	id := t.word("id", otherwise)
+	if t.has("id") && (!identifier.MatchString(id) || slices.Contains(reservedKeys, id)) {
+		t.fail("id", lang.M("an id has up to 64 small letters, digits, - and _, and is none of: %s", "id 由至多 64 个小写字母、数字、- 和 _ 组成，且不能是：%s"),
+			strings.Join(reservedKeys, ", "))
+	}
+	return id
+}
+
+func readQuestion(t *table, x *Exercise, number string) *Question {
+	q := &Question{ID: readID(t, number), Kind: t.word("kind", ""), Text: t.text("text"), source: t}
+	if whole, ok := t.values["points"].(int64); ok {
+		t.values["points"] = float64(whole)
+	}
+	const mostPoints = 1000
+	if q.Points = value(t, "points", 1.0, "2"); !(q.Points >= 0 && q.Points <= mostPoints) {
+		t.fail("points", msgOutOfRange, "points", 0, mostPoints)
+	}
+	t.require("kind")
+	if t.oneOf("kind", q.Kind, slices.Sorted(maps.Keys(kinds))...); t.mistake == nil {
+		q.form = kinds[q.Kind](t, x)
+	}
+	// A misspelt key explains a missing one, so it is the mistake to report.
+	missing := t.mistake
+	if q.form != nil {
+		t.mistake = nil
+		t.finish()
+		t.mistake = cmp.Or(t.mistake, missing)
+	}
+	return q
+}
+
+// need checks that the files which a key names are in the exercise.
+func (x *Exercise) need(t *table, key string, names ...string) {
+	for _, name := range names {
+		if _, ok := x.files[name]; !ok {
+			t.fail(key, msgNoSuchFile, name)
+		}
+	}
+}
+
+var msgNoSuchFile = lang.M("the exercise has no file %s", "练习中没有文件 %s")
+
+// Files gives the files that a student works on, with the runtime if the exercise uses it.
+func (x *Exercise) Files() map[string][]byte {
+	files := maps.Clone(x.files)
+	delete(files, ManifestName)
+	delete(files, AssignmentName)
+	maps.Copy(files, runtimes[x.runtime])
+	return files
+}
+
+var runtimes = map[int]map[string][]byte{32: examples.Runtime(32), 64: examples.Runtime(64)}
+
+// Handout gives the folder that Read turns back into this exercise, less the secret.
+func (x *Exercise) Handout() map[string][]byte {
+	files := maps.Clone(x.files)
+	maps.Copy(files, runtimes[x.runtime])
+	return files
+}
+
+// Points is the sum of the questions' points.
+func (x *Exercise) Points() (sum float64) {
+	for _, q := range x.Questions {
+		sum += q.Points
+	}
+	return round(sum)
+}
+
+// HandIn lists the files that a student hands in, besides the answers.
+func (x *Exercise) HandIn() (names []string) {
+	for _, q := range x.Questions {
+		if f, ok := q.form.(interface{ handIn() []string }); ok {
+			names = append(names, f.handIn()...)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}

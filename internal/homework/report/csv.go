@@ -1,0 +1,60 @@
+package report
+
+import (
+	"encoding/csv"
+	"slices"
+	"strings"
+
+	"glasslink/internal/homework"
+	"glasslink/internal/view"
+)
+
+func beginCSV(r *Report) {
+	r.printf("\ufeff") // without it, Excel garbles Chinese names
+	row := []string{"number", "name", "submission", "score", "points"}
+	for _, q := range r.exercise.Questions {
+		row = append(row, "q:"+q.ID)
+	}
+	r.row(append(row, "notes"))
+}
+
+// mishaps are the slips that are about the submission, and not about linking.
+var mishaps = []string{"unreadable", "limit", "fault", "no-number", "forbidden-change", "size-changed"}
+
+// Notes says what a teacher should know of a result, besides its marks.
+func (r *Report) Notes(result *homework.Result) string {
+	notes := r.sayAll(result.Notes)
+	for _, mark := range result.Marks {
+		for _, v := range mark.Verdicts {
+			if slices.Contains(mishaps, v.Slip) {
+				notes = append(notes, strings.Join(strings.Fields(mark.ID+": "+v.Hint.In(r.lang)+" "+v.Detail), " "))
+			}
+		}
+	}
+	return strings.Join(notes, " | ")
+}
+
+func addCSV(r *Report, result *homework.Result) {
+	row := []string{cell(result.Number), cell(result.Name), cell(result.Source), Points(result.Score), Points(result.Points)}
+	for _, mark := range result.Marks {
+		row = append(row, Points(mark.Score))
+	}
+	r.row(append(row, cell(r.Notes(result))))
+}
+
+// cell keeps a student's text from being a formula, also where a spreadsheet splits at semicolons.
+func cell(text string) string {
+	parts := strings.Split(view.Printable(text), ";")
+	for i, part := range parts {
+		if start := strings.TrimLeft(homework.Narrow(part), `" `); start != "" && strings.ContainsAny(start[:1], "=+-@") {
+			parts[i] = "'" + part
+		}
+	}
+	return strings.Join(parts, ";")
+}
+
+func (r *Report) row(cells []string) {
+	if r.err == nil {
+		r.err = csv.NewWriter(r.out).WriteAll([][]string{cells})
+	}
+}

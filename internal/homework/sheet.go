@@ -1,0 +1,246 @@
+package homework
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"glasslink/internal/view"
+	"glasslink/internal/view/lang"
+	"glasslink/internal/view/problem"
+)
+
+// A Sheet is a question as it is put to a student, and the means to mark it.
+type Sheet struct {
+	*Question
+	Task  *Phrase // what this kind of question asks
+	Line  string  // the commands that it is about; Fill puts in the student's number
+	Goal  string  // what the program must print, likewise
+	Facts []Fact  // what the student is given
+	Edits []Edit  // the files to change
+	// Columns head the blanks, if the items are the rows of a table.
+	Columns []*Phrase
+	Items   []Item
+
+	exercise *Exercise
+}
+
+// A Fact is something given, such as a symbol's address.
+type Fact struct {
+	Name  *Phrase
+	Value string
+}
+
+// An Edit is a file that the student may change.
+type Edit struct {
+	File     string
+	Sections []string // of an object, the only ones that may change; nil for any change
+}
+
+// An Item is the smallest thing that earns marks. A question's items have equal shares.
+type Item struct {
+	Label  *Phrase
+	Blanks []Blank // none if the answer is a file
+
+	judge func(*Grader, *Submission) Verdict
+}
+
+// A Blank is a place for an answer.
+type Blank struct {
+	ID      string   // its name in answers.txt
+	Key     string   // a right answer, as computed
+	Choices []Choice // nil if anything may be typed
+	Example string   // shows the form of an answer
+}
+
+// A Choice is one of a blank's few answers.
+type Choice struct {
+	Value string
+	Label *Phrase
+}
+
+// Status is how an item stands.
+type Status string
+
+// The statuses.
+const (
+	Right      Status = "right"
+	Wrong      Status = "wrong"
+	Unanswered Status = "unanswered"
+)
+
+// A Verdict is the mark for one item.
+type Verdict struct {
+	Label  *Phrase
+	Status Status
+	// Slip names the likely mistake behind a wrong answer, and Hint explains it.
+	Slip   string
+	Hint   *Phrase
+	Detail string // what a tool said
+	Blank  string // the blank that the hint is about, in a row of several
+	Show   Show
+}
+
+// Show is the way to a view that makes a mistake plain.
+type Show struct {
+	Line      string // to run first, if any
+	View      string
+	Selection view.Selection
+}
+
+var (
+	right      = Verdict{Status: Right}
+	unanswered = Verdict{Status: Unanswered}
+)
+
+func slip(name string, m lang.Message, args ...any) Verdict {
+	return Verdict{Status: Wrong, Slip: name, Hint: Say(m, args...)}
+}
+
+func (v Verdict) showing(s Show) Verdict {
+	if v.Status == Wrong {
+		v.Show = s
+	}
+	return v
+}
+
+func (v Verdict) quoting(detail string) Verdict {
+	v.Detail = view.PrintableText(strings.TrimSpace(detail))
+	return v
+}
+
+// ask adds an item of one blank. judge gets an answer that is not empty.
+func (s *Sheet) ask(label *Phrase, blank Blank, judge func(g *Grader, answer string) Verdict) {
+	s.Items = append(s.Items, Item{label, []Blank{blank}, func(g *Grader, work *Submission) Verdict {
+		if answer := work.answer(blank.ID); answer != "" {
+			return judge(g, answer)
+		}
+		return unanswered
+	}})
+}
+
+func (s *Sheet) blankID(parts ...string) string {
+	return strings.ToLower(strings.Join(append([]string{s.ID}, parts...), "."))
+}
+
+func (s *Sheet) give(name *Phrase, format string, args ...any) {
+	s.Facts = append(s.Facts, Fact{name, fmt.Sprintf(format, args...)})
+}
+
+// mistake reports the teacher's mistake, at the line of one of the question's keys.
+func (s *Sheet) mistake(key string, m lang.Message, args ...any) error {
+	return s.source.at(key, Say(m, args...))
+}
+
+const numberMark = "{number}"
+
+// Fill puts a student's number in a text.
+func Fill(text, number string) string { return strings.ReplaceAll(text, numberMark, number) }
+
+// FillLine puts a student's number in a shell line, as one word.
+func FillLine(line, number string) string { return Fill(line, problem.Line([]string{number})) }
+
+// Pose works out a question's answers. Its errors are the exercise's, or the toolchain's.
+func (g *Grader) Pose(x *Exercise, q *Question) (*Sheet, error) {
+	if s := g.posed[q]; s != nil && s.exercise == x {
+		return s, nil
+	}
+	s := &Sheet{Question: q, exercise: x}
+	g.failure = nil
+	err := q.form.pose(g, s)
+	if g.failure != nil {
+		return nil, g.failure
+	}
+	if err != nil {
+		return nil, err
+	}
+	if g.posed == nil {
+		g.posed = map[*Question]*Sheet{}
+	}
+	g.posed[q] = s
+	return s, nil
+}
+
+// PoseAll poses each of an exercise's questions.
+func (g *Grader) PoseAll(x *Exercise) ([]*Sheet, error) {
+	sheets := make([]*Sheet, len(x.Questions))
+	for i, q := range x.Questions {
+		var err error
+		if sheets[i], err = g.Pose(x, q); err != nil {
+			return nil, err
+		}
+	}
+	return sheets, nil
+}
+
+// A Mark is the marks for one question.
+type Mark struct {
+	*Question
+	Score    float64
+	Verdicts []Verdict // one for each item
+}
+
+// Mark marks one question. An error is no fault of the student's.
+func (g *Grader) Mark(s *Sheet, work *Submission) (Mark, error) {
+	mark, earned := Mark{Question: s.Question}, 0
+	g.failure = nil
+	for _, item := range s.Items {
+		v := g.judge(item, work)
+		if v.Label = item.Label; v.Status == Right {
+			earned++
+		}
+		mark.Verdicts = append(mark.Verdicts, v)
+	}
+	mark.Score = round(s.Points * float64(earned) / float64(len(s.Items)))
+	return mark, g.failure
+}
+
+// judge keeps a fault that one student's file provokes from ending the class's grading.
+func (g *Grader) judge(item Item, work *Submission) (v Verdict) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			g.builder = nil
+			v = slip("fault", lang.M("glasslink met a fault of its own on this answer (%s): mark it by hand.", "glasslink 处理此答案时自身出现故障（%s），请人工评分。"), fmt.Sprint(cause))
+		}
+	}()
+	return item.judge(g, work)
+}
+
+func round(points float64) float64 { return math.Round(points*100) / 100 }
+
+// A Result is the marks for one submission.
+type Result struct {
+	Source string
+	Student
+	Score, Points float64
+	Notes         []*Phrase // what was wrong with the submission as a whole
+	Marks         []Mark
+}
+
+// Grade marks a submission. An error is no fault of the student's.
+func (g *Grader) Grade(x *Exercise, work *Submission) (*Result, error) {
+	if x.Student != nil {
+		own := *work
+		own.Student, work = *x.Student, &own
+	}
+	r := &Result{Source: work.Source, Student: work.Student, Points: x.Points(), Notes: slices.Clone(work.Notes)}
+	if x.Personal() {
+		x = x.For(work.Student)
+	}
+	sheets, err := g.PoseAll(x)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range sheets {
+		mark, err := g.Mark(s, work)
+		if err != nil {
+			return nil, err
+		}
+		r.Marks, r.Score = append(r.Marks, mark), round(r.Score+mark.Score)
+	}
+	if strays := work.strays(sheets); len(strays) > 0 {
+		r.Notes = append(r.Notes, Say(lang.M("no question has a blank called %s", "没有哪道题有名为 %s 的空"), shorten(strings.Join(strays, ", "), 200)))
+	}
+	return r, nil
+}

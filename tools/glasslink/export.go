@@ -1,0 +1,134 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"debug/elf"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"glasslink/internal/homework"
+	"glasslink/internal/view"
+	"glasslink/internal/view/lang"
+	"glasslink/internal/workspace"
+)
+
+var (
+	msgExportSummary = lang.M("Pack an exercise for students, or as a Gradescope autograder", "把练习打包给学生，或打包为 Gradescope 自动评分器")
+	msgExportUsage   = lang.M(`Usage: glasslink export --handout EXERCISE [-o FILE.zip]
+       glasslink export --gradescope EXERCISE [-o FILE.zip]
+
+  --handout       one zip for all students, without the solution
+  --gradescope    an autograder to upload; it holds the secret
+  --program FILE  glasslink built for x86-64 Linux, if this one is not
+  --secret FILE   the secret that assign used (EXERCISE/secret.txt)
+  --pack DIR      the toolchain pack, if the exercise needs one
+  --lang en|zh    the language of the questions and of the feedback`, `用法：glasslink export --handout 练习 [-o 文件.zip]
+      glasslink export --gradescope 练习 [-o 文件.zip]
+
+  --handout       发给所有学生的同一个 zip，不含参考答案
+  --gradescope    可直接上传的自动评分器，其中含有密钥
+  --program 文件  为 x86-64 Linux 构建的 glasslink（如果当前程序不是）
+  --secret 文件   assign 所用的密钥（默认为“练习/secret.txt”）
+  --pack 目录     工具链包（如果练习需要）
+  --lang en|zh    题目和反馈的语言`)
+	msgExported = lang.M("Wrote %s.", "已写入 %s。")
+)
+
+// Gradescope unpacks the zip in /autograder/source, and runs a copy of this from /autograder.
+const runAutograder = `#!/bin/sh
+set -e
+cd "$(dirname "$0")"
+chmod +x source/glasslink
+source/glasslink check --format gradescope --lang %s --pack source/pack \
+    --metadata submission_metadata.json source/exercise submission > results/results.json
+`
+
+func exportCommand(args []string) int {
+	t := newTeacher("export")
+	handout, gradescope := t.Bool("handout", false, ""), t.Bool("gradescope", false, "")
+	output, program := t.String("o", "", ""), t.String("program", "", "")
+	return t.do(args, msgExportUsage, func(operands []string) error {
+		if len(operands) != 1 || *handout == *gradescope {
+			return errUsage
+		}
+		x, err := t.open(operands[0])
+		if err != nil {
+			return err
+		}
+		var files []workspace.File
+		name := cmp.Or(*output, x.ID+"-handout.zip")
+		if *handout {
+			files, err = t.commonHandout(x)
+		} else {
+			name = cmp.Or(*output, x.ID+"-autograder.zip")
+			files, err = t.autograder(x, *program)
+		}
+		if err == nil {
+			err = writeZip(name, files)
+		}
+		if err == nil {
+			fmt.Println(view.Say(t.lang, msgExported, name))
+		}
+		return err
+	})
+}
+
+func (t *teacher) commonHandout(x *homework.Exercise) ([]workspace.File, error) {
+	if x.Personal() && x.Secret != "" {
+		return nil, homework.Say(lang.M("this exercise has a secret, so each student's files differ: use “glasslink assign”", "本练习有密钥，每个学生的文件各不相同：请使用“glasslink assign”"))
+	}
+	files, err := t.handoutFor(t.grader(), x, homework.Student{})
+	return inFolder(x.ID+"/", files), err
+}
+
+func (t *teacher) autograder(x *homework.Exercise, program string) ([]workspace.File, error) {
+	for _, warning := range t.grader().Warnings(x) {
+		t.say(warning)
+	}
+	binary, err := linuxProgram(program)
+	if err != nil {
+		return nil, err
+	}
+	exercise := x.Handout()
+	if x.Secret != "" {
+		exercise[homework.SecretName] = []byte(x.Secret + "\n")
+	}
+	files := append(inFolder("exercise/", exercise),
+		workspace.File{Name: "glasslink", Data: binary, Executable: true},
+		workspace.File{Name: "setup.sh", Data: []byte("#!/bin/sh\n# glasslink needs nothing installed.\n"), Executable: true},
+		workspace.File{Name: "run_autograder", Data: fmt.Appendf(nil, runAutograder, t.lang.Tag()), Executable: true})
+	if x.Toolchain == "" {
+		return files, nil
+	}
+	for _, entry := range homework.ListFolder(os.DirFS(t.pack)) {
+		if entry.Open == nil {
+			continue
+		}
+		data, err := os.ReadFile(filepath.Join(t.pack, entry.Path))
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, workspace.File{Name: "pack/" + entry.Path, Data: data})
+	}
+	return files, nil
+}
+
+// linuxProgram reads the glasslink that Gradescope will run: the one named, or else this one.
+func linuxProgram(name string) (data []byte, err error) {
+	if name == "" {
+		name, err = os.Executable()
+	}
+	if err == nil {
+		data, err = os.ReadFile(name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if file, err := elf.NewFile(bytes.NewReader(data)); err != nil || file.Machine != elf.EM_X86_64 {
+		return nil, homework.Say(lang.M("%s does not run on x86-64 Linux, as Gradescope needs: give --program with a glasslink that does",
+			"%s 不能在 Gradescope 所用的 x86-64 Linux 上运行：请用 --program 指定一个可以运行的 glasslink"), name)
+	}
+	return data, nil
+}

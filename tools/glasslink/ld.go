@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"glasslink/internal/view/explain"
@@ -17,12 +18,9 @@ import (
 var msgLD = lang.M("link objects and libraries, as GNU ld does", "像 GNU ld 一样链接目标文件和库")
 
 func ldCommand(args []string) int {
-	// Nearly all that a link allocates is in use until it ends, so collecting early only wastes time.
-	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(768 << 20)
-
+	postponeCollection()
 	files := &inputFiles{}
-	result := linker.Link(linker.Request{Args: args, Files: files, SameFile: files.same, Getenv: os.Getenv})
+	result := linker.Link(linker.Request{Args: args, Files: files, Buffer: outputBuffer, SameFile: files.same, Getenv: os.Getenv})
 	l := locale()
 	if result.Language != "" {
 		l = lang.Parse(result.Language)
@@ -54,6 +52,16 @@ func ldCommand(args []string) int {
 		return 1
 	}
 	return 0
+}
+
+// postponeCollection keeps the garbage collector off until the heap is large. Nearly all that a link
+// allocates is in use until it ends, so collecting early only wastes time.
+func postponeCollection() {
+	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(400<<20)
+	runtime.AddCleanup(new([64]byte), func(struct{}) {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(limit)
+	}, struct{}{})
 }
 
 func cannotWrite(path string, err error) diag.Diagnostic {

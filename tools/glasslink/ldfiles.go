@@ -75,6 +75,7 @@ func writeWhole(path string, data []byte, mode fs.FileMode) error {
 	if err != nil {
 		return err
 	}
+	reserve(f, len(data))
 	_, err = f.Write(data)
 	if err = cmp.Or(err, f.Close()); err == nil {
 		err = os.Rename(temporary, path)

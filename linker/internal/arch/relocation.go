@@ -25,6 +25,14 @@ type Operands struct{ S, L, Z, G, GOT, A, P, TP, TLS uint64 }
 
 // Evaluate is the heart of relocation. If terms is not nil, it also writes down its working.
 func (f Formula) Evaluate(o *Operands, terms *[]record.Term) (sum uint64) {
+	if terms == nil { // the two formulas that make up nearly all of any link
+		switch f {
+		case S | A:
+			return o.S + o.A
+		case S | A | MinusP:
+			return o.S + o.A - o.P
+		}
+	}
 	term := func(bit Formula, name string, value uint64) {
 		if f&bit == 0 {
 			return
@@ -99,8 +107,8 @@ func (h Howto) Relaxable() Howto { h.Rewritable = true; return h }
 func (h Howto) TLS(slot Slot) Howto { h.ThreadLocal, h.Slot = true, slot; return h }
 
 // Fits tells whether value survives being cut to the field's width.
-func (h Howto) Fits(value uint64) bool {
-	bits := 8 * h.Width
+func (h *Howto) Fits(value uint64) bool {
+	bits := 8 * uint(h.Width) & 63
 	switch h.Range {
 	case Signed:
 		return (value+1<<(bits-1))>>bits == 0

@@ -93,14 +93,21 @@ type Relocs struct {
 	Rela  bool // the entries have addends; otherwise each addend is in the bytes to be patched
 }
 
-// At reads entry i.
-func (r *Relocs) At(i int) Reloc {
-	if r.Class == ELF64 && r.Rela {
+// At gives entry i.
+func (r *Relocs) At(i int) (entry Reloc) {
+	r.Read(i, &entry)
+	return entry
+}
+
+// Read is At without the copy, which shows in the loops that read millions.
+func (r *Relocs) Read(i int, entry *Reloc) {
+	if r.Rela {
 		b := (*[24]byte)(r.Table[i*24:])
-		return Reloc{Offset: le.Uint64(b[0:]), Type: le.Uint32(b[8:]), Symbol: le.Uint32(b[12:]), Addend: int64(le.Uint64(b[16:]))}
+		entry.Offset, entry.Type, entry.Symbol, entry.Addend = le.Uint64(b[0:]), le.Uint32(b[8:]), le.Uint32(b[12:]), int64(le.Uint64(b[16:]))
+		return
 	}
 	// x86-64 always uses RELA and i386 always REL; object.Parse refuses the other two forms.
 	b := (*[8]byte)(r.Table[i*8:])
 	info := le.Uint32(b[4:])
-	return Reloc{Offset: uint64(le.Uint32(b[0:])), Type: info & 0xff, Symbol: info >> 8}
+	entry.Offset, entry.Type, entry.Symbol, entry.Addend = uint64(le.Uint32(b[0:])), info&0xff, info>>8, 0
 }

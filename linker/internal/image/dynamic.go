@@ -37,7 +37,9 @@ func (im *Image) writeLoaderRelocs(lists [][]elfio.Reloc) (relative int) {
 		copies = append(copies, elfio.Reloc{Offset: im.addresses[id], Type: types.Copy, Symbol: im.t.Entry(id).Dynamic})
 	}
 	// The loader remembers its last look-up, so entries for one symbol go together.
-	slices.SortFunc(symbolic, func(a, b elfio.Reloc) int { return cmp.Or(cmp.Compare(a.Symbol, b.Symbol), cmp.Compare(a.Offset, b.Offset)) })
+	slices.SortFunc(symbolic, func(a, b elfio.Reloc) int {
+		return cmp.Or(cmp.Compare(a.Symbol, b.Symbol), cmp.Compare(a.Offset, b.Offset))
+	})
 	for _, r := range slices.Concat(symbolic, copies, ifuncs) {
 		w.Reloc(r)
 	}

@@ -104,12 +104,12 @@ func (im *Image) makeBatches() (batches []batch) {
 }
 
 func (im *Image) writeBatch(b *batch) {
-	r, owners := im.newRelocator(), resolve.Owners{Program: im.p}
+	r := im.newRelocator()
 	for _, id := range b.sections {
 		if int(id) >= im.p.NumSections {
 			continue
 		}
-		f, i := owners.Of(id)
+		f, i := im.p.Owner(id)
 		if out := im.copySection(id, f.Object.Contents(i)); f.Object.HasRelocs(i) && im.p.Options.Kind != record.Relocatable {
 			r.apply(f, i, out, b)
 		}

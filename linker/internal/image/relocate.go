@@ -140,9 +140,11 @@ func (r *relocator) evaluate() {
 		o.Z = im.p.Size(r.Symbol)
 	}
 	r.outcome = record.Applied
-	if work := im.t.LoaderWork(r.Symbol, r.Use()); work != tables.NoWork {
-		r.leaveToLoader(work, formula)
-		return
+	if im.t.MayNeedLoader(&r.Walk) {
+		if work := im.t.LoaderWork(r.Symbol, r.Use()); work != tables.NoWork {
+			r.leaveToLoader(work, formula)
+			return
+		}
 	}
 	switch r.value = formula.Evaluate(o, r.terms); {
 	case r.Traits&tables.Unresolved != 0:

@@ -99,12 +99,12 @@ func (b *builder) sort(ids []resolve.SectionID, order sections.Order) {
 	})
 }
 
-func (b *builder) header(id resolve.SectionID, owners *resolve.Owners) elfio.SectionHeader {
+func (b *builder) header(id resolve.SectionID) elfio.SectionHeader {
 	if kind := int(id) - b.p.NumSections; kind >= 0 {
 		m := &b.t.Made[kind]
 		return elfio.SectionHeader{Type: m.Type, Flags: m.Flags, Align: m.Align, EntrySize: m.EntrySize, Size: m.Size}
 	}
-	f, i := owners.Of(id)
+	f, i := b.p.Owner(id)
 	return f.Object.Section(i)
 }
 
@@ -113,9 +113,8 @@ const tooLarge = 4 * input.MaxSize
 
 // lineUp places an output's sections one after another, each at its alignment.
 func (b *builder) lineUp(o *Output) {
-	owners := &resolve.Owners{Program: b.p}
 	for i, id := range o.Sections {
-		h := b.header(id, owners)
+		h := b.header(id)
 		o.absorb(h, i == 0)
 		if cut := b.cuts.Of(id); cut != nil {
 			if h.Size = cut.Size; h.Size == 0 {

@@ -93,8 +93,9 @@ func (t gnuTable) compare(a, b gnuEntry, level int) int {
 }
 
 func (t gnuTable) areNeighbours(a, b gnuEntry, level int) bool {
-	const lastPromised = 4 // larger links have no promised order, and should not pay for one
-	if level > lastPromised {
+	// The order is promised only for a small link with libc and its loader at most. Others should not pay.
+	const lastPromised, libc = 4, 2
+	if level > lastPromised || len(t.p.loaded) > libc {
 		return true
 	}
 	if t.buckets[level] == nil {

@@ -6,9 +6,7 @@
 package resolve
 
 import (
-	"cmp"
 	"debug/elf"
-	"slices"
 
 	"glasslink/linker/internal/arch"
 	"glasslink/linker/internal/elfio"
@@ -56,6 +54,9 @@ type Program struct {
 	Journal     *Journal // nil unless the record was asked for
 
 	names          nameTable
+	loaded         []*File  // shared libraries whose symbols are in the table
+	localOwners    []FileID // by SymbolID, less the number of globals
+	sectionOwners  []FileID // by SectionID
 	arrivals       uint32
 	versionedNames []versionedName
 }
@@ -192,8 +193,7 @@ func (p *Program) Source(id SymbolID) (*File, int) {
 		}
 		return nil, 0
 	}
-	after, _ := slices.BinarySearchFunc(p.Objects, id+1, func(f *File, id SymbolID) int { return cmp.Compare(f.FirstLocal, id) })
-	f := p.Objects[after-1]
+	f := p.Files[p.localOwners[int(id)-len(p.Globals)]]
 	return f, int(id - f.FirstLocal)
 }
 
@@ -239,23 +239,8 @@ func (p *Program) SectionOf(f *File, raw elfio.Symbol) SectionID {
 
 // Owner gives the object that an input section belongs to, and its index there.
 func (p *Program) Owner(id SectionID) (*File, int) {
-	after, _ := slices.BinarySearchFunc(p.Objects, id+1, func(f *File, id SectionID) int { return cmp.Compare(f.FirstSection, id) })
-	f := p.Objects[after-1]
+	f := p.Files[p.sectionOwners[id]]
 	return f, int(id - f.FirstSection)
-}
-
-// Owners is Owner for a caller whose sections mostly come from the same file as the one before.
-type Owners struct {
-	*Program
-	last *File
-}
-
-// Of gives the object that an input section belongs to, and its index there.
-func (o *Owners) Of(id SectionID) (*File, int) {
-	if o.last == nil || id < o.last.FirstSection || id >= o.last.SectionID(o.last.Object.NumSections) {
-		o.last, _ = o.Owner(id)
-	}
-	return o.last, int(id - o.last.FirstSection)
 }
 
 // FileName names a file for a message.

@@ -39,7 +39,6 @@ type scanner struct {
 	abandoned   bool // past a limit, so nothing more is read
 	searchDirs  []string
 	opened      map[string]*File // archives and libraries, by path
-	loaded      []*File          // shared libraries whose symbols are in the table
 	wraps       map[SymbolID]SymbolID
 	versioned   []SymbolID // objects' references to a particular version: name@V
 	lost        []lostDefinition
@@ -266,5 +265,14 @@ func (s *scanner) numberLocals() {
 	for _, f := range s.Objects {
 		f.FirstLocal = SymbolID(s.NumSymbols)
 		s.NumSymbols += f.Object.FirstGlobal
+	}
+	s.localOwners, s.sectionOwners = make([]FileID, 0, s.NumSymbols-len(s.Globals)), make([]FileID, 0, s.NumSections)
+	for _, f := range s.Objects {
+		for range f.Object.FirstGlobal {
+			s.localOwners = append(s.localOwners, f.ID)
+		}
+		for range f.Object.NumSections {
+			s.sectionOwners = append(s.sectionOwners, f.ID)
+		}
 	}
 }

@@ -35,6 +35,12 @@ const (
 	AddModule      // add the offset of this library's thread-local block
 )
 
+// MayNeedLoader is false for the commonest relocations, which are then spared a closer look: those
+// whose symbol is settled here, if nothing moves or the distance to it is all that is asked.
+func (t *Tables) MayNeedLoader(w *Walk) bool {
+	return w.Traits&fixed == 0 || w.Formula&arch.MinusP == 0 && t.output&arch.InPIC != 0
+}
+
 // LoaderWork tells what a relocation leaves for the loader.
 func (t *Tables) LoaderWork(id resolve.SymbolID, u Use) Work {
 	o := t.p.Options

@@ -187,10 +187,13 @@ func (w *Walk) Next() bool {
 		return false
 	}
 	taken, a := w.TakesNext && w.Fault == NoFault, w.planner.arch
-	w.Entry = w.relocs.At(w.Index)
-	w.Plan = arch.Plan{Type: w.Entry.Type, Offset: w.Entry.Offset}
+	w.relocs.Read(w.Index, &w.Entry)
+	w.Type, w.Offset, w.Addend, w.Howto = w.Entry.Type, w.Entry.Offset, 0, arch.Howto{}
 	if int(w.Type) < len(a.Relocations) {
 		w.Howto = a.Relocations[w.Type]
+	}
+	if w.CodeSize > 0 || w.TakesNext {
+		w.Rewrite, w.CodeSize, w.TakesNext = record.NotRewritten, 0, false
 	}
 	w.Symbol, w.Traits, w.Fault = resolve.None, 0, NoFault
 	if int(w.Entry.Symbol) < w.File.Object.NumSymbols {

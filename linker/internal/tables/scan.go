@@ -92,6 +92,9 @@ func (t *Tables) scan(w *Walk, found *findings) {
 	if w.Fault == TakenByPrevious || w.Fault == NoFault && w.Formula == 0 {
 		return
 	}
+	if w.Fault == NoFault && w.Traits&^far == fixed && w.Formula&^(arch.S|arch.L|arch.A|arch.MinusP) == 0 && !t.MayNeedLoader(w) && w.Symbol != t.gotSymbol {
+		return // a plain reference to a plain symbol, as nearly all are
+	}
 	if problem := t.Objection(w); problem != nil {
 		const perFile = 5
 		if len(found.problems) < perFile {

@@ -18,6 +18,8 @@ var (
 	msgTooLong       = lang.M("sh: the text is longer than the limit of %d KiB.", "sh：命令文本超过了 %d KiB 的上限。")
 	msgTooDeep       = lang.M("sh: scripts run one another more than %d deep.", "sh：脚本互相调用超过了 %d 层。")
 	msgReadAs        = lang.M("Read as: %s", "按此理解：%s")
+	msgLeftOut       = lang.M("Taken for output, since it has no prompt: %s", "这一行没有提示符，按输出处理，不执行：%s")
+	msgOnlyComment   = lang.M("A line that starts with # is a comment. If the # was a prompt, leave it out.", "以 # 开头的行是注释。如果 # 是提示符，请去掉它。")
 	msgUsage         = lang.M("Usage: %s", "用法：%s")
 	msgOptionInPack  = lang.M("%s: the option %s needs the real program, from a toolchain pack.", "%s：选项 %s 需要工具链包中的真实程序。")
 

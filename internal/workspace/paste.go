@@ -3,6 +3,8 @@ package workspace
 import (
 	"regexp"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // plainText undoes what Windows editors add to a file.
@@ -10,9 +12,13 @@ func plainText(text string) string {
 	return strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
 }
 
-// prompt matches what books and blogs print before a command. A leading "> " is always a prompt:
-// read as a redirection, it would empty the file named next.
-var prompt = regexp.MustCompile(`^[ \t]*(?:(?:linux|unix)>|[\w.-]+@[\w.-]+:[^\s$#]*[$#]|\[[\w.-]+@[^\]]*\][$#]|[$%>][ \t])[ \t]*`)
+// prompt matches what books, blogs and terminals print before a command. A leading ">" is always a
+// prompt: read as a redirection, it would empty the file named next.
+var prompt = regexp.MustCompile(strings.NewReplacer("_", `[ \t\x{a0}\x{3000}]`, "<", `[>＞]`).Replace(
+	`^_*(?:\([\w.-]+\) )?(?:` +
+		`(?i:linux|unix)_?<|(?:PS )?[A-Z]:\\[^>]*>|(?:ba)?sh-[\d.]+[$#]|` +
+		`[\w.-]+@[\w.-]+(?::[^\s$#]*[$#]| \S+ %)|\[[\w.-]+@[^\]]*\][$#]|` +
+		`[$＄%]_|<+)_*`))
 
 // tidy turns pasted text into what its author typed, and says so if more than a prompt has changed.
 // What is inside plain quotes, and a word that names a file, stay as they are.
@@ -20,34 +26,52 @@ func (sh *shell) tidy(text string) string {
 	if len(text) > maxScript {
 		return text
 	}
-	var tidied strings.Builder
-	var quote rune     // the quote that is open
-	var verbatim bool  // a here-document has begun
-	var continued bool // the line before ended in a backslash
-	for line := range strings.Lines(plainText(text)) {
-		if verbatim {
+	text = plainText(text)
+	// In a transcript, which begins with a prompt, a line that has none is a command's output.
+	transcript := prompt.MatchString(strings.TrimLeft(text, "\n"))
+	var tidied, command strings.Builder // all the lines, and those since the last prompt
+	var quote rune                      // the quote that is open
+	var verbatim bool                   // a here-document has begun
+	for line := range strings.Lines(text) {
+		continued := strings.HasSuffix(command.String(), "\\\n")
+		switch bare := prompt.ReplaceAllString(line, ""); {
+		case verbatim:
 			tidied.WriteString(line)
 			continue
-		}
-		if quote == 0 {
-			line = strings.NewReplacer("\u00a0", " ", "\u3000", " ").Replace(line[:promptEnd(line)]) + line[promptEnd(line):]
-			if !continued || !strings.HasPrefix(strings.TrimSpace(line), ">") {
-				line = prompt.ReplaceAllString(line, "")
+		case quote != 0 || continued && line[0] != '>':
+		case bare != line:
+			if line = bare; !isUnfinished(command.String()) {
+				command.Reset()
 			}
+		case transcript && strings.TrimSpace(line) != "" && line[0] != '#' && !isUnfinished(command.String()):
+			sh.note(msgLeftOut, strings.TrimSpace(line))
+			continue
 		}
 		plain := sh.tidyLine(line, &quote)
 		if plain != line {
 			sh.note(msgReadAs, strings.TrimSpace(plain))
 		}
 		tidied.WriteString(plain)
+		command.WriteString(plain)
 		verbatim = strings.Contains(strings.ReplaceAll(plain, "<<<", ""), "<<")
-		continued = strings.HasSuffix(plain, "\\\n")
+	}
+	if rootsLine.MatchString(text) {
+		sh.note(msgOnlyComment)
 	}
 	return tidied.String()
 }
 
-// promptEnd is as far into a line as a space that belongs to a prompt could be.
-func promptEnd(line string) int { return len(line) - len(strings.TrimLeft(line, "$%> \u00a0\u3000")) }
+// rootsLine matches a lone comment that was probably a command behind the superuser's prompt.
+var rootsLine = regexp.MustCompile(`^\s*# ?(gcc|ld|ar|make|objdump|readelf|nm|\./\S+)\b.*\s*$`)
+
+// isUnfinished says that a command goes on in the next line. A very long one is not read again.
+func isUnfinished(command string) bool {
+	if len(command) > 2<<10 || strings.HasSuffix(command, "\\\n") {
+		return true
+	}
+	_, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	return syntax.IsIncomplete(err)
+}
 
 func (sh *shell) tidyLine(line string, quote *rune) string {
 	var out strings.Builder

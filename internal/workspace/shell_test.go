@@ -49,21 +49,30 @@ func TestLinesAgreeWithBash(t *testing.T) {
 
 func TestPastedLines(t *testing.T) {
 	for pasted, want := range map[string]string{
-		"linux> echo a":                    "a\n",
-		"unix>echo a":                      "a\n",
-		"$ echo a\r\n$\u00a0echo b\r\n":    "a\nb\n",
-		"> cat a.c":                        "first\n",
-		"me@lab:~/link$ echo a":            "a\n",
-		"[me@lab link]$ echo a":            "a\n",
-		"\ufeff# it's a note\necho a # “b": "a\n",
-		"echo –o —wrap\u00a0x":             "-o --wrap x\n",
-		"echo “a  b” ‘$V’ “it’s”":          "a  b $V it’s\n",
-		"echo\u3000a，b；echo　ｃ ＆＆ cat a。c":  "a,b\nc\nfirst\n",
-		`echo "你好，“世界”" '–'`:               "你好，“世界” –\n",
-		"echo 'a\n$ b'":                    "a\n$ b\n",
-		"cat 实验（一）.c":                      "fifth\n",
-		`cat .\lib\c.c`:                    "fourth\n",
-		"sh crlf.sh":                       "a\nb\n",
+		"linux> echo a":                         "a\n",
+		"unix>echo a":                           "a\n",
+		"$ echo a\r\n$\u00a0echo b\r\n":         "a\nb\n",
+		"> cat a.c":                             "first\n",
+		"me@lab:~/link$ echo a":                 "a\n",
+		"[me@lab link]$ echo a":                 "a\n",
+		"\ufeff# it's a note\necho a # “b":      "a\n",
+		"echo –o —wrap\u00a0x":                  "-o --wrap x\n",
+		"echo “a  b” ‘$V’ “it’s”":               "a  b $V it’s\n",
+		"echo\u3000a，b；echo　ｃ ＆＆ cat a。c":       "a,b\nc\nfirst\n",
+		`echo "你好，“世界”" '–'`:                    "你好，“世界” –\n",
+		"echo 'a\n$ b'":                         "a\n$ b\n",
+		"cat 实验（一）.c":                           "fifth\n",
+		`cat .\lib\c.c`:                         "fourth\n",
+		"＞ cat a.c":                             "first\n",
+		">cat a.c":                              "first\n",
+		"linux＞echo a":                          "a\n",
+		"(base) me@Mac lab % echo a":            "a\n",
+		`PS C:\lab> echo a`:                     "a\n",
+		"$ cat \\\n> a.c":                       "first\n",
+		"$ echo a &&\n  echo b":                 "a\nb\n",
+		"$ for x in 1 2\n> do\necho $x\n> done": "1\n2\n",
+		"linux> echo a\nmain.o: in `main':\nx -> a.c\nlinux> cat a.c": "a\nfirst\n",
+		"sh crlf.sh": "a\nb\n",
 	} {
 		w := with(t, Config{}, labFiles)
 		w.WriteFile("crlf.sh", []byte("\ufeffecho a\r\necho b\r\n"))
@@ -75,25 +84,28 @@ func TestPastedLines(t *testing.T) {
 
 func TestWhatCannotBeDoneIsSaid(t *testing.T) {
 	for line, want := range map[string]string{
-		"echo 'open":                      "closing quote",
-		"./prog &":                        "does not have '&'",
-		"while true; do true; done":       "does not have 'while'",
-		"echo 3> x":                       "does not have",
-		"export -p":                       "NAME=value",
-		"build.sh":                        "Type ./build.sh",
-		"objdump -d a.o":                  "toolchain pack",
-		"gcc -c a.c":                      "'-c a.c' needs the real compiler",
-		"ls -l":                           "option -l needs",
-		"gdb prog":                        "Debug tab",
-		"echo '. r' > r; . r":             "more than 32 deep",
-		"./a.c":                           "has to be compiled",
-		"chmod -x build.sh; ./build.sh":   "chmod +x ./build.sh",
-		"rm -rf ~":                        "Permission denied",
-		"echo x > /x":                     "/x: Permission denied",
-		"cat $'\\e[2J'":                   `\x1b[2J: No such file`,
-		"echo 'sh r; sh r' > r; sh r":     "more than 32 deep",
-		strings.Repeat("(", 30000):        "cannot read",
-		strings.Repeat("true; ", 100_000): "limit of 64 KiB",
+		"echo 'open":                             "closing quote",
+		"./prog &":                               "does not have '&'",
+		"while true; do true; done":              "does not have 'while'",
+		"echo 3> x":                              "does not have",
+		"export -p":                              "NAME=value",
+		"build.sh":                               "Type ./build.sh",
+		"objdump -d a.o":                         "toolchain pack",
+		"gcc -c a.c":                             "'-c a.c' needs the real compiler",
+		"ls -l":                                  "option -l needs",
+		"echo {1..999999999}":                    "cannot read",
+		"echo {1..9999}{1..9999}":                "cannot read",
+		"V=x; for i in {1..40}; do V=$V$V; done": "Cannot allocate",
+		"gdb prog":                               "Debug tab",
+		"echo '. r' > r; . r":                    "more than 32 deep",
+		"./a.c":                                  "has to be compiled",
+		"chmod -x build.sh; ./build.sh":          "chmod +x ./build.sh",
+		"rm -rf ~":                               "Permission denied",
+		"echo x > /x":                            "/x: Permission denied",
+		"cat $'\\e[2J'":                          `\x1b[2J: No such file`,
+		"echo 'sh r; sh r' > r; sh r":            "more than 32 deep",
+		strings.Repeat("(", 30000):               "cannot read",
+		strings.Repeat("true; ", 100_000):        "limit of 64 KiB",
 	} {
 		w := with(t, Config{}, labFiles)
 		if got := do(w, line); !strings.Contains(got.Stderr, want) || got.Status == 0 || len(w.Files()) < len(labFiles) {
@@ -101,6 +113,9 @@ func TestWhatCannotBeDoneIsSaid(t *testing.T) {
 		}
 	}
 	w := with(t, Config{}, labFiles)
+	if got := do(w, "# gcc -c a.c\n"); !strings.Contains(got.Stderr, "is a comment") {
+		t.Errorf("behind the superuser's prompt: %+v", got)
+	}
 	w.Lang = lang.Chinese
 	if got := do(w, "cat x"); got.Stderr != "cat: x：没有那个文件或目录\n" {
 		t.Errorf("in Chinese: %+v", got)

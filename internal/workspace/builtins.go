@@ -164,13 +164,29 @@ func (sh *shell) source(args []string) int {
 }
 
 // ldd does what the real script does: it has the dynamic loader list the libraries and stop.
-func (sh *shell) ldd(args []string) int {
-	if len(args) != 2 {
-		return sh.fail(statusMisused, msgUsage, "ldd FILE")
+func (sh *shell) ldd(args []string) (status int) {
+	options := map[string][]string{"-d": {"LD_WARN=yes"}, "-r": {"LD_WARN=yes", "LD_BIND_NOW=yes"}, "-v": {"LD_VERBOSE=yes"}, "-u": {"LD_DEBUG=unused"}}
+	sub, files := sh.subshell(), args[1:]
+	for ; len(files) > 0 && options[files[0]] != nil; files = files[1:] {
+		sub.vars = sub.vars.with(options[files[0]])
 	}
-	data, err := sh.read(sh.path(args[1]))
+	if len(files) == 0 || strings.HasPrefix(files[0], "-") {
+		return sh.fail(statusMisused, msgUsage, "ldd [-d] [-r] [-u] [-v] FILE...")
+	}
+	sub.vars.export("LD_TRACE_LOADED_OBJECTS", "1")
+	for _, name := range files {
+		if len(files) > 1 {
+			fmt.Fprintf(sh.out[1], "%s:\n", name)
+		}
+		status = max(status, sub.listLibraries(name))
+	}
+	return status
+}
+
+func (sh *shell) listLibraries(name string) int {
+	data, err := sh.read(sh.path(name))
 	if err != nil {
-		return sh.failOn("ldd: "+args[1], err)
+		return sh.failOn("ldd: "+name, err)
 	}
 	file := image.Parse(data)
 	if !file.Dynamic {
@@ -179,15 +195,12 @@ func (sh *shell) ldd(args []string) int {
 	}
 	loader := map[uint64]string{4: "/lib/ld-linux.so.2", 8: "/lib64/ld-linux-x86-64.so.2"}[file.WordSize]
 	if sh.havePack(); !sh.isFile(loader) {
-		return sh.cannotRun(args[1], &machine.ExecError{Errno: vfs.ENOENT, Refusal: machine.NoInterpreter, Interpreter: loader})
+		return sh.cannotRun(name, &machine.ExecError{Errno: vfs.ENOENT, Refusal: machine.NoInterpreter, Interpreter: loader})
 	}
-	name := args[1]
 	if !strings.Contains(name, "/") {
 		name = "./" + name
 	}
-	sub := sh.subshell()
-	sub.vars.export("LD_TRACE_LOADED_OBJECTS", "1")
-	return sub.program(loader, []string{loader, name})
+	return sh.program(loader, []string{loader, name})
 }
 
 // setarch is Linux's way to run one program without address randomisation.

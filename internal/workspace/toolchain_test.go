@@ -156,6 +156,10 @@ func TestThePacksOtherPrograms(t *testing.T) {
 			t.Errorf("%s (-host +machine):\n%s", line, cmp.Diff(want, got))
 		}
 	}
+	w.WriteFile("f.s", []byte("call absent@PLT\n"))
+	if got := do(w, "as -o f.o f.s && ld -shared -o f.so f.o && ldd f.so && ldd -r f.so ./f.so"); strings.Count(got.Stdout+got.Stderr, "undefined symbol: absent") != 2 {
+		t.Errorf("ldd -r gives %+v", got)
+	}
 	if got := do(w, "ls -l main.c"); !strings.HasPrefix(got.Stdout, "-rw-r--r-- 1 student student ") || got.Stderr != "" {
 		t.Errorf("ls -l gives %+v", got)
 	}

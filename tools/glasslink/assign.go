@@ -119,7 +119,7 @@ func (t *teacher) assign(x *homework.Exercise, students []homework.Student, dir 
 	for _, student := range students {
 		files, err := t.handoutFor(g, x, student)
 		if err == nil {
-			err = writeZip(filepath.Join(dir, student.Number+".zip"), inFolder(x.ID+"/", files))
+			err = writeZip(filepath.Join(dir, student.Number+".zip"), zipEntries(x.ID+"/", files))
 		}
 		if err != nil {
 			return homework.InFile(student.Number, err)

@@ -80,7 +80,7 @@ func (t *teacher) commonHandout(x *homework.Exercise) ([]workspace.File, error) 
 		return nil, homework.Say(lang.M("this exercise has a secret, so each student's files differ: use “glasslink assign”", "本练习有密钥，每个学生的文件各不相同：请使用“glasslink assign”"))
 	}
 	files, err := t.handoutFor(t.grader(), x, homework.Student{})
-	return inFolder(x.ID+"/", files), err
+	return zipEntries(x.ID+"/", files), err
 }
 
 func (t *teacher) autograder(x *homework.Exercise, program string) ([]workspace.File, error) {
@@ -95,7 +95,7 @@ func (t *teacher) autograder(x *homework.Exercise, program string) ([]workspace.
 	if x.Secret != "" {
 		exercise[homework.SecretName] = []byte(x.Secret + "\n")
 	}
-	files := append(inFolder("exercise/", exercise),
+	files := append(zipEntries("exercise/", exercise),
 		workspace.File{Name: "glasslink", Data: binary, Executable: true},
 		workspace.File{Name: "setup.sh", Data: []byte("#!/bin/sh\n# glasslink needs nothing installed.\n"), Executable: true},
 		workspace.File{Name: "run_autograder", Data: fmt.Appendf(nil, runAutograder, t.lang.Tag()), Executable: true})

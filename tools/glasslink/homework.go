@@ -144,8 +144,8 @@ func (t *teacher) handoutFor(g *homework.Grader, x *homework.Exercise, student h
 	return files, nil
 }
 
-// inFolder lists files for a zip, in order, under a folder whose name ends in a slash.
-func inFolder(folder string, files map[string][]byte) (listed []workspace.File) {
+// zipEntries lists files for a zip, in order, under a folder whose name ends in a slash.
+func zipEntries(folder string, files map[string][]byte) (listed []workspace.File) {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		listed = append(listed, workspace.File{Name: folder + name, Data: files[name]})
 	}

@@ -53,9 +53,9 @@ func TestCases(t *testing.T) {
 func compareAll(t *testing.T, cases []Case) {
 	var lock sync.Mutex
 	shares := map[string]Share{}
-	var linked, excused int
+	var tried, linked, excused int
 	t.Cleanup(func() {
-		t.Logf("of %d cases, %d end in a link that succeeds, and %d were excused as %s", len(cases), linked, excused, unresolvable)
+		t.Logf("of %d cases, %d end in a link that succeeds, and %d were excused as %s", tried, linked, excused, unresolvable)
 		for _, kind := range slices.Sorted(maps.Keys(shares)) {
 			s := shares[kind]
 			t.Logf("%-18s %d of %d addresses agree (%.1f%%)", kind, s.Agree, s.Total, 100*float64(s.Agree)/float64(max(s.Total, 1)))
@@ -77,7 +77,7 @@ func compareAll(t *testing.T, cases []Case) {
 			}
 			lock.Lock()
 			defer lock.Unlock()
-			if report.Excused {
+			if tried++; report.Excused {
 				excused++
 			} else if report.Linked {
 				linked++

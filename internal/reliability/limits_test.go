@@ -74,9 +74,10 @@ var limitCases = map[string]limitCase{
 		args: "a", says: `start.o is linked more than 100 times`},
 	"empty scripts that multiply": {prepare: `for s in a:b b:c c:d d:e; do echo "INPUT($(repeat 200 ${s#*:}))" > ${s%:*}; done; echo ';' > e`,
 		args: "a", says: `over the limit of 10000`},
-	"script's words": {prepare: `{ echo 'EXTERN('; yes a | head -n 9000000; echo ')'; } > long`, args: "long", says: `long has more than 262144 words`},
-	"parentheses":    {prepare: `{ echo 'a ='; repeat 100000 '('; } > deep`, args: "deep", says: `deep: nested past the limit of 100`},
-	"versions":       {prepare: `repeat 10001 'V& {};' > map`, args: "-shared start.o --version-script=map", says: `map: versions is 10001`},
+	"script's words":       {prepare: `{ echo 'EXTERN('; yes a | head -n 9000000; echo ')'; } > long`, args: "long", says: `long has more than 262144 words`},
+	"chain of assignments": {prepare: `seq 100000 | awk '{ print "s" $1 " = s" $1 + 1 ";" }' > long`, args: "start.o long", says: `symbol .s100001. referenced`},
+	"parentheses":          {prepare: `{ echo 'a ='; repeat 100000 '('; } > deep`, args: "deep", says: `deep: nested past the limit of 100`},
+	"versions":             {prepare: `repeat 10001 'V& {};' > map`, args: "-shared start.o --version-script=map", says: `map: versions is 10001`},
 
 	"response file that names itself": {prepare: "echo @self @self > self", args: "@self", says: `self: nested past the limit of 100`},
 	"arguments":                       {prepare: "yes a | head -n 30000000 > long", args: "@long", says: `long has more than 1048576 words`},

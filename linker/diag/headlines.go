@@ -37,6 +37,9 @@ var headlines = map[Code]wording{
 	"unresolvable-expression": {
 		"unresolvable symbol `{display}' referenced in expression for `{target}'",
 		"`{target}' 的表达式引用了无法解析的符号 `{display}'（unresolvable symbol）"},
+	"reassigned": {
+		"`{display}' is assigned again after an expression has used it; give the new value a name of its own",
+		"`{display}' 被表达式使用之后又被重新赋值；请给新的值另起一个名字"},
 	"division-by-zero": {
 		"division by zero in the expression for `{display}'",
 		"`{display}' 的表达式中出现了除以零"},
@@ -166,6 +169,9 @@ var headlines = map[Code]wording{
 	"bad-compression": {
 		"{file}: unable to decompress section {section}: {cause}",
 		"{file}：无法解压节 {section}：{cause}"},
+	"old-compression": {
+		"{file}: {section} is compressed in GNU's obsolete way; recompile with -gz, or run objcopy --decompress-debug-sections",
+		"{file}：{section} 使用了已过时的 GNU 压缩格式；请用 -gz 重新编译，或者运行 objcopy --decompress-debug-sections"},
 	"bad-frames": {
 		"error in {file}(.eh_frame); the section is copied as it is, and exceptions may not unwind through its code",
 		"{file} 的 .eh_frame 有错误；该节被原样复制，异常可能无法穿过它的代码"},

@@ -143,7 +143,7 @@ type Plan struct {
 
 	Rewrite   record.Rewrite
 	Start     uint64 // where Code goes
-	Code      [16]byte
+	Code      [22]byte
 	CodeSize  uint8
 	TakesNext bool // the call that the next relocation patches was rewritten away
 }

@@ -73,5 +73,10 @@ func (t *SymbolTable) Symbol(i int) elfio.Symbol {
 	return s
 }
 
+// IsLargeCommon tells whether entry i is a COMMON that the medium code model keeps apart.
+func (t *SymbolTable) IsLargeCommon(i int) bool {
+	return t.class.Symbol(t.entries, i).Section == elfio.LargeCommon
+}
+
 // NameAt gives the name that an entry points to.
 func (t *SymbolTable) NameAt(s elfio.Symbol) string { return elfio.String(t.names, s.Name) }

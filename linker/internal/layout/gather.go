@@ -62,6 +62,31 @@ func (b *builder) gather(kept *sections.Selection) {
 		}
 	}
 	parallel.For(len(b.all), func(i int) { b.lineUp(b.all[i]) })
+	for _, o := range b.all {
+		b.followLinkOrder(o)
+	}
+}
+
+// followLinkOrder rearranges a table whose entries each describe another section (SHF_LINK_ORDER),
+// so that they are in the order of those sections.
+func (b *builder) followLinkOrder(o *Output) {
+	described := map[resolve.SectionID]Place{}
+	for _, id := range o.Sections {
+		if int(id) >= b.p.NumSections {
+			return
+		}
+		f, i := b.p.Owner(id)
+		h := f.Object.Section(i)
+		if h.Flags&elf.SHF_LINK_ORDER == 0 || int(h.Link) >= f.Object.NumSections {
+			return
+		}
+		described[id] = b.Places[f.SectionID(int(h.Link))]
+	}
+	slices.SortStableFunc(o.Sections, func(x, y resolve.SectionID) int {
+		return cmp.Or(cmp.Compare(described[x].output, described[y].output), cmp.Compare(described[x].At, described[y].At))
+	})
+	o.Size = 0
+	b.lineUp(o)
 }
 
 // madeByFile lists the linker's own sections under the file whose sections they follow.

@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"debug/elf"
-	"slices"
 	"strings"
 
 	"glasslink/linker/internal/elfio"
@@ -184,6 +183,14 @@ func (s *scanner) assign(c script.Command) {
 		s.provides = append(s.provides, d)
 		return
 	}
+	for _, name := range c.Value.Symbols() {
+		if id := s.intern(name); s.Globals[id].Is(Assigned) {
+			s.valueUsed[id] = true
+		}
+	}
+	if s.valueUsed[d.Symbol] {
+		s.fail(report.Error("reassigned", "symbol", c.Name))
+	}
 	s.step(record.LinkerDefines, nil, d.Symbol, None, 0)
 	s.defineByLinker(d, record.Assigned)
 	s.Globals[d.Symbol].Flags |= Assigned
@@ -218,8 +225,7 @@ func (p *Program) Definition(id SymbolID) *Definition {
 
 // findBases checks each assignment's symbols, and works out whether its value moves with the program.
 func (s *scanner) findBases() {
-	settled := map[SymbolID]bool{}
-	var open []SymbolID
+	settled, open := map[SymbolID]bool{}, map[SymbolID]bool{}
 	var moves func(id SymbolID) bool
 	moves = func(id SymbolID) bool {
 		d := s.Definition(id)
@@ -227,9 +233,9 @@ func (s *scanner) findBases() {
 			return s.Raw(id).Section != elfio.Absolute
 		}
 		if !settled[id] {
-			settled[id], open = true, append(open, id)
+			settled[id], open[id] = true, true
 			for _, name := range d.Value.Symbols() {
-				if used := s.Lookup(name); !s.Globals[used].DefinedHere() || slices.Contains(open, used) {
+				if used := s.Lookup(name); !s.Globals[used].DefinedHere() || open[used] {
 					s.fail(report.Error("unresolvable-expression", "symbol", name, "target", s.Globals[id].Name))
 				} else {
 					moves(used)
@@ -241,7 +247,7 @@ func (s *scanner) findBases() {
 			if d.Value.Symbol != "" {
 				s.Globals[id].Type = s.Globals[s.Lookup(d.Value.Symbol)].Type
 			}
-			open = open[:len(open)-1]
+			delete(open, id)
 		}
 		return d.Base != None
 	}

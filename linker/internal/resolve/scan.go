@@ -42,6 +42,7 @@ type scanner struct {
 	wraps       map[SymbolID]SymbolID
 	versioned   []SymbolID // objects' references to a particular version: name@V
 	lost        []lostDefinition
+	valueUsed   map[SymbolID]bool // assigned names that a later expression has read
 	provides    []Definition
 	debugGroups map[SymbolID]SectionID
 	warnings    map[SymbolID]string
@@ -53,7 +54,7 @@ func Scan(o *options.Options, a *arch.Arch, host Host, keepJournal bool, log *re
 		Program: &Program{Options: o, Arch: a, Entry: o.Entry, Complete: true, Commons: map[SymbolID]Block{}, Twins: map[SectionID]SectionID{}, names: newNameTable()},
 		host:    host, log: log, arg: None,
 		opened: map[string]*File{}, wraps: map[SymbolID]SymbolID{}, warnings: map[SymbolID]string{},
-		debugGroups: map[SymbolID]SectionID{}, repeats: map[string]int{},
+		debugGroups: map[SymbolID]SectionID{}, repeats: map[string]int{}, valueUsed: map[SymbolID]bool{},
 	}
 	if keepJournal {
 		s.Journal = &Journal{}

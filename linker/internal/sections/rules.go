@@ -60,6 +60,7 @@ var Rules = []Rule{
 	{Output: ".bss", Patterns: ".bss .bss.* .gnu.linkonce.b.*"},
 	{Output: ".bss", Patterns: "COMMON"},
 	{Output: ".lbss", Patterns: ".lbss .lbss.*"},
+	{Output: ".lbss", Patterns: "LARGE_COMMON"},
 	{Output: ".lrodata", Patterns: ".lrodata .lrodata.*"},
 	{Output: ".ldata", Patterns: ".ldata .ldata.*"},
 	{Output: ".gnu.build.attributes", Patterns: ".gnu.build.attributes .gnu.build.attributes.*"},

@@ -126,7 +126,7 @@ const (
 
 // IsDebug tells whether a section's name is that of debug information.
 func IsDebug(name string) bool {
-	return strings.HasPrefix(name, ".debug") || strings.HasPrefix(name, ".zdebug") || strings.HasPrefix(name, ".stab") || name == ".line"
+	return strings.HasPrefix(name, ".debug") || strings.HasPrefix(name, ".stab") || name == ".line"
 }
 
 func isStartFile(path string) bool {

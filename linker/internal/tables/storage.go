@@ -41,8 +41,8 @@ func CommonOrder(p *resolve.Program) []resolve.SymbolID {
 // allocateCommons gives each COMMON its space, in a block for the file whose definition won.
 func (t *Tables) allocateCommons() {
 	type owner struct {
-		file        resolve.FileID
-		threadLocal bool
+		file               resolve.FileID
+		threadLocal, large bool
 	}
 	blocks := map[owner]Kind{}
 	for _, id := range CommonOrder(t.p) {
@@ -50,11 +50,14 @@ func (t *Tables) allocateCommons() {
 			t.Traits[id] |= Dead
 			continue
 		}
-		key := owner{t.p.Globals[id].File, t.Traits[id]&ThreadLocal != 0}
+		f, index := t.p.Source(id)
+		key := owner{f.ID, t.Traits[id]&ThreadLocal != 0, f.Object.IsLargeCommon(index)}
 		if blocks[key] == 0 {
 			block := Made{Name: "COMMON", Type: elf.SHT_NOBITS, Flags: elf.SHF_ALLOC | elf.SHF_WRITE, Owner: t.p.Files[key.file]}
 			if key.threadLocal {
 				block.Name, block.Flags = ".tcommon", block.Flags|elf.SHF_TLS
+			} else if key.large {
+				block.Name, block.Flags = "LARGE_COMMON", block.Flags|elfio.FlagLarge
 			}
 			blocks[key], t.Made = Kind(len(t.Made)), append(t.Made, block)
 		}

@@ -66,6 +66,10 @@ func toImmediate(p *Plan, code []byte, hasRex bool, field Howto, why record.Rewr
 
 const loadThreadPointer = "\x64\x48\x8b\x04\x25\x00\x00\x00\x00" // mov %fs:0, %rax
 
+// farCall is how the large code model asks for a variable: lea ...(%rip), %rdi;
+// movabs $__tls_get_addr@pltoff, %rax; add GOT, %rax; call *%rax.
+const farCall = "\x48\x8d\x3d????\x48\xb8?????????\x01?\xff\xd0"
+
 // relaxTLS replaces a general way to reach a thread-local variable by the quickest that will do:
 // a constant offset (local-exec) for the program's own, and one from the GOT (initial-exec) for a library's.
 func relaxTLS(p *Plan, code []byte, own bool) bool {
@@ -76,21 +80,27 @@ func relaxTLS(p *Plan, code []byte, own bool) bool {
 	}
 	switch elf.R_X86_64(p.Type) {
 	case elf.R_X86_64_TLSGD: // lea x@tlsgd(%rip), %rdi; call __tls_get_addr, padded to 16 bytes
-		if !p.Sees(code, -4, "\x66\x48\x8d\x3d????\x66???????") {
+		start, padding := p.Offset-4, ""
+		if p.Sees(code, -3, farCall) {
+			start, padding = p.Offset-3, "\x66\x0f\x1f\x44\x00\x00"
+		} else if !p.Sees(code, -4, "\x66\x48\x8d\x3d????\x66???????") {
 			return false
 		}
+		const field = "\x00\x00\x00\x00"
 		p.TakesNext = true
 		if own {
-			p.Replace(why, p.Offset-4, []byte(loadThreadPointer+"\x48\x8d\x80")...) // lea offset(%rax), %rax
-			p.Become(threadOffset, p.Offset+8, 0)
+			p.Replace(why, start, []byte(loadThreadPointer+"\x48\x8d\x80"+field+padding)...) // lea offset(%rax), %rax
+			p.Become(threadOffset, start+12, 0)
 		} else {
-			p.Replace(why, p.Offset-4, []byte(loadThreadPointer+"\x48\x03\x05")...) // add slot(%rip), %rax
-			p.Become(fromGOT, p.Offset+8, -4)
+			p.Replace(why, start, []byte(loadThreadPointer+"\x48\x03\x05"+field+padding)...) // add slot(%rip), %rax
+			p.Become(fromGOT, start+12, -4)
 		}
 	case elf.R_X86_64_TLSLD: // lea x@tlsld(%rip), %rdi; call __tls_get_addr
 		padding := "\x66\x66\x66"
 		if p.Sees(code, -3, "\x48\x8d\x3d????\xff\x15????") {
 			padding += "\x66"
+		} else if p.Sees(code, -3, farCall) {
+			padding += "\x66\x2e\x0f\x1f\x84\x00\x00\x00\x00\x00" // a long nop
 		} else if !p.Sees(code, -3, "\x48\x8d\x3d????\xe8????") {
 			return false
 		}

@@ -11,6 +11,7 @@ import (
 	"glasslink/linker/diag"
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/input"
+	"glasslink/linker/internal/report"
 )
 
 // File is a relocatable object.
@@ -64,6 +65,8 @@ func Parse(name string, data []byte) (*File, *diag.Diagnostic) {
 			}
 			if f.NameHasPrefix(h, ".gnu.") {
 				f.GNU = append(f.GNU, i)
+			} else if h.Flags&elf.SHF_ALLOC == 0 && f.NameHasPrefix(h, ".zdebug") {
+				problem = report.Error("old-compression", "file", name, "section", f.NameOf(h))
 			}
 		}
 	}

@@ -44,6 +44,9 @@ func (p Pattern) Matches(symbol string) bool {
 // ParseVersions reads the file of --version-script or --dynamic-list.
 func ParseVersions(file string, text []byte) ([]Version, *diag.Diagnostic) {
 	l := newLexer(file, text)
+	if l.done() {
+		l.fail("{")
+	}
 	var versions []Version
 	for !l.done() {
 		var v Version

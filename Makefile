@@ -1,35 +1,47 @@
 # make run [PORT=8080]   build the site and serve it on loopback
 # make test              linters, type checks and every test
 # make dist              the static site in dist/, and the command with the site inside in bin/
+# make release           archives of the command for each system, the site and the pack, in release/
 # make bench             speed and memory beside the peers, as in docs/performance.md
 # make screenshot        docs/screenshot.png
 #
-# run and dist pack this machine's toolchain if they can. PACK=DIR takes a ready pack, PACK=none none.
+# run, dist and release pack this machine's toolchain if they can. PACK=DIR takes a ready pack, PACK=none none.
 
 PORT ?= 8080
+export CGO_ENABLED = 0
 NPM = node_modules/.package-lock.json
 WASM_ENGINE = GOOS=wasip1 GOARCH=wasm
 WASM_PAGE = GOOS=js GOARCH=wasm
 
-.PHONY: run dist test bench lint system-packages screenshot clean
+.PHONY: run dist release build/site test bench lint system-packages screenshot clean
 .NOTPARALLEL:
 
-run: dist
-	exec bin/glasslink serve --port $(PORT)
+# It leaves out the one-file playground, which takes a minute to compress.
+run: build/site
+	go build -o build/glasslink ./tools/glasslink
+	exec build/glasslink serve --site build/site --port $(PORT)
 
-dist: $(NPM)
-	rm -rf dist tools/glasslink/dist
-	mkdir dist
+dist: build/site
+	rm -rf dist
+	cp -R build/site dist
+	go run ./tools/site single dist
+	go run ./tools/site command dist bin/glasslink
+
+release: dist
+	rm -rf release
+	go run ./tools/site release dist release
+
+build/site: $(NPM)
+	rm -rf $@
+	mkdir -p $@
 ifeq ($(PACK),)
-	if go run ./tools/glasslink pack build/pack; then cp -R build/pack dist/pack; \
+	@if go run ./tools/glasslink pack build/pack; then cp -R build/pack $@/pack; \
 	else echo "The site will have no toolchain pack: it links and runs with the built-in runtime."; fi
 else ifneq ($(PACK),none)
-	test -f "$(PACK)/manifest.json" || { echo "$(PACK) is not a toolchain pack: it has no manifest.json"; exit 1; }
-	cp -R "$(PACK)/." dist/pack
+	@test -f "$(PACK)/manifest.json" || { echo "$(PACK) is not a toolchain pack: it has no manifest.json"; exit 1; }
+	cp -R "$(PACK)/." $@/pack
 endif
-	go run ./tools/site dist
-	cp -R dist tools/glasslink/dist
-	CGO_ENABLED=0 go build -tags site -o bin/glasslink ./tools/glasslink
+	go run ./tools/site build $@
 
 # -count=1, because go's test cache cannot see the compilers and browser that tests run.
 test: system-packages lint
@@ -65,4 +77,4 @@ $(NPM): package.json package-lock.json
 	npm ci --no-audit --no-fund
 
 clean:
-	rm -rf bin build dist tools/glasslink/dist
+	rm -rf bin build dist release

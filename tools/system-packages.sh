@@ -13,6 +13,7 @@ need() {
 	"$@" || missing="$missing $package"
 }
 has_browser() { have chromium || have chromium-browser || have google-chrome || test -x "${CHROMIUM:-}"; }
+has_firefox() { have firefox-esr || have firefox; }
 has_chinese_font() { fc-list :lang=zh-cn 2>/dev/null | grep -q .; }
 
 look() {
@@ -24,6 +25,7 @@ look() {
 	need elfutils have eu-elflint
 	need gdb have gdb
 	need chromium has_browser
+	need firefox-esr has_firefox
 	need fonts-wqy-microhei has_chinese_font
 	[ "$purpose" = bench ] || return 0
 	need libpython3.11-dev test -f /usr/lib/python3.11/config-3.11-x86_64-linux-gnu/python.o
@@ -40,8 +42,8 @@ as_root=
 [ "$(id -u)" = 0 ] || as_root="sudo"
 if have apt-get && $as_root true; then
 	echo "Installing:$missing"
-	# Ubuntu has Chromium under another name.
-	grep -qx 'ID=ubuntu' /etc/os-release && missing=$(echo "$missing" | sed 's/chromium/chromium-browser/')
+	# Ubuntu has the browsers under other names.
+	grep -qx 'ID=ubuntu' /etc/os-release && missing=$(echo "$missing" | sed 's/chromium/chromium-browser/; s/firefox-esr/firefox/')
 	# shellcheck disable=SC2086 # one word a package
 	$as_root apt-get update -qq && $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y $missing || true
 	look

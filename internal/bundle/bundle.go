@@ -2,9 +2,9 @@
 package bundle
 
 import (
-	"encoding/base64"
 	"fmt"
 	"html"
+	"unicode/utf8"
 )
 
 const (
@@ -16,7 +16,28 @@ const (
 
 // Append adds a file, which the page fetches by its address as it would from a host.
 // HTML puts whatever follows its end into the body, so the page need not be taken apart.
+//
+// A character carries seven bits of the file. With base64's six, the page would pass MaxSize.
 func Append(page []byte, address string, data []byte) []byte {
 	page = fmt.Appendf(page, `<script type="application/octet-stream" data-file="%s">`, html.EscapeString(address))
-	return append(base64.StdEncoding.AppendEncode(page, data), "</script>\n"...)
+	var bits, count uint
+	for _, b := range data {
+		for bits, count = bits<<8|uint(b), count+8; count >= 7; count -= 7 {
+			page = appendSeven(page, bits>>(count-7))
+		}
+	}
+	if count > 0 {
+		page = appendSeven(page, bits<<(7-count))
+	}
+	return append(page, "</script>\n"...)
+}
+
+// appendSeven writes the low seven bits. The characters that HTML would alter or act on get
+// a higher bit too, which the reader drops.
+func appendSeven(page []byte, bits uint) []byte {
+	r := rune(bits & 0x7f)
+	if r == 0 || r == '\r' || r == '<' {
+		r |= 0x100
+	}
+	return utf8.AppendRune(page, r)
 }

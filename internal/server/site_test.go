@@ -1,6 +1,8 @@
 package server
 
 import (
+	"compress/gzip"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
@@ -12,7 +14,7 @@ import (
 )
 
 func get(path string) *httptest.ResponseRecorder {
-	files := fstest.MapFS{"index.html": {}, "assets/engine-1.wasm": {}, "assets/boot-1.js": {}}
+	files := fstest.MapFS{"index.html": {}, "assets/engine-1.wasm": {}, "assets/boot-1.js": {}, "pack/1.blob": {}, "glasslink.html": {}}
 	response := httptest.NewRecorder()
 	Site(files).ServeHTTP(response, httptest.NewRequest(http.MethodGet, path, nil))
 	return response
@@ -36,7 +38,7 @@ func TestNetlifyAndTheLocalServerSendTheSameHeaders(t *testing.T) {
 	if config.Build.Command != "make dist" || config.Build.Publish != "dist" {
 		t.Errorf("build is %+v", config.Build)
 	}
-	for path, wanted := range map[string]int{"/": 2, "/assets/boot-1.js": 3, "/assets/engine-1.wasm": 4} {
+	for path, wanted := range map[string]int{"/": 2, "/assets/boot-1.js": 3, "/assets/engine-1.wasm": 4, "/pack/1.blob": 3, "/glasslink.html": 3} {
 		local, compared := get(path).Header(), 0
 		for _, rule := range config.Headers {
 			if !regexp.MustCompile("^" + strings.ReplaceAll(rule.For, "*", ".*") + "$").MatchString(path) {
@@ -60,5 +62,23 @@ func TestOnlyHashedFilesAreCached(t *testing.T) {
 		if got := get(path).Header().Get("Cache-Control"); got == lastingCache {
 			t.Errorf("%s is cached for ever", path)
 		}
+	}
+}
+
+func TestAssetsCrossANetworkCompressed(t *testing.T) {
+	engine := strings.Repeat("wasm", 1000)
+	site := Site(fstest.MapFS{"assets/engine-1.wasm": {Data: []byte(engine)}})
+	request, response := httptest.NewRequest(http.MethodGet, "/assets/engine-1.wasm", nil), httptest.NewRecorder()
+	request.Header.Set("Accept-Encoding", "gzip, deflate")
+	site.ServeHTTP(response, request)
+	if h := response.Header(); h.Get("Content-Encoding") != "gzip" || h.Get("Content-Type") != "application/wasm" {
+		t.Fatalf("headers %v", h)
+	}
+	unzipped, err := gzip.NewReader(response.Body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := io.ReadAll(unzipped); err != nil || string(got) != engine {
+		t.Errorf("got %d bytes, error %v", len(got), err)
 	}
 }

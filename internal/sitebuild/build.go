@@ -68,10 +68,19 @@ func Build(root, out string) error {
 
 func (b *builder) programs() map[string][]byte {
 	return map[string][]byte{
-		"engine.wasm": b.wasm("wasip1", "./wasm/engine", "-buildmode=c-shared"),
+		"engine.wasm": b.wasm("wasip1", "./wasm/engine", append(notInlined(), "-buildmode=c-shared")...),
 		"page.wasm":   b.wasm("js", "./wasm/page"),
 		"worker.js":   b.script("worker.ts"),
 	}
+}
+
+// notInlined are flags for the packages that draw and parse. Inlining in them makes the engine
+// a sixth larger; the linker and the machine, where time goes, keep it.
+func notInlined() (flags []string) {
+	for _, under := range []string{"glasslink/internal/view", "glasslink/internal/engine", "glasslink/internal/homework", "mvdan.cc", "maragu.dev", "github.com"} {
+		flags = append(flags, "-gcflags="+under+"/...=-l")
+	}
+	return flags
 }
 
 func (b *builder) icon() []byte { return b.read(b.root, "site", "icon.svg") }

@@ -18,7 +18,7 @@ import (
 )
 
 // singlePolicy lets the one-file page run its own script, and reach nothing outside itself.
-const singlePolicy = "default-src 'none'; script-src 'sha256-%s' 'wasm-unsafe-eval'; worker-src blob:; connect-src data:; " +
+const singlePolicy = "default-src 'none'; script-src 'sha256-%s' 'wasm-unsafe-eval' blob:; worker-src blob:; " +
 	"style-src 'unsafe-inline'; img-src data: blob:; base-uri 'none'; form-action 'none'"
 
 // BestBrotli is the quality that a release needs. It takes a minute; 4 takes a second.
@@ -35,16 +35,18 @@ func Single(root string, quality int) ([]byte, error) {
 		"InlineCSS": template.CSS(site.Styles()),
 		"InlineJS":  template.JS(script),
 	})
-	files := b.programs()
-	files["licenses.txt"] = b.licences()
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		page = bundle.Append(page, name+".br", b.brotli(name, files[name], quality))
-	}
 	var decoder bytes.Buffer
 	zipper := gzip.NewWriter(&decoder)
 	_, _ = zipper.Write(b.read(b.root, "node_modules", "brotli-dec-wasm", "pkg", "brotli_dec_wasm_bg.wasm")) // to memory
 	b.fail(zipper.Close())
-	return bundle.Append(page, "brotli.wasm.gz", decoder.Bytes()), b.err
+	page = bundle.Append(page, "brotli.wasm.gz", decoder.Bytes())
+
+	files := b.programs()
+	files["licenses.txt"], files["editor.js"] = b.licences(), b.script("editor.ts")
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		page = bundle.Append(page, name+".br", b.brotli(name, files[name], quality))
+	}
+	return page, b.err
 }
 
 // Node has Brotli's own encoder, and the build needs Node anyway.

@@ -50,7 +50,11 @@ func withSiteAndBrowser(runTests func()) error {
 	}
 
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		// Names under .test are other sites, reached over plain HTTP. No other name leads anywhere.
+		chromedp.Flag("host-resolver-rules", "MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-proxy-server", true),
+		// One session of the DevTools protocol then reaches into every frame.
+		chromedp.Flag("disable-site-isolation-trials", true))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox) // Chromium does not start as root otherwise
 	}

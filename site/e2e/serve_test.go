@@ -7,20 +7,17 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-
-	"github.com/chromedp/chromedp"
 )
 
-func TestServe(t *testing.T) {
-	glasslink := filepath.Join(t.TempDir(), "glasslink")
-	folder{t, checkout}.sh("go build -o " + glasslink + " ./tools/glasslink")
+// testServe tries a glasslink that has the site inside.
+func testServe(t *testing.T, glasslink string) {
 	serve := func(args ...string) *exec.Cmd {
 		cmd := exec.CommandContext(t.Context(), glasslink, append([]string{"serve"}, args...)...)
-		cmd.Env = []string{"LANG=C"}
+		cmd.Env, cmd.Dir = []string{"LANG=C"}, filepath.Dir(glasslink)
 		return cmd
 	}
 
-	server := serve("--port", "0", "--site", siteDir)
+	server := serve("--port", "0")
 	printed, err := server.StdoutPipe()
 	if err != nil || server.Start() != nil {
 		t.Fatal("glasslink serve did not start", err)
@@ -31,11 +28,10 @@ func TestServe(t *testing.T) {
 	if address == nil {
 		t.Fatalf("it printed %q", line)
 	}
-	b := (&tab{t: t, ctx: chromium, url: address[0]}).another(chromedp.WithNewBrowserContext())
+	b := visit(t, visitor{}, address[0])
 	b.Want("#result", "Linked prog")
 
 	for cause, args := range map[string][]string{
-		"make dist":           nil,
 		"has no index.html":   {"--site", t.TempDir()},
 		"choose another port": {"--site", siteDir, "--port", address[1]},
 		"unexpected argument": {"8080"},

@@ -7,14 +7,18 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
 	"glasslink/internal/server"
@@ -34,6 +38,8 @@ type visitor struct {
 	Lang        lang.Lang
 	Dark, Phone bool
 	Pack        bool                                 // the site has a toolchain pack
+	Fragment    string                               // of the address, with its #
+	Embeds      string                               // the site that the page, another site's, has in its frames
 	Script      string                               // runs before the page's own
 	Host        func(site http.Handler) http.Handler // stands between the browser and the site
 	Complaints  []string                             // texts of the console errors that the test expects
@@ -45,11 +51,32 @@ type tab struct {
 	t   testing.TB
 	ctx context.Context
 	url string
+
+	// For the page inside an iframe: the tab around it, and where scripts run.
+	outer *tab
+	index int
+	world runtime.ExecutionContextID
 }
 
 // open loads the page with empty storage. Any error in its console, which is also where a
 // breach of the Content-Security-Policy shows, fails the test.
 func open(t testing.TB, v visitor) *tab {
+	t.Helper()
+	return visit(t, v, address(serveSite(t, v))+v.Fragment)
+}
+
+// visit loads any address with empty storage.
+func visit(t testing.TB, v visitor, url string) *tab {
+	t.Helper()
+	if !v.Pack {
+		v.Complaints = append(v.Complaints, "pack/manifest.json")
+	}
+	return (&tab{visitor: v, t: t, ctx: chromium, url: url}).another(chromedp.WithNewBrowserContext())
+}
+
+func address(site *httptest.Server) string { return site.URL + subPath + "/" }
+
+func serveSite(t testing.TB, v visitor) *httptest.Server {
 	t.Helper()
 	files := http.NewServeMux()
 	files.Handle("/", server.Site(os.DirFS(siteDir)))
@@ -59,8 +86,6 @@ func open(t testing.TB, v visitor) *tab {
 			t.Fatal(err)
 		}
 		files.Handle("/pack/", http.StripPrefix("/pack", server.Site(os.DirFS(dir))))
-	} else {
-		v.Complaints = append(v.Complaints, "pack/manifest.json")
 	}
 	site := http.Handler(files)
 	if v.Host != nil {
@@ -68,14 +93,15 @@ func open(t testing.TB, v visitor) *tab {
 	}
 	host := httptest.NewServer(http.StripPrefix(subPath, site))
 	t.Cleanup(host.Close)
-	return (&tab{v, t, chromium, host.URL + subPath + "/"}).another(chromedp.WithNewBrowserContext())
+	return host
 }
 
 // another opens the page again in the same browser profile.
 func (b *tab) another(options ...chromedp.ContextOption) *tab {
 	b.t.Helper()
 	ctx, closeTab := chromedp.NewContext(b.ctx, options...)
-	b = &tab{b.visitor, b.t, ctx, b.url}
+	b = &tab{visitor: b.visitor, t: b.t, ctx: ctx, url: b.url}
+	b.watchRequests()
 	b.watchConsole(closeTab)
 
 	width, height, scheme := int64(1366), int64(768), "light"
@@ -91,6 +117,33 @@ func (b *tab) another(options ...chromedp.ContextOption) *tab {
 	call(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: cmp.Or(b.Script, ";")})
 	b.act(chromedp.EmulateViewport(width, height), chromedp.Navigate(b.url))
 	return b
+}
+
+// watchRequests fails the test if the page asks any other origin for anything.
+func (b *tab) watchRequests() {
+	origin := func(address string) string {
+		u, _ := url.Parse(address)
+		return u.Scheme + "://" + u.Host
+	}
+	allowed := []string{origin(b.url), origin(b.Embeds), "blob://", "data://"}
+	requests, strays := chromedp.Events(b.ctx, network.RequestWillBeSent), make(chan []string)
+	go func() {
+		var addresses []string
+		for event, err := range requests {
+			if err != nil {
+				break
+			}
+			if !slices.Contains(allowed, origin(event.Request.URL)) {
+				addresses = append(addresses, event.Request.URL)
+			}
+		}
+		strays <- addresses
+	}()
+	b.t.Cleanup(func() { // after watchConsole's, which closes the tab
+		for _, address := range <-strays {
+			b.t.Errorf("the page asked another origin for %s", address)
+		}
+	})
 }
 
 func (b *tab) watchConsole(closeTab func()) {
@@ -151,7 +204,8 @@ func eval[T any](b *tab, script string, args ...any) T {
 		b.check(err)
 		quoted[i] = text
 	}
-	return perform(b, chromedp.Evaluate[T](fmt.Sprintf(script, quoted...), chromedp.EvalAwaitPromise))
+	return perform(b, chromedp.Evaluate[T](fmt.Sprintf(script, quoted...), chromedp.EvalAwaitPromise,
+		func(p *runtime.EvaluateParams) { p.ContextID = b.world }))
 }
 
 // Until waits for a condition, written as for eval.
@@ -168,5 +222,5 @@ func (b *tab) Until(condition string, args ...any) {
 func (b *tab) act(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	perform(b, chromedp.Steps(steps...))
-	b.Until(`["ready", "broken"].includes(document.documentElement.dataset.state)`)
+	b.Until(`!["loading", "working"].includes(document.documentElement.dataset.state)`)
 }

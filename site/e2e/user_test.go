@@ -64,6 +64,10 @@ func (b *tab) pointer(selector, text string) chromedp.Action[chromedp.Void] {
 	if len(at) == 0 {
 		b.t.Fatalf("there is no %s with %q. The page reads:\n%s", selector, text, b.Text("body"))
 	}
+	if b.outer != nil {
+		corner := eval[[]float64](b.outer, `(box => [box.x, box.y])(document.querySelectorAll("iframe")[%s].getBoundingClientRect())`, b.index)
+		at[0], at[1] = at[0]+corner[0], at[1]+corner[1]
+	}
 	return chromedp.MouseClickXY(at[0], at[1])
 }
 
@@ -187,6 +191,12 @@ func (b *tab) Saved(name string, step chromedp.Action[chromedp.Void]) string {
 	return path
 }
 
+// Value is the text of a box.
+func (b *tab) Value(selector string) string {
+	b.t.Helper()
+	return eval[string](b, `document.querySelector(%s).value`, selector)
+}
+
 // Reload loads the page again.
 func (b *tab) Reload() {
 	b.t.Helper()
@@ -213,7 +223,7 @@ func (b *tab) Accessible(where string) {
 	if eval[bool](b, `typeof axe === "undefined"`) {
 		axe, err := os.ReadFile(checkout + "/node_modules/axe-core/axe.min.js")
 		b.check(err)
-		perform(b, chromedp.Evaluate[bool](string(axe)+";true"))
+		eval[bool](b, strings.ReplaceAll(string(axe), "%", "%%")+";true")
 	}
 	for _, finding := range eval[[]string](b, `axe.run({resultTypes: ["violations"]}).then(result => result.violations
 		.filter(v => ["serious", "critical"].includes(v.impact))

@@ -1,31 +1,63 @@
 // The script of glasslink.html: the page's files are inside it, as internal/bundle writes them.
 import { decompress, initSync } from "brotli-dec-wasm/web";
 import { type Programs, start } from "./start";
+import type { Entry } from "./store";
 
-async function inside(address: string): Promise<Response> {
-  const block = document.querySelector(`script[data-file="${CSS.escape(address)}"]`);
-  return block ? fetch(`data:;base64,${block.textContent}`) : new Response(null, { status: 404 });
+type Bytes = Uint8Array<ArrayBuffer>;
+
+/** Seven bits a character. */
+function decode(block: Element): Bytes {
+  const text = block.textContent ?? "";
+  const bytes = new Uint8Array(Math.floor((text.length * 7) / 8));
+  for (let i = 0, filled = 0, bits = 0, count = 0; i < text.length; i++) {
+    bits = (bits << 7) | (text.charCodeAt(i) & 0x7f);
+    count += 7;
+    if (count >= 8) {
+      count -= 8;
+      bytes[filled++] = bits >> count;
+    }
+  }
+  return bytes;
 }
 
-async function bytes(address: string): Promise<Uint8Array<ArrayBuffer>> {
-  return new Uint8Array(await (await inside(address)).arrayBuffer());
+function inside(address: string): Bytes | undefined {
+  const block = document.querySelector(`script[data-file="${CSS.escape(address)}"]`);
+  return block ? decode(block) : undefined;
+}
+
+async function answer(address: string): Promise<Response> {
+  const bytes = inside(address);
+  return new Response(bytes, { status: bytes ? 200 : 404 });
 }
 
 // Browsers can unpack gzip by themselves, but with it the file would be half as large again.
-async function unpacked(address: string): Promise<Uint8Array<ArrayBuffer>> {
-  return decompress(await bytes(`${address}.br`)) as Uint8Array<ArrayBuffer>;
+function unpacked(address: string): Bytes {
+  const packed = inside(`${address}.br`);
+  if (!packed) throw new Error(`this file is cut short: it lacks ${address}`);
+  return decompress(packed) as Bytes;
+}
+
+function script(address: string): Blob {
+  return new Blob([unpacked(address)], { type: "text/javascript" });
 }
 
 async function programs(): Promise<Programs> {
-  const decoder = (await inside("brotli.wasm.gz")).body?.pipeThrough(new DecompressionStream("gzip"));
+  const decoder = (await answer("brotli.wasm.gz")).body?.pipeThrough(new DecompressionStream("gzip"));
   initSync({ module: await new Response(decoder).arrayBuffer() });
-  const compile = async (name: string): Promise<WebAssembly.Module> => WebAssembly.compile(await unpacked(name));
+  const editor = Object.assign(document.createElement("script"), { src: URL.createObjectURL(script("editor.js")) });
+  document.head.append(editor);
+  const compile = (name: string): Promise<WebAssembly.Module> => WebAssembly.compile(unpacked(name));
   const [page, engine] = await Promise.all([compile("page.wasm"), compile("engine.wasm")]);
-  return { page, engine, worker: new Blob([await unpacked("worker.js")], { type: "text/javascript" }) };
+  return { page, engine, worker: script("worker.js") };
 }
 
-async function saveLicences(): Promise<void> {
-  const text = new Blob([await unpacked("licenses.txt"), await bytes("pack/NOTICE.txt")]);
+function handouts(): Entry[] {
+  const blocks = document.querySelectorAll<HTMLElement>('script[data-file^="handouts/"]');
+  return Array.from(blocks, (block: HTMLElement): Entry => [block.dataset.file ?? "", decode(block)]);
+}
+
+function saveLicences(): void {
+  const text = new Blob([unpacked("licenses.txt"), inside("pack/NOTICE.txt") ?? ""]);
   Object.assign(document.createElement("a"), { href: URL.createObjectURL(text), download: "licenses.txt" }).click();
 }
 
@@ -37,4 +69,7 @@ document.addEventListener("click", (event: MouseEvent): void => {
 });
 
 // The files come after this script.
-document.addEventListener("DOMContentLoaded", (): Promise<void> => start({ programs, fetch: inside }));
+document.addEventListener(
+  "DOMContentLoaded",
+  (): Promise<void> => start({ programs, fetch: answer, handouts: handouts() }),
+);

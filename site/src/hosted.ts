@@ -1,4 +1,5 @@
 // The script of index.html: the page's files are on a web host.
+import "./editor";
 import { Offline } from "./offline";
 import { type Programs, start } from "./start";
 

@@ -1,6 +1,5 @@
 // Starts the page's controller, wasm/page, and lends it what has to be script.
 import "go:wasm_exec";
-import "./editor";
 import { address } from "./address";
 import { type Download, download } from "./download";
 import { dropped } from "./drop";
@@ -8,7 +7,7 @@ import { Engine } from "./engine";
 import { framed } from "./framed";
 import type { Offline } from "./offline";
 import { patch } from "./patch";
-import { noStore, Store } from "./store";
+import { type Entry, noStore, Store } from "./store";
 
 /** The page's three programs. */
 export interface Programs {
@@ -22,6 +21,8 @@ export interface Source {
   programs(): Promise<Programs>;
   /** With fresh, it passes over any stored copy. */
   fetch(address: string, fresh: boolean): Promise<Response>;
+  /** The zips of a teacher's own lessons. */
+  handouts?: Entry[];
   offline?: Offline;
 }
 
@@ -40,6 +41,7 @@ async function run(source: Source): Promise<void> {
     store: address.embedded ? noStore : new Store(),
     offline: address.embedded ? undefined : source.offline,
     download: (what: Download): Promise<Uint8Array> => download(source, what),
+    handouts: source.handouts ?? [],
     address,
     patch,
     dropped,

@@ -27,6 +27,7 @@ var commands = []command{
 	{"run", msgRunSummary, runCommand},
 	{"sh", msgShellSummary, shellCommand},
 	{"lesson", msgLessonSummary, lessonCommand},
+	{"bundle", msgBundle, bundleCommand},
 	{"pack", msgPackSummary, packCommand},
 	{"new", msgNewSummary, newCommand},
 	{"assign", msgAssignSummary, assignCommand},

@@ -57,17 +57,24 @@ func serve(args []string) int {
 	return 1
 }
 
+// openSite gives the built site in a folder, or with "" the one inside the program.
+func openSite(l lang.Lang, dir string) (fs.FS, error) {
+	if dir == "" && builtInSite == nil {
+		return nil, errors.New(msgNoSite.In(l))
+	} else if dir == "" {
+		return builtInSite, nil
+	}
+	if _, err := fs.Stat(os.DirFS(dir), "index.html"); err != nil {
+		return nil, errors.New(msgNotASite.In(l, dir))
+	}
+	return os.DirFS(dir), nil
+}
+
 // listen serves until it cannot.
 func listen(l lang.Lang, address, dir string) error {
-	site := builtInSite
-	if dir != "" {
-		site = os.DirFS(dir)
-		if _, err := fs.Stat(site, "index.html"); err != nil {
-			return errors.New(msgNotASite.In(l, dir))
-		}
-	}
-	if site == nil {
-		return errors.New(msgNoSite.In(l))
+	site, err := openSite(l, dir)
+	if err != nil {
+		return err
 	}
 	listener, err := net.Listen("tcp", address)
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 )
 
-// 'make dist' copies dist/ here, since a program can embed only what lies below it.
+// There is no such folder here: sitebuild.Command shows the built site to the compiler under this name.
 //
 //go:embed dist
 var embeddedSite embed.FS

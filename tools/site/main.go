@@ -1,31 +1,42 @@
-// Command site builds the static site into a folder. Run it from the top of the checkout.
+// Command site does the steps of the Makefile that build the site. Run it from the top of the checkout.
 package main
 
 import (
-	"flag"
+	"errors"
 	"fmt"
-	"log"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"glasslink/internal/bundle"
 	"glasslink/internal/sitebuild"
 )
 
+const usage = `usage: go run ./tools/site STEP SITE [OUT]
+  build SITE         the static site
+  single SITE        the one-file playground, in the site
+  command SITE FILE  the command, with the site inside
+  release SITE DIR   the archives of a release`
+
 func main() {
-	log.SetFlags(0)
-	log.SetPrefix("site: ")
-	single := flag.Bool("single", false, "also write "+bundle.Name+", which takes a minute to compress")
-	if flag.Parse(); flag.NArg() != 1 {
-		log.Fatal("usage: go run ./tools/site [-single] DIR")
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "site:", err)
+		os.Exit(1)
 	}
-	err := sitebuild.Build(".", flag.Arg(0))
-	if err == nil && *single {
-		err = writeSingle(filepath.Join(flag.Arg(0), bundle.Name))
+}
+
+func run(args []string) error {
+	switch {
+	case len(args) == 2 && args[0] == "build":
+		return sitebuild.Build(".", args[1])
+	case len(args) == 2 && args[0] == "single":
+		return writeSingle(filepath.Join(args[1], bundle.Name))
+	case len(args) == 3 && args[0] == "command":
+		return sitebuild.Command(".", args[1], sitebuild.Platform{OS: runtime.GOOS, Arch: runtime.GOARCH}, args[2])
+	case len(args) == 3 && args[0] == "release":
+		return sitebuild.Release(".", args[1], sitebuild.Platforms, args[2])
 	}
-	if err != nil {
-		log.Fatal(err)
-	}
+	return errors.New(usage)
 }
 
 func writeSingle(name string) error {

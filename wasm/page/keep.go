@@ -62,3 +62,11 @@ func present(entries dom.Entries) []wire.File {
 	}
 	return files
 }
+
+func handouts() (files []wire.File) {
+	names, zips := dom.Handouts()
+	for _, name := range names {
+		files = append(files, wire.File{Name: name, Data: zips[name]})
+	}
+	return files
+}

@@ -61,7 +61,7 @@ func (p *page) run() {
 	site, fragment := dom.Address()
 	for failure := ""; ; {
 		start := "start?" + arg("language", dom.Language()) + arg("site", site) + arg("fragment", fragment) + arg("failure", failure)
-		reply, err := p.exchange(wire.Request{Action: start, Files: present(p.kept)})
+		reply, err := p.exchange(wire.Request{Action: start, Files: append(present(p.kept), handouts()...)})
 		if err != nil {
 			println("glasslink:", err.Error())
 			return

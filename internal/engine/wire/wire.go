@@ -8,6 +8,10 @@ const (
 	MaxFiles = 2000
 )
 
+// Handouts begins the address of each zip that is inside a one-file playground. They come
+// with the "start" request.
+const Handouts = "handouts/"
+
 // File is a file on its way in or out.
 type File struct {
 	Name string

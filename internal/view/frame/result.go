@@ -45,7 +45,7 @@ func result(c *view.Context, p *Page) g.Node {
 	for _, command := range p.Example.Commands {
 		// The note is about the example's own files.
 		if command.Line == p.Command.Line && !p.Changed {
-			nodes = append(nodes, h.P(h.Class("note"), g.Text(command.Note.In(c.Lang))))
+			nodes = append(nodes, h.P(h.Class("remark"), g.Text(command.Note.In(c.Lang))))
 		}
 	}
 	if p.Command.Linked {

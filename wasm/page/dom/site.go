@@ -32,3 +32,12 @@ func watch(object js.Value, handle func(string)) {
 		return nil
 	}))
 }
+
+// Handouts gives the zips that are inside the page, in their order.
+func Handouts() (names []string, zips Entries) {
+	list := host.Get("handouts")
+	for i := range list.Length() {
+		names = append(names, list.Index(i).Index(0).String())
+	}
+	return names, entriesFromJS(list)
+}

@@ -1,0 +1,47 @@
+package sitebuild
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+// A Platform is a system and a processor, as Go names them.
+type Platform struct{ OS, Arch string }
+
+// Command builds glasslink with the site in the folder site inside it, into the file out.
+func Command(root, site string, p Platform, out string) error {
+	b := newBuilder(root, "")
+	site, err := filepath.Abs(site)
+	b.fail(err)
+	out, err = filepath.Abs(out)
+	b.fail(err)
+
+	// A program can embed only what lies below its source. An overlay shows the site there.
+	overlay := map[string]string{}
+	b.fail(fs.WalkDir(os.DirFS(site), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			overlay[filepath.Join(b.root, "tools", "glasslink", "dist", name)] = filepath.Join(site, name)
+		}
+		return err
+	}))
+	temporary, err := os.MkdirTemp("", "glasslink-overlay")
+	b.fail(err)
+	defer os.RemoveAll(temporary)
+	b.out = temporary
+	text, _ := json.Marshal(map[string]any{"Replace": overlay}) // strings cannot fail
+	if b.write("overlay.json", text); b.err != nil {
+		return b.err
+	}
+
+	cmd := exec.Command("go", "build", "-tags=site", "-ldflags=-s -w", "-overlay", filepath.Join(temporary, "overlay.json"), "-o", out, "./tools/glasslink")
+	cmd.Dir, cmd.Stderr = b.root, os.Stderr
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+p.OS, "GOARCH="+p.Arch)
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("%s: %w", cmd, err)
+	}
+	return nil
+}

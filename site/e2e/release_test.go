@@ -1,0 +1,113 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"glasslink/internal/bundle"
+	"glasslink/internal/sitebuild"
+)
+
+var buildWholeSite = sync.OnceValues(func() (string, error) {
+	dir := siteDir + "-whole"
+	pack, err := packDir()
+	if err == nil {
+		err = os.CopyFS(filepath.Join(dir, "pack"), os.DirFS(pack))
+	}
+	if err == nil {
+		err = sitebuild.Build(checkout, dir)
+	}
+	return dir, err
+})
+
+// wholeSite is the site built with its pack, as make dist builds it.
+func wholeSite(t testing.TB) string {
+	dir, err := buildWholeSite()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// The one-file playground is compressed in haste here; make dist checks its size.
+var buildSingle = sync.OnceValue(func() error {
+	page, err := sitebuild.Single(checkout, 1)
+	if err == nil {
+		err = os.WriteFile(filepath.Join(siteDir, bundle.Name), page, 0o644)
+	}
+	return err
+})
+
+func singleFile(t testing.TB) string {
+	if err := buildSingle(); err != nil {
+		t.Fatal(err)
+	}
+	return filepath.Join(siteDir, bundle.Name)
+}
+
+func TestTheSingleFileWorksFromDisk(t *testing.T) {
+	b := visit(t, visitor{}, "file://"+singleFile(t))
+	b.Want("#result", "Linked prog")
+	b.EveryViewDraws("from disk")
+	b.Add(build(t, twoSources, "gcc -c first.c second.c").paths("first.o", "second.o")...)
+	b.Run("gcc -o cube first.o second.o && ./cube")
+	b.Want("#result", "built-in runtime", "7 cubed is 343")
+	if got := b.RunOnHost("cube"); got != "7 cubed is 343\n" {
+		t.Errorf("the download prints %q", got)
+	}
+	b.Click("#files .name", "main.c")
+	b.Edit("// edited\n")
+	b.Click("#share-button", "")
+	b.Want("#share", "opens nowhere else")
+	if text, _ := os.ReadFile(b.Saved("licenses.txt", b.pointer("a", "Licences"))); !strings.Contains(string(text), "==== morphdom ====") {
+		t.Error("the file does not hold its licences")
+	}
+}
+
+func TestTheLinuxArchiveWorksOutsideTheCheckout(t *testing.T) {
+	singleFile(t)
+	away := build(t, twoSources, "gcc -c first.c second.c")
+	if err := sitebuild.Release(checkout, siteDir, sitebuild.Platforms[:1], away.dir); err != nil {
+		t.Fatal(err)
+	}
+	away.sh("sha256sum -c SHA256SUMS && tar xzf glasslink-linux-amd64.tar.gz && mv glasslink-linux-amd64/glasslink . && mkdir as && ln -s ../glasslink as/ld")
+	if got := away.sh("gcc -B as first.o second.o -Wl,--explain=story.txt && test -s story.txt && ./a.out"); got != "7 cubed is 343\n" {
+		t.Errorf("the program prints %q", got)
+	}
+	glasslink := away.paths("glasslink")[0]
+	t.Run("serve", func(t *testing.T) { testServe(t, glasslink) })
+	t.Run("bundle", func(t *testing.T) { testBundle(t, glasslink) })
+}
+
+func testBundle(t *testing.T, glasslink string) {
+	pack, err := packDir()
+	if err == nil {
+		pack, err = filepath.Abs(pack)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	teacher := build(t, map[string]string{
+		"hello.c": "int puts(const char *);\nint main(void) { puts(\"week seven\"); }\n",
+		"example.toml": "version = 1\nruntime = 64\ntitle.en = \"Our week seven\"\nintro.en = \"Ours.\"\n" +
+			"[[command]]\nline = \"ld -o ours crt0.o hello.o libmini.a\"\n",
+	}, "gcc -c hello.c; mkdir week7 empty; mv hello.* example.toml week7")
+	for args, cause := range map[string]string{
+		"empty": "empty/example.toml", "week7 --with-pack": "no toolchain pack in the site", "week7 week7/": "two lessons", "-o no/such.html": "no/such.html",
+	} {
+		if said := teacher.sh("! LANG=C " + glasslink + " bundle " + args + " && test ! -e glasslink.html"); !strings.Contains(said, cause) {
+			t.Errorf("bundle %s says %q", args, said)
+		}
+	}
+
+	teacher.sh(glasslink + " bundle week7/ -o ours.html --pack " + pack)
+	b := visit(t, visitor{}, "file://"+teacher.paths("ours.html")[0])
+	b.Want("#example :checked", "Our week seven")
+	b.Want("#result", "Linked ours")
+	b.Run("gcc -o again hello.o && ./again")
+	b.Want("#output", "week seven")
+	b.WantNo("#output", "built-in runtime")
+}

@@ -1,0 +1,163 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"glasslink/examples"
+	"glasslink/internal/bundle"
+	"glasslink/internal/engine/wire"
+	"glasslink/internal/handout"
+	"glasslink/internal/toolchain"
+	"glasslink/internal/view"
+	"glasslink/internal/view/lang"
+	"glasslink/internal/workspace"
+)
+
+var (
+	msgBundle      = lang.M("Write the playground, with your own lessons, as one HTML file", "把演练场和你自己的课程写成一个 HTML 文件")
+	msgBundleUsage = lang.M(`Usage: glasslink bundle [-o FILE] [--with-pack | --pack DIR] [--site DIR] [LESSON...]
+
+  LESSON       a lesson's folder; the file opens on the first
+  -o FILE      the file to write (glasslink.html)
+  --with-pack  put in the site's toolchain pack, so that the page can compile
+  --pack DIR   put in this pack
+  --site DIR   start from this built site, and not the one inside the program`, `用法：glasslink bundle [-o 文件] [--with-pack | --pack 目录] [--site 目录] [课程...]
+
+  课程         课程所在的文件夹；打开文件时显示第一个
+  -o 文件      要写入的文件（默认 glasslink.html）
+  --with-pack  放入网站的工具链包，使页面能够编译
+  --pack 目录  放入指定的工具链包
+  --site 目录  使用该目录中已构建的网站，而不是程序内置的网站`)
+	msgNoSingle    = lang.M("the site has no %s: 'make dist' writes it", "网站中没有 %s：make dist 会生成它")
+	msgNoPackThere = lang.M("there is no toolchain pack in %s", "%s 中没有工具链包")
+	msgTheSite     = lang.M("the site", "网站")
+	msgLessonTwice = lang.M("two lessons are called %s: rename one folder", "有两个课程都叫 %s：请重命名其中一个文件夹")
+	msgNeedsPack   = lang.M("%s needs a toolchain pack: add --with-pack", "%s 需要工具链包：请加上 --with-pack")
+	msgBundled     = lang.M("%s: %.1f MB", "%s：%.1f MB")
+)
+
+type bundleOptions struct {
+	output, site, pack string
+	withPack           bool
+	lessons            []string
+}
+
+func bundleCommand(args []string) int {
+	var o bundleOptions
+	flags := flag.NewFlagSet("bundle", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.StringVar(&o.output, "o", bundle.Name, "")
+	flags.StringVar(&o.site, "site", "", "")
+	flags.StringVar(&o.pack, "pack", "", "")
+	flags.BoolVar(&o.withPack, "with-pack", false, "")
+	err := flags.Parse(args)
+	for ; err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) { // options may follow a folder
+		o.lessons = append(o.lessons, flags.Arg(0))
+	}
+	if errors.Is(err, flag.ErrHelp) {
+		return showUsage(msgBundleUsage, true)
+	} else if err != nil {
+		fmt.Fprintln(os.Stderr, "glasslink bundle:", err)
+		return showUsage(msgBundleUsage, false)
+	}
+
+	page, err := o.page(locale())
+	if err == nil {
+		err = os.WriteFile(o.output, page, 0o644)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "glasslink bundle:", view.PrintableText(err.Error()))
+		return 1
+	}
+	fmt.Println(view.Say(locale(), msgBundled, o.output, float64(len(page))/1e6))
+	return 0
+}
+
+func (o bundleOptions) page(l lang.Lang) ([]byte, error) {
+	site, err := openSite(l, o.site)
+	if err != nil {
+		return nil, err
+	}
+	page, err := fs.ReadFile(site, bundle.Name)
+	if err != nil {
+		return nil, errors.New(msgNoSingle.In(l, bundle.Name))
+	}
+	seen := map[string]bool{}
+	for _, folder := range o.lessons {
+		id, zipped, err := o.zipLesson(l, folder)
+		if err != nil {
+			return nil, err
+		}
+		if seen[id] {
+			return nil, errors.New(msgLessonTwice.In(l, id))
+		}
+		seen[id], page = true, bundle.Append(page, wire.Handouts+id+".zip", zipped)
+	}
+	switch {
+	case o.pack != "":
+		return appendPack(l, page, os.DirFS(o.pack), o.pack)
+	case o.withPack:
+		pack, _ := fs.Sub(site, "pack") // the name is valid
+		return appendPack(l, page, pack, msgTheSite.In(l))
+	}
+	return page, nil
+}
+
+// zipLesson checks a lesson's folder, and zips it as a teacher would for "Add files".
+func (o bundleOptions) zipLesson(l lang.Lang, folder string) (id string, zipped []byte, err error) {
+	if folder, err = filepath.Abs(folder); err != nil {
+		return "", nil, err
+	}
+	id = filepath.Base(folder)
+	lesson, err := examples.Load(os.DirFS(filepath.Dir(folder)), id)
+	if err != nil {
+		return "", nil, err
+	}
+	if lesson.Pack && !o.withPack && o.pack == "" {
+		return "", nil, errors.New(msgNeedsPack.In(l, id))
+	}
+	entries, err := os.ReadDir(folder)
+	var files []workspace.File
+	for _, entry := range entries {
+		if err == nil && !entry.IsDir() {
+			file := workspace.File{Name: id + "/" + entry.Name()}
+			file.Data, err = os.ReadFile(filepath.Join(folder, entry.Name()))
+			files = append(files, file)
+		}
+	}
+	if err == nil {
+		zipped, err = handout.Zip(files)
+	}
+	return id, zipped, err
+}
+
+func appendPack(l lang.Lang, page []byte, folder fs.FS, called string) ([]byte, error) {
+	manifest, err := fs.ReadFile(folder, toolchain.ManifestName)
+	if err != nil {
+		return nil, errors.New(msgNoPackThere.In(l, called))
+	}
+	pack, err := toolchain.Open(manifest, nil)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", called, err)
+	}
+	names := map[string]bool{toolchain.ManifestName: true, toolchain.NoticeName: true}
+	for _, blob := range pack.Blobs {
+		names[blob.Name()] = true
+	}
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		data, err := fs.ReadFile(folder, name)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", called, err)
+		}
+		page = bundle.Append(page, "pack/"+name, data)
+	}
+	return page, nil
+}

@@ -75,7 +75,8 @@ func TestTheKeyboardAloneIsEnough(t *testing.T) {
 	b := open(t, visitor{})
 	b.TabTo("#example", "")
 	b.Keys(kb.ArrowDown)
-	b.Want("#files", "libsquare.a")
+	b.WantNo("#files", "libvector.a")
+	b.Example("library-order")
 	b.TabTo("#add", "")
 	b.TabTo("#command", "")
 	b.Keys(kb.End + " -s" + kb.Enter)
@@ -85,7 +86,7 @@ func TestTheKeyboardAloneIsEnough(t *testing.T) {
 
 	// The button has gone with its error, and the next Tab goes on from where it was.
 	b.Keys(kb.Tab)
-	b.Want(":focus", "Download the result")
+	b.Want("#result :focus", "prog")
 	b.TabTo("#view td button", "square")
 	b.Keys(kb.Enter)
 	b.Want("tr.selected :focus", "square")

@@ -53,6 +53,8 @@ func withSiteAndBrowser(runTests func()) error {
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		// Names under .test are other sites, reached over plain HTTP. No other name leads anywhere.
 		chromedp.Flag("host-resolver-rules", "MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-proxy-server", true),
+		// Each new profile would otherwise load pages for a toolbar that nobody sees.
+		chromedp.Flag("disable-features", "Translate,InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"),
 		// One session of the DevTools protocol then reaches into every frame.
 		chromedp.Flag("disable-site-isolation-trials", true))
 	if os.Geteuid() == 0 {

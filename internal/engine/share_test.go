@@ -1,0 +1,189 @@
+package engine
+
+import (
+	"net/url"
+	"os"
+	"strings"
+	"testing"
+
+	"glasslink/examples"
+	"glasslink/internal/engine/wire"
+	"glasslink/internal/share"
+	"glasslink/internal/view"
+)
+
+// arriveAt starts a new engine at an address.
+func arriveAt(t *testing.T, fragment string, files ...wire.File) *visit {
+	v := &visit{t, New(), map[string]string{}, map[string][]byte{}}
+	v.finish(v.send(view.Do("start", "fragment", fragment), files...))
+	return v
+}
+
+func (v *visit) goTo(fragment string) { v.finish(v.send(view.Do("visit", "value", fragment))) }
+
+func (v *visit) shareLink() string {
+	_, fragment, _ := strings.Cut(v.send(view.Do("share-visit")).Visit, "#")
+	return fragment
+}
+
+func (v *visit) wantNo(panel, text string) {
+	v.Helper()
+	if strings.Contains(v.panels[panel], text) {
+		v.Errorf("%s should not hold %q:\n%s", panel, text, v.panels[panel])
+	}
+}
+
+func shareSample(t testing.TB, name string) []byte {
+	data, err := os.ReadFile("../share/testdata/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+// Links and files like these are in course notes, so they must open for ever.
+func TestVersionOneOpens(t *testing.T) {
+	byLink, byFile := arriveAt(t, "share="+string(shareSample(t, "version1.link"))), begin(t, nil)
+	byFile.finish(byFile.send(view.Do("add"), wire.File{Name: "Week 7 (1).GLASSLINK.gz", Data: shareSample(t, "version1.glasslink")}))
+	for _, v := range []*visit{byLink, byFile} {
+		v.want("result", "z = [4 6]")
+		v.want("files", "Download 笔记/week 7.txt")
+		v.want("tabs", `id="tab-relocate" aria-current`)
+		if got, want := v.engine.desk.selection, (view.Selection{Kind: view.Relocation, File: "main.o", Section: 1, Index: 3}); got != want {
+			t.Errorf("the selection is %+v", got)
+		}
+	}
+}
+
+func TestEveryExampleFitsALinkAndComesBackAsItWas(t *testing.T) {
+	sender, receiver := begin(t, nil), begin(t, nil)
+	for _, example := range examples.All() {
+		if example.Pack {
+			continue
+		}
+		sender.finish(sender.send(view.Do("example", "value", example.ID)))
+		sender.send(view.Open("resolve"))
+		sender.send(view.Set("step", "1"))
+		receiver.goTo(sender.shareLink())
+		for _, panel := range []string{"result", "view"} {
+			if sender.panels[panel] != receiver.panels[panel] {
+				t.Errorf("%s: the sender's %s is\n%s\nand the receiver's\n%s", example.ID, panel, sender.panels[panel], receiver.panels[panel])
+			}
+		}
+	}
+}
+
+func TestALinkReplaysItsCommandsInTheirFolders(t *testing.T) {
+	v := begin(t, nil)
+	v.run("mkdir \"it's\"; mv *.o *.a \"it's\"; cd \"it's\"")
+	v.run("ld -o inner crt0.o main.o libvector.a libmini.a")
+	v.run("cd")
+	v.run("\"it's\"/inner")
+	receiver := arriveAt(t, begin(t, v.kept).shareLink())
+	receiver.want("result", "z = [4 6]")
+	arriveAt(t, v.shareLink()).want("result", "Linked inner")
+}
+
+func TestNoAddressTouchesTheStudentsOwnFiles(t *testing.T) {
+	v := begin(t, nil)
+	v.run("echo mine > main.c")
+	v.send(view.Do("example", "value", ""))
+	v.run("echo own > main.c")
+	for _, fragment := range []string{
+		"lesson=static-library&command=rm+main.c", "file.main.c=theirs", "command=rm *.c;ls", "file.../x=1&command=rm+main.c",
+		"lesson=absent&command=rm+main.c", "share=AAAA&command=rm+main.c", "command=rm+main.c&x=%zz", "file.a%00=1&command=rm+main.c",
+	} {
+		v.goTo(fragment)
+		for desk, want := range map[string]string{"static-library": "mine\n", "": "own\n"} {
+			v.send(view.Do("example", "value", desk))
+			if got, _ := v.engine.workspace.ReadFile("main.c"); string(got) != want {
+				t.Fatalf("after #%s, main.c holds %q", fragment, got)
+			}
+		}
+		v.send(view.Do("example", "value", ""))
+	}
+}
+
+func TestALinkOpenedAgainKeepsWhatWasDoneToIt(t *testing.T) {
+	const fragment = "file.a.txt=theirs&command=cat+a.txt"
+	v := arriveAt(t, fragment)
+	v.want("files", "Take this off the list")
+	v.send(view.Do("edit", "file", "a.txt", "value", "answer"))
+	v.send(view.Do("share-forget"))
+	v = begin(t, v.kept)
+	v.goTo(fragment)
+	v.want("result", "as you left it")
+	v.want("view", "answer")
+
+	v.finish(v.send(view.Do("reset")))
+	v.want("result", "theirs")
+	v.finish(v.send(view.Do("share-forget")))
+	for key := range v.kept {
+		if strings.Contains(key, sharedPrefix) {
+			t.Errorf("%s is still kept", key)
+		}
+	}
+}
+
+func TestABadAddressIsNamed(t *testing.T) {
+	for fragment, said := range map[string]string{
+		"lesson=<b>": "no lesson called “&lt;b&gt;”", "share=H4sI": "damaged or cut short", "file./etc/x=1": "not a file",
+		"command=100%": "damaged", "lang=zh&share=": "无法打开",
+	} {
+		v := arriveAt(t, fragment)
+		v.want("result", said)
+		v.want("files", "libvector.a")
+	}
+}
+
+func TestAnAddressNamesAFileOfTheSite(t *testing.T) {
+	v := arriveAt(t, "open=week7.glasslink&view=layout")
+	v.finish(v.send(view.Do("fetched"), wire.File{Name: "week7.glasslink", Data: shareSample(t, "version1.glasslink")}))
+	v.want("files", "week 7.txt")
+	v.want("view", "view-layout")
+
+	v.goTo("open=lab.zip&command=cat+lab/a.c")
+	v.finish(v.send(view.Do("fetched"), wire.File{Name: "lab.zip", Data: zipOf(t, 5, "lab/a.c")}))
+	v.want("result", "hello")
+	v.wantNo("files", "week 7.txt")
+
+	v.goTo("open=absent.zip")
+	v.send(view.Do("fetched", "failure", "HTTP 404"), wire.File{Name: "absent.zip"})
+	v.want("result", "absent.zip could not be fetched (HTTP 404)")
+}
+
+func TestAReadOnlyEmbeddingRefusesChanges(t *testing.T) {
+	v := arriveAt(t, "embed&readonly&lesson=static-library")
+	for _, a := range []view.Action{view.Do("remove", "file", "main.c"), view.Do("edit", "file", "main.c"), view.Do("add")} {
+		if v.send(a, wire.File{Name: "main.c"}); v.engine.changed() {
+			t.Errorf("%s changes a file", a.Verb)
+		}
+	}
+}
+
+// A link is a stranger's choice of view, selection, state and files. No view may fail on it.
+func FuzzAddress(f *testing.F) {
+	for _, v := range views {
+		f.Add("embed&panes="+v.ID+"&hide-result&file.a=b", v.ID, "relocation", "main.o", 1, 3, "step=2&rows=-1&rows.for=9/-1")
+		f.Add("", v.ID, "byte", "prog", 1<<40, 1<<62, "step=99999999999")
+	}
+	s, _ := share.ReadFile(shareSample(f, "version1.glasslink"))
+	f.Fuzz(func(t *testing.T, more, id, kind, file string, section, index int, state string) {
+		s.View, s.Selection, s.State = id, share.Selection{Kind: kind, File: file, Section: section, Index: index}, map[string]string{}
+		pairs, _ := url.ParseQuery(state)
+		for key := range pairs {
+			s.State[key] = pairs.Get(key)
+		}
+		link, _ := s.Link()
+		v := &visit{t, New(), map[string]string{}, map[string][]byte{}}
+		reply := v.send(view.Do("start", "fragment", more+"&share="+link))
+		for slices := 0; reply.Working && slices < 20; slices++ { // its command may never end
+			reply = v.send(view.Do("step"))
+		}
+		v.send(view.Do("stop"))
+		for panel := range v.panels {
+			v.wantNo(panel, "a fault of its own")
+			v.wantNo(panel, "自身出现故障")
+		}
+	})
+}

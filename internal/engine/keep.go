@@ -10,6 +10,7 @@ import (
 
 	"glasslink/examples"
 	"glasslink/internal/engine/wire"
+	"glasslink/internal/handout"
 	"glasslink/internal/recipe"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
@@ -70,8 +71,13 @@ func (e *Engine) fileNamed(key string) (name string, ok bool) {
 
 // start brings a new engine to the kept state. What cannot be read of it is passed over.
 func (e *Engine) start(a view.Action, kept []wire.File) {
+	var bundled []wire.File
 	for _, f := range kept {
-		e.kept[f.Name] = f.Data
+		if strings.HasPrefix(f.Name, wire.Handouts) {
+			bundled = append(bundled, f)
+		} else {
+			e.kept[f.Name] = f.Data
+		}
 	}
 	e.restoreLessons()
 	e.settings = settings{Example: examples.First}
@@ -90,9 +96,33 @@ func (e *Engine) start(a view.Action, kept []wire.File) {
 		e.concealed = false
 		e.notify(msgRestarted, failure)
 	}
-	if failure != "" || !e.visit(address) {
-		e.keepingNotices(func() { e.openDesk(e.settings.Example, failure == "") })
+	fresh := e.listBundled(bundled)
+	opened := false
+	e.keepingNotices(func() { opened = failure == "" && e.visit(address) })
+	e.keepingNotices(func() {
+		if !opened && fresh != "" {
+			e.openAdded(fresh)
+		} else if !opened {
+			e.openDesk(e.settings.Example, failure == "")
+		}
+	})
+}
+
+// listBundled lists the lessons that are inside a one-file playground, and gives the ID of
+// the first that this browser has not seen before, or "".
+func (e *Engine) listBundled(zips []wire.File) (fresh string) {
+	for _, zipped := range zips {
+		files, err := handout.Unpack(zipped)
+		if err != nil {
+			e.notify(msgDamaged, zipped.Name, err.Error())
+			continue
+		}
+		before := len(e.examples)
+		if e.addLessons(files); len(e.examples) > before && fresh == "" {
+			fresh = e.examples[before].ID
+		}
 	}
+	return fresh
 }
 
 func (e *Engine) lastCommand() (last lastCommand, found bool) {

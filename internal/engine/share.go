@@ -26,11 +26,11 @@ var (
 		"这些文件来自一个分享链接或工作区文件，与你自己的文件分开保存。")
 	msgEditedSince = lang.M("You opened this before and changed it, so it is as you left it. Reset it to see what was shared.",
 		"你之前打开并修改过这份内容，所以显示的是你离开时的状态。重置后可以看到分享时的样子。")
-	msgThisLink = lang.M("This link", "此链接")
+	msgThisLink = lang.M("This link", "这个分享链接")
 	unopened    = map[error]lang.Message{
-		share.ErrDamaged:   lang.M("%s cannot be opened: it is damaged or cut short.", "%s 无法打开：内容已损坏或不完整。"),
-		share.ErrNewer:     lang.M("%s cannot be opened: a newer glasslink made it.", "%s 无法打开：它是由更新版本的 glasslink 生成的。"),
-		handout.ErrTooMuch: lang.M("%s cannot be opened: it holds too many files, or too large.", "%s 无法打开：其中的文件太多或太大。"),
+		share.ErrDamaged:   lang.M("%s cannot be opened: it is damaged or cut short.", "无法打开（%s）：内容已损坏或不完整。"),
+		share.ErrNewer:     lang.M("%s cannot be opened: a newer glasslink made it.", "无法打开（%s）：它是由更新版本的 glasslink 生成的。"),
+		handout.ErrTooMuch: lang.M("%s cannot be opened: it holds too many files, or too large.", "无法打开（%s）：其中的文件太多或太大。"),
 	}
 )
 
@@ -75,7 +75,7 @@ func quoteFolder(folder string) string {
 func (e *Engine) snapshot() share.Snapshot {
 	d, at := e.desk, e.desk.selection
 	s := share.Snapshot{
-		Files: map[string][]byte{}, Command: d.replay(), View: e.openView().ID, State: d.states[e.openView().ID],
+		Files: map[string][]byte{}, Build: d.example.Build, Command: d.replay(), View: e.openView().ID, State: d.states[e.openView().ID],
 		Selection: share.Selection{Kind: string(at.Kind), File: at.File, Section: at.Section, Index: at.Index},
 	}
 	if !d.isShared() {
@@ -193,7 +193,7 @@ func (e *Engine) exampleOf(id string, s share.Snapshot) examples.Example {
 	const titleLength = 40
 	subject := view.Printable(fmt.Sprintf("%.*s", titleLength, strings.Join(strings.Fields(s.Command), " ")))
 	about := examples.Text{English: subject, Chinese: subject}
-	x := examples.Example{ID: id, Files: s.Files, Commands: []examples.Command{{Line: s.Command}}}
+	x := examples.Example{ID: id, Files: s.Files, Build: s.Build, Commands: []examples.Command{{Line: s.Command}}}
 	x.Intro = examples.Text{English: msgSharedIntro.In(lang.English), Chinese: msgSharedIntro.In(lang.Chinese)}
 	if lesson, known := e.findExample(s.Lesson); known {
 		about, x.Build = lesson.Title, lesson.Build

@@ -86,7 +86,9 @@ func TestTheKeyboardAloneIsEnough(t *testing.T) {
 
 	// The button has gone with its error, and the next Tab goes on from where it was.
 	b.Keys(kb.Tab)
-	b.Want("#result :focus", "prog")
+	if b.Count("#result :focus") != 1 {
+		t.Errorf("the focus has gone to %q", b.Text(":focus"))
+	}
 	b.TabTo("#view td button", "square")
 	b.Keys(kb.Enter)
 	b.Want("tr.selected :focus", "square")

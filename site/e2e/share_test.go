@@ -66,7 +66,7 @@ func TestAShareLinkGoesRoundOverPlainHTTP(t *testing.T) {
 func TestWhatIsTooLargeForALinkGoesAsAFile(t *testing.T) {
 	host := build(t, twoSources, "gcc -c first.c second.c; head -c 100000 /dev/urandom > noise")
 	b := open(t, visitor{Lang: lang.Chinese, Phone: true, Fragment: "#share=H4sIAAAA"})
-	b.Want("[role=alert]", "此链接 无法打开")
+	b.Want("[role=alert]", "无法打开（这个分享链接）")
 	b.Example("")
 	b.Add(host.paths("first.o", "second.o", "noise")...)
 	b.Run("gcc -o cube first.o second.o")

@@ -8,8 +8,10 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"glasslink/examples"
 	"glasslink/internal/bundle"
@@ -124,15 +126,20 @@ func (o bundleOptions) zipLesson(l lang.Lang, folder string) (id string, zipped 
 	if lesson.Pack && !o.withPack && o.pack == "" {
 		return "", nil, errors.New(msgNeedsPack.In(l, id))
 	}
-	entries, err := os.ReadDir(folder)
+	contents := os.DirFS(folder)
 	var files []workspace.File
-	for _, entry := range entries {
-		if err == nil && !entry.IsDir() {
-			file := workspace.File{Name: id + "/" + entry.Name()}
-			file.Data, err = os.ReadFile(filepath.Join(folder, entry.Name()))
+	err = fs.WalkDir(contents, ".", func(name string, entry fs.DirEntry, err error) error {
+		isHidden := name != "." && strings.HasPrefix(path.Base(name), ".")
+		switch {
+		case err == nil && isHidden && entry.IsDir():
+			return fs.SkipDir
+		case err == nil && !isHidden && entry.Type().IsRegular():
+			file := workspace.File{Name: id + "/" + name}
+			file.Data, err = fs.ReadFile(contents, name)
 			files = append(files, file)
 		}
-	}
+		return err
+	})
 	if err == nil {
 		zipped, err = handout.Zip(files)
 	}

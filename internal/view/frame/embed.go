@@ -59,7 +59,7 @@ func Concealed(c *view.Context, p *Page) g.Node {
 	return h.Div(h.Class("stack view-overview"),
 		h.Div(h.Class("columns"), g.Map(texts, func(f view.File) g.Node {
 			listing, _ := source.Listing(f, linesShown)
-			return h.Div(h.Class("source "+c.Colour(f.Name)), h.H2(view.Name(f.Name)), listing)
+			return h.Div(h.Class("source "+c.Colour(f.Name)), h.H3(view.Name(f.Name)), listing)
 		})),
 		h.P(h.Class("row"), c.T(msgPredict),
 			h.Button(h.Type("button"), h.Class("button primary"), view.OnClick(view.Run(p.Command.Line)), c.T(msgReveal))))

@@ -49,6 +49,31 @@ func TestFreshObjectsLinkAndTheDownloadRuns(t *testing.T) {
 	}
 }
 
+func TestTheHostsLibrariesLinkWithNoPack(t *testing.T) {
+	const start, end = "crt1.o crti.o first.o", "crtn.o"
+	host := build(t, twoSources, `gcc -c -fPIC first.c second.c; gcc -shared -o libcube.so second.o
+		for name in crt1.o crti.o crtn.o libc.a libgcc.a libgcc_eh.a libc.so.6; do cp $(gcc -print-file-name=$name) .; done
+		cp /lib64/ld-linux-x86-64.so.2 .`)
+	files := host.paths(strings.Fields(host.sh("ls"))...)
+	b := open(t, visitor{})
+	b.Example("")
+	b.Add(files...)
+	for _, line := range []string{
+		"ld -o static " + start + " second.o --start-group libc.a libgcc.a libgcc_eh.a --end-group " + end,
+		"ld -o dynamic -dynamic-linker /lib64/ld-linux-x86-64.so.2 -rpath " + host.dir + " -rpath-link . " + start + " libcube.so libc.so.6 " + end,
+	} {
+		b.Run(line)
+		b.EveryViewDraws(line)
+		if got := b.RunOnHost(strings.Fields(line)[2]); got != "7 cubed is 343\n" {
+			t.Errorf("%s: the download prints %q", line, got)
+		}
+	}
+	b.Click("#files .name", "libcube.so")
+	b.Want("#view", "shared")
+	b.Run("./static")
+	b.Want("#output", "7 cubed is 343")
+}
+
 func TestBadInputIsNamedAndThePageGoesOn(t *testing.T) {
 	host := build(t, twoSources, `
 		gcc -c first.c second.c

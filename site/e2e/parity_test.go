@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"bytes"
+	"compress/gzip"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -16,6 +18,7 @@ import (
 	"glasslink/examples"
 	"glasslink/internal/engine"
 	"glasslink/internal/engine/wire"
+	"glasslink/internal/toolchain"
 	"glasslink/internal/view"
 )
 
@@ -58,6 +61,9 @@ func (c *client) fetch(address string) wire.File {
 	data, err := os.ReadFile(filepath.Join(dir, strings.TrimPrefix(address, "pack/")))
 	if err != nil {
 		c.t.Fatal(err)
+	}
+	if unzipped, err := gzip.NewReader(bytes.NewReader(data)); err == nil { // as the page does
+		data, _ = io.ReadAll(unzipped) // the engine checks its hash
 	}
 	return wire.File{Name: address, Data: data}
 }
@@ -138,6 +144,9 @@ func TestNativeWazeroAndChromiumAgree(t *testing.T) {
 			agree(example.ID+": "+id, view.Open(id))
 		}
 		for _, command := range example.Commands {
+			if slices.ContainsFunc(strings.Fields(command.Line), toolchain.IsSource) {
+				continue // cc1 takes minutes in wazero
+			}
 			b.Run(command.Line)
 			agree(command.Line, view.Run(command.Line))
 			if example.Pack { // the line has run its programs itself
@@ -158,5 +167,13 @@ func TestNativeWazeroAndChromiumAgree(t *testing.T) {
 			agree(command.Line+", run", view.Run("./"+name))
 			b.Want("#output", strings.Join(strings.Fields(command.Prints), " "))
 		}
+	}
+
+	b.Example("shared-library")
+	agree("glibc", view.Do("example", "value", "shared-library"))
+	for _, line := range []string{"gcc -shared -o libvector.so add.o scale.o", "gcc -static -o whole main.o add.o"} {
+		b.Run(line)
+		agree(line, view.Run(line))
+		sameOutput(line)
 	}
 }

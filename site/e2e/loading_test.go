@@ -28,7 +28,7 @@ func TestLoadingAndDynamicLinking(t *testing.T) {
 	b := open(t, visitor{Pack: true})
 	row := func(id string, test func(b *tab, try func(int))) {
 		t.Run(id, func(t *testing.T) {
-			b := &tab{b.visitor, t, b.ctx, b.url}
+			b := &tab{visitor: b.visitor, t: t, ctx: b.ctx, url: b.url}
 			b.Example(id)
 			b.View("loader")
 			test(b, func(number int) { b.try(id, number) })

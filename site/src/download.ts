@@ -12,8 +12,8 @@ export interface Download {
   progress(received: number): void;
 }
 
-export async function download(source: Source, { address, fresh, gzipped, progress }: Download): Promise<Chunk> {
-  const response = await source.fetch(address, fresh);
+export async function download(get: Source["fetch"], { address, fresh, gzipped, progress }: Download): Promise<Chunk> {
+  const response = await get(address, fresh);
   if (!response.ok || !response.body) throw `HTTP ${response.status}`;
   let received = 0;
   const counter = new TransformStream<Chunk, Chunk>({

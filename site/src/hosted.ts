@@ -1,5 +1,6 @@
 // The script of index.html: the page's files are on a web host.
 import "./editor";
+import { download } from "./download";
 import { Offline } from "./offline";
 import { type Programs, start } from "./start";
 
@@ -14,26 +15,23 @@ export interface Build {
 
 const build: Build = JSON.parse((document.getElementById("build") as HTMLElement).textContent ?? "");
 
-async function download(name: string): Promise<Blob> {
-  const response = await fetch(build.hashed[name], { cache: "force-cache" });
-  if (response.ok) return response.blob();
-  // The cache may have kept a failure.
-  const again = await fetch(build.hashed[name], { cache: "reload" });
-  if (!again.ok) throw new Error(`${again.url}: HTTP ${again.status}`);
-  return again.blob();
-}
-
-// Not compileStreaming, which fails on a host that does not know wasm's media type.
-async function compile(name: string): Promise<WebAssembly.Module> {
-  return WebAssembly.compile(await (await download(name)).arrayBuffer());
+function fetchFile(address: string, fresh: boolean): Promise<Response> {
+  return fetch(build.hashed[address] ?? address, { cache: fresh ? "reload" : "default" });
 }
 
 async function load(): Promise<Programs> {
-  const [page, engine, worker] = await Promise.all([
-    compile("page.wasm"),
-    compile("engine.wasm"),
-    download("worker.js"),
-  ]);
+  const bar = document.getElementById("loading") as HTMLProgressElement;
+  const get = (address: string): Promise<Uint8Array<ArrayBuffer>> => {
+    const progress = (received: number): void => {
+      if (address === "engine.wasm") bar.value = received / build.sizes[build.hashed[address]]; // most of the whole
+    };
+    return download(fetchFile, { address, fresh: false, gzipped: false, progress }).catch((failure: unknown): never => {
+      throw `${build.hashed[address]}: ${failure}`;
+    });
+  };
+  // Not compileStreaming, which fails on a host that does not know wasm's media type.
+  const compile = async (address: string): Promise<WebAssembly.Module> => WebAssembly.compile(await get(address));
+  const [page, engine, worker] = await Promise.all([compile("page.wasm"), compile("engine.wasm"), get("worker.js")]);
   return { page, engine, worker: new Blob([worker], { type: "text/javascript" }) };
 }
 
@@ -53,9 +51,4 @@ function programs(): Promise<Programs> {
   return own;
 }
 
-start({
-  programs,
-  fetch: (address: string, fresh: boolean): Promise<Response> =>
-    fetch(build.hashed[address] ?? address, { cache: fresh ? "reload" : "default" }),
-  offline: new Offline(build),
-});
+start({ programs, fetch: fetchFile, offline: new Offline(build) });

@@ -40,7 +40,7 @@ async function run(source: Source): Promise<void> {
     // An embedding neither sees nor touches the student's own work.
     store: address.embedded ? noStore : new Store(),
     offline: address.embedded ? undefined : source.offline,
-    download: (what: Download): Promise<Uint8Array> => download(source, what),
+    download: (what: Download): Promise<Uint8Array> => download(source.fetch, what),
     handouts: source.handouts ?? [],
     address,
     patch,

@@ -228,7 +228,10 @@ func (w *walker) place(slots []string) {
 	for _, slot := range slots {
 		w.marks[slot] = Spot{w.dot, w.last} // for the symbols at the edges of an output that is absent
 		for _, o := range w.slots[slot] {
-			w.placeOutput(o)
+			dot, last := w.dot, w.last
+			if w.placeOutput(o); o.Fixed && o.Title != slot {
+				w.dot, w.last = dot, last // the script's own sections do not follow an orphan that was sent away
+			}
 		}
 	}
 }

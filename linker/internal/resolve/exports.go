@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"glasslink/linker/diag"
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/input/script"
 	"glasslink/linker/internal/report"
@@ -125,6 +126,9 @@ func (s *scanner) readVersionScripts(paths []string) (all []script.Version) {
 		if problem != nil {
 			s.fail(problem)
 			continue
+		}
+		if len(text) == 0 {
+			s.log.Add(report.New(diag.Caution, "empty-file", "file", name))
 		}
 		all = append(all, versions...)
 	}

@@ -5,6 +5,7 @@ package sections
 import (
 	"debug/elf"
 	"math"
+	"slices"
 	"strings"
 
 	"glasslink/linker/diag"
@@ -153,6 +154,13 @@ func (s *Selection) FilledOrphans(p *resolve.Program) map[string]bool {
 		}
 	}
 	return names
+}
+
+// HasFrames tells whether any .eh_frame holds more than the mark that ends the list.
+func (s *Selection) HasFrames() bool {
+	return slices.ContainsFunc(s.frames, func(list []*frameSection) bool {
+		return slices.ContainsFunc(list, func(section *frameSection) bool { return section.records[0].cie != isTerminator })
+	})
 }
 
 // Feeds tells whether any bytes go to one of the outputs that Rules name.

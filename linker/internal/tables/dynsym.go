@@ -139,7 +139,7 @@ func (t *Tables) gnuHashTable(ids []resolve.SymbolID, first int) []byte {
 
 // bloomShift gives the base-2 logarithm of the filter's size in bits, as GNU ld sizes it.
 func bloomShift(names int, wordBits uint32) uint32 {
-	shift := uint32(bits.Len(uint(max(names, 1)-1))) + 1
+	shift := uint32(bits.Len(uint(names)))
 	switch {
 	case shift < 3:
 		shift = 5

@@ -7,7 +7,7 @@ var stubFrames = [][2]Kind{{PLT, PLTFrames}, {DirectPLT, DirectPLTFrames}, {Seco
 
 // planFrames describes the PLT to unwinders, so that a backtrace can start inside it.
 func (t *Tables) planFrames() {
-	if !t.p.Dynamic || t.p.Options.NoPLTFrames || !t.kept.Feeds(t.p, ".eh_frame") {
+	if !t.p.Dynamic || t.p.Options.NoPLTFrames || !t.kept.HasFrames() {
 		return
 	}
 	for _, pair := range stubFrames {

@@ -116,7 +116,7 @@ func (t *Tables) isListed(id resolve.SymbolID) bool {
 
 // HasFrameHeader tells whether the output gets .eh_frame_hdr.
 func (t *Tables) HasFrameHeader() bool {
-	return t.p.Options.FrameHeader && t.kept.Feeds(t.p, ".eh_frame")
+	return t.p.Options.FrameHeader && t.kept.HasFrames()
 }
 
 // IsDemoted tells whether a global symbol is local in .symtab.

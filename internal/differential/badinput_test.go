@@ -2,7 +2,6 @@ package differential
 
 import (
 	"bytes"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -59,31 +58,6 @@ func TestBadInput(t *testing.T) {
 				t.Error("the failed link changed the folder")
 			}
 		})
-	}
-}
-
-// However an input is cut or edited, the link ends with an output or with a message.
-func TestDamagedInputNeverCrashes(t *testing.T) {
-	example, _ := examples.Find("undefined-reference")
-	dir := vectorExample(t)
-	random := rand.New(rand.NewPCG(2, 0))
-	for trial := range 400 {
-		damaged := bytes.Clone(example.Files["main.o"])
-		if trial%20 == 0 {
-			damaged = damaged[:random.IntN(len(damaged))]
-		} else {
-			for range 1 + random.IntN(6) {
-				damaged[random.IntN(len(damaged))] = byte(random.Uint32())
-			}
-		}
-		if err := os.WriteFile(filepath.Join(dir, "bad"), damaged, 0o644); err != nil {
-			t.Fatal(err)
-		}
-		// Every other link lacks area, so that explaining an error also meets the damage.
-		got := runOurs(dir, "-o /dev/null crt0.o bad libmini.a"+[]string{"", " --defsym=area=0"}[trial%2])
-		if got.Status > 1 || crashed.MatchString(got.Stderr) || got.Status == 1 && got.Stderr == "" {
-			t.Fatalf("trial %d: status %d:\n%.2000s", trial, got.Status, got.Stderr)
-		}
 	}
 }
 

@@ -117,8 +117,8 @@ var edits = flag.Int("edits", 300, "how many edited copies of each seed TestEdit
 var awkward = []uint64{0, 1, 2, 3, 4, 8, 9, 17, 0x20, 0xff, 0x800, 0xfff1, 0xfff2, 0xffff, 1 << 20, 1 << 30, math.MaxInt32, 1 << 31,
 	math.MaxUint32, 1 << 40, math.MaxInt64, 1 << 63, math.MaxUint64 - 7, math.MaxUint64}
 
-// TestEditedFields does what a student with a hex editor does: it changes a field or two, and
-// moves nothing. A fuzzer seldom gets so far, since it spoils offsets by inserting bytes.
+// TestEditedFields does what a student with a hex editor does: it changes a field or two, or
+// cuts off the end, and moves nothing. A fuzzer seldom gets so far, since it spoils offsets by inserting bytes.
 func TestEditedFields(t *testing.T) {
 	for _, g := range []target{objects, archives, libraries} {
 		for arch, p := range programs(t) {
@@ -141,6 +141,9 @@ func edit(data []byte, random *rand.Rand) []byte {
 		width := pick(random, 1, 2, 4, 4, 8)
 		at := random.IntN(len(data)/width) * width
 		copy(data[at:at+width], binary.LittleEndian.AppendUint64(nil, value))
+	}
+	if random.IntN(20) == 0 {
+		return data[:random.IntN(len(data))]
 	}
 	return data
 }

@@ -178,6 +178,9 @@ var headlines = map[Code]wording{
 	"archive-without-index": {
 		"{file}: archive has no index; run ranlib to add one",
 		"{file}：存档文件没有索引（archive has no index）；请运行 ranlib 添加索引"},
+	"nested-archive": {
+		"{file}: a thin archive that holds an ordinary archive is not supported; name the inner archive itself",
+		"{file}：不支持包含普通存档文件的瘦存档文件（thin archive）；请直接给出里面的存档文件"},
 	"member-not-object": {
 		"member {file} in archive is not an object",
 		"存档文件的成员 {file} 不是可重定位目标文件"},

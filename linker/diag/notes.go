@@ -209,6 +209,9 @@ var notes = map[Code]wording{
 	"compile-first": {
 		"ld links objects, not sources. Compile it first, with gcc -c {file}, and link {object}.",
 		"ld 链接的是目标文件，不是源文件。请先用 gcc -c {file} 编译，再链接 {object}。"},
+	"source-in-archive": {
+		"{library} holds the source file {member}, and ar compiles nothing. Compile it with gcc -c, and archive the object.",
+		"{library} 中装的是源文件 {member}，而 ar 不会编译任何东西。请先用 gcc -c 编译，再把目标文件放入存档文件。"},
 	"perhaps-source": {
 		"ld links objects and libraries. If this is source code, compile it first, with gcc -c.",
 		"ld 链接的是目标文件和库。如果这是源代码，请先用 gcc -c 编译它。"},

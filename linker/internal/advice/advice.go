@@ -31,6 +31,7 @@ var explainers = map[diag.Code]func(*advisor, *diag.Diagnostic){
 	"foreign-machine":     (*advisor).foreign,
 	"text-file":           (*advisor).textFile,
 	"script-syntax":       (*advisor).textFile,
+	"member-not-object":   (*advisor).sourceInArchive,
 	"library-not-found":   (*advisor).libraryNotFound,
 }
 

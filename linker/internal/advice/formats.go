@@ -54,6 +54,13 @@ func isSource(name string) bool {
 	return slices.Contains([]string{".c", ".cc", ".cpp", ".cxx", ".C", ".i", ".s", ".S"}, path.Ext(name))
 }
 
+// sourceInArchive points out the first source file that was archived in place of its object.
+func (a *advisor) sourceInArchive(d *diag.Diagnostic) {
+	if i := slices.IndexFunc(a.Files, func(f record.File) bool { return isSource(f.Member) }); i >= 0 {
+		note(d, "source-in-archive", "library", a.Files[a.Files[i].Parent].Name, "member", a.Files[i].Member)
+	}
+}
+
 // textFile explains a source file that was given to ld in place of its object.
 func (a *advisor) textFile(d *diag.Diagnostic) {
 	file := d.Facts["file"]

@@ -40,6 +40,7 @@ func (a *advisor) undefined(d *diag.Diagnostic) {
 		note(d, "static-member", "symbol", name)
 	case search:
 		note(d, "never-defined", "symbol", name)
+		a.sourceInArchive(d)
 	}
 }
 

@@ -140,8 +140,10 @@ func (s *scanner) checkIndex(f *File) bool {
 		return true
 	}
 	first := f.DescribeMember(0)
-	if _, _, problem := input.Identify(first.Name, first.Data); problem != nil {
+	if kind, _, problem := input.Identify(first.Name, first.Data); problem != nil {
 		s.fail(problem)
+	} else if kind != record.ObjectFile && !f.Archive.Thin {
+		s.fail(report.Error("member-not-object", "file", first.Name))
 	} else {
 		s.fail(report.Error("archive-without-index", "file", f.Name))
 	}

@@ -72,7 +72,9 @@ func Parse(name string, data []byte) (*File, *diag.Diagnostic) {
 			longNames = body
 		default:
 			member, ok := newMember(field, body, longNames)
-			if !ok {
+			if !ok && f.Thin && strings.Contains(field, ":") {
+				return nil, report.Error("nested-archive", "file", name)
+			} else if !ok {
 				return nil, report.Damaged(name, fmt.Sprintf("ar_hdr@%#x.ar_name", at), strconv.Quote(field))
 			}
 			member.offset = at

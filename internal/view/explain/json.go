@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"bytes"
 	"debug/elf"
 	"encoding/hex"
 	"encoding/json"
@@ -14,7 +15,7 @@ import (
 	"glasslink/linker/record"
 )
 
-// formatVersion changes when a field is removed or changes its meaning. docs/explain-json.md
+// formatVersion changes when a field is removed or changes its meaning. docs/explain.md
 // describes each field. These types are apart from the record's so that it may change freely.
 const formatVersion = 1
 
@@ -55,8 +56,7 @@ type document struct {
 	Sections    []jsonSection    `json:"sections"`
 	Outputs     []jsonOutput     `json:"outputs"`
 	Segments    []jsonSegment    `json:"segments"`
-	Relocations []jsonRelocation `json:"relocations"`
-	Provenance  []jsonOrigin     `json:"provenance"`
+	// "relocations" and "provenance" follow. They may have millions of items, so they are never held as values.
 }
 
 type jsonDiagnostic struct {
@@ -218,23 +218,39 @@ func asJSON(s *story.Story) []byte {
 		Segments: each(s.Segments, func(x record.Segment) jsonSegment {
 			return jsonSegment{objfile.SegmentTypeName(x.Type), objfile.Permissions(x.Flags), x.FileSize, refs(x.Outputs), jsonPlace{address(x.Address), x.Offset, x.MemorySize, x.Align}}
 		}),
-		Relocations: []jsonRelocation{}, Provenance: []jsonOrigin{},
 	}
 	for i := range d.Steps {
 		d.Steps[i].Text = s.Text(s.Step(i))
 	}
-	for i := range s.Sections {
-		for index, r := range s.RelocationsOf(record.SectionID(i)) {
-			d.Relocations = append(d.Relocations, relocationJSON(i, index, r))
-		}
-	}
-	for offset := uint64(0); s.Origin != nil && offset < s.Size; {
-		o := s.Origin(offset)
-		d.Provenance = append(d.Provenance, jsonOrigin{o.Start, o.End, o.Source, ref(o.Output), ref(o.Section), o.InputOffset, ref(o.Index), ref(o.Symbol)})
-		offset = o.End
-	}
 	data, _ := json.Marshal(d) // none of these types can fail
-	return append(data, '\n')
+	out := bytes.NewBuffer(bytes.TrimSuffix(data, []byte("}")))
+	writeList(out, "relocations", func(add func(any)) {
+		for i := 0; i < len(s.Sections) && s.Relocations != nil; i++ {
+			for index, r := range s.Relocations(record.SectionID(i)) {
+				add(relocationJSON(i, index, r))
+			}
+		}
+	})
+	writeList(out, "provenance", func(add func(any)) {
+		for offset := uint64(0); s.Origin != nil && offset < s.Size; {
+			o := s.Origin(offset)
+			add(jsonOrigin{o.Start, o.End, o.Source, ref(o.Output), ref(o.Section), o.InputOffset, ref(o.Index), ref(o.Symbol)})
+			offset = o.End
+		}
+	})
+	return append(out.Bytes(), "}\n"...)
+}
+
+// writeList adds a member to an open object, an item to a line.
+func writeList(out *bytes.Buffer, key string, items func(add func(any))) {
+	out.WriteString(`,"` + key + `":[`)
+	encoder, separator := json.NewEncoder(out), ""
+	items(func(item any) {
+		out.WriteString(separator)
+		_ = encoder.Encode(item)
+		separator = ","
+	})
+	out.WriteString("]")
 }
 
 func stepJSON(s record.Step) jsonStep {

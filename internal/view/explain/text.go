@@ -29,7 +29,7 @@ var (
 	msgEntry      = lang.M("The program starts at %#x.", "程序从 %#x 开始执行。")
 	msgBefore     = lang.M("before", "修改前")
 	msgAfter      = lang.M("after ", "修改后")
-	msgOthers     = lang.M("%d more relocations, of libraries or of unwinding and debugging information, are in --explain=FILE.json.", "另有 %d 个重定位条目属于库、栈展开或调试信息，见 --explain=FILE.json。")
+	msgOthers     = lang.M("%d more relocations, such as those of libraries and debugging information, are in --explain=FILE.json.", "另有 %d 个重定位条目（例如库和调试信息的），见 --explain=FILE.json。")
 	msgForLoader  = lang.M("Left for load time, %d of type %s: %s", "留到加载时的 %[2]s 有 %[1]d 个：%[3]s")
 	msgEveryByte  = lang.M("--explain=FILE.json gives the origin of every byte.", "--explain=FILE.json 给出每个字节的来源。")
 )
@@ -37,8 +37,9 @@ var (
 // mostNamed is how many members of a set or list are named, and longTurn the number of steps
 // from which a library's own are left out.
 const (
-	mostNamed = 10
-	longTurn  = 8
+	mostNamed  = 10
+	longTurn   = 8
+	mostWorked = 1000 // relocations
 )
 
 // A teller writes the story as text. All names reach it through Story.Text or Printable.
@@ -225,15 +226,19 @@ func (t teller) output(id record.OutputID, symbols map[record.SectionID][]record
 }
 
 func (t teller) relocate() {
-	others := 0
+	worked, others := 0, 0
 	for i := range t.Sections {
 		id, section := record.SectionID(i), &t.Sections[i]
-		if t.RankOf(section.File) != story.Own || story.IsBookkeeping(section) {
+		if t.RankOf(section.File) != story.Own || story.IsBookkeeping(section) || worked >= mostWorked {
 			others += section.Relocations
 			continue
 		}
 		for index := range t.RelocationsOf(id) {
-			t.working(t.Work(id, index))
+			if worked++; worked <= mostWorked {
+				t.working(t.Work(id, index))
+			} else {
+				others++
+			}
 		}
 	}
 	if others > 0 {

@@ -170,17 +170,23 @@ func (p page) shares() g.Node {
 func (p page) ownRuns() g.Node {
 	const mostBytes = 16
 	var rows g.Group
-	for offset := uint64(0); offset < p.Size && len(rows) < mostInFile; {
-		origin := p.Origin(offset)
-		if origin.Section != record.None && p.RankOf(p.Sections[origin.Section].File) == story.Own && !story.IsBookkeeping(&p.Sections[origin.Section]) {
-			contents := view.HexBytes(p.Link.Output.Data[offset:min(origin.End, offset+mostBytes)])
-			if origin.End > offset+mostBytes {
-				contents += " …"
+	for _, output := range p.Outputs {
+		for _, id := range output.Sections {
+			section := &p.Sections[id]
+			if p.RankOf(section.File) != story.Own || story.IsBookkeeping(section) || output.Type == elf.SHT_NOBITS {
+				continue
 			}
-			rows = append(rows, h.Tr(listing.HexCell(offset), listing.CountCell(origin.End-offset), listing.NameCell(contents),
-				listing.ProseCell(p.HTML(p.Provenance(origin, offset)))))
+			for offset := section.Offset; offset < section.Offset+section.Size && len(rows) < mostInFile; {
+				origin := p.Origin(offset)
+				contents := view.HexBytes(p.Link.Output.Data[offset:min(origin.End, offset+mostBytes)])
+				if origin.End > offset+mostBytes {
+					contents += " …"
+				}
+				rows = append(rows, h.Tr(listing.HexCell(offset), listing.CountCell(origin.End-offset), listing.NameCell(contents),
+					listing.ProseCell(p.HTML(p.Provenance(origin, offset)))))
+				offset = origin.End
+			}
 		}
-		offset = origin.End
 	}
 	return p.Table(msgRuns, []lang.Message{listing.FileOffset, msgBytes, msgContents, msgFrom}, rows)
 }

@@ -13,6 +13,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/BurntSushi/toml"
 
@@ -121,6 +122,9 @@ func Load(fsys fs.FS, dir string) (Example, error) {
 	}
 	example.Lesson = Text{string(example.Files[EnglishLesson]), string(example.Files[ChineseLesson])}
 	for _, name := range []string{ManifestName, EnglishLesson, ChineseLesson} {
+		if !utf8.Valid(example.Files[name]) {
+			return Example{}, fmt.Errorf("%s: it is not UTF-8; save it as that", path.Join(dir, name))
+		}
 		delete(example.Files, name)
 	}
 	maps.Copy(example.Files, Runtime(manifest.Runtime))

@@ -50,3 +50,11 @@ func TestFaultyManifestIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestALessonInAnotherEncodingIsNamed(t *testing.T) {
+	const gbk = "## \xc1\xb4\xbd\xd3"
+	_, err := Load(fstest.MapFS{"x/example.toml": {Data: []byte("version = 1")}, "x/lesson.zh.md": {Data: []byte(gbk)}}, "x")
+	if err == nil || !strings.Contains(err.Error(), "x/lesson.zh.md: it is not UTF-8") {
+		t.Error(err)
+	}
+}

@@ -127,6 +127,7 @@ func TestATeachersLessonIsKeptAndCanBeReplaced(t *testing.T) {
 	v.send(view.Do("add"), teachersLesson("Corrected?")...)
 	v.send(view.Do("language", "value", "zh"))
 	v.want("lesson", "Corrected?")
+	v.want("lesson", "你修改过文件")
 	v.run("cat src/a.txt")
 	v.want("result", "my edit")
 	v.send(view.Do("reset"))

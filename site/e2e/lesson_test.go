@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"os"
-	"strings"
 	"testing"
 
 	"glasslink/examples"
@@ -84,10 +83,6 @@ func TestLectureModeShowsOnePaneInLargeType(t *testing.T) {
 	b.Accessible("the views pane")
 	b.Snap("lecture-views")
 
-	svg := b.Saved("layout.svg", b.pointer("#view button", "Save as SVG"))
-	if data, _ := os.ReadFile(svg); !strings.Contains(string(data), "libvector.a(add.o)") {
-		t.Errorf("the picture is:\n%s", data)
-	}
 	if b.Click("#lecture", ""); !visible(".lesson") || !visible("#view") || size() != usual {
 		t.Error("lecture mode does not end")
 	}

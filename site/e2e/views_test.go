@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"glasslink/examples"
 	"glasslink/internal/view/lang"
 	"glasslink/internal/view/lesson"
@@ -118,6 +120,21 @@ func TestStaticGlibcStaysReadable(t *testing.T) {
 		b.Want(".chain", "libc.a(fileops.o)", b.Say("is an object file", "是目标文件"))
 		b.Snap("glibc-why-" + l.Tag())
 	}
+}
+
+func TestTheSavedExplanationOpensFromAFile(t *testing.T) {
+	b := open(t, visitor{})
+	b.Run("ld --explain=story.html -o prog crt0.o main.o libvector.a libmini.a")
+	b.View("layout")
+	picture := b.Saved("layout.svg", b.pointer("#view button", "Save as SVG"))
+	perform(b, chromedp.Navigate("file://"+b.Download("story.html")))
+	b.Want("main", "How prog was linked", "it defines vector_add, which main.o needs", "ADDR(vector_add) + r.addend - refaddr")
+	b.Snap("story")
+	perform(b, chromedp.Navigate("file://"+picture))
+	if fill := eval[string](b, `getComputedStyle(document.querySelector(".piece.file-0 rect")).fill`); fill != "rgb(226, 237, 253)" {
+		t.Errorf("main.o is drawn in %s", fill)
+	}
+	b.Snap("picture")
 }
 
 func TestTheViewsOfAFailedLink(t *testing.T) {

@@ -46,6 +46,7 @@ func TestText(t *testing.T) {
 	result := link("relocation-x86-64", "--explain "+textbook)
 	want(t, Render(lang.English, result), "E = {main.o}\n  U = {sum}\n  D = {main, array}", "0x4004e8      sum",
 		"= 0x4004e8 + (-0x4) - 0x4004df = 0x5", "4004de:  e8 05 00 00 00        call   4004e8 <sum>", "bf 18 10 60 00")
+	want(t, Render(lang.English, link("static-library", "--explain crt0.o main.o libvector.a libmini.a")), " <z+0x4>", "Stayed out of libvector.a: libvector.a(scale.o)")
 	want(t, Render(lang.Chinese, result), "对 sum 的引用都指向 sum.o 中的定义。", "0x5 就是 05 00 00 00")
 }
 

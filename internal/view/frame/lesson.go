@@ -24,6 +24,7 @@ var (
 	msgBack         = lang.M("Back", "上一步")
 	msgOnward       = lang.M("Next", "下一步")
 	msgNextLesson   = lang.M("Next lesson: %s", "下一课：%s")
+	msgOtherFiles   = lang.M("You have changed the files, so your results may differ from the text.", "你修改过文件，所以结果可能与课文不同。")
 	msgLecture      = lang.M("Lecture", "演示")
 	msgLectureTip   = lang.M("Large type, one pane at a time", "大字号，一次只显示一个窗格")
 	msgPanes        = lang.M("Pane", "窗格")
@@ -72,6 +73,8 @@ func lessonStep(c *view.Context, p *Page) g.Node {
 		h.Div(h.Class("row place"), view.Reveal(p.Example.ID+strconv.Itoa(n)),
 			h.Span(h.Class("muted"), c.T(msgStepOf, n, last)), c.Jump(toStep(p.Example, 0), c.T(msgLeave))),
 		g.If(step.Title != "", h.H2(g.Text(view.Printable(step.Title)))),
+		// The last step is the one that asks for changes.
+		g.If(p.Changed && n < last, h.P(h.Class("note"), c.T(msgOtherFiles), g.Text(" "), c.Jump(view.Do("reset"), c.T(msgReset)))),
 		step.Draw(c, p.Lesson.Progress, p.Command.Line),
 		h.Div(h.Class("row onward"), c.Button(toStep(p.Example, n-1), n > 1, c.T(msgBack)), onward))
 }

@@ -37,7 +37,8 @@ type Command struct {
 
 // Parse cuts a lesson into its steps. Anything before the first heading belongs to the first step.
 func Parse(markdown string) []Step {
-	source := []byte(strings.ReplaceAll(strings.TrimPrefix(markdown, "\uFEFF"), "\r\n", "\n"))
+	// Text pasted from a web page has no-break spaces, which neither Markdown nor a shell takes for blanks.
+	source := []byte(strings.NewReplacer("\uFEFF", "", "\r\n", "\n", "\r", "\n", "\u00A0", " ").Replace(markdown))
 	document := parser.NewParser(
 		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
 		parser.WithInlineParsers(append(parser.DefaultInlineParsers(), util.Prioritized(extension.NewTaskCheckBoxParser(), 0))...),

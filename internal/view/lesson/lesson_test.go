@@ -42,6 +42,8 @@ func TestParse(t *testing.T) {
 func TestALessonAsPeopleSaveItReadsTheSame(t *testing.T) {
 	for name, text := range map[string]string{
 		"Windows":             "\uFEFF" + strings.ReplaceAll(sample, "\n", "\r\n"),
+		"old Mac":             strings.ReplaceAll(sample, "\n", "\r"),
+		"pasted":              strings.ReplaceAll(sample, " ", "\u00A0"),
 		"no blank line":       strings.ReplaceAll(sample, "Try.\n\n---", "Try.\n---"),
 		"no last line end":    strings.TrimSuffix(sample, "\n"),
 		"trailing blank":      strings.ReplaceAll(sample, "\n", " \n"),

@@ -114,7 +114,9 @@ func (f *File) Labels(section int) []Symbol {
 	if len(f.labels) == 0 {
 		f.labels[0] = nil
 		for _, s := range f.Symbols(f.SymbolTable()) {
-			if s.Section != 0 && s.Name != "" && s.Type != elf.STT_SECTION && s.Type != elf.STT_FILE {
+			// A marker such as __bss_start may lie before the section that it is said to be in.
+			inside := s.Section != 0 && f.OffsetInSection(&s) <= f.Section(s.Section).Size
+			if inside && s.Name != "" && s.Type != elf.STT_SECTION && s.Type != elf.STT_FILE {
 				f.labels[s.Section] = append(f.labels[s.Section], s)
 			}
 		}

@@ -276,8 +276,6 @@ func (s *Story) targetName(id record.SymbolID, target uint64) string {
 			return symbol.Name + "@got"
 		case target == symbol.Address && symbol.Type != elf.STT_SECTION:
 			return symbol.Name
-		case symbol.HasAddress && symbol.Type == elf.STT_OBJECT && target-symbol.Address < symbol.Size:
-			return fmt.Sprintf("%s+%#x", symbol.Name, target-symbol.Address)
 		}
 	}
 	return s.Output().NameOfAddress(target)

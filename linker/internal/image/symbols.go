@@ -109,7 +109,7 @@ func (im *Image) describeGlobal(id resolve.SymbolID, entry *elfio.Symbol) {
 		bind = elf.STB_GLOBAL
 	case sym.DefinedHere() || im.t.Entry(id).Storage != 0:
 	default:
-		if bind, entry.Section, entry.Size = elf.STB_WEAK, elfio.Undefined, 0; sym.Is(resolve.NeededByObject) {
+		if bind, entry.Section, entry.Size = elf.STB_WEAK, elfio.Undefined, 0; sym.Is(resolve.NeededByObject) || !sym.Is(resolve.InObject) {
 			bind = elf.STB_GLOBAL
 		}
 		if kind == elf.STT_GNU_IFUNC && im.p.Options.Kind != record.Relocatable {

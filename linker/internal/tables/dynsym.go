@@ -2,6 +2,7 @@ package tables
 
 import (
 	"cmp"
+	"debug/elf"
 	"math/bits"
 	"slices"
 	"strings"
@@ -16,8 +17,9 @@ import (
 // the order of the hash table by which the loader looks names up.
 func (t *Tables) planDynamicSymbols() {
 	var imports, offers []resolve.SymbolID
+	strongNames := t.strongNames()
 	for i := range t.p.Globals {
-		if id := resolve.SymbolID(i); !t.isDynamic(id) {
+		if id := resolve.SymbolID(i); !t.isDynamic(id) && !strongNames[id] {
 			continue
 		} else if t.isHashed(id) {
 			offers = append(offers, id)
@@ -50,6 +52,19 @@ func (t *Tables) isDynamic(id resolve.SymbolID) bool {
 	}
 	used := sym.Is(resolve.InObject) && (t.kept.Reached == nil || t.kept.Reached[id] || t.needs[id] != 0)
 	return t.Entry(id).Storage != 0 || used && sym.Is(resolve.Preemptible) && !t.IsZero(id)
+}
+
+// strongNames finds __environ for environ. GNU ld lists both, and the size of .dynsym can move .text.
+func (t *Tables) strongNames() map[resolve.SymbolID]bool {
+	names := map[resolve.SymbolID]bool{}
+	for i := range t.p.Globals {
+		if id := resolve.SymbolID(i); t.Traits[id]&(Imported|Function) == Imported && t.isDynamic(id) && t.p.Raw(id).Bind() == elf.STB_WEAK {
+			if first := t.aliases(id)[0]; t.p.Raw(first).Bind() != elf.STB_WEAK {
+				names[first] = true
+			}
+		}
+	}
+	return names
 }
 
 // isHashed tells whether the loader may be looking for this entry.

@@ -80,12 +80,15 @@ func (t *Tables) allocateCopies() {
 	var wanted []resolve.SymbolID
 	for id := range t.p.Globals {
 		if t.needs[id]&needAddress != 0 && t.Traits[id]&Function == 0 && !t.p.Options.NoCopyRelocs {
-			wanted = append(wanted, resolve.SymbolID(id))
+			wanted = append(wanted, t.aliases(resolve.SymbolID(id))...) // the first of its names to be visited counts
 		}
 	}
 	t.p.SortAsGNU(wanted)
 	for _, id := range wanted {
-		if t.Entry(id).Storage != 0 {
+		aliases := slices.DeleteFunc(t.aliases(id), func(alias resolve.SymbolID) bool {
+			return t.p.Raw(alias).Bind() == elf.STB_WEAK && !t.p.Globals[alias].Is(resolve.InObject|resolve.UsedByLibrary)
+		})
+		if len(aliases) == 0 || t.Entry(aliases[0]).Storage != 0 {
 			continue
 		}
 		f, index := t.p.Source(id)
@@ -100,7 +103,6 @@ func (t *Tables) allocateCopies() {
 		if f.Library.ReadOnly(raw) {
 			kind = ReadOnlyCopies
 		}
-		aliases := t.aliases(id, f, raw)
 		t.store(aliases[0], kind, resolve.Block{Size: min(raw.Size, input.MaxSize), Align: f.Library.AlignOf(raw)})
 		copied := *t.Entry(aliases[0])
 		for _, alias := range aliases {
@@ -114,22 +116,39 @@ func (t *Tables) allocateCopies() {
 	}
 }
 
-// aliases lists the names in use for a library's variable, the strong one first. They must all move,
-// or the program's environ and the library's __environ would part.
-func (t *Tables) aliases(id resolve.SymbolID, f *resolve.File, raw elfio.Symbol) []resolve.SymbolID {
-	aliases := []resolve.SymbolID{id}
-	for i, other := range f.Globals {
-		index := f.Library.FirstGlobal + i
-		sym, candidate := &t.p.Globals[other], f.Library.Symbol(index)
-		won := sym.State == resolve.Shared && sym.File == f.ID && int(sym.Index) == index
-		if other == id || !won || candidate.Value != raw.Value || candidate.Section != raw.Section || candidate.Size != raw.Size {
+// variable is a place in a library, which may have several names.
+type variable struct {
+	section     uint32
+	value, size uint64
+}
+
+// aliases lists a library's names for a variable, the strong ones first. They must all move, or the
+// program's environ and the library's __environ would part.
+func (t *Tables) aliases(id resolve.SymbolID) []resolve.SymbolID {
+	f, index := t.p.Source(id)
+	if t.variables[f] == nil {
+		t.variables[f] = t.listVariables(f)
+	}
+	raw := f.Library.Symbol(index)
+	if names := t.variables[f][variable{raw.Section, raw.Value, raw.Size}]; slices.Contains(names, id) {
+		return slices.Clone(names)
+	}
+	return []resolve.SymbolID{id}
+}
+
+func (t *Tables) listVariables(f *resolve.File) map[variable][]resolve.SymbolID {
+	names := map[variable][]resolve.SymbolID{}
+	for i, id := range f.Globals {
+		sym, index := &t.p.Globals[id], f.Library.FirstGlobal+i
+		if sym.State != resolve.Shared || sym.File != f.ID || int(sym.Index) != index || t.Traits[id]&Function != 0 {
 			continue
 		}
-		if raw.Bind() == elf.STB_WEAK && candidate.Bind() != elf.STB_WEAK {
-			aliases = slices.Insert(aliases, 0, other)
-		} else if candidate.Bind() != elf.STB_WEAK || sym.Is(resolve.InObject|resolve.UsedByLibrary) {
-			aliases = append(aliases, other)
+		raw := f.Library.Symbol(index)
+		if key := (variable{raw.Section, raw.Value, raw.Size}); raw.Bind() == elf.STB_WEAK {
+			names[key] = append(names[key], id)
+		} else {
+			names[key] = slices.Insert(names[key], 0, id)
 		}
 	}
-	return aliases
+	return names
 }

@@ -48,6 +48,7 @@ type Tables struct {
 	findings  findings
 	gotSymbol resolve.SymbolID
 
+	variables     map[*resolve.File]map[variable][]resolve.SymbolID
 	filledOrphans func() map[string]bool
 }
 
@@ -116,6 +117,7 @@ func Plan(p *resolve.Program, kept *sections.Selection, log *report.Log) *Tables
 	t := &Tables{
 		Planner: NewPlanner(p, kept), p: p, kept: kept, log: log, gotSymbol: p.Lookup(resolve.GOTName),
 		needs: make([]need, p.NumSymbols), entryOf: make([]int32, p.NumSymbols), entries: make([]Entry, 1),
+		variables: map[*resolve.File]map[variable][]resolve.SymbolID{},
 	}
 	t.filledOrphans = sync.OnceValue(func() map[string]bool { return kept.FilledOrphans(p) })
 	t.declareSections()

@@ -107,7 +107,11 @@ func (e *Engine) point(address string) {
 	}
 	e.settings.View, e.desk.selection, e.desk.states[target.View] = target.View, target.Selection, target.State
 	e.desk.pointed++
-	if target.Action != "" {
+	switch target.Action {
+	case "":
+	case "trace": // the one verb of the engine's own that a link may do: the others change files
+		e.act(view.Do(target.Action), nil)
+	default:
 		e.actInView(view.Do(target.Action))
 	}
 }

@@ -1,103 +1,152 @@
 package e2e
 
 import (
-	"fmt"
-	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
+
+	"github.com/chromedp/chromedp"
 
 	"glasslink/examples"
 	"glasslink/internal/view/lang"
 	"glasslink/internal/view/lesson"
 )
 
-// The engine's tests run every command. This one goes through the course by its own buttons.
-func TestEveryLessonOpensInBothLanguages(t *testing.T) {
-	for _, l := range languages {
-		b := open(t, visitor{Lang: l})
-		course := examples.All()
-		b.Example(course[0].ID)
-		b.Click("#start-lesson", "")
-		for i, example := range course {
-			steps := lesson.Parse(example.Lesson.In(l))
-			if got := eval[string](b, `document.getElementById("example").value`); got != example.ID || len(steps) == 0 {
-				t.Fatalf("%s is open, want %s", got, example.ID)
+func TestTheCourse(t *testing.T) {
+	for _, v := range []visitor{{Pack: true}, {Pack: true, Lang: lang.Chinese, Dark: true}} {
+		b := open(t, v)
+		if v.Lang == lang.Chinese {
+			b.Phone = true
+			b.act(chromedp.EmulateViewport(390, 844))
+		}
+		b.part("predict and try/"+b.visitor.String(), predictAndTry)
+		b.part("every lesson/"+b.visitor.String(), takeEveryLesson)
+		if v.Lang == lang.English {
+			b.part("a teacher's copy", addACopiedLesson)
+			b.part("lecture mode", lecture)
+		}
+	}
+}
+
+func predictAndTry(b *tab) {
+	b.Click("#start-lesson", "")
+	b.WantNo("#result", "prog")
+	b.WantNo(".lesson", "printf")
+	b.Click(".choice", b.Say("The whole library", "整个库"))
+	b.Click(".lesson .tries button", "")
+	b.Want("#result", "z = [4 6]")
+	b.Want(".choice[aria-pressed=true]", b.Say("not so", "不对"))
+	b.Want(".choice.right", "add.o")
+	b.Click(".pointer", b.Say("the sections are placed", "放置各个节"))
+	b.Want("#view-layout .details", "vector_add")
+	b.Accessible("a lesson")
+	b.Snap("lesson-" + b.visitor.String())
+
+	b.Click(".lesson .place .jump", b.Say("Leave the lesson", "退出本课"))
+	b.Click(".ways-in button", b.Say("Empty workspace", "空白工作区"))
+	if b.Count("#files li") != 0 {
+		b.t.Error("the empty workspace has files")
+	}
+}
+
+// takeEveryLesson goes through the course by its own buttons. From object files to executables it
+// also presses the commands and follows the pointers. The engine's tests do that for all.
+func takeEveryLesson(b *tab) {
+	course, followed := examples.All(), 0
+	b.Example(course[0].ID)
+	b.Click("#start-lesson", "")
+	for i, example := range course {
+		steps := lesson.Parse(example.Lesson.In(b.Lang))
+		if got := eval[string](b, `document.getElementById("example").value`); got != example.ID || len(steps) == 0 {
+			b.t.Fatalf("%s is open, want %s", got, example.ID)
+		}
+		for n, step := range steps {
+			if b.Want(".lesson h2", step.Title); example.Row >= 2 && example.Row <= 13 {
+				followed += b.walk(step)
 			}
-			for n, step := range steps {
-				b.Want(".lesson h2", step.Title)
-				if n+1 < len(steps) || i+1 < len(course) {
-					b.Click(".onward .primary", "")
+			if n+1 < len(steps) || i+1 < len(course) {
+				b.trigger(".onward .primary", 0)
+			}
+		}
+	}
+	if followed < 50 {
+		b.t.Errorf("only %d pointers were followed", followed)
+	}
+}
+
+// trigger clicks an element, if there is one, without the cost of scrolling to it.
+func (b *tab) trigger(selector string, index int) {
+	b.t.Helper()
+	eval[bool](b, `(document.querySelectorAll(%s)[%s]?.click(), true)`, selector, index)
+	b.act()
+}
+
+// sameInChinese matches a quotation that is only figures, bytes and names from files.
+var sameInChinese = regexp.MustCompile(`^(\s*(\S*[0-9_.]\S*|[[:xdigit:]]{2}|[A-Z]+|[-+=]))+$`)
+
+// walk goes through the open step until it would compile, and gives the number of pointers that it followed.
+func (b *tab) walk(step lesson.Step) (followed int) {
+	b.t.Helper()
+	b.trigger(".lesson [data-click^=lesson-reveal]", 0)
+	for done := 0; ; done++ {
+		for i, pointer := range step.Pointers {
+			if pointer.After != done || len(pointer.Shows) == 0 {
+				continue
+			}
+			b.trigger(".lesson .pointer", i)
+			followed++
+			shown := eval[string](b, `(walker => {
+				let words = document.querySelector("[role=alert]") ? "an alert" : "";
+				while (walker.nextNode()) words += " " + walker.currentNode.data;
+				return words;
+			})(document.createTreeWalker(document.getElementById("view"), NodeFilter.SHOW_TEXT))`)
+			for _, text := range pointer.Shows {
+				if strings.HasPrefix(shown, "an alert") || (b.Lang == lang.English || sameInChinese.MatchString(text)) && !lesson.Quotes(shown, text) {
+					b.t.Errorf("%s: %s does not show %q:\n%s", step.Title, pointer.Address, text, shown)
 				}
 			}
 		}
-	}
-}
-
-func TestPredictTryAndFollowAPointer(t *testing.T) {
-	for _, v := range []visitor{{}, {Lang: lang.Chinese, Dark: true}, {Phone: true}} {
-		b := open(t, v)
-		name := fmt.Sprintf("lesson-%s-%v", v.Lang.Tag(), v.Phone)
-		b.Snap(name + "-front")
-		b.Click("#start-lesson", "")
-		b.WantNo("#result", "prog")
-		b.WantNo(".lesson", "libmini.a is")
-		b.Click(".choice", b.Say("The whole library", "整个库"))
-		b.Snap(name + "-asked")
-		b.Click(".lesson .tries button", "")
-		b.Want("#result", "z = [4 6]")
-		b.Want(".choice[aria-pressed=true]", b.Say("not so", "不对"))
-		b.Want(".choice.right", "add.o")
-		b.Click(".pointer", b.Say("the call is patched", "修改调用指令"))
-		b.Want("#view-relocate", "S + A - P", "ADDR(vector_add)")
-		b.Accessible(name)
-		b.Snap(name + "-answered")
-
-		b.Click("#lesson-next", "")
-		b.Reload()
-		b.Want(".lesson", b.Say("Step 2 of 4", "第 2 步，共 4 步"))
-		b.Click(".lesson .jump", b.Say("Leave the lesson", "退出本课"))
-		b.Click(".ways-in button", b.Say("Empty workspace", "空白工作区"))
-		if b.Count("#files li") != 0 {
-			t.Error("the empty workspace has files")
+		if done == len(step.Commands) || strings.Contains(step.Commands[done].Line, " -c ") {
+			return followed
 		}
+		b.trigger(".lesson .tries button", done)
 	}
 }
 
-func TestLectureModeShowsOnePaneInLargeType(t *testing.T) {
-	b := open(t, visitor{})
+func addACopiedLesson(b *tab) {
+	original, err := filepath.Abs(checkout + "/examples/clobber")
+	b.check(err)
+	host := build(b.t, nil, `
+		cp -R '`+original+`' week7
+		sed -i 's/Work one out/Our own step/' week7/lesson.en.md
+		tar czf week7.tar.gz week7`)
+	b.Add(host.paths("week7.tar.gz")...)
+	b.Click("#lesson-next", "")
+	b.Reload()
+	b.Want(".lesson h2", "Our own step")
+	b.Click(".lesson .tries button", "")
+	b.Want("#result", "y = 0xbff00000")
+}
+
+func lecture(b *tab) {
 	visible := func(selector string) bool {
 		return eval[bool](b, `document.querySelector(%s).checkVisibility()`, selector)
 	}
 	size := func() float64 { return eval[float64](b, `parseFloat(getComputedStyle(document.body).fontSize)`) }
 	usual := size()
-	b.Click("#start-lesson", "")
 	b.Click("#lecture", "")
 	if !visible(".lesson") || visible("#view") || size() < 1.3*usual {
-		t.Error("the lesson is not alone, or not large")
+		b.t.Error("the lesson is not alone, or not large")
 	}
-	b.Accessible("the lesson pane")
 	b.Snap("lecture-lesson")
 	b.Click(".lesson .tries button", "")
 	if b.View("layout"); visible(".lesson") || !visible("#view") {
-		t.Error("a command does not turn to the views")
+		b.t.Error("a command does not turn to the views")
 	}
-	b.Accessible("the views pane")
+	b.Accessible("a lecture")
 	b.Snap("lecture-views")
-
 	if b.Click("#lecture", ""); !visible(".lesson") || !visible("#view") || size() != usual {
-		t.Error("lecture mode does not end")
+		b.t.Error("lecture mode does not end")
 	}
-}
-
-func TestACopiedLessonLoadsWithoutARebuild(t *testing.T) {
-	here, _ := os.Getwd()
-	host := build(t, nil, `
-		cp -R '`+here+"/"+checkout+`/examples/clobber' week7
-		sed -i 's/One name, two types/Our own title/' week7/example.toml week7/lesson.en.md
-		tar czf week7.tar.gz week7`)
-	b := open(t, visitor{})
-	b.Add(host.paths("week7.tar.gz")...)
-	b.Reload()
-	b.Want(".lesson h2", "Our own title")
-	b.Click(".lesson .tries button", "")
-	b.Want("#result", "y = 0x80000000")
 }

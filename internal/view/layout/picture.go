@@ -209,7 +209,9 @@ func (p page) run(r *run, id record.OutputID) g.Node {
 	if output.Type == elf.SHT_NOBITS {
 		class += " zeros"
 	}
-	return p.shape(class, p.selectPieces(r.sections, id), slices.Contains(r.sections, p.focus.Section), view.Printable(from+" → "+output.Name),
+	selected := slices.Contains(r.sections, p.focus.Section)
+	return p.shape(class, p.selectPieces(r.sections, id), selected, view.Printable(from+" → "+output.Name),
+		g.If(selected && !p.Static, view.Reveal(view.Select(p.Selection).String())),
 		rect("", runLeft, r.y, nameLeft, rowHeight), g.If(story.IsLoaded(output.Flags), label("", runLeft+inset, r.y, view.Hex(address))),
 		name, label("end faint", nameLeft-inset, r.y, view.Hex(size)))
 }

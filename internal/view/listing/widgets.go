@@ -57,7 +57,8 @@ func Scroll(c *view.Context, label lang.Message, children ...g.Node) g.Node {
 func Split(c *view.Context, main, details g.Node) g.Node {
 	return h.Div(h.Class("split-room"), h.Div(h.Class("split"),
 		h.Div(h.Class("stack"), main),
-		g.If(details != nil, h.Div(h.Class("card details stack"), h.Role("group"), h.TabIndex("0"), h.Aria("label", c.S(msgDetails)), details))))
+		g.If(details != nil, h.Div(h.Class("card details stack"), h.Data("selected", string(c.Selection.Kind)),
+			h.Role("group"), h.TabIndex("0"), h.Aria("label", c.S(msgDetails)), details))))
 }
 
 // Row is a table row. A selected one is marked, and scrolled into sight.

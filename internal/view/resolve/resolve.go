@@ -27,6 +27,7 @@ var (
 	msgStepOf    = lang.M("Step %d of %d", "第 %d 步，共 %d 步")
 	msgBeginning = lang.M("The linker reads its inputs once, from left to right. E, U and D start empty.", "链接器从左到右把输入读一遍。E、U、D 一开始都是空的。")
 	msgResolved  = lang.M("The scan is over, and every name that is needed has a definition.", "扫描结束，每个需要的名字都有了定义。")
+	msgOnlyWeak  = lang.M("Only weak references are left in U, and they need none.", "U 中只剩下弱引用，它们不需要定义。")
 	msgLeftInU   = lang.M("The scan is over, and %s is still in U.", "扫描结束，但 %s 仍在 U 中。")
 	msgClash     = lang.M("The scan is over, and %s has two strong definitions.", "扫描结束，但 %s 有两个强定义。")
 	msgStopped   = lang.M("The link stopped here.", "链接在这里停止了。")
@@ -89,8 +90,10 @@ func (p page) ending() g.Node {
 	if p.Reached == record.Scanning {
 		return h.Strong(h.Class("failed"), p.T(msgStopped))
 	}
+	weak := false
 	for _, id := range p.Globals() {
 		symbol := &p.Symbols[id]
+		weak = weak || symbol.State == record.WeakUndefined
 		if symbol.State == record.Undefined {
 			return h.Strong(g.If(p.Reached < record.Completed, h.Class("failed")), p.HTML(story.Say(msgLeftInU, id)))
 		}
@@ -98,5 +101,5 @@ func (p page) ending() g.Node {
 			return h.Strong(g.If(p.Reached < record.Completed, h.Class("failed")), p.HTML(story.Say(msgClash, id)))
 		}
 	}
-	return h.Strong(p.T(msgResolved))
+	return g.Group{h.Strong(p.T(msgResolved)), g.Text(" "), g.If(weak, p.T(msgOnlyWeak))}
 }

@@ -33,6 +33,7 @@ func handle() uint32 {
 	var r wire.Request
 	err := wire.Decode(request, &r)
 	request, reply = nil, nil
+	collect()
 	if err == nil {
 		reply = wire.Encode(theEngine.Handle(r))
 	}

@@ -160,7 +160,12 @@ func (sh *shell) source(args []string) int {
 		sh.failOn(args[1], err)
 		return statusNotFound
 	}
-	return sh.script(plainText(string(text)), args[1])
+	script := plainText(string(text))
+	status := sh.script(script, args[1])
+	if status != 0 && !sh.stopped {
+		sh.pointOutLookalike(args[1], script)
+	}
+	return status
 }
 
 // ldd does what the real script does: it has the dynamic loader list the libraries and stop.

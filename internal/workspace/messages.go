@@ -20,8 +20,10 @@ var (
 	msgReadAs        = lang.M("Read as: %s", "按此理解：%s")
 	msgLeftOut       = lang.M("Taken for output, since it has no prompt: %s", "这一行没有提示符，按输出处理，不执行：%s")
 	msgOnlyComment   = lang.M("A line that starts with # is a comment. If the # was a prompt, leave it out.", "以 # 开头的行是注释。如果 # 是提示符，请去掉它。")
-	msgUsage         = lang.M("Usage: %s", "用法：%s")
-	msgOptionInPack  = lang.M("%s: the option %s needs the real program, from a toolchain pack.", "%s：选项 %s 需要工具链包中的真实程序。")
+	msgLookalike     = lang.M("%s:%d has the character %U, which only looks like '%s'. If it was pasted, type it again.",
+		"%s:%d 含有字符 %U，它只是看起来像“%s”。如果是粘贴来的，请重新输入。")
+	msgUsage        = lang.M("Usage: %s", "用法：%s")
+	msgOptionInPack = lang.M("%s: the option %s needs the real program, from a toolchain pack.", "%s：选项 %s 需要工具链包中的真实程序。")
 
 	msgNotFound    = lang.M("%s: command not found", "%s：未找到命令")
 	msgUseDotSlash = lang.M("A shell does not look for programs in the current folder. Type ./%s", "shell 不会在当前目录中查找程序。请输入 ./%s")

@@ -3,13 +3,26 @@ package workspace
 import (
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// plainText undoes what Windows editors add to a file.
+// plainText drops a byte order mark, and makes every line end in LF.
 func plainText(text string) string {
-	return strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\ufeff"))
+}
+
+// pointOutLookalike names the first typeset character in a script that has failed. A script is run as
+// it is written, as it would be on Linux.
+func (sh *shell) pointOutLookalike(name, text string) {
+	for number, line := range strings.Split(text, "\n") {
+		if i := strings.IndexAny(line, "\u00a0\u3000–—−“”‘’"); i >= 0 && !strings.Contains(line[:i], "#") {
+			r, _ := utf8.DecodeRuneInString(line[i:])
+			sh.note(msgLookalike, name, number+1, r, asTyped(r))
+			return
+		}
+	}
 }
 
 // prompt matches what books, blogs and terminals print before a command. A leading ">" is always a

@@ -96,6 +96,7 @@ func TestWhatCannotBeDoneIsSaid(t *testing.T) {
 		"echo {1..999999999}":                    "cannot read",
 		"echo {1..9999}{1..9999}":                "cannot read",
 		"V=x; for i in {1..40}; do V=$V$V; done": "Cannot allocate",
+		`printf 'true\rls\xc2\xa0x' > s; sh s`:   "s:2 has the character U+00A0",
 		"gdb prog":                               "Debug tab",
 		"echo '. r' > r; . r":                    "more than 32 deep",
 		"./a.c":                                  "has to be compiled",

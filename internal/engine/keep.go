@@ -139,6 +139,7 @@ func (e *Engine) restoreFiles() {
 			e.restore(name)
 		}
 	}
+	e.workspace.OutdateProducts()
 }
 
 // restore makes one file of the workspace what the kept state says it is.

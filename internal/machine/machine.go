@@ -27,7 +27,7 @@ type Config struct {
 
 	Randomise bool // choose addresses at random, as Linux does by default
 	Seed      uint64
-	Epoch     int64 // the time at the start, in seconds since 1970
+	Epoch     int64 // the time at the start, in nanoseconds since 1970
 	Limits    Limits
 
 	// Hook may give Go code to run in place of the file at a path.

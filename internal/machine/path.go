@@ -221,7 +221,7 @@ func (p *Process) sysFchmod(a args) (uint64, error) {
 	return 0, p.fs().Chmod(d.path, uint32(a[1]))
 }
 
-// sysUtimensat can only make a file the newest: times here are an order, not dates.
+// sysUtimensat can only make a file the newest.
 func (p *Process) sysUtimensat(a args) (uint64, error) {
 	if a[1] == 0 {
 		_, err := p.file(a[0])

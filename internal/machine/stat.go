@@ -10,10 +10,6 @@ import (
 // The dynamic loader tells files apart by device and inode. All files are on one device.
 const fileDevice = 1
 
-// fileEpoch is the date of a file that has not changed. Each change is a microsecond later than the
-// one before, which is all that make needs.
-const fileEpoch = 1_600_000_000
-
 // The types of file, as the top bits of st_mode and in a directory entry.
 const typePipe, typeDevice, typeDir, typeFile, typeSymlink = 1, 2, 4, 8, 10
 
@@ -26,7 +22,7 @@ type fileStatus struct{ ino, mode, size, seconds, nanoseconds uint64 }
 func (s fileStatus) blocks() uint64 { return (s.size + 511) / 512 }
 
 func statusOf(n *vfs.Node) fileStatus {
-	return fileStatus{uint64(n.Ino), typeOf(n.Kind)<<12 | uint64(n.Perm), uint64(n.Size), fileEpoch + n.Modified/1e6, n.Modified % 1e6 * 1e3}
+	return fileStatus{uint64(n.Ino), typeOf(n.Kind)<<12 | uint64(n.Perm), uint64(n.Size), uint64(n.Date) / second, uint64(n.Date) % second}
 }
 
 func (p *Process) statusAt(dirFD, addr, flags uint64) (fileStatus, error) {

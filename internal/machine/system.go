@@ -19,7 +19,7 @@ func (p *Process) clock(id uint64) uint64 {
 	const realTime, processTime, threadTime, coarseRealTime = 0, 2, 3, 5
 	switch id {
 	case realTime, coarseRealTime:
-		return uint64(p.m.config.Epoch)*second + p.m.now()
+		return uint64(p.m.config.Epoch) + p.m.now()
 	case processTime, threadTime:
 		return p.CPU.Retired
 	}

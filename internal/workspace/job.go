@@ -90,6 +90,7 @@ func (w *Workspace) start(t Terminal, work func(*shell) int) *Job {
 	j.resume, j.abandon = iter.Pull(func(yield func(State) bool) {
 		j.yield = yield
 		w.scope.exited = false
+		w.fs.SetDate(w.now())
 		j.status = work(&shell{Job: j, scope: &w.scope, streams: streams{out: [3]stream{
 			1: {t.Stdout, t.Interactive[1]}, 2: {t.Stderr, t.Interactive[2]}}}})
 		if j.stopped {

@@ -77,6 +77,7 @@ func (sh *shell) program(name string, args []string) int {
 	case own && sh.isShellScript(name):
 		return sh.runScript(append([]string{"sh", name}, args[1:]...))
 	}
+	w.fs.SetDate(w.now())
 	config := sh.machineConfig(own)
 	sh.abandoned = false
 	start := func() (*machine.Machine, error) { return machine.Start(config, name, args) }
@@ -112,6 +113,7 @@ func (sh *shell) machineConfig(own bool) machine.Config {
 		FS: w.fs, Dir: sh.dir, Env: sh.vars.environment(), Limits: w.config.Limits,
 		Stdout: sh.out[1].Writer, Stderr: sh.out[2].Writer,
 		Terminal: [3]bool{sh.in == nil && sh.terminal.Interactive[0], sh.out[1].interactive, sh.out[2].interactive},
+		Epoch:    w.now(),
 		Seed:     w.config.Seed + w.runs,
 		// The toolchain keeps its addresses, so that what was decoded of it serves the next compile.
 		Randomise: own && !sh.fixedAddresses,
@@ -120,9 +122,6 @@ func (sh *shell) machineConfig(own bool) machine.Config {
 	w.runs++
 	if !config.Randomise {
 		config.Cache = w.cache
-	}
-	if w.config.Now != nil {
-		config.Epoch = w.config.Now().Unix()
 	}
 	return config
 }

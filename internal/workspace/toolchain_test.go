@@ -195,6 +195,40 @@ func TestMakeRunsTheDriverAndOurLinker(t *testing.T) {
 	}
 }
 
+func TestMakeGoesByTheFilesDates(t *testing.T) {
+	t.Parallel()
+	pack := openPack(t)
+	files := map[string]string{"Makefile": "a.bin: b.o\n\tld -e 0 -o a.bin b.o\nb.o: c.s\n\tas -o b.o c.s\n", "c.s": "nop\n"}
+	dir := hostFolder(t, with(t, Config{}, files))
+	folder, err := host.OpenFolder(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer folder.Close()
+	var w *Workspace
+	want := func(when string, commands int) {
+		if got := do(w, "make"); strings.Count(got.Stdout, " -o ") != commands || got.Stderr != "" {
+			t.Errorf("%s: %+v, want %d commands", when, got, commands)
+		}
+	}
+	for _, step := range []struct {
+		onHost   string
+		commands int
+	}{{"true", 2}, {"make -q", 0}, {"sleep 0.02; touch c.s", 2}, {"sleep 0.02; touch b.o", 1}} {
+		if got := inBash(dir, step.onHost); got.Status != 0 {
+			t.Errorf("%s: %+v", step.onHost, got)
+		}
+		w = with[string](t, Config{Pack: pack, Folder: folder}, nil)
+		want("after "+step.onHost, step.commands)
+		if err := folder.Save(w.Changes()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want("again", 0)
+	w.OutdateProducts()
+	want("without dates", 2)
+}
+
 func TestThePackIsFetchedAsItIsOpened(t *testing.T) {
 	openPack(t)
 	example, _ := examples.Find("interposition")

@@ -202,12 +202,43 @@ func (w *Workspace) ReadFile(name string) ([]byte, error) { return w.fs.ReadFile
 // A browser passes on no permissions, so whatever looks like a program is made executable.
 func (w *Workspace) WriteFile(name string, data []byte) error {
 	name = w.inHome(name)
+	w.fs.SetDate(w.now())
 	if err := w.fs.MkdirAll(path.Dir(name)); err != nil {
 		return err
 	}
+	kind := elfType(data)
+	return replace(w.fs, name, data, kind != elf.ET_NONE && kind != elf.ET_REL || bytes.HasPrefix(data, []byte("#!")))
+}
+
+func elfType(data []byte) elf.Type {
 	const typeOffset = 16
-	isLinked := bytes.HasPrefix(data, []byte(elf.ELFMAG)) && len(data) > typeOffset && elf.Type(data[typeOffset]) != elf.ET_REL
-	return replace(w.fs, name, data, isLinked || bytes.HasPrefix(data, []byte("#!")))
+	if !bytes.HasPrefix(data, []byte(elf.ELFMAG)) || len(data) <= typeOffset {
+		return elf.ET_NONE
+	}
+	return elf.Type(data[typeOffset])
+}
+
+// OutdateProducts makes each object newer than every program, and each source newer still. It is for
+// files that have come without their dates: make then builds again, and trusts nothing stale.
+func (w *Workspace) OutdateProducts() {
+	files := w.Files()
+	for _, sources := range []bool{false, true} {
+		for _, f := range files {
+			isObject := elfType(f.Data) == elf.ET_REL
+			isSource := elfType(f.Data) == elf.ET_NONE && !bytes.HasPrefix(f.Data, []byte("!<arch>"))
+			if node, err := w.fs.Stat(w.inHome(f.Name)); err == nil && (isSource && sources || isObject && !sources) {
+				_ = w.fs.Touch(node) // Files has loaded it
+			}
+		}
+	}
+}
+
+// now is the time in nanoseconds since 1970, or 0 if the workspace has no clock.
+func (w *Workspace) now() int64 {
+	if w.config.Now == nil {
+		return 0
+	}
+	return w.config.Now().UnixNano()
 }
 
 // replace writes a file with fresh permissions, as a linker does.

@@ -28,7 +28,8 @@ func (f *FS) Touch(n *Node) error {
 		return err
 	}
 	f.clock++
-	n.Modified = f.clock
+	f.date++
+	n.Modified, n.Date = f.clock, f.date
 	return nil
 }
 

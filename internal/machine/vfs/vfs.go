@@ -3,6 +3,7 @@
 package vfs
 
 import (
+	"cmp"
 	"hash/fnv"
 	"maps"
 	"path"
@@ -27,6 +28,7 @@ type Info struct {
 	Perm   uint32
 	Size   int64
 	Target string // of a symbolic link
+	Date   int64  // of the last change, in nanoseconds since 1970; a source may leave it 0
 }
 
 // Source is a read-only tree. Its paths are absolute, clean and free of symbolic links, and start
@@ -58,6 +60,9 @@ type Node struct {
 	stored int64 // the bytes counted against the capacity
 }
 
+// oldestDate is that of a file whose source gives none.
+const oldestDate = 1_600_000_000 * 1e9
+
 // Limits of a file system.
 const (
 	Capacity = 256 << 20 // bytes written
@@ -79,13 +84,14 @@ type FS struct {
 	names    map[string]Ino // by path without links; 0 hides a source's file
 	nodes    map[Ino]*Node
 	clock    uint64
+	date     int64 // of the latest change; the next is a nanosecond later
 	used     int64
 	onLook   func(place string)
 }
 
 // New makes a file system that holds /dev/null and the given folders, the only writable ones.
 func New(writable ...string) *FS {
-	f := &FS{writable: writable, names: map[string]Ino{}, nodes: map[Ino]*Node{}}
+	f := &FS{writable: writable, names: map[string]Ino{}, nodes: map[Ino]*Node{}, date: oldestDate}
 	for _, dir := range append([]string{"/", "/dev"}, writable...) {
 		for ; f.names[dir] == 0; dir = path.Dir(dir) {
 			f.add(dir, Info{Kind: Dir, Perm: 0o755})
@@ -120,6 +126,9 @@ func (f *FS) Watch(onLook func(place string)) (stop func()) {
 	return func() { f.onLook = nil }
 }
 
+// SetDate moves the date that changes get forward to a time, in nanoseconds since 1970.
+func (f *FS) SetDate(date int64) { f.date = max(f.date, date) }
+
 // Clock rises with each change to the file system.
 func (f *FS) Clock() uint64 { return f.clock }
 
@@ -149,6 +158,7 @@ func (f *FS) add(name string, info Info) *Node {
 	for ino == 0 || f.nodes[ino] != nil {
 		ino++
 	}
+	info.Date = cmp.Or(info.Date, oldestDate)
 	n := &Node{Info: info, Ino: ino, names: 1}
 	f.nodes[ino], f.names[name] = n, ino
 	return n

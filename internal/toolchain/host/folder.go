@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"time"
 
 	"glasslink/internal/machine/vfs"
 	"glasslink/internal/toolchain"
@@ -45,7 +46,7 @@ func (f Folder) Stat(name string) (vfs.Info, bool) {
 	if err != nil {
 		return vfs.Info{}, false
 	}
-	info := vfs.Info{Perm: uint32(stat.Mode().Perm()), Size: stat.Size()}
+	info := vfs.Info{Perm: uint32(stat.Mode().Perm()), Size: stat.Size(), Date: stat.ModTime().UnixNano()}
 	if runtime.GOOS == "windows" {
 		info.Perm |= 0o111 // Windows has no such bit to lose
 	}
@@ -123,6 +124,8 @@ func (f Folder) write(name string, node *vfs.Node) error {
 		err = f.root.Symlink(node.Target, draft)
 	} else {
 		err = f.root.WriteFile(draft, node.Bytes(), fs.FileMode(node.Perm))
+		// make goes by the order in which files were made, which is not that of saving.
+		_ = f.root.Chtimes(draft, time.Time{}, time.Unix(0, node.Date))
 	}
 	if err != nil {
 		return err

@@ -14,7 +14,7 @@ func TestTheDebuggerDrawsEveryKindOfRun(t *testing.T) {
 	for _, c := range []struct{ example, line, atMain, atEnd string }{
 		{"relocation-i386", "", "%eip 0x80483b4", "return address: exit+"},
 		{"variables", "./prog", "%eip", "ended with status"},
-		{"lazy-binding", "", "total libcounter.so 0x0", "ended with status 0"},
+		{"lazy-binding", "", "Size Address total prog 0x0", "ended with status 0"},
 		{"dlopen", "", "__libc_start_main", "ended with status 0"},
 		{"loading", "gcc -static -o prog main.o && ./prog write", "Size Address initialised", "tried to write to"},
 	} {

@@ -94,7 +94,7 @@ func reportMilliseconds(b *testing.B, d time.Duration, unit string) {
 // The first compile is apart: it downloads the compiler. So is the first after a reload, which
 // finds the files in the browser's cache and has to decode their code again.
 func BenchmarkCompileInChromium(b *testing.B) {
-	const compile = "gcc -Og -c hello.c"
+	const compile, compiles = "gcc -Og -c hello.c", 50
 	var sent atomic.Int64
 	page := open(b, visitor{Pack: true, Host: func(site http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { site.ServeHTTP(countingWriter{w, &sent}, r) })
@@ -113,12 +113,14 @@ func BenchmarkCompileInChromium(b *testing.B) {
 	downloaded, firstPeak := sent.Load(), page.peakMB()
 
 	var native, inPage cost
-	var earlyPeak float64
-	for n := 0; b.Loop(); n++ {
-		native = native.plus(edit().timed(compile))
-		inPage = inPage.plus(page.timed(compile))
-		if n < 10 {
-			earlyPeak = page.peakMB()
+	var halfwayPeak float64
+	for b.Loop() {
+		for n := 1; n <= compiles; n++ {
+			native = native.plus(edit().timed(compile))
+			inPage = inPage.plus(page.timed(compile))
+			if n == compiles/2 {
+				halfwayPeak = page.peakMB()
+			}
 		}
 	}
 	lastPeak := page.peakMB()
@@ -126,7 +128,7 @@ func BenchmarkCompileInChromium(b *testing.B) {
 	edit()
 	reloaded := page.timed(compile)
 
-	runs := time.Duration(b.N)
+	runs := time.Duration(b.N * compiles)
 	b.ReportMetric(0, "ns/op")
 	reportMilliseconds(b, native.wall/runs, "native-ms")
 	reportMilliseconds(b, inPage.wall/runs, "page-ms")
@@ -137,8 +139,8 @@ func BenchmarkCompileInChromium(b *testing.B) {
 	reportMilliseconds(b, inPage.cpu/runs, "page-cpu-ms")
 	b.ReportMetric(float64(downloaded)/1e6, "download-MB")
 	b.ReportMetric(firstPeak, "peak-MB-after-1")
-	b.ReportMetric(earlyPeak, "peak-MB-after-10")
-	b.ReportMetric(lastPeak, "peak-MB")
+	b.ReportMetric(halfwayPeak, "peak-MB-after-25")
+	b.ReportMetric(lastPeak, "peak-MB-after-50")
 }
 
 // BenchmarkDynamicHelloInChromium runs a program that is linked with libc.so.6, whose files the
@@ -148,14 +150,17 @@ func BenchmarkDynamicHelloInChromium(b *testing.B) {
 	page.Example("")
 	page.Add(build(b, map[string]string{"hello.c": helloSource(0)}, "gcc -o hello hello.c").paths("hello")...)
 	page.timed("./hello")
+	const rounds = 10
 	var first, again cost
 	for b.Loop() {
-		page.Reload()
-		first = first.plus(page.timed("./hello"))
-		again = again.plus(page.timed("./hello"))
+		for range rounds {
+			page.Reload()
+			first = first.plus(page.timed("./hello"))
+			again = again.plus(page.timed("./hello"))
+		}
 	}
 	page.Want("#output", "hello 0")
-	runs := time.Duration(b.N)
+	runs := time.Duration(b.N * rounds)
 	b.ReportMetric(0, "ns/op")
 	reportMilliseconds(b, first.wall/runs, "reloaded-ms")
 	reportMilliseconds(b, first.cpu/runs, "reloaded-cpu-ms")

@@ -53,7 +53,7 @@ func (sc *Scene) ownVariables() []variable {
 				continue
 			}
 			seen[v.Variable] = true
-			input, known := inputs[symbol.Addr]
+			input, known := inputs[definition{symbol.Name, symbol.Addr}]
 			if known {
 				v.file = input.Name
 			}
@@ -81,16 +81,22 @@ func isReserved(name string) bool {
 	return strings.HasPrefix(name, "_") && !strings.HasPrefix(name, "_Z") || strings.HasPrefix(name, "completed.")
 }
 
-// definers gives the input behind each variable's address, if the latest link made this file.
-func (sc *Scene) definers(o image.Object) map[uint64]record.File {
+// A definition needs both: statics share names, and a symbol of no size shares its neighbour's address.
+type definition struct {
+	name    string
+	address uint64
+}
+
+// definers gives the input behind each variable, if the latest link made this file.
+func (sc *Scene) definers(o image.Object) map[definition]record.File {
 	mapping, _ := sc.CPU().Mem.Find(o.Start)
 	if sc.Link == nil || sc.Link.Record == nil || !bytes.Equal(mapping.File, sc.Link.Output.Data) {
 		return nil
 	}
-	r, inputs := sc.Link.Record, map[uint64]record.File{}
+	r, inputs := sc.Link.Record, map[definition]record.File{}
 	for _, s := range r.Symbols {
 		if s.HasAddress && s.Type == elf.STT_OBJECT && s.Section != record.None && r.Sections[s.Section].File != record.None {
-			inputs[s.Address] = r.Files[r.Sections[s.Section].File]
+			inputs[definition{s.Name, s.Address}] = r.Files[r.Sections[s.Section].File]
 		}
 	}
 	return inputs

@@ -153,6 +153,9 @@ func (p *Process) sysFcntl(a args) (uint64, error) {
 	const changeable = oAppend | oNonBlocking
 	switch fd := &p.fds[uint32(a[0])]; a[1] {
 	case fDupFD, fDupFDCloseOnExec:
+		if uint32(a[2]) >= maxDescriptors {
+			return 0, vfs.EINVAL
+		}
 		return p.install(int(int32(a[2])), d, a[1] == fDupFDCloseOnExec)
 	case fGetFD:
 		if fd.closeOnExec {

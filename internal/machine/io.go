@@ -212,12 +212,27 @@ func (p *Process) sysLlseek(a args) (uint64, error) {
 }
 
 func (p *Process) sysFtruncate(a args) (uint64, error) {
-	d, err := p.fileFor(a[0], oReadOnly)
+	d, err := p.file(a[0])
 	if err != nil {
 		return 0, err
 	}
-	if d.kind != nodeFile || p.signed(a[1]) < 0 {
+	if d.kind != nodeFile || d.flags&oAccessMode == oReadOnly || p.signed(a[1]) < 0 {
 		return 0, vfs.EINVAL
 	}
 	return 0, p.fs().Truncate(p.fs().Node(d.ino), p.signed(a[1]))
+}
+
+func (p *Process) sysTruncate(a args) (uint64, error) {
+	_, place, err := p.nodeAt(atWorkingDir, a[0], true)
+	if err != nil {
+		return 0, err
+	}
+	node, err := p.fs().ForWriting(place, 0)
+	if err != nil {
+		return 0, err
+	}
+	if p.signed(a[1]) < 0 {
+		return 0, vfs.EINVAL
+	}
+	return 0, p.fs().Truncate(node, p.signed(a[1]))
 }

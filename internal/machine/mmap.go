@@ -8,6 +8,7 @@ import (
 // The flags of mmap.
 const (
 	mapShared         = 0x1
+	mapPrivate        = 0x2
 	mapFixed          = 0x10
 	mapAnonymous      = 0x20
 	mapFixedNoReplace = 0x100000
@@ -46,13 +47,19 @@ func (p *Process) sysBrk(a args) (uint64, error) {
 func (p *Process) sysMmap(a args) (uint64, error) {
 	mem, start, size, flags := p.CPU.Mem, a[0], a[1], a[3]
 	m := memory.Mapping{Perm: p.perm(a[2])}
+	if flags&(mapShared|mapPrivate) == 0 {
+		return 0, vfs.EINVAL
+	}
 	if flags&mapShared != 0 && m.Perm&memory.Write != 0 {
 		return 0, p.m.lacks(SharedMemory, vfs.ENODEV)
 	}
 	if flags&mapAnonymous == 0 {
-		d, err := p.fileFor(a[4], oWriteOnly)
+		d, err := p.file(a[4])
 		if err != nil {
 			return 0, err
+		}
+		if d.flags&oAccessMode == oWriteOnly {
+			return 0, vfs.EACCES
 		}
 		node := p.fs().Node(d.ino)
 		if d.kind != nodeFile || node.Kind != vfs.File {
@@ -99,6 +106,9 @@ func (p *Process) withPages(a args, do func(start, end uint64) error) (uint64, e
 }
 
 func (p *Process) sysMunmap(a args) (uint64, error) {
+	if a[1] == 0 {
+		return 0, vfs.EINVAL
+	}
 	return p.withPages(a, func(start, end uint64) error {
 		p.CPU.Mem.Unmap(start, end)
 		return nil

@@ -25,11 +25,15 @@ const (
 	SIGPIPE Signal = 13
 	SIGALRM Signal = 14
 	SIGCHLD Signal = 17
+	SIGSTOP Signal = 19
 
 	lastSignal Signal = 64
 )
 
 func (s Signal) bit() uint64 { return 1 << (s - 1) }
+
+// unstoppable holds the signals that no program can catch or block.
+const unstoppable = 1<<(SIGKILL-1) | 1<<(SIGSTOP-1)
 
 // harmless says that by default the signal ends nothing. There is no job control, so that goes for
 // the signals that stop and continue a process too.
@@ -81,7 +85,7 @@ func (p *Process) takeSignals() {
 		p.send(SIGALRM)
 	}
 	for !p.exited && p.vforkChild == 0 {
-		ready := p.pending &^ (p.blocked &^ SIGKILL.bit())
+		ready := p.pending &^ (p.blocked &^ unstoppable)
 		if ready == 0 {
 			return
 		}
@@ -234,7 +238,7 @@ func (p *Process) sysSigreturn(args) (uint64, error) {
 }
 
 func (p *Process) sysSigaction(a args) (uint64, error) {
-	if s := uint32(a[0]); s == 0 || s > uint32(lastSignal) || Signal(s) == SIGKILL && a[1] != 0 {
+	if s := uint32(a[0]); s == 0 || s > uint32(lastSignal) || Signal(s).bit()&unstoppable != 0 && a[1] != 0 {
 		return 0, vfs.EINVAL
 	}
 	current := &p.actions[Signal(a[0])]
@@ -261,7 +265,7 @@ func (p *Process) sysSigprocmask(a args) (uint64, error) {
 		if uint32(a[0]) >= uint32(len(blockUnblockSet)) {
 			return 0, vfs.EINVAL
 		}
-		p.blocked = blockUnblockSet[uint32(a[0])]
+		p.blocked = blockUnblockSet[uint32(a[0])] &^ unstoppable
 	}
 	return 0, p.writeIfAsked(a[2], integers(8, old))
 }

@@ -57,7 +57,10 @@ func systemCalls(add func(name string, amd64, i386 int, run func(*Process, args)
 	add("pipe2", 293, 331, (*P).sysPipe2)
 	add("ftruncate", 77, 93, (*P).sysFtruncate)
 	add("ftruncate64", absent, 194, (*P).sysFtruncate)
+	add("truncate", 76, 92, (*P).sysTruncate)
+	add("truncate64", absent, 193, (*P).sysTruncate)
 	add("fsync", 74, 118, constant(0))
+	add("fdatasync", 75, 148, constant(0))
 
 	add("open", 2, 5, inWorkingDir((*P).sysOpenat))
 	add("creat", 85, 8, func(p *P, a args) (uint64, error) {

@@ -27,6 +27,10 @@ func (p *Process) clock(id uint64) uint64 {
 }
 
 func (p *Process) sysClockGettime(a args) (uint64, error) {
+	const lastClock = 11 // CLOCK_TAI; a negative number names a process's clock
+	if int32(a[0]) > lastClock {
+		return 0, vfs.EINVAL
+	}
 	now := p.clock(a[0])
 	return 0, p.write(a[1], integers(8, now/second, now%second))
 }

@@ -4,10 +4,13 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
+#include <time.h>
 #include <unistd.h>
 
 #define TRY(call) (errno = 0, result = (call), printf("%s = %ld %s\n", #call, result, result < 0 ? strerrorname_np(errno) : ""), result)
@@ -52,6 +55,22 @@ int main(void)
     TRY(stat("file", &status));
     printf("%o %d\n", status.st_mode, (int)status.st_size);
     TRY(isatty(fd) - 1);
+    TRY(fcntl(fd, F_DUPFD, -1));
+    TRY(ftruncate(open("file", O_RDONLY), 0));
+    TRY(truncate("absent", 1));
+    TRY(truncate(".", 1));
+    TRY(truncate("file", 5));
+    TRY(lseek(fd, 0, SEEK_END));
+    TRY((long)mmap(NULL, 1, PROT_READ, MAP_PRIVATE, appending, 0));
+    TRY((long)mmap(NULL, 1, PROT_READ, 0, fd, 0));
+    TRY(munmap((void *)0x20000, 0));
+    TRY(clock_gettime(99, &status.st_mtim));
+    TRY((long)signal(SIGSTOP, SIG_IGN));
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, NULL);
+    sigprocmask(SIG_BLOCK, NULL, &all);
+    TRY(sigismember(&all, SIGKILL) + sigismember(&all, SIGSTOP) + sigismember(&all, SIGINT));
 
     TRY(mkdir("dir", 0777));
     TRY(mkdir("dir", 0777));

@@ -129,7 +129,7 @@ func TestNativeWazeroAndChromiumAgree(t *testing.T) {
 	}
 	sameOutput := func(line string) (name string) {
 		want := native.do(view.Do("download-output"))
-		inChromium, err := os.ReadFile(b.Saved(want.Name, b.pointer(".verdict button", "")))
+		inChromium, err := os.ReadFile(b.Saved(want.Name, b.pointer(".verdict button", "Download the result")))
 		b.check(err)
 		if len(want.Data) == 0 || !bytes.Equal(want.Data, wasm.do(view.Do("download-output")).Data) || !bytes.Equal(want.Data, inChromium) {
 			t.Errorf("%s: the three outputs differ, or are empty", line)

@@ -61,6 +61,7 @@ func (e *Engine) visit(keys url.Values) (opened bool) {
 	hasFiles := slices.ContainsFunc(slices.Collect(maps.Keys(keys)), func(key string) bool { return strings.HasPrefix(key, inlineFile) })
 	if hasFiles || keys.Get("command") != "" {
 		s := share.Snapshot{Lesson: lesson.ID, Files: lesson.Files, Build: lesson.Build}
+		s.Step, _ = strconv.Atoi(keys.Get("step"))
 		if len(lesson.Commands) > 0 {
 			s.Command = lesson.Commands[0].Line
 		}

@@ -31,9 +31,7 @@ func (e *Engine) embed(keys url.Values) {
 		}
 	}
 	if len(e.embedding.Panes) == 0 {
-		e.embedding.Panes = slices.DeleteFunc(known, func(pane string) bool {
-			return pane == "files" || pane == "lesson" && !keys.Has("lesson")
-		})
+		e.embedding.Panes = slices.DeleteFunc(known, func(pane string) bool { return pane == "files" })
 	}
 }
 

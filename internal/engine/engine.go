@@ -133,7 +133,7 @@ func (e *Engine) context() *view.Context {
 	}
 	return &view.Context{
 		Lang: e.lang, Files: e.files(), Link: d.link, Run: e.workspace.LastRun, Printed: d.command.Output, PrintedIn: d.commandDir,
-		Selection: d.selection, State: d.states[id], ReadOnly: e.embedding.IsReadOnly(),
+		Selection: d.selection, State: d.states[id], ReadOnly: e.embedding.IsReadOnly(), Only: e.embedding.Chosen(),
 		Trace: d.trace, StagesLine: e.stagesLine,
 	}
 }
@@ -144,7 +144,7 @@ func (e *Engine) draw() {
 	page := &frame.Page{
 		Theme: e.settings.Theme, Examples: e.examples, Example: e.desk.example, Changed: e.changed(),
 		Views: e.shownViews(), Open: open.ID, Notices: e.notices, Command: e.desk.command,
-		Embedding: e.embedding, Concealed: e.concealed, Sharing: e.sharing(), MayForget: e.mayForget(), Offline: e.offline,
+		Embedding: e.embedding, Concealed: e.concealed, Sharing: e.sharing(), Shared: e.desk.isShared(), MayForget: e.mayForget(), Offline: e.offline,
 		Lesson: e.lessonPage(), Lecture: e.settings.Lecture,
 	}
 	if folder := e.workspace.Dir(); folder != "~" {

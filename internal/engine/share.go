@@ -78,8 +78,10 @@ func (e *Engine) snapshot() share.Snapshot {
 		Files: map[string][]byte{}, Build: d.example.Build, Command: d.replay(), View: e.openView().ID, State: d.states[e.openView().ID],
 		Selection: share.Selection{Kind: string(at.Kind), File: at.File, Section: at.Section, Index: at.Index},
 	}
-	if !d.isShared() {
-		s.Lesson = d.example.ID
+	s.Lesson, s.Step = d.example.ID, d.step
+	if d.isShared() {
+		origin, _ := share.ReadFile(e.kept[formatPrefix+d.example.ID+snapshotKey]) // it was read when it was listed
+		s.Lesson = origin.Lesson
 	}
 	for _, f := range e.files() {
 		if !d.isOutput(f) { // the command makes it again
@@ -162,7 +164,7 @@ func (e *Engine) openSnapshot(s share.Snapshot) (opened bool) {
 	}
 	e.listShared()
 	e.openDesk(id, false)
-	e.settings.View = s.View
+	e.settings.View, e.desk.step = s.View, min(max(s.Step, 0), len(e.steps()))
 	if e.changed() {
 		e.notify(msgEditedSince)
 		last, _ := e.lastCommand()
@@ -196,7 +198,9 @@ func (e *Engine) exampleOf(id string, s share.Snapshot) examples.Example {
 	x := examples.Example{ID: id, Files: s.Files, Build: s.Build, Commands: []examples.Command{{Line: s.Command}}}
 	x.Intro = examples.Text{English: msgSharedIntro.In(lang.English), Chinese: msgSharedIntro.In(lang.Chinese)}
 	if lesson, known := e.findExample(s.Lesson); known {
-		about, x.Build = lesson.Title, lesson.Build
+		if about = lesson.Title; s.Step > 0 {
+			x.Lesson = lesson.Lesson
+		}
 		// The lesson's notes are true of its own files only.
 		if i := slices.IndexFunc(lesson.Commands, func(c examples.Command) bool { return c.Line == s.Command }); i >= 0 && s.Holds(lesson.Files) {
 			x.Commands[0] = lesson.Commands[i]

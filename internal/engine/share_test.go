@@ -73,6 +73,13 @@ func TestEveryExampleFitsALinkAndComesBackAsItWas(t *testing.T) {
 	}
 }
 
+func TestALinkKeepsItsPlaceInALesson(t *testing.T) {
+	sender := arriveAt(t, "embed&lesson=library-order&step=2")
+	passedOn := arriveAt(t, arriveAt(t, sender.shareLink()).shareLink())
+	passedOn.want("lesson", sender.engine.steps()[1].Title)
+	passedOn.wantNo("result", "link")
+}
+
 func TestALinkReplaysItsCommandsInTheirFolders(t *testing.T) {
 	v := begin(t, nil)
 	v.run("mkdir \"it's\"; mv *.o *.a \"it's\"; cd \"it's\"")
@@ -159,6 +166,17 @@ func TestAReadOnlyEmbeddingRefusesChanges(t *testing.T) {
 			t.Errorf("%s changes a file", a.Verb)
 		}
 	}
+}
+
+func TestAnEmbeddingOffersOnlyWhatItShows(t *testing.T) {
+	v := arriveAt(t, "embed&lesson=static-library&panes=result+layout")
+	v.send(view.Select(view.Selection{Kind: view.Section, File: "main.o", Section: 1}))
+	v.want("view", "0x401015")
+	v.wantNo("view", "view=")
+	v.wantNo("result", "GNU ld")
+
+	arriveAt(t, "embed&lesson=relocation-x86-64&hide-result").wantNo("lesson", "e8 05")
+	arriveAt(t, "embed&lesson=relocation-x86-64&hide-result&step=1").want("tabs", "Relocate")
 }
 
 // A link is a stranger's choice of view, selection, state and files. No view may fail on it.

@@ -45,6 +45,7 @@ var (
 type Snapshot struct {
 	Files     map[string][]byte `json:"-"`
 	Lesson    string            `json:"lesson,omitempty"`  // the one that the files began as
+	Step      int               `json:"step,omitempty"`    // of that lesson, from 1
 	Build     []string          `json:"build,omitempty"`   // the lines that made its objects from its sources
 	Command   string            `json:"command,omitempty"` // shell lines that fill the views again
 	View      string            `json:"view,omitempty"`

@@ -29,7 +29,7 @@ func Empty(children ...g.Node) g.Node { return h.P(h.Class("empty"), g.Group(chi
 // Button is an ordinary button. It stays focusable when it is not enabled, so that the
 // keyboard keeps its place at the end of a list.
 func (c *Context) Button(a Action, enabled bool, children ...g.Node) g.Node {
-	if c.Static {
+	if c.Static || !c.Shows(a.Args.Get("view")) {
 		return nil
 	}
 	return h.Button(h.Type("button"), h.Class("button"),
@@ -43,7 +43,7 @@ func (c *Context) SavePicture() g.Node {
 
 // Jump is a piece of running text that sends an action.
 func (c *Context) Jump(a Action, children ...g.Node) g.Node {
-	if c.Static {
+	if c.Static || !c.Shows(a.Args.Get("view")) {
 		return h.Span(children...)
 	}
 	return h.Button(h.Type("button"), h.Class("jump"), OnClick(a), g.Group(children))

@@ -8,6 +8,7 @@
 package view
 
 import (
+	"slices"
 	"strconv"
 
 	g "maragu.dev/gomponents"
@@ -72,6 +73,8 @@ type Context struct {
 	Static bool
 	// ReadOnly is set where the student's files may be looked at and not changed.
 	ReadOnly bool
+	// Only, unless it is nil, holds the IDs of the views that can be opened.
+	Only []string
 
 	colours map[string]int
 }
@@ -96,6 +99,11 @@ type Link struct {
 	Before *workspace.Workspace
 	// GNU is the same link by GNU ld, once that has been asked for.
 	GNU *workspace.Reference
+}
+
+// Shows tells whether the view with an ID can be opened. With "", as in an action that opens none, it can.
+func (c *Context) Shows(id string) bool {
+	return c.Only == nil || id == "" || slices.Contains(c.Only, id)
 }
 
 // T is a message as a text node in the reader's language. Strings among args are made

@@ -78,8 +78,8 @@ func TestTenElementsOnAnotherSite(t *testing.T) {
 #include &lt;stdio.h>
 a + b</pre></glass-link>
 		<iframe src="` + site + `#embed&lesson=clobber&panes=result+layuot" width="100%" height="400"></iframe>`
-	for _, view := range []string{"file", "resolve", "layout", "relocate", "provenance"} {
-		body += `<glass-link lesson="relocation-x86-64" panes="` + view + `"></glass-link>`
+	for _, options := range []string{``, `step="1" hide-result`, `panes="layout"`, `panes="relocate"`, `panes="provenance"`} {
+		body += `<glass-link lesson="relocation-x86-64" ` + options + `></glass-link>`
 	}
 	programs.Store(0)
 	b := blog(t, visitor{Embeds: site, Script: storageBlocked}, body)
@@ -123,6 +123,12 @@ a + b</pre></glass-link>
 	b.Snap("embedded-fixed")
 	inline.Want("#output", "#include <stdio.h> a + b 100%")
 	plain.Want("#result", "Linked prog", "no pane called “layuot”")
+	frames[5].Want("main", "Linked prog", "Provenance")
+	frames[5].pointer("#prompt", "")
+	b.Snap("embedded-whole")
+	frames[6].WantNo("main", "Linked prog")
+	frames[6].pointer(".lesson", "")
+	b.Snap("embedded-step")
 	frames[8].Want("#view", "R_X86_64_PLT32")
 
 	for i, frame := range frames {

@@ -16,7 +16,6 @@ func TestOpensOnALinkedExample(t *testing.T) {
 	b := open(t, visitor{})
 	b.Want("#result", "Linked prog", "x86-64 executable", "chmod +x prog", "WSL")
 	b.Want("#view", "vector_add(z, x, y, 2);", "add.o for vector_add, which main.o needs", "scale.o left out")
-	b.Snap("front-page")
 
 	prog := b.Saved("prog", b.pointer("#result button", "Download the result"))
 	host := folder{t, filepath.Dir(prog)}
@@ -24,6 +23,10 @@ func TestOpensOnALinkedExample(t *testing.T) {
 		t.Errorf("the download prints %q", got)
 	}
 	b.Want("#view table", "0x"+strings.TrimSpace(host.sh(`nm prog | sed -n 's/^0*\(.*\) T vector_add$/\1/p'`))+" vector_add")
+
+	b.Click("#view td button", "vector_add")
+	b.View("layout")
+	b.Snap("front-page")
 }
 
 func TestFreshObjectsLinkAndTheDownloadRuns(t *testing.T) {

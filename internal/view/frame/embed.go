@@ -30,13 +30,22 @@ type Embedding struct {
 // Shows tells whether a pane is drawn.
 func (e *Embedding) Shows(pane string) bool { return e == nil || slices.Contains(e.Panes, pane) }
 
+// Chosen gives the panes, or nil for all.
+func (e *Embedding) Chosen() []string {
+	if e == nil {
+		return nil
+	}
+	return e.Panes
+}
+
 // IsReadOnly tells whether the files and the command are fixed.
 func (e *Embedding) IsReadOnly() bool { return e != nil && e.ReadOnly }
 
 // pane draws a panel only where it is shown.
 func pane(name string, panel func(*view.Context, *Page) g.Node) func(*view.Context, *Page) g.Node {
 	return func(c *view.Context, p *Page) g.Node {
-		if !p.Embedding.Shows(name) {
+		noLesson := p.Embedding != nil && (p.Concealed || p.Example.ID == "" || p.Shared && p.Lesson.Step == 0)
+		if !p.Embedding.Shows(name) || name == "lesson" && noLesson {
 			return g.Group{}
 		}
 		return panel(c, p)

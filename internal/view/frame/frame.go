@@ -44,7 +44,8 @@ type Page struct {
 	Embedding *Embedding
 	Concealed bool     // the result is hidden until it is asked for
 	Sharing   *Sharing // nil while the Share panel is closed
-	MayForget bool     // the open example is a shared one, with none of the student's work in it
+	Shared    bool     // the open example came from a link or a workspace file
+	MayForget bool     // and there is none of the student's work in it
 	Offline   Offline
 
 	Lesson  Lesson

@@ -65,7 +65,7 @@ func simpleWords(line string) []string {
 func verdict(c *view.Context) g.Node {
 	output, r := c.Link.Output, c.Link.Record
 	if output.Data == nil {
-		return h.Div(h.Class("verdict failed"), h.H2(removeIcon, c.T(msgFailed)), g.If(r != nil, h.Span(h.Class("muted"), c.T(msgSoFar))), compare.Offer(c))
+		return h.Div(h.Class("verdict failed"), h.H2(removeIcon, c.T(msgFailed)), g.If(r != nil, h.Span(h.Class("muted"), c.T(msgSoFar))), g.If(c.Shows(compare.View.ID), compare.Offer(c)))
 	}
 	machine := "x86-64"
 	if r.Machine == elf.EM_386 {
@@ -75,7 +75,7 @@ func verdict(c *view.Context) g.Node {
 	return h.Div(h.Class("verdict linked"),
 		h.H2(tickIcon, c.T(msgLinked, output.Name)),
 		h.Span(h.Class("muted"), c.T(kinds[r.Kind], machine, len(output.Data))),
-		compare.Offer(c),
+		g.If(c.Shows(compare.View.ID), compare.Offer(c)),
 		h.Span(h.Class("save"),
 			g.If(r.Kind == record.Executable || r.Kind == record.PIE,
 				h.Span(h.Class("muted"), c.T(msgHowTo), g.Text(" "), view.Words("chmod +x "+file+" && ./"+file))),

@@ -1,11 +1,12 @@
 package story_test
 
 import (
-	"cmp"
 	"errors"
 	"html"
+	"maps"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -118,19 +119,24 @@ func FuzzDamagedFile(f *testing.F) {
 	})
 }
 
-// BenchmarkStaticGlibc draws each view with nothing selected, and with glibc's printf selected.
+// BenchmarkStaticGlibc draws each view as it opens, and then in the states that cost the most.
 func BenchmarkStaticGlibc(b *testing.B) {
 	l := linkNamed(b, staticGlibc)
-	printf := lesson.Aim(l.context(), "resolve?symbol=printf").Selection
-	for _, v := range views {
-		for _, selection := range []view.Selection{{}, printf} {
-			b.Run(v.ID+"/"+cmp.Or(string(selection.Kind), "nothing"), func(b *testing.B) {
-				for b.Loop() {
-					c := l.context()
-					c.Selection = selection
-					draw(v, c)
-				}
-			})
-		}
+	for _, address := range []string{
+		"file", "file?file=libc.a", "file?file=prog&symbol=printf", "file?file=prog&symbol=printf&tab=code",
+		"resolve", "resolve?symbol=memcpy", "resolve?list=archives&search=e", "resolve?list=steps&search=e",
+		"layout", "layout?symbol=printf", "layout?show=sections&search=e",
+		"relocate", "relocate?symbol=memcpy", "relocate?scope=system&search=free",
+		"provenance", "provenance?symbol=printf", "provenance?file=prog&section=.symtab",
+	} {
+		target := lesson.Aim(l.context(), address)
+		v := views[slices.IndexFunc(views, func(v view.View) bool { return v.ID == target.View })]
+		b.Run(address, func(b *testing.B) {
+			for b.Loop() {
+				c := l.context()
+				c.Selection, c.State = target.Selection, maps.Clone(target.State)
+				draw(v, c)
+			}
+		})
 	}
 }

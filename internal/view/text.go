@@ -12,6 +12,9 @@ import (
 // Printable makes a name from a file safe to show anywhere. Control characters, characters
 // that reorder or hide text, and bytes that are not UTF-8 become escapes such as \x1b.
 func Printable(name string) string {
+	if !strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return name
+	}
 	var out strings.Builder
 	for len(name) > 0 {
 		r, size := utf8.DecodeRuneInString(name)

@@ -156,6 +156,7 @@ var (
 	msgTermSection = lang.M("the address of %s; the addend says how far into it", "%s 的地址；加数给出节内的位置")
 	msgTermMerged  = lang.M("chosen so that S + A is where this piece of %s went when it was merged", "它的取值使 S + A 等于 %s 中这一项合并之后的地址")
 	msgTermAbsent  = lang.M("0, since nothing defines the weak symbol %s", "0，因为没有文件定义弱符号 %s")
+	msgTermThread  = lang.M("where %s lies in the template that each thread's block is copied from", "%s 在模板中的位置；每个线程的存储块都从这个模板复制而来")
 	msgTermA       = lang.M("the addend, from the entry", "加数，来自重定位条目")
 	msgTermAInside = lang.M("the addend, read from the bytes to be patched: a REL entry has no field for it", "加数，从待修改的字节中读出：REL 条目没有加数字段")
 	msgTermAMoved  = lang.M("the addend that suits the rewritten instruction", "适合改写后的指令的加数")
@@ -204,6 +205,8 @@ func (s *Story) symbolOperand(id record.SymbolID, value uint64) Phrase {
 	switch symbol, definition := &s.Symbols[id], s.Definition(id); {
 	case symbol.State == record.WeakUndefined && value == 0:
 		return Say(msgTermAbsent, id)
+	case symbol.Type == elf.STT_TLS:
+		return Say(msgTermThread, id)
 	case symbol.PLT != 0 && value == symbol.PLT:
 		return Say(msgTermL, id)
 	case symbol.Type == elf.STT_SECTION && symbol.Section != record.None:

@@ -68,6 +68,7 @@ func (e *Engine) openLesson(id string, step int) {
 		d.typed, d.linkedBy, d.pointed = typed{}, typed{}, 0
 		e.workspace.LastRun, e.settings.View, e.reply.Command = nil, "", new("")
 		e.showPane(frame.LessonPane)
+		e.concealed = false // a step hides its own answer
 	}
 }
 

@@ -3,6 +3,7 @@
 # make dist              the static site in dist/, and the command with the site inside in bin/
 # make release           archives of the command for each system, the site and the pack, in release/
 # make bench             speed and memory beside the peers, as in docs/performance.md
+# make cloudflare        the HTTP API as a Cloudflare Worker, in build/cloudflare/
 # make screenshot        docs/screenshot.png
 #
 # run, dist and release pack this machine's toolchain if they can. PACK=DIR takes a ready pack, PACK=none none.
@@ -13,7 +14,7 @@ NPM = node_modules/.package-lock.json
 WASM_ENGINE = GOOS=wasip1 GOARCH=wasm
 WASM_PAGE = GOOS=js GOARCH=wasm
 
-.PHONY: run dist release build/site test bench lint system-packages screenshot clean
+.PHONY: run dist release cloudflare build/site test bench lint system-packages screenshot clean
 .NOTPARALLEL:
 
 # It leaves out the one-file playground, which takes a minute to compress.
@@ -43,6 +44,9 @@ else ifneq ($(PACK),none)
 endif
 	go run ./tools/site build $@
 
+cloudflare: $(NPM)
+	go run ./tools/cloudflare build/cloudflare
+
 # -count=1, because go's test cache cannot see the compilers and browser that tests run.
 test: system-packages lint
 	go test -count=1 -timeout 30m ./...
@@ -51,7 +55,7 @@ test: system-packages lint
 bench: $(NPM)
 	@sh tools/system-packages.sh bench
 	go run ./tools/bench
-	go test -p 1 -run '^$$' -bench . -timeout 30m ./internal/machine ./site/e2e
+	go test -p 1 -run '^$$' -bench . -timeout 30m ./internal/machine ./tools/glasslink ./site/e2e
 
 lint: $(NPM)
 	@unformatted=$$(gofmt -l $$(ls -d */ | grep -v node_modules)); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }

@@ -3,6 +3,7 @@ package engine
 import (
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/view"
+	"glasslink/internal/view/exercise"
 	"glasslink/internal/view/frame"
 	"glasslink/internal/view/lang"
 )
@@ -91,6 +92,11 @@ func (e *Engine) act(a view.Action, files []wire.File) {
 		e.reset()
 	case "undo":
 		e.takeBack()
+
+	case exercise.PracticeVerb:
+		e.practise(a.Value())
+	case exercise.RemoveVerb:
+		e.removeExercise()
 
 	case "download-picture":
 		e.downloadPicture()

@@ -22,6 +22,8 @@ type desk struct {
 	selection view.Selection
 	states    map[string]view.State // by view
 
+	kept map[string]any // what views keep for longer than a link
+
 	recipe     recipe.Recipe
 	trace      *view.Trace
 	replaying  bool   // the command is the recipe's own line
@@ -45,8 +47,9 @@ func (e *Engine) openDesk(id string, mayLink bool) {
 	if e.desk != nil {
 		e.keep()
 	}
-	e.desk, e.undo = &desk{states: map[string]view.State{}}, nil
+	e.desk, e.undo = &desk{states: map[string]view.State{}, kept: map[string]any{}}, nil
 	e.desk.example, _ = e.findExample(id)
+	arriving := e.settings.Example != e.desk.example.ID
 	e.settings.Example = e.desk.example.ID
 	e.workspace.Clear()
 	e.restoreFiles()
@@ -67,6 +70,7 @@ func (e *Engine) openDesk(id string, mayLink bool) {
 	case len(e.desk.example.Commands) > 0:
 		e.run(e.desk.example.Commands[0].Line)
 	}
+	e.openExercise(arriving, mayLink)
 	e.reply.Command = new(e.desk.command.Line)
 }
 
@@ -93,4 +97,24 @@ func (e *Engine) changed() bool {
 		}
 	}
 	return false
+}
+
+// viewsDesk is the open desk as views may use it.
+type viewsDesk struct{ e *Engine }
+
+func (d viewsDesk) Given(name string) []byte { return d.e.desk.example.Files[name] }
+func (d viewsDesk) Save(f view.File)         { d.e.download(f) }
+func (d viewsDesk) Kept() map[string]any     { return d.e.desk.kept }
+
+func (d viewsDesk) Write(name string, data []byte) {
+	if d.e.write(name, data) {
+		d.e.changedByHand(name)
+	}
+}
+
+func (d viewsDesk) Show(line, id string) {
+	if d.e.settings.View = id; line != "" {
+		d.e.run(line)
+		d.e.reply.Command = &line
+	}
 }

@@ -38,7 +38,7 @@ func (e *Engine) embed(keys url.Values) {
 // shownViews are the tabs: all of them, unless an embedding chooses.
 func (e *Engine) shownViews() []view.View {
 	if e.embedding == nil {
-		return views
+		return e.withExercise(views)
 	}
 	var shown []view.View
 	for _, pane := range e.embedding.Panes {
@@ -46,7 +46,7 @@ func (e *Engine) shownViews() []view.View {
 			shown = append(shown, v)
 		}
 	}
-	return shown
+	return e.withExercise(shown)
 }
 
 // openView is the chosen view if it is shown, and otherwise the first that is.

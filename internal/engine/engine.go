@@ -14,6 +14,7 @@ import (
 
 	"glasslink/examples"
 	"glasslink/internal/engine/wire"
+	"glasslink/internal/homework"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
 	"glasslink/internal/view/lang"
@@ -35,6 +36,7 @@ type Engine struct {
 	undo      []view.File // what the latest notice offers back
 	workspace *workspace.Workspace
 	history   history
+	exercises map[string]*homework.Exercise // by the ID of their example
 
 	site      string           // the page's address
 	awaited   url.Values       // an address whose file is being fetched
@@ -134,6 +136,7 @@ func (e *Engine) context() *view.Context {
 	return &view.Context{
 		Lang: e.lang, Files: e.files(), Link: d.link, Run: e.workspace.LastRun, Printed: d.command.Output, PrintedIn: d.commandDir,
 		Selection: d.selection, State: d.states[id], ReadOnly: e.embedding.IsReadOnly(), Only: e.embedding.Chosen(),
+		Desk:  viewsDesk{e},
 		Trace: d.trace, StagesLine: e.stagesLine,
 	}
 }

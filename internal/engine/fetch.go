@@ -10,13 +10,22 @@ import (
 
 const packFolder = "pack/" // of the site
 
+// A packReader is work that may need files of the pack: a workspace.Job, or grading.
+type packReader interface {
+	State() workspace.State
+	Wanted() workspace.Wanted
+	Deliver(data []byte, failure error)
+}
+
 // fetcher gives the job under way, if it waits for a file of the pack.
-func (e *Engine) fetcher() (job *workspace.Job, waits bool) {
+func (e *Engine) fetcher() (job packReader, waits bool) {
 	switch task := e.task.(type) {
 	case *command:
 		job = task.job
 	case *tracer:
 		job = task.Job
+	case packReader:
+		job = task
 	case view.Aside:
 		job = task.Job
 	}

@@ -60,6 +60,9 @@ func (e *Engine) lastingNotices() []frame.Notice {
 
 func (e *Engine) add(files []wire.File, tooLarge, unreadable []string) {
 	e.notices = e.lastingNotices()
+	if e.markClass(files, tooLarge, unreadable) {
+		return
+	}
 	var unpacked []wire.File
 	for _, f := range e.openWorkspaceFiles(files) {
 		switch inside, err := handout.Unpack(f); err {
@@ -79,7 +82,7 @@ func (e *Engine) add(files []wire.File, tooLarge, unreadable []string) {
 	if len(unreadable) > 0 {
 		e.notify(msgUnreadable, some(unreadable))
 	}
-	unpacked, lesson := e.addLessons(unpacked)
+	unpacked, lesson := e.addLessons(e.importWork(unpacked))
 	if lesson != "" {
 		defer e.openAdded(lesson)
 	}

@@ -27,6 +27,8 @@ import (
 //	1/DESK/snapshot     a workspace file, where DESK came from one or from a link
 //	1//compiled/HASH    a result of the compile cache, which all desks share
 //	1/DESK/lesson       a zip: the folder of a lesson that was added to the page
+//	1/DESK/exercise     the same, for an exercise
+//	1/DESK/seed         in decimal, the seed of a practice problem
 const (
 	formatPrefix = "1/"
 	settingsKey  = formatPrefix + "settings"
@@ -80,6 +82,7 @@ func (e *Engine) start(a view.Action, kept []wire.File) {
 		}
 	}
 	e.restoreLessons()
+	e.listExercises()
 	e.settings = settings{Example: examples.First}
 	address := parseFragment(a.Args.Get("fragment"))
 	e.embed(address)

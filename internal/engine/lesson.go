@@ -122,10 +122,10 @@ func (d *desk) reveal() g.Node {
 	return g.If(d.pointed > 0, view.Reveal("pointer "+strconv.Itoa(d.pointed)))
 }
 
-// addLessons takes in each folder among some files that holds an example.toml. It returns the
-// other files, and the ID of the first lesson or "". Adding a lesson again keeps the student's edits.
+// addLessons takes in each folder among some files that holds an example.toml or an exercise.toml. It
+// returns the other files, and the ID of the first or "". Adding a lesson again keeps the student's edits.
 func (e *Engine) addLessons(files []wire.File) (others []wire.File, first string) {
-	others = slices.Clone(files)
+	others, first = e.addExercises(slices.Clone(files))
 	for _, marker := range files {
 		if path.Base(marker.Name) != examples.ManifestName {
 			continue

@@ -6,7 +6,9 @@ import (
 	"glasslink/internal/view"
 	"glasslink/internal/view/compare"
 	"glasslink/internal/view/debugger"
+	"glasslink/internal/view/exercise"
 	"glasslink/internal/view/file"
+	"glasslink/internal/view/hexedit"
 	"glasslink/internal/view/layout"
 	"glasslink/internal/view/loader"
 	"glasslink/internal/view/memorymap"
@@ -31,6 +33,8 @@ var views = []view.View{
 	loader.View,
 	compare.View,
 	source.View,
+	hexedit.View,
+	exercise.View,
 	pipeline.View,
 }
 

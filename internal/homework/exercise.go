@@ -160,12 +160,6 @@ func Read(files map[string][]byte) (*Exercise, error) {
 
 var errOutside = Say(lang.M("the name leads outside its folder", "该名字指向其文件夹之外"))
 
-// IsExercise tells whether some files' names are those of an exercise.
-func IsExercise(names []string) bool {
-	_, ok := manifestFolder(names)
-	return ok
-}
-
 // manifestFolder gives the outermost folder that holds a manifest, with its slash.
 func manifestFolder(names []string) (folder string, found bool) {
 	for _, name := range slices.Sorted(slices.Values(names)) {

@@ -46,16 +46,22 @@ type Grader struct {
 }
 
 // Warnings lists what may make an exercise's marks differ from those that its author would give.
-func (g *Grader) Warnings(x *Exercise) (warnings []*Phrase) {
-	if x.Toolchain != "" && g.openPack(x) == nil && g.pack.Compiler != x.Toolchain {
-		warnings = append(warnings, Say(lang.M("this exercise was written for “%s”, and the pack holds “%s”: answers may differ",
-			"本练习是针对“%s”编写的，而工具链包中是“%s”：答案可能不同"), x.Toolchain, g.pack.Compiler))
-	}
+func (g *Grader) Warnings(x *Exercise) []*Phrase {
+	warnings := g.ToolchainWarnings(x)
 	if x.Personal() && !x.varied && x.Secret == "" {
 		warnings = append(warnings, Say(lang.M("there is no secret.txt, so all students are taken to have the same files; files from “glasslink assign” will fail",
 			"没有 secret.txt，因此认为所有学生拿到的文件都相同；由“glasslink assign”生成的文件将无法通过")))
 	}
 	return warnings
+}
+
+// ToolchainWarnings is the part of Warnings that concerns students too.
+func (g *Grader) ToolchainWarnings(x *Exercise) []*Phrase {
+	if x.Toolchain == "" || g.openPack(x) != nil || g.pack.Compiler == x.Toolchain {
+		return nil
+	}
+	return []*Phrase{Say(lang.M("this exercise was written for “%s”, and the pack holds “%s”: answers may differ",
+		"本练习是针对“%s”编写的，而工具链包中是“%s”：答案可能不同"), x.Toolchain, g.pack.Compiler)}
 }
 
 func (g *Grader) openPack(x *Exercise) error {
@@ -155,7 +161,7 @@ func (g *Grader) try(w *workspace.Workspace, line string, files map[string][]byt
 			g.failure = InFile(name, err)
 		}
 	}
-	var printed, said strings.Builder
+	var printed, said transcript
 	w.Lang, g.linked = g.Lang, nil
 	job := w.Start(line, workspace.Terminal{Stdout: &printed, Stderr: &said})
 	defer job.Stop()
@@ -178,6 +184,17 @@ func (g *Grader) try(w *workspace.Workspace, line string, files map[string][]byt
 		t.files[f.Name] = f.Data
 	}
 	return t
+}
+
+// A transcript drops what passes the limit. The machine stops a program there, but not the shell's
+// own commands.
+type transcript struct{ strings.Builder }
+
+func (t *transcript) WriteString(text string) (int, error) { return t.Write([]byte(text)) }
+
+func (t *transcript) Write(data []byte) (int, error) {
+	t.Builder.Write(data[:min(len(data), maxPrinted-t.Len())])
+	return len(data), nil
 }
 
 // deliver fetches a file of the pack. A damaged pack must not cost a student marks.

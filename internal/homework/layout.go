@@ -54,7 +54,7 @@ type placed struct {
 
 func (f *layoutForm) pose(g *Grader, s *Sheet) error {
 	p := &placed{objfile.Read(s.exercise.files[f.file]), s, f.file, Show{View: "file"}}
-	if f.link != "" {
+	if s.Object = f.file; f.link != "" {
 		t, err := g.mustPlace(s, f.link)
 		if err != nil {
 			return err

@@ -14,11 +14,12 @@ import (
 // A Sheet is a question as it is put to a student, and the means to mark it.
 type Sheet struct {
 	*Question
-	Task  *Phrase // what this kind of question asks
-	Line  string  // the commands that it is about; Fill puts in the student's number
-	Goal  string  // what the program must print, likewise
-	Facts []Fact  // what the student is given
-	Edits []Edit  // the files to change
+	Task   *Phrase // what this kind of question asks
+	Line   string  // the commands that it is about; Fill puts in the student's number
+	Goal   string  // what the program must print, likewise
+	Object string  // the file that it is about, if it has no line
+	Facts  []Fact  // what the student is given
+	Edits  []Edit  // the files to change
 	// Columns head the blanks, if the items are the rows of a table.
 	Columns []*Phrase
 	Items   []Item
@@ -192,8 +193,13 @@ func (g *Grader) Mark(s *Sheet, work *Submission) (Mark, error) {
 		}
 		mark.Verdicts = append(mark.Verdicts, v)
 	}
-	mark.Score = round(s.Points * float64(earned) / float64(len(s.Items)))
+	mark.Score = s.Worth(earned)
 	return mark, g.failure
+}
+
+// Worth gives the points for a number of right items.
+func (s *Sheet) Worth(items int) float64 {
+	return round(s.Points * float64(items) / float64(len(s.Items)))
 }
 
 // judge keeps a fault that one student's file provokes from ending the class's grading.

@@ -241,6 +241,12 @@ var plainName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
 // isPlainName tells a word that is safe as a file's name on any system.
 func isPlainName(word string) bool { return plainName.MatchString(word) }
 
+// Import reads a file, if it is a submission file for the exercise.
+func Import(x *Exercise, f view.File) (s *Submission, ok bool) {
+	s = newSubmission(f.Name)
+	return s, isExported(f.Name) && s.readExported(x, f.Data) == nil
+}
+
 // readExported takes in a submission file.
 func (s *Submission) readExported(x *Exercise, data []byte) error {
 	var file submissionFile

@@ -68,10 +68,14 @@ func Build(root, out string) error {
 
 func (b *builder) programs() map[string][]byte {
 	return map[string][]byte{
-		"engine.wasm": b.wasm("wasip1", "./wasm/engine", append(notInlined(), "-buildmode=c-shared")...),
+		"engine.wasm": b.engine(),
 		"page.wasm":   b.wasm("js", "./wasm/page"),
 		"worker.js":   b.script("worker.ts"),
 	}
+}
+
+func (b *builder) engine() []byte {
+	return b.wasm("wasip1", "./wasm/engine", append(notInlined(), "-buildmode=c-shared")...)
 }
 
 // notInlined are flags for the packages that draw and parse. Inlining in them makes the engine
@@ -160,12 +164,15 @@ func (b *builder) wasm(goos, program string, flags ...string) []byte {
 }
 
 // script bundles a file of site/src as a classic script.
-func (b *builder) script(entry string) []byte {
+func (b *builder) script(entry string) []byte { return b.bundleScript(entry, api.FormatIIFE) }
+
+func (b *builder) bundleScript(entry string, format api.Format) []byte {
 	result := api.Build(api.BuildOptions{
 		AbsWorkingDir: b.root,
 		EntryPoints:   []string{"site/src/" + entry},
 		Alias:         map[string]string{"go:wasm_exec": filepath.Join(b.goRoot(), "lib", "wasm", "wasm_exec.js")},
-		Bundle:        true, Format: api.FormatIIFE, Target: api.ES2022,
+		External:      []string{"./engine.wasm"},
+		Bundle:        true, Format: format, Target: api.ES2022,
 		MinifyWhitespace: true, MinifyIdentifiers: true, MinifySyntax: true,
 	})
 	if len(result.Errors) > 0 {

@@ -76,6 +76,9 @@ type Context struct {
 	// Only, unless it is nil, holds the IDs of the views that can be opened.
 	Only []string
 
+	// Desk is nil where Static is set.
+	Desk Desk
+
 	colours map[string]int
 }
 

@@ -34,13 +34,20 @@ func (b *tab) wantContent(name, want string) {
 	}
 }
 
+// Drop drops files and folders of the host on the page.
+func (b *tab) Drop(paths ...string) {
+	b.t.Helper()
+	for _, step := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
+		call(b, input.DispatchDragEvent, input.DispatchDragEventParams{Type: step, X: 700, Y: 500,
+			Data: &input.DragData{Items: []*input.DragDataItem{}, Files: paths, DragOperationsMask: 1}})
+	}
+	b.act()
+}
+
 func TestDroppedFilesAreAdded(t *testing.T) {
 	host := build(t, map[string]string{"笔记 1.txt": "dropped\n"}, "mkdir -p lab/src lab/.git; echo deep > lab/src/a.c; echo x > lab/.git/HEAD")
 	b := open(t, visitor{})
-	for _, step := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
-		call(b, input.DispatchDragEvent, input.DispatchDragEventParams{Type: step, X: 700, Y: 500,
-			Data: &input.DragData{Items: []*input.DragDataItem{}, Files: host.paths("笔记 1.txt", "lab"), DragOperationsMask: 1}})
-	}
+	b.Drop(host.paths("笔记 1.txt", "lab")...)
 	b.Until(`document.getElementById("files").textContent.includes("lab/src/a.c")`)
 	b.WantNo("#files", "HEAD")
 	b.wantContent("笔记 1.txt", "dropped\n")

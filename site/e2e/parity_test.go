@@ -37,7 +37,11 @@ func newClient(t *testing.T, handle func(wire.Request) *wire.Reply) *client {
 
 // do carries an action through to its end, and gives what it downloaded.
 func (c *client) do(a view.Action) (download wire.File) {
-	for request := (wire.Request{Action: a.String()}); ; {
+	return c.send(wire.Request{Action: a.String()})
+}
+
+func (c *client) send(request wire.Request) (download wire.File) {
+	for {
 		reply := c.handle(request)
 		maps.Copy(c.panels, reply.Panels)
 		switch {

@@ -1,1 +1,5 @@
 declare module "go:wasm_exec";
+declare module "*/engine.wasm" {
+  const module: WebAssembly.Module;
+  export default module;
+}

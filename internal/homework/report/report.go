@@ -6,6 +6,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 
@@ -93,7 +94,9 @@ func (r *Report) sayAll(phrases []*homework.Phrase) []string {
 }
 
 // Points writes a mark with no needless digits.
-func Points(points float64) string { return strconv.FormatFloat(points, 'f', -1, 64) }
+func Points(points float64) string {
+	return strconv.FormatFloat(math.Round(points*100)/100, 'f', -1, 64)
+}
 
 var (
 	msgWrong      = lang.M("wrong", "错误")

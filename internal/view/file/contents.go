@@ -1,7 +1,6 @@
 package file
 
 import (
-	"fmt"
 	"strconv"
 
 	g "maragu.dev/gomponents"
@@ -81,48 +80,6 @@ func (p page) code() g.Node {
 
 func (p page) bytes() g.Node {
 	marked := p.f.Extent(p.Selection)
-	grid := listing.Grid{File: p.f.Name, Data: p.f.Data, Marked: marked, RunAt: p.runAt}
+	grid := p.f.Grid(p.Context, marked)
 	return p.split(p.f.Outline(p.Context, marked.Start), grid.Draw(p.Context))
-}
-
-// runAt colours a field by the part of the file that holds it.
-func (p page) runAt(offset uint64) listing.Run {
-	place := p.f.Locate(offset)
-	part := p.f.PartName(p.Context, place)
-	run := listing.Run{End: place.End(), Class: listing.HeaderHue, Title: part, Part: part}
-	if place.Record.Len() > 0 {
-		run.Title = part + ": " + place.Name
-		if place.Index >= 0 {
-			run.Title = fmt.Sprintf("%s[%d]: %s", part, place.Index, place.Name)
-		}
-	}
-	switch place.Region {
-	case objfile.InGap:
-		run.Class, run.Part = "padding", ""
-	case objfile.InSegment:
-		run.Class = "file-other"
-	case objfile.InSection:
-		s := p.f.Section(place.Section)
-		run.Class = listing.Hue(s)
-		if place.Name == objfile.Code || place.Name == objfile.Contents || place.Name == objfile.Pointer {
-			p.refine(&run, s, offset-s.Offset)
-		}
-	}
-	return run
-}
-
-// refine cuts a run of plain contents where a symbol or a relocation's hole begins or ends.
-func (p page) refine(run *listing.Run, s *objfile.Section, at uint64) {
-	hole, symbol := p.f.HoleAt(s.Index, at), p.f.SymbolAt(s.Index, at)
-	if hole != nil {
-		run.Class, run.Title = run.Class+" hole", p.f.RelocationName(hole.Type)+" "+p.f.Reference(hole)
-	} else if symbol != nil {
-		run.Title += ": " + symbol.Name
-	}
-	const longestRun = 256 // a page of the grid
-	next := at + 1
-	for s.Offset+next < run.End && next < at+longestRun && p.f.HoleAt(s.Index, next) == hole && p.f.SymbolAt(s.Index, next) == symbol {
-		next++
-	}
-	run.End = s.Offset + next
 }

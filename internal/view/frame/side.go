@@ -39,9 +39,7 @@ func lesson(c *view.Context, p *Page) g.Node {
 	}
 	chooser := g.Group{
 		h.H2(h.Label(h.For("example"), c.T(msgExample))),
-		h.Select(h.ID("example"), view.OnInput(view.Do("example")),
-			g.Map(p.Examples, func(e examples.Example) g.Node { return option(e.ID, p.Example.ID, g.Text(e.Title.In(c.Lang))) }),
-			option("", p.Example.ID, c.T(msgOwn))),
+		h.Select(h.ID("example"), view.OnInput(view.Do("example")), desks(c, p)),
 	}
 	if p.Lesson.Step > 0 {
 		return append(chooser, lessonStep(c, p))

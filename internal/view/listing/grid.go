@@ -36,6 +36,9 @@ type Grid struct {
 	Marked Span
 	// RunAt says how to draw the bytes from an offset on.
 	RunAt func(offset uint64) Run
+	// An editor adds the bytes as they were, so that changes show, and its own keys.
+	Original []byte
+	Keys     g.Node
 }
 
 // Draw draws one page of the grid.
@@ -59,7 +62,7 @@ func (grid Grid) Draw(c *view.Context) g.Node {
 	return h.Div(
 		h.Div(h.Class("hex scroll"), h.ID("hex"), h.Role("group"), h.TabIndex("0"), h.Aria("label", c.S(msgGrid, grid.File)),
 			move("ArrowLeft", -1), move("ArrowRight", 1), move("ArrowUp", -rowBytes), move("ArrowDown", rowBytes),
-			move("PageUp", -pageBytes), move("PageDown", pageBytes), rows),
+			move("PageUp", -pageBytes), move("PageDown", pageBytes), grid.Keys, rows),
 		pager)
 }
 
@@ -81,6 +84,9 @@ func (grid Grid) row(row Span, run *Run) g.Node {
 			class += " marked"
 		}
 		b := grid.Data[offset]
+		if offset < uint64(len(grid.Original)) && grid.Original[offset] != b {
+			class += " changed"
+		}
 		cells = append(cells, h.Span(h.Class(class+" "+run.Class), h.Title(view.Printable(run.Title)),
 			view.OnClick(view.Select(SelectByte(grid.File, offset))), g.Text(fmt.Sprintf("%02x", b))))
 		if b < ' ' || b > '~' {

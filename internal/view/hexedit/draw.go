@@ -1,0 +1,201 @@
+package hexedit
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"glasslink/internal/view"
+	"glasslink/internal/view/exercise"
+	"glasslink/internal/view/lang"
+	"glasslink/internal/view/listing"
+	"glasslink/internal/view/objfile"
+	"glasslink/internal/view/problem"
+	"glasslink/linker/record"
+)
+
+var (
+	msgNothing   = lang.M("There is no object here to edit. Add one with “Add files”.", "这里没有可编辑的目标文件。请通过“添加文件”加入一个。")
+	msgUndo      = lang.M("Undo", "撤销")
+	msgRedo      = lang.M("Redo", "重做")
+	msgRelink    = lang.M("Relink and run", "重新链接并运行")
+	msgGoTo      = lang.M("Go to: 0x1c0, .data, name+8", "跳转：0x1c0、.data、名字+8")
+	msgWrite     = lang.M("Write here: 48 89 e5 or \"text\\0\"", "在此写入：48 89 e5 或 \"text\\0\"")
+	msgHowTo     = lang.M("Click a byte and type hexadecimal digits. Backspace undoes.", "点击一个字节后直接输入十六进制数字；退格键可撤销。")
+	msgMayChange = lang.M("You may change only %s.", "只允许修改 %s。")
+	msgChanges   = lang.M("Differences from the original", "与原文件的差异")
+	msgNoChanges = lang.M("None.", "没有差异。")
+	msgOtherSize = lang.M("The original had %d bytes, and this has %d.", "原文件有 %d 字节，而此文件有 %d 字节。")
+	msgWhere     = lang.M("Where", "位置")
+	msgWas       = lang.M("Was", "原为")
+	msgIs        = lang.M("Is", "现为")
+	msgAction    = lang.M("Action", "操作")
+	msgRestore   = lang.M("Restore", "恢复")
+	msgForbidden = lang.M("may not change", "不允许修改")
+	msgDamage    = lang.M("What is wrong with the file", "文件的问题")
+	msgPrinted   = lang.M("The last run printed", "上次运行的输出")
+)
+
+const (
+	changesAtOnce = 12
+	bytesShown    = 12 // of one change
+	problemsShown = 5
+	printedShown  = 400
+)
+
+func render(c *view.Context) g.Node {
+	e, ok := open(c)
+	if !ok {
+		return view.Empty(c.T(msgNothing))
+	}
+	sheet, rule, line := exercise.Of(c).Editing(c, e.f.Name)
+	grid := e.f.Grid(c, listing.Span{Start: e.cursor, End: e.cursor + 1})
+	grid.Original, grid.Keys = e.original, g.If(!c.ReadOnly, keys())
+	var goal g.Node
+	if sheet != nil {
+		goal = h.P(h.Class("note"), g.Text(sheet.Text.In(c.Lang)+" "), g.If(rule.Sections != nil, c.T(msgMayChange, strings.Join(rule.Sections, " "))))
+	}
+	return h.Div(h.Class("stack"),
+		e.toolbar(line),
+		h.Div(h.Class("stack above"), goal, e.printed(),
+			g.If(e.complaint != nil, h.Div(h.Class("notice"), h.Role("alert"), h.P(g.Text(e.complaint.In(c.Lang)))))),
+		listing.Split(c, g.Group{
+			e.f.Outline(c, e.cursor), grid.Draw(c),
+			h.Div(h.Class("row"), g.If(!c.ReadOnly, e.box("hex-bytes", msgWrite)), e.box("hex-go", msgGoTo), g.If(!c.ReadOnly, h.Span(h.Class("muted"), c.T(msgHowTo)))),
+			e.code(), e.damage(), e.changes(rule.Sections),
+		}, e.details()))
+}
+
+func keys() g.Node {
+	all := g.Group{view.OnKey("Backspace", view.Do("hex-undo"))}
+	for digit := range 16 {
+		all = append(all, view.OnKey(strconv.FormatInt(int64(digit), 16), view.Do("hex-digit", "digit", strconv.Itoa(digit))))
+	}
+	return all
+}
+
+// box is a text box whose ID is the verb that Enter sends.
+func (e editor) box(verb string, label lang.Message) g.Node {
+	return h.Input(h.ID(verb), h.Type("text"), h.Class("mono"), h.Placeholder(e.S(label)), h.Aria("label", e.S(label)),
+		g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"), h.AutoComplete("off"), view.OnEnter(view.Do(verb)))
+}
+
+func (e editor) toolbar(line string) g.Node {
+	relink, can := e.relink(line)
+	return h.Div(h.Class("row"),
+		h.Select(h.ID("hex-file"), h.Class("mono"), h.Aria("label", e.S(listing.InFile)), view.OnInput(view.Do("hex-file")), g.Map(editable(e.Context), func(f view.File) g.Node {
+			return h.Option(h.Value(f.Name), g.If(f.Name == e.f.Name, h.Selected()), g.Text(view.Printable(f.Name)))
+		})),
+		e.Button(view.Do("hex-undo"), e.canUndo(), h.ID("hex-undo"), e.T(msgUndo)),
+		e.Button(view.Do("hex-redo"), e.canRedo(), h.ID("hex-redo"), e.T(msgRedo)),
+		g.If(can, h.Button(h.Type("button"), h.ID("relink"), h.Class("button primary"), view.OnClick(relink), e.T(msgRelink))))
+}
+
+// relink uses the exercise's line, or the student's last link if it took this file, or else the
+// line that link labs have in common.
+func (e editor) relink(line string) (a view.Action, ok bool) {
+	switch name := e.f.Name; {
+	case line != "":
+		return view.Run(line), true
+	case e.Link != nil && e.Link.Record != nil && slices.ContainsFunc(e.Link.Record.Files, func(f record.File) bool { return f.Path == name }):
+		return view.Do("build"), true
+	case name == "main.o" || !strings.HasSuffix(name, ".o") || view.IsRuntime(name) || !slices.ContainsFunc(e.Files, func(f view.File) bool { return f.Name == "main.o" }):
+		return a, false
+	case e.f.Is64:
+		return view.Run(problem.Line([]string{"gcc", "-no-pie", "-o", "prog", "main.o", name}) + " && ./prog"), true
+	default:
+		return view.Run(problem.Line([]string{"gcc", "-m32", "-no-pie", "-o", "prog", "main.o", name}) + " && ./prog"), true
+	}
+}
+
+// printed repeats the end of the terminal, which the editor has usually scrolled out of sight.
+func (e editor) printed() g.Node {
+	text := strings.TrimSpace(e.Printed[max(len(e.Printed)-printedShown, 0):])
+	return g.If(text != "", h.Div(h.Class("row"), h.Span(h.Class("muted"), e.T(msgPrinted)), h.Pre(h.ID("hex-printed"), h.Class("quote"), g.Text(view.PrintableText(text)))))
+}
+
+// code disassembles around the cursor, or around the hole that its relocation entry patches.
+func (e editor) code() g.Node {
+	const before, after = 24, 48
+	place := e.f.Locate(e.cursor)
+	section, c := e.f.Section(place.Section), *e.Context
+	at := e.cursor - section.Offset
+	if r := e.f.Relocation(place.Section, place.Index); place.Region == objfile.InSection && section.IsRelocations() && r != nil {
+		section, at, c.Selection = e.f.Section(int(section.Info)), r.Offset, e.f.SelectRelocation(r)
+		if r.Type == 0 { // an entry to restore may be about any of the code
+			return h.Div(h.Class("code-pane"), g.If(section.IsCode() && e.f.IsX86(), e.f.Code(&c, section, listing.Span{End: min(uint64(len(section.Data)), 2048)})))
+		}
+	}
+	if place.Region != objfile.InSection || !section.IsCode() || !e.f.IsX86() || at >= uint64(len(section.Data)) {
+		return h.Div()
+	}
+	return h.Div(h.Class("code-pane"), e.f.Code(&c, section, listing.Span{Start: at - min(at, before), End: min(at+after, uint64(len(section.Data)))}))
+}
+
+func (e editor) damage() g.Node {
+	var list []objfile.Problem
+	if !objfile.IsArchive(e.f.Data) {
+		list = e.f.Problems()
+	}
+	return h.Div(g.If(len(list) > 0, h.Div(h.Class("card damage"), h.H3(e.T(msgDamage)), h.Ul(g.Map(list[:min(len(list), problemsShown)], func(p objfile.Problem) g.Node {
+		return h.Li(e.Jump(view.Select(listing.SelectByte(e.f.Name, p.Offset)), g.Text(view.Printable(p.In(e.Lang)))))
+	})))))
+}
+
+// differences lists the runs of changed bytes. A run stays within one field.
+func (e editor) differences() (runs []listing.Span) {
+	const most = 1000
+	var end uint64
+	for i := range uint64(min(len(e.original), len(e.f.Data))) {
+		switch last := len(runs) - 1; {
+		case e.original[i] == e.f.Data[i]:
+		case last >= 0 && i < end && i-runs[last].End < 4:
+			runs[last].End = i + 1
+		case len(runs) < most:
+			runs, end = append(runs, listing.Span{Start: i, End: i + 1}), e.f.Locate(i).End()
+		}
+	}
+	return runs
+}
+
+func (e editor) changes(permitted []string) g.Node {
+	runs, original := e.differences(), listing.Open(e.f.Name, e.original)
+	from, to, pager := e.Window("changes", len(runs), changesAtOnce, -1)
+	some := func(data []byte) g.Node {
+		return h.Td(h.Class("bytes"), g.Text(view.HexBytes(data[:min(len(data), bytesShown)])), g.If(len(data) > bytesShown, g.Text(" …")))
+	}
+	rows := g.Map(runs[from:to], func(run listing.Span) g.Node {
+		place := original.Locate(run.Start)
+		forbidden := permitted != nil && (place.Region != objfile.InSection || !slices.Contains(permitted, original.Section(place.Section).Name))
+		restore := view.Do("hex-restore", "from", strconv.FormatUint(run.Start, 10), "to", strconv.FormatUint(run.End, 10))
+		return h.Tr(h.Td(h.Class("num"), e.Jump(view.Select(listing.SelectByte(e.f.Name, run.Start)), g.Text(view.Hex(run.Start)))),
+			h.Td(view.Name(describe(e.Context, original, place, run.Start)), g.Text(" "), g.If(forbidden, h.Span(h.Class("badge bad"), e.T(msgForbidden)))),
+			some(e.original[run.Start:run.End]), some(e.f.Data[run.Start:run.End]), h.Td(g.If(!e.ReadOnly, e.Jump(restore, e.T(msgRestore)))))
+	})
+	resized := e.original != nil && len(e.original) != len(e.f.Data)
+	return h.Section(h.ID("changes"), h.H3(e.T(msgChanges)),
+		g.If(resized, h.P(e.T(msgOtherSize, len(e.original), len(e.f.Data)))),
+		g.If(len(runs) == 0 && !resized, h.P(h.Class("muted"), e.T(msgNoChanges))),
+		g.If(len(runs) > 0, e.Table(msgChanges, []lang.Message{listing.Offset, msgWhere, msgWas, msgIs, msgAction}, rows)), pager)
+}
+
+// describe names a byte's place: ".data banner+0x2a", or ".rela.text[3] r_info".
+func describe(c *view.Context, f listing.File, place objfile.Place, offset uint64) string {
+	name := f.PartName(c, place)
+	switch {
+	case place.Record.Len() > 0 && place.Index >= 0:
+		return name + "[" + strconv.Itoa(place.Index) + "] " + place.Name
+	case place.Record.Len() > 0:
+		return name + " " + place.Name
+	case place.Region == objfile.InSection:
+		inside := f.NameOfOffset(place.Section, offset-f.Section(place.Section).Offset)
+		if strings.HasPrefix(inside, name) {
+			return inside
+		}
+		return name + " " + inside
+	}
+	return name
+}

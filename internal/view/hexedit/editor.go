@@ -1,0 +1,271 @@
+// Package hexedit is a hex editor that knows ELF. It overwrites bytes, and never moves them.
+package hexedit
+
+import (
+	"bytes"
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"strings"
+
+	"glasslink/internal/homework"
+	"glasslink/internal/view"
+	"glasslink/internal/view/lang"
+	"glasslink/internal/view/listing"
+	"glasslink/internal/view/objfile"
+	"glasslink/internal/view/source"
+)
+
+const id = "hex"
+
+// View is the Hex tab.
+var View = view.View{ID: id, Title: lang.M("Hex", "十六进制"), Render: render, Act: act}
+
+var (
+	msgNotBytes  = lang.M("“%s” is neither bytes nor text. Write bytes as 48 89 e5, and text in quotes as \"hello\\0\".", "“%s”既不是字节也不是文本。字节请写成 48 89 e5，文本请加引号，如 \"hello\\0\"。")
+	msgPastEnd   = lang.M("%d bytes at %#x would pass the end of the file.", "在 %#[2]x 处写入 %[1]d 个字节会超出文件末尾。")
+	msgNotNumber = lang.M("“%s” is not a number that fits %s. Write 0x1c, 28 or -4.", "“%s”不是 %s 能容纳的数。请写成 0x1c、28 或 -4。")
+	msgNoPlace   = lang.M("There is no section, symbol or offset “%s” in this file.", "此文件中没有节、符号或偏移“%s”。")
+)
+
+// originalSuffix ends the name of the copy that is made of a student's own file before its first edit.
+const originalSuffix = ".orig"
+
+// A patch is one edit.
+type patch struct {
+	offset        int
+	before, after []byte
+}
+
+// history is a file's edits. Those from done on have been undone.
+type history struct {
+	patches []patch
+	done    int
+}
+
+// memory is what the editor keeps while the desk is open.
+type memory struct {
+	histories map[string]*history
+	file      string // the one that was last shown
+	// half is where the first of a byte's two digits has just been typed.
+	half      view.Selection
+	complaint *homework.Phrase
+}
+
+// An editor is the open file.
+type editor struct {
+	*view.Context
+	*memory
+	f        listing.File
+	original []byte
+	cursor   uint64
+}
+
+func editable(c *view.Context) []view.File {
+	return slices.DeleteFunc(slices.Clone(c.Files), func(f view.File) bool {
+		return source.IsText(f.Data) || strings.HasSuffix(f.Name, originalSuffix)
+	})
+}
+
+// open opens the selected file, or else the last one shown, or the first of the student's own.
+func open(c *view.Context) (e editor, ok bool) {
+	files := editable(c)
+	if len(files) == 0 || c.Desk == nil {
+		return e, false
+	}
+	m, _ := c.Desk.Kept()[id].(*memory)
+	if m == nil {
+		m = &memory{histories: map[string]*history{}}
+		c.Desk.Kept()[id] = m
+	}
+	named := func(name string) int {
+		return slices.IndexFunc(files, func(f view.File) bool { return f.Name == name })
+	}
+	i := named(c.Selection.File)
+	if i < 0 {
+		i = named(m.file)
+	}
+	if i < 0 {
+		i = max(slices.IndexFunc(files, func(f view.File) bool { return !view.IsRuntime(f.Name) }), 0)
+	}
+	m.file = files[i].Name
+	e = editor{Context: c, memory: m, f: listing.Open(m.file, files[i].Data), original: c.Desk.Given(m.file)}
+	if i := slices.IndexFunc(c.Files, func(f view.File) bool { return f.Name == m.file+originalSuffix }); i >= 0 && e.original == nil {
+		e.original = c.Files[i].Data
+	}
+	e.cursor = min(e.f.Extent(c.Selection).Start, uint64(len(e.f.Data)-1))
+	if m.histories[m.file] == nil {
+		m.histories[m.file] = &history{}
+	}
+	return e, true
+}
+
+func (e editor) history() *history { return e.histories[e.f.Name] }
+
+func (e editor) moveTo(offset uint64) {
+	e.Selection = listing.SelectByte(e.f.Name, min(offset, uint64(len(e.f.Data)-1)))
+}
+
+// holds tells whether a patch still applies: a command may have made the file again.
+func (e editor) holds(offset int, data []byte) bool {
+	return offset <= len(e.f.Data) && bytes.HasPrefix(e.f.Data[offset:], data)
+}
+
+func (e editor) canUndo() bool {
+	h := e.history()
+	return h.done > 0 && e.holds(h.patches[h.done-1].offset, h.patches[h.done-1].after)
+}
+
+func (e editor) canRedo() bool {
+	h := e.history()
+	return h.done < len(h.patches) && e.holds(h.patches[h.done].offset, h.patches[h.done].before)
+}
+
+func (e editor) store(offset int, data []byte) {
+	edited := bytes.Clone(e.f.Data)
+	copy(edited[offset:], data)
+	if e.original == nil {
+		e.Desk.Write(e.f.Name+originalSuffix, e.f.Data)
+	}
+	e.Desk.Write(e.f.Name, edited)
+}
+
+func (e editor) write(offset uint64, data []byte) (ok bool) {
+	if size := uint64(len(e.f.Data)); offset > size || uint64(len(data)) > size-offset {
+		e.complaint = homework.Say(msgPastEnd, len(data), offset)
+		return false
+	}
+	h := e.history()
+	h.patches = append(h.patches[:h.done], patch{int(offset), bytes.Clone(e.f.Data[offset:][:len(data)]), data})
+	h.done++
+	e.store(int(offset), data)
+	return true
+}
+
+func act(c *view.Context, a view.Action) view.Task {
+	e, ok := open(c)
+	if !ok {
+		return nil
+	}
+	half := e.half == listing.SelectByte(e.f.Name, e.cursor)
+	e.complaint, e.half = nil, view.Selection{}
+	switch h := e.history(); {
+	case a.Verb == "hex-file":
+		c.Selection = view.Selection{Kind: view.WholeFile, File: a.Value()}
+	case a.Verb == "hex-go":
+		e.goTo(homework.Narrow(a.Value()))
+	case c.ReadOnly:
+	case a.Verb == "hex-digit":
+		e.typeDigit(byte(a.Int("digit")&15), half && e.canUndo())
+	case a.Verb == "hex-bytes":
+		if data, ok := readBytes(a.Value()); !ok {
+			e.complaint = homework.Say(msgNotBytes, a.Value())
+		} else if e.write(e.cursor, data) {
+			e.moveTo(e.cursor + uint64(len(data)))
+		}
+	case a.Verb == "hex-field":
+		e.setField(a)
+	case a.Verb == "hex-restore":
+		if from, to := a.Int("from"), a.Int("to"); 0 <= from && from < to && to <= len(e.original) {
+			e.write(uint64(from), e.original[from:to])
+		}
+	case a.Verb == "hex-undo" && e.canUndo():
+		h.done--
+		e.store(h.patches[h.done].offset, h.patches[h.done].before)
+		e.moveTo(uint64(h.patches[h.done].offset))
+	case a.Verb == "hex-redo" && e.canRedo():
+		e.store(h.patches[h.done].offset, h.patches[h.done].after)
+		e.moveTo(uint64(h.patches[h.done].offset))
+		h.done++
+	}
+	return nil
+}
+
+// typeDigit sets a byte's upper half, or else its lower half and moves on. The two are one edit.
+func (e editor) typeDigit(digit byte, second bool) {
+	old := e.f.Data[e.cursor]
+	if !second {
+		e.write(e.cursor, []byte{digit<<4 | old&15})
+		e.moveTo(e.cursor)
+		e.half = e.Selection
+		return
+	}
+	whole := []byte{old&0xf0 | digit}
+	e.history().patches[e.history().done-1].after = whole
+	e.store(int(e.cursor), whole)
+	e.moveTo(e.cursor + 1)
+}
+
+// readBytes reads "48 89 e5", "0x48, 0x89", "4889e5", or text in quotes with C's escapes.
+func readBytes(typed string) (data []byte, ok bool) {
+	typed = homework.Narrow(typed)
+	if strings.HasPrefix(typed, `"`) {
+		// Go's strings have C's escapes, but for \0.
+		text, err := strconv.Unquote(strings.NewReplacer(`\\`, `\\`, `\000`, `\000`, `\0`, `\000`).Replace(typed))
+		return []byte(text), err == nil && text != ""
+	}
+	for _, word := range strings.Fields(strings.NewReplacer(",", " ", "0x", " ", `\x`, " ").Replace(strings.ToLower(typed))) {
+		piece, err := hex.DecodeString(word)
+		if err != nil {
+			return nil, false
+		}
+		data = append(data, piece...)
+	}
+	return data, len(data) > 0
+}
+
+// readNumber reads hexadecimal after 0x, and otherwise decimal.
+func readNumber(typed string) (magnitude uint64, negative bool, err error) {
+	digits, negative := strings.CutPrefix(strings.ToLower(homework.Narrow(typed)), "-")
+	base := 10
+	if rest, ok := strings.CutPrefix(digits, "0x"); ok {
+		digits, base = rest, 16
+	}
+	magnitude, err = strconv.ParseUint(digits, base, 64)
+	return magnitude, negative, err
+}
+
+// goTo moves to "0x1c0", ".data", "banner" or "banner+0x2a".
+func (e editor) goTo(typed string) {
+	name, after, added := strings.Cut(strings.ReplaceAll(typed, " ", ""), "+")
+	offset, negative, err := readNumber(name)
+	if section := e.f.SectionNamed(name); section != nil && name != "" && len(section.Data) > 0 {
+		offset, err = section.Offset, nil
+	} else if symbol := e.f.SymbolNamed(name); symbol != nil && name != "" {
+		offset, err = e.f.Extent(e.f.SelectSymbol(symbol)).Start, nil
+	}
+	var further uint64
+	if err == nil && added && !negative {
+		further, negative, err = readNumber(after)
+	}
+	if size := uint64(len(e.f.Data)); err != nil || negative || offset >= size || further >= size-offset {
+		e.complaint = homework.Say(msgNoPlace, typed)
+		return
+	}
+	e.moveTo(offset + further)
+}
+
+// setField writes a number into some bits of a field.
+func (e editor) setField(a view.Action) {
+	at, shift, bits := a.Int("at"), a.Int("shift"), a.Int("bits")
+	if at < 0 || at >= len(e.f.Data) || a.Value() == "" {
+		return
+	}
+	field := e.f.Locate(uint64(at)).Field
+	if field.Size > 8 || shift < 0 || bits < 1 || shift+bits > 8*int(field.Size) {
+		return
+	}
+	mask := ^uint64(0) >> (64 - bits)
+	n, negative, err := readNumber(a.Value())
+	if err != nil || n > mask || negative && n > mask/2+1 {
+		e.complaint = homework.Say(msgNotNumber, a.Value(), field.Name)
+		return
+	}
+	if negative {
+		n = -n
+	}
+	data := make([]byte, field.Size)
+	objfile.Field{Size: field.Size}.Put(data, field.Value&^(mask<<shift)|n&mask<<shift)
+	e.write(field.Offset, data)
+	e.moveTo(field.Offset)
+}

@@ -1,0 +1,55 @@
+package listing
+
+import (
+	"fmt"
+
+	"glasslink/internal/view"
+	"glasslink/internal/view/objfile"
+)
+
+// Grid is the file's bytes, coloured by what they belong to.
+func (f File) Grid(c *view.Context, marked Span) Grid {
+	return Grid{File: f.Name, Data: f.Data, Marked: marked, RunAt: func(offset uint64) Run { return f.runAt(c, offset) }}
+}
+
+// runAt colours a field by the part of the file that holds it.
+func (f File) runAt(c *view.Context, offset uint64) Run {
+	place := f.Locate(offset)
+	part := f.PartName(c, place)
+	run := Run{End: place.End(), Class: HeaderHue, Title: part, Part: part}
+	if place.Record.Len() > 0 {
+		run.Title = part + ": " + place.Name
+		if place.Index >= 0 {
+			run.Title = fmt.Sprintf("%s[%d]: %s", part, place.Index, place.Name)
+		}
+	}
+	switch place.Region {
+	case objfile.InGap:
+		run.Class, run.Part = "padding", ""
+	case objfile.InSegment:
+		run.Class = "file-other"
+	case objfile.InSection:
+		s := f.Section(place.Section)
+		run.Class = Hue(s)
+		if place.Name == objfile.Code || place.Name == objfile.Contents || place.Name == objfile.Pointer {
+			f.refine(&run, s, offset-s.Offset)
+		}
+	}
+	return run
+}
+
+// refine cuts a run of plain contents where a symbol or a relocation's hole begins or ends.
+func (f File) refine(run *Run, s *objfile.Section, at uint64) {
+	hole, symbol := f.HoleAt(s.Index, at), f.SymbolAt(s.Index, at)
+	if hole != nil {
+		run.Class, run.Title = run.Class+" hole", f.RelocationName(hole.Type)+" "+f.Reference(hole)
+	} else if symbol != nil {
+		run.Title += ": " + symbol.Name
+	}
+	const longestRun = 256 // a page of the grid
+	next := at + 1
+	for s.Offset+next < run.End && next < at+longestRun && f.HoleAt(s.Index, next) == hole && f.SymbolAt(s.Index, next) == symbol {
+		next++
+	}
+	run.End = s.Offset + next
+}

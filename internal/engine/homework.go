@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"math/rand/v2"
+	"net/url"
 	"path"
 	"slices"
 	"strconv"
@@ -85,7 +87,8 @@ func (e *Engine) addExercises(files []wire.File) (others []wire.File, first stri
 		}
 		folder := strings.TrimSuffix(marker.Name, homework.ManifestName)
 		outside := func(f wire.File) bool { return !strings.HasPrefix(f.Name, folder) }
-		x, err := readExercise(slices.DeleteFunc(slices.Clone(files), outside))
+		inside := slices.DeleteFunc(slices.Clone(files), outside)
+		x, err := readExercise(inside)
 		var zipped []byte
 		if err == nil {
 			zipped, err = zipExercise(x)
@@ -100,9 +103,27 @@ func (e *Engine) addExercises(files []wire.File) (others []wire.File, first stri
 		}
 		e.listExercise(id, x)
 		e.keepValue(formatPrefix+id+exerciseKey, zipped)
+		for _, f := range inside {
+			e.adoptWork(id, view.File{Name: f.Name[len(folder):], Data: f.Data})
+		}
 		others, first = slices.DeleteFunc(others, func(f wire.File) bool { return !outside(f) }), cmp.Or(first, id)
 	}
 	return others, first
+}
+
+// adoptWork brings along a file that was worked on outside the page, unless the page has work on it.
+func (e *Engine) adoptWork(id string, f view.File) {
+	x := e.exercises[id]
+	work, key := homework.WorkIn(x, []view.File{f}), formatPrefix+id+"/file/"+url.PathEscape(f.Name)
+	isWork := len(work.Answers) > 0 || x.Assigned() && len(work.Files) > 0 && !bytes.Equal(f.Data, x.Files()[f.Name])
+	if _, kept := e.kept[key]; kept || !isWork {
+		return
+	}
+	if e.desk != nil && e.desk.example.ID == id {
+		e.write(f.Name, f.Data)
+	} else {
+		e.keepValue(key, f.Data)
+	}
 }
 
 // zipExercise leaves out the secret: a browser may be shared.

@@ -3,6 +3,7 @@ package engine
 import (
 	"bytes"
 	"html"
+	"maps"
 	"math/rand/v2"
 	"regexp"
 	"strings"
@@ -132,4 +133,19 @@ func TestAnAddedExerciseIsKeptWithoutItsSecret(t *testing.T) {
 
 	v.give("exercise.toml", []byte("version = 1\n\nid = 7"))
 	v.want("result", "exercise.toml:3: ")
+}
+
+func TestWorkDoneInAHandoutsFolderComesAlong(t *testing.T) {
+	x := homeworktest.Open(t, "link-lab")
+	own := x.For(homework.Student{Number: "007"})
+	folder := own.Handout()
+	maps.Copy(folder, own.Originals())
+	folder["phase1.o"] = homeworktest.LabWork(x, "007")["phase1.o"]
+	var files []wire.File
+	for name, data := range folder {
+		files = append(files, wire.File{Name: "lab/" + name, Data: data})
+	}
+	v := begin(t, nil)
+	v.finish(v.send(view.Do("add"), files...))
+	v.want("view", "10 of 100 points")
 }

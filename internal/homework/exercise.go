@@ -24,6 +24,7 @@ const (
 	AnswersName    = "answers.txt"
 	SecretName     = "secret.txt"
 	SolutionName   = "solution"
+	originalFolder = "original/" // in a handout, a copy of each file that the student will change
 )
 
 const (
@@ -257,6 +258,18 @@ func (x *Exercise) Handout() map[string][]byte {
 	files := maps.Clone(x.files)
 	maps.Copy(files, runtimes[x.runtime])
 	return files
+}
+
+// Originals are the files to add to a handout, so that it is still the exercise after a student
+// has worked in it.
+func (x *Exercise) Originals() map[string][]byte {
+	copies := map[string][]byte{}
+	for _, name := range x.HandIn() {
+		if data, ok := x.files[name]; ok {
+			copies[originalFolder+name] = data
+		}
+	}
+	return copies
 }
 
 // Points is the sum of the questions' points.

@@ -198,7 +198,15 @@ var (
 
 // Heading names a question, with its points.
 func (q *Question) Heading() *Phrase {
-	return Say(lang.M("Question %s [%v].", "第 %s 题（%v 分）"), q.ID, q.Points)
+	return Say(lang.M("%s [%v].", "%s（%v 分）"), q.Name(), q.Points)
+}
+
+// Name is "Question 2", or an ID that the teacher chose, such as "phase2".
+func (q *Question) Name() *Phrase {
+	if q.ID[0] > '9' {
+		return verbatim(q.ID)
+	}
+	return Say(lang.M("Question %s", "第 %s 题"), q.ID)
 }
 
 // Key gives the computed answers, as a submission.

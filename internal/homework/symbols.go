@@ -55,8 +55,8 @@ func (f *symbolsForm) pose(g *Grader, s *Sheet) error {
 		return err
 	}
 	s.Line = f.link
-	s.Task = Say(lang.M("For each name, say whether %s has an entry for it in .symtab. If it has, give the kind of symbol, the module that defines it, and its section there.",
-		"对每个名字，判断 %s 的 .symtab 中是否有它的条目。如果有，请写出符号类型、定义它的模块，以及它在该模块中所处的节。"), f.file)
+	s.Task = Say(lang.M("For each name, say whether %s has an entry for it in .symtab. If it has, give the kind of symbol, the module that defines it, and its section there, which may be COMMON.",
+		"对每个名字，判断 %s 的 .symtab 中是否有它的条目。如果有，请写出符号类型、定义它的模块，以及它在该模块中所处的节（也可能是 COMMON）。"), f.file)
 	s.Columns = []*Phrase{Say(lang.M("In .symtab?", "在 .symtab 中？")), Say(lang.M("Kind", "符号类型")), Say(lang.M("Defined in", "定义模块")), Say(lang.M("Section", "节"))}
 	for _, name := range f.names {
 		row, err := f.row(s, t, id, name)
@@ -67,8 +67,8 @@ func (f *symbolsForm) pose(g *Grader, s *Sheet) error {
 			{ID: s.blankID(name, "entry"), Key: "no", Choices: []Choice{{"yes", Say(lang.M("yes", "是"))}, {"no", Say(lang.M("no", "否"))}}},
 			{ID: s.blankID(name, "kind"), Key: "-", Choices: []Choice{
 				{"local", Say(lang.M("local", "局部"))}, {"global", Say(lang.M("global", "全局"))}, {"external", Say(lang.M("external", "外部"))}}},
-			{ID: s.blankID(name, "module"), Key: "-", Example: "….o"},
-			{ID: s.blankID(name, "section"), Key: "-", Example: ".text, COMMON …"},
+			{ID: s.blankID(name, "module"), Key: "-"},
+			{ID: s.blankID(name, "section"), Key: "-"},
 		}
 		show := Show{View: "file", Selection: view.Selection{Kind: view.WholeFile, File: f.file}}
 		if row.symbol != nil {

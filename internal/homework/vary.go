@@ -9,6 +9,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/BurntSushi/toml"
 
@@ -90,6 +91,12 @@ func (x *Exercise) readAssignment() error {
 	if student := (Student{t.word("number", ""), t.word("name", "")}); student.Number != "" {
 		x.Student = &student
 	}
+	for _, name := range slices.Sorted(maps.Keys(x.files)) {
+		if original, ok := strings.CutPrefix(name, originalFolder); ok {
+			x.files[original] = x.files[name]
+			delete(x.files, name)
+		}
+	}
 	x.varied = true
 	return t.mistake
 }
@@ -97,7 +104,7 @@ func (x *Exercise) readAssignment() error {
 // For gives the exercise as one student gets it. With a secret, the files depend on the student's
 // number. With none, all students get the same ones.
 func (x *Exercise) For(student Student) *Exercise {
-	if x.varied || !x.Personal() && student.Number == "" {
+	if x.varied || !x.Personal() && student.Number == "" && len(x.HandIn()) == 0 {
 		return x
 	}
 	own := *x

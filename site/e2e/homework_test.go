@@ -89,7 +89,8 @@ func TestALabIsSolvedOfflineExportedAndMarked(t *testing.T) {
 	b.Enter("#hex-go", view.Hex(room))
 	b.Enter("#hex-bytes", view.HexBytes(solved["phase2.o"][room:room+21]))
 	b.Enter("#hex-go", view.Hex(room))
-	b.Want(".code-pane", "call")
+	b.Want("#hex-code .selected", "call")
+	b.Snap("hex-code")
 
 	// Phase 5, field by field.
 	b.Choose("#hex-file", "phase5.o")
@@ -255,4 +256,24 @@ func TestExercisesAreMarkedAlikeEverywhere(t *testing.T) {
 			check(m.Line, m.Work, 0, m.Slip)
 		}
 	}
+}
+
+// testBundledExercise is part of the test of the released command, which has the one-file page inside.
+func testBundledExercise(t *testing.T, glasslink string) {
+	teacher := folder{t, t.TempDir()}
+	teacher.sh(fmt.Sprintf("%s new exercise week7 && %[1]s bundle week7", glasslink))
+	b := visit(t, visitor{}, "file://"+teacher.paths("glasslink.html")[0])
+	b.Answer("4", "42 11")
+	b.Keys(kb.Enter)
+	b.Want("#score", "2 of 10")
+	b.WantNo("#files", "solution")
+	b.Example("exercise-link-lab")
+	b.Want("#view", "phase6")
+}
+
+func TestAnEmbeddedExerciseIsMarked(t *testing.T) {
+	b := open(t, visitor{Fragment: "embed&lesson=exercise-predict-two-types&panes=exercise"})
+	b.Answer("1", "-1 20")
+	b.Keys(kb.Enter)
+	b.Want(".hint", "How many bytes is that")
 }

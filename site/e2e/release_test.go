@@ -80,6 +80,7 @@ func TestTheLinuxArchiveWorksOutsideTheCheckout(t *testing.T) {
 	glasslink := away.paths("glasslink")[0]
 	t.Run("serve", func(t *testing.T) { testServe(t, glasslink) })
 	t.Run("bundle", func(t *testing.T) { testBundle(t, glasslink) })
+	t.Run("exercise", func(t *testing.T) { testBundledExercise(t, glasslink) })
 }
 
 func testBundle(t *testing.T, glasslink string) {

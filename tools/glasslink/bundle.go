@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 	"glasslink/internal/bundle"
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/handout"
+	"glasslink/internal/homework"
 	"glasslink/internal/toolchain"
 	"glasslink/internal/view"
 	"glasslink/internal/view/lang"
@@ -24,16 +26,16 @@ import (
 )
 
 var (
-	msgBundle      = lang.M("Write the playground, with your own lessons, as one HTML file", "把演练场和你自己的课程写成一个 HTML 文件")
+	msgBundle      = lang.M("Write the playground, with your own lessons and exercises, as one HTML file", "把演练场和你自己的课程、练习写成一个 HTML 文件")
 	msgBundleUsage = lang.M(`Usage: glasslink bundle [-o FILE] [--with-pack | --pack DIR] [--site DIR] [LESSON...]
 
-  LESSON       a lesson's folder; the file opens on the first
+  LESSON       a lesson's or an exercise's folder, or a handout's zip; the file opens on the first
   -o FILE      the file to write (glasslink.html)
   --with-pack  put in the site's toolchain pack, so that the page can compile
   --pack DIR   put in this pack
   --site DIR   start from this built site, and not the one inside the program`, `用法：glasslink bundle [-o 文件] [--with-pack | --pack 目录] [--site 目录] [课程...]
 
-  课程         课程所在的文件夹；打开文件时显示第一个
+  课程         课程或练习所在的文件夹，或发给学生的 zip；打开文件时显示第一个
   -o 文件      要写入的文件（默认 glasslink.html）
   --with-pack  放入网站的工具链包，使页面能够编译
   --pack 目录  放入指定的工具链包
@@ -118,6 +120,9 @@ func (o bundleOptions) zipLesson(l lang.Lang, folder string) (id string, zipped 
 	if folder, err = filepath.Abs(folder); err != nil {
 		return "", nil, err
 	}
+	if _, err := os.Stat(filepath.Join(folder, homework.ManifestName)); err == nil || filepath.Ext(folder) == ".zip" {
+		return o.zipExercise(l, folder)
+	}
 	id = filepath.Base(folder)
 	lesson, err := examples.Load(os.DirFS(filepath.Dir(folder)), id)
 	if err != nil {
@@ -144,6 +149,28 @@ func (o bundleOptions) zipLesson(l lang.Lang, folder string) (id string, zipped 
 		zipped, err = handout.Zip(files)
 	}
 	return id, zipped, err
+}
+
+// zipExercise zips what students get of an exercise, and so neither its solution nor its secret.
+func (o bundleOptions) zipExercise(l lang.Lang, name string) (id string, zipped []byte, err error) {
+	t := newTeacher("bundle")
+	t.pack = cmp.Or(o.pack, t.pack)
+	x, err := readExercise(name)
+	if err == nil && x.Toolchain != "" && !o.withPack && o.pack == "" {
+		return "", nil, errors.New(msgNeedsPack.In(l, x.ID))
+	}
+	var files []workspace.File
+	if err == nil {
+		if site, _ := openSite(l, o.site); o.withPack && o.pack == "" { // page has opened it already
+			t.fetch = packReader("", site)
+		}
+		files, err = t.commonHandout(x)
+	}
+	if err != nil {
+		return "", nil, errors.New(homework.InFile(name, err).In(l))
+	}
+	zipped, err = handout.Zip(files)
+	return x.ID, zipped, err
 }
 
 func appendPack(l lang.Lang, page []byte, folder fs.FS, called string) ([]byte, error) {

@@ -31,6 +31,7 @@ type teacher struct {
 	*flag.FlagSet
 	lang         lang.Lang
 	pack, secret string
+	fetch        func(name string) ([]byte, error) // reads a pack that is not in a folder
 }
 
 func newTeacher(command string) *teacher {
@@ -73,7 +74,10 @@ func (t *teacher) say(err error) {
 }
 
 func (t *teacher) grader() *homework.Grader {
-	g := &homework.Grader{Lang: t.lang}
+	g := &homework.Grader{Lang: t.lang, Fetch: t.fetch}
+	if g.Fetch != nil {
+		return g
+	}
 	g.Fetch = func(name string) ([]byte, error) {
 		if t.pack == "" {
 			return nil, homework.Say(lang.M("give --pack DIR; “glasslink pack DIR” makes one", "请指定 --pack 目录；可用“glasslink pack 目录”制作"))
@@ -140,6 +144,7 @@ func (t *teacher) handoutFor(g *homework.Grader, x *homework.Exercise, student h
 		return nil, err
 	}
 	files := x.Handout()
+	maps.Copy(files, x.Originals())
 	files[homework.AnswersName] = homework.AnswersFile(t.lang, x, sheets, &homework.Submission{Student: student})
 	return files, nil
 }

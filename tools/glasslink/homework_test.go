@@ -44,6 +44,7 @@ func TestATeachersCommands(t *testing.T) {
 		{`glasslink new exercise lab --from link-lab > /dev/null; glasslink assign lab class.csv > /dev/null; ls handouts; stat -c %a lab/secret.txt`, "007.zip\n600\n"},
 		{`for d in a b; do glasslink assign lab class.csv -o $d > /dev/null; unzip -p $d/007.zip lab/phase1.o | cksum; done | uniq | wc -l`, "1\n"},
 		{`unzip -p handouts/007.zip | grep -c "$(cat lab/secret.txt)"; glasslink export --handout lab 2> /dev/null; echo $?`, "0\n1\n"},
+		{`unzip -q handouts/007.zip -d home; cd home/lab; sed -i s/Alphabet/alphabet/ phase3_patch.o; glasslink check . . | grep -c 'It prints'`, "1\n"},
 		{`glasslink assign lab gbk.csv 2>&1 | grep -c 'encoding gbk'; glasslink assign lab gbk.csv --encoding gbk > /dev/null; glasslink check lab handouts | grep /100`, "1\n007.zip (007 Ada): 0/100\n8.zip (8 张三): 0/100\n"},
 	} {
 		if got := printed(t, dir, step[0]); got != step[1] {

@@ -16,16 +16,16 @@ import (
 )
 
 var (
-	msgQuestion = lang.M("Question %s", "第 %s 题")
-	msgCheck    = lang.M("Check", "检查")
-	msgTry      = lang.M("Build and run", "构建并运行")
-	msgEdit     = lang.M("Edit %s", "编辑 %s")
-	msgMake     = lang.M("Add your own %s", "请添加你自己的 %s")
-	msgOnly     = lang.M("only %s", "仅限 %s")
-	msgShow     = lang.M("Show me", "带我去看")
-	msgAnswers  = lang.M("Your answers", "你的答案")
-	msgSources  = lang.M("Sources", "源文件")
-	msgRest     = lang.M("%d more lines", "还有 %d 行")
+	msgWorth   = lang.M("points: %v", "%v 分")
+	msgCheck   = lang.M("Check", "检查")
+	msgTry     = lang.M("Build and run", "构建并运行")
+	msgEdit    = lang.M("Edit %s", "编辑 %s")
+	msgMake    = lang.M("Add your own %s", "请添加你自己的 %s")
+	msgOnly    = lang.M("(only %s)", "（仅限 %s）")
+	msgShow    = lang.M("Show me", "带我去看")
+	msgAnswers = lang.M("Your answers", "你的答案")
+	msgSources = lang.M("Sources", "源文件")
+	msgRest    = lang.M("%d more lines", "还有 %d 行")
 
 	statuses = map[homework.Status]struct {
 		class string
@@ -47,7 +47,7 @@ func (p page) question(sheet *homework.Sheet) g.Node {
 		items = p.table
 	}
 	return h.Section(h.ID("question-"+sheet.ID), h.Class("card stack question"),
-		h.Div(h.Class("row"), h.H3(p.T(msgQuestion, sheet.ID)), h.Span(h.Class("badge"), p.marks(sheet))),
+		h.Div(h.Class("row"), h.H3(p.say(sheet.Name())), h.Span(h.Class("badge"), p.marks(sheet))),
 		g.If(text != "", h.P(h.Class("text"), g.Text(text))),
 		h.P(p.say(sheet.Task)),
 		g.If(sheet.Line != "", h.P(h.Class("quote"), view.Words(homework.Fill(sheet.Line, p.number())))),
@@ -59,8 +59,6 @@ func (p page) question(sheet *homework.Sheet) g.Node {
 			g.If(sheet.Edits != nil, p.Button(view.Run(homework.FillLine(sheet.Line, p.now.Number)), true, p.T(msgTry))),
 			g.If(p.exercise.Verdicts, p.Button(check, true, h.ID("check-"+sheet.ID), p.T(msgCheck)))))
 }
-
-var msgWorth = lang.M("points: %v", "%v 分")
 
 func (p page) marks(sheet *homework.Sheet) g.Node {
 	if _, ok := p.checked[sheet]; ok {

@@ -9,6 +9,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"glasslink/internal/view"
+	"glasslink/internal/view/disasm"
 	"glasslink/internal/view/exercise"
 	"glasslink/internal/view/lang"
 	"glasslink/internal/view/listing"
@@ -63,9 +64,10 @@ func render(c *view.Context) g.Node {
 		h.Div(h.Class("stack above"), goal, e.printed(),
 			g.If(e.complaint != nil, h.Div(h.Class("notice"), h.Role("alert"), h.P(g.Text(e.complaint.In(c.Lang)))))),
 		listing.Split(c, g.Group{
-			e.f.Outline(c, e.cursor), grid.Draw(c),
-			h.Div(h.Class("row"), g.If(!c.ReadOnly, e.box("hex-bytes", msgWrite)), e.box("hex-go", msgGoTo), g.If(!c.ReadOnly, h.Span(h.Class("muted"), c.T(msgHowTo)))),
-			e.code(), e.damage(), e.changes(rule.Sections),
+			e.f.Outline(c, e.cursor),
+			h.Div(h.Class("row"), e.box("hex-go", msgGoTo), g.If(!c.ReadOnly, e.box("hex-bytes", msgWrite))),
+			grid.Draw(c), g.If(!c.ReadOnly, h.P(h.Class("muted"), c.T(msgHowTo))),
+			e.patched(), e.damage(), e.changes(rule.Sections),
 		}, e.details()))
 }
 
@@ -117,22 +119,37 @@ func (e editor) printed() g.Node {
 	return g.If(text != "", h.Div(h.Class("row"), h.Span(h.Class("muted"), e.T(msgPrinted)), h.Pre(h.ID("hex-printed"), h.Class("quote"), g.Text(view.PrintableText(text)))))
 }
 
-// code disassembles around the cursor, or around the hole that its relocation entry patches.
-func (e editor) code() g.Node {
-	const before, after = 24, 48
+// patched shows the code that the relocation entry under the cursor is about. One that is being
+// restored may be about any of it.
+func (e editor) patched() g.Node {
+	const most = 2048
 	place := e.f.Locate(e.cursor)
-	section, c := e.f.Section(place.Section), *e.Context
-	at := e.cursor - section.Offset
-	if r := e.f.Relocation(place.Section, place.Index); place.Region == objfile.InSection && section.IsRelocations() && r != nil {
-		section, at, c.Selection = e.f.Section(int(section.Info)), r.Offset, e.f.SelectRelocation(r)
-		if r.Type == 0 { // an entry to restore may be about any of the code
-			return h.Div(h.Class("code-pane"), g.If(section.IsCode() && e.f.IsX86(), e.f.Code(&c, section, listing.Span{End: min(uint64(len(section.Data)), 2048)})))
-		}
-	}
-	if place.Region != objfile.InSection || !section.IsCode() || !e.f.IsX86() || at >= uint64(len(section.Data)) {
+	table, r := e.f.Section(place.Section), e.f.Relocation(place.Section, place.Index)
+	code := e.f.Section(int(table.Info))
+	if place.Region != objfile.InSection || !table.IsRelocations() || r == nil || !code.IsCode() {
 		return h.Div()
 	}
-	return h.Div(h.Class("code-pane"), e.f.Code(&c, section, listing.Span{Start: at - min(at, before), End: min(at+after, uint64(len(section.Data)))}))
+	start := min(r.Offset, uint64(len(code.Data))) / most * most
+	return h.Div(h.Class("code-pane"), e.f.Code(e.Context, code, listing.Span{Start: start, End: start + most}))
+}
+
+// instructions disassembles around the cursor, beside the bytes, so that each digit shows its effect.
+func (e editor) instructions(place objfile.Place) g.Node {
+	const before, after = 4, 8
+	section := e.f.Section(place.Section)
+	if place.Region != objfile.InSection || !section.IsCode() {
+		return nil
+	}
+	at := e.cursor - section.Offset
+	all := e.f.Instructions(section, listing.Span{Start: at - min(at, 15*before), End: at + 15*after})
+	here := max(slices.IndexFunc(all, func(in disasm.Instruction) bool { return in.End()-section.Address > at }), 0)
+	var rows g.Group
+	for i := max(here-before, 0); i < min(here+after, len(all)); i++ {
+		start := listing.SelectByte(e.f.Name, section.Offset+all[i].Address-section.Address)
+		rows = append(rows, h.Tr(g.If(i == here, h.Class("selected")), h.Td(h.Class("address"), e.Jump(view.Select(start), g.Textf("%x", all[i].Address))),
+			h.Td(h.Class("instruction"), g.Text(e.f.Text(section, all[i])))))
+	}
+	return h.Table(h.ID("hex-code"), h.Class("code"), h.TBody(rows))
 }
 
 func (e editor) damage() g.Node {

@@ -48,7 +48,7 @@ func (e editor) details() g.Node {
 	place := e.f.Locate(e.cursor)
 	head := h.H3(view.Name(view.Hex(e.cursor)), g.Text(" "), view.Name(describe(e.Context, e.f, place, e.cursor)))
 	if place.Record.Len() == 0 {
-		return g.Group{head, e.owners(place)}
+		return g.Group{head, e.instructions(place), e.owners(place)}
 	}
 	var rows g.Group
 	for field := range place.Record.All {
@@ -144,11 +144,11 @@ func (e editor) control(p objfile.Place, name string, label g.Node, shift, bits 
 	head := h.Label(h.For(elementID), h.Title(e.S(p.Meaning())), label)
 	if choices == nil || len(choices) > mostOptions {
 		// Enter empties a box, so the value stands in it as its placeholder.
-		shown := view.Hex(value)
+		shown := strings.TrimSpace(view.Hex(value) + " " + view.Printable(e.f.Decode(p)))
 		if p.Name == "r_addend" {
 			shown = view.Hex(objfile.SignExtend(value, p.Size))
 		}
-		return g.Group{head, h.Input(common, h.Type("text"), h.AutoComplete("off"), view.OnEnter(set), h.Placeholder(strings.TrimSpace(shown+" "+view.Printable(e.f.Decode(p)))))}
+		return g.Group{head, h.Input(common, h.Type("text"), h.AutoComplete("off"), view.OnEnter(set), h.Placeholder(shown))}
 	}
 	if !slices.ContainsFunc(choices, func(o option) bool { return o.value == value }) {
 		choices = append(choices, option{value, view.Hex(value)})

@@ -62,7 +62,9 @@ func TestHexEditorOnACoursesOwnObject(t *testing.T) {
 	if !bytes.Equal(undone, original) || !bytes.Equal(v.bytesOf("phase1.o"), edited) {
 		t.Error("undo and redo do not give back the two files")
 	}
-	begin(t, v.kept).want("view", "55 32 30 32 34 00") // the differences outlive a reload
+	v = begin(t, v.kept)
+	v.perform("hex-file", "value", "phase1.o")
+	v.want("view", "55 32 30 32 34 00") // the differences outlive a reload
 }
 
 func TestHexEditorSetsPartOfAField(t *testing.T) {

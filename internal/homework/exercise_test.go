@@ -33,6 +33,7 @@ func TestMistakesAreReportedWithTheirLine(t *testing.T) {
 		{"starter", "prog main.o twice.o crt0.o", "prog main.o crt0.o", "", "undefined reference"},
 		{"starter", "ld -Ttext=0x401000 -o prog main.o twice.o crt0.o libmini.a", "gcc -o prog main.o twice.o", "", "name a toolchain"},
 		{"starter", `kind = "predict"`, "kind = \"predict\"\nrun = \"./a.out\"", "a.out", "does not run to its end"},
+		{"predict-two-types", "main.o wide.o", "main.o wid.o", "", "wid.o"},
 		{"resolution-rules", "b1.o b2.o", "b1.o b2.o b2.o", "", "does not link"},
 		{"layout-padding", "address grade", "address nothing", "", "nothing called"},
 		{"link-line-chain", `, "libscan.a"]`, "]", "{inputs}", "does not link"},

@@ -44,7 +44,7 @@ const (
 // ending gives what a program prints, on one line, or else ERROR, CRASH or NOTHING.
 func (f *predictForm) ending(g *Grader, s *Sheet, link string) (string, error) {
 	built := g.build(s.exercise, link, nil)
-	if r := built.record(); r != nil && r.Reached >= record.Resolved && built.link.Failed {
+	if r := built.record(); r != nil && r.Reached >= record.Resolved && built.link.Failed && !s.lacksInput(built) {
 		return "ERROR", nil
 	} else if r == nil || built.status != 0 {
 		return "", s.notLinked(built)

@@ -152,7 +152,7 @@ func (p page) hint(v homework.Verdict) g.Node {
 	show.Verb = "show"
 	show.Args.Set("line", v.Show.Line)
 	show.Args.Set("in", v.Show.View)
-	return h.Div(h.Class("hint"), h.Data("slip", v.Slip), h.P(p.say(v.Hint), g.Text(" "), g.If(v.Show.View != "", p.Jump(show, p.T(msgShow)))),
+	return h.Div(h.Class("hint"), h.Data("slip", v.Slip), h.P(p.say(v.Hint), g.Text(" "), g.If(v.Show.View != "" && p.Shows(v.Show.View), p.Jump(show, p.T(msgShow)))),
 		g.If(v.Detail != "", h.Pre(g.Text(v.Detail))))
 }
 

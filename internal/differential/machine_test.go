@@ -73,7 +73,7 @@ func withoutLoadersOwn(bindings []string, run Run) []string {
 	})
 }
 
-var unwinderLookup = regexp.MustCompile(`^libgcc_s -> libgcc_s: (_Unwind_(Backtrace|ForcedUnwind|GetCFA|GetIP|Resume)|__gcc_personality_v0|__frame_state_for)$`)
+var unwinderLookup = regexp.MustCompile(`^libgcc_s -> libgcc_s: (_Unwind_(Backtrace|ForcedUnwind|GetCFA|GetGR|GetIP|Resume)|__gcc_personality_v0|__frame_state_for)$`)
 
 func isLoadersOwn(b string) bool {
 	return slices.Contains([]string{"malloc", "calloc", "realloc", "free"}, b[strings.LastIndex(b, " ")+1:])

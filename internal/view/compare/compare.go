@@ -47,7 +47,7 @@ var (
 	msgSame      = lang.M("same", "相同")
 	msgDifferent = lang.M("differs", "不同")
 	msgAbsent    = lang.M("none", "无")
-	columns      = []lang.Message{lang.M("Name", "名字"), lang.M("glasslink", "glasslink"), lang.M("GNU ld", "GNU ld"), lang.M("Result", "结果")}
+	columns      = []lang.Message{lang.M("Name", "名字"), lang.M("By glasslink", "glasslink 的地址"), lang.M("By GNU ld", "GNU ld 的地址"), lang.M("Result", "结果")}
 )
 
 // Offer is a control that opens the view and starts the comparison.

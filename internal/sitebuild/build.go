@@ -81,7 +81,11 @@ func (b *builder) engine() []byte {
 // notInlined are flags for the packages that draw and parse. Inlining in them makes the engine
 // a sixth larger; the linker and the machine, where time goes, keep it.
 func notInlined() (flags []string) {
-	for _, under := range []string{"glasslink/internal/view", "glasslink/internal/engine", "glasslink/internal/homework", "mvdan.cc", "maragu.dev", "github.com"} {
+	for _, under := range strings.Fields(`
+		glasslink/internal/view glasslink/internal/engine glasslink/internal/homework glasslink/internal/api
+		glasslink/internal/workspace glasslink/internal/recipe glasslink/internal/share glasslink/internal/toolchain
+		glasslink/internal/machine/timeline glasslink/linker/internal/advice glasslink/linker/internal/options
+		mvdan.cc maragu.dev github.com golang.org/x/text archive debug encoding/json encoding/csv math/big net/url regexp`) {
 		flags = append(flags, "-gcflags="+under+"/...=-l")
 	}
 	return flags

@@ -12,14 +12,18 @@ import (
 //
 // Every definition starts with its module's number, and every module prints what it finds under
 // each name that it mentions. So the program's output shows which definitions were chosen.
-func Random(seed uint64) (Case, error) {
-	g := generator{Rand: rand.New(rand.NewPCG(seed, 0))}
-	g.bits, g.dynamic = 32<<g.IntN(2), g.IntN(2) == 0
-	g.names, g.hasStrong = 2+g.IntN(5), map[int]bool{}
+//
+// Compiling costs more than all the rest, so each run of ten seeds arranges the same modules in its
+// own way. Their objects are kept under the folder cache.
+func Random(seed uint64, cache string) (Case, error) {
+	family := seed / 10
+	g := generator{Rand: rand.New(rand.NewPCG(seed, 0)), content: rand.New(rand.NewPCG(family, 1)), cache: fmt.Sprint(cache, "/", family)}
+	g.bits, g.dynamic = 32<<g.content.IntN(2), g.content.IntN(2) == 0
+	g.names, g.hasStrong = 2+g.content.IntN(5), map[int]bool{}
 
 	mode := "nostdlib"
 	if g.dynamic {
-		mode = []string{"pie", "no-pie"}[g.IntN(2)]
+		mode = []string{"pie", "no-pie"}[g.content.IntN(2)]
 	}
 	fmt.Fprintf(&g.directions, "arch %d\nmodes %s\ntolerate %s\ntolerate %s\n", g.bits, mode, ownWarning, unresolvable)
 	g.sources.WriteString("-- main.c --\nint main(void) {}\n")
@@ -41,7 +45,9 @@ func Random(seed uint64) (Case, error) {
 }
 
 type generator struct {
-	*rand.Rand
+	*rand.Rand                      // for the arrangement
+	content              *rand.Rand // for what the modules hold
+	cache                string
 	bits, names, modules int
 	dynamic              bool
 	hasStrong            map[int]bool
@@ -81,21 +87,21 @@ func (g *generator) module(forLibrary bool) string {
 	}
 	fmt.Fprintf(&g.sources, "-- m%d.c --\n%s__attribute__((constructor)) static void show(void) {\n%s}\n", g.modules, &declarations, &uses)
 
-	flags := "-w -fcommon"
+	folder, flags := g.cache, "-w -fcommon"
 	if forLibrary {
-		flags += " -fPIC"
+		folder, flags = folder+"/pic", flags+" -fPIC"
 	}
 	if g.modules == 1 {
-		g.directions.WriteString("build gcc -c main.c\n")
+		fmt.Fprintf(&g.directions, "build cached %q main.o\n", g.cache)
 	}
-	fmt.Fprintf(&g.directions, "build gcc %s -c m%d.c\n", flags, g.modules)
+	fmt.Fprintf(&g.directions, "build cached %q m%d.o %s\n", folder, g.modules, flags)
 	return fmt.Sprintf("m%d.o", g.modules)
 }
 
 // mention chooses what a module says of name n. The odds let about half of the programs link.
 func (g *generator) mention(n int) string {
-	switch roll := g.IntN(20); {
-	case roll < 4 && (!g.hasStrong[n] || g.IntN(3) == 0):
+	switch roll := g.content.IntN(20); {
+	case roll < 4 && (!g.hasStrong[n] || g.content.IntN(3) == 0):
 		g.hasStrong[n] = true
 		return "int NAME[1] = {SELF}"
 	case roll < 4:
@@ -103,7 +109,7 @@ func (g *generator) mention(n int) string {
 	case roll < 6:
 		return "__attribute__((weak)) int NAME[1] = {SELF}"
 	case roll < 8:
-		return fmt.Sprintf("int NAME[%d]", 1+g.IntN(9))
+		return fmt.Sprintf("int NAME[%d]", 1+g.content.IntN(9))
 	case roll < 13:
 		return "extern int NAME[]"
 	case roll < 14:

@@ -9,8 +9,9 @@ var seeds = flag.Uint64("seeds", 200, "how many random programs to try")
 
 func TestRandomPrograms(t *testing.T) {
 	var cases []Case
+	cache := t.TempDir()
 	for seed := range *seeds {
-		c, err := Random(seed)
+		c, err := Random(seed, cache)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -18,6 +18,17 @@ clang() { drive clang "$@"; }
 clang++() { drive clang++ "$@"; }
 ld() { "$LINKER_DIR/ld" -m "$EMULATION" -Map="$MAP" "$@"; }
 
+# Left to themselves these two load every LTO plugin on the machine, which takes ten times their work.
+ar() { command ar "$1" --plugin /dev/null "${@:2}"; }
+nm() { command nm --plugin /dev/null "$@"; }
+
+# cached FOLDER OBJECT FLAGS compiles OBJECT's source, unless another case has left the result in FOLDER.
+cached() {
+	local kept=$1/$2 object=$2
+	shift 2
+	if [ -e "$kept" ]; then cp "$kept" .; else gcc "$@" -c "${object%.o}.c" && mkdir -p "${kept%/*}" && { ln "$object" "$kept" 2>/dev/null || true; }; fi
+}
+
 # Views of an ELF file that leave out what two linkers may fairly do differently.
 sections() { readelf -SW "$1" | sed -n 's/^ *\[ *[1-9][0-9]*\] \([^ ]*\).*/\1/p'; }
 segments() { readelf -lW "$1" | awk '$2 ~ /^0x/ { print $1, $7, ($8 ~ /^0/ ? "" : $8), $NF }'; }

@@ -203,13 +203,14 @@ var sourceName = regexp.MustCompile(`\.(c|cc|s|S)$`)
 type tolerance string
 
 const (
-	ownWarning   tolerance = "own-warning"  // glasslink warns where GNU ld says nothing
-	unsupported  tolerance = "unsupported"  // glasslink refuses, by name, what GNU ld links
-	commonOrder  tolerance = "common-order" // with libraries other than libc, COMMONs may lie in another order
-	headerPage   tolerance = "header-page"  // GNU ld maps the ELF header on the page of code that -Ttext placed
-	unresolvable tolerance = "unresolvable" // GNU ld loses track of a name that is weak, COMMON and shared
+	ownWarning   tolerance = "own-warning"   // glasslink warns where GNU ld says nothing
+	unsupported  tolerance = "unsupported"   // glasslink refuses, by name, what GNU ld links
+	commonOrder  tolerance = "common-order"  // with libraries other than libc, COMMONs may lie in another order
+	headerPage   tolerance = "header-page"   // GNU ld maps the ELF header on the page of code that -Ttext placed
+	unresolvable tolerance = "unresolvable"  // GNU ld loses track of a name that is weak, COMMON and shared
+	copiedCommon tolerance = "copied-common" // GNU ld copies a library's weak or zero variable into the COMMON that overrules it
 )
 
-var tolerances = []tolerance{ownWarning, unsupported, commonOrder, headerPage, unresolvable}
+var tolerances = []tolerance{ownWarning, unsupported, commonOrder, headerPage, unresolvable, copiedCommon}
 
 func (c Case) tolerates(t tolerance) bool { return slices.Contains(c.tolerated, t) }

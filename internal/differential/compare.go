@@ -16,7 +16,7 @@ type Report struct {
 	Faults  []string         // each starts with its kind: verdict, messages, members, addresses, ...
 	Shares  map[string]Share // by kind of link, how many addresses agreed
 	Linked  bool             // GNU ld made the last link
-	Excused bool             // GNU ld failed by a fault of its own, so there was nothing to compare with
+	Excused string           // the named difference that cut the comparison short, if any
 }
 
 // Compare builds the case under dir, in compiled/, gnu/ and ours/, and reports how ours differs.
@@ -38,7 +38,7 @@ func (c Case) Compare(dir string, gnu, ours Linker) (Report, error) {
 
 	for i, link := range c.links {
 		if t.tolerates(unresolvable) && strings.Contains(want[i].Stderr, "unresolvable R_") && !crashed.MatchString(got[i].Stderr) {
-			t.Excused = true
+			t.Excused = string(unresolvable)
 			return t.Report, nil
 		}
 		if link.verdict == asGNULd {
@@ -53,6 +53,10 @@ func (c Case) Compare(dir string, gnu, ours Linker) (Report, error) {
 		t.compareMessages(link, got[i], want[i])
 		if t.Linked = link.verdict == bothLink; t.Linked {
 			t.compareMembers(mapName(i))
+			if t.tolerates(copiedCommon) && t.copiesIntoCommon(link.output()) {
+				t.Excused = string(copiedCommon)
+				return t.Report, nil
+			}
 			if err := t.compareOutput(link, mapName(i)); err != nil {
 				return Report{}, err
 			}

@@ -95,21 +95,54 @@ func (t *trial) compareAddresses(file, kind string, got, want map[string][]uint6
 	}
 }
 
+// copiesIntoCommon tells whether GNU ld alone made a copy relocation for a name that is COMMON in
+// one object, and weak or COMMON in another.
+func (t *trial) copiesIntoCommon(output string) bool {
+	copies := func(dir string) []string {
+		return copyRelocation.FindAllString(execute(dir, nil, "readelf", "-rW", output).Stdout, -1)
+	}
+	nameOf := func(line string) string { return strings.Fields(line)[2] }
+	theirs := copies(t.gnu)
+	if len(theirs) == 0 {
+		return false
+	}
+	ours := copies(t.ours)
+	return slices.ContainsFunc(theirs, func(line string) bool {
+		name := nameOf(line)
+		var commons, weak int
+		for _, symbol := range t.ownDefinitions() {
+			if symbol.Name == name && symbol.Section == elf.SHN_COMMON {
+				commons++
+			} else if symbol.Name == name && elf.ST_BIND(symbol.Info) == elf.STB_WEAK {
+				weak++
+			}
+		}
+		return commons > 0 && commons+weak > 1 && !slices.ContainsFunc(ours, func(other string) bool { return nameOf(other) == name })
+	})
+}
+
+var copyRelocation = regexp.MustCompile(`_COPY +\S+ +\S+`)
+
 // ownSymbols gives the functions and variables of the case's objects, with their section indexes.
 func (t *trial) ownSymbols() map[string]elf.SectionIndex {
 	own := map[string]elf.SectionIndex{}
+	for _, symbol := range t.ownDefinitions() {
+		own[symbol.Name] = symbol.Section
+	}
+	return own
+}
+
+func (t *trial) ownDefinitions() (all []elf.Symbol) {
 	objects, _ := filepath.Glob(filepath.Join(t.compiled, "*.o"))
 	for _, path := range objects {
 		object, err := elf.Open(path)
 		if err != nil {
 			continue // some cases make a file that is no ELF object
 		}
-		for _, symbol := range definitions(object) {
-			own[symbol.Name] = symbol.Section
-		}
+		all = append(all, definitions(object)...)
 		object.Close()
 	}
-	return own
+	return all
 }
 
 // addresses gives each name's addresses: several files may each have a static of one name.

@@ -62,7 +62,7 @@ func (g *generator) input() string {
 		return g.module(false)
 	case kind >= 4 && g.dynamic:
 		object := g.module(true)
-		fmt.Fprintf(&g.directions, "tolerate %s\nlink gcc -shared -o lib%d.so %s\n", commonOrder, id, object)
+		fmt.Fprintf(&g.directions, "tolerate %s\ntolerate %s\nlink gcc -shared -o lib%d.so %s\n", commonOrder, copiedCommon, id, object)
 		return fmt.Sprintf("-Wl,%s ./lib%d.so", []string{"--as-needed", "--no-as-needed"}[g.IntN(2)], id)
 	}
 	var members []string

@@ -53,9 +53,10 @@ func TestCases(t *testing.T) {
 func compareAll(t *testing.T, cases []Case) {
 	var lock sync.Mutex
 	shares := map[string]Share{}
-	var tried, linked, excused int
+	var tried, linked int
+	excused := map[string]int{}
 	t.Cleanup(func() {
-		t.Logf("of %d cases, %d end in a link that succeeds, and %d were excused as %s", tried, linked, excused, unresolvable)
+		t.Logf("of %d cases, %d end in a link that succeeds; cut short by a named difference: %v", tried, linked, excused)
 		for _, kind := range slices.Sorted(maps.Keys(shares)) {
 			s := shares[kind]
 			t.Logf("%-18s %d of %d addresses agree (%.1f%%)", kind, s.Agree, s.Total, 100*float64(s.Agree)/float64(max(s.Total, 1)))
@@ -77,8 +78,8 @@ func compareAll(t *testing.T, cases []Case) {
 			}
 			lock.Lock()
 			defer lock.Unlock()
-			if tried++; report.Excused {
-				excused++
+			if tried++; report.Excused != "" {
+				excused[report.Excused]++
 			} else if report.Linked {
 				linked++
 			}

@@ -23,16 +23,21 @@ func (s *scanner) searchArchive(f *File) {
 		}
 	}
 	var list *shortlist
+	// As in GNU ld, only a longer U is a reason to look again, and never at a name that was found defined.
+	// Either matters only when a member makes an earlier weak name COMMON.
+	grown, defined := true, make([]bool, len(index))
 	for round, pulled := 1, true; pulled; round++ {
 		if round == manyRounds {
 			list = newShortlist(f.offered)
 		}
 		s.step(record.SearchArchive, f, None, None, round)
 		pulled = false
-		for i := list.next(0); i < len(index); i = list.next(i + 1) {
+		before := s.wanted
+		for i := list.next(0); grown && i < len(index); i = list.next(i + 1) {
 			id := f.offered[i]
 			state := s.Globals[id].State
-			if state != Undefined && state != Common {
+			if defined[i] || state != Undefined && state != Common {
+				defined[i] = defined[i] || state >= Shared
 				continue
 			}
 			member := s.openMember(f, index[i].Member)
@@ -47,7 +52,7 @@ func (s *scanner) searchArchive(f *File) {
 			list.add(member.Globals)
 			pulled = true
 		}
-		if !pulled {
+		if grown = s.wanted != before; !pulled {
 			s.step(record.LeaveArchive, f, None, None, round)
 		}
 	}

@@ -131,7 +131,9 @@ func (s *scanner) refer(id SymbolID, m *mention, rule record.Rule) {
 		s.Journal.change(id, sym.State, m.state)
 		sym.State, sym.File, sym.Index = m.state, m.file.id(), uint32(m.index)
 		sym.Type = uint8(m.raw.Type())
-		s.wanted++
+		if m.state == Undefined {
+			s.wanted++
+		}
 	}
 }
 

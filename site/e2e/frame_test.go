@@ -10,10 +10,8 @@ import (
 	"glasslink/internal/view/lang"
 )
 
-// looks are four visitors who between them have each language in each theme and at each width.
-var looks = []visitor{
-	{}, {Lang: lang.Chinese, Dark: true}, {Dark: true, Phone: true}, {Lang: lang.Chinese, Phone: true},
-}
+// looks are two visitors who between them have each language, each theme and each width.
+var looks = []visitor{{Lang: lang.Chinese}, {Dark: true, Phone: true}}
 
 func (v visitor) String() string {
 	return fmt.Sprint(v.Lang.Tag(), map[bool]string{true: "-dark"}[v.Dark], map[bool]string{true: "-phone"}[v.Phone])

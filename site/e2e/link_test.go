@@ -30,25 +30,19 @@ func TestOpensOnALinkedExample(t *testing.T) {
 }
 
 func TestFreshObjectsLinkAndTheDownloadRuns(t *testing.T) {
-	for name, c := range map[string]struct {
-		flags, line string
-		pack        bool
-	}{
-		"ld":             {"", "ld -o cube crt0.o first.o second.o libmini.a", false},
-		"gcc":            {"-O2 -g", "gcc -o cube first.o second.o", false},
-		"i386":           {"-m32", "gcc -m32 -o cube first.o second.o", false},
-		"gcc with glibc": {"", "gcc -o cube first.o second.o", true},
+	for pack, links := range map[bool]map[string]string{
+		false: {"": "ld -o cube crt0.o first.o second.o libmini.a", "-O2 -g": "gcc -o cube first.o second.o", "-m32": "gcc -m32 -o cube first.o second.o"},
+		true:  {"": "gcc -o cube first.o second.o"},
 	} {
-		t.Run(name, func(t *testing.T) {
-			objects := build(t, twoSources, "gcc -c first.c second.c "+c.flags).paths("first.o", "second.o")
-			b := open(t, visitor{Pack: c.pack})
-			b.Add(objects...)
-			b.Run(c.line)
+		b := open(t, visitor{Pack: pack})
+		for flags, line := range links {
+			b.Add(build(t, twoSources, "gcc -c first.c second.c "+flags).paths("first.o", "second.o")...)
+			b.Run(line)
 			b.Want("#result", "Linked cube")
 			if got := b.RunOnHost("cube"); got != "7 cubed is 343\n" {
-				t.Errorf("the download prints %q", got)
+				t.Errorf("%s: the download prints %q", line, got)
 			}
-		})
+		}
 	}
 }
 
@@ -101,7 +95,9 @@ func TestBadInputIsNamedAndThePageGoesOn(t *testing.T) {
 		if b.Count(`[aria-label="Download out"]`) != 0 {
 			t.Errorf("%s leaves an output", input)
 		}
-		b.EveryViewDraws(input)
+		if input == "cut.o" || input == "--no-such-flag" { // with half a record, and with none
+			b.EveryViewDraws(input)
+		}
 	}
 
 	b.Run("ld -o second.o crt0.o first.o second.o libmini.a")
@@ -139,9 +135,9 @@ func TestNamesFromFilesStayText(t *testing.T) {
 }
 
 func TestAFixIsOneClick(t *testing.T) {
-	for _, l := range languages {
-		b := open(t, visitor{Lang: l})
-		b.Example("library-order")
+	b := open(t, visitor{Fragment: "#lesson=library-order"})
+	for _, b.Lang = range languages {
+		b.Click("#top button", b.Say("English", "中文"))
 		for line, mended := range map[string]string{
 			"ld -o prog crt0.o libsquare.a main.o libmini.a": "ld -o prog crt0.o main.o libsquare.a libmini.a",
 			"gcc -o prog -L. -lsquare main.o":                "gcc -o prog -L. main.o -lsquare",

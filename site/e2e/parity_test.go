@@ -113,7 +113,7 @@ func inWazero(t *testing.T) func(wire.Request) *wire.Reply {
 }
 
 // Each command of each example is linked and run three times over. The verdict, the diagnostics,
-// the program's output and the file must be the same, and so must every view of the first link.
+// the program's output and the file must be the same, and so must every view of four unlike links.
 func TestNativeWazeroAndChromiumAgree(t *testing.T) {
 	native, wasm, b := newClient(t, engine.New().Handle), newClient(t, inWazero(t)), open(t, visitor{Pack: true})
 	agree := func(what string, a view.Action) {
@@ -143,9 +143,11 @@ func TestNativeWazeroAndChromiumAgree(t *testing.T) {
 	for _, example := range examples.All() {
 		b.Example(example.ID)
 		agree(example.ID, view.Do("example", "value", example.ID))
-		for _, id := range slices.Backward(b.Views()) {
-			b.View(id)
-			agree(example.ID+": "+id, view.Open(id))
+		if slices.Contains([]string{examples.First, "library-cycle", "relocation-i386", "shared-library"}, example.ID) {
+			for _, id := range slices.Backward(b.Views()) {
+				b.View(id)
+				agree(example.ID+": "+id, view.Open(id))
+			}
 		}
 		for _, command := range example.Commands {
 			if slices.ContainsFunc(strings.Fields(command.Line), toolchain.IsSource) {

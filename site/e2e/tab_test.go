@@ -211,7 +211,7 @@ func eval[T any](b *tab, script string, args ...any) T {
 // Until waits for a condition, written as for eval.
 func (b *tab) Until(condition string, args ...any) {
 	b.t.Helper()
-	for start := time.Now(); !eval[bool](b, "Boolean("+condition+")", args...); time.Sleep(10 * time.Millisecond) {
+	for start := time.Now(); !eval[bool](b, "Boolean("+condition+")", args...); time.Sleep(min(5*time.Millisecond+time.Since(start)/8, time.Second/4)) {
 		if time.Since(start) > patience {
 			b.t.Fatalf("never true: %s %v\nThe page reads:\n%s", condition, args, b.Text("body"))
 		}

@@ -164,7 +164,9 @@ func (b *builder) wasm(goos, program string, flags ...string) []byte {
 	file := filepath.Join(b.root, "build", path.Base(program)+".wasm")
 	args := append([]string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", file}, flags...)
 	b.goTool(goos, append(args, program)...)
-	return b.read(file)
+	joined, err := joinSegments(b.read(file))
+	b.fail(err)
+	return joined
 }
 
 // script bundles a file of site/src as a classic script.

@@ -45,9 +45,15 @@ func TestExamples(t *testing.T) {
 				continue
 			}
 		}
-		for _, c := range example.Commands {
+		for i, c := range example.Commands {
 			lines++
-			tryExample(t, w.Copy(), example, c)
+			fresh := w.Copy()
+			fresh.OnExec = func(program string, _ []string) {
+				if i == 0 && strings.Contains(program, "/cc1") {
+					t.Errorf("%s opens with a compile, so it may fetch the compiler", example.ID)
+				}
+			}
+			tryExample(t, fresh, example, c)
 		}
 	}
 	t.Logf("%d lines, with %s", lines, pack.Compiler)

@@ -72,6 +72,9 @@ func (c *client) fetch(address string) wire.File {
 	return wire.File{Name: address, Data: data}
 }
 
+// compiledOnce spares each test after the first the compiling of the engine.
+var compiledOnce = wazero.NewCompilationCache()
+
 // inWazero starts the very engine.wasm that the site ships.
 func inWazero(t *testing.T) func(wire.Request) *wire.Reply {
 	check := func(err error) {
@@ -86,10 +89,12 @@ func inWazero(t *testing.T) func(wire.Request) *wire.Reply {
 	program, err := os.ReadFile(shipped[0])
 	check(err)
 	ctx := t.Context()
-	runtime := wazero.NewRuntime(ctx)
+	runtime := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithCompilationCache(compiledOnce))
 	t.Cleanup(func() { check(runtime.Close(ctx)) })
 	wasi_snapshot_preview1.MustInstantiate(ctx, runtime)
-	module, err := runtime.InstantiateWithConfig(ctx, program,
+	compiled, err := runtime.CompileModule(ctx, program)
+	check(err)
+	module, err := runtime.InstantiateModule(ctx, compiled,
 		wazero.NewModuleConfig().WithStartFunctions("_initialize").WithStderr(os.Stderr).WithSysWalltime().WithSysNanotime())
 	check(err)
 	call := func(export string, args ...uint64) uint32 {

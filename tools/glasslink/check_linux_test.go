@@ -16,7 +16,7 @@ import (
 // byHand is the script that a teacher would otherwise write. It trusts the students' code, and
 // checks no sections.
 const byHand = `for s in class/*; do for p in 1 2 3 4 5 6; do
-	ld -o prog crt0.o main.o $s/phase$p*.o $([ $p = 3 ] && echo phase3.o) libmini.a && [ "$(./prog ${s#*/})" = ${s#*/} ] && echo ,100,
+	ld -o prog crt0.o main.o $s/phase$p*.o libmini.a && [ "$(./prog ${s#*/})" = ${s#*/} ] && echo ,100,
 done; done`
 
 // BenchmarkCheck marks classes of solved six-phase labs, each student with files of their own.
@@ -51,6 +51,7 @@ func BenchmarkCheck(b *testing.B) {
 		for ; students < size; students++ {
 			number := strconv.Itoa(20240000 + students)
 			work := homeworktest.LabWork(x, number)
+			work["phase3.o"] = x.For(homework.Student{Number: number}).Files()["phase3.o"]
 			delete(work, homework.AnswersName) // the folder's name gives the number
 			work.Write(b, filepath.Join(dir, "class", number))
 		}

@@ -19,6 +19,7 @@ type inputs struct {
 	*record.Record
 	fileNamed map[string]record.FileID
 	globals   map[string]*record.Symbol
+	asked     int // of globals
 	objects   map[record.FileID]*object.File
 	debug     map[record.FileID]*debugInfo
 	sources   map[record.FileID]string
@@ -41,7 +42,14 @@ func newInputs(rec *record.Record) *inputs {
 
 // global gives the record of a name, which is empty if no file mentioned it.
 func (in *inputs) global(name string) *record.Symbol {
-	if in.globals == nil {
+	const worthIndexing = 8 // questions; a large link with one warning asks fewer
+	if in.asked++; in.asked < worthIndexing {
+		for i := range in.Symbols {
+			if s := &in.Symbols[i]; s.Name == name && !s.Local {
+				return s
+			}
+		}
+	} else if in.globals == nil {
 		in.globals = map[string]*record.Symbol{}
 		for i := range in.Symbols {
 			if s := &in.Symbols[i]; !s.Local {

@@ -97,7 +97,7 @@ func (s *scanner) openMember(archive *File, i int) *File {
 	if archive.members[i] != nil {
 		return archive.members[i]
 	}
-	f := s.register(archive.DescribeMember(i))
+	f := s.register(new(archive.DescribeMember(i)))
 	archive.members[i] = f
 	if archive.Archive.Thin {
 		var err error
@@ -121,7 +121,7 @@ func (s *scanner) openMember(archive *File, i int) *File {
 }
 
 // DescribeMember makes a File for an archive's member, without reading it.
-func (f *File) DescribeMember(i int) *File {
+func (f *File) DescribeMember(i int) File {
 	m := f.Archive.Members[i]
 	name := f.Name + "(" + m.Name + ")"
 	if f.Archive.Thin { // its members are files of their own
@@ -130,7 +130,7 @@ func (f *File) DescribeMember(i int) *File {
 			name = dir + name
 		}
 	}
-	return &File{Kind: record.MemberFile, Name: name, Path: f.Path, Parent: f, Member: i, Data: m.Data, Arg: f.Arg}
+	return File{Kind: record.MemberFile, Name: name, Path: f.Path, Parent: f, Member: i, Data: m.Data, Arg: f.Arg}
 }
 
 // OpenedMember gives an archive's member if the scan read it, or nil.

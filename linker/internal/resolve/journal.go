@@ -1,7 +1,7 @@
 package resolve
 
 import (
-	"debug/elf"
+	"slices"
 
 	"glasslink/linker/record"
 )
@@ -9,16 +9,26 @@ import (
 // Journal is the scan's own account of what it did, written as it does it.
 // Its symbols and sections have this package's IDs, which the finished record renumbers.
 type Journal struct {
-	Steps    []record.Step
-	mentions [][]record.Mention // by SymbolID
+	Steps []record.Step
+	Notes [][]Note // in the order of the scan; in pages, so that none is ever moved
+
+	changes []record.Change // the page that holds the last step's
 }
 
-// Mentions gives what each file said of a name, in the order of the scan.
-func (j *Journal) Mentions(id SymbolID) []record.Mention {
-	if int(id) < len(j.mentions) {
-		return j.mentions[id]
-	}
-	return nil
+const notesInPage = 1024
+
+// Note is one file's mention of a name, and what that did to it. The scan cannot be spread over
+// processors, so it jots down little, and the record spells it out afterwards.
+type Note struct {
+	Symbol      SymbolID
+	File        FileID
+	Section     SectionID
+	Index, Step int32
+	State       State
+	Type        uint8
+	Won         bool
+	Value, Size uint64
+	Rule        record.Rule
 }
 
 var recordStates = [...]record.State{
@@ -47,39 +57,31 @@ func (f *File) id() FileID {
 }
 
 func (j *Journal) change(id SymbolID, from, to State) {
-	if j != nil && from != to {
-		step := &j.Steps[len(j.Steps)-1]
-		step.Changes = append(step.Changes, record.Change{Symbol: record.SymbolID(id), From: from.Recorded(), To: to.Recorded()})
+	if j == nil || from == to {
+		return
 	}
+	step := &j.Steps[len(j.Steps)-1]
+	if len(j.changes) == cap(j.changes) {
+		j.changes = append(make([]record.Change, 0, max(notesInPage, 2*len(step.Changes))), step.Changes...)
+	}
+	j.changes = append(j.changes, record.Change{Symbol: record.SymbolID(id), From: from.Recorded(), To: to.Recorded()})
+	step.Changes = slices.Clip(j.changes[len(j.changes)-len(step.Changes)-1:])
 }
 
 func (j *Journal) mention(id SymbolID, m *mention, rule record.Rule, won bool) {
 	if j == nil {
 		return
 	}
-	entry := record.Mention{
-		File: record.FileID(m.file.id()), Index: m.index, Step: len(j.Steps) - 1, State: m.state.Recorded(),
-		Type: elf.SymType(m.raw.Type()), Section: record.None, Value: m.raw.Value, Size: m.raw.Size,
-		Rule: rule, Won: won, Against: record.None,
+	note := Note{
+		Symbol: id, File: m.file.id(), Section: None, Index: int32(m.index), Step: int32(len(j.Steps) - 1),
+		State: m.state, Type: uint8(m.raw.Type()), Won: won, Value: m.raw.Value, Size: m.raw.Size, Rule: rule,
 	}
 	if m.fromObject() && m.raw.InSection() {
-		entry.Section = record.SectionID(m.file.SectionID(int(m.raw.Section)))
+		note.Section = m.file.SectionID(int(m.raw.Section))
 	}
-	if rule != record.Reference {
-		entry.Against = Winner(j.Mentions(id))
+	last := len(j.Notes) - 1
+	if last < 0 || len(j.Notes[last]) == notesInPage {
+		j.Notes, last = append(j.Notes, make([]Note, 0, notesInPage)), last+1
 	}
-	for len(j.mentions) <= int(id) {
-		j.mentions = append(j.mentions, nil)
-	}
-	j.mentions[id] = append(j.mentions[id], entry)
-}
-
-// Winner gives the index of the definition that stands after some mentions, or record.None.
-func Winner(mentions []record.Mention) int {
-	for i := len(mentions) - 1; i >= 0; i-- {
-		if mentions[i].Won {
-			return i
-		}
-	}
-	return record.None
+	j.Notes[last] = append(j.Notes[last], note)
 }

@@ -53,12 +53,22 @@ func (t *teller) tellMembers(archive *resolve.File) {
 		if opened := archive.OpenedMember(i); opened != nil {
 			ids[i] = int(opened.ID)
 		} else {
-			ids[i], t.Files = len(t.Files), append(t.Files, t.describeFile(archive.DescribeMember(i)))
+			unread := archive.DescribeMember(i)
+			ids[i], t.Files = len(t.Files), append(t.Files, t.describeFile(&unread))
 		}
 	}
-	for _, entry := range archive.Archive.Index {
-		member := &t.Files[ids[entry.Member]]
-		member.Offers = append(member.Offers, entry.Name)
+	// An index lists each member's names together, so they can share one slice.
+	index := archive.Archive.Index
+	names := make([]string, len(index))
+	for start, end := 0, 0; start < len(index); start = end {
+		for ; end < len(index) && index[end].Member == index[start].Member; end++ {
+			names[end] = index[end].Name
+		}
+		if member := &t.Files[ids[index[start].Member]]; member.Offers == nil {
+			member.Offers = names[start:end:end]
+		} else {
+			member.Offers = append(member.Offers, names[start:end]...)
+		}
 	}
 }
 

@@ -18,7 +18,6 @@ var fates = [...]record.Fate{
 
 func (t *teller) tellSections() {
 	p := t.Program
-	t.numberSections()
 	t.Sections = make([]record.Section, len(t.sources))
 	parallel.For(len(p.Objects), func(n int) {
 		f := p.Objects[n]
@@ -42,6 +41,11 @@ func (t *teller) tellSections() {
 }
 
 func (t *teller) numberSections() {
+	total := t.Program.NumSections
+	if t.Image != nil {
+		total = t.Tables.NumSections()
+	}
+	t.sectionIDs, t.sources = make([]record.SectionID, 0, total), make([]resolve.SectionID, 0, total)
 	add := func(listed bool) {
 		if !listed {
 			t.sectionIDs = append(t.sectionIDs, record.None)
@@ -59,10 +63,8 @@ func (t *teller) numberSections() {
 			}
 		}
 	}
-	if t.Image != nil {
-		for id := t.Program.NumSections; id < t.Tables.NumSections(); id++ {
-			add(t.Layout.OutputOf(resolve.SectionID(id)) != nil)
-		}
+	for id := t.Program.NumSections; id < total; id++ {
+		add(t.Layout.OutputOf(resolve.SectionID(id)) != nil)
 	}
 }
 

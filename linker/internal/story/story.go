@@ -7,6 +7,7 @@ package story
 import (
 	"glasslink/linker/internal/image"
 	"glasslink/linker/internal/layout"
+	"glasslink/linker/internal/parallel"
 	"glasslink/linker/internal/resolve"
 	"glasslink/linker/internal/sections"
 	"glasslink/linker/internal/tables"
@@ -44,13 +45,16 @@ func Tell(link Link) *record.Record {
 	case p.Complete:
 		t.Reached = record.Resolved
 	}
-	t.tellSections()
-	t.tellSymbols()
-	t.tellSteps()
-	t.tellFiles()
-	if link.Image != nil {
-		t.tellLayout()
-	}
+	var symbols record.SymbolID
+	parallel.Do(t.numberSections, func() { symbols = t.numberSymbols() })
+	parallel.Do(func() { t.tellSymbols(symbols) }, func() {
+		t.tellSteps()
+		t.tellFiles()
+		t.tellSections()
+		if link.Image != nil {
+			t.tellLayout()
+		}
+	})
 	t.Relocations = t.relocations
 	return t.Record
 }

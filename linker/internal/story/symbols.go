@@ -11,10 +11,10 @@ import (
 	"glasslink/linker/record"
 )
 
-func (t *teller) tellSymbols() {
+func (t *teller) tellSymbols(count record.SymbolID) {
 	p := t.Program
-	count := t.numberSymbols()
 	t.Symbols = make([]record.Symbol, count)
+	t.tellMentions()
 	parallel.Chunks(len(p.Globals), func(i int) {
 		if id := t.symbolIDs[i]; id != record.None {
 			t.describeGlobal(resolve.SymbolID(i), &t.Symbols[id])
@@ -63,16 +63,12 @@ func (t *teller) describeGlobal(id resolve.SymbolID, s *record.Symbol) {
 	p := t.Program
 	sym := &p.Globals[id]
 	*s = record.Symbol{
-		Name: sym.Name, State: sym.State.Recorded(), Mentions: p.Journal.Mentions(id), Winner: record.None,
+		Name: sym.Name, State: sym.State.Recorded(), Mentions: s.Mentions, Winner: record.None,
 		Type: elf.SymType(sym.Type), Visibility: elf.SymVis(sym.Visibility), Size: p.Size(id), Section: record.None,
 		Version: p.ImportedVersion(id), Preempted: sym.Is(resolve.Preemptible),
 	}
-	for i := range s.Mentions {
-		s.Mentions[i].Section = t.sectionID(resolve.SectionID(s.Mentions[i].Section))
-	}
-	if sym.State >= resolve.Shared {
-		s.Winner = resolve.Winner(s.Mentions)
-		s.Section = s.Mentions[s.Winner].Section
+	if winner := contest(s.Mentions); sym.State >= resolve.Shared {
+		s.Winner, s.Section = winner, s.Mentions[winner].Section
 	}
 	if d := p.Definition(id); d != nil {
 		s.Absolute = d.Value != nil && d.Base == resolve.None

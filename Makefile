@@ -10,9 +10,12 @@
 
 PORT ?= 8080
 export CGO_ENABLED = 0
+# The site and the releases are built with -trimpath. With it everywhere, each package is compiled once.
+export GOFLAGS += -trimpath
 NPM = node_modules/.package-lock.json
 WASM_ENGINE = GOOS=wasip1 GOARCH=wasm
 WASM_PAGE = GOOS=js GOARCH=wasm
+IN_HASTE = -gcflags='all=-N -l -dwarf=false' -ldflags='-s -w'
 
 .PHONY: run dist release cloudflare build/site test bench lint system-packages screenshot clean
 .NOTPARALLEL:
@@ -48,8 +51,9 @@ cloudflare: $(NPM)
 	go run ./tools/cloudflare build/cloudflare
 
 # -count=1, because go's test cache cannot see the compilers and browser that tests run.
-test: system-packages lint
-	go test -count=1 -timeout 30m ./...
+# The browser's tests start first, since they take longest. dist checks the one-file playground's size.
+test: system-packages lint dist
+	go test -count=1 -vet=off -timeout 30m ./site/e2e ./...
 
 # One package at a time, so that nothing else runs while one is timed.
 bench: $(NPM)
@@ -63,10 +67,11 @@ lint: $(NPM)
 	go build -o build/staticcheck honnef.co/go/tools/cmd/staticcheck
 	build/staticcheck ./...
 	$(WASM_ENGINE) go vet ./wasm/engine
+	$(WASM_ENGINE) build/staticcheck ./wasm/engine
 	$(WASM_PAGE) go vet ./wasm/page/...
 	$(WASM_PAGE) build/staticcheck ./wasm/page/...
-	GOOS=darwin GOARCH=arm64 go build -o build/glasslink-darwin ./tools/glasslink
-	GOOS=windows GOARCH=amd64 go build -o build/glasslink.exe ./tools/glasslink
+	GOOS=darwin GOARCH=arm64 go build $(IN_HASTE) -o build/glasslink-darwin ./tools/glasslink
+	GOOS=windows GOARCH=amd64 go build $(IN_HASTE) -o build/glasslink.exe ./tools/glasslink
 	npx tsc -p site
 	npx biome ci --error-on-warnings
 

@@ -127,9 +127,12 @@ func (e *Engine) arrive(a view.Action, f wire.File) {
 		return
 	}
 	if _, lesson := e.addLessons(files); lesson != "" {
-		e.openAdded(lesson)
 		keys.Set("lesson", lesson)
-		e.visit(keys)
+		e.keepingNotices(func() {
+			if e.visit(keys); !keys.Has("step") && !keys.Has("view") && len(e.steps()) > 0 {
+				e.openLesson(e.desk.example.ID, max(e.desk.step, 1))
+			}
+		})
 		return
 	}
 	s := share.Snapshot{Files: map[string][]byte{}}

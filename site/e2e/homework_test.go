@@ -272,7 +272,7 @@ func testBundledExercise(t *testing.T, glasslink string) {
 }
 
 func TestAnEmbeddedExerciseIsMarked(t *testing.T) {
-	b := open(t, visitor{Fragment: "#embed&lesson=exercise-predict-two-types&panes=exercise"})
+	b := open(t, visitor{Fragment: "#embed&lesson=exercise-predict-two-types&panes=exercise"}).Started()
 	b.Answer("1", "-1 20")
 	b.Keys(kb.Enter)
 	b.Want(".hint", "How many bytes is that")

@@ -1,13 +1,17 @@
 package e2e
 
 import (
+	"net/http"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"glasslink/internal/handout"
 	"glasslink/internal/view/lang"
+	"glasslink/internal/workspace"
 )
 
 // onANetwork gives an address as a classroom would have it: plain HTTP, and not loopback.
@@ -86,4 +90,26 @@ func TestWhatIsTooLargeForALinkGoesAsAFile(t *testing.T) {
 	b.Want("#files", "noise")
 	b.Click("#files button", "从列表中移除")
 	b.WantNo("#example", "分享")
+}
+
+func TestAnAddressOpensALessonThatLiesBesideTheSite(t *testing.T) {
+	host := build(t, map[string]string{"hello.c": "int puts(const char *);\nint main(void) { puts(\"week seven\"); }\n"}, "gcc -c hello.c")
+	object, err := os.ReadFile(host.paths("hello.o")[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	zipped, err := handout.Zip([]workspace.File{{Name: "week7/hello.o", Data: object}, {Name: "week7/example.toml", Data: []byte(
+		"version = 1\nruntime = 64\ntitle.en = \"Our week seven\"\nintro.en = \"Ours.\"\n[[command]]\nline = \"ld -o ours crt0.o hello.o libmini.a\"\n")}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	b := open(t, visitor{Fragment: "#open=week7.zip&view=layout", Host: func(site http.Handler) http.Handler {
+		files := http.NewServeMux()
+		files.Handle("/", site)
+		files.HandleFunc("/week7.zip", func(w http.ResponseWriter, _ *http.Request) { w.Write(zipped) })
+		return files
+	}})
+	b.Until(`document.querySelector("#view-layout")`)
+	b.Want("#example :checked", "Our week seven")
+	b.Want("#result", "Linked ours")
 }

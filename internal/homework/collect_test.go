@@ -132,6 +132,7 @@ func TestRosters(t *testing.T) {
 		"计算机系统基础, 2024 秋;;\r\n;;\r\n序号;姓 名;学号\r\n1;张三;'0012\r\n;;\r\n2; Ada  King ;Ｕ２０２４\r\n",
 		"sep=;\nStudent ID;Full Name\n=\"0012\";\"张三\"\nU2024;Ada King\n",
 		"First Name\tLast Name\tID\tSID\n张三\t\t1\t0012\nAda\tKing\t2\tU2024\n",
+		"number,name\n0012\x00,张三\x00\x00\nU2024,Ada King",
 		"学号，姓名\r0012，张三\rU2024，Ada King\r",
 	} {
 		if got, err := homework.ReadRoster("r.csv", text); !slices.Equal(got, want) {

@@ -32,7 +32,7 @@ func (r rosterRow) cell(i int) string {
 	if i < 0 || i >= len(r.cells) {
 		return ""
 	}
-	return strings.Join(strings.Fields(r.cells[i]), " ")
+	return oneLine(r.cells[i])
 }
 
 // column gives the index of the first of some heads that the row has, or -1.

@@ -64,9 +64,14 @@ var reservedKeys = []string{"name", "number", "version"}
 
 var keyWords = map[string]string{"姓名": "name", "学号": "number"}
 
+// oneLine leaves one space between words. A NUL, which some exports pad with, counts as a space.
+func oneLine(text string) string {
+	return strings.Join(strings.Fields(strings.ReplaceAll(text, "\x00", " ")), " ")
+}
+
 // Set stores an answer, or the student's name or number.
 func (s *Submission) Set(key, text string) {
-	text = strings.Join(strings.Fields(text), " ")
+	text = oneLine(text)
 	switch key = squeeze(key); {
 	case key == "name" || keyWords[key] == "name":
 		s.Name = shorten(strings.Trim(text, `"“”`), maxIdentity)

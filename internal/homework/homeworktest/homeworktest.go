@@ -6,9 +6,9 @@ import (
 	"encoding/hex"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -17,11 +17,17 @@ import (
 	"glasslink/internal/homework"
 )
 
+// exercisesDir is found at the start, since a test may leave the checkout.
+var exercisesDir = func() string {
+	dir, err := exec.Command("go", "list", "-f", "{{.Dir}}", "-find", "glasslink/examples/exercises").Output()
+	if err != nil {
+		panic(err)
+	}
+	return strings.TrimSpace(string(dir))
+}()
+
 // Dir is a built-in exercise's folder in the checkout.
-func Dir(id string) string {
-	_, here, _, _ := runtime.Caller(0)
-	return filepath.Join(here, "../../../../examples/exercises", id)
-}
+func Dir(id string) string { return filepath.Join(exercisesDir, id) }
 
 // Open reads a built-in exercise.
 func Open(t testing.TB, id string) *homework.Exercise {

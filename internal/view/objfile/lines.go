@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"compress/zlib"
-	"debug/dwarf"
 	"debug/elf"
 	"io"
 	"slices"
 	"sort"
+
+	"glasslink/linker/debuginfo"
 )
 
 // Line is a place in a source file.
@@ -63,41 +64,13 @@ func (f *File) sectionBases() []uint64 {
 	return bases
 }
 
-// read keeps the rows that come before any damage: code is still worth showing without its lines.
 func (t *lineTable) read(f *File) {
-	if f.SectionNamed(".debug_line") == nil {
-		return
+	for _, row := range debuginfo.Read(func(name string) []byte { return f.debugSection(name, t.bases) }).Rows {
+		t.rows = append(t.rows, lineRow{row.Address, Line{row.File, row.Line}})
 	}
-	defer func() {
-		_ = recover() // debug/dwarf documents that it may panic on damaged input
-		slices.SortStableFunc(t.rows, func(a, b lineRow) int {
-			return cmp.Or(cmp.Compare(a.address, b.address), cmp.Compare(min(a.line.Number, 1), min(b.line.Number, 1)))
-		})
-	}()
-	get := func(name string) []byte { return f.debugSection(".debug_"+name, t.bases) }
-	lines := get("line")
-	data, err := dwarf.New(get("abbrev"), nil, nil, get("info"), lines, nil, nil, get("str"))
-	if err != nil {
-		return
-	}
-	for _, name := range []string{"line_str", "str_offsets", "addr", "rnglists"} {
-		_ = data.AddSection(".debug_"+name, get(name)) // it only stores the slice
-	}
-	// Each row takes a byte at least, unless damaged units share one program.
-	for units := data.Reader(); len(t.rows) <= len(lines); units.SkipChildren() {
-		unit, err := units.Next()
-		if unit == nil || err != nil {
-			return
-		}
-		reader, _ := data.LineReader(unit)
-		for entry := (dwarf.LineEntry{}); reader != nil && reader.Next(&entry) == nil; {
-			row := lineRow{address: entry.Address}
-			if !entry.EndSequence && entry.File != nil {
-				row.line = Line{entry.File.Name, entry.Line}
-			}
-			t.rows = append(t.rows, row)
-		}
-	}
+	slices.SortStableFunc(t.rows, func(a, b lineRow) int {
+		return cmp.Or(cmp.Compare(a.address, b.address), cmp.Compare(min(a.line.Number, 1), min(b.line.Number, 1)))
+	})
 }
 
 // debugSection is a section's contents, expanded and, in an object, relocated.

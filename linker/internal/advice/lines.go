@@ -1,13 +1,13 @@
 package advice
 
 import (
-	"debug/dwarf"
 	"debug/elf"
 	"encoding/binary"
 	"path"
 	"slices"
 	"strings"
 
+	"glasslink/linker/debuginfo"
 	"glasslink/linker/diag"
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/input/object"
@@ -71,84 +71,21 @@ func (in *inputs) debugInfo(id record.FileID) *debugInfo {
 }
 
 func (info *debugInfo) read(r debugReader) {
-	// debug/dwarf is not hardened against damaged input. An error is still worth showing without its line.
-	defer func() { _ = recover() }()
-	if r.named[".debug_line"] == 0 {
-		return
+	table := debuginfo.Read(r.section)
+	for name, place := range table.Definitions {
+		info.definitions[name] = asTyped(place)
 	}
-	data, err := dwarf.New(r.section("abbrev"), nil, nil, r.section("info"), r.section("line"), nil, nil, r.section("str"))
-	if err != nil {
-		return
-	}
-	for _, name := range []string{"line_str", "str_offsets", "addr", "rnglists"} {
-		_ = data.AddSection(".debug_"+name, r.section(name)) // it cannot fail for these
-	}
-
-	var files []*dwarf.LineFile
-	var folder string
-	for entries := data.Reader(); ; {
-		entry, err := entries.Next()
-		if entry == nil || err != nil {
-			return
-		}
-		switch entry.Tag {
-		case dwarf.TagCompileUnit:
-			folder, _ = entry.Val(dwarf.AttrCompDir).(string)
-			if lines, _ := data.LineReader(entry); lines != nil {
-				info.readLines(lines, r, folder)
-				files = lines.Files()
-			}
-		case dwarf.TagVariable, dwarf.TagSubprogram:
-			if name, file, line := definition(data, entry); name != "" && file < len(files) && files[file] != nil {
-				info.definitions[name] = sourceLine{asTyped(files[file].Name, folder), line}
-			}
-			entries.SkipChildren()
+	for i, row := range table.Rows {
+		if row.File != "" && i+1 < len(table.Rows) {
+			section, start := r.locate(row.Address)
+			info.code[section] = append(info.code[section], codeRange{start, start + table.Rows[i+1].Address - row.Address, asTyped(row.Place)})
 		}
 	}
-}
-
-func (info *debugInfo) readLines(lines *dwarf.LineReader, r debugReader, folder string) {
-	previous := dwarf.LineEntry{EndSequence: true}
-	for row := (dwarf.LineEntry{}); lines.Next(&row) == nil; previous = row {
-		if !previous.EndSequence && previous.File != nil {
-			section, start := r.locate(previous.Address)
-			at := sourceLine{asTyped(previous.File.Name, folder), previous.Line}
-			info.code[section] = append(info.code[section], codeRange{start, start + row.Address - previous.Address, at})
-		}
-	}
-}
-
-// definition gives the symbol that an entry defines, or "", and where the source defines it.
-func definition(data *dwarf.Data, entry *dwarf.Entry) (symbol string, file, line int) {
-	if entry.Val(dwarf.AttrDeclaration) != nil {
-		return "", 0, 0
-	}
-	// A definition repeats nothing that its earlier declaration has said.
-	declaration := entry
-	if offset, ok := entry.Val(dwarf.AttrSpecification).(dwarf.Offset); ok {
-		reader := data.Reader()
-		reader.Seek(offset)
-		if found, _ := reader.Next(); found != nil {
-			declaration = found
-		}
-	}
-	value := func(attribute dwarf.Attr) any {
-		if v := entry.Val(attribute); v != nil {
-			return v
-		}
-		return declaration.Val(attribute)
-	}
-	if symbol, _ = value(dwarf.AttrLinkageName).(string); symbol == "" {
-		symbol, _ = value(dwarf.AttrName).(string)
-	}
-	fileNumber, _ := value(dwarf.AttrDeclFile).(int64)
-	lineNumber, _ := value(dwarf.AttrDeclLine).(int64)
-	return symbol, int(fileNumber), int(lineNumber)
 }
 
 // asTyped gives a source's path from the folder that it was compiled in.
-func asTyped(file, folder string) string {
-	return strings.TrimPrefix(path.Clean(file), path.Clean(folder)+"/")
+func asTyped(p debuginfo.Place) sourceLine {
+	return sourceLine{strings.TrimPrefix(path.Clean(p.File), path.Clean(p.Folder)+"/"), p.Line}
 }
 
 // A debugReader links an object's debug sections by themselves. All its sections start at 0, so
@@ -180,9 +117,9 @@ func (r debugReader) locate(address uint64) (section string, offset uint64) {
 	return "", 0
 }
 
-// section gives .debug_NAME with its addresses and offsets filled in.
+// section gives a debug section with its addresses and offsets filled in.
 func (r debugReader) section(name string) []byte {
-	index := r.named[".debug_"+name]
+	index := r.named[name]
 	data, relocs := slices.Clone(r.Contents(index)), r.Relocs(index)
 	for i := range relocs.Count {
 		reloc := relocs.At(i)

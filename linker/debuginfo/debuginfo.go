@@ -1,0 +1,110 @@
+// Package debuginfo reads from DWARF which source lines made the code and the definitions.
+//
+// debug/dwarf trusts its input: damage can make it panic, go round for ever or ask for gigabytes.
+// Read guards against those, and gives what came before the damage.
+package debuginfo
+
+import "debug/dwarf"
+
+// Place is a line of a source file.
+type Place struct {
+	Folder string // where it was compiled
+	File   string
+	Line   int
+}
+
+// Row says that the code from Address on was made from Place. The zero Place ends a run of code.
+type Row struct {
+	Address uint64
+	Place
+}
+
+// Table is what Read found.
+type Table struct {
+	Rows        []Row            // in the file's order
+	Definitions map[string]Place // of functions and variables, by symbol
+}
+
+// Read takes a function that gives a section such as ".debug_line", unpacked and relocated, or nil.
+func Read(section func(name string) []byte) (table Table) {
+	defer func() { _ = recover() }()
+	table.Definitions = map[string]Place{}
+	programs := linePrograms{section: section(".debug_line")}
+	if len(programs.section) == 0 {
+		return table
+	}
+	info := section(".debug_info")
+	data, err := dwarf.New(section(".debug_abbrev"), nil, nil, info, programs.section, nil, nil, section(".debug_str"))
+	if err != nil {
+		return table
+	}
+	for _, name := range []string{".debug_line_str", ".debug_str_offsets", ".debug_addr", ".debug_rnglists"} {
+		_ = data.AddSection(name, section(name)) // it only stores the slice
+	}
+
+	var files []*dwarf.LineFile
+	var folder string
+	entries := data.Reader()
+	// An entry takes a byte at least. A unit that ends inside a number reads as endless empty ones.
+	for range len(info) {
+		entry, err := entries.Next()
+		if entry == nil || err != nil {
+			break
+		}
+		switch entry.Tag {
+		case dwarf.TagCompileUnit, dwarf.TagSkeletonUnit:
+			folder, _ = entry.Val(dwarf.AttrCompDir).(string)
+			if files = nil; !programs.admit(entry, entries.ByteOrder()) {
+				continue
+			}
+			if lines, _ := data.LineReader(entry); lines != nil {
+				table.addRows(lines, folder)
+				files = lines.Files()
+			}
+		case dwarf.TagVariable, dwarf.TagSubprogram:
+			if name, file, line := definition(data, entry); name != "" && file < uint64(len(files)) && files[file] != nil {
+				table.Definitions[name] = Place{folder, files[file].Name, line}
+			}
+			entries.SkipChildren()
+		}
+	}
+	return table
+}
+
+func (t *Table) addRows(lines *dwarf.LineReader, folder string) {
+	for entry := (dwarf.LineEntry{}); lines.Next(&entry) == nil; {
+		row := Row{Address: entry.Address}
+		if !entry.EndSequence && entry.File != nil {
+			row.Place = Place{folder, entry.File.Name, entry.Line}
+		}
+		t.Rows = append(t.Rows, row)
+	}
+}
+
+// definition gives the symbol that an entry defines, or "", and where the source defines it.
+func definition(data *dwarf.Data, entry *dwarf.Entry) (symbol string, file uint64, line int) {
+	if entry.Val(dwarf.AttrDeclaration) != nil {
+		return "", 0, 0
+	}
+	// A definition repeats nothing that its earlier declaration has said.
+	declaration := entry
+	if offset, ok := entry.Val(dwarf.AttrSpecification).(dwarf.Offset); ok {
+		reader := data.Reader()
+		reader.Seek(offset)
+		if found, _ := reader.Next(); found != nil {
+			declaration = found
+		}
+	}
+	value := func(attribute dwarf.Attr) any {
+		if v := entry.Val(attribute); v != nil {
+			return v
+		}
+		return declaration.Val(attribute)
+	}
+	if symbol, _ = value(dwarf.AttrLinkageName).(string); symbol == "" {
+		symbol, _ = value(dwarf.AttrName).(string)
+	}
+	fileNumber, _ := value(dwarf.AttrDeclFile).(int64)
+	lineNumber, _ := value(dwarf.AttrDeclLine).(int64)
+	return symbol, uint64(fileNumber), int(lineNumber)
+}

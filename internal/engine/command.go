@@ -148,11 +148,23 @@ func (e *Engine) relink(last lastCommand) {
 	if last.Digest == "" {
 		return
 	}
-	result := linker.Link(linker.Request{Args: last.Args, Files: e.workspace, Record: true})
-	if digest(last.Args, result) == last.Digest {
-		e.adopt(last.Args, result, e.workspace.Copy())
-		if e.desk.command.Linked = last.Linked; !last.Linked {
-			e.desk.linkedBy = last.LinkedBy
-		}
+	var result *linker.Result
+	before := e.workspace.Copy()
+	task := view.Aside{
+		Job: before.StartReading(func(files linker.Files) {
+			result = linker.Link(linker.Request{Args: last.Args, Files: files, Record: true})
+		}),
+		Ended: func(stopped bool) {
+			if stopped || digest(last.Args, result) != last.Digest {
+				return
+			}
+			e.adopt(last.Args, result, before)
+			if e.desk.command.Linked = last.Linked; !last.Linked {
+				e.desk.linkedBy = last.LinkedBy
+			}
+		},
+	}
+	if task.Step() != view.Done { // it waits for a file of the pack
+		e.task = task
 	}
 }

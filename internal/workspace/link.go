@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"fmt"
+	"io"
 	"path"
 	"slices"
 	"strings"
@@ -68,6 +69,14 @@ func (sh *shell) link(call machine.Invocation) int {
 		return statusFailed
 	}
 	return status
+}
+
+// StartReading prepares work that only reads files, from the home folder, and may have to wait for the pack's.
+func (w *Workspace) StartReading(work func(linker.Files)) *Job {
+	return w.start(Terminal{Stdout: io.Discard, Stderr: io.Discard}, func(sh *shell) int {
+		work(&linkFiles{dir: w.inHome("."), read: sh.read})
+		return w.scope.status
+	})
 }
 
 // linkFiles gives the linker its inputs. The linker may ask from several goroutines.

@@ -176,3 +176,16 @@ func TestTheEditor(t *testing.T) {
 	b.Run("cat lib/moved.c new.c")
 	b.Want("#output", "// 链接 // new")
 }
+
+func TestALinkWithGlibcComesBackAfterAReload(t *testing.T) {
+	b := open(t, visitor{Pack: true})
+	b.Example("")
+	b.Add(build(t, twoSources, "gcc -c first.c second.c").paths("first.o", "second.o")...)
+	b.Run("gcc -o cube first.o second.o && echo once >> log")
+	b.View("resolve")
+	shown := b.Text("#view")
+	b.Reload()
+	b.Want("#result", "Linked cube")
+	b.Want("#view", "libc.so.6", shown)
+	b.wantContent("log", "once\n")
+}

@@ -31,7 +31,7 @@ func (s *scanner) addIndirectLibraries() {
 			if f == nil {
 				s.log.Add(report.Warning("needed-not-found", "library", soname, "file", by.Name))
 			} else if f.lendsNeeded = by.lendsNeeded; f.lendsNeeded && s.firstWanted(f) != None {
-				s.addLibrary(f, true)
+				s.addLibrary(f, true, s.named+1)
 			} else if !slices.Contains(s.loaded, f) {
 				s.step(record.AddIndirect, f, None, by.ID, 0)
 				s.addLibrarySymbols(f)

@@ -3,6 +3,7 @@ package resolve
 import (
 	"debug/elf"
 	"slices"
+	"sort"
 
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/record"
@@ -10,7 +11,7 @@ import (
 
 // addLibrary makes a shared library's symbols available. Nothing is copied from it. Under
 // --as-needed it is dropped unless it defines something in U, and the result is then false.
-func (s *scanner) addLibrary(f *File, asNeeded bool) bool {
+func (s *scanner) addLibrary(f *File, asNeeded bool, place int) bool {
 	if s.loadedLibrary(f.Soname) != nil {
 		return true
 	}
@@ -22,8 +23,10 @@ func (s *scanner) addLibrary(f *File, asNeeded bool) bool {
 		f.WantedBy = s.Globals[f.WantedSymbol].File
 	}
 	s.step(record.AddShared, f, f.WantedSymbol, f.WantedBy, 0)
-	f.Included = true
-	s.Libraries = append(s.Libraries, f)
+	// The loader searches in the order of the command line, even if a group's later round kept one.
+	f.Included, f.place = true, place
+	at := sort.Search(len(s.Libraries), func(i int) bool { return s.Libraries[i].place > place })
+	s.Libraries = slices.Insert(s.Libraries, at, f)
 	s.addLibrarySymbols(f)
 	return true
 }

@@ -89,6 +89,7 @@ type File struct {
 	FirstSection SectionID
 	FirstLocal   SymbolID
 
+	place       int        // of a library, where it was named
 	lendsNeeded bool       // of a library, --copy-dt-needed-entries
 	members     []*File    // of an archive, those opened so far
 	offered     []SymbolID // of an archive, the name in each line of its index

@@ -34,6 +34,7 @@ type scanner struct {
 
 	arg         int // index in Args of the word being dealt with
 	wanted      int // how many times U has grown
+	named       int // files so far
 	scripts     int
 	repeats     map[string]int
 	abandoned   bool // past a limit, so nothing more is read
@@ -147,12 +148,15 @@ func (s *scanner) addItems(items []options.Item, from *File, depth int) (again [
 
 // visit is a file to look at again, and the word that named it.
 type visit struct {
-	file *File
-	arg  int
+	file  *File
+	arg   int
+	place int // among all the files named, scripts' included
 }
 
 func (s *scanner) addFile(f *File, item options.Item, depth int) []visit {
 	s.Trace = append(s.Trace, f.Name)
+	s.named++
+	here := visit{f, item.Arg, s.named}
 	if f.Kind == record.ObjectFile || f.Kind == record.ArchiveFile && item.WholeArchive {
 		if s.repeats[f.Path]++; s.repeats[f.Path] > maxRepeats {
 			return s.abandon(report.Error("too-many-repeats", "file", f.Name, "limit", maxRepeats))
@@ -171,14 +175,14 @@ func (s *scanner) addFile(f *File, item options.Item, depth int) []visit {
 			s.addWholeArchive(f)
 		} else if s.checkIndex(f) {
 			s.searchArchive(f)
-			return []visit{{f, item.Arg}}
+			return []visit{here}
 		}
 	case record.SharedFile:
 		f.lendsNeeded = f.lendsNeeded || item.CopyNeeded
 		if item.Static || s.Options.Kind == record.Relocatable {
 			s.fail(report.Error("static-link-of-shared", "file", f.Name))
-		} else if !s.addLibrary(f, item.AsNeeded) {
-			return []visit{{f, item.Arg}}
+		} else if !s.addLibrary(f, item.AsNeeded, here.place) {
+			return []visit{here}
 		}
 	}
 	return nil
@@ -199,7 +203,7 @@ func (s *scanner) addGroup(group options.Item, from *File, depth int) []visit {
 			if v.file.Archive != nil {
 				s.searchArchive(v.file)
 			} else {
-				s.addLibrary(v.file, true)
+				s.addLibrary(v.file, true, v.place)
 			}
 		}
 	}

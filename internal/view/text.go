@@ -63,3 +63,13 @@ func PrintableText(text string) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// Unprint gives the name of the file that Printable writes as printed, or else printed itself.
+func Unprint(printed string, files []File) string {
+	for _, f := range files {
+		if Printable(f.Name) == printed {
+			return f.Name
+		}
+	}
+	return printed
+}

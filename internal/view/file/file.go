@@ -37,7 +37,7 @@ const (
 
 func act(c *view.Context, a view.Action) view.Task {
 	if a.Verb == "choose" {
-		c.Selection = view.Selection{Kind: view.WholeFile, File: a.Value()}
+		c.Selection = view.Selection{Kind: view.WholeFile, File: view.Unprint(a.Value(), choices(c))}
 	}
 	return nil
 }
@@ -56,7 +56,7 @@ func render(c *view.Context) g.Node {
 	}
 	picker := h.Select(h.ID("file-choice"), h.Class("chip "+c.Colour(shown.Name)), h.Aria("label", c.S(msgChoose)), view.OnInput(view.Do("choose")),
 		g.Map(choices, func(f view.File) g.Node {
-			return h.Option(h.Value(f.Name), g.If(f.Name == shown.Name, h.Selected()), g.Text(listing.Shorten(path.Base(f.Name), 48)))
+			return h.Option(h.Value(view.Printable(f.Name)), g.If(f.Name == shown.Name, h.Selected()), g.Text(listing.Shorten(path.Base(f.Name), 48)))
 		}))
 	if objfile.IsArchive(shown.Data) {
 		return archivePage{c, objfile.ReadArchive(shown.Data), shown.Name}.draw(picker)

@@ -89,7 +89,7 @@ func (e editor) toolbar(line string) g.Node {
 	relink, can := e.relink(line)
 	return h.Div(h.Class("row"),
 		h.Select(h.ID("hex-file"), h.Class("mono"), h.Aria("label", e.S(listing.InFile)), view.OnInput(view.Do("hex-file")), g.Map(editable(e.Context), func(f view.File) g.Node {
-			return h.Option(h.Value(f.Name), g.If(f.Name == e.f.Name, h.Selected()), g.Text(view.Printable(f.Name)))
+			return h.Option(h.Value(view.Printable(f.Name)), g.If(f.Name == e.f.Name, h.Selected()), g.Text(view.Printable(f.Name)))
 		})),
 		e.Button(view.Do("hex-undo"), e.canUndo(), h.ID("hex-undo"), e.T(msgUndo)),
 		e.Button(view.Do("hex-redo"), e.canRedo(), h.ID("hex-redo"), e.T(msgRedo)),

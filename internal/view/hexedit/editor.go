@@ -151,7 +151,7 @@ func act(c *view.Context, a view.Action) view.Task {
 	e.complaint, e.half = nil, view.Selection{}
 	switch h := e.history(); {
 	case a.Verb == "hex-file":
-		c.Selection = view.Selection{Kind: view.WholeFile, File: a.Value()}
+		c.Selection = view.Selection{Kind: view.WholeFile, File: view.Unprint(a.Value(), c.Files)}
 	case a.Verb == "hex-go":
 		e.goTo(homework.Narrow(a.Value()))
 	case c.ReadOnly:

@@ -21,6 +21,7 @@ var (
 
 func main() {}
 
+//lint:ignore U1000 the host calls it
 //go:wasmexport request_part
 func requestPart(size uint32) unsafe.Pointer {
 	part := make([]byte, size)
@@ -30,6 +31,7 @@ func requestPart(size uint32) unsafe.Pointer {
 
 // handle gives the number of parts in the reply, or 0 if the request could not be read.
 //
+//lint:ignore U1000 the host calls it
 //go:wasmexport handle
 func handle() uint32 {
 	var r wire.Request
@@ -45,6 +47,7 @@ func handle() uint32 {
 // serve answers a request to the HTTP API. Its parts are the method, the path, the content type
 // and the body, and those of the reply are the status and the body.
 //
+//lint:ignore U1000 the host calls it
 //go:wasmexport serve
 func serve() uint32 {
 	r := api.Request{Method: string(request[0]), Path: string(request[1]), ContentType: string(request[2]), Body: request[3]}
@@ -54,8 +57,10 @@ func serve() uint32 {
 	return uint32(len(reply))
 }
 
+//lint:ignore U1000 the host calls it
 //go:wasmexport reply_address
 func replyAddress(part uint32) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(reply[part])) }
 
+//lint:ignore U1000 the host calls it
 //go:wasmexport reply_size
 func replySize(part uint32) uint32 { return uint32(len(reply[part])) }

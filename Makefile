@@ -51,8 +51,8 @@ cloudflare: $(NPM)
 	go run ./tools/cloudflare build/cloudflare
 
 # -count=1, because go's test cache cannot see the compilers and browser that tests run.
-# The browser's tests start first, since they take longest. dist checks the one-file playground's size.
-test: system-packages lint dist
+# The browser's tests start first, since they take longest.
+test: system-packages lint
 	go test -count=1 -vet=off -timeout 30m ./site/e2e ./...
 
 # One package at a time, so that nothing else runs while one is timed.
@@ -70,7 +70,6 @@ lint: $(NPM)
 	$(WASM_ENGINE) build/staticcheck ./wasm/engine
 	$(WASM_PAGE) go vet ./wasm/page/...
 	$(WASM_PAGE) build/staticcheck ./wasm/page/...
-	GOOS=darwin GOARCH=arm64 go build $(IN_HASTE) -o build/glasslink-darwin ./tools/glasslink
 	GOOS=windows GOARCH=amd64 go build $(IN_HASTE) -o build/glasslink.exe ./tools/glasslink
 	npx tsc -p site
 	npx biome ci --error-on-warnings

@@ -143,7 +143,7 @@ func differences(in *instruction, start *instance, got, want *outcome, mode Mode
 		compare("flags", start.Flags&defined, got.Flags&defined, want.Flags&defined)
 	}
 	if !completed { // a store of many parts may have been begun, and the exception flags may tell of it
-		if got.Address != 0 && want.Address != 0 {
+		if got.Address != 0 && want.Address != 0 && !bothStringsFault(in, got, want) {
 			compare("faulting page", 0, got.Address>>12, want.Address>>12)
 		}
 		return diffs
@@ -187,4 +187,15 @@ func differences(in *instruction, start *instance, got, want *outcome, mode Mode
 			start.Floats[:5], read80(start.Floats[areaStack:]), read80(start.Floats[areaStack+16:])))
 	}
 	return diffs
+}
+
+// bothStringsFault tells whether each side blames another operand of a cmps. Processors differ in which they read first.
+func bothStringsFault(in *instruction, got, want *outcome) bool {
+	const si, di = 6, 7
+	blames := func(o *outcome, register int) bool { return uint32(o.Address)-uint32(o.Regs[register]) < 8 }
+	switch in.mnemonic {
+	case x86asm.CMPSB, x86asm.CMPSW, x86asm.CMPSD, x86asm.CMPSQ:
+		return blames(got, si) && blames(want, di) || blames(got, di) && blames(want, si)
+	}
+	return false
 }

@@ -15,7 +15,6 @@ export GOFLAGS += -trimpath
 NPM = node_modules/.package-lock.json
 WASM_ENGINE = GOOS=wasip1 GOARCH=wasm
 WASM_PAGE = GOOS=js GOARCH=wasm
-IN_HASTE = -gcflags='all=-N -l -dwarf=false' -ldflags='-s -w'
 
 .PHONY: run dist release cloudflare build/site test bench lint system-packages screenshot clean
 .NOTPARALLEL:
@@ -70,7 +69,6 @@ lint: $(NPM)
 	$(WASM_ENGINE) build/staticcheck ./wasm/engine
 	$(WASM_PAGE) go vet ./wasm/page/...
 	$(WASM_PAGE) build/staticcheck ./wasm/page/...
-	GOOS=windows GOARCH=amd64 go build $(IN_HASTE) -o build/glasslink.exe ./tools/glasslink
 	npx tsc -p site
 	npx biome ci --error-on-warnings
 

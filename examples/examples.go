@@ -17,7 +17,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 // First is the ID of the example that a newcomer sees.

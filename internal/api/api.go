@@ -10,7 +10,7 @@ import (
 	"io"
 
 	"glasslink/internal/homework"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 // Prefix begins every path of this version.

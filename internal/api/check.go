@@ -10,7 +10,7 @@ import (
 	"glasslink/examples/exercises"
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/report"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 type checkRequest struct {

@@ -4,9 +4,9 @@ import (
 	"io/fs"
 	"path"
 
+	"glasslink/internal/diagnosis"
 	"glasslink/internal/homework"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/problem"
+	"glasslink/internal/lang"
 	"glasslink/linker"
 	"glasslink/linker/diag"
 )
@@ -60,9 +60,9 @@ func link(r Request) ([]byte, *Refusal) {
 	}
 	result := linker.Link(linker.Request{Args: request.Args, Files: files, Buffer: homework.LimitedBuffer})
 	response := linkResponse{version, !result.Failed, result.Path, result.Output, string(result.Map), result.Stdout,
-		problem.Text(l, request.Args, result.Diagnostics), []diagnostic{}}
+		diagnosis.Text(l, request.Args, result.Diagnostics), []diagnostic{}}
 	for _, d := range result.Diagnostics {
-		response.Diagnostics = append(response.Diagnostics, diagnostic{d, problem.Sentence(l, d.Message)})
+		response.Diagnostics = append(response.Diagnostics, diagnostic{d, diagnosis.Sentence(l, d.Message)})
 	}
 	return encode(response), nil
 }

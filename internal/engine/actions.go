@@ -2,10 +2,10 @@ package engine
 
 import (
 	"glasslink/internal/engine/wire"
+	"glasslink/internal/lang"
 	"glasslink/internal/view"
 	"glasslink/internal/view/exercise"
 	"glasslink/internal/view/frame"
-	"glasslink/internal/view/lang"
 )
 
 var (

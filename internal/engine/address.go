@@ -9,9 +9,10 @@ import (
 
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/handout"
+	"glasslink/internal/lang"
 	"glasslink/internal/share"
+	"glasslink/internal/userfile"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 )
 
 // The fragment of the page's address says what to open. docs/embedding.md lists its keys.
@@ -87,7 +88,7 @@ func (e *Engine) visitSnapshot(s share.Snapshot, keys url.Values) (opened bool) 
 	files := map[string][]byte{}
 	maps.Copy(files, s.Files)
 	for key := range keys {
-		if name, ok := strings.CutPrefix(key, inlineFile); ok && handout.IsInside(name) {
+		if name, ok := strings.CutPrefix(key, inlineFile); ok && userfile.IsInside(name) {
 			files[name] = []byte(keys.Get(key))
 		} else if ok {
 			e.notify(msgBadName, name)

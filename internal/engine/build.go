@@ -5,8 +5,8 @@ import (
 	"path"
 	"slices"
 
+	"glasslink/internal/lang"
 	"glasslink/internal/recipe"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/workspace"
 )
 

@@ -9,9 +9,10 @@ import (
 	"testing"
 
 	"glasslink/internal/engine/wire"
+	"glasslink/internal/lang"
+	"glasslink/internal/selection"
 	"glasslink/internal/toolchain/host"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 )
 
 // lab is an engine with the host's toolchain.
@@ -100,7 +101,7 @@ func TestThePipelineFollowsASourceIntoALibrary(t *testing.T) {
 	for example, last := range map[string]string{"static-library": "prog Program", "shared-library": "libvector.so Shared library"} {
 		l.do("example", "value", example)
 		before := len(l.engine.files())
-		l.send(view.Select(view.Selection{Kind: view.WholeFile, File: "add.c"}))
+		l.send(view.Select(view.Selection{Kind: selection.WholeFile, File: "add.c"}))
 		l.do("trace")
 		l.want("view", "add.c Source", "add.i Preprocessed", "add.s Assembly", "add.o Relocatable object", last)
 		if shown := strings.Count(l.engine.drawn["view"], "&lt;vector_add&gt;:"); shown != 2 || len(l.engine.files()) != before {

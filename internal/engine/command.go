@@ -8,11 +8,12 @@ import (
 	"maps"
 	"strings"
 
+	"glasslink/internal/diagnosis"
+	"glasslink/internal/lang"
+	"glasslink/internal/task"
 	"glasslink/internal/view"
 	"glasslink/internal/view/explain"
 	"glasslink/internal/view/frame"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/problem"
 	"glasslink/internal/workspace"
 	"glasslink/linker"
 )
@@ -54,9 +55,9 @@ func (c *command) Step() view.Progress {
 	state := c.job.Step()
 	c.report(state)
 	switch state {
-	case workspace.Running:
+	case task.Running:
 		return view.Running
-	case workspace.Done:
+	case task.Done:
 		return view.Done
 	}
 	return view.Waiting
@@ -64,20 +65,20 @@ func (c *command) Step() view.Progress {
 
 func (c *command) Stop() {
 	c.job.Stop()
-	c.report(workspace.Done)
+	c.report(task.Done)
 	c.engine.desk.command.Stopped = true
 }
 
 // report brings the desk's account of the command up to date.
-func (c *command) report(state workspace.State) {
+func (c *command) report(state task.State) {
 	shown := &c.engine.desk.command
 	shown.Output = strings.Replace(string(c.output), c.told, "", 1)
-	shown.Running, shown.Reading, shown.Fetching = state != workspace.Done, state == workspace.NeedsInput, ""
+	shown.Running, shown.Reading, shown.Fetching = state != task.Done, state == task.NeedsInput, ""
 	shown.Activity = c.job.Activity()
 	switch state {
-	case workspace.NeedsFile:
+	case task.NeedsFile:
 		shown.Fetching = c.job.Wanted().For
-	case workspace.Done:
+	case task.Done:
 		shown.Ended, shown.Status = true, c.job.Status()
 		maps.Copy(c.engine.desk.states, c.engine.desk.promised)
 		c.engine.desk.promised = nil
@@ -98,7 +99,7 @@ func (c *command) answer(a view.Action) {
 func (e *Engine) ld(l workspace.Linking) *linker.Result {
 	l.Record = true
 	result := linker.Link(l.Request)
-	told := problem.Text(e.lang, l.Args, result.Diagnostics)
+	told := diagnosis.Text(e.lang, l.Args, result.Diagnostics)
 	_, _ = io.WriteString(l.Stdout, result.Stdout) // as in a shell, a closed pipe does not fail the link
 	_, _ = io.WriteString(l.Stderr, told)
 	e.explain(l, result)
@@ -139,7 +140,7 @@ func (e *Engine) adopt(args []string, result *linker.Result, before *workspace.W
 }
 
 func digest(args []string, result *linker.Result) string {
-	return fmt.Sprintf("%x %x", sha256.Sum256(result.Output), sha256.Sum256([]byte(problem.Text(lang.English, args, result.Diagnostics))))
+	return fmt.Sprintf("%x %x", sha256.Sum256(result.Output), sha256.Sum256([]byte(diagnosis.Text(lang.English, args, result.Diagnostics))))
 }
 
 // relink fills the views again after a reload. It writes no file, and shows the link only

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"glasslink/internal/lang"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
-	"glasslink/internal/view/lang"
 )
 
 var msgNoPane = lang.M("There is no pane called “%s”. There are: %s.", "没有名为“%s”的窗格。可用的窗格有：%s。")

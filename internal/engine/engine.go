@@ -15,9 +15,9 @@ import (
 	"glasslink/examples"
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/homework"
+	"glasslink/internal/lang"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/workspace"
 )
 
@@ -175,7 +175,7 @@ func (e *Engine) drawPanel(id string, panel func() g.Node) {
 	var html strings.Builder
 	if fault := attempt(func() { _ = panel().Render(&html) }); fault != "" { // a Builder gives no error
 		e.drawPanel(id, func() g.Node {
-			return h.P(h.Class("notice"), h.Role("alert"), g.Text(view.Say(e.lang, msgFault, fault)))
+			return h.P(h.Class("notice"), h.Role("alert"), g.Text(lang.Say(e.lang, msgFault, fault)))
 		})
 	} else if html.String() != e.drawn[id] {
 		e.drawn[id], e.reply.Panels[id] = html.String(), html.String()

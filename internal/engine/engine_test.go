@@ -9,8 +9,8 @@ import (
 	g "maragu.dev/gomponents"
 
 	"glasslink/internal/engine/wire"
+	"glasslink/internal/lang"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 )
 
 // visit is an engine, and what a front end would hold of its replies.

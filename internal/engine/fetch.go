@@ -4,16 +4,16 @@ import (
 	"errors"
 
 	"glasslink/internal/engine/wire"
+	"glasslink/internal/task"
 	"glasslink/internal/view"
-	"glasslink/internal/workspace"
 )
 
 const packFolder = "pack/" // of the site
 
 // A packReader is work that may need files of the pack: a workspace.Job, or grading.
 type packReader interface {
-	State() workspace.State
-	Wanted() workspace.Wanted
+	State() task.State
+	Wanted() task.Wanted
 	Deliver(data []byte, failure error)
 }
 
@@ -29,7 +29,7 @@ func (e *Engine) fetcher() (job packReader, waits bool) {
 	case view.Aside:
 		job = task.Job
 	}
-	return job, job != nil && job.State() == workspace.NeedsFile
+	return job, job != nil && job.State() == task.NeedsFile
 }
 
 // askForFile has the front end fetch what the job waits for.

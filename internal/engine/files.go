@@ -9,10 +9,13 @@ import (
 
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/handout"
+	"glasslink/internal/lang"
 	"glasslink/internal/recipe"
+	"glasslink/internal/selection"
+	"glasslink/internal/textfile"
+	"glasslink/internal/userfile"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/source"
 )
 
@@ -77,7 +80,7 @@ func (e *Engine) add(files []wire.File, tooLarge, unreadable []string) {
 		}
 	}
 	if len(tooLarge) > 0 {
-		e.notify(msgTooLarge, some(tooLarge), wire.MaxAdded>>20, wire.MaxFiles)
+		e.notify(msgTooLarge, some(tooLarge), userfile.MaxAdded>>20, userfile.MaxFiles)
 	}
 	if len(unreadable) > 0 {
 		e.notify(msgUnreadable, some(unreadable))
@@ -117,7 +120,7 @@ func (e *Engine) writeNew(typed string, data []byte) bool {
 	e.notices = e.lastingNotices()
 	typed = strings.TrimSpace(typed)
 	name := path.Clean(typed)
-	if !handout.IsInside(name) || strings.HasSuffix(typed, "/") {
+	if !userfile.IsInside(name) || strings.HasSuffix(typed, "/") {
 		e.notify(msgBadName, typed)
 		return false
 	}
@@ -125,7 +128,7 @@ func (e *Engine) writeNew(typed string, data []byte) bool {
 		e.notify(msgExists, name)
 		return false
 	}
-	e.desk.selection = view.Selection{Kind: view.WholeFile, File: name}
+	e.desk.selection = view.Selection{Kind: selection.WholeFile, File: name}
 	return e.write(name, data)
 }
 
@@ -144,7 +147,7 @@ func (e *Engine) changeFile(a view.Action) {
 		e.write(name, source.Edited(data, a.Value()))
 		e.changedByHand(name)
 	case "convert":
-		if converted, encoding := source.ToUTF8(data); encoding != "" && e.write(name, converted) {
+		if converted, encoding := textfile.ToUTF8(data); encoding != "" && e.write(name, converted) {
 			e.offerUndo(old, msgConverted, name)
 		}
 	case "rename":

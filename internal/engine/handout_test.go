@@ -9,6 +9,7 @@ import (
 
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/handout"
+	"glasslink/internal/userfile"
 	"glasslink/internal/view"
 )
 
@@ -44,7 +45,7 @@ func TestZipsFromMacAndWindows(t *testing.T) {
 
 func TestABadHandoutAddsNothingAndSaysWhy(t *testing.T) {
 	many := []string{"first.txt"}
-	for i := range wire.MaxFiles {
+	for i := range userfile.MaxFiles {
 		many = append(many, strconv.Itoa(i))
 	}
 	for _, c := range []struct {

@@ -17,10 +17,11 @@ import (
 	"glasslink/internal/handout"
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/practice"
+	"glasslink/internal/lang"
+	"glasslink/internal/userfile"
 	"glasslink/internal/view"
 	"glasslink/internal/view/exercise"
 	"glasslink/internal/view/frame"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/workspace"
 )
 
@@ -220,8 +221,8 @@ func (e *Engine) markClass(files []wire.File, tooLarge, unreadable []string) boo
 	if session == nil || !session.Teaching || e.openView().ID != exercise.View.ID {
 		return false
 	}
-	if len(files) == wire.MaxFiles && len(tooLarge) > 0 {
-		e.notify(msgTooMany, wire.MaxFiles)
+	if len(files) == userfile.MaxFiles && len(tooLarge) > 0 {
+		e.notify(msgTooMany, userfile.MaxFiles)
 		return true
 	}
 	var added []view.File

@@ -9,12 +9,13 @@ import (
 	"strings"
 	"testing"
 
+	"glasslink/internal/display"
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/homeworktest"
+	"glasslink/internal/objfile"
 	"glasslink/internal/view"
 	"glasslink/internal/view/listing"
-	"glasslink/internal/view/objfile"
 )
 
 func (v *visit) perform(verb string, pairs ...string) { v.finish(v.send(view.Do(verb, pairs...))) }
@@ -70,7 +71,7 @@ func TestHexEditorOnACoursesOwnObject(t *testing.T) {
 func TestHexEditorSetsPartOfAField(t *testing.T) {
 	original := homeworktest.Open(t, "link-lab-i386").Files()["phase1.o"]
 	v := hexEditing(t, original)
-	v.perform("hex-go", "value", view.Hex(objfile.Read(original).SymbolNamed("banner").At))
+	v.perform("hex-go", "value", display.Hex(objfile.Read(original).SymbolNamed("banner").At))
 	for _, set := range [][2]string{{"binding", "2"}, {"st_value", "-1"}, {"st_size", "0x100000000"}} {
 		action := regexp.MustCompile(`id="field-` + set[0] + `"[^>]*data-(?:input|enter)="([^"]*)"`).FindStringSubmatch(v.panels["view"])
 		v.send(view.ParseAction(html.UnescapeString(action[1]) + "&value=" + set[1]))

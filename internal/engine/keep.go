@@ -11,10 +11,10 @@ import (
 	"glasslink/examples"
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/handout"
+	"glasslink/internal/lang"
 	"glasslink/internal/recipe"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
-	"glasslink/internal/view/lang"
 )
 
 // The front end keeps the engine's state as named byte strings, in this format, version 1.

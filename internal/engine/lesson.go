@@ -15,9 +15,9 @@ import (
 	"glasslink/examples"
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/handout"
+	"glasslink/internal/lang"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/lesson"
 	"glasslink/internal/workspace"
 )

@@ -12,9 +12,9 @@ import (
 
 	"glasslink/examples"
 	"glasslink/internal/engine/wire"
+	"glasslink/internal/lang"
 	"glasslink/internal/toolchain/host"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/lesson"
 )
 

@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"glasslink/examples"
+	"glasslink/internal/diagnosis"
 	"glasslink/internal/engine/wire"
+	"glasslink/internal/lang"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/lesson"
-	"glasslink/internal/view/problem"
 )
 
 var (
@@ -61,7 +61,7 @@ func (r *Rehearsal) Check(example examples.Example) []Mistake {
 	for _, text := range [][2]string{{examples.EnglishLesson, example.Lesson.English}, {examples.ChineseLesson, example.Lesson.Chinese}} {
 		for i, step := range lesson.Parse(text[1]) {
 			report := func(seen string, m lang.Message, args ...any) {
-				mistakes = append(mistakes, Mistake{text[0], step.Name(i), view.Say(r.lang, m, args...), seen})
+				mistakes = append(mistakes, Mistake{text[0], step.Name(i), lang.Say(r.lang, m, args...), seen})
 			}
 			for _, figure := range step.UnbackedFigures(example.Files) {
 				report("", msgUnbacked, figure)
@@ -103,7 +103,7 @@ func (r *Rehearsal) run(command lesson.Command, report reporter) {
 	d := r.engine.desk
 	printed := d.command.Output
 	if d.command.Linked {
-		printed = problem.Text(lang.English, d.link.Args, d.link.Diagnostics) + printed
+		printed = diagnosis.Text(lang.English, d.link.Args, d.link.Diagnostics) + printed
 	}
 	if d.command.Stopped {
 		report("", msgEndless, command.Line)

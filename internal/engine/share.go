@@ -11,13 +11,15 @@ import (
 	"strings"
 
 	"glasslink/examples"
+	"glasslink/internal/display"
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/handout"
+	"glasslink/internal/lang"
+	"glasslink/internal/selection"
 	"glasslink/internal/share"
+	"glasslink/internal/shellword"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/problem"
 )
 
 var (
@@ -67,9 +69,9 @@ func (d *desk) replay() string {
 // quoteFolder quotes all of a path but the ~, which the shell must see.
 func quoteFolder(folder string) string {
 	if first, rest, _ := strings.Cut(folder, "/"); first == "~" {
-		return "~/" + problem.Line([]string{cmp.Or(rest, ".")})
+		return "~/" + shellword.Line([]string{cmp.Or(rest, ".")})
 	}
-	return problem.Line([]string{folder})
+	return shellword.Line([]string{folder})
 }
 
 func (e *Engine) snapshot() share.Snapshot {
@@ -172,7 +174,7 @@ func (e *Engine) openSnapshot(s share.Snapshot) (opened bool) {
 		return true
 	}
 	at := s.Selection
-	e.desk.selection = view.Selection{Kind: view.Kind(at.Kind), File: at.File, Section: max(at.Section, 0), Index: max(at.Index, 0)}
+	e.desk.selection = view.Selection{Kind: selection.Kind(at.Kind), File: at.File, Section: max(at.Section, 0), Index: max(at.Index, 0)}
 	e.desk.promised = map[string]view.State{s.View: s.State}
 	e.begin(s.Command)
 	return true
@@ -193,7 +195,7 @@ func (e *Engine) listShared() {
 
 func (e *Engine) exampleOf(id string, s share.Snapshot) examples.Example {
 	const titleLength = 40
-	subject := view.Printable(fmt.Sprintf("%.*s", titleLength, strings.Join(strings.Fields(s.Command), " ")))
+	subject := display.Printable(fmt.Sprintf("%.*s", titleLength, strings.Join(strings.Fields(s.Command), " ")))
 	about := examples.Text{English: subject, Chinese: subject}
 	x := examples.Example{ID: id, Files: s.Files, Build: s.Build, Commands: []examples.Command{{Line: s.Command}}}
 	x.Intro = examples.Text{English: msgSharedIntro.In(lang.English), Chinese: msgSharedIntro.In(lang.Chinese)}

@@ -8,6 +8,7 @@ import (
 
 	"glasslink/examples"
 	"glasslink/internal/engine/wire"
+	"glasslink/internal/selection"
 	"glasslink/internal/share"
 	"glasslink/internal/view"
 )
@@ -49,7 +50,7 @@ func TestVersionOneOpens(t *testing.T) {
 		v.want("result", "z = [4 6]")
 		v.want("files", "Download 笔记/week 7.txt")
 		v.want("tabs", `id="tab-relocate" aria-current`)
-		if got, want := v.engine.desk.selection, (view.Selection{Kind: view.Relocation, File: "main.o", Section: 1, Index: 3}); got != want {
+		if got, want := v.engine.desk.selection, (view.Selection{Kind: selection.Relocation, File: "main.o", Section: 1, Index: 3}); got != want {
 			t.Errorf("the selection is %+v", got)
 		}
 	}
@@ -170,7 +171,7 @@ func TestAReadOnlyEmbeddingRefusesChanges(t *testing.T) {
 
 func TestAnEmbeddingOffersOnlyWhatItShows(t *testing.T) {
 	v := arriveAt(t, "embed&lesson=static-library&panes=result+layout")
-	v.send(view.Select(view.Selection{Kind: view.Section, File: "main.o", Section: 1}))
+	v.send(view.Select(view.Selection{Kind: selection.Section, File: "main.o", Section: 1}))
 	v.want("view", "0x401015")
 	v.wantNo("view", "view=")
 	v.wantNo("result", "GNU ld")

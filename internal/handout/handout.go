@@ -14,13 +14,13 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"glasslink/internal/engine/wire"
-	"glasslink/internal/view/source"
+	"glasslink/internal/textfile"
+	"glasslink/internal/userfile"
 	"glasslink/internal/workspace"
 )
 
 var (
-	// ErrTooMuch is for more than wire.MaxAdded bytes or wire.MaxFiles files.
+	// ErrTooMuch is for more than userfile.MaxAdded bytes or userfile.MaxFiles files.
 	ErrTooMuch = errors.New("too much")
 	// ErrOutside is for a name such as ../x.
 	ErrOutside = errors.New("a name leads outside")
@@ -28,12 +28,12 @@ var (
 
 // A handout is the files of a zip or tar, as a course gives them out.
 type handout struct {
-	files []wire.File
+	files []userfile.File
 	size  int64
 }
 
 // Unpack gives the regular files inside a zip or tar, and any other file as it is.
-func Unpack(f wire.File) ([]wire.File, error) {
+func Unpack(f userfile.File) ([]userfile.File, error) {
 	var h handout
 	var err error
 	switch name := strings.ToLower(f.Name); {
@@ -44,7 +44,7 @@ func Unpack(f wire.File) ([]wire.File, error) {
 	case strings.HasSuffix(name, ".tar.gz"), strings.HasSuffix(name, ".tgz"):
 		err = h.readGzippedTar(f.Data)
 	default:
-		h.files = []wire.File{f}
+		h.files = []userfile.File{f}
 	}
 	return h.files, err
 }
@@ -70,7 +70,7 @@ func (h *handout) readZip(data []byte) error {
 func NameInZip(entry *zip.File) string {
 	name := entry.Name
 	// A zip does not name its encoding, and Chinese Windows writes GBK.
-	if converted, ok := source.FromGBK([]byte(name)); ok && !utf8.ValidString(name) {
+	if converted, ok := textfile.FromGBK([]byte(name)); ok && !utf8.ValidString(name) {
 		name = string(converted)
 	}
 	return strings.ReplaceAll(name, `\`, "/")
@@ -81,7 +81,7 @@ func (h *handout) readGzippedTar(data []byte) error {
 	if err != nil {
 		return err
 	}
-	limited := io.LimitReader(unzipped, 2*wire.MaxAdded)
+	limited := io.LimitReader(unzipped, 2*userfile.MaxAdded)
 	if err := h.readTar(limited); err != nil {
 		return err
 	}
@@ -110,21 +110,15 @@ func (h *handout) take(name string, info fs.FileInfo, content io.Reader) error {
 	if !info.Mode().IsRegular() || strings.HasSuffix(name, "/") || isMacClutter {
 		return nil
 	}
-	if !IsInside(name) {
+	if !userfile.IsInside(name) {
 		return ErrOutside
 	}
-	if info.Size() < 0 || info.Size() > wire.MaxAdded-h.size || len(h.files) == wire.MaxFiles {
+	if info.Size() < 0 || info.Size() > userfile.MaxAdded-h.size || len(h.files) == userfile.MaxFiles {
 		return ErrTooMuch
 	}
 	data, err := io.ReadAll(content)
-	h.files, h.size = append(h.files, wire.File{Name: path.Clean(name), Data: data}), h.size+info.Size()
+	h.files, h.size = append(h.files, userfile.File{Name: path.Clean(name), Data: data}), h.size+info.Size()
 	return err
-}
-
-// IsInside tells whether a name is that of a file in the student's folder, or below it.
-func IsInside(name string) bool {
-	name = path.Clean(name)
-	return name != "." && name != ".." && !path.IsAbs(name) && !strings.HasPrefix(name, "../")
 }
 
 // Zip packs files, with their execute bits.

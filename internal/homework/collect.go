@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"glasslink/internal/engine/wire"
 	"glasslink/internal/handout"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
+	"glasslink/internal/userfile"
 )
 
 // This file finds submissions among the files that a teacher has collected. Only the files that
@@ -241,8 +241,8 @@ func (r *reader) unpack(e Entry) (inside []Entry) {
 	if hasSuffix(e.Path, ".zip") {
 		inside, err = ListZip(bytes.NewReader(data), int64(len(data)))
 	} else {
-		var files []wire.File
-		files, err = handout.Unpack(wire.File{Name: e.Path, Data: data})
+		var files []userfile.File
+		files, err = handout.Unpack(userfile.File{Name: e.Path, Data: data})
 		for _, f := range files {
 			if wantedAs(r.wanted, f.Name) != "" || isExported(f.Name) {
 				inside = append(inside, InMemory(f.Name, f.Data[:min(len(f.Data), maxPacked+1)]))

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"glasslink/examples"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 // The names that have a meaning in an exercise's folder.

@@ -10,7 +10,7 @@ import (
 	"glasslink/examples/exercises"
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/homeworktest"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 // Each case changes one thing in a manifest. The mistake must be reported at the line changed,

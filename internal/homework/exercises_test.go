@@ -16,8 +16,8 @@ import (
 	"glasslink/examples/exercises"
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/homeworktest"
+	"glasslink/internal/lang"
 	"glasslink/internal/toolchain/host"
-	"glasslink/internal/view/lang"
 )
 
 var update = flag.Bool("update", false, "write the link labs' solutions again")

@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"glasslink/internal/diagnosis"
+	"glasslink/internal/lang"
 	"glasslink/internal/machine"
+	"glasslink/internal/task"
 	"glasslink/internal/toolchain"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/problem"
 	"glasslink/internal/workspace"
 	"glasslink/linker"
 	"glasslink/linker/record"
@@ -150,7 +151,7 @@ func LimitedBuffer(_ string, size int) ([]byte, error) {
 func (g *Grader) ld(l workspace.Linking) *linker.Result {
 	l.Record, l.Buffer = true, LimitedBuffer
 	g.linked = linker.Link(l.Request)
-	_, _ = io.WriteString(l.Stderr, problem.Text(g.Lang, l.Args, g.linked.Diagnostics)) // a closed pipe does not fail a link
+	_, _ = io.WriteString(l.Stderr, diagnosis.Text(g.Lang, l.Args, g.linked.Diagnostics)) // a closed pipe does not fail a link
 	return g.linked
 }
 
@@ -165,12 +166,12 @@ func (g *Grader) try(w *workspace.Workspace, line string, files map[string][]byt
 	w.Lang, g.linked = g.Lang, nil
 	job := w.Start(line, workspace.Terminal{Stdout: &printed, Stderr: &said})
 	defer job.Stop()
-	for state := workspace.Running; state != workspace.Done; state = job.Step() {
+	for state := task.Running; state != task.Done; state = job.Step() {
 		switch {
 		case g.failure != nil:
-		case state == workspace.NeedsInput:
+		case state == task.NeedsInput:
 			job.EndInput()
-		case state == workspace.NeedsFile:
+		case state == task.NeedsFile:
 			g.deliver(job)
 		case g.Pause != nil:
 			g.failure = g.Pause()

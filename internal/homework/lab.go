@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/objfile"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
+	"glasslink/internal/selection"
 )
 
 // labForm asks for objects to be patched until the program is right.
@@ -78,7 +78,7 @@ func (f *labForm) pose(_ *Grader, s *Sheet) error {
 // given. That is also what fails another student's file.
 func onlyInside(edit Edit, x *Exercise, data []byte) Verdict {
 	original := objfile.Read(x.files[edit.File])
-	show := Show{View: "hex", Selection: view.Selection{Kind: view.WholeFile, File: edit.File}}
+	show := Show{View: "hex", Selection: selection.Selection{Kind: selection.WholeFile, File: edit.File}}
 	if len(data) != len(original.Data) {
 		return slip("size-changed", lang.M("%s has %d bytes, and was given out with %d. Overwrite bytes: do not insert or remove any.",
 			"%s 现有 %d 字节，而发下来时是 %d 字节。请覆盖字节，不要插入或删除。"), edit.File, len(data), len(original.Data)).showing(show)
@@ -94,7 +94,7 @@ func onlyInside(edit Edit, x *Exercise, data []byte) Verdict {
 				continue
 			}
 		}
-		show.Selection.Kind, show.Selection.Index = view.Byte, at
+		show.Selection.Kind, show.Selection.Index = selection.Byte, at
 		if x.Student != nil {
 			return slip("forbidden-change", lang.M("%s differs from the file made for student %s at offset %#x, in %s, which may not change.",
 				"%s 与为学号 %s 生成的文件在偏移 %#x 处（%s）不同，而该处不允许修改。"), edit.File, x.Student.Number, at, part).showing(show)
@@ -110,7 +110,7 @@ func onlyInside(edit Edit, x *Exercise, data []byte) Verdict {
 func onlyData(name string, data []byte) Verdict {
 	object := objfile.Read(data)
 	if len(object.Problems()) > 0 || object.Type != elf.ET_REL {
-		return slip("not-an-object", msgNotObject, name).showing(Show{View: "hex", Selection: view.Selection{Kind: view.WholeFile, File: name}})
+		return slip("not-an-object", msgNotObject, name).showing(Show{View: "hex", Selection: selection.Selection{Kind: selection.WholeFile, File: name}})
 	}
 	for _, section := range object.Sections {
 		// Bytes that are not marked as code become code once they are merged into .text.
@@ -119,7 +119,7 @@ func onlyData(name string, data []byte) Verdict {
 		if section.Size > 0 && (isLoaded && !isData || section.IsRelocations() && object.Section(int(section.Info)).Flags&elf.SHF_ALLOC != 0) ||
 			section.Name == ".note.GNU-stack" && section.IsCode() {
 			return slip("code-in-data", lang.M("%s may hold only plain data, and it has %s.", "%s 只能含有普通数据，而它含有 %s。"), name, section.Name).
-				showing(Show{View: "file", Selection: view.Selection{Kind: view.Section, File: name, Section: section.Index}})
+				showing(Show{View: "file", Selection: selection.Selection{Kind: selection.Section, File: name, Section: section.Index}})
 		}
 	}
 	return right

@@ -11,7 +11,7 @@ import (
 
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/homeworktest"
-	"glasslink/internal/view/objfile"
+	"glasslink/internal/objfile"
 )
 
 func secretLab(t testing.TB, id, secret string) *homework.Exercise {

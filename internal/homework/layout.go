@@ -7,9 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/objfile"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
+	"glasslink/internal/selection"
 )
 
 // layoutForm asks where things are, and how large, in a linked program or in one object.
@@ -77,15 +78,15 @@ type nearMiss struct {
 	slip  Verdict
 }
 
-func (p *placed) ask(label *Phrase, key, example string, at view.Selection, judge func(answer string) Verdict) {
+func (p *placed) ask(label *Phrase, key, example string, at selection.Selection, judge func(answer string) Verdict) {
 	show := p.show
 	show.Selection, show.Selection.File = at, p.name
 	blank := Blank{ID: p.sheet.blankID(strconv.Itoa(len(p.sheet.Items) + 1)), Key: key, Example: example}
 	p.sheet.ask(label, blank, func(_ *Grader, answer string) Verdict { return judge(answer).showing(show) })
 }
 
-func (p *placed) askNumber(label *Phrase, key uint64, at view.Selection, otherwise Verdict, misses ...nearMiss) {
-	p.ask(label, view.Hex(key), "0x…", at, func(answer string) Verdict {
+func (p *placed) askNumber(label *Phrase, key uint64, at selection.Selection, otherwise Verdict, misses ...nearMiss) {
+	p.ask(label, display.Hex(key), "0x…", at, func(answer string) Verdict {
 		switch {
 		case isNumber(answer, key, 8):
 			return right
@@ -114,12 +115,12 @@ func (p *placed) defined(name string) *objfile.Symbol {
 	return nil
 }
 
-func sectionSelection(s *objfile.Section) view.Selection {
-	return view.Selection{Kind: view.Section, Section: s.Index}
+func sectionSelection(s *objfile.Section) selection.Selection {
+	return selection.Selection{Kind: selection.Section, Section: s.Index}
 }
 
-func symbolSelection(s *objfile.Symbol) view.Selection {
-	return view.Selection{Kind: view.Symbol, Index: s.Index}
+func symbolSelection(s *objfile.Symbol) selection.Selection {
+	return selection.Selection{Kind: selection.Symbol, Index: s.Index}
 }
 
 func (p *placed) address(name string) error {

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/objfile"
-	"glasslink/internal/view/problem"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
+	"glasslink/internal/shellword"
 	"glasslink/linker/record"
 )
 
@@ -37,7 +37,7 @@ func readLinkLine(t *table, x *Exercise) form {
 }
 
 func (f *linkLineForm) line(inputs []string) string {
-	return strings.ReplaceAll(f.link, inputsMark, problem.Line(inputs))
+	return strings.ReplaceAll(f.link, inputsMark, shellword.Line(inputs))
 }
 
 func (f *linkLineForm) pose(g *Grader, s *Sheet) error {

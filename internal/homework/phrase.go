@@ -4,8 +4,8 @@ import (
 	"errors"
 
 	"glasslink/examples"
-	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
 )
 
 // A Phrase is a sentence that can be said in either language. As an error, it speaks English.
@@ -36,7 +36,7 @@ func (p *Phrase) In(l lang.Lang) string {
 			args[i] = a
 		}
 	}
-	return view.Say(l, p.message, args...)
+	return lang.Say(l, p.message, args...)
 }
 
 func (p *Phrase) Error() string { return p.In(lang.English) }
@@ -46,7 +46,7 @@ func Explain(l lang.Lang, err error) string {
 	if p, ok := errors.AsType[*Phrase](err); ok {
 		return p.In(l)
 	}
-	return view.Printable(err.Error())
+	return display.Printable(err.Error())
 }
 
 // AtLine places a fault in a file.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"glasslink/examples"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 	"glasslink/linker/record"
 )
 

@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"glasslink/internal/view"
-	"glasslink/internal/view/disasm"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/objfile"
+	"glasslink/internal/disasm"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
+	"glasslink/internal/selection"
 	"glasslink/linker/record"
 )
 
@@ -46,7 +47,7 @@ func (f *relocationForm) pose(g *Grader, s *Sheet) error {
 	if err != nil {
 		return err
 	}
-	ref, selection, err := f.find(s, t)
+	ref, chosen, err := f.find(s, t)
 	if err != nil {
 		return err
 	}
@@ -55,34 +56,34 @@ func (f *relocationForm) pose(g *Grader, s *Sheet) error {
 		"%s 在它的 %[3]s 节中引用了 %[2]s。请算出链接器如何处理这个重定位条目。"), f.file, f.symbol, f.section)
 	ref.give(s, f)
 	for _, what := range f.ask {
-		label, key, judge := Say(lang.M("Address of the reference", "引用的地址")), view.Hex(ref.Place), ref.judgePlace
+		label, key, judge := Say(lang.M("Address of the reference", "引用的地址")), display.Hex(ref.Place), ref.judgePlace
 		blank := Blank{ID: s.blankID(what), Example: "0x…"}
 		switch what {
 		case "value":
-			label, key, judge = Say(lang.M("Value written there", "写入该处的值")), view.Hex(objfile.SignExtend(ref.Value, uint64(ref.Width))), ref.judgeValue
+			label, key, judge = Say(lang.M("Value written there", "写入该处的值")), display.Hex(objfile.SignExtend(ref.Value, uint64(ref.Width))), ref.judgeValue
 		case "bytes":
-			label, key, judge = Say(lang.M("Its bytes, in the order of memory", "按内存顺序排列的字节")), view.HexBytes(littleEndian(ref.Value, ref.Width)), ref.judgeBytes
+			label, key, judge = Say(lang.M("Its bytes, in the order of memory", "按内存顺序排列的字节")), display.HexBytes(littleEndian(ref.Value, ref.Width)), ref.judgeBytes
 			blank.Example = strings.TrimSpace(strings.Repeat("xx ", ref.Width))
 		}
 		blank.Key = key
 		s.ask(label, blank, func(_ *Grader, answer string) Verdict {
-			return judge(answer).showing(Show{f.link, "relocate", selection})
+			return judge(answer).showing(Show{f.link, "relocate", chosen})
 		})
 	}
 	return nil
 }
 
-func (f *relocationForm) find(s *Sheet, t *trial) (ref reference, selection view.Selection, err error) {
+func (f *relocationForm) find(s *Sheet, t *trial) (ref reference, chosen selection.Selection, err error) {
 	r := t.record()
 	id, err := s.object(r, f.file)
 	if err != nil {
-		return ref, selection, err
+		return ref, chosen, err
 	}
 	file := r.Files[id]
 	object := objfile.Read(file.Data)
 	input := object.SectionNamed(f.section)
 	if input == nil || file.Sections[input.Index] == record.None {
-		return ref, selection, s.mistake("section", msgNoSection, f.file, f.section)
+		return ref, chosen, s.mistake("section", msgNoSection, f.file, f.section)
 	}
 	var names []string
 	section, met := r.Sections[file.Sections[input.Index]], 0
@@ -98,16 +99,16 @@ func (f *relocationForm) find(s *Sheet, t *trial) (ref reference, selection view
 			continue
 		}
 		if rel.Outcome != record.Applied || rel.Rewrite != record.NotRewritten || rel.Dynamic != "" || rel.Width == 0 {
-			return ref, selection, s.mistake("symbol", lang.M("the linker does not simply fill in this reference: it rewrites the instruction, or leaves the value to the loader",
+			return ref, chosen, s.mistake("symbol", lang.M("the linker does not simply fill in this reference: it rewrites the instruction, or leaves the value to the loader",
 				"链接器并不是简单地填写这个引用：它改写了指令，或把该值留给了加载器"))
 		}
 		ref = reference{Relocation: rel, section: section.Address}
 		if start, end, ok := instructionAround(object, input, rel.Offset); ok && section.Fate == record.Copied {
 			ref.lead, ref.instruction = rel.Offset-start, t.link.Output[section.Offset+start:section.Offset+end]
 		}
-		return ref, view.Selection{Kind: view.Relocation, File: file.Name, Section: input.Index, Index: index}, nil
+		return ref, selection.Selection{Kind: selection.Relocation, File: file.Name, Section: input.Index, Index: index}, nil
 	}
-	return ref, selection, s.mistake("symbol", lang.M("%s has no reference number %d to %s; its references are to: %s", "%s 中没有第 %d 个对 %s 的引用；它引用的是：%s"),
+	return ref, chosen, s.mistake("symbol", lang.M("%s has no reference number %d to %s; its references are to: %s", "%s 中没有第 %d 个对 %s 的引用；它引用的是：%s"),
 		f.section, f.nth, f.symbol, strings.Join(names, ", "))
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 	"glasslink/linker/diag"
 )
 

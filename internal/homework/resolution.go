@@ -7,8 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
+	"glasslink/internal/selection"
+	"glasslink/internal/toolchain"
 	"glasslink/linker/diag"
 	"glasslink/linker/record"
 )
@@ -69,20 +70,20 @@ func (f *resolutionForm) isOtherError(d diag.Diagnostic) bool {
 	return d.Severity == diag.Error && d.Facts["symbol"] != f.name
 }
 
-func (f *resolutionForm) contest(r *record.Record, failed bool) (*contest, []view.Selection) {
+func (f *resolutionForm) contest(r *record.Record, failed bool) (*contest, []selection.Selection) {
 	c := &contest{name: f.name, winner: record.None, failed: failed, largest: true}
-	var selections []view.Selection
+	var selections []selection.Selection
 	for id, file := range r.Files {
-		if !file.Included || file.Kind == record.SharedFile || view.IsRuntime(file.Path) {
+		if !file.Included || file.Kind == record.SharedFile || toolchain.IsRuntime(file.Path) {
 			continue
 		}
-		state, static, selection := record.Unseen, false, view.Selection{}
+		state, static, chosen := record.Unseen, false, selection.Selection{}
 		for index, symbolID := range file.Symbols {
 			if symbolID == record.None || r.Symbols[symbolID].Name != f.name {
 				continue
 			}
 			symbol := r.Symbols[symbolID]
-			static, selection = symbol.Local, view.Selection{Kind: view.Symbol, File: file.Name, Index: index}
+			static, chosen = symbol.Local, selection.Selection{Kind: selection.Symbol, File: file.Name, Index: index}
 			for i, m := range symbol.Mentions {
 				if static || m.File != record.FileID(id) {
 					continue
@@ -97,7 +98,7 @@ func (f *resolutionForm) contest(r *record.Record, failed bool) (*contest, []vie
 				}
 			}
 		}
-		c.modules, c.states, c.statics, selections = append(c.modules, file), append(c.states, state), append(c.statics, static), append(selections, selection)
+		c.modules, c.states, c.statics, selections = append(c.modules, file), append(c.states, state), append(c.statics, static), append(selections, chosen)
 	}
 	return c, selections
 }

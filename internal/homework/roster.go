@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 // What a roster's columns are called, squeezed, the surest first.

@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/problem"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/selection"
+	"glasslink/internal/shellword"
 )
 
 // A Sheet is a question as it is put to a student, and the means to mark it.
@@ -87,7 +88,7 @@ type Verdict struct {
 type Show struct {
 	Line      string // to run first, if any
 	View      string
-	Selection view.Selection
+	Selection selection.Selection
 }
 
 var (
@@ -107,7 +108,7 @@ func (v Verdict) showing(s Show) Verdict {
 }
 
 func (v Verdict) quoting(detail string) Verdict {
-	v.Detail = view.PrintableText(strings.TrimSpace(detail))
+	v.Detail = display.PrintableText(strings.TrimSpace(detail))
 	return v
 }
 
@@ -140,7 +141,7 @@ const numberMark = "{number}"
 func Fill(text, number string) string { return strings.ReplaceAll(text, numberMark, number) }
 
 // FillLine puts a student's number in a shell line, as one word.
-func FillLine(line, number string) string { return Fill(line, problem.Line([]string{number})) }
+func FillLine(line, number string) string { return Fill(line, shellword.Line([]string{number})) }
 
 // Pose works out a question's answers. Its errors are the exercise's, or the toolchain's.
 func (g *Grader) Pose(x *Exercise, q *Question) (*Sheet, error) {

@@ -9,8 +9,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/userfile"
 )
 
 // Limits on what is read of a submission.
@@ -123,7 +124,7 @@ func (s *Submission) readAnswers(data []byte) {
 var msgTooLarge = lang.M("%s is larger than %d KiB, and was not read", "%s 大于 %d KiB，未被读取")
 
 // WorkIn gives the work among a student's files.
-func WorkIn(x *Exercise, files []view.File) *Submission {
+func WorkIn(x *Exercise, files []userfile.File) *Submission {
 	s, wanted := newSubmission(x.ID), x.HandIn()
 	for _, f := range files {
 		if f.Name == AnswersName {
@@ -172,7 +173,7 @@ func AnswersFile(l lang.Lang, x *Exercise, sheets []*Sheet, work *Submission) []
 			comment("$ " + Fill(s.Line, number))
 		}
 		for _, fact := range s.Facts {
-			comment(fact.Name.In(l) + ": " + view.Printable(fact.Value))
+			comment(fact.Name.In(l) + ": " + display.Printable(fact.Value))
 		}
 		if s.Goal != "" {
 			comment(MustPrint.In(l) + ": " + Fill(s.Goal, number))
@@ -240,13 +241,13 @@ type submissionFile struct {
 }
 
 // Export writes a submission file, and suggests its name.
-func (s *Submission) Export(x *Exercise) view.File {
+func (s *Submission) Export(x *Exercise) userfile.File {
 	data, _ := json.MarshalIndent(submissionFile{formatVersion, x.ID, s.Student, s.Answers, s.Files}, "", "  ") // strings cannot fail
 	name := x.ID + SubmissionSuffix
 	if isPlainName(s.Number) {
 		name = s.Number + "-" + name
 	}
-	return view.File{Name: name, Data: append(data, '\n')}
+	return userfile.File{Name: name, Data: append(data, '\n')}
 }
 
 var plainName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
@@ -255,7 +256,7 @@ var plainName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
 func isPlainName(word string) bool { return plainName.MatchString(word) }
 
 // Import reads a file, if it is a submission file for the exercise.
-func Import(x *Exercise, f view.File) (s *Submission, ok bool) {
+func Import(x *Exercise, f userfile.File) (s *Submission, ok bool) {
 	s = newSubmission(f.Name)
 	return s, isExported(f.Name) && s.readExported(x, f.Data) == nil
 }

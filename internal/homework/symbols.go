@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/objfile"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
+	"glasslink/internal/selection"
+	"glasslink/internal/userfile"
 	"glasslink/linker/record"
 )
 
@@ -70,10 +71,10 @@ func (f *symbolsForm) pose(g *Grader, s *Sheet) error {
 			{ID: s.blankID(name, "module"), Key: "-"},
 			{ID: s.blankID(name, "section"), Key: "-"},
 		}
-		show := Show{View: "file", Selection: view.Selection{Kind: view.WholeFile, File: f.file}}
+		show := Show{View: "file", Selection: selection.Selection{Kind: selection.WholeFile, File: f.file}}
 		if row.symbol != nil {
 			blanks[0].Key, blanks[1].Key, blanks[2].Key, blanks[3].Key = "yes", row.kind, path.Base(row.module.Name), row.section
-			show.Selection.Kind, show.Selection.Index = view.Symbol, row.symbol.Index
+			show.Selection.Kind, show.Selection.Index = selection.Symbol, row.symbol.Index
 		}
 		s.Items = append(s.Items, Item{verbatim(name), blanks, func(_ *Grader, work *Submission) Verdict {
 			var cells [4]string
@@ -122,7 +123,7 @@ func (f *symbolsForm) row(s *Sheet, t *trial, id record.FileID, name string) (sy
 	}
 	if row.symbol == nil {
 		// A misspelt name would quietly have the answer "no".
-		sourceFile := view.Stem(f.file) + ".c"
+		sourceFile := userfile.Stem(f.file) + ".c"
 		if source, ok := t.files[sourceFile]; ok && !slices.Contains(token.FindAllString(string(source), -1), name) {
 			return row, s.mistake("names", lang.M("%s is not in %s", "%[2]s 中没有 %[1]s"), name, sourceFile)
 		}
@@ -205,9 +206,9 @@ func (row symbolRow) sectionSlip(answer string) Verdict {
 // namesFile accepts an object by its own name, its source's, its archive's, or with no suffix.
 func namesFile(answer string, f record.File) bool {
 	names := []string{f.Name, path.Base(f.Name), path.Base(f.Path)}
-	stem := view.Stem(f.Path)
+	stem := userfile.Stem(f.Path)
 	if f.Member != "" {
-		stem = view.Stem(f.Member)
+		stem = userfile.Stem(f.Member)
 	}
 	names = append(names, stem, stem+".o", stem+".c")
 	return slices.ContainsFunc(names, func(name string) bool { return squeeze(name) == squeeze(answer) })

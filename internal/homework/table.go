@@ -12,7 +12,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"glasslink/examples"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 // A table is one table of a TOML file, read key by key. Its methods note the first mistake in

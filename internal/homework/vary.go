@@ -13,8 +13,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/objfile"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
 )
 
 // A variation is one [[vary]] of the manifest: a way in which students' files differ.

@@ -11,13 +11,14 @@ import (
 	"testing"
 	"unicode"
 
+	"glasslink/internal/diagnosis"
+	"glasslink/internal/lang"
+	"glasslink/internal/selection"
 	"glasslink/internal/view"
 	"glasslink/internal/view/explain"
 	"glasslink/internal/view/file"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/layout"
 	"glasslink/internal/view/overview"
-	"glasslink/internal/view/problem"
 	"glasslink/internal/view/provenance"
 	"glasslink/internal/view/relocate"
 	"glasslink/internal/view/resolve"
@@ -30,7 +31,7 @@ import (
 func check(t *testing.T, files folder, args []string, choice uint64) *linker.Result {
 	t.Helper()
 	result := linker.Link(linker.Request{Args: args, Files: files, Record: true, Buffer: smallBuffer})
-	said := problem.Text(lang.English, args, result.Diagnostics)
+	said := diagnosis.Text(lang.English, args, result.Diagnostics)
 	has := func(match func(diag.Diagnostic) bool) bool { return slices.ContainsFunc(result.Diagnostics, match) }
 	switch {
 	case has(func(d diag.Diagnostic) bool { return d.Code == "internal-error" }):
@@ -63,7 +64,7 @@ func smallBuffer(_ string, size int) ([]byte, error) {
 
 var (
 	views = []view.View{overview.View, file.View, resolve.View, layout.View, relocate.View, provenance.View}
-	kinds = []view.Kind{view.Nothing, view.WholeFile, view.Section, view.Symbol, view.Relocation, view.Byte}
+	kinds = []selection.Kind{selection.Nothing, selection.WholeFile, selection.Section, selection.Symbol, selection.Relocation, selection.Byte}
 )
 
 // show gives one form of --explain, or draws one view with something selected.
@@ -82,11 +83,11 @@ func show(t *testing.T, files folder, result *linker.Result, random *rand.Rand) 
 	input := view.File{Name: fuzzed, Data: files[fuzzed]}
 	output := view.File{Name: result.Path, Data: result.Output}
 	selected := pick(random, input, input, output)
-	selection := view.Selection{Kind: pick(random, kinds...), File: selected.Name, Section: random.IntN(24), Index: random.IntN(24)}
-	if selection.Kind == view.Byte {
-		selection.Index = random.IntN(len(selected.Data) + 1)
+	chosen := view.Selection{Kind: pick(random, kinds...), File: selected.Name, Section: random.IntN(24), Index: random.IntN(24)}
+	if chosen.Kind == selection.Byte {
+		chosen.Index = random.IntN(len(selected.Data) + 1)
 	}
-	c := &view.Context{Lang: language, Files: []view.File{input}, Selection: selection, State: view.State{}, Link: &view.Link{
+	c := &view.Context{Lang: language, Files: []view.File{input}, Selection: chosen, State: view.State{}, Link: &view.Link{
 		Args: result.Record.Args, Output: output, Record: result.Record, Diagnostics: result.Diagnostics,
 	}}
 	if err := pick(random, views...).Render(c).Render(io.Discard); err != nil {

@@ -17,8 +17,8 @@ import (
 	"unicode"
 
 	"glasslink/examples"
-	"glasslink/internal/engine/wire"
 	"glasslink/internal/handout"
+	"glasslink/internal/userfile"
 )
 
 const (
@@ -53,7 +53,7 @@ type Snapshot struct {
 	State     map[string]string `json:"state,omitempty"` // the view's step, filters and folds
 }
 
-// Selection is view.Selection, under names that will not change.
+// Selection is selection.Selection, under names that will not change.
 type Selection struct {
 	Kind    string `json:"kind"`
 	File    string `json:"file"`
@@ -129,7 +129,7 @@ func ReadLink(text string) (Snapshot, error) {
 
 // ReadFile reads what File wrote. Its errors are this package's, and handout.ErrTooMuch.
 func ReadFile(file []byte) (Snapshot, error) {
-	entries, err := handout.Unpack(wire.File{Name: ".tgz", Data: file})
+	entries, err := handout.Unpack(userfile.File{Name: ".tgz", Data: file})
 	if err == handout.ErrTooMuch {
 		return Snapshot{}, err
 	}

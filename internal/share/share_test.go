@@ -17,6 +17,7 @@ import (
 
 	"glasslink/examples"
 	"glasslink/internal/handout"
+	"glasslink/internal/userfile"
 )
 
 func sample(t testing.TB, name string) []byte {
@@ -112,7 +113,7 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		for name := range s.Files {
-			if !handout.IsInside(name) {
+			if !userfile.IsInside(name) {
 				t.Errorf("%q is outside", name)
 			}
 		}

@@ -84,6 +84,7 @@ func notInlined() (flags []string) {
 	for _, under := range strings.Fields(`
 		glasslink/internal/view glasslink/internal/engine glasslink/internal/homework glasslink/internal/api
 		glasslink/internal/workspace glasslink/internal/recipe glasslink/internal/share glasslink/internal/toolchain
+		glasslink/internal/objfile glasslink/internal/disasm glasslink/internal/diagnosis glasslink/internal/lang
 		glasslink/internal/machine/timeline glasslink/linker/internal/advice glasslink/linker/internal/options
 		mvdan.cc maragu.dev github.com golang.org/x/text archive debug encoding/json encoding/csv math/big net/url regexp`) {
 		flags = append(flags, "-gcflags="+under+"/...=-l")

@@ -44,7 +44,7 @@ func Do(verb string, pairs ...string) Action {
 }
 
 // Select changes the shared selection and stays in the open view.
-func Select(s Selection) Action { return Action{"select", s.args()} }
+func Select(s Selection) Action { return Action{"select", selectionArgs(s)} }
 
 // Show changes the shared selection and opens the view with the given ID.
 func Show(id string, s Selection) Action {

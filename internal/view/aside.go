@@ -1,6 +1,9 @@
 package view
 
-import "glasslink/internal/workspace"
+import (
+	"glasslink/internal/task"
+	"glasslink/internal/workspace"
+)
 
 // Aside is a Task that runs a job on a copy of the workspace. The engine fetches what the job needs of
 // the pack. It gets no input.
@@ -13,11 +16,11 @@ type Aside struct {
 // Step runs the job for a slice.
 func (a Aside) Step() Progress {
 	switch a.Job.Step() {
-	case workspace.NeedsFile:
+	case task.NeedsFile:
 		return Waiting
-	case workspace.NeedsInput:
+	case task.NeedsInput:
 		a.Job.EndInput()
-	case workspace.Done:
+	case task.Done:
 		a.Ended(false)
 		return Done
 	}

@@ -2,12 +2,15 @@ package view
 
 import (
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
+
+	"glasslink/internal/display"
+	"glasslink/internal/toolchain"
+	"glasslink/internal/userfile"
 )
 
 // paletteSize is the number of .file-N classes in site/css/tokens.css.
@@ -23,7 +26,7 @@ func (c *Context) Colour(file string) string {
 	if open := strings.LastIndexByte(file, '('); open > 0 && strings.HasSuffix(file, ")") {
 		file = file[:open]
 	}
-	if n, ok := c.colours[Stem(file)]; ok && path.Ext(file) != "" {
+	if n, ok := c.colours[userfile.Stem(file)]; ok && path.Ext(file) != "" {
 		return "file-" + strconv.Itoa(n%paletteSize)
 	}
 	return "file-other"
@@ -34,32 +37,23 @@ func (c *Context) assignColours() map[string]int {
 	colours := map[string]int{}
 	for _, ext := range []string{".o", ".a", ".so"} {
 		for _, f := range c.Files {
-			if _, seen := colours[Stem(f.Name)]; !seen && path.Ext(f.Name) == ext && !IsRuntime(f.Name) {
-				colours[Stem(f.Name)] = len(colours)
+			if _, seen := colours[userfile.Stem(f.Name)]; !seen && path.Ext(f.Name) == ext && !toolchain.IsRuntime(f.Name) {
+				colours[userfile.Stem(f.Name)] = len(colours)
 			}
 		}
 	}
 	if c.Link != nil && c.Link.Record != nil {
 		for _, f := range c.Link.Record.Files {
-			n, coloured := colours[Stem(f.Path)]
-			if _, seen := colours[Stem(f.Member)]; f.Member != "" && coloured && !seen {
-				colours[Stem(f.Member)] = n
+			n, coloured := colours[userfile.Stem(f.Path)]
+			if _, seen := colours[userfile.Stem(f.Member)]; f.Member != "" && coloured && !seen {
+				colours[userfile.Stem(f.Member)] = n
 			}
 		}
 	}
 	return colours
 }
 
-// Stem is what a source and its object have in common: a name less its folder and suffix.
-func Stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
-
-var runtimeName = regexp.MustCompile(`^/(usr|lib\w*)/|(^|/)([Srg]*crt\w*\.o|ld-linux[^/]*|` +
-	`lib(c|m|mvec|mini|gcc|stdc\+\+|pthread|dl|rt)(_\w+|-[\d.]+)?\.(a|so[\d.]*))$`)
-
-// IsRuntime tells the start-up code and the system's libraries from the student's own files.
-func IsRuntime(file string) bool { return runtimeName.MatchString(file) }
-
 // Chip is a file's name in its colour. Folders are left to the tooltip.
 func (c *Context) Chip(file string) g.Node {
-	return h.Span(h.Class("chip "+c.Colour(file)), h.Title(Printable(file)), g.Text(Printable(path.Base(file))))
+	return h.Span(h.Class("chip "+c.Colour(file)), h.Title(display.Printable(file)), g.Text(display.Printable(path.Base(file))))
 }

@@ -7,7 +7,8 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
 )
 
 var (
@@ -21,7 +22,7 @@ var (
 )
 
 // Name shows a name from a file: a symbol's, a section's.
-func Name(name string) g.Node { return h.Code(g.Text(Printable(name))) }
+func Name(name string) g.Node { return h.Code(g.Text(display.Printable(name))) }
 
 // Empty is what a view says when it has nothing to draw.
 func Empty(children ...g.Node) g.Node { return h.P(h.Class("empty"), g.Group(children)) }
@@ -154,6 +155,16 @@ func (c *Context) Switch(key, otherwise string, choices ...Choice) (buttons g.No
 // Words shows a command line. It wraps between words, and not after the dash of an option.
 func Words(line string) g.Node {
 	return h.Code(h.Class("words"), g.Map(strings.Fields(line), func(word string) g.Node {
-		return g.Group{h.Span(g.Text(Printable(word))), g.Text(" ")}
+		return g.Group{h.Span(g.Text(display.Printable(word))), g.Text(" ")}
 	}))
+}
+
+// Unprint gives the name of the file that Printable writes as printed, or else printed itself.
+func Unprint(printed string, files []File) string {
+	for _, f := range files {
+		if display.Printable(f.Name) == printed {
+			return f.Name
+		}
+	}
+	return printed
 }

@@ -3,34 +3,14 @@ package view
 import (
 	"net/url"
 	"strconv"
+
+	"glasslink/internal/selection"
 )
 
-// Kind is the sort of thing that is selected.
-type Kind string
+// Selection is the place that all views point at.
+type Selection = selection.Selection
 
-const (
-	Nothing    Kind = ""
-	WholeFile  Kind = "file"
-	Section    Kind = "section"
-	Symbol     Kind = "symbol"
-	Relocation Kind = "relocation"
-	Byte       Kind = "byte"
-)
-
-// A Selection is a place in an ELF file, in that file's own numbering, so that it means the
-// same in every view and needs no link. Fields that its Kind does not use are zero, and two
-// selections are compared with ==. It comes from the page: check indexes before use.
-type Selection struct {
-	Kind Kind
-	// File is a name as the linker prints it: "main.o", "libm.a(sin.o)", or the output's.
-	File string
-	// Section is a section header index: of the Section, or of the one a Relocation patches.
-	Section int
-	// Index is a Symbol's or Relocation's index in its table, or a Byte's offset in File.
-	Index int
-}
-
-func (s Selection) args() url.Values {
+func selectionArgs(s Selection) url.Values {
 	return url.Values{
 		"kind":    {string(s.Kind)},
 		"file":    {s.File},
@@ -41,5 +21,5 @@ func (s Selection) args() url.Values {
 
 // Selection is the selection that a Select or Show action carries.
 func (a Action) Selection() Selection {
-	return Selection{Kind(a.Args.Get("kind")), a.Args.Get("file"), max(a.Int("section"), 0), max(a.Int("index"), 0)}
+	return Selection{Kind: selection.Kind(a.Args.Get("kind")), File: a.Args.Get("file"), Section: max(a.Int("section"), 0), Index: max(a.Int("index"), 0)}
 }

@@ -13,7 +13,8 @@ import (
 
 	g "maragu.dev/gomponents"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
+	"glasslink/internal/userfile"
 	"glasslink/internal/workspace"
 	"glasslink/linker/diag"
 	"glasslink/linker/record"
@@ -82,11 +83,8 @@ type Context struct {
 	colours map[string]int
 }
 
-// File is a named file. Its bytes are never written to.
-type File struct {
-	Name string
-	Data []byte
-}
+// File is one of the student's files, or an input of a link.
+type File = userfile.File
 
 // Link is one run of the linker.
 type Link struct {
@@ -114,7 +112,7 @@ func (c *Context) Shows(id string) bool {
 func (c *Context) T(m lang.Message, args ...any) g.Node { return g.Text(c.S(m, args...)) }
 
 // S is T as a string, for attributes.
-func (c *Context) S(m lang.Message, args ...any) string { return Say(c.Lang, m, args...) }
+func (c *Context) S(m lang.Message, args ...any) string { return lang.Say(c.Lang, m, args...) }
 
 // State is a view's memory between two drawings. The Set action writes to it.
 type State map[string]string

@@ -7,30 +7,20 @@ import (
 
 	g "maragu.dev/gomponents"
 	"pgregory.net/rapid"
+
+	"glasslink/internal/display"
+	"glasslink/internal/selection"
 )
 
 func TestASelectionSurvivesTheTripThroughThePage(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		name := string(rapid.SliceOf(rapid.Byte()).Draw(t, "name"))
-		want := Selection{Relocation, name, rapid.IntMin(0).Draw(t, "section"), rapid.IntMin(0).Draw(t, "index")}
+		want := Selection{Kind: selection.Relocation, File: name, Section: rapid.IntMin(0).Draw(t, "section"), Index: rapid.IntMin(0).Draw(t, "index")}
 		sent := Select(want).String()
-		if got := ParseAction(sent).Selection(); got != want || Printable(sent) != sent {
+		if got := ParseAction(sent).Selection(); got != want || display.Printable(sent) != sent {
 			t.Fatalf("%q gives %+v", sent, got)
 		}
 	})
-}
-
-func TestPrintable(t *testing.T) {
-	for name, want := range map[string]string{
-		"链接 a.o": "链接 a.o", "a\x1b[0m\n": `a\x1b[0m\x0a`, "\xff\xc3": `\xff\xc3`, "a\u202eo.c": `a\u{202e}o.c`, "\u0085": `\u{85}`,
-	} {
-		if got := Printable(name); got != want {
-			t.Errorf("%q shows as %q, want %q", name, got, want)
-		}
-	}
-	if got := PrintableText("a\tb\r\n\x07\n"); got != "a\tb\n\\x07\n" {
-		t.Errorf("text shows as %q", got)
-	}
 }
 
 // press does what the button with a label does to the State.

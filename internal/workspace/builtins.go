@@ -162,7 +162,7 @@ func (sh *shell) source(args []string) int {
 	}
 	script := plainText(string(text))
 	status := sh.script(script, args[1])
-	if status != 0 && !sh.stopped {
+	if status != 0 && !sh.Stopped() {
 		sh.pointOutLookalike(args[1], script)
 	}
 	return status

@@ -132,7 +132,7 @@ func (c compile) run() int {
 	if known := c.matching(shipped); known != nil {
 		return c.repeat(known)
 	}
-	if c.stopped || c.abandoned {
+	if c.Stopped() || c.abandoned {
 		return statusCannotRun
 	}
 	made, keep := c.observe()

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"glasslink/examples"
+	"glasslink/internal/task"
 	"glasslink/internal/toolchain/host"
 )
 
@@ -17,8 +18,8 @@ func stages(w *Workspace, line string) (ran string, result outcome) {
 	var stdout, stderr strings.Builder
 	var seen []string
 	job := w.Start(line, Terminal{Stdout: &stdout, Stderr: &stderr})
-	job.slice = 0
-	for job.Step() != Done {
+	job.Slice = 0
+	for job.Step() != task.Done {
 		w.Files() // as the page does between steps
 		if name := job.Activity().Program; strings.HasPrefix(name, "cc1") || strings.HasPrefix(name, "as") {
 			seen = append(seen, name)
@@ -68,10 +69,10 @@ func TestAnEditDuringACompileIsNeitherLostNorMissed(t *testing.T) {
 	w := with(t, Config{Pack: openPack(t)}, map[string]string{"f.c": "#include \"n.h\"\nint n = N;\n", "n.h": "#warning read\n#define N 1\n"})
 	var screen strings.Builder
 	job := w.Start("gcc -S f.c", Terminal{Stdout: &screen, Stderr: &screen})
-	for job.slice = 0; screen.Len() == 0 && job.Step() != Done; {
+	for job.Slice = 0; screen.Len() == 0 && job.Step() != task.Done; {
 	}
 	w.WriteFile("n.h", []byte("#define N 2\n"))
-	for job.Step() != Done {
+	for job.Step() != task.Done {
 	}
 	if got := do(w, "grep long f.s; gcc -S f.c; grep long f.s; cat n.h"); got != (outcome{Stdout: "\t.long\t1\n\t.long\t2\n#define N 2\n"}) {
 		t.Errorf("got %+v", got)
@@ -84,9 +85,9 @@ func TestStopInACompileBlamesNoOneAndKeepsNothing(t *testing.T) {
 	w := with(t, Config{Pack: openPack(t), Compiled: store}, map[string]string{"f.c": "int f(void) { return 1; }\n"})
 	var screen strings.Builder
 	job := w.Start("gcc -S f.c", Terminal{Stdout: &screen, Stderr: &screen})
-	job.slice = 0
+	job.Slice = 0
 	for _, err := w.ReadFile("f.s"); err != nil; _, err = w.ReadFile("f.s") {
-		if job.Step() == Done {
+		if job.Step() == task.Done {
 			t.Fatal(screen.String())
 		}
 	}
@@ -112,8 +113,8 @@ func TestAnExampleIsBuiltWithoutFetchingTheCompiler(t *testing.T) {
 	w := with(t, Config{FetchPack: true}, example.Files)
 	var screen strings.Builder
 	job := w.Start("rm main.o sum.o; "+example.Build[0], Terminal{Stdout: &screen, Stderr: &screen})
-	for job.Step() != Done {
-		if wanted := job.Wanted(); job.State() == NeedsFile {
+	for job.Step() != task.Done {
+		if wanted := job.Wanted(); job.State() == task.NeedsFile {
 			if strings.HasSuffix(wanted.For, "cc1") || strings.HasSuffix(wanted.For, "as") {
 				t.Errorf("%s was fetched", wanted.For)
 			}

@@ -47,7 +47,7 @@ func (d *driver) onExec(program string, args []string) machine.Program {
 		d.trace(args)
 		return func(call machine.Invocation) int {
 			status := compile{d.shell, call, program}.run()
-			if d.stopped || d.abandoned {
+			if d.Stopped() || d.abandoned {
 				call.Kill() // or gcc would report a fault of its compiler
 			}
 			return status

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"glasslink/internal/machine"
+	"glasslink/internal/task"
 )
 
 // FuzzShell reads any text as pasted commands. It must end, or be stopped, without a panic.
@@ -25,7 +26,7 @@ func FuzzShell(f *testing.F) {
 		w := with(t, Config{Limits: machine.Limits{Instructions: 1000}}, labFiles)
 		w.Complete(text)
 		job := w.Start(text, Terminal{Stdout: io.Discard, Stderr: io.Discard})
-		for steps := 0; steps < 20 && job.Step() == Running; steps++ {
+		for steps := 0; steps < 20 && job.Step() == task.Running; steps++ {
 		}
 		job.Stop()
 	})

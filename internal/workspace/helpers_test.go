@@ -13,6 +13,7 @@ import (
 
 	"glasslink/examples"
 	"glasslink/internal/machine/machinetest"
+	"glasslink/internal/task"
 	"glasslink/internal/toolchain"
 	"glasslink/internal/toolchain/host"
 	"glasslink/linker"
@@ -69,11 +70,11 @@ type outcome struct {
 func do(w *Workspace, line string) outcome {
 	var stdout, stderr strings.Builder
 	job := w.Start(line, Terminal{Stdout: &stdout, Stderr: &stderr})
-	for state := Running; state != Done; state = job.Step() {
+	for state := task.Running; state != task.Done; state = job.Step() {
 		switch state {
-		case NeedsInput:
+		case task.NeedsInput:
 			job.EndInput()
-		case NeedsFile:
+		case task.NeedsFile:
 			job.Deliver(os.ReadFile(filepath.Join(packDir, job.Wanted().Name)))
 		}
 	}

@@ -63,7 +63,7 @@ func (sh *shell) link(call machine.Invocation) int {
 	if result.Failed {
 		// As with GNU ld, no old program is left to be taken for the new one. An input is never removed.
 		stale, err := call.FS.Stat(vfs.Join(call.Dir, result.Path))
-		if err == nil && stale.Kind == vfs.File && !sh.stopped && !slices.ContainsFunc(files.opened, func(input string) bool { return sameFile(input, result.Path) }) {
+		if err == nil && stale.Kind == vfs.File && !sh.Stopped() && !slices.ContainsFunc(files.opened, func(input string) bool { return sameFile(input, result.Path) }) {
 			stored(result.Path, call.FS.Remove(vfs.Join(call.Dir, result.Path)))
 		}
 		return statusFailed
@@ -105,7 +105,7 @@ func (sh *shell) gcc(args []string) int {
 		return sh.external(args)
 	}
 	switch {
-	case sh.stopped:
+	case sh.Stopped():
 		return statusStopped
 	case len(line.Other) > 0 || sh.w.config.Runtime == nil:
 		return sh.fail(statusFailed, msgGCCNeedsPack, strings.Join(line.Other, " "))

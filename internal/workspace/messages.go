@@ -5,9 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"glasslink/internal/lang"
 	"glasslink/internal/machine/vfs"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/workspace/explain"
 )
 
 var (
@@ -68,7 +67,7 @@ var substitutes = map[string]lang.Message{
 	"tar": msgUseAdd, "unzip": msgUseAdd, "sudo": msgNoInstall, "apt": msgNoInstall, "apt-get": msgNoInstall,
 }
 
-func (j *Job) say(m lang.Message, args ...any) string { return explain.Say(j.w.Lang, m, args...) }
+func (j *Job) say(m lang.Message, args ...any) string { return lang.Say(j.w.Lang, m, args...) }
 
 // note adds a remark of glasslink's own. It goes to the terminal whatever is redirected.
 func (j *Job) note(m lang.Message, args ...any) { j.notes([]string{j.say(m, args...)}) }
@@ -81,7 +80,7 @@ func (j *Job) notes(lines []string) {
 
 // fail reports a command's error, and gives back status.
 func (sh *shell) fail(status int, m lang.Message, args ...any) int {
-	if !sh.stopped {
+	if !sh.Stopped() {
 		fmt.Fprintln(sh.out[2], sh.say(m, args...))
 	}
 	return status

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 
+	"glasslink/internal/task"
 	"glasslink/internal/toolchain"
 	"glasslink/linker"
 )
@@ -27,7 +28,7 @@ func Precompile(pack *toolchain.Pack, earlier []byte, builds []Build) []byte {
 		}
 		for _, line := range build.Lines {
 			job := w.Start(line, Terminal{Stdout: io.Discard, Stderr: io.Discard})
-			for job.Step() == Running {
+			for job.Step() == task.Running {
 			}
 			job.Stop()
 		}

@@ -34,7 +34,7 @@ func (sh *shell) external(args []string) int {
 	}
 	sh.fail(statusNotFound, msgNotFound, name)
 	switch instead, known := substitutes[name]; {
-	case sh.stopped:
+	case sh.Stopped():
 	case sh.isFile(name):
 		sh.note(msgUseDotSlash, name)
 	case known:
@@ -102,7 +102,7 @@ func (sh *shell) program(name string, args []string) int {
 }
 
 func (sh *shell) explainEnding(m, start *machine.Machine) {
-	if !sh.stopped {
+	if !sh.Stopped() {
 		sh.notes(explain.Ending(sh.w.Lang, m, start))
 	}
 }
@@ -135,7 +135,7 @@ func (sh *shell) drive(m *machine.Machine, run *Run) {
 		case machine.NeedsInput:
 			if piece := sh.input(); len(piece) > 0 {
 				m.Type(piece)
-			} else if !sh.stopped {
+			} else if !sh.Stopped() {
 				m.EndInput()
 			}
 		case machine.NeedsFile:
@@ -144,14 +144,14 @@ func (sh *shell) drive(m *machine.Machine, run *Run) {
 			}
 		}
 		run.Retired, sh.doing.Instructions = m.Retired(), m.Retired()
-		if !run.Ended && !sh.breathe() {
+		if !run.Ended && !sh.Breathe() {
 			m.Kill()
 		}
 	}
 }
 
 func (sh *shell) cannotRun(name string, err error) int {
-	if sh.stopped || sh.abandoned {
+	if sh.Stopped() || sh.abandoned {
 		return statusCannotRun // the cause has been given
 	}
 	sh.failOn(name, err)

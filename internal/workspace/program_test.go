@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"glasslink/internal/task"
 )
 
 func TestCrashesAreExplained(t *testing.T) {
@@ -43,11 +45,11 @@ func TestInputIsAskedForWhenItIsRead(t *testing.T) {
 	var screen strings.Builder
 	job := w.Start("./prog", Terminal{Stdout: &screen, Stderr: &screen, Interactive: [3]bool{true, true, true}})
 	for _, want := range []string{"? ", "? 42\n? "} {
-		state := Running
-		for state == Running {
+		state := task.Running
+		for state == task.Running {
 			state = job.Step()
 		}
-		if state != NeedsInput || screen.String() != want {
+		if state != task.NeedsInput || screen.String() != want {
 			t.Fatalf("state %d with %q, want to be asked after %q", state, screen.String(), want)
 		}
 		job.Type([]byte("21\n"))
@@ -63,12 +65,12 @@ func TestStopEndsTheLineAndKeepsTheFiles(t *testing.T) {
 	var screen strings.Builder
 	job := w.Start("./prog; echo never; cat", Terminal{Stdout: &screen, Stderr: &screen})
 	for w.LastRun == nil || w.LastRun.Retired < 1e6 {
-		if state := job.Step(); state != Running {
+		if state := job.Step(); state != task.Running {
 			t.Fatalf("state %d: %s", state, screen.String())
 		}
 	}
 	job.Stop()
-	if job.Step() != Done || job.Status() != 130 || screen.Len() > 0 {
+	if job.Step() != task.Done || job.Status() != 130 || screen.Len() > 0 {
 		t.Errorf("status %d, printed %q", job.Status(), screen.String())
 	}
 	if got := do(w, "echo $?; cat made"); got.Stdout != "130\nkept" {

@@ -99,7 +99,7 @@ func (sh *shell) hereDocument(r *syntax.Redirect, marker string) (err error) {
 // input gives the next piece of standard input, or nothing at its end.
 func (sh *shell) input() []byte {
 	if sh.in == nil {
-		return sh.awaitInput()
+		return sh.AwaitInput()
 	}
 	return sh.in.Next(sh.in.Len())
 }

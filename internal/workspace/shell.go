@@ -57,7 +57,7 @@ func (sh *shell) script(text, name string) int {
 	}
 	if sh.nesting > maxNesting {
 		sh.fail(statusMisused, msgTooDeep, maxNesting)
-		sh.stopped = true // or a script that runs itself twice would go on for 2^32 rounds
+		sh.GiveUp() // or a script that runs itself twice would go on for 2^32 rounds
 		return statusMisused
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), name)
@@ -77,7 +77,7 @@ func (sh *shell) list(statements []*syntax.Stmt) (status int) {
 }
 
 func (sh *shell) statement(s *syntax.Stmt) int {
-	if sh.exited || !sh.breathe() {
+	if sh.exited || !sh.Breathe() {
 		return sh.scope.status
 	}
 	inner, status := *sh, statusFailed

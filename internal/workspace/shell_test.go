@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 var labFiles = map[string]string{

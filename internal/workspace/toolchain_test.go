@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"glasslink/examples"
+	"glasslink/internal/task"
 	"glasslink/internal/toolchain"
 	"glasslink/internal/toolchain/host"
 	"glasslink/linker"
@@ -239,11 +240,11 @@ func TestThePackIsFetchedAsItIsOpened(t *testing.T) {
 	openPack(t)
 	example, _ := examples.Find("interposition")
 	w := with(t, Config{FetchPack: true}, example.Files)
-	attempt := func(line string, spoil func(Wanted, []byte) ([]byte, error)) (printed string, fetched []string) {
+	attempt := func(line string, spoil func(task.Wanted, []byte) ([]byte, error)) (printed string, fetched []string) {
 		var screen strings.Builder
 		job := w.Start(line, Terminal{Stdout: &screen, Stderr: &screen})
-		for state := Running; state != Done; state = job.Step() {
-			if state == NeedsFile {
+		for state := task.Running; state != task.Done; state = job.Step() {
+			if state == task.NeedsFile {
 				data, _ := os.ReadFile(filepath.Join(packDir, job.Wanted().Name))
 				fetched = append(fetched, filepath.Base(job.Wanted().For))
 				job.Deliver(spoil(job.Wanted(), data))
@@ -251,7 +252,7 @@ func TestThePackIsFetchedAsItIsOpened(t *testing.T) {
 		}
 		return screen.String(), fetched
 	}
-	sound := func(_ Wanted, data []byte) ([]byte, error) { return data, nil }
+	sound := func(_ task.Wanted, data []byte) ([]byte, error) { return data, nil }
 	const line = "gcc main.o && ./a.out"
 	if _, fetched := attempt("ld -o x main.o; ls; cat main.c", sound); len(fetched) > 0 {
 		t.Errorf("commands over the student's own files fetched %s", fetched)
@@ -260,7 +261,7 @@ func TestThePackIsFetchedAsItIsOpened(t *testing.T) {
 		"offline": func([]byte) ([]byte, error) { return nil, errors.New("offline") },
 		"damaged": func(data []byte) ([]byte, error) { return data[:len(data)/2], nil },
 	} {
-		printed, _ := attempt(line, func(wanted Wanted, data []byte) ([]byte, error) {
+		printed, _ := attempt(line, func(wanted task.Wanted, data []byte) ([]byte, error) {
 			if strings.HasSuffix(wanted.For, "libc.so.6") {
 				return spoil(data)
 			}

@@ -10,13 +10,13 @@ import (
 	"strings"
 	"time"
 
+	"glasslink/internal/lang"
 	"glasslink/internal/machine"
 	"glasslink/internal/machine/debug"
 	"glasslink/internal/machine/timeline"
 	"glasslink/internal/machine/vfs"
 	"glasslink/internal/machine/x86"
 	"glasslink/internal/toolchain"
-	"glasslink/internal/view/lang"
 	"glasslink/linker"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 // Between them these two see each language, theme and size of screen.

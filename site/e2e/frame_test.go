@@ -7,7 +7,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 // looks are two visitors who between them have each language, each theme and each width.

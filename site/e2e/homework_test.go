@@ -16,13 +16,14 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"glasslink/examples/exercises"
+	"glasslink/internal/display"
 	"glasslink/internal/engine"
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/homeworktest"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/objfile"
 )
 
 var homeworkCommand = sync.OnceValues(func() (string, error) {
@@ -74,7 +75,7 @@ func TestALabIsSolvedOfflineExportedAndMarked(t *testing.T) {
 
 	// Phase 1, a byte at a time, with one slip that is undone.
 	b.Click("#question-phase1 button", "Edit phase1.o")
-	b.Enter("#hex-go", view.Hex(homeworktest.BannerOffset(given["phase1.o"])))
+	b.Enter("#hex-go", display.Hex(homeworktest.BannerOffset(given["phase1.o"])))
 	b.Click(".byte.marked", "")
 	b.Keys("3030ff" + kb.Backspace + "313200")
 	b.Want("#changes", ".data banner", "30 30 31 32 00")
@@ -86,9 +87,9 @@ func TestALabIsSolvedOfflineExportedAndMarked(t *testing.T) {
 	// Phase 2, as one line of bytes, which are disassembled at once.
 	b.Choose("#hex-file", "phase2.o")
 	room := bytes.Index(given["phase2.o"], bytes.Repeat([]byte{0x90}, 96))
-	b.Enter("#hex-go", view.Hex(room))
-	b.Enter("#hex-bytes", view.HexBytes(solved["phase2.o"][room:room+21]))
-	b.Enter("#hex-go", view.Hex(room))
+	b.Enter("#hex-go", display.Hex(room))
+	b.Enter("#hex-bytes", display.HexBytes(solved["phase2.o"][room:room+21]))
+	b.Enter("#hex-go", display.Hex(room))
 	b.Want("#hex-code .selected", "call")
 	b.Snap("hex-code")
 
@@ -98,8 +99,8 @@ func TestALabIsSolvedOfflineExportedAndMarked(t *testing.T) {
 	for _, r := range whole.Relocations(whole.SectionNamed(".rela.text").Index) {
 		if broken.Relocation(r.Table, r.Index).Type == 0 {
 			b.Enter("#hex-go", ".rela.text")
-			b.Choose("#hex-entry", view.Hex(r.At))
-			b.Enter("#field-r_offset", view.Hex(r.Offset))
+			b.Choose("#hex-entry", display.Hex(r.At))
+			b.Enter("#field-r_offset", display.Hex(r.Offset))
 			b.Choose("#field-type", fmt.Sprint(r.Type))
 			b.Choose("#field-symbol", fmt.Sprint(r.SymbolIndex))
 			b.Enter("#field-r_addend", fmt.Sprint(r.Addend))

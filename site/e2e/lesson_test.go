@@ -9,7 +9,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"glasslink/examples"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 	"glasslink/internal/view/lesson"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"glasslink/internal/handout"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 	"glasslink/internal/workspace"
 )
 

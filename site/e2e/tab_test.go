@@ -21,8 +21,8 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
+	"glasslink/internal/lang"
 	"glasslink/internal/server"
-	"glasslink/internal/view/lang"
 )
 
 // subPath is where the tests mount the site, so that each also shows that it works under one.

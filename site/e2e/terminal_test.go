@@ -8,8 +8,8 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
+	"glasslink/internal/lang"
 	"glasslink/internal/toolchain/host"
-	"glasslink/internal/view/lang"
 )
 
 func (b *tab) wantCommand(line string) {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 var linkViews = []string{"file", "resolve", "layout", "relocate", "provenance"}

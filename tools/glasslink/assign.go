@@ -14,8 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"glasslink/internal/homework"
-	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 var (
@@ -105,7 +104,7 @@ func (t *teacher) makeSecret(exercise string) (string, error) {
 	}
 	_, err = fmt.Fprintln(file, secret)
 	if err = cmp.Or(err, file.Close()); err == nil {
-		fmt.Println(view.Say(t.lang, msgMadeSecret, name))
+		fmt.Println(lang.Say(t.lang, msgMadeSecret, name))
 	}
 	return secret, err
 }
@@ -127,6 +126,6 @@ func (t *teacher) assign(x *homework.Exercise, students []homework.Student, dir 
 		bar.advance()
 	}
 	bar.clear()
-	fmt.Println(view.Say(t.lang, msgAssigned, len(students), dir))
+	fmt.Println(lang.Say(t.lang, msgAssigned, len(students), dir))
 	return nil
 }

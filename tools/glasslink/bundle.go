@@ -16,12 +16,12 @@ import (
 
 	"glasslink/examples"
 	"glasslink/internal/bundle"
+	"glasslink/internal/display"
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/handout"
 	"glasslink/internal/homework"
+	"glasslink/internal/lang"
 	"glasslink/internal/toolchain"
-	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/workspace"
 )
 
@@ -78,10 +78,10 @@ func bundleCommand(args []string) int {
 		err = os.WriteFile(o.output, page, 0o644)
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "glasslink bundle:", view.PrintableText(err.Error()))
+		fmt.Fprintln(os.Stderr, "glasslink bundle:", display.PrintableText(err.Error()))
 		return 1
 	}
-	fmt.Println(view.Say(locale(), msgBundled, o.output, float64(len(page))/1e6))
+	fmt.Println(lang.Say(locale(), msgBundled, o.output, float64(len(page))/1e6))
 	return 0
 }
 

@@ -13,7 +13,7 @@ import (
 
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/report"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 var (

@@ -9,8 +9,7 @@ import (
 	"path/filepath"
 
 	"glasslink/internal/homework"
-	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 	"glasslink/internal/workspace"
 )
 
@@ -69,7 +68,7 @@ func exportCommand(args []string) int {
 			err = writeZip(name, files)
 		}
 		if err == nil {
-			fmt.Println(view.Say(t.lang, msgExported, name))
+			fmt.Println(lang.Say(t.lang, msgExported, name))
 		}
 		return err
 	})

@@ -17,7 +17,8 @@ import (
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/handout"
 	"glasslink/internal/homework"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
+	"glasslink/internal/userfile"
 	"glasslink/internal/workspace"
 )
 
@@ -118,7 +119,7 @@ func readExercise(name string) (*homework.Exercise, error) {
 	if info.IsDir() {
 		return homework.ReadFolder(os.DirFS(name))
 	}
-	if info.Size() > wire.MaxAdded {
+	if info.Size() > userfile.MaxAdded {
 		return nil, handout.ErrTooMuch
 	}
 	data, err := os.ReadFile(name)

@@ -8,9 +8,9 @@ import (
 	"runtime"
 	"runtime/debug"
 
+	"glasslink/internal/diagnosis"
+	"glasslink/internal/lang"
 	"glasslink/internal/view/explain"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/problem"
 	"glasslink/linker"
 	"glasslink/linker/diag"
 )
@@ -47,7 +47,7 @@ func ldCommand(args []string) int {
 		}
 		store(result.Path, result.Output, mode)
 	}
-	fmt.Fprint(os.Stderr, problem.Text(l, args, result.Diagnostics))
+	fmt.Fprint(os.Stderr, diagnosis.Text(l, args, result.Diagnostics))
 	if result.Failed {
 		return 1
 	}

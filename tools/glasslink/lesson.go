@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"glasslink/examples"
+	"glasslink/internal/display"
 	"glasslink/internal/engine"
+	"glasslink/internal/lang"
 	"glasslink/internal/toolchain/host"
-	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 )
 
 var (
@@ -33,7 +33,7 @@ func lessonCommand(args []string) int {
 	var pack fs.FS
 	if *packDir != "" {
 		if _, err := host.OpenPack(*packDir); err != nil {
-			fmt.Fprintln(os.Stderr, "glasslink lesson:", view.Printable(err.Error()))
+			fmt.Fprintln(os.Stderr, "glasslink lesson:", display.Printable(err.Error()))
 			return 2
 		}
 		pack = os.DirFS(*packDir)
@@ -42,20 +42,20 @@ func lessonCommand(args []string) int {
 	for _, folder := range flags.Args() {
 		example, err := examples.Load(os.DirFS(folder), ".")
 		if err != nil {
-			fmt.Fprintln(os.Stderr, "glasslink lesson:", view.Printable(folder+": "+err.Error()))
+			fmt.Fprintln(os.Stderr, "glasslink lesson:", display.Printable(folder+": "+err.Error()))
 			status = 2
 			continue
 		}
 		mistakes := rehearsal.Check(example)
 		for _, m := range mistakes {
 			status = max(status, 1)
-			fmt.Println(view.Printable(strings.TrimSuffix(filepath.Join(folder, m.File)+": "+m.Step, ": ")) + ": " + m.What)
-			for line := range strings.Lines(view.PrintableText(m.Seen)) {
+			fmt.Println(display.Printable(strings.TrimSuffix(filepath.Join(folder, m.File)+": "+m.Step, ": ")) + ": " + m.What)
+			for line := range strings.Lines(display.PrintableText(m.Seen)) {
 				fmt.Println("    " + strings.TrimSuffix(line, "\n"))
 			}
 		}
 		if len(mistakes) == 0 {
-			fmt.Println(view.Say(locale(), msgLessonHolds, folder))
+			fmt.Println(lang.Say(locale(), msgLessonHolds, folder))
 		}
 	}
 	return status

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
 )
 
 // A command is one subcommand. Each lives in a file of its own.
@@ -63,7 +63,7 @@ func dispatch(argv []string) int {
 			return c.run(args[1:])
 		}
 	}
-	fmt.Fprintln(os.Stderr, msgUnknownCommand.In(locale(), view.Printable(args[0])))
+	fmt.Fprintln(os.Stderr, msgUnknownCommand.In(locale(), display.Printable(args[0])))
 	usage(os.Stderr)
 	return 2
 }

@@ -12,8 +12,7 @@ import (
 	"glasslink/examples/exercises"
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/practice"
-	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 var (
@@ -76,7 +75,7 @@ func (t *teacher) newExercise(from, dir string) error {
 	if err := writeFolder(dir, files); err != nil {
 		return err
 	}
-	fmt.Println(view.Say(t.lang, msgNewExercise, dir))
+	fmt.Println(lang.Say(t.lang, msgNewExercise, dir))
 	return nil
 }
 
@@ -89,7 +88,7 @@ func (t *teacher) newPractice(topic string, seed uint64, dir string) error {
 		err = writeFolder(dir, files)
 	}
 	if err == nil {
-		fmt.Println(view.Say(t.lang, msgNewPractice, dir, seed))
+		fmt.Println(lang.Say(t.lang, msgNewPractice, dir, seed))
 	}
 	return err
 }

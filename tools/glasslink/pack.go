@@ -7,10 +7,9 @@ import (
 	"strings"
 
 	"glasslink/examples"
+	"glasslink/internal/lang"
 	"glasslink/internal/toolchain"
 	"glasslink/internal/toolchain/host"
-	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/workspace"
 )
 
@@ -34,7 +33,7 @@ func packCommand(args []string) int {
 	for _, blob := range manifest.Blobs {
 		stored += blob.Stored
 	}
-	fmt.Println(view.Say(locale(), msgPacked, args[0], manifest.Compiler, float64(stored)/1e6, len(manifest.Blobs), toolchain.NoticeName))
+	fmt.Println(lang.Say(locale(), msgPacked, args[0], manifest.Compiler, float64(stored)/1e6, len(manifest.Blobs), toolchain.NoticeName))
 	return 0
 }
 

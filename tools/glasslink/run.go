@@ -10,10 +10,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/shellword"
 	"glasslink/internal/toolchain/host"
-	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/problem"
 	"glasslink/internal/workspace"
 )
 
@@ -90,7 +90,7 @@ func (o *machineOptions) refuse(err error) int {
 }
 
 func (o *machineOptions) complain(err error) {
-	fmt.Fprintf(os.Stderr, "%s: %s\n", o.Name(), view.Printable(err.Error()))
+	fmt.Fprintf(os.Stderr, "%s: %s\n", o.Name(), display.Printable(err.Error()))
 }
 
 func runCommand(args []string) int {
@@ -125,7 +125,7 @@ func shellCommand(args []string) int {
 		if err != nil {
 			return nil, err
 		}
-		return w.Start(problem.Line(append([]string{"sh", path}, o.Args()[1:]...)), t), nil
+		return w.Start(shellword.Line(append([]string{"sh", path}, o.Args()[1:]...)), t), nil
 	})
 }
 

@@ -11,8 +11,8 @@ import (
 	"os"
 	"time"
 
+	"glasslink/internal/lang"
 	"glasslink/internal/server"
-	"glasslink/internal/view/lang"
 )
 
 var (

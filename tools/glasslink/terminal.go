@@ -15,11 +15,12 @@ import (
 	"golang.org/x/term"
 
 	"glasslink/examples"
+	"glasslink/internal/diagnosis"
+	"glasslink/internal/lang"
 	"glasslink/internal/machine/vfs"
+	"glasslink/internal/task"
 	"glasslink/internal/toolchain/host"
 	"glasslink/internal/view/explain"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/problem"
 	"glasslink/internal/workspace"
 	"glasslink/linker"
 )
@@ -86,11 +87,11 @@ func attend(job *workspace.Job) {
 	signal.Notify(interrupted, os.Interrupt)
 	defer signal.Stop(interrupted)
 	typed := make(chan []byte, 1)
-	for state := workspace.Running; state != workspace.Done; state = job.Step() {
-		if state != workspace.NeedsInput && len(interrupted) == 0 {
+	for state := task.Running; state != task.Done; state = job.Step() {
+		if state != task.NeedsInput && len(interrupted) == 0 {
 			continue
 		}
-		if state == workspace.NeedsInput {
+		if state == task.NeedsInput {
 			go func() {
 				piece := make([]byte, 64<<10)
 				n, _ := os.Stdin.Read(piece) // any failure is the end of input
@@ -122,6 +123,6 @@ func linkAndTell(l workspace.Linking) *linker.Result {
 			result.Failed, result.Diagnostics = true, append(result.Diagnostics, cannotWrite(result.ExplainPath, err))
 		}
 	}
-	io.WriteString(l.Stderr, problem.Text(language, l.Args, result.Diagnostics))
+	io.WriteString(l.Stderr, diagnosis.Text(language, l.Args, result.Diagnostics))
 	return result
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"glasslink/internal/engine/wire"
+	"glasslink/internal/userfile"
 	"glasslink/wasm/page/dom"
 )
 
@@ -110,7 +111,7 @@ func (p *page) listenForDrops() {
 	dom.On("drop", func(e dom.Event) {
 		if e.CarriesFiles() {
 			e.Consume()
-			p.add(e.Dropped(wire.MaxFiles))
+			p.add(e.Dropped(userfile.MaxFiles))
 		}
 	})
 }
@@ -118,9 +119,9 @@ func (p *page) listenForDrops() {
 // add sends the files that can be read, and the names of the others.
 func (p *page) add(files func() []dom.File) {
 	p.enqueue(func() wire.Request {
-		request, room := wire.Request{Action: "add?"}, int64(wire.MaxAdded)
+		request, room := wire.Request{Action: "add?"}, int64(userfile.MaxAdded)
 		for _, f := range files() {
-			if f.Size > room || len(request.Files) == wire.MaxFiles {
+			if f.Size > room || len(request.Files) == userfile.MaxFiles {
 				request.Action += arg("large", f.Name)
 			} else if data, err := f.Read(); err != nil {
 				request.Action += arg("unreadable", f.Name)

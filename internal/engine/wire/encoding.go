@@ -42,7 +42,7 @@ func (r *Request) read(kind, name string, data []byte) {
 	if kind == "action" {
 		r.Action = name
 	} else {
-		r.Files = append(r.Files, File{name, data})
+		r.Files = append(r.Files, File{Name: name, Data: data})
 	}
 }
 
@@ -100,9 +100,9 @@ func (r *Reply) read(kind, name string, data []byte) {
 		size, _ := strconv.ParseInt(string(data), 10, 64)
 		r.Fetch = append(r.Fetch, Wanted{name, size})
 	case "download":
-		r.Download = append(r.Download, File{name, data})
+		r.Download = append(r.Download, File{Name: name, Data: data})
 	case "keep":
-		r.Keep = append(r.Keep, File{name, data})
+		r.Keep = append(r.Keep, File{Name: name, Data: data})
 	case "forget":
 		r.Forget = append(r.Forget, name)
 	}

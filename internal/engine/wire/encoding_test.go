@@ -6,7 +6,7 @@ import (
 )
 
 func TestEveryFieldSurvivesTheTrip(t *testing.T) {
-	files := []File{{"a\xff.o", []byte{0, 1}}, {"b", []byte{2}}}
+	files := []File{{Name: "a\xff.o", Data: []byte{0, 1}}, {Name: "b", Data: []byte{2}}}
 	for _, sent := range []Message{
 		&Request{Action: "run?value=ls", Files: files},
 		&Reply{

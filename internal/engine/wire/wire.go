@@ -2,21 +2,14 @@
 // one build, so the format is no promise.
 package wire
 
-// What one request may add, and one zip or tar unpack to.
-const (
-	MaxAdded = 128 << 20 // bytes
-	MaxFiles = 2000
-)
+import "glasslink/internal/userfile"
 
 // Handouts begins the address of each zip that is inside a one-file playground. They come
 // with the "start" request.
 const Handouts = "handouts/"
 
 // File is a file on its way in or out.
-type File struct {
-	Name string
-	Data []byte
-}
+type File = userfile.File
 
 // Request asks the engine to do one thing.
 type Request struct {

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"glasslink/internal/homework"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/objfile"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
 )
 
 // Host is an exercise's files in a folder, for the host's own tools to work on.

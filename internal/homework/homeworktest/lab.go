@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"glasslink/internal/view/objfile"
+	"glasslink/internal/objfile"
 )
 
 // SolveLab solves one student's copy of the link lab, as the student would: it reads what differs

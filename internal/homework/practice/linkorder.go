@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 // linkOrder deals functions out among libraries. A function calls only later ones, so the program

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"glasslink/internal/homework"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 // Topics lists what can be practised.

@@ -4,7 +4,7 @@ import (
 	"debug/elf"
 	"fmt"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 // relocation makes a main that stores into an array, calls a function and reads the array again.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 // resolution makes two or three modules that each declare one name in their own way, and read it.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"glasslink/internal/display"
 	"glasslink/internal/homework"
-	"glasslink/internal/view"
 )
 
 func beginCSV(r *Report) {
@@ -44,7 +44,7 @@ func addCSV(r *Report, result *homework.Result) {
 
 // cell keeps a student's text from being a formula, also where a spreadsheet splits at semicolons.
 func cell(text string) string {
-	parts := strings.Split(view.Printable(text), ";")
+	parts := strings.Split(display.Printable(text), ";")
 	for i, part := range parts {
 		if start := strings.TrimLeft(homework.Narrow(part), `" `); start != "" && strings.ContainsAny(start[:1], "=+-@") {
 			parts[i] = "'" + part

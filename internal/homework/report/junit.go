@@ -4,13 +4,13 @@ import (
 	"html"
 	"strings"
 
+	"glasslink/internal/display"
 	"glasslink/internal/homework"
-	"glasslink/internal/view"
 )
 
 // escape makes text safe in XML, which has no way to write a control character.
 // encoding/xml would add much to the page's download.
-func escape(text string) string { return html.EscapeString(view.PrintableText(text)) }
+func escape(text string) string { return html.EscapeString(display.PrintableText(text)) }
 
 func beginJUnit(r *Report) {
 	r.printf("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"%s\">\n", escape(r.exercise.ID))

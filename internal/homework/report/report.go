@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 
+	"glasslink/internal/display"
 	"glasslink/internal/homework"
-	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 // Formats lists the formats' names.
@@ -132,7 +132,7 @@ func (r *Report) text(result *homework.Result, withVerdicts, withHints bool) {
 	if who != "" {
 		who = " (" + who + ")"
 	}
-	r.printf("%s: %s/%s\n", view.Printable(result.Source+who), Points(result.Score), Points(result.Points))
+	r.printf("%s: %s/%s\n", display.Printable(result.Source+who), Points(result.Score), Points(result.Points))
 	for _, note := range result.Notes {
 		r.printf("  ! %s\n", note.In(r.lang))
 	}

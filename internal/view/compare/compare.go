@@ -9,9 +9,10 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/diagnosis"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/problem"
 )
 
 // View is the GNU ld tab.
@@ -80,7 +81,7 @@ func render(c *view.Context) g.Node {
 	case !gnu.Job.Done():
 		return h.P(h.Role("status"), c.T(msgWorking))
 	case gnu.Trouble() != "":
-		return h.Div(h.Class("stack"), h.P(h.Class("notice"), h.Role("alert"), g.Text(view.PrintableText(gnu.Trouble()))), offer)
+		return h.Div(h.Class("stack"), h.P(h.Class("notice"), h.Role("alert"), g.Text(display.PrintableText(gnu.Trouble()))), offer)
 	}
 	return comparison(c)
 }
@@ -94,7 +95,7 @@ func comparison(c *view.Context) g.Node {
 	return h.Div(h.Class("stack"),
 		h.H2(c.T(headline)),
 		h.Div(h.Class("columns"),
-			verdict(c, "glasslink", ours != nil, ours, problem.Text(c.Lang, c.Link.Args, c.Link.Diagnostics)),
+			verdict(c, "glasslink", ours != nil, ours, diagnosis.Text(c.Lang, c.Link.Args, c.Link.Diagnostics)),
 			verdict(c, "GNU ld", gnu.Linked(), gnu.Output(), gnu.Printed())),
 		g.Iff(ours != nil && len(gnu.Output()) > 0, func() g.Node { return addresses(c, ours, gnu.Output()) }))
 }
@@ -108,7 +109,7 @@ func verdict(c *view.Context, linker string, linked bool, output []byte, said st
 		said = said[:maxSaid] + "…"
 	}
 	return h.Section(h.Class("card"), h.H3(h.Class("row"), g.Text(linker), badge),
-		g.If(said == "", h.P(h.Class("muted"), c.T(msgSilent))), h.Pre(g.Text(view.PrintableText(said))))
+		g.If(said == "", h.P(h.Class("muted"), c.T(msgSilent))), h.Pre(g.Text(display.PrintableText(said))))
 }
 
 func addresses(c *view.Context, ours, theirs []byte) g.Node {
@@ -138,7 +139,7 @@ func row(c *view.Context, p pair) g.Node {
 		if !p.present[side] {
 			return h.Td(h.Class("num muted"), c.T(msgAbsent))
 		}
-		return h.Td(h.Class("num"), g.Text(view.Hex(p.address[side])))
+		return h.Td(h.Class("num"), g.Text(display.Hex(p.address[side])))
 	}
 	badge := h.Span(h.Class("badge warn"), c.T(msgDifferent))
 	if p.agrees() {

@@ -5,8 +5,8 @@ import (
 	"debug/elf"
 	"slices"
 
-	"glasslink/internal/view"
-	"glasslink/internal/view/objfile"
+	"glasslink/internal/objfile"
+	"glasslink/internal/toolchain"
 	"glasslink/linker/record"
 )
 
@@ -65,7 +65,7 @@ func pairs(r *record.Record, ours, theirs []byte) (own, others, sections []pair)
 	for _, s := range r.Symbols {
 		if s.Winner != record.None && s.Mentions[s.Winner].File != record.None {
 			file := r.Files[s.Mentions[s.Winner].File]
-			isOwn[s.Name] = isOwn[s.Name] || file.Kind != record.SharedFile && !view.IsRuntime(file.Path)
+			isOwn[s.Name] = isOwn[s.Name] || file.Kind != record.SharedFile && !toolchain.IsRuntime(file.Path)
 		}
 	}
 	symbols, placed := map[bool]pairing{true: {}, false: {}}, pairing{}

@@ -8,11 +8,12 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/disasm"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
 	"glasslink/internal/machine/debug"
+	"glasslink/internal/objfile"
 	"glasslink/internal/view"
-	"glasslink/internal/view/disasm"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/objfile"
 )
 
 var (
@@ -86,16 +87,16 @@ func (sc *Scene) codeRow(in disasm.Instruction, breakpoint string) g.Node {
 	isStore := sc.Event.Cause == debug.HitWatch && in.Address == sc.Event.Store.PC
 	isSet := breakpoint != ""
 	if !isSet {
-		breakpoint = view.Hex(in.Address)
+		breakpoint = display.Hex(in.Address)
 	}
-	text, comment, commented := strings.Cut(view.Printable(in.Text(sc.symbolName)), " #")
+	text, comment, commented := strings.Cut(display.Printable(in.Text(sc.symbolName)), " #")
 	return h.Tr(g.If(isNext, h.Class("selected")), g.If(isStore && !isNext, h.Class("store")),
 		h.Td(h.Class("num"), h.Button(h.Type("button"), h.Class("break"), h.Aria("pressed", strconv.FormatBool(isSet)),
 			h.Title(sc.S(msgToggle, in.Address)), view.OnClick(view.Do("toggle-breakpoint", "at", breakpoint)), g.Textf("%x", in.Address))),
 		h.Td(h.Span(h.Class("instruction mono"), g.Text(strings.TrimSpace(text))),
 			g.If(commented, g.Group{g.Text(" "), h.Span(h.Class("instruction mono muted"), g.Text("#"+comment))}),
 			g.Text(" "), g.If(isNext, h.Span(h.Class("badge"), sc.T(msgNext))), g.If(isStore, h.Span(h.Class("badge bad"), sc.T(msgTheStore)))),
-		h.Td(h.Class("mono muted"), g.Text(view.HexBytes(in.Bytes))))
+		h.Td(h.Class("mono muted"), g.Text(display.HexBytes(in.Bytes))))
 }
 
 func (sc *Scene) symbolName(address uint64) string { return sc.locate(address).Name() }
@@ -126,5 +127,5 @@ func (sc *Scene) sourceRow(line objfile.Line) g.Node {
 		}
 	}
 	return h.Tr(h.Class("source"), h.Td(h.ColSpan("3"),
-		h.Span(h.Class("muted"), g.Textf("%s:%d ", view.Printable(path.Base(line.File)), line.Number)), h.Code(g.Text(view.PrintableText(text)))))
+		h.Span(h.Class("muted"), g.Textf("%s:%d ", display.Printable(path.Base(line.File)), line.Number)), h.Code(g.Text(display.PrintableText(text)))))
 }

@@ -11,9 +11,10 @@ import (
 	h "maragu.dev/gomponents/html"
 	"mvdan.cc/sh/v3/syntax"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
 	"glasslink/internal/machine/debug"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/workspace"
 )
 
@@ -129,7 +130,7 @@ func Act(c *view.Context, a view.Action) view.Task {
 func tidyBreakpoint(typed string) string {
 	where := strings.Trim(strings.Join(strings.Fields(typed), ""), "*<>:()")
 	if address, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(where), "0x"), 16, 64); err == nil && where[0] <= '9' {
-		return view.Hex(address)
+		return display.Hex(address)
 	}
 	return where
 }

@@ -7,8 +7,9 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 )
 
 // View is the Debug tab.
@@ -60,5 +61,5 @@ func (sc *Scene) output() g.Node {
 	if _, whole, found := strings.Cut(text, "\n"); found && len(output) > outputShown {
 		text = "…\n" + whole
 	}
-	return g.If(text != "", sc.pane("printed", msgOutput, h.Pre(g.Text(view.PrintableText(text)))))
+	return g.If(text != "", sc.pane("printed", msgOutput, h.Pre(g.Text(display.PrintableText(text)))))
 }

@@ -10,12 +10,13 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/disasm"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
 	"glasslink/internal/machine/debug"
 	"glasslink/internal/machine/image"
 	"glasslink/internal/machine/x86"
 	"glasslink/internal/view"
-	"glasslink/internal/view/disasm"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/workspace/explain"
 )
 
@@ -87,7 +88,7 @@ func (sc *Scene) describe(address uint64) string {
 	if name := sc.name(address); name != "" {
 		return fmt.Sprintf("%#x <%s>", address, name)
 	}
-	return view.Hex(address)
+	return display.Hex(address)
 }
 
 func (sc *Scene) instruction(address uint64) (disasm.Instruction, bool) {
@@ -167,7 +168,7 @@ func (sc *Scene) callChain() g.Node {
 			if place.Symbol == "" && place.Path != "" {
 				return h.Li(h.Class("muted"), sc.T(msgUnnamed, path.Base(place.Path)))
 			}
-			return h.Li(h.Title(view.Printable(place.Path)), view.Name(cmp.Or(place.Symbol, view.Hex(address))))
+			return h.Li(h.Title(display.Printable(place.Path)), view.Name(cmp.Or(place.Symbol, display.Hex(address))))
 		})
 	}
 	chain := functions(addresses[:min(len(addresses), outermost+innermost+1)])

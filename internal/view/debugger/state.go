@@ -11,11 +11,11 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
 	"glasslink/internal/machine/debug"
 	"glasslink/internal/machine/memory"
 	"glasslink/internal/machine/x86"
-	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 )
 
 var (
@@ -40,11 +40,11 @@ func valueText(v debug.Variable, value []byte) string {
 	case size == 0:
 		return "?"
 	case uint64(size) < v.Size:
-		return view.HexBytes(value) + " …"
+		return display.HexBytes(value) + " …"
 	case size <= 8 && size&(size-1) == 0:
-		return view.Hex(number(value))
+		return display.Hex(number(value))
 	}
-	return view.HexBytes(value)
+	return display.HexBytes(value)
 }
 
 // marked picks out a value that the last command changed.
@@ -71,9 +71,9 @@ func (sc *Scene) registers() g.Node {
 	}
 	names := strings.Fields("ax cx dx bx sp bp si di 8 9 10 11 12 13 14 15")[:cpu.Mode()/4]
 	for r, name := range names {
-		add(RegisterName(name, cpu.Mode()), view.Hex(cpu.Reg(x86.Reg(r))), view.Hex(previous.Reg(x86.Reg(r))))
+		add(RegisterName(name, cpu.Mode()), display.Hex(cpu.Reg(x86.Reg(r))), display.Hex(previous.Reg(x86.Reg(r))))
 	}
-	add(RegisterName("ip", cpu.Mode()), view.Hex(cpu.RIP), view.Hex(previous.RIP))
+	add(RegisterName("ip", cpu.Mode()), display.Hex(cpu.RIP), display.Hex(previous.RIP))
 	add(sc.S(msgFlags), flagsText(cpu), flagsText(previous))
 	// The SSE registers are many, so only one that has just changed is shown.
 	for n := range names {
@@ -87,7 +87,7 @@ func (sc *Scene) registers() g.Node {
 func vectorText(cpu *x86.CPU, n int) string {
 	low, high := cpu.XMM(n)
 	if high == 0 {
-		return view.Hex(low)
+		return display.Hex(low)
 	}
 	return fmt.Sprintf("%#x%016x", high, low)
 }
@@ -125,7 +125,7 @@ func (sc *Scene) stack() g.Node {
 		} else if slot.Addr == sc.Machine.First().InitialSP && sc.Now() == 0 {
 			meaning = "argc"
 		}
-		rows = append(rows, h.Tr(h.Td(h.Class("num muted"), g.Text(view.Hex(slot.Addr))),
+		rows = append(rows, h.Tr(h.Td(h.Class("num muted"), g.Text(display.Hex(slot.Addr))),
 			h.Td(h.Class("num"), marked(!slices.Equal(value, slot.Value(sc.Previous.First().CPU.Mem)), valueText(slot, value))),
 			h.Td(h.Class("mono"), g.Text(meaning))))
 	}
@@ -146,7 +146,7 @@ func (sc *Scene) returnName(address uint64) string {
 func (sc *Scene) pointee(word uint64) string {
 	place := sc.locate(word)
 	if name := place.Name(); name != "" || !place.Mapped {
-		return view.Printable(name)
+		return display.Printable(name)
 	}
 	start := make([]byte, 24)
 	text, _, ends := strings.Cut(string(start[:sc.CPU().Mem.Peek(word, start)]), "\x00")
@@ -159,5 +159,5 @@ func (sc *Scene) pointee(word uint64) string {
 	if place.Mapping.Name == "" {
 		return ""
 	}
-	return view.Printable(path.Base(place.Mapping.Name))
+	return display.Printable(path.Base(place.Mapping.Name))
 }

@@ -10,10 +10,12 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
 	"glasslink/internal/machine/debug"
 	"glasslink/internal/machine/image"
+	"glasslink/internal/toolchain"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/linker/record"
 )
 
@@ -60,7 +62,7 @@ func (sc *Scene) ownVariables() []variable {
 			switch {
 			case slices.Contains(sc.Watches, v.Variable):
 				watched = append(watched, v)
-			case known && view.IsRuntime(input.Path), !known && isReserved(v.Name):
+			case known && toolchain.IsRuntime(input.Path), !known && isReserved(v.Name):
 				runtime = append(runtime, v)
 			default:
 				own = append(own, v)
@@ -125,7 +127,7 @@ func (sc *Scene) variables() g.Node {
 func (sc *Scene) variableRow(v debug.Variable, file g.Node) g.Node {
 	now, before := v.Value(sc.CPU().Mem), v.Value(sc.Previous.First().CPU.Mem)
 	changed := len(before) > 0 && !slices.Equal(now, before)
-	toggle := view.Do("toggle-watch", "name", v.Name, "at", view.Hex(v.Addr), "size", strconv.FormatUint(v.Size, 10))
+	toggle := view.Do("toggle-watch", "name", v.Name, "at", display.Hex(v.Addr), "size", strconv.FormatUint(v.Size, 10))
 	return h.Tr(
 		h.Td(h.Button(h.Type("button"), h.Class("watch"), h.Aria("label", sc.S(msgWatchName, v.Name)),
 			h.Aria("pressed", strconv.FormatBool(slices.Contains(sc.Watches, v))), view.OnClick(toggle))),
@@ -134,5 +136,5 @@ func (sc *Scene) variableRow(v debug.Variable, file g.Node) g.Node {
 			g.If(v.Size == 4 && !changed, h.Span(h.Class("muted"), g.Textf(" %d", int32(number(now))))),
 			g.If(changed, g.Group{g.Text(" "), h.Span(h.Class("was muted"), sc.T(msgWas, valueText(v, before)))})),
 		h.Td(h.Class("num"), g.Textf("%d", v.Size)),
-		h.Td(h.Class("num"), g.Text(view.Hex(v.Addr))))
+		h.Td(h.Class("num"), g.Text(display.Hex(v.Addr))))
 }

@@ -8,9 +8,13 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
 	"glasslink/internal/homework"
+	"glasslink/internal/lang"
+	"glasslink/internal/selection"
+	"glasslink/internal/textfile"
+	"glasslink/internal/userfile"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/listing"
 	"glasslink/internal/view/source"
 )
@@ -72,17 +76,17 @@ func (p page) sources(sheet *homework.Sheet) g.Node {
 	var shown g.Group
 	var stems []string
 	for _, word := range strings.Fields(sheet.Line + " " + sheet.Object) {
-		if ext := path.Ext(word); (ext == ".o" || ext == ".c") && !slices.Contains(stems, view.Stem(word)) {
-			stems = append(stems, view.Stem(word))
+		if ext := path.Ext(word); (ext == ".o" || ext == ".c") && !slices.Contains(stems, userfile.Stem(word)) {
+			stems = append(stems, userfile.Stem(word))
 		}
 	}
 	for _, stem := range stems {
 		for _, f := range p.Files {
-			if view.Stem(f.Name) != stem || !source.IsText(f.Data) {
+			if userfile.Stem(f.Name) != stem || !textfile.IsText(f.Data) {
 				continue
 			}
 			lines, more := source.Listing(f, sourceLines)
-			open := view.Show(source.View.ID, view.Selection{Kind: view.WholeFile, File: f.Name})
+			open := view.Show(source.View.ID, view.Selection{Kind: selection.WholeFile, File: f.Name})
 			shown = append(shown, h.Div(h.Class("source "+p.Colour(f.Name)), h.H4(p.Jump(open, view.Name(f.Name))), lines, g.If(more > 0, h.P(p.Jump(open, p.T(msgRest, more))))))
 		}
 	}
@@ -98,7 +102,7 @@ func (p page) facts(sheet *homework.Sheet) g.Node {
 		add(p.say(fact.Name), view.Name(fact.Value))
 	}
 	if sheet.Goal != "" {
-		add(p.T(homework.MustPrint), h.Pre(g.Text(view.PrintableText(strings.TrimSpace(homework.Fill(sheet.Goal, p.number()))))))
+		add(p.T(homework.MustPrint), h.Pre(g.Text(display.PrintableText(strings.TrimSpace(homework.Fill(sheet.Goal, p.number()))))))
 	}
 	for _, edit := range sheet.Edits {
 		add(p.T(homework.MayChange), g.Group{view.Name(edit.File), g.If(edit.Sections != nil, g.Group{g.Text(" "), p.T(msgOnly, strings.Join(edit.Sections, " "))})})
@@ -111,8 +115,8 @@ func (p page) editButton(edit homework.Edit) g.Node {
 	if i < 0 {
 		return h.Span(h.Class("muted"), p.T(msgMake, edit.File))
 	}
-	editor, place := source.View.ID, view.Selection{Kind: view.WholeFile, File: edit.File}
-	if !source.IsText(p.Files[i].Data) {
+	editor, place := source.View.ID, view.Selection{Kind: selection.WholeFile, File: edit.File}
+	if !textfile.IsText(p.Files[i].Data) {
 		editor = "hex"
 	}
 	if edit.Sections != nil {

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"glasslink/internal/homework"
+	"glasslink/internal/lang"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 )
 
 const id = "exercise"

@@ -11,8 +11,8 @@ import (
 
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/report"
+	"glasslink/internal/lang"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 )
 
 var (

@@ -10,10 +10,11 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/report"
+	"glasslink/internal/lang"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/listing"
 )
 
@@ -97,7 +98,7 @@ func collect(x *homework.Exercise, files []view.File, refused []string) []homewo
 func (p page) teacher() g.Node {
 	class := p.class
 	from, to, pager := p.Window("marks", len(class.rows), rowsAtOnce, -1)
-	text := func(s string) g.Node { return g.Text(view.Printable(s)) }
+	text := func(s string) g.Node { return g.Text(display.Printable(s)) }
 	return g.Group{
 		g.If(p.master.Personal() && !p.master.Assigned(), h.Label(h.Class("row"), p.T(msgSecret),
 			h.Input(h.ID("secret"), h.Type("password"), h.AutoComplete("off"), h.Value(class.secret), view.OnInput(view.Do("secret"))))),

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"glasslink/internal/homework"
+	"glasslink/internal/task"
 	"glasslink/internal/view"
-	"glasslink/internal/workspace"
 )
 
 // slice is about how long a step works.
@@ -70,15 +70,15 @@ func (w *Work) fetch(name string) ([]byte, error) {
 }
 
 // State, Wanted and Deliver are as a workspace.Job's, so that the engine fetches for both alike.
-func (w *Work) State() workspace.State {
+func (w *Work) State() task.State {
 	if w.wanted != "" {
-		return workspace.NeedsFile
+		return task.NeedsFile
 	}
-	return workspace.Running
+	return task.Running
 }
 
 // Wanted says what to fetch.
-func (w *Work) Wanted() workspace.Wanted { return workspace.Wanted{Name: w.wanted} }
+func (w *Work) Wanted() task.Wanted { return task.Wanted{Name: w.wanted} }
 
 // Deliver hands over the file, or why it could not be had.
 func (w *Work) Deliver(data []byte, failure error) {

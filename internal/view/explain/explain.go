@@ -9,10 +9,12 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/diagnosis"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/shellword"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/layout"
-	"glasslink/internal/view/problem"
 	"glasslink/internal/view/provenance"
 	"glasslink/internal/view/relocate"
 	"glasslink/internal/view/resolve"
@@ -64,13 +66,13 @@ func title(s *story.Story) string {
 
 // asHTML is one file that needs nothing else. Its policy forbids scripts and all fetching.
 func asHTML(s *story.Story) []byte {
-	diagnostics := problem.Text(s.Lang, s.Link.Args, s.Link.Diagnostics)
+	diagnostics := diagnosis.Text(s.Lang, s.Link.Args, s.Link.Diagnostics)
 	page := h.Doctype(h.HTML(h.Lang(s.Lang.Tag()),
 		h.Head(h.Meta(h.Charset("utf-8")), h.Meta(h.Name("viewport"), h.Content("width=device-width, initial-scale=1")),
 			h.Meta(g.Attr("http-equiv", "Content-Security-Policy"), h.Content("default-src 'none'; style-src 'unsafe-inline'")),
 			h.TitleEl(g.Text(title(s))), h.StyleEl(g.Raw(site.Styles()))),
 		h.Body(h.Class("explanation"), h.Main(h.H1(g.Text(title(s))),
-			h.P(h.Class("quote"), g.Text(view.Printable("ld "+problem.Line(s.Link.Args)))),
+			h.P(h.Class("quote"), g.Text(display.Printable("ld "+shellword.Line(s.Link.Args)))),
 			g.If(diagnostics != "", h.Pre(h.Class("note"), g.Text(diagnostics))),
 			h.Nav(h.Class("row"), g.Map(chapters, func(v view.View) g.Node { return h.A(h.Href("#"+v.ID), s.T(v.Title)) })),
 			g.Map(chapters, func(v view.View) g.Node {

@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"glasslink/examples"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 	"glasslink/linker"
 )
 

@@ -7,9 +7,9 @@ import (
 	"encoding/json"
 	"strconv"
 
-	"glasslink/internal/view"
-	"glasslink/internal/view/objfile"
-	"glasslink/internal/view/problem"
+	"glasslink/internal/diagnosis"
+	"glasslink/internal/display"
+	"glasslink/internal/objfile"
 	"glasslink/internal/view/story"
 	"glasslink/linker/diag"
 	"glasslink/linker/record"
@@ -32,12 +32,12 @@ func (r ref) MarshalJSON() ([]byte, error) {
 // A name comes from a file, and is written with its unprintable bytes escaped.
 type name string
 
-func (n name) MarshalText() ([]byte, error) { return []byte(view.Printable(string(n))), nil }
+func (n name) MarshalText() ([]byte, error) { return []byte(display.Printable(string(n))), nil }
 
 // An address is written as a string in hex, since many readers of JSON round numbers above 2^53.
 type address uint64
 
-func (a address) MarshalText() ([]byte, error) { return []byte(view.Hex(a)), nil }
+func (a address) MarshalText() ([]byte, error) { return []byte(display.Hex(a)), nil }
 
 type document struct {
 	Format      string           `json:"format"`
@@ -203,7 +203,9 @@ func asJSON(s *story.Story) []byte {
 	d := document{
 		Format: "glasslink-explain", Version: formatVersion, Arguments: names(s.Record.Args), Output: name(s.Link.Output.Name),
 		Machine: machines[s.Machine], Kind: s.Kind, Reached: stages[s.Reached], Entry: address(s.Entry), Size: s.Size,
-		Diagnostics: each(s.Link.Diagnostics, func(d diag.Diagnostic) jsonDiagnostic { return jsonDiagnostic{d, problem.Sentence(s.Lang, d.Message)} }),
+		Diagnostics: each(s.Link.Diagnostics, func(d diag.Diagnostic) jsonDiagnostic {
+			return jsonDiagnostic{d, diagnosis.Sentence(s.Lang, d.Message)}
+		}),
 		Files: each(s.Record.Files, func(f record.File) jsonFile {
 			return jsonFile{name(f.Name), f.Kind, ref(f.Parent), f.Included, ref(f.Step), names(f.Offers)}
 		}),
@@ -274,7 +276,7 @@ func symbolJSON(s record.Symbol) jsonSymbol {
 
 func relocationJSON(section, index int, r record.Relocation) jsonRelocation {
 	return jsonRelocation{
-		Section: ref(section), Index: index, Offset: r.Offset, Type: r.TypeName, Symbol: ref(r.Symbol), Addend: view.Hex(r.Addend), Outcome: r.Outcome,
+		Section: ref(section), Index: index, Offset: r.Offset, Type: r.TypeName, Symbol: ref(r.Symbol), Addend: display.Hex(r.Addend), Outcome: r.Outcome,
 		Terms: each(r.Terms, func(t record.Term) jsonTerm { return jsonTerm{t.Name, t.Subtract, story.Signed(t.Value)} }),
 		Value: story.Signed(r.Value), Width: r.Width, FileOffset: r.FileOffset,
 		Before: hex.EncodeToString(r.Before), After: hex.EncodeToString(r.After), Rewrite: r.Rewrite, Dynamic: r.Dynamic,

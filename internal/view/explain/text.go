@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/objfile"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
 	"glasslink/internal/view/story"
 	"glasslink/linker/record"
 )
@@ -269,7 +269,7 @@ func (t teller) working(w story.Working) {
 	t.say(1, w.Storing)
 	for i, lines := range [][]story.Line{w.Old, w.New} {
 		for _, line := range lines {
-			t.line(1, fmt.Sprintf("%s %8x:  %-21s %s", t.S([]lang.Message{msgBefore, msgAfter}[i]), line.Address, view.HexBytes(line.Bytes), line.Text))
+			t.line(1, fmt.Sprintf("%s %8x:  %-21s %s", t.S([]lang.Message{msgBefore, msgAfter}[i]), line.Address, display.HexBytes(line.Bytes), line.Text))
 		}
 	}
 	t.say(1, w.Notes...)
@@ -284,6 +284,6 @@ func (t teller) provenance() {
 	for _, share := range t.Shares() {
 		t.line(0, fmt.Sprintf("%9d  %s", share.Bytes, t.Text(share.From)))
 	}
-	t.line(0, fmt.Sprintf("%9d  = %s", t.Size, view.Printable(t.Link.Output.Name)))
+	t.line(0, fmt.Sprintf("%9d  = %s", t.Size, display.Printable(t.Link.Output.Name)))
 	t.say(0, story.Say(msgEveryByte))
 }

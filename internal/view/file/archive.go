@@ -6,10 +6,12 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
+	"glasslink/internal/selection"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/listing"
-	"glasslink/internal/view/objfile"
 	"glasslink/internal/view/story"
 	"glasslink/linker/record"
 )
@@ -43,8 +45,8 @@ func memberName(archive string, m objfile.Member) string { return archive + "(" 
 
 func (p archivePage) draw(picker g.Node) g.Node {
 	buttons, body := drawTabs(p.Context, []tab{
-		{"members", msgMembers, []view.Kind{view.WholeFile}, p.members},
-		{"bytes", msgBytes, []view.Kind{view.Byte}, p.bytes},
+		{"members", msgMembers, []selection.Kind{selection.WholeFile}, p.members},
+		{"bytes", msgBytes, []selection.Kind{selection.Byte}, p.bytes},
 	})
 	return h.Div(h.Class("stack"),
 		h.Div(h.Class("row"), picker, h.Span(h.Class("badge"), p.T(msgArchive)),
@@ -81,7 +83,7 @@ func (p archivePage) members() g.Node {
 }
 
 func (p archivePage) openMember(m objfile.Member) g.Node {
-	selection := view.Selection{Kind: view.WholeFile, File: memberName(p.name, m)}
+	selection := view.Selection{Kind: selection.WholeFile, File: memberName(p.name, m)}
 	if p.a.Thin {
 		selection.File = m.Name
 	}
@@ -89,7 +91,7 @@ func (p archivePage) openMember(m objfile.Member) g.Node {
 }
 
 func (p archivePage) selectedOffset() (uint64, bool) {
-	return uint64(p.Selection.Index), p.Selection.Kind == view.Byte && p.Selection.File == p.name && p.Selection.Index < len(p.a.Data)
+	return uint64(p.Selection.Index), p.Selection.Kind == selection.Byte && p.Selection.File == p.name && p.Selection.Index < len(p.a.Data)
 }
 
 func (p archivePage) bytes() g.Node {
@@ -138,11 +140,11 @@ func (p archivePage) details() g.Node {
 	case objfile.MemberData:
 		value = p.openMember(p.a.Members[place.Index])
 	case objfile.IndexCount, objfile.IndexOffset:
-		value = view.Name(view.Hex(place.Value))
+		value = view.Name(display.Hex(place.Value))
 	case objfile.IndexName:
 		value = view.Name(p.a.TextOf(place.Field))
 	default:
 		value = g.If(place.Record.Len() > 0, view.Name(place.Name+" = "+p.a.TextOf(place.Field)))
 	}
-	return g.Group{h.H3(p.T(msgByteAt, offset)), h.P(h.Strong(g.Text(view.Printable(name)))), h.P(value), h.P(p.T(place.Meaning()))}
+	return g.Group{h.H3(p.T(msgByteAt, offset)), h.P(h.Strong(g.Text(display.Printable(name)))), h.P(value), h.P(p.T(place.Meaning()))}
 }

@@ -6,10 +6,10 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/listing"
-	"glasslink/internal/view/objfile"
 )
 
 var (

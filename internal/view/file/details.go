@@ -6,10 +6,11 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/listing"
-	"glasslink/internal/view/objfile"
 	"glasslink/internal/view/story"
 )
 
@@ -82,7 +83,7 @@ func (p page) aboutFile() g.Node {
 	nodes := g.Group{h.H3(p.T(name)), h.P(p.T(about))}
 	if s := p.f.SectionAt(p.f.Entry); s != nil && p.f.Entry != 0 {
 		nodes = append(nodes, h.P(p.T(msgEntry), p.Jump(view.Select(listing.SelectByte(p.f.Name, s.Offset+p.f.Entry-s.Address)),
-			view.Name(view.Hex(p.f.Entry)+" <"+p.f.NameOfAddress(p.f.Entry)+">"))))
+			view.Name(display.Hex(p.f.Entry)+" <"+p.f.NameOfAddress(p.f.Entry)+">"))))
 	}
 	if loader := p.f.Interpreter(); loader != "" {
 		nodes = append(nodes, h.P(p.T(msgInterpreter), view.Name(loader)))
@@ -104,7 +105,7 @@ func (p page) aboutRelocation(r *objfile.Relocation) g.Node {
 }
 
 func (p page) aboutByte(place objfile.Place) g.Node {
-	part := g.Text(view.Printable(p.f.PartName(p.Context, place)))
+	part := g.Text(display.Printable(p.f.PartName(p.Context, place)))
 	if place.Index >= 0 {
 		part = p.T(msgEntryOf, p.f.PartName(p.Context, place), place.Index)
 	}

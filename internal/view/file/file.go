@@ -11,10 +11,12 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
+	"glasslink/internal/selection"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/listing"
-	"glasslink/internal/view/objfile"
 	"glasslink/internal/view/story"
 	"glasslink/linker/record"
 )
@@ -37,7 +39,7 @@ const (
 
 func act(c *view.Context, a view.Action) view.Task {
 	if a.Verb == "choose" {
-		c.Selection = view.Selection{Kind: view.WholeFile, File: view.Unprint(a.Value(), choices(c))}
+		c.Selection = view.Selection{Kind: selection.WholeFile, File: view.Unprint(a.Value(), choices(c))}
 	}
 	return nil
 }
@@ -56,7 +58,7 @@ func render(c *view.Context) g.Node {
 	}
 	picker := h.Select(h.ID("file-choice"), h.Class("chip "+c.Colour(shown.Name)), h.Aria("label", c.S(msgChoose)), view.OnInput(view.Do("choose")),
 		g.Map(choices, func(f view.File) g.Node {
-			return h.Option(h.Value(view.Printable(f.Name)), g.If(f.Name == shown.Name, h.Selected()), g.Text(listing.Shorten(path.Base(f.Name), 48)))
+			return h.Option(h.Value(display.Printable(f.Name)), g.If(f.Name == shown.Name, h.Selected()), g.Text(listing.Shorten(path.Base(f.Name), 48)))
 		}))
 	if objfile.IsArchive(shown.Data) {
 		return archivePage{c, objfile.ReadArchive(shown.Data), shown.Name}.draw(picker)
@@ -137,7 +139,7 @@ type tab struct {
 	id    string
 	label lang.Message
 	// shows is the kinds of selection that can be seen in it.
-	shows []view.Kind
+	shows []selection.Kind
 	draw  func() g.Node
 }
 
@@ -167,7 +169,7 @@ func problems(c *view.Context, file string, list []objfile.Problem) g.Node {
 	shown := list[:min(len(list), mostProblems)]
 	return h.Div(h.Class("card damage"), h.H3(c.T(msgProblems)), h.Ul(
 		g.Map(shown, func(p objfile.Problem) g.Node {
-			return h.Li(c.Jump(view.Select(listing.SelectByte(file, p.Offset)), g.Text(view.Printable(p.In(c.Lang)))))
+			return h.Li(c.Jump(view.Select(listing.SelectByte(file, p.Offset)), g.Text(display.Printable(p.In(c.Lang)))))
 		}),
 		g.If(len(list) > len(shown), h.Li(c.T(msgMore, len(list)-len(shown))))))
 }
@@ -188,15 +190,15 @@ var (
 )
 
 func (p page) draw(picker g.Node) g.Node {
-	everything := []view.Kind{view.Section, view.Symbol, view.Relocation, view.Byte}
+	everything := []selection.Kind{selection.Section, selection.Symbol, selection.Relocation, selection.Byte}
 	tabs := []tab{
-		{"sections", listing.Sections, []view.Kind{view.Section}, p.sections},
-		{"symbols", listing.Symbols, []view.Kind{view.Symbol}, p.symbols},
-		{"relocations", msgRelocations, []view.Kind{view.Relocation}, p.relocations},
+		{"sections", listing.Sections, []selection.Kind{selection.Section}, p.sections},
+		{"symbols", listing.Symbols, []selection.Kind{selection.Symbol}, p.symbols},
+		{"relocations", msgRelocations, []selection.Kind{selection.Relocation}, p.relocations},
 		{"bytes", msgBytes, everything, p.bytes},
 		{"code", msgCode, p.kindsInCode(), p.code},
 		{"header", msgHeader, p.kindsIn(objfile.InHeader), p.header},
-		{"segments", msgSegments, append(p.kindsIn(objfile.InSegmentTable), view.Section), p.segments},
+		{"segments", msgSegments, append(p.kindsIn(objfile.InSegmentTable), selection.Section), p.segments},
 	}
 	if p.f.SectionOfType(elf.SHT_DYNAMIC) != nil {
 		tabs = append(tabs, tab{"dynamic", msgDynamic, p.kindsIn(objfile.InSection), p.dynamic})
@@ -212,22 +214,22 @@ func (p page) draw(picker g.Node) g.Node {
 
 // selectedPlace is what the selected byte belongs to, if a byte of this file is selected.
 func (p page) selectedPlace() (objfile.Place, bool) {
-	if p.Selection.Kind != view.Byte || p.Selection.File != p.f.Name || p.Selection.Index >= len(p.f.Data) {
+	if p.Selection.Kind != selection.Byte || p.Selection.File != p.f.Name || p.Selection.Index >= len(p.f.Data) {
 		return objfile.Place{}, false
 	}
 	return p.f.Locate(uint64(p.Selection.Index)), true
 }
 
-func (p page) kindsIn(region objfile.Region) []view.Kind {
+func (p page) kindsIn(region objfile.Region) []selection.Kind {
 	if place, ok := p.selectedPlace(); ok && place.Region == region {
-		return []view.Kind{view.Byte}
+		return []selection.Kind{selection.Byte}
 	}
 	return nil
 }
 
-func (p page) kindsInCode() []view.Kind {
+func (p page) kindsInCode() []selection.Kind {
 	if section, _ := p.f.Within(p.Selection); section != 0 && (p.f.Section(section).IsCode() || p.State["code"] == strconv.Itoa(section)) {
-		return []view.Kind{p.Selection.Kind}
+		return []selection.Kind{p.Selection.Kind}
 	}
 	return nil
 }

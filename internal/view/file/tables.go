@@ -7,10 +7,11 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/listing"
-	"glasslink/internal/view/objfile"
 )
 
 var (
@@ -49,7 +50,7 @@ func (p page) header() g.Node {
 		}
 		rows = append(rows, listing.Row(p.Context, field == place.Field, listing.HexCell(field.Offset),
 			h.Td(p.Jump(view.Select(listing.SelectByte(p.f.Name, field.Offset)), view.Name(field.Name))),
-			listing.NameCell(view.HexBytes(p.f.Data[field.Offset:field.End()])),
+			listing.NameCell(display.HexBytes(p.f.Data[field.Offset:field.End()])),
 			h.Td(p.f.FieldValue(objfile.Place{Field: field})), listing.ProseCell(p.T(field.Meaning()))))
 	}
 	return p.Table(listing.ELFHeader, []lang.Message{listing.Offset, msgField, msgBytes, listing.Value, listing.Meaning}, rows...)
@@ -131,7 +132,7 @@ func (p page) relocations() g.Node {
 			return g.Group{listing.NameCell(listing.Shorten(p.f.Section(r.Target).Name, 24)), listing.HexCell(r.Offset),
 				h.Td(p.Pick(p.f.SelectRelocation(r), view.Name(p.f.RelocationName(r.Type)))),
 				h.Td(g.If(r.SymbolIndex != 0, p.symbolName(p.f.SymbolOf(r), r.SymbolIndex))),
-				h.Td(h.Class("num"), g.Text(view.Hex(r.Addend)))}
+				h.Td(h.Class("num"), g.Text(display.Hex(r.Addend)))}
 		}), g.If(inBytes, h.P(h.Class("muted"), p.T(msgInBytes))))
 }
 
@@ -143,7 +144,7 @@ func (p page) dynamic() g.Node {
 		func(e objfile.DynamicEntry) g.Group {
 			value := e.Text
 			if value == "" {
-				value = view.Hex(e.Value)
+				value = display.Hex(e.Value)
 			}
 			return g.Group{h.Td(p.Pick(listing.SelectByte(p.f.Name, e.At), view.Name(objfile.TagName(e.Tag)))),
 				listing.NameCell(value), listing.ProseCell(p.T(objfile.TagPurpose(e.Tag)))}

@@ -6,8 +6,9 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/lang"
+	"glasslink/internal/textfile"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/source"
 )
 
@@ -64,7 +65,7 @@ func embeddedHeader(c *view.Context, p *Page) g.Node {
 // and the button that runs the command.
 func Concealed(c *view.Context, p *Page) g.Node {
 	const linesShown = 200
-	texts := slices.DeleteFunc(slices.Clone(c.Files), func(f view.File) bool { return !source.IsText(f.Data) })
+	texts := slices.DeleteFunc(slices.Clone(c.Files), func(f view.File) bool { return !textfile.IsText(f.Data) })
 	return h.Div(h.Class("stack view-overview"),
 		h.Div(h.Class("columns"), g.Map(texts, func(f view.File) g.Node {
 			listing, _ := source.Listing(f, linesShown)

@@ -8,8 +8,9 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"glasslink/examples"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 )
 
 var (
@@ -110,7 +111,7 @@ func option(value, chosen string, label g.Node) g.Node {
 func prompt(c *view.Context, p *Page) g.Node {
 	return g.Group{
 		h.Label(h.For("command"), c.T(msgCommand)),
-		h.Div(h.Class("line"), h.Data("folder", view.Printable(p.Folder)),
+		h.Div(h.Class("line"), h.Data("folder", display.Printable(p.Folder)),
 			h.Textarea(h.ID("command"), h.Rows("1"), h.Placeholder("ld -o prog main.o …"), view.OnEnter(view.Do("run")),
 				g.If(c.ReadOnly, h.ReadOnly()),
 				g.If(!c.ReadOnly, g.Group{

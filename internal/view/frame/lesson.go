@@ -9,8 +9,9 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"glasslink/examples"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	course "glasslink/internal/view/lesson"
 )
 
@@ -72,7 +73,7 @@ func lessonStep(c *view.Context, p *Page) g.Node {
 	return h.Article(h.Class("lesson"),
 		h.Div(h.Class("row place"), view.Reveal(p.Example.ID+strconv.Itoa(n)),
 			h.Span(h.Class("muted"), c.T(msgStepOf, n, last)), c.Jump(toStep(p.Example, 0), c.T(msgLeave))),
-		g.If(step.Title != "", h.H2(g.Text(view.Printable(step.Title)))),
+		g.If(step.Title != "", h.H2(g.Text(display.Printable(step.Title)))),
 		// The last step is the one that asks for changes.
 		g.If(p.Changed && n < last, h.P(h.Class("note"), c.T(msgOtherFiles), g.Text(" "), c.Jump(view.Do("reset"), c.T(msgReset)))),
 		step.Draw(c, p.Lesson.Progress, p.Command.Line),

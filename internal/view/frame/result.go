@@ -7,9 +7,10 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/lang"
+	"glasslink/internal/shellword"
 	"glasslink/internal/view"
 	"glasslink/internal/view/compare"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/problem"
 	"glasslink/linker/record"
 )
@@ -56,7 +57,7 @@ func result(c *view.Context, p *Page) g.Node {
 
 // simpleWords splits a line that is one command of plain words, and gives nil for any other.
 func simpleWords(line string) []string {
-	if words := strings.Fields(line); problem.Line(words) == strings.TrimSpace(line) {
+	if words := strings.Fields(line); shellword.Line(words) == strings.TrimSpace(line) {
 		return words
 	}
 	return nil
@@ -71,7 +72,7 @@ func verdict(c *view.Context) g.Node {
 	if r.Machine == elf.EM_386 {
 		machine = "i386"
 	}
-	file := problem.Line([]string{output.Name[strings.LastIndexByte(output.Name, '/')+1:]})
+	file := shellword.Line([]string{output.Name[strings.LastIndexByte(output.Name, '/')+1:]})
 	return h.Div(h.Class("verdict linked"),
 		h.H2(tickIcon, c.T(msgLinked, output.Name)),
 		h.Span(h.Class("muted"), c.T(kinds[r.Kind], machine, len(output.Data))),

@@ -8,8 +8,11 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"glasslink/examples"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/selection"
+	"glasslink/internal/textfile"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/source"
 )
 
@@ -80,7 +83,7 @@ func files(c *view.Context, p *Page) g.Node {
 
 func fileRow(c *view.Context, f view.File) g.Node {
 	opener := "file"
-	if source.IsText(f.Data) {
+	if textfile.IsText(f.Data) {
 		opener = source.View.ID
 	}
 	tool := func(label lang.Message, a view.Action, icon g.Node) g.Node {
@@ -88,7 +91,7 @@ func fileRow(c *view.Context, f view.File) g.Node {
 	}
 	return h.Li(h.Class(c.Colour(f.Name)),
 		h.Button(h.Type("button"), h.Class("name mono"), g.If(c.Selection.File == f.Name, h.Aria("current", "true")),
-			view.OnClick(view.Show(opener, view.Selection{Kind: view.WholeFile, File: f.Name})), g.Text(view.Printable(f.Name))),
+			view.OnClick(view.Show(opener, view.Selection{Kind: selection.WholeFile, File: f.Name})), g.Text(display.Printable(f.Name))),
 		h.Span(h.Class("size"), g.Text(size(len(f.Data)))),
 		tool(msgDownload, view.Download(f.Name), downloadIcon),
 		g.If(!c.ReadOnly, tool(msgRemove, view.Do("remove", "file", f.Name), removeIcon)))

@@ -7,9 +7,10 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/shellword"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/problem"
 	"glasslink/internal/workspace"
 )
 
@@ -74,7 +75,7 @@ func terminal(c *view.Context, command Command) g.Node {
 	}
 	return h.Div(h.ID("output"), h.Role("log"), h.TabIndex("0"), h.Aria("label", c.S(msgOutput)), h.Div(
 		h.P(h.Class("muted"), g.If(!command.Cut, h.Hidden("")), c.T(msgCut)),
-		h.Pre(g.Text(view.PrintableText(command.Output))), state))
+		h.Pre(g.Text(display.PrintableText(command.Output))), state))
 }
 
 // choices shows what Tab could not choose between.
@@ -89,6 +90,6 @@ func runButton(c *view.Context, output string) g.Node {
 	if !path.IsAbs(output) && !strings.HasPrefix(output, "./") {
 		output = "./" + output
 	}
-	line := problem.Line([]string{output})
+	line := shellword.Line([]string{output})
 	return c.Button(view.Run(line), true, c.T(msgRunProgram, line))
 }

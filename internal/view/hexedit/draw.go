@@ -8,13 +8,15 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/disasm"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
+	"glasslink/internal/shellword"
+	"glasslink/internal/toolchain"
 	"glasslink/internal/view"
-	"glasslink/internal/view/disasm"
 	"glasslink/internal/view/exercise"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/listing"
-	"glasslink/internal/view/objfile"
-	"glasslink/internal/view/problem"
 	"glasslink/linker/record"
 )
 
@@ -89,7 +91,7 @@ func (e editor) toolbar(line string) g.Node {
 	relink, can := e.relink(line)
 	return h.Div(h.Class("row"),
 		h.Select(h.ID("hex-file"), h.Class("mono"), h.Aria("label", e.S(listing.InFile)), view.OnInput(view.Do("hex-file")), g.Map(editable(e.Context), func(f view.File) g.Node {
-			return h.Option(h.Value(view.Printable(f.Name)), g.If(f.Name == e.f.Name, h.Selected()), g.Text(view.Printable(f.Name)))
+			return h.Option(h.Value(display.Printable(f.Name)), g.If(f.Name == e.f.Name, h.Selected()), g.Text(display.Printable(f.Name)))
 		})),
 		e.Button(view.Do("hex-undo"), e.canUndo(), h.ID("hex-undo"), e.T(msgUndo)),
 		e.Button(view.Do("hex-redo"), e.canRedo(), h.ID("hex-redo"), e.T(msgRedo)),
@@ -104,19 +106,19 @@ func (e editor) relink(line string) (a view.Action, ok bool) {
 		return view.Run(line), true
 	case e.Link != nil && e.Link.Record != nil && slices.ContainsFunc(e.Link.Record.Files, func(f record.File) bool { return f.Path == name }):
 		return view.Do("build"), true
-	case name == "main.o" || !strings.HasSuffix(name, ".o") || view.IsRuntime(name) || !slices.ContainsFunc(e.Files, func(f view.File) bool { return f.Name == "main.o" }):
+	case name == "main.o" || !strings.HasSuffix(name, ".o") || toolchain.IsRuntime(name) || !slices.ContainsFunc(e.Files, func(f view.File) bool { return f.Name == "main.o" }):
 		return a, false
 	case e.f.Is64:
-		return view.Run(problem.Line([]string{"gcc", "-no-pie", "-o", "prog", "main.o", name}) + " && ./prog"), true
+		return view.Run(shellword.Line([]string{"gcc", "-no-pie", "-o", "prog", "main.o", name}) + " && ./prog"), true
 	default:
-		return view.Run(problem.Line([]string{"gcc", "-m32", "-no-pie", "-o", "prog", "main.o", name}) + " && ./prog"), true
+		return view.Run(shellword.Line([]string{"gcc", "-m32", "-no-pie", "-o", "prog", "main.o", name}) + " && ./prog"), true
 	}
 }
 
 // printed repeats the end of the terminal, which the editor has usually scrolled out of sight.
 func (e editor) printed() g.Node {
 	text := strings.TrimSpace(e.Printed[max(len(e.Printed)-printedShown, 0):])
-	return g.If(text != "", h.Div(h.Class("row"), h.Span(h.Class("muted"), e.T(msgPrinted)), h.Pre(h.ID("hex-printed"), h.Class("quote"), g.Text(view.PrintableText(text)))))
+	return g.If(text != "", h.Div(h.Class("row"), h.Span(h.Class("muted"), e.T(msgPrinted)), h.Pre(h.ID("hex-printed"), h.Class("quote"), g.Text(display.PrintableText(text)))))
 }
 
 // patched shows the code that the relocation entry under the cursor is about. One that is being
@@ -158,7 +160,7 @@ func (e editor) damage() g.Node {
 		list = e.f.Problems()
 	}
 	return h.Div(g.If(len(list) > 0, h.Div(h.Class("card damage"), h.H3(e.T(msgDamage)), h.Ul(g.Map(list[:min(len(list), problemsShown)], func(p objfile.Problem) g.Node {
-		return h.Li(e.Jump(view.Select(listing.SelectByte(e.f.Name, p.Offset)), g.Text(view.Printable(p.In(e.Lang)))))
+		return h.Li(e.Jump(view.Select(listing.SelectByte(e.f.Name, p.Offset)), g.Text(display.Printable(p.In(e.Lang)))))
 	})))))
 }
 
@@ -182,13 +184,13 @@ func (e editor) changes(permitted []string) g.Node {
 	runs, original := e.differences(), listing.Open(e.f.Name, e.original)
 	from, to, pager := e.Window("changes", len(runs), changesAtOnce, -1)
 	some := func(data []byte) g.Node {
-		return h.Td(h.Class("bytes"), g.Text(view.HexBytes(data[:min(len(data), bytesShown)])), g.If(len(data) > bytesShown, g.Text(" …")))
+		return h.Td(h.Class("bytes"), g.Text(display.HexBytes(data[:min(len(data), bytesShown)])), g.If(len(data) > bytesShown, g.Text(" …")))
 	}
 	rows := g.Map(runs[from:to], func(run listing.Span) g.Node {
 		place := original.Locate(run.Start)
 		forbidden := permitted != nil && (place.Region != objfile.InSection || !slices.Contains(permitted, original.Section(place.Section).Name))
 		restore := view.Do("hex-restore", "from", strconv.FormatUint(run.Start, 10), "to", strconv.FormatUint(run.End, 10))
-		return h.Tr(h.Td(h.Class("num"), e.Jump(view.Select(listing.SelectByte(e.f.Name, run.Start)), g.Text(view.Hex(run.Start)))),
+		return h.Tr(h.Td(h.Class("num"), e.Jump(view.Select(listing.SelectByte(e.f.Name, run.Start)), g.Text(display.Hex(run.Start)))),
 			h.Td(view.Name(describe(e.Context, original, place, run.Start)), g.Text(" "), g.If(forbidden, h.Span(h.Class("badge bad"), e.T(msgForbidden)))),
 			some(e.original[run.Start:run.End]), some(e.f.Data[run.Start:run.End]), h.Td(g.If(!e.ReadOnly, e.Jump(restore, e.T(msgRestore)))))
 	})

@@ -9,11 +9,13 @@ import (
 	"strings"
 
 	"glasslink/internal/homework"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
+	"glasslink/internal/selection"
+	"glasslink/internal/textfile"
+	"glasslink/internal/toolchain"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/listing"
-	"glasslink/internal/view/objfile"
-	"glasslink/internal/view/source"
 )
 
 const id = "hex"
@@ -63,7 +65,7 @@ type editor struct {
 
 func editable(c *view.Context) []view.File {
 	return slices.DeleteFunc(slices.Clone(c.Files), func(f view.File) bool {
-		return source.IsText(f.Data) || strings.HasSuffix(f.Name, originalSuffix)
+		return textfile.IsText(f.Data) || strings.HasSuffix(f.Name, originalSuffix)
 	})
 }
 
@@ -86,7 +88,7 @@ func open(c *view.Context) (e editor, ok bool) {
 		i = named(m.file)
 	}
 	if i < 0 {
-		i = max(slices.IndexFunc(files, func(f view.File) bool { return !view.IsRuntime(f.Name) }), 0)
+		i = max(slices.IndexFunc(files, func(f view.File) bool { return !toolchain.IsRuntime(f.Name) }), 0)
 	}
 	m.file = files[i].Name
 	e = editor{Context: c, memory: m, f: listing.Open(m.file, files[i].Data), original: c.Desk.Given(m.file)}
@@ -151,7 +153,7 @@ func act(c *view.Context, a view.Action) view.Task {
 	e.complaint, e.half = nil, view.Selection{}
 	switch h := e.history(); {
 	case a.Verb == "hex-file":
-		c.Selection = view.Selection{Kind: view.WholeFile, File: view.Unprint(a.Value(), c.Files)}
+		c.Selection = view.Selection{Kind: selection.WholeFile, File: view.Unprint(a.Value(), c.Files)}
 	case a.Verb == "hex-go":
 		e.goTo(homework.Narrow(a.Value()))
 	case c.ReadOnly:

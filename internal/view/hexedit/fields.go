@@ -10,10 +10,11 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/listing"
-	"glasslink/internal/view/objfile"
 )
 
 var (
@@ -46,7 +47,7 @@ func options(n int, name func(i int) string) (all []option) {
 // details is the card beside the grid: the structure under the cursor, as a form.
 func (e editor) details() g.Node {
 	place := e.f.Locate(e.cursor)
-	head := h.H3(view.Name(view.Hex(e.cursor)), g.Text(" "), view.Name(describe(e.Context, e.f, place, e.cursor)))
+	head := h.H3(view.Name(display.Hex(e.cursor)), g.Text(" "), view.Name(describe(e.Context, e.f, place, e.cursor)))
 	if place.Record.Len() == 0 {
 		return g.Group{head, e.instructions(place), e.owners(place)}
 	}
@@ -82,7 +83,7 @@ func (e editor) entries(place objfile.Place) g.Node {
 	var list g.Group
 	add := func(index int, at uint64, label string) {
 		if len(list) < mostOptions || index == place.Index {
-			list = append(list, h.Option(h.Value(view.Hex(at)), g.If(index == place.Index, h.Selected()), g.Textf("%d  %s", index, view.Printable(label))))
+			list = append(list, h.Option(h.Value(display.Hex(at)), g.If(index == place.Index, h.Selected()), g.Textf("%d  %s", index, display.Printable(label))))
 		}
 	}
 	switch section := e.f.Section(place.Section); {
@@ -92,7 +93,7 @@ func (e editor) entries(place objfile.Place) g.Node {
 			if r.Type == 0 && r.SymbolIndex == 0 && r.Offset == 0 {
 				add(r.Index, r.At, e.S(msgZeroed))
 			} else {
-				add(r.Index, r.At, view.Hex(r.Offset)+" "+e.f.Reference(&r))
+				add(r.Index, r.At, display.Hex(r.Offset)+" "+e.f.Reference(&r))
 			}
 		}
 	case section.Type == elf.SHT_SYMTAB:
@@ -144,16 +145,16 @@ func (e editor) control(p objfile.Place, name string, label g.Node, shift, bits 
 	head := h.Label(h.For(elementID), h.Title(e.S(p.Meaning())), label)
 	if choices == nil || len(choices) > mostOptions {
 		// Enter empties a box, so the value stands in it as its placeholder.
-		shown := strings.TrimSpace(view.Hex(value) + " " + view.Printable(e.f.Decode(p)))
+		shown := strings.TrimSpace(display.Hex(value) + " " + display.Printable(e.f.Decode(p)))
 		if p.Name == "r_addend" {
-			shown = view.Hex(objfile.SignExtend(value, p.Size))
+			shown = display.Hex(objfile.SignExtend(value, p.Size))
 		}
 		return g.Group{head, h.Input(common, h.Type("text"), h.AutoComplete("off"), view.OnEnter(set), h.Placeholder(shown))}
 	}
 	if !slices.ContainsFunc(choices, func(o option) bool { return o.value == value }) {
-		choices = append(choices, option{value, view.Hex(value)})
+		choices = append(choices, option{value, display.Hex(value)})
 	}
 	return g.Group{head, h.Select(common, view.OnInput(set), g.Map(choices, func(o option) g.Node {
-		return h.Option(h.Value(strconv.FormatUint(o.value, 10)), g.If(o.value == value, h.Selected()), g.Text(view.Printable(o.label)))
+		return h.Option(h.Value(strconv.FormatUint(o.value, 10)), g.If(o.value == value, h.Selected()), g.Text(display.Printable(o.label)))
 	}))}
 }

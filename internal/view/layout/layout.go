@@ -9,10 +9,11 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/listing"
-	"glasslink/internal/view/objfile"
 	"glasslink/internal/view/story"
 	"glasslink/linker/record"
 )
@@ -179,7 +180,7 @@ func (p page) purpose(section string) g.Node {
 func (p page) outputCard(id record.OutputID) g.Node {
 	output := &p.Outputs[id]
 	fact := func(name lang.Message, value uint64) g.Node {
-		return h.Div(h.Dt(p.T(name)), h.Dd(view.Name(view.Hex(value))))
+		return h.Div(h.Dt(p.T(name)), h.Dd(view.Name(display.Hex(value))))
 	}
 	nodes := g.Group{h.H3(view.Name(output.Name)), p.purpose(output.Name),
 		h.Dl(h.Class("facts"), g.If(story.IsLoaded(output.Flags), fact(listing.Address, output.Address)),

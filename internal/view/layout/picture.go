@@ -11,10 +11,12 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
+	"glasslink/internal/selection"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/listing"
-	"glasslink/internal/view/objfile"
 	"glasslink/internal/view/story"
 	"glasslink/linker/record"
 )
@@ -67,12 +69,12 @@ func label(class string, x, y int, text string) g.Node {
 }
 
 // shape is a group that selects something.
-func (p page) shape(class string, selection view.Selection, selected bool, title string, children ...g.Node) g.Node {
+func (p page) shape(class string, chosen view.Selection, selected bool, title string, children ...g.Node) g.Node {
 	if selected {
 		class += " selected"
 	}
 	return g.El("g", h.Class(class),
-		g.If(selection.Kind != view.Nothing && !p.Static, g.Group{h.Role("button"), h.TabIndex("0"), view.OnClick(view.Select(selection))}),
+		g.If(chosen.Kind != selection.Nothing && !p.Static, g.Group{h.Role("button"), h.TabIndex("0"), view.OnClick(view.Select(chosen))}),
 		g.El("title", g.Text(title)), g.Group(children))
 }
 
@@ -105,15 +107,15 @@ func (p page) sources(plan plan) (g.Node, int) {
 		if from.file != record.None {
 			file = p.SelectFile(from.file)
 		}
-		boxes = append(boxes, p.shape("source "+from.hue, file, file.Kind != view.Nothing && file == p.Selection, view.Printable(from.label),
+		boxes = append(boxes, p.shape("source "+from.hue, file, file.Kind != selection.Nothing && file == p.Selection, display.Printable(from.label),
 			rect("name", 0, y, sourceRight, rowHeight), label("", inset, y, listing.Shorten(from.label, 22))))
 		for _, f := range from.flows {
 			y += rowHeight
 			f.y = y
 			name := p.pieceName(f.sections, f.output)
 			boxes = append(boxes, p.shape("piece "+from.hue, p.selectPieces(f.sections, f.output), slices.Contains(f.sections, p.focus.Section),
-				view.Printable(from.label+" "+name),
-				rect("", 0, y, sourceRight, rowHeight), label("", inset, y, listing.Shorten(name, 15)), label("end faint", sourceRight-inset, y, view.Hex(f.size))))
+				display.Printable(from.label+" "+name),
+				rect("", 0, y, sourceRight, rowHeight), label("", inset, y, listing.Shorten(name, 15)), label("end faint", sourceRight-inset, y, display.Hex(f.size))))
 		}
 		y += rowHeight + 2*gap
 	}
@@ -140,7 +142,7 @@ func (p page) ribbon(r *run) g.Node {
 		return nil
 	}
 	class := "ribbon " + r.flow.source.hue
-	if slices.Contains(r.sections, p.focus.Section) || p.Selection.Kind == view.WholeFile && p.focus.File != record.None && p.focus.File == r.flow.source.file {
+	if slices.Contains(r.sections, p.focus.Section) || p.Selection.Kind == selection.WholeFile && p.focus.File != record.None && p.focus.File == r.flow.source.file {
 		class += " selected"
 	}
 	const middle = (sourceRight + runLeft) / 2
@@ -154,7 +156,7 @@ func (p page) band(b band, y *int) g.Node {
 	var nodes g.Group
 	if b.segment != nil && b.segment.Offset == 0 && b.segment.FileSize > 0 {
 		nodes = append(nodes, p.shape("piece made file-other", listing.SelectByte(p.Link.Output.Name, 0), false, p.S(listing.ELFHeader),
-			rect("", runLeft, *y, nameRight, rowHeight), label("", runLeft+inset, *y, view.Hex(b.segment.Address)),
+			rect("", runLeft, *y, nameRight, rowHeight), label("", runLeft+inset, *y, display.Hex(b.segment.Address)),
 			label("words faint", runLeft+76, *y, p.S(listing.ELFHeader)+", "+p.S(listing.SegmentTable))))
 		*y += rowHeight + gap
 	}
@@ -188,7 +190,7 @@ func (p page) block(b block, y *int) g.Node {
 		where = p.S(msgZeros)
 	}
 	return append(rows, p.shape("output", p.SelectOutput(b.output), p.focus.Output == b.output && p.focus.Section == record.None,
-		view.Printable(output.Name)+", "+where,
+		display.Printable(output.Name)+", "+where,
 		rect("", nameLeft, start, nameRight, *y-start), label("strong", nameLeft+inset, start, listing.Shorten(output.Name, 17)),
 		g.If(*y-start >= 2*rowHeight, label("words faint", nameLeft+inset, start+rowHeight-3, where))))
 }
@@ -210,10 +212,10 @@ func (p page) run(r *run, id record.OutputID) g.Node {
 		class += " zeros"
 	}
 	selected := slices.Contains(r.sections, p.focus.Section)
-	return p.shape(class, p.selectPieces(r.sections, id), selected, view.Printable(from+" → "+output.Name),
+	return p.shape(class, p.selectPieces(r.sections, id), selected, display.Printable(from+" → "+output.Name),
 		g.If(selected && !p.Static, view.Reveal(view.Select(p.Selection).String())),
-		rect("", runLeft, r.y, nameLeft, rowHeight), g.If(story.IsLoaded(output.Flags), label("", runLeft+inset, r.y, view.Hex(address))),
-		name, label("end faint", nameLeft-inset, r.y, view.Hex(size)))
+		rect("", runLeft, r.y, nameLeft, rowHeight), g.If(story.IsLoaded(output.Flags), label("", runLeft+inset, r.y, display.Hex(address))),
+		name, label("end faint", nameLeft-inset, r.y, display.Hex(size)))
 }
 
 // givers names the files that some sections came from: one file, one archive, or their number.
@@ -237,11 +239,11 @@ func (p page) segment(s *record.Segment, y, height int) g.Node {
 	bar := func(row int, name lang.Message, size uint64) g.Node {
 		width := int(float64(barWidth) * float64(size) / float64(max(s.MemorySize, s.FileSize, 1)))
 		return g.Group{label("words faint", x, y+row, p.S(name)), rect("bar", barLeft, y+row+6, barLeft+width, 7),
-			label("end", pictureWidth-inset, y+row, view.Hex(size))}
+			label("end", pictureWidth-inset, y+row, display.Hex(size))}
 	}
 	return g.El("g", h.Class("segment"), rect("", segmentLeft, y, pictureWidth, height),
 		label("strong", x, y, "LOAD "+objfile.Permissions(s.Flags)),
-		label("", x, y+16, view.Hex(s.Address)+"–"+view.Hex(s.Address+s.MemorySize)),
+		label("", x, y+16, display.Hex(s.Address)+"–"+display.Hex(s.Address+s.MemorySize)),
 		label("words faint", x, y+31, p.S(msgFromOffset, s.Offset)),
 		bar(46, msgInFile, s.FileSize), bar(61, msgInMemory, s.MemorySize))
 }

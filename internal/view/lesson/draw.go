@@ -13,8 +13,9 @@ import (
 	"maragu.dev/gomponents/components"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 )
 
 var (
@@ -96,7 +97,7 @@ func (p *painter) node(node ast.Node) g.Node {
 		if commands := p.commandsIn(node); commands != nil {
 			return h.Ol(h.Class("tries"), g.Map(commands, p.command))
 		}
-		return h.Pre(g.Text(view.PrintableText(string(node.Lines().Value(p.source)))))
+		return h.Pre(g.Text(display.PrintableText(string(node.Lines().Value(p.source)))))
 	case *ast.List:
 		return p.list(node)
 	case *extended.Table:
@@ -118,7 +119,7 @@ func (p *painter) text(node *ast.Text) g.Node {
 	// Chinese has no spaces, so a line that is wrapped in the file must not gain one.
 	last, _ := utf8.DecodeLastRune(value)
 	inChinese := unicode.Is(unicode.Han, last) || strings.ContainsRune("，。；：、？！）”", last)
-	return g.Group{g.Text(view.PrintableText(string(value))), g.If(node.SoftLineBreak() && !inChinese, g.Text(" ")), g.If(node.HardLineBreak(), h.Br())}
+	return g.Group{g.Text(display.PrintableText(string(value))), g.If(node.SoftLineBreak() && !inChinese, g.Text(" ")), g.If(node.HardLineBreak(), h.Br())}
 }
 
 func webLink(address string, label g.Node) g.Node {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
+	"glasslink/internal/selection"
 	"glasslink/internal/view"
 	"glasslink/internal/view/listing"
 	"glasslink/internal/view/story"
@@ -90,7 +91,7 @@ func (t *Target) aimInFile(f listing.File, symbol, section, relocation, offset s
 		}
 		return n
 	}
-	t.Selection = view.Selection{Kind: view.WholeFile, File: f.Name}
+	t.Selection = view.Selection{Kind: selection.WholeFile, File: f.Name}
 	within := f.SectionNamed(section)
 	switch {
 	case f.Data == nil:

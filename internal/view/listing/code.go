@@ -9,10 +9,12 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/disasm"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
+	"glasslink/internal/selection"
 	"glasslink/internal/view"
-	"glasslink/internal/view/disasm"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/objfile"
 )
 
 var msgDisassembly = lang.M("Disassembly", "反汇编")
@@ -65,7 +67,7 @@ func (f File) Instructions(s *objfile.Section, part Span) []disasm.Instruction {
 
 // Text is an instruction of a section, with its target named.
 func (f File) Text(s *objfile.Section, in disasm.Instruction) string {
-	return view.Printable(in.Text(func(target uint64) string {
+	return display.Printable(in.Text(func(target uint64) string {
 		if f.Type == elf.ET_REL {
 			return f.NameOfOffset(s.Index, target)
 		}
@@ -139,14 +141,14 @@ func (f File) Code(c *view.Context, s *objfile.Section, part Span) g.Node {
 	revealed := false
 	for _, in := range f.Instructions(s, part) {
 		here := Span{in.Address - s.Address, in.End() - s.Address}
-		marked := selectedIn == s.Index && c.Selection.Kind != view.Section && selected.Overlaps(here)
+		marked := selectedIn == s.Index && c.Selection.Kind != selection.Section && selected.Overlaps(here)
 		rows = append(rows, f.labelRow(c, s, here.Start))
 		if line, ok := f.LineAt(s.Index, here.Start); ok && line != lastLine {
 			rows, lastLine = append(rows, sourceRow(c, line)), line
 		}
 		holes := f.HolesIn(s.Index, here.Start, here.End)
 		rows = append(rows, h.Tr(
-			g.If(marked && c.Selection.Kind != view.Symbol, h.Class("selected")),
+			g.If(marked && c.Selection.Kind != selection.Symbol, h.Class("selected")),
 			g.If(marked && !revealed, view.Reveal(view.Select(c.Selection).String())),
 			h.Td(h.Class("address"), c.Jump(view.Select(SelectByte(f.Name, s.Offset+here.Start)), g.Textf("%x", in.Address))),
 			h.Td(Bytes(in.Bytes, func(i int) bool { return f.HoleAt(s.Index, here.Start+uint64(i)) != nil })),
@@ -154,7 +156,7 @@ func (f File) Code(c *view.Context, s *objfile.Section, part Span) g.Node {
 		revealed = revealed || marked
 		for _, r := range holes {
 			rows = append(rows, h.Tr(h.Class("hole-row"), h.Td(), h.Td(h.ColSpan("2"),
-				c.Pick(f.SelectRelocation(&r), g.Textf("↳ %x: %s %s", r.Offset, f.RelocationName(r.Type), view.Printable(f.Reference(&r)))))))
+				c.Pick(f.SelectRelocation(&r), g.Textf("↳ %x: %s %s", r.Offset, f.RelocationName(r.Type), display.Printable(f.Reference(&r)))))))
 		}
 	}
 	return Scroll(c, msgDisassembly, h.Table(h.Class("code"), h.TBody(rows...)))
@@ -163,9 +165,9 @@ func (f File) Code(c *view.Context, s *objfile.Section, part Span) g.Node {
 func (f File) labelRow(c *view.Context, s *objfile.Section, offset uint64) g.Node {
 	var label g.Node
 	if symbol := f.LabelBefore(s.Index, offset); symbol != nil && f.OffsetInSection(symbol) == offset {
-		label = c.Pick(f.SelectSymbol(symbol), g.Text("<"+view.Printable(symbol.Name)+">:"))
+		label = c.Pick(f.SelectSymbol(symbol), g.Text("<"+display.Printable(symbol.Name)+">:"))
 	} else if name := f.stubName(s, offset); name != "" {
-		label = g.Text("<" + view.Printable(name) + ">:")
+		label = g.Text("<" + display.Printable(name) + ">:")
 	} else {
 		return nil
 	}
@@ -184,7 +186,7 @@ func sourceRow(c *view.Context, line objfile.Line) g.Node {
 		}
 	}
 	return h.Tr(h.Class("source-row"), h.Td(h.ColSpan("3"),
-		h.Span(h.Class("muted"), g.Textf("%s:%d ", view.Printable(path.Base(line.File)), line.Number)), g.Text(view.Printable(quoted))))
+		h.Span(h.Class("muted"), g.Textf("%s:%d ", display.Printable(path.Base(line.File)), line.Number)), g.Text(display.Printable(quoted))))
 }
 
 // Quote shows the instruction that covers some bytes of a section, with those bytes marked.
@@ -207,7 +209,7 @@ func Bytes(data []byte, inHole func(i int) bool) g.Node {
 		for end < len(data) && inHole(end) == inHole(start) {
 			end++
 		}
-		run := g.Text(view.HexBytes(data[start:end]))
+		run := g.Text(display.HexBytes(data[start:end]))
 		if inHole(start) {
 			run = h.Mark(h.Class("hole"), run)
 		}

@@ -8,8 +8,9 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/objfile"
 	"glasslink/internal/view"
-	"glasslink/internal/view/objfile"
 )
 
 // FieldValue is a field's number, and what that stands for.
@@ -21,7 +22,7 @@ func (f File) FieldValue(p objfile.Place) g.Node {
 	if p.Size > 8 || p.Name == objfile.Code || p.Name == objfile.Contents || p.Name == objfile.Padding {
 		return nil
 	}
-	value := view.Hex(p.Value)
+	value := display.Hex(p.Value)
 	if decoded == "" && p.Value > 9 && isCount(p.Name) {
 		decoded = strconv.FormatUint(p.Value, 10)
 	}

@@ -6,8 +6,9 @@ import (
 	"debug/elf"
 	"slices"
 
+	"glasslink/internal/objfile"
+	"glasslink/internal/selection"
 	"glasslink/internal/view"
-	"glasslink/internal/view/objfile"
 )
 
 // File is an ELF file under the name that selections call it.
@@ -30,17 +31,17 @@ func (s Span) Overlaps(other Span) bool { return max(s.Start, other.Start) < min
 
 // SelectByte selects the byte at an offset of the named file.
 func SelectByte(file string, offset uint64) view.Selection {
-	return view.Selection{Kind: view.Byte, File: file, Index: int(offset)}
+	return view.Selection{Kind: selection.Byte, File: file, Index: int(offset)}
 }
 
 // SelectSection selects a section.
 func (f File) SelectSection(index int) view.Selection {
-	return view.Selection{Kind: view.Section, File: f.Name, Section: index}
+	return view.Selection{Kind: selection.Section, File: f.Name, Section: index}
 }
 
 // SelectSymbol selects a symbol. Section names its table only when that is not the file's main one.
 func (f File) SelectSymbol(s *objfile.Symbol) view.Selection {
-	selection := view.Selection{Kind: view.Symbol, File: f.Name, Index: s.Index}
+	selection := view.Selection{Kind: selection.Symbol, File: f.Name, Index: s.Index}
 	if s.Table != f.SymbolTable() {
 		selection.Section = s.Table
 	}
@@ -50,7 +51,7 @@ func (f File) SelectSymbol(s *objfile.Symbol) view.Selection {
 // SelectRelocation selects a relocation. In a linked file one table patches many sections,
 // so there Section is the table itself.
 func (f File) SelectRelocation(r *objfile.Relocation) view.Selection {
-	selection := view.Selection{Kind: view.Relocation, File: f.Name, Section: r.Target, Index: r.Index}
+	selection := view.Selection{Kind: selection.Relocation, File: f.Name, Section: r.Target, Index: r.Index}
 	if f.Type != elf.ET_REL {
 		selection.Section = r.Table
 	}
@@ -59,7 +60,7 @@ func (f File) SelectRelocation(r *objfile.Relocation) view.Selection {
 
 // SelectedSymbol is the symbol of this file that s selects, or nil.
 func (f File) SelectedSymbol(s view.Selection) *objfile.Symbol {
-	if s.Kind != view.Symbol || s.File != f.Name {
+	if s.Kind != selection.Symbol || s.File != f.Name {
 		return nil
 	}
 	if s.Section == 0 {
@@ -70,7 +71,7 @@ func (f File) SelectedSymbol(s view.Selection) *objfile.Symbol {
 
 // SelectedRelocation is the relocation of this file that s selects, or nil.
 func (f File) SelectedRelocation(s view.Selection) *objfile.Relocation {
-	if s.Kind != view.Relocation || s.File != f.Name {
+	if s.Kind != selection.Relocation || s.File != f.Name {
 		return nil
 	}
 	if f.Type != elf.ET_REL {
@@ -94,9 +95,9 @@ func (f File) Within(s view.Selection) (int, Span) {
 	}
 	switch offset := uint64(s.Index); {
 	case s.File != f.Name:
-	case s.Kind == view.Section:
+	case s.Kind == selection.Section:
 		return s.Section, Span{0, f.Section(s.Section).Size}
-	case s.Kind == view.Byte && offset < uint64(len(f.Data)):
+	case s.Kind == selection.Byte && offset < uint64(len(f.Data)):
 		if p := f.Locate(offset); p.Region == objfile.InSection {
 			start := offset - f.Section(p.Section).Offset
 			return p.Section, Span{start, start + 1}
@@ -108,7 +109,7 @@ func (f File) Within(s view.Selection) (int, Span) {
 // Extent is the bytes of the file that s selects. Where the selected thing has none, as a
 // variable in .bss has none, they are the bytes of its entry in a table.
 func (f File) Extent(s view.Selection) Span {
-	if offset := uint64(s.Index); s.Kind == view.Byte && s.File == f.Name && offset < uint64(len(f.Data)) {
+	if offset := uint64(s.Index); s.Kind == selection.Byte && s.File == f.Name && offset < uint64(len(f.Data)) {
 		return Span{offset, offset + 1}
 	}
 	index, part := f.Within(s)
@@ -121,7 +122,7 @@ func (f File) Extent(s view.Selection) Span {
 		entry = symbol.Record
 	} else if r := f.SelectedRelocation(s); r != nil {
 		entry = r.Record
-	} else if s.Kind != view.Section || s.File != f.Name {
+	} else if s.Kind != selection.Section || s.File != f.Name {
 		return Span{}
 	}
 	return Span{entry.At, entry.At + entry.Len()}

@@ -8,8 +8,9 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 )
 
 var msgGrid = lang.M("The bytes of %s. Arrow keys move the selection.", "%s 的字节。用方向键移动选择。")
@@ -87,7 +88,7 @@ func (grid Grid) row(row Span, run *Run) g.Node {
 		if offset < uint64(len(grid.Original)) && grid.Original[offset] != b {
 			class += " changed"
 		}
-		cells = append(cells, h.Span(h.Class(class+" "+run.Class), h.Title(view.Printable(run.Title)),
+		cells = append(cells, h.Span(h.Class(class+" "+run.Class), h.Title(display.Printable(run.Title)),
 			view.OnClick(view.Select(SelectByte(grid.File, offset))), g.Text(fmt.Sprintf("%02x", b))))
 		if b < ' ' || b > '~' {
 			b = '.'
@@ -98,5 +99,5 @@ func (grid Grid) row(row Span, run *Run) g.Node {
 		cells = append(cells, h.Span(h.Class("byte")))
 	}
 	return h.Div(h.Class("hex-row"), g.If(row.Holds(grid.Marked.Start), view.Reveal(strconv.FormatUint(grid.Marked.Start, 10))), cells,
-		h.Span(h.Class("ascii"), g.Text(string(text))), h.Span(h.Class("parts"), g.Text(view.Printable(strings.Join(parts, ", ")))))
+		h.Span(h.Class("ascii"), g.Text(string(text))), h.Span(h.Class("parts"), g.Text(display.Printable(strings.Join(parts, ", ")))))
 }

@@ -7,6 +7,7 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
 	"glasslink/internal/view"
 )
 
@@ -34,6 +35,6 @@ func (f File) Outline(c *view.Context, cursor uint64) g.Node {
 	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(a.Start, b.Start) })
 	return h.Div(h.Class("outline"), h.Role("group"), h.Aria("label", c.S(msgOutline)), g.Map(parts, func(p part) g.Node {
 		return h.Button(h.Type("button"), h.Class(p.class), g.If(p.Holds(cursor), h.Aria("current", "true")),
-			view.OnClick(view.Select(SelectByte(f.Name, p.Start))), g.Text(cmp.Or(p.name, view.Hex(p.Start))))
+			view.OnClick(view.Select(SelectByte(f.Name, p.Start))), g.Text(cmp.Or(p.name, display.Hex(p.Start))))
 	}))
 }

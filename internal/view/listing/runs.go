@@ -3,8 +3,8 @@ package listing
 import (
 	"fmt"
 
+	"glasslink/internal/objfile"
 	"glasslink/internal/view"
-	"glasslink/internal/view/objfile"
 )
 
 // Grid is the file's bytes, coloured by what they belong to.

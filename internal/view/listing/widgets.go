@@ -9,9 +9,11 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
+	"glasslink/internal/selection"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/objfile"
 )
 
 // Words that several views use, most of them as the heads of columns.
@@ -67,7 +69,7 @@ func Row(c *view.Context, selected bool, cells ...g.Node) g.Node {
 }
 
 // HexCell is a table cell that holds a number in hex.
-func HexCell(n uint64) g.Node { return h.Td(h.Class("num"), g.Text(view.Hex(n))) }
+func HexCell(n uint64) g.Node { return h.Td(h.Class("num"), g.Text(display.Hex(n))) }
 
 // CountCell is a table cell that holds a number in decimal.
 func CountCell[N int | uint64](n N) g.Node {
@@ -140,7 +142,7 @@ func Segments(c *view.Context, segments []Segment) g.Node {
 	columns := []lang.Message{Type, msgPermissions, Address, FileOffset, FileSize, MemorySize, msgHolds}
 	return c.Table(msgSegments, columns, g.Map(segments, func(p Segment) g.Node {
 		name := view.Name(objfile.SegmentTypeName(p.Type))
-		if p.Select.Kind != view.Nothing {
+		if p.Select.Kind != selection.Nothing {
 			name = c.Pick(p.Select, name)
 		}
 		return h.Tr(g.If(p.Selected, h.Class("selected")), h.Td(name), NameCell(objfile.Permissions(p.Flags)),
@@ -151,7 +153,7 @@ func Segments(c *view.Context, segments []Segment) g.Node {
 
 // Shorten cuts a printable name to about limit characters, keeping both of its ends.
 func Shorten(name string, limit int) string {
-	letters := []rune(view.Printable(name))
+	letters := []rune(display.Printable(name))
 	if len(letters) <= limit {
 		return string(letters)
 	}

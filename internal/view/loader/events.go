@@ -8,10 +8,11 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
 	"glasslink/internal/machine/image"
 	"glasslink/internal/machine/timeline"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 )
 
 var (
@@ -79,9 +80,9 @@ var space = g.Text(" ")
 
 func placeName(at image.Place) string {
 	if at.Symbol == "" {
-		return view.Hex(at.Addr)
+		return display.Hex(at.Addr)
 	}
-	return view.Hex(at.Addr) + " <" + at.Name() + ">"
+	return display.Hex(at.Addr) + " <" + at.Name() + ">"
 }
 
 func (p painter) needs(o *timeline.Object) g.Node {
@@ -109,12 +110,12 @@ func (p painter) tried(key string, e timeline.Event) g.Node {
 func (p painter) firstCall(e timeline.Event) g.Node {
 	b := e.Bindings[0]
 	value := func(label lang.Message, value uint64, meaning g.Node) g.Node {
-		return h.Div(h.Class("value"), h.Span(h.Class("muted"), p.T(label)), h.Code(g.Text(view.Hex(value))), h.Span(meaning))
+		return h.Div(h.Class("value"), h.Span(h.Class("muted"), p.T(label)), h.Code(g.Text(display.Hex(value))), h.Span(meaning))
 	}
 	return g.Group{
 		h.Div(h.Class("slot"), h.Span(h.Class("muted"), p.T(msgSlotAt, b.Slot)),
 			h.Div(h.Class("row"), value(msgBefore, b.Before, p.T(msgBackToPLT)), h.Span(h.Aria("hidden", "true"), g.Text("→")), value(msgAfter, b.After, p.winner(b)))),
-		h.P(h.Class("muted"), p.T(msgTook, e.Took), space, p.T(msgReturnsTo, cmp.Or(e.Caller.Name(), view.Hex(e.Caller.Addr)))),
+		h.P(h.Class("muted"), p.T(msgTook, e.Took), space, p.T(msgReturnsTo, cmp.Or(e.Caller.Name(), display.Hex(e.Caller.Addr)))),
 	}
 }
 
@@ -171,12 +172,12 @@ func (p painter) table(key string, e timeline.Event) g.Node {
 func (p painter) rows(key string, bindings []timeline.Binding) g.Node {
 	from, to, pager := p.Window(key, len(bindings), 20, -1)
 	return g.Group{p.Table(msgSlots, []lang.Message{msgSymbol, msgFrom, msgValue, msgSlot, msgType}, g.Map(bindings[from:to], func(b timeline.Binding) g.Node {
-		value := g.Text(view.Hex(b.After))
+		value := g.Text(display.Hex(b.After))
 		if b.Kind == image.Copy {
 			value = p.T(msgBytes, b.Size)
 		}
 		return h.Tr(h.Td(view.Name(b.Symbol)), h.Td(p.winner(b)), h.Td(h.Class("num"), value),
-			h.Td(view.Name(view.Hex(b.Slot)+" "+b.Section)), h.Td(view.Name(b.Type)))
+			h.Td(view.Name(display.Hex(b.Slot)+" "+b.Section)), h.Td(view.Name(b.Type)))
 	})), pager}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"glasslink/internal/machine"
 	"glasslink/internal/machine/machinetest"
+	"glasslink/internal/task"
 	"glasslink/internal/toolchain/host"
 	"glasslink/internal/view"
 	"glasslink/internal/workspace"
@@ -42,7 +43,7 @@ func FuzzLoader(f *testing.F) {
 		w.WriteFile("lib.so", library)
 		var said strings.Builder
 		job := w.Start("chmod +x prog lib.so; setarch -R ./prog < /dev/null", workspace.Terminal{Stdout: io.Discard, Stderr: &said})
-		for job.Step() != workspace.Done {
+		for job.Step() != task.Done {
 		}
 		if w.LastRun == nil && said.Len() == 0 && !strings.HasPrefix(string(program), "#!") {
 			t.Errorf("refused in silence, with status %d", job.Status())

@@ -10,9 +10,9 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/lang"
 	"glasslink/internal/machine/timeline"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 )
 
 // View is the Loader tab.

@@ -12,12 +12,13 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
 	"glasslink/internal/machine/image"
 	"glasslink/internal/machine/memory"
 	"glasslink/internal/machine/x86"
 	"glasslink/internal/view"
 	"glasslink/internal/view/debugger"
-	"glasslink/internal/view/lang"
 )
 
 // View is the Memory tab.
@@ -123,17 +124,17 @@ func (p picture) heading(b block) (class, title string, note lang.Message) {
 	first, m := p.Machine.First(), b.mappings[0]
 	switch {
 	case b.object != nil && b.object.Path == first.Path:
-		return "program", view.Printable(path.Base(first.Path)), msgProgram
+		return "program", display.Printable(path.Base(first.Path)), msgProgram
 	case b.object != nil && first.Interpreter != "" && b.object.Bias == first.InterpreterBase:
-		return "library", view.Printable(path.Base(b.object.Path)), msgLoader
+		return "library", display.Printable(path.Base(b.object.Path)), msgLoader
 	case b.object != nil:
-		return "library", view.Printable(path.Base(b.object.Path)), msgLibrary
+		return "library", display.Printable(path.Base(b.object.Path)), msgLibrary
 	case m.Name == "[stack]":
 		return "stack-area", p.S(msgStack), msgStackNote
 	case m.Name == "[heap]":
 		return "heap", p.S(msgHeap), msgHeapNote
 	case m.File != nil:
-		return "other", view.Printable(path.Base(m.Name)), msgFile
+		return "other", display.Printable(path.Base(m.Name)), msgFile
 	}
 	return "other", p.S(msgAnonymous), msgMmapNote
 }
@@ -182,7 +183,7 @@ func sections(m memory.Mapping, o *image.Object) g.Node {
 func sectionNames(m memory.Mapping, o *image.Object) (shown string, all []string) {
 	for _, s := range o.Sections {
 		if start := o.Bias + s.Addr; s.Size > 0 && start < m.End && m.Start < start+s.Size {
-			all = append(all, view.Printable(s.Name))
+			all = append(all, display.Printable(s.Name))
 		}
 	}
 	shown = strings.Join(all, " ")

@@ -4,8 +4,8 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/lang"
 	"glasslink/internal/machine/memory"
-	"glasslink/internal/view/lang"
 )
 
 var (

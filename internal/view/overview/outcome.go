@@ -9,8 +9,11 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/selection"
+	"glasslink/internal/toolchain"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/linker/record"
 )
 
@@ -52,7 +55,7 @@ func archives(c *view.Context, r *record.Record) g.Node {
 		all, key := members[record.FileID(id)], "archive-"+strconv.Itoa(id)
 		taken := slices.DeleteFunc(slices.Clone(all), func(f record.File) bool { return !f.Included })
 		summary := g.Group{c.Chip(archive.Name), g.Text(" "), c.T(msgTaken, len(taken), len(all))}
-		listed, own := taken, !view.IsRuntime(archive.Path)
+		listed, own := taken, !toolchain.IsRuntime(archive.Path)
 		if own && len(all) <= rowsAtOnce {
 			listed = all
 		}
@@ -65,7 +68,7 @@ func archives(c *view.Context, r *record.Record) g.Node {
 }
 
 func member(c *view.Context, r *record.Record, f record.File) g.Node {
-	name := c.Pick(view.Selection{Kind: view.WholeFile, File: f.Name}, view.Name(f.Member))
+	name := c.Pick(view.Selection{Kind: selection.WholeFile, File: f.Name}, view.Name(f.Member))
 	if !f.Included {
 		return h.Li(h.Class("left"), name, g.Text(" "), c.T(msgLeft))
 	}
@@ -81,7 +84,7 @@ func symbols(c *view.Context, r *record.Record) g.Node {
 	box, matches := c.Filter("symbol", msgFind)
 	students := make([]bool, len(r.Files))
 	for id, f := range r.Files {
-		students[id] = !view.IsRuntime(f.Path) && f.Kind != record.SharedFile
+		students[id] = !toolchain.IsRuntime(f.Path) && f.Kind != record.SharedFile
 	}
 	var listed []*record.Symbol
 	for i := range r.Symbols {
@@ -112,7 +115,7 @@ func symbolRow(c *view.Context, r *record.Record, s *record.Symbol) g.Node {
 		if m.File == record.None {
 			continue
 		}
-		here := view.Selection{Kind: view.Symbol, File: r.Files[m.File].Name, Index: m.Index}
+		here := view.Selection{Kind: selection.Symbol, File: r.Files[m.File].Name, Index: m.Index}
 		if i == max(s.Winner, 0) {
 			name = c.Pick(here, name)
 		}
@@ -131,7 +134,7 @@ func symbolRow(c *view.Context, r *record.Record, s *record.Symbol) g.Node {
 		}
 	}
 	if s.HasAddress {
-		address = g.Text(view.Hex(s.Address))
+		address = g.Text(display.Hex(s.Address))
 	} else if s.State == record.Shared {
 		address = c.T(msgAtRunTime)
 	}

@@ -8,8 +8,11 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/lang"
+	"glasslink/internal/selection"
+	"glasslink/internal/textfile"
+	"glasslink/internal/userfile"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/source"
 	"glasslink/linker/record"
 )
@@ -47,24 +50,24 @@ func sources(c *view.Context, r *record.Record) g.Node {
 	if r != nil {
 		for _, f := range r.Files {
 			if f.Included && f.Kind == record.MemberFile {
-				joined[view.Stem(f.Member)] = len(r.Steps) - f.Step
+				joined[userfile.Stem(f.Member)] = len(r.Steps) - f.Step
 			} else if f.Included {
-				joined[view.Stem(f.Path)] = len(r.Steps) - f.Step
+				joined[userfile.Stem(f.Path)] = len(r.Steps) - f.Step
 			}
 		}
 	}
-	texts := slices.DeleteFunc(slices.Clone(c.Files), func(f view.File) bool { return !source.IsText(f.Data) })
+	texts := slices.DeleteFunc(slices.Clone(c.Files), func(f view.File) bool { return !textfile.IsText(f.Data) })
 	if len(texts) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(texts, func(a, b view.File) int { return joined[view.Stem(b.Name)] - joined[view.Stem(a.Name)] })
+	slices.SortStableFunc(texts, func(a, b view.File) int { return joined[userfile.Stem(b.Name)] - joined[userfile.Stem(a.Name)] })
 	from, to, pager := c.Window("sources", len(texts), sourcesShown, -1)
 	return h.Section(h.H2(c.T(msgSources)), h.Div(h.Class("stack"), g.Map(texts[from:to], func(f view.File) g.Node {
 		listing, more := source.Listing(f, linesShown)
-		open := view.Show(source.View.ID, view.Selection{Kind: view.WholeFile, File: f.Name})
+		open := view.Show(source.View.ID, view.Selection{Kind: selection.WholeFile, File: f.Name})
 		return h.Div(h.Class("source "+c.Colour(f.Name)),
 			h.H3(c.Jump(open, view.Name(f.Name)),
-				g.If(r != nil && path.Ext(f.Name) == ".c" && joined[view.Stem(f.Name)] == 0 && hasObject(r, c.Files, f.Name), h.Span(h.Class("badge"), c.T(msgUnused)))),
+				g.If(r != nil && path.Ext(f.Name) == ".c" && joined[userfile.Stem(f.Name)] == 0 && hasObject(r, c.Files, f.Name), h.Span(h.Class("badge"), c.T(msgUnused)))),
 			listing,
 			g.If(more > 0, h.P(c.Jump(open, c.T(msgMoreLines, more)))))
 	})), pager)
@@ -73,7 +76,7 @@ func sources(c *view.Context, r *record.Record) g.Node {
 // hasObject tells whether there is an object or member of a source's name. If there is none,
 // the source may have been compiled to any name, and nothing can be said of it.
 func hasObject(r *record.Record, files []view.File, name string) bool {
-	object := view.Stem(name) + ".o"
+	object := userfile.Stem(name) + ".o"
 	return slices.ContainsFunc(files, func(f view.File) bool { return f.Name == object }) ||
 		slices.ContainsFunc(r.Files, func(f record.File) bool { return f.Member == object })
 }

@@ -10,9 +10,10 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
 	"glasslink/internal/recipe"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/listing"
 	"glasslink/linker/record"
 )
@@ -127,7 +128,7 @@ func linkLine(c *view.Context, link view.TracedLink) g.Node {
 	}
 	var added []string
 	words := g.Map(link.Args, func(arg string) g.Node {
-		word := h.Span(g.Text(view.Printable(recipe.Quote("ld", arg)[len("ld "):])))
+		word := h.Span(g.Text(display.Printable(recipe.Quote("ld", arg)[len("ld "):])))
 		// The objects that gcc compiled on the way are the student's too.
 		if slices.Contains(link.Typed, arg) || path.Ext(arg) == ".o" && !path.IsAbs(arg) {
 			return g.Group{h.Span(h.Strong(word)), g.Text(" ")}

@@ -11,10 +11,12 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
 	"glasslink/internal/recipe"
+	"glasslink/internal/textfile"
+	"glasslink/internal/userfile"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/source"
 	"glasslink/internal/workspace"
 )
 
@@ -84,7 +86,7 @@ func render(c *view.Context) g.Node {
 	}
 	if trace.Failed {
 		printed := trace.Printed.Bytes()
-		notices = append(notices, h.Pre(h.Class("printed"), g.Text(view.PrintableText(string(printed[:min(len(printed), printedShown)])))))
+		notices = append(notices, h.Pre(h.Class("printed"), g.Text(display.PrintableText(string(printed[:min(len(printed), printedShown)])))))
 	}
 	return h.Div(h.Class("stack"), notices, stages(c, trace), h.P(h.Class("muted"), view.Words(trace.Line)), h.P(h.Class("muted"), c.T(msgNoCpp)))
 }
@@ -92,7 +94,7 @@ func render(c *view.Context) g.Node {
 const printedShown = 8 << 10 // bytes
 
 func texts(files []view.File) []view.File {
-	return slices.DeleteFunc(slices.Clone(files), func(f view.File) bool { return !source.IsText(f.Data) })
+	return slices.DeleteFunc(slices.Clone(files), func(f view.File) bool { return !textfile.IsText(f.Data) })
 }
 
 func sameFile(a, b view.File) bool { return a.Name == b.Name && bytes.Equal(a.Data, b.Data) }
@@ -111,7 +113,7 @@ func stages(c *view.Context, trace *view.Trace) g.Node {
 	for _, chain := range trace.Chains {
 		name := fileOf(chain[0]).Name
 		choices = append(choices, view.Choice{Value: chain[len(chain)-1].Path, Label: view.Name(name)})
-		if view.Stem(name) == view.Stem(c.Selection.File) {
+		if userfile.Stem(name) == userfile.Stem(c.Selection.File) {
 			first = chain
 		}
 	}
@@ -139,7 +141,7 @@ func card(c *view.Context, k kind, name string, command, body g.Node) g.Node {
 	return h.Section(h.Class("card stage"),
 		h.H2(h.Class("row"), c.Chip(name), c.T(k.title)),
 		h.P(h.Class("muted about"), c.T(k.note)),
-		h.Div(h.Class("contents"), h.Role("group"), h.TabIndex("0"), h.Aria("label", view.Printable(name)), body),
+		h.Div(h.Class("contents"), h.Role("group"), h.TabIndex("0"), h.Aria("label", display.Printable(name)), body),
 		h.Div(command))
 }
 

@@ -1,3 +1,4 @@
+// Package problem draws the linker's diagnostics.
 package problem
 
 import (
@@ -8,8 +9,11 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/diagnosis"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/shellword"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/linker/diag"
 )
 
@@ -46,14 +50,14 @@ func urgency(d diag.Diagnostic) int {
 func card(c *view.Context, d diag.Diagnostic, typed []string) g.Node {
 	return h.Div(h.Class("problem "+string(d.Severity)),
 		h.P(h.Class("headline"),
-			h.Strong(c.T(severities[d.Severity])), g.Text(" "), quoted(Sentence(c.Lang, d.Message)), g.Text(" "),
+			h.Strong(c.T(diagnosis.Severities[d.Severity])), g.Text(" "), quoted(diagnosis.Sentence(c.Lang, d.Message)), g.Text(" "),
 			h.Span(h.Class("badge"), g.Text(string(d.Code)))),
-		g.Map(places(c.Lang, d), func(place string) g.Node { return h.P(h.Class("place mono"), g.Text(place)) }),
+		g.Map(diagnosis.Places(c.Lang, d), func(place string) g.Node { return h.P(h.Class("place mono"), g.Text(place)) }),
 		sourceLine(c, d.Places),
-		g.Map(d.Notes, func(note diag.Message) g.Node { return h.P(quoted(Sentence(c.Lang, note))) }),
+		g.Map(d.Notes, func(note diag.Message) g.Node { return h.P(quoted(diagnosis.Sentence(c.Lang, note))) }),
 		g.Iff(d.Fix != nil, func() g.Node {
-			line := Line(Retype(typed, c.Link.Args, d.Fix))
-			return h.P(h.Class("fix row"), c.T(msgFix), view.Words(line),
+			line := shellword.Line(Retype(typed, c.Link.Args, d.Fix))
+			return h.P(h.Class("fix row"), c.T(diagnosis.FixLabel), view.Words(line),
 				c.Button(view.Run(line), true, c.T(msgApply)))
 		}))
 }
@@ -82,7 +86,7 @@ func sourceLine(c *view.Context, places []diag.Place) g.Node {
 			continue
 		}
 		if lines := strings.Split(string(f.Data), "\n"); p.Line <= len(lines) {
-			return h.P(h.Class("quote mono"), g.Textf("%d │ %s", p.Line, view.Printable(strings.Join(strings.Fields(lines[p.Line-1]), " "))))
+			return h.P(h.Class("quote mono"), g.Textf("%d │ %s", p.Line, display.Printable(strings.Join(strings.Fields(lines[p.Line-1]), " "))))
 		}
 	}
 	return nil

@@ -3,6 +3,8 @@ package problem
 import (
 	"strings"
 	"testing"
+
+	"glasslink/internal/shellword"
 )
 
 func TestRetype(t *testing.T) {
@@ -15,7 +17,7 @@ func TestRetype(t *testing.T) {
 		{"driver's part changed", "gcc a.o", "-pie crt0.o a.o", "crt0.o a.o", "ld crt0.o a.o"},
 		{"compiled input", "gcc -lv a.c", "crt0.o -lv /tmp/a.o", "crt0.o /tmp/a.o -lv", "ld crt0.o /tmp/a.o -lv"},
 	} {
-		if got := Line(Retype(strings.Fields(c.typed), strings.Fields(c.args), strings.Fields(c.fix))); got != c.want {
+		if got := shellword.Line(Retype(strings.Fields(c.typed), strings.Fields(c.args), strings.Fields(c.fix))); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}

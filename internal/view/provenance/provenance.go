@@ -8,10 +8,12 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
+	"glasslink/internal/selection"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/listing"
-	"glasslink/internal/view/objfile"
 	"glasslink/internal/view/story"
 	"glasslink/linker/record"
 )
@@ -56,7 +58,7 @@ func render(s *story.Story) g.Node {
 	if details == nil {
 		start := p.firstOwnByte(focus.File)
 		grid.Marked = listing.Span{Start: start, End: start}
-		inLink := s.Selection.Kind != view.WholeFile && (focus.Section != record.None || focus.Symbol != record.None)
+		inLink := s.Selection.Kind != selection.WholeFile && (focus.Section != record.None || focus.Symbol != record.None)
 		details = g.Group{g.If(inLink, h.P(h.Class("note"), p.T(msgNoBytes))), p.shares(), h.P(h.Class("muted"), p.T(msgHint))}
 	}
 	return listing.Split(s.Context, g.Group{f.Outline(s.Context, grid.Marked.Start), grid.Draw(s.Context)}, details)
@@ -120,7 +122,7 @@ func (p page) byteCard(marked listing.Span) g.Node {
 	if place.Region == objfile.InSection {
 		nodes = append(nodes, p.inMemory(f.Section(place.Section), offset, origin))
 	}
-	jumps = append(jumps, p.Button(view.Select(view.Selection{Kind: view.WholeFile, File: f.Name}), true, p.T(msgWhole)))
+	jumps = append(jumps, p.Button(view.Select(view.Selection{Kind: selection.WholeFile, File: f.Name}), true, p.T(msgWhole)))
 	return append(nodes, p.Elsewhere(story.ProvenanceView), h.Div(h.Class("row elsewhere"), jumps))
 }
 
@@ -178,7 +180,7 @@ func (p page) ownRuns() g.Node {
 			}
 			for offset := section.Offset; offset < section.Offset+section.Size && len(rows) < mostInFile; {
 				origin := p.Origin(offset)
-				contents := view.HexBytes(p.Link.Output.Data[offset:min(origin.End, offset+mostBytes)])
+				contents := display.HexBytes(p.Link.Output.Data[offset:min(origin.End, offset+mostBytes)])
 				if origin.End > offset+mostBytes {
 					contents += " …"
 				}

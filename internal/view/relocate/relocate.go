@@ -7,10 +7,12 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
+	"glasslink/internal/selection"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/listing"
-	"glasslink/internal/view/objfile"
 	"glasslink/internal/view/story"
 	"glasslink/linker/record"
 )
@@ -91,7 +93,7 @@ func (p page) isFocused(e entry) bool {
 	switch {
 	case p.focus.Relocation != record.None:
 		return e == entry{p.focus.Section, p.focus.Relocation}
-	case p.Selection.Kind == view.Symbol:
+	case p.Selection.Kind == selection.Symbol:
 		return false
 	case p.focus.Section != record.None:
 		return e.section == p.focus.Section
@@ -130,7 +132,7 @@ func (p page) scopes() []scope {
 // subject is the symbol whose references are on offer: the selected one, and then for as long
 // as the reader goes through its references.
 func (p page) subject() record.SymbolID {
-	if p.Selection.Kind == view.Symbol || p.focus.Relocation != record.None && p.State["scope"] == "references" {
+	if p.Selection.Kind == selection.Symbol || p.focus.Relocation != record.None && p.State["scope"] == "references" {
 		return p.focus.Symbol
 	}
 	return record.None
@@ -164,10 +166,10 @@ func (p page) search(entries []entry, matches func(...string) bool) []entry {
 func (p page) choose(scopes []scope) scope {
 	chosen := slices.IndexFunc(scopes, func(s scope) bool { return s.id == p.State["scope"] })
 	holdsFocus := func(s scope) bool {
-		if p.Selection.Kind == view.Relocation && p.Selection.File == p.Link.Output.Name {
+		if p.Selection.Kind == selection.Relocation && p.Selection.File == p.Link.Output.Name {
 			return s.id == "loader"
 		}
-		return s.id == "references" && p.Selection.Kind == view.Symbol || slices.ContainsFunc(s.entries, p.isFocused)
+		return s.id == "references" && p.Selection.Kind == selection.Symbol || slices.ContainsFunc(s.entries, p.isFocused)
 	}
 	if stamp := view.Select(p.Selection).String(); chosen < 0 || p.State["scope.for"] != stamp && !holdsFocus(scopes[chosen]) {
 		if holder := slices.IndexFunc(scopes, holdsFocus); holder >= 0 {
@@ -228,7 +230,7 @@ func (p page) loaderTable(relocations []*objfile.Relocation) g.Node {
 		}
 		return listing.Row(p.Context, r == selected, listing.HexCell(r.Offset), listing.NameCell(f.Section(r.Target).Name),
 			h.Td(p.Pick(f.SelectRelocation(r), view.Name(name))), listing.NameCell(listing.Shorten(symbol, 32)),
-			h.Td(h.Class("num"), g.Text(view.Hex(r.Addend))), h.Td(h.Class("prose task"), p.T(story.LoaderTask(name))))
+			h.Td(h.Class("num"), g.Text(display.Hex(r.Addend))), h.Td(h.Class("prose task"), p.T(story.LoaderTask(name))))
 	})), pager}
 }
 

@@ -4,8 +4,10 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/selection"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/listing"
 	"glasslink/internal/view/story"
 )
@@ -26,14 +28,14 @@ func (p page) working(e entry) g.Node {
 	field := func(name string, value g.Node) g.Node { return h.Div(h.Dt(view.Name(name)), h.Dd(value)) }
 	return g.Group{
 		h.Div(h.Class("row"), h.H3(view.Name(w.TypeName)), h.Span(p.HTML(story.Say(msgIn, e.section))), p.outcome(&w.Relocation)),
-		h.Dl(h.Class("facts"), field("r.offset", view.Name(view.Hex(w.Offset))), field("r.symbol", p.HTML(w.Symbol)),
-			field("r.addend", view.Name(view.Hex(w.Addend)))),
+		h.Dl(h.Class("facts"), field("r.offset", view.Name(display.Hex(w.Offset))), field("r.symbol", p.HTML(w.Symbol)),
+			field("r.addend", view.Name(display.Hex(w.Addend)))),
 		g.Iff(len(w.Operands) > 0, func() g.Node { return p.arithmetic(w) }),
 		p.P(w.Storing),
 		g.If(len(w.Old) > 0, listing.Scroll(p.Context, msgBytes,
 			h.Table(h.Class("code patch"), h.TBody(p.lines(msgBefore, w.Old), p.lines(msgAfter, w.New))))),
 		g.Map(w.Notes, p.P),
-		g.Iff(p.isFocused(e) && p.Selection.Kind == view.Relocation, func() g.Node { return p.Elsewhere(story.RelocateView) }),
+		g.Iff(p.isFocused(e) && p.Selection.Kind == selection.Relocation, func() g.Node { return p.Elsewhere(story.RelocateView) }),
 	}
 }
 

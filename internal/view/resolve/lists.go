@@ -7,8 +7,10 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/selection"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/listing"
 	"glasslink/internal/view/story"
 	"glasslink/linker/record"
@@ -36,7 +38,7 @@ const rowsAtOnce = 40
 
 func (p page) lists(box g.Node) g.Node {
 	first := "symbols"
-	if p.Selection.Kind == view.WholeFile && p.focus.File != record.None && p.File(p.focus.File).Kind != record.ObjectFile {
+	if p.Selection.Kind == selection.WholeFile && p.focus.File != record.None && p.File(p.focus.File).Kind != record.ObjectFile {
 		first = "archives"
 	}
 	buttons, chosen := p.Switch("list", first, view.Choice{Value: "symbols", Label: p.T(listing.Symbols)},
@@ -76,7 +78,7 @@ func (p page) symbolTable(key string, symbols []record.SymbolID) g.Node {
 			}
 		}
 		return h.Tr(g.If(id == p.focus.Symbol, h.Class("selected")), h.Td(p.HTML(id)), h.Td(p.stateBadge(symbol.State)), h.Td(definer),
-			h.Td(h.Class("num"), g.If(symbol.HasAddress, g.Text(view.Hex(symbol.Address)))), h.Td(p.some(rivals, 3)))
+			h.Td(h.Class("num"), g.If(symbol.HasAddress, g.Text(display.Hex(symbol.Address)))), h.Td(p.some(rivals, 3)))
 	})), pager}
 }
 
@@ -173,7 +175,7 @@ func (p page) whole() g.Node {
 				told = append(told, h.Li(p.HTML(p.Step(i))))
 			}
 		}
-		nodes = append(nodes, h.H3(h.Span(h.Class("chip "+p.Hue(turn.File)), g.Text(view.Printable(turn.Word)))),
+		nodes = append(nodes, h.H3(h.Span(h.Class("chip "+p.Hue(turn.File)), g.Text(display.Printable(turn.Word)))),
 			h.Ul(h.Class("told"), told, g.If(routine > 0, h.Li(h.Class("muted"), p.T(msgRoutineOnes, routine)))),
 			g.Iff(changed && n < mostSets, func() g.Node { return p.sets(turn.From, turn.To) }))
 	}

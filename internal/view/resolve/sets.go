@@ -7,8 +7,8 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
-	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
 	"glasslink/internal/view/story"
 	"glasslink/linker/record"
 )
@@ -111,7 +111,7 @@ func (p page) members(key string, members []member) g.Node {
 	from, to, pager := p.Window(key, len(members), mostInSet, slices.IndexFunc(members, func(m member) bool { return m.new }))
 	to = min(to, from+mostInSet) // a saved page has no windows
 	return g.If(len(members) > 0, g.Group{h.Ul(h.Class("names"), g.Map(members[from:to], func(m member) g.Node {
-		name := g.Group{h.Title(view.Printable(m.name)), p.HTML(m.id)}
+		name := g.Group{h.Title(display.Printable(m.name)), p.HTML(m.id)}
 		if m.gone {
 			return h.Li(h.Del(name), h.Span(h.Class("unseen"), p.T(msgLeft)))
 		}

@@ -10,6 +10,7 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
 	"glasslink/internal/view"
 )
 
@@ -25,7 +26,7 @@ var (
 func Listing(f view.File, limit int) (listing g.Node, more int) {
 	all := strings.Split(strings.TrimRight(plain(f.Data), "\n"), "\n")
 	shown := min(len(all), limit)
-	text := view.PrintableText(strings.Join(all[:shown], "\n"))
+	text := display.PrintableText(strings.Join(all[:shown], "\n"))
 
 	lines := []g.Group{nil}
 	add := func(class, piece string) {

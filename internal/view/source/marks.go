@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"glasslink/internal/display"
 	"glasslink/internal/machine/vfs"
-	"glasslink/internal/view"
 	"glasslink/internal/workspace"
 )
 
@@ -27,7 +27,7 @@ var complaint = regexp.MustCompile(`(?m)^(.+?):(\d+):(?:\d+:)? (?i:(?:fatal )?er
 func marksByFile(printed, dir string) map[string][]mark {
 	marks := map[string][]mark{}
 	for _, match := range complaint.FindAllStringSubmatch(printed, maxMarks) {
-		m := mark{Severity: "error", Message: view.Printable(match[4])}
+		m := mark{Severity: "error", Message: display.Printable(match[4])}
 		m.Line, _ = strconv.Atoi(match[2])
 		if match[3] != "" {
 			m.Severity = "warning"

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"glasslink/internal/textfile"
 	"glasslink/internal/view"
 )
 
@@ -23,21 +24,11 @@ func TestAnEditKeepsTheFilesConventions(t *testing.T) {
 
 func TestGBK(t *testing.T) {
 	saved := []byte("// \xc1\xb4\xbd\xd3\n")
-	if got, ok := FromGBK(saved); editable(saved) || !ok || string(got) != "// 链接\n" {
+	if got, ok := textfile.FromGBK(saved); editable(saved) || !ok || string(got) != "// 链接\n" {
 		t.Errorf("editable %v; converted to %q, %v", editable(saved), got, ok)
 	}
-	if _, ok := FromGBK([]byte("// caf\xe9\n")); ok {
+	if _, ok := textfile.FromGBK([]byte("// caf\xe9\n")); ok {
 		t.Error("Latin-1 passes for GBK")
-	}
-}
-
-func TestOnlyWhatIsNotUTF8IsConverted(t *testing.T) {
-	for saved, want := range map[string]string{
-		"\xc1\xb4\xbd\xd3": "GBK 链接", "\xff\xfea\x00\xfe\x94": "UTF-16 a链", "\xfe\xff\x00a": "UTF-16 a", "链接": " ", "caf\xe9\n": " ",
-	} {
-		if got, encoding := ToUTF8([]byte(saved)); encoding+" "+string(got) != want || !IsText([]byte(saved)) {
-			t.Errorf("%q is taken for %s %q, want %s", saved, encoding, got, want)
-		}
 	}
 }
 

@@ -4,9 +4,6 @@ import (
 	"bytes"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding/simplifiedchinese"
-	"golang.org/x/text/encoding/unicode"
 )
 
 const (
@@ -14,16 +11,6 @@ const (
 	// maxEditable bounds what travels to the engine and back at each key.
 	maxEditable = 256 << 10
 )
-
-// IsText tells a source from an object or archive, as diff and grep do: by a zero byte.
-func IsText(data []byte) bool {
-	return isUTF16(data) || bytes.IndexByte(data[:min(len(data), 8192)], 0) < 0 && !bytes.HasPrefix(data, []byte("!<"))
-}
-
-// isUTF16 knows what Notepad calls "Unicode", and what PowerShell's > writes, by the byte order mark.
-func isUTF16(data []byte) bool {
-	return bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))
-}
 
 // plain is a file's text as an editor shows it: with no byte order mark, and LF for CRLF.
 func plain(data []byte) string {
@@ -44,22 +31,4 @@ func Edited(old []byte, text string) []byte {
 		text = byteOrderMark + text
 	}
 	return []byte(text)
-}
-
-// ToUTF8 converts a file that is not UTF-8, and names what it was taken for, or gives "".
-func ToUTF8(data []byte) (converted []byte, encoding string) {
-	if isUTF16(data) {
-		converted, _ = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data) // only a missing mark is an error
-		return converted, "UTF-16"
-	}
-	if converted, ok := FromGBK(data); ok && !utf8.Valid(data) {
-		return converted, "GBK"
-	}
-	return nil, ""
-}
-
-// FromGBK converts a file saved by a Chinese Windows editor to UTF-8, if it can be one.
-func FromGBK(data []byte) (converted []byte, ok bool) {
-	converted, err := simplifiedchinese.GBK.NewDecoder().Bytes(data)
-	return converted, err == nil && !bytes.ContainsRune(converted, utf8.RuneError)
 }

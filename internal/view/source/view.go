@@ -10,8 +10,12 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/selection"
+	"glasslink/internal/textfile"
+	"glasslink/internal/userfile"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 )
 
 var (
@@ -32,7 +36,7 @@ const linesShown = 5000
 var View = view.View{ID: "source", Title: lang.M("Source", "源代码"), Render: render}
 
 func render(c *view.Context) g.Node {
-	texts := slices.DeleteFunc(slices.Clone(c.Files), func(f view.File) bool { return !IsText(f.Data) })
+	texts := slices.DeleteFunc(slices.Clone(c.Files), func(f view.File) bool { return !textfile.IsText(f.Data) })
 	create := NameBox(c, "new-file", c.S(msgNew), view.Do("create"))
 	if len(texts) == 0 {
 		return g.Group{create, view.Empty(c.T(msgNoSource))}
@@ -40,7 +44,7 @@ func render(c *view.Context) g.Node {
 	// An object stands for its source, so that the selection carries over from other views.
 	shown := slices.IndexFunc(texts, func(f view.File) bool { return f.Name == c.Selection.File })
 	if shown < 0 {
-		shown = slices.IndexFunc(texts, func(f view.File) bool { return view.Stem(f.Name) == view.Stem(c.Selection.File) })
+		shown = slices.IndexFunc(texts, func(f view.File) bool { return userfile.Stem(f.Name) == userfile.Stem(c.Selection.File) })
 	}
 	f := texts[max(shown, 0)]
 	marks := marksByFile(c.Printed, c.PrintedIn)
@@ -49,7 +53,7 @@ func render(c *view.Context) g.Node {
 		h.Div(h.Class("row"),
 			h.Div(h.Class("switch"), g.Map(texts[from:to], func(other view.File) g.Node {
 				return h.Button(h.Type("button"), h.Aria("pressed", strconv.FormatBool(other.Name == f.Name)),
-					view.OnClick(view.Select(view.Selection{Kind: view.WholeFile, File: other.Name})), view.Name(other.Name), tally(c, marks[other.Name]))
+					view.OnClick(view.Select(view.Selection{Kind: selection.WholeFile, File: other.Name})), view.Name(other.Name), tally(c, marks[other.Name]))
 			})),
 			pager, create),
 		body(c, f, marks[f.Name]))
@@ -82,14 +86,14 @@ func body(c *view.Context, f view.File, marks []mark) g.Node {
 		encoded, _ := json.Marshal(marks) // numbers and strings cannot fail
 		return g.Group{
 			// With an ID of its own, each file gets a new editor and a new undo history.
-			g.El("code-editor", h.ID("editor-"+url.QueryEscape(f.Name)), h.Name(view.Printable(f.Name)),
+			g.El("code-editor", h.ID("editor-"+url.QueryEscape(f.Name)), h.Name(display.Printable(f.Name)),
 				g.Attr("text", plain(f.Data)), g.Attr("marks", string(encoded)), view.OnInput(view.Do("edit", "file", f.Name))),
 			told, h.P(h.Class("muted"), c.T(msgSaved)),
 		}
 	}
 	reason := h.P(c.T(msgReadOnly, f.Name))
 	if !utf8.Valid(f.Data) {
-		converted, encoding := ToUTF8(f.Data)
+		converted, encoding := textfile.ToUTF8(f.Data)
 		if encoding != "" {
 			f.Data = converted // for the listing alone
 		}

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"glasslink/internal/view"
-	"glasslink/internal/view/disasm"
+	"glasslink/internal/disasm"
+	"glasslink/internal/display"
 	"glasslink/internal/view/story"
 	"glasslink/linker/record"
 )
@@ -181,7 +181,7 @@ func (w witness) checkWorking(id record.SectionID, index int) {
 	if got := inFile(working.Place, working.Width); sum != evaluate(w.t, working.Result) || !bytes.Equal(got, stored) {
 		fail("%s = %s is shown, and the file has % x", working.Numbers, working.Result, got)
 	}
-	if said := w.Text(working.Storing); !strings.HasSuffix(said, " "+view.HexBytes(stored)+".") || len(working.New) == 0 {
+	if said := w.Text(working.Storing); !strings.HasSuffix(said, " "+display.HexBytes(stored)+".") || len(working.New) == 0 {
 		fail("the file has % x, and it is said: %s", stored, said)
 	}
 }

@@ -8,10 +8,11 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
+	"glasslink/internal/selection"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/listing"
-	"glasslink/internal/view/objfile"
 	"glasslink/linker/record"
 )
 
@@ -36,7 +37,7 @@ func (s *Story) Focus() Focus {
 	} else if s.Selection.File == s.Link.Output.Name {
 		s.focusInOutput(&focus)
 	}
-	if focus.Section == record.None && focus.Symbol != record.None && s.Selection.Kind == view.Symbol {
+	if focus.Section == record.None && focus.Symbol != record.None && s.Selection.Kind == selection.Symbol {
 		focus.Section = s.Symbols[focus.Symbol].Section
 	}
 	if focus.Section != record.None {
@@ -70,9 +71,9 @@ func at[ID ~int32](ids []ID, index int) ID {
 
 // selectionIn is the selection, with the file named as the record names it.
 func (s *Story) selectionIn(f listing.File) view.Selection {
-	selection := s.Selection
-	selection.File = f.Name
-	return selection
+	chosen := s.Selection
+	chosen.File = f.Name
+	return chosen
 }
 
 func (s *Story) focusInInput(focus *Focus) {
@@ -81,13 +82,13 @@ func (s *Story) focusInInput(focus *Focus) {
 		return
 	}
 	f := s.Open(focus.File)
-	selection := s.selectionIn(f)
-	section, part := f.Within(selection)
-	symbol, hole := f.SelectedSymbol(selection), f.SelectedRelocation(selection)
-	if selection.Kind == view.Byte && section != 0 {
+	chosen := s.selectionIn(f)
+	section, part := f.Within(chosen)
+	symbol, hole := f.SelectedSymbol(chosen), f.SelectedRelocation(chosen)
+	if chosen.Kind == selection.Byte && section != 0 {
 		symbol, hole = f.SymbolAt(section, part.Start), f.HoleAt(section, part.Start)
 	}
-	if selection.Kind != view.Symbol {
+	if chosen.Kind != selection.Symbol {
 		focus.Section = at(input.Sections, section)
 	}
 	if hole != nil && focus.Section != record.None && hole.Index < s.Sections[focus.Section].Relocations {
@@ -103,21 +104,21 @@ func (s *Story) focusInInput(focus *Focus) {
 }
 
 func (s *Story) focusInOutput(focus *Focus) {
-	f, selection := s.Output(), s.Selection
-	symbol := f.SelectedSymbol(selection)
-	switch offset := uint64(selection.Index); {
-	case selection.Kind == view.Section && selection.Section >= 1 && selection.Section <= len(s.Outputs):
-		focus.Output = record.OutputID(selection.Section - 1)
-	case selection.Kind == view.Relocation:
-		if r := f.SelectedRelocation(selection); r != nil {
+	f, chosen := s.Output(), s.Selection
+	symbol := f.SelectedSymbol(chosen)
+	switch offset := uint64(chosen.Index); {
+	case chosen.Kind == selection.Section && chosen.Section >= 1 && chosen.Section <= len(s.Outputs):
+		focus.Output = record.OutputID(chosen.Section - 1)
+	case chosen.Kind == selection.Relocation:
+		if r := f.SelectedRelocation(chosen); r != nil {
 			symbol = f.SymbolOf(r)
 		}
-	case selection.Kind == view.Byte && s.Origin != nil && offset < s.Size:
+	case chosen.Kind == selection.Byte && s.Origin != nil && offset < s.Size:
 		origin := s.Origin(offset)
 		focus.Output, focus.Section, focus.Symbol = origin.Output, origin.Section, origin.Symbol
 		if origin.Source == record.FromRelocation {
 			focus.Relocation, focus.Symbol = origin.Index, s.RelocationsOf(origin.Section)[origin.Index].Symbol
-		} else if section, part := f.Within(selection); focus.Symbol == record.None && section != 0 {
+		} else if section, part := f.Within(chosen); focus.Symbol == record.None && section != 0 {
 			symbol = f.SymbolAt(section, part.Start)
 		}
 	}
@@ -144,19 +145,19 @@ func (s *Story) symbolLike(entry *objfile.Symbol) record.SymbolID {
 
 // SelectFile selects an input.
 func (s *Story) SelectFile(id record.FileID) view.Selection {
-	return view.Selection{Kind: view.WholeFile, File: s.File(id).Name}
+	return view.Selection{Kind: selection.WholeFile, File: s.File(id).Name}
 }
 
 // SelectOutput selects a section of the output.
 func (s *Story) SelectOutput(id record.OutputID) view.Selection {
-	return view.Selection{Kind: view.Section, File: s.Link.Output.Name, Section: int(id) + 1}
+	return view.Selection{Kind: selection.Section, File: s.Link.Output.Name, Section: int(id) + 1}
 }
 
 // SelectSection selects an input section or, for one that the linker made, the output section that holds it.
 func (s *Story) SelectSection(id record.SectionID) view.Selection {
 	switch section := &s.Sections[id]; {
 	case section.Index != record.None:
-		return view.Selection{Kind: view.Section, File: s.File(section.File).Name, Section: section.Index}
+		return view.Selection{Kind: selection.Section, File: s.File(section.File).Name, Section: section.Index}
 	case section.Output != record.None:
 		return s.SelectOutput(section.Output)
 	}
@@ -165,9 +166,9 @@ func (s *Story) SelectSection(id record.SectionID) view.Selection {
 
 // SelectRelocation selects one of an input section's relocations.
 func (s *Story) SelectRelocation(id record.SectionID, index int) view.Selection {
-	selection := s.SelectSection(id)
-	selection.Kind, selection.Index = view.Relocation, index
-	return selection
+	chosen := s.SelectSection(id)
+	chosen.Kind, chosen.Index = selection.Relocation, index
+	return chosen
 }
 
 // SelectSymbol selects a symbol's definition, or else the first file's mention of it.
@@ -195,14 +196,14 @@ func (s *Story) SelectMention(m *record.Mention) view.Selection {
 	if m.File == record.None {
 		return view.Selection{}
 	}
-	selection := view.Selection{Kind: view.Symbol, File: s.File(m.File).Name, Index: m.Index}
+	chosen := view.Selection{Kind: selection.Symbol, File: s.File(m.File).Name, Index: m.Index}
 	if s.File(m.File).Kind == record.SharedFile { // the linker reads a library's .dynsym
 		f := s.Open(m.File)
 		if table := f.SectionOfType(elf.SHT_DYNSYM); table != nil && table.Index != f.SymbolTable() {
-			selection.Section = table.Index
+			chosen.Section = table.Index
 		}
 	}
-	return selection
+	return chosen
 }
 
 // Extent is the bytes of the output that the selection became. It is empty if there are none.
@@ -212,15 +213,15 @@ func (s *Story) Extent(focus Focus) listing.Span {
 	case s.Selection.File == s.Link.Output.Name:
 		return s.Output().Extent(s.Selection)
 	case focus.Output == record.None || s.Outputs[focus.Output].Type == elf.SHT_NOBITS:
-	case s.Selection.Kind == view.Relocation && focus.Relocation != record.None:
+	case s.Selection.Kind == selection.Relocation && focus.Relocation != record.None:
 		r := s.RelocationsOf(focus.Section)[focus.Relocation]
 		return listing.Span{Start: r.FileOffset, End: r.FileOffset + uint64(len(r.After))}
-	case s.Selection.Kind == view.Symbol && s.Symbols[focus.Symbol].HasAddress:
+	case s.Selection.Kind == selection.Symbol && s.Symbols[focus.Symbol].HasAddress:
 		symbol, output := &s.Symbols[focus.Symbol], &s.Outputs[focus.Output]
 		if within := symbol.Address - output.Address; within < output.Size {
 			return listing.Span{Start: output.Offset + within, End: output.Offset + within + max(symbol.Size, 1)}
 		}
-	case s.Selection.Kind == view.Byte:
+	case s.Selection.Kind == selection.Byte:
 		f := s.Open(focus.File)
 		_, part := f.Within(s.selectionIn(f))
 		return s.landing(focus.Section, part.Start)
@@ -270,6 +271,6 @@ func (s *Story) Elsewhere(here string) g.Node {
 		button(ResolveView, msgInResolve, focus.File != record.None || focus.Symbol != record.None),
 		button(LayoutView, msgInLayout, focus.Output != record.None),
 		button(RelocateView, msgInRelocate, focus.Relocation != record.None),
-		button(RelocateView, msgReferences, s.Selection.Kind == view.Symbol && focus.Symbol != record.None),
+		button(RelocateView, msgReferences, s.Selection.Kind == selection.Symbol && focus.Symbol != record.None),
 		button(ProvenanceView, msgInProvenance, s.Extent(focus).End > 0))
 }

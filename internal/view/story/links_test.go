@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"glasslink/examples"
+	"glasslink/internal/task"
 	"glasslink/internal/toolchain/host"
 	"glasslink/internal/view"
 	"glasslink/internal/view/story"
@@ -72,7 +73,7 @@ var allLinks = sync.OnceValues(func() ([]link, error) {
 				}
 			}
 			first := len(links)
-			for job := w.Start(line, workspace.Terminal{Stdout: io.Discard, Stderr: io.Discard}); job.Step() != workspace.Done; {
+			for job := w.Start(line, workspace.Terminal{Stdout: io.Discard, Stderr: io.Discard}); job.Step() != task.Done; {
 				job.EndInput()
 			}
 			if len(links) == first {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"glasslink/internal/view/disasm"
-	"glasslink/internal/view/lang"
-	"glasslink/internal/view/objfile"
+	"glasslink/internal/disasm"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
 	"glasslink/linker/record"
 )
 

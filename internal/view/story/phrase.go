@@ -8,8 +8,10 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/selection"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/linker/record"
 )
 
@@ -30,7 +32,7 @@ func (p Phrase) IsEmpty() bool { return p.message == lang.Message{} }
 type Code string
 
 // Hex is a number as Code.
-func Hex[N int64 | uint64](n N) Code { return Code(view.Hex(n)) }
+func Hex[N int64 | uint64](n N) Code { return Code(display.Hex(n)) }
 
 var msgTheLinker = lang.M("the linker", "链接器")
 
@@ -45,18 +47,18 @@ func (s *Story) Text(arg any) string {
 		if arg == record.None {
 			return s.S(msgTheLinker)
 		}
-		return view.Printable(s.ShortName(arg))
+		return display.Printable(s.ShortName(arg))
 	case record.SymbolID:
-		return view.Printable(s.SymbolName(arg))
+		return display.Printable(s.SymbolName(arg))
 	case record.SectionID:
 		if section := &s.Sections[arg]; section.File != record.None {
-			return s.Text(section.File) + ":" + view.Printable(section.Name)
+			return s.Text(section.File) + ":" + display.Printable(section.Name)
 		}
-		return view.Printable(s.Sections[arg].Name)
+		return display.Printable(s.Sections[arg].Name)
 	case record.OutputID:
-		return view.Printable(s.Outputs[arg].Name)
+		return display.Printable(s.Outputs[arg].Name)
 	}
-	return view.Printable(fmt.Sprint(arg))
+	return display.Printable(fmt.Sprint(arg))
 }
 
 // HTML is a phrase, or any argument of one, as HTML.
@@ -104,15 +106,15 @@ func (s *Story) P(p Phrase) g.Node {
 // FileChip is an input's name in its colour.
 func (s *Story) FileChip(id record.FileID) g.Node {
 	return h.Span(h.Class("chip "+s.Hue(id)), g.Iff(id != record.None, func() g.Node {
-		return h.Title(view.Printable(s.File(id).Name))
+		return h.Title(display.Printable(s.File(id).Name))
 	}), g.Text(s.Text(id)))
 }
 
-func (s *Story) pick(selection view.Selection, children ...g.Node) g.Node {
-	if selection.Kind == view.Nothing {
+func (s *Story) pick(chosen view.Selection, children ...g.Node) g.Node {
+	if chosen.Kind == selection.Nothing {
 		return g.Group(children)
 	}
-	return s.Pick(selection, children...)
+	return s.Pick(chosen, children...)
 }
 
 // fill formats the message, with each argument that is not a plain number replaced by a string.

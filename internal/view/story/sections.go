@@ -3,7 +3,7 @@ package story
 import (
 	"debug/elf"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 	"glasslink/linker/record"
 )
 

@@ -5,7 +5,7 @@ import (
 	"debug/elf"
 	"slices"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 	"glasslink/internal/view/listing"
 	"glasslink/linker/record"
 )

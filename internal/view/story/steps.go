@@ -5,7 +5,7 @@ import (
 	"path"
 	"slices"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 	"glasslink/linker/record"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	g "maragu.dev/gomponents"
 
+	"glasslink/internal/lang"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/listing"
 	"glasslink/linker/record"
 )

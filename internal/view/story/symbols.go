@@ -3,7 +3,7 @@ package story
 import (
 	"slices"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 	"glasslink/linker/record"
 )
 

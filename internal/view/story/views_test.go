@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"glasslink/examples"
+	"glasslink/internal/lang"
 	"glasslink/internal/view"
 	"glasslink/internal/view/file"
-	"glasslink/internal/view/lang"
 	"glasslink/internal/view/layout"
 	"glasslink/internal/view/lesson"
 	"glasslink/internal/view/provenance"

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"glasslink/internal/view"
-	"glasslink/internal/view/disasm"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/disasm"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
 	"glasslink/internal/view/listing"
-	"glasslink/internal/view/objfile"
 	"glasslink/linker/record"
 )
 
@@ -60,7 +60,7 @@ func IsBookkeeping(section *record.Section) bool {
 }
 
 // Signed writes a value of a formula, as a negative number if it is one.
-func Signed(value uint64) string { return view.Hex(int64(value)) }
+func Signed(value uint64) string { return display.Hex(int64(value)) }
 
 // summand is Signed, in brackets if it is negative.
 func summand(value uint64) string {
@@ -96,7 +96,7 @@ func (s *Story) Work(id record.SectionID, index int) Working {
 		}
 		letters, book, numbers = append(letters, sign+term.Name), append(book, sign+s.bookTerm(&w, term.Name)), append(numbers, sign+value)
 	}
-	w.Formula, w.Book, w.Numbers = strings.Join(letters, " "), view.Printable(strings.Join(book, " ")), strings.Join(numbers, " ")
+	w.Formula, w.Book, w.Numbers = strings.Join(letters, " "), display.Printable(strings.Join(book, " ")), strings.Join(numbers, " ")
 	if w.Result = Signed(w.Value); w.Outcome == record.Unresolved {
 		w.Result = unknown
 	}
@@ -123,7 +123,7 @@ func Field(r *record.Relocation) []byte {
 }
 
 func storing(r *record.Relocation) Phrase {
-	bytes := Code(view.HexBytes(Field(r)))
+	bytes := Code(display.HexBytes(Field(r)))
 	if int64(r.Value) < 0 {
 		return Say(msgStoredNegative, r.Width, Code(Signed(r.Value)), Hex(r.Value&(^uint64(0)>>(64-8*r.Width))), bytes)
 	}
@@ -256,7 +256,7 @@ func (s *Story) quote(w *Working) disasm.Instruction {
 	var holder disasm.Instruction
 	for at := start; at < end; {
 		in := disasm.Decode(code[at-start:], section.Address+at, f.Bits())
-		w.New = append(w.New, line(in, at, patched, view.Printable(in.Text(func(target uint64) string { return s.targetName(w.Symbol, target) }))))
+		w.New = append(w.New, line(in, at, patched, display.Printable(in.Text(func(target uint64) string { return s.targetName(w.Symbol, target) }))))
 		if in.Address <= w.Place && w.Place < in.End() {
 			holder = in
 		}

@@ -8,11 +8,11 @@ import (
 
 	"golang.org/x/arch/x86/x86asm"
 
+	"glasslink/internal/lang"
 	"glasslink/internal/machine"
 	"glasslink/internal/machine/image"
 	"glasslink/internal/machine/memory"
 	"glasslink/internal/machine/x86"
-	"glasslink/internal/view/lang"
 )
 
 var limits = map[machine.Limit]lang.Message{
@@ -83,19 +83,19 @@ func Ending(l lang.Lang, ended, start *machine.Machine) []string {
 	o := ended.Outcome()
 	switch {
 	case o.Limit == machine.MemoryLimit || o.Limit == machine.OutputLimit:
-		lines = append(lines, Say(l, limits[o.Limit], o.Allowed>>20))
+		lines = append(lines, lang.Say(l, limits[o.Limit], o.Allowed>>20))
 	case o.Limit != 0:
-		lines = append(lines, Say(l, limits[o.Limit], o.Allowed))
+		lines = append(lines, lang.Say(l, limits[o.Limit], o.Allowed))
 	case o.Deadlock:
-		lines = append(lines, Say(l, msgDeadlock))
+		lines = append(lines, lang.Say(l, msgDeadlock))
 	case o.Crash != nil:
 		lines = (&report{l: l, Crash: o.Crash, start: start}).lines()
 	}
 	for _, lack := range o.Lacked {
-		lines = append(lines, Say(l, lacks[lack]))
+		lines = append(lines, lang.Say(l, lacks[lack]))
 	}
 	if o.ReadError != nil {
-		lines = append(lines, Say(l, msgReadError, o.ReadError.Error()))
+		lines = append(lines, lang.Say(l, msgReadError, o.ReadError.Error()))
 	}
 	return lines
 }
@@ -108,9 +108,9 @@ type report struct {
 }
 
 func (r *report) lines() []string {
-	headline := Say(r.l, msgSignal, r.Signal)
+	headline := lang.Say(r.l, msgSignal, r.Signal)
 	if name, ok := signalNames[r.Signal]; ok {
-		headline = Say(r.l, name)
+		headline = lang.Say(r.l, name)
 	}
 	pc, p := r.Stop.PC, r.Process
 	switch {
@@ -119,13 +119,13 @@ func (r *report) lines() []string {
 	case r.Stop.Reason == x86.PageFault:
 		return []string{headline, r.access(), r.cause()}
 	case r.Stop.Reason == x86.Protection && r.Stop.Addr != 0:
-		lines := []string{headline, Say(r.l, msgUnaligned, r.instruction(pc), r.place(pc), r.Stop.Addr)}
+		lines := []string{headline, lang.Say(r.l, msgUnaligned, r.instruction(pc), r.place(pc), r.Stop.Addr)}
 		if m, _ := p.CPU.Mem.Find(r.Stop.Addr); m.Name == "[stack]" {
-			lines = append(lines, Say(r.l, msgStackSkew))
+			lines = append(lines, lang.Say(r.l, msgStackSkew))
 		}
 		return lines
 	}
-	return []string{headline, Say(r.l, faults[r.Stop.Reason], r.instruction(pc), r.place(pc))}
+	return []string{headline, lang.Say(r.l, faults[r.Stop.Reason], r.instruction(pc), r.place(pc))}
 }
 
 func (r *report) access() string {
@@ -133,10 +133,10 @@ func (r *report) access() string {
 	if fault.Access == memory.Exec {
 		var known bool
 		if pc, known = r.previousPC(); !known {
-			return Say(r.l, msgReached, r.place(fault.Addr))
+			return lang.Say(r.l, msgReached, r.place(fault.Addr))
 		}
 	}
-	return Say(r.l, accesses[fault.Access], r.instruction(pc), r.place(pc), r.place(fault.Addr))
+	return lang.Say(r.l, accesses[fault.Access], r.instruction(pc), r.place(pc), r.place(fault.Addr))
 }
 
 // previousPC finds the jump that led to a bad address, by replaying a short run up to it.
@@ -158,19 +158,19 @@ func (r *report) cause() string {
 	m, _ := p.CPU.Mem.Find(fault.Addr)
 	switch {
 	case r.NoCaller:
-		return Say(r.l, msgNoCaller, cmp.Or(r.index.Locate(p.CPU.Mem, p.Entry).Name(), fmt.Sprintf("%#x", p.Entry)))
+		return lang.Say(r.l, msgNoCaller, cmp.Or(r.index.Locate(p.CPU.Mem, p.Entry).Name(), fmt.Sprintf("%#x", p.Entry)))
 	case p.Entry == p.Bias && p.Bias != 0 && r.Stop.PC == p.Entry:
-		return Say(r.l, msgNoEntry)
+		return lang.Say(r.l, msgNoEntry)
 	case r.StackOverflow:
-		return Say(r.l, msgOverflow, p.StackLimit()>>20)
+		return lang.Say(r.l, msgOverflow, p.StackLimit()>>20)
 	case fault.Cause == memory.Forbidden:
-		return Say(r.l, msgForbidden, m.Start, m.End, m.Perm.String())
+		return lang.Say(r.l, msgForbidden, m.Start, m.End, m.Perm.String())
 	case fault.Cause == memory.PastFileEnd:
-		return Say(r.l, msgPastEnd, m.Name)
+		return lang.Say(r.l, msgPastEnd, m.Name)
 	case fault.Addr < memory.PageSize:
-		return Say(r.l, msgNull)
+		return lang.Say(r.l, msgNull)
 	}
-	return Say(r.l, msgUnmapped)
+	return lang.Say(r.l, msgUnmapped)
 }
 
 // place writes an address as "0x401005 <main+0x5> (prog .text)".

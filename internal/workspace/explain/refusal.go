@@ -2,24 +2,12 @@
 package explain
 
 import (
-	"strconv"
 	"strings"
 
+	"glasslink/internal/lang"
 	"glasslink/internal/machine"
 	"glasslink/internal/machine/vfs"
-	"glasslink/internal/view/lang"
 )
-
-// Say fills in a message. Names come from files, so their control characters are escaped.
-func Say(l lang.Lang, m lang.Message, args ...any) string {
-	for i, arg := range args {
-		if name, ok := arg.(string); ok {
-			quoted := strconv.QuoteToGraphic(name)
-			args[i] = strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(quoted[1 : len(quoted)-1])
-		}
-	}
-	return m.In(l, args...)
-}
 
 var refusals = map[machine.Refusal]lang.Message{
 	machine.NotExecutable: lang.M("%[1]s lacks the execute permission. Give it with: chmod +x %[1]s",
@@ -47,14 +35,14 @@ var (
 // Refusal says why execve refused the file called name, beyond its error number. It may be empty.
 func Refusal(l lang.Lang, name string, e *machine.ExecError, havePack bool) []string {
 	if m, ok := refusals[e.Refusal]; ok {
-		return []string{Say(l, m, name)}
+		return []string{lang.Say(l, m, name)}
 	}
 	if e.Refusal != machine.NoInterpreter {
 		return nil
 	}
-	lines := []string{Say(l, msgNoInterpreter, name, e.Interpreter)}
+	lines := []string{lang.Say(l, msgNoInterpreter, name, e.Interpreter)}
 	if !havePack && e.Errno == vfs.ENOENT && strings.Contains(e.Interpreter, "/ld-linux") {
-		lines = append(lines, Say(l, msgLoaderInPack))
+		lines = append(lines, lang.Say(l, msgLoaderInPack))
 	}
 	return lines
 }

@@ -1,12 +1,11 @@
-package view
+// Package display writes names, text and numbers from files so that they are safe to show anywhere.
+package display
 
 import (
 	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"glasslink/internal/view/lang"
 )
 
 // Printable makes a name from a file safe to show anywhere. Control characters, characters
@@ -31,18 +30,6 @@ func Printable(name string) string {
 	return out.String()
 }
 
-// Say fills in a message, making the strings among args printable.
-func Say(l lang.Lang, m lang.Message, args ...any) string {
-	safe := make([]any, len(args))
-	for i, arg := range args {
-		if s, ok := arg.(string); ok {
-			arg = Printable(s)
-		}
-		safe[i] = arg
-	}
-	return m.In(l, safe...)
-}
-
 // Hex writes a number as 0x4004d0, or as -0x4.
 func Hex[N ~int | ~int32 | ~int64 | ~uint16 | ~uint32 | ~uint64](n N) string {
 	return fmt.Sprintf("%#x", n)
@@ -62,14 +49,4 @@ func PrintableText(text string) string {
 		lines[i] = strings.Join(columns, "\t")
 	}
 	return strings.Join(lines, "\n")
-}
-
-// Unprint gives the name of the file that Printable writes as printed, or else printed itself.
-func Unprint(printed string, files []File) string {
-	for _, f := range files {
-		if Printable(f.Name) == printed {
-			return f.Name
-		}
-	}
-	return printed
 }

@@ -1,11 +1,11 @@
-package problem
+package diagnosis
 
 import (
 	"slices"
 	"strings"
 	"testing"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 	"glasslink/linker/diag"
 )
 

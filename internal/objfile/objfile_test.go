@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 const source = `int counter = 7, table[4];

@@ -4,6 +4,8 @@ package lang
 import (
 	"fmt"
 	"strings"
+
+	"glasslink/internal/display"
 )
 
 // Lang is a language that the product speaks.
@@ -44,4 +46,16 @@ func (m Message) In(l Lang, args ...any) string {
 		format = m.chinese
 	}
 	return fmt.Sprintf(format, args...)
+}
+
+// Say fills in a message, making the strings among args printable.
+func Say(l Lang, m Message, args ...any) string {
+	safe := make([]any, len(args))
+	for i, arg := range args {
+		if s, ok := arg.(string); ok {
+			arg = display.Printable(s)
+		}
+		safe[i] = arg
+	}
+	return m.In(l, safe...)
 }

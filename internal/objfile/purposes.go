@@ -4,7 +4,7 @@ import (
 	"debug/elf"
 	"strings"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 // Purpose says in one sentence what a section of that name is for. A name such as

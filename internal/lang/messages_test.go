@@ -66,7 +66,7 @@ func TestFaultsAreFound(t *testing.T) {
 
 func TestEveryMessageIsInBothLanguages(t *testing.T) {
 	files, messages := token.NewFileSet(), 0
-	err := filepath.WalkDir("../../..", func(path string, entry fs.DirEntry, err error) error {
+	err := filepath.WalkDir("../..", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || strings.Contains(path, "node_modules") {
 			return err
 		}

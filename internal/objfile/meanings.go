@@ -1,6 +1,6 @@
 package objfile
 
-import "glasslink/internal/view/lang"
+import "glasslink/internal/lang"
 
 // meanings says what each field is for, by the field's name.
 var meanings = map[string]lang.Message{

@@ -4,7 +4,7 @@ import (
 	"debug/elf"
 	"slices"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 // Problem is something wrong with a file.

@@ -1,19 +1,20 @@
-// Package problem shows the linker's diagnostics, in a terminal and in the page.
-package problem
+// Package diagnosis puts the linker's diagnostics into words, in either language.
+package diagnosis
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
-	"glasslink/internal/view"
-	"glasslink/internal/view/lang"
+	"glasslink/internal/display"
+	"glasslink/internal/lang"
+	"glasslink/internal/shellword"
 	"glasslink/linker/diag"
 )
 
 var (
-	severities = map[diag.Severity]lang.Message{
+	// Severities are the words that open a diagnostic.
+	Severities = map[diag.Severity]lang.Message{
 		diag.Error:   lang.M("error", "错误"),
 		diag.Warning: lang.M("warning", "警告"),
 		diag.Caution: lang.M("warning", "警告"),
@@ -21,7 +22,8 @@ var (
 	}
 	msgInFunction = lang.M("%s, in function `%s'", "%s，在函数 `%s' 中")
 	msgMorePlaces = lang.M("and %d more", "另有 %d 处")
-	msgFix        = lang.M("This links:", "这样可以链接：")
+	// FixLabel introduces a mended command line.
+	FixLabel = lang.M("This links:", "这样可以链接：")
 )
 
 const (
@@ -37,16 +39,16 @@ func Text(l lang.Lang, args []string, diagnostics []diag.Diagnostic) string {
 		if d.Severity == diag.Info {
 			fmt.Fprintf(&out, "ld: %s\n", Sentence(l, d.Message))
 		} else {
-			fmt.Fprintf(&out, "ld: %s: %s [%s]\n", severities[d.Severity].In(l), Sentence(l, d.Message), d.Code)
+			fmt.Fprintf(&out, "ld: %s: %s [%s]\n", Severities[d.Severity].In(l), Sentence(l, d.Message), d.Code)
 		}
-		for _, place := range places(l, d) {
+		for _, place := range Places(l, d) {
 			fmt.Fprintf(&out, "  --> %s\n", place)
 		}
 		for _, note := range d.Notes {
 			fmt.Fprintf(&out, "  %s\n", Sentence(l, note))
 		}
 		if d.Fix != nil && !slices.ContainsFunc(d.Notes, isFixForDriver) {
-			fmt.Fprintf(&out, "  %s %s\n", msgFix.In(l), view.Printable(briefFix(args, d.Fix)))
+			fmt.Fprintf(&out, "  %s %s\n", FixLabel.In(l), display.Printable(briefFix(args, d.Fix)))
 		}
 	}
 	return out.String()
@@ -60,12 +62,13 @@ func isFixForDriver(note diag.Message) bool {
 // Sentence says a headline or a note, safe to print.
 func Sentence(l lang.Lang, m diag.Message) string {
 	if l == lang.Chinese {
-		return view.Printable(m.Chinese())
+		return display.Printable(m.Chinese())
 	}
-	return view.Printable(m.English())
+	return display.Printable(m.English())
 }
 
-func places(l lang.Lang, d diag.Diagnostic) []string {
+// Places says where a diagnostic applies, a line for each of the first few places.
+func Places(l lang.Lang, d diag.Diagnostic) []string {
 	var lines []string
 	for i, p := range d.Places {
 		if i == maxPlaces {
@@ -78,20 +81,20 @@ func places(l lang.Lang, d diag.Diagnostic) []string {
 		if p.Function != "" {
 			line = msgInFunction.In(l, line, p.Function)
 		}
-		lines = append(lines, view.Printable(line))
+		lines = append(lines, display.Printable(line))
 	}
 	return lines
 }
 
 // briefFix is the mended command line. Of a long one it keeps the words that changed.
 func briefFix(args, fix []string) string {
-	whole := "ld " + Line(fix)
+	whole := "ld " + shellword.Line(fix)
 	if len(whole) <= maxFixLength {
 		return whole
 	}
 	before, after := sharedEnds(args, fix)
 	from, to := max(before-1, 0), min(len(fix)-after+1, len(fix))
-	return "ld … " + Line(fix[from:to]) + " …"
+	return "ld … " + shellword.Line(fix[from:to]) + " …"
 }
 
 // sharedEnds counts the words that two lines have in common at their start, then at their end.
@@ -104,17 +107,4 @@ func sharedEnds(a, b []string) (before, after int) {
 		after++
 	}
 	return before, after
-}
-
-var plainWord = regexp.MustCompile(`^[\pL\pN_@%+=:,./-]+$`)
-
-// Line joins words as a shell would need them typed.
-func Line(words []string) string {
-	quoted := slices.Clone(words)
-	for i, word := range quoted {
-		if !plainWord.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }

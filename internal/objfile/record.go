@@ -3,7 +3,7 @@ package objfile
 import (
 	"encoding/binary"
 
-	"glasslink/internal/view/lang"
+	"glasslink/internal/lang"
 )
 
 // A member is one field of a C structure.

@@ -1,0 +1,28 @@
+// Package userfile is a file as a user gives or gets it, and the rules for its name and size.
+package userfile
+
+import (
+	"path"
+	"strings"
+)
+
+// What may be added at once, and one zip or tar unpack to.
+const (
+	MaxAdded = 128 << 20 // bytes
+	MaxFiles = 2000
+)
+
+// File is a named file. Its bytes are never written to.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// IsInside tells whether a name is that of a file in the student's folder, or below it.
+func IsInside(name string) bool {
+	name = path.Clean(name)
+	return name != "." && name != ".." && !path.IsAbs(name) && !strings.HasPrefix(name, "../")
+}
+
+// Stem is what a source and its object have in common: a name less its folder and suffix.
+func Stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }

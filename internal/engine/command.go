@@ -38,7 +38,7 @@ func (e *Engine) run(line string) {
 	e.history.add(line)
 	e.showPane(frame.ViewsPane)
 	c := &command{engine: e}
-	c.job = e.workspace.Start(line, workspace.Terminal{Stdout: c, Stderr: c, Interactive: [3]bool{true, true, true}, OnCommand: e.noteCommand})
+	c.job = e.workspace.Start(line, workspace.Terminal{Stdout: c, Stderr: c, Interactive: [3]bool{true, true, true}, OnCommand: e.noteCommand, OnLink: c.linked})
 	e.task = c
 }
 
@@ -103,13 +103,12 @@ func (e *Engine) ld(l workspace.Linking) *linker.Result {
 	_, _ = io.WriteString(l.Stdout, result.Stdout) // as in a shell, a closed pipe does not fail the link
 	_, _ = io.WriteString(l.Stderr, told)
 	e.explain(l, result)
-	if c, ok := e.task.(*command); ok && !l.Replay && (result.Failed || result.Output != nil) {
-		c.told = told
-		e.adopt(l.Args, result, l.Copy())
-	} else if t, ok := e.task.(*tracer); ok {
-		t.linked(l.Args, result)
-	}
 	return result
+}
+
+func (c *command) linked(link *workspace.Link) {
+	c.told = diagnosis.Text(c.engine.lang, link.Args, link.Result.Diagnostics)
+	c.engine.adopt(link.Args, link.Result, link.Before)
 }
 
 // explain does what --explain asks.
@@ -150,13 +149,13 @@ func (e *Engine) relink(last lastCommand) {
 		return
 	}
 	var result *linker.Result
-	before := e.workspace.Copy()
+	var before *workspace.Workspace
 	task := view.Aside{
-		Job: before.StartReading(func(files linker.Files) {
-			result = linker.Link(linker.Request{Args: last.Args, Files: files, Record: true})
+		Job: e.workspace.RemakeLink(workspace.Link{Args: last.Args, Dir: workspace.DefaultHome}, func(link *workspace.Link) {
+			result, before = link.Result, link.Before
 		}),
 		Ended: func(stopped bool) {
-			if stopped || digest(last.Args, result) != last.Digest {
+			if stopped || result == nil || digest(last.Args, result) != last.Digest {
 				return
 			}
 			e.adopt(last.Args, result, before)

@@ -15,6 +15,7 @@ import (
 	"glasslink/internal/recipe"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
+	"glasslink/internal/workspace"
 )
 
 // The front end keeps the engine's state as named byte strings, in this format, version 1.
@@ -142,7 +143,9 @@ func (e *Engine) restoreFiles() {
 			e.restore(name)
 		}
 	}
-	e.workspace.OutdateProducts()
+	for _, f := range e.files() {
+		_ = e.workspace.Put(workspace.Plain(f.Name, f.Data)) // it has just been written
+	}
 }
 
 // restore makes one file of the workspace what the kept state says it is.

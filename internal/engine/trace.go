@@ -28,6 +28,7 @@ func (e *Engine) startTrace() {
 	scratch.Lang = e.lang
 	scratch.OnExec = func(_ string, args []string) { follow(args) }
 	t.Job = scratch.Start(trace.Line, workspace.Terminal{Stdout: &trace.Printed, Stderr: &trace.Printed,
+		OnLink: func(link *workspace.Link) { t.linked(link.Args, link.Result) },
 		OnCommand: func(c recipe.Command, _ *recipe.Command) {
 			t.command = c
 			follow(c.Args)

@@ -21,6 +21,15 @@ func HashOf(data []byte) Hash {
 	return Hash(hex.EncodeToString(sum[:sha256.Size/2]))
 }
 
+// Shorten gives the Hash that a whole SHA-256 in hex begins with, if the text is one.
+func Shorten(whole string) (Hash, bool) {
+	sum, err := hex.DecodeString(whole)
+	if err != nil || len(sum) != sha256.Size {
+		return "", false
+	}
+	return Hash(whole[:len(whole)/2]), true
+}
+
 // Sources gives the hash of each source, as it was when it was used, by its name in the student's folder.
 type Sources map[string]Hash
 

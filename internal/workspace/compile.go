@@ -121,7 +121,7 @@ func (c compile) fingerprint(name string) string {
 	return toolchain.Hash(node.Bytes())
 }
 
-func (c compile) run() int {
+func (c compile) run() compiled {
 	key := c.key()
 	var variants, shipped []compiled
 	_ = json.Unmarshal(c.w.config.Compiled.Get(key), &variants) // what cannot be read is compiled again
@@ -132,15 +132,15 @@ func (c compile) run() int {
 	if known := c.matching(shipped); known != nil {
 		return c.repeat(known)
 	}
-	if c.Stopped() || c.abandoned {
-		return statusCannotRun
+	if c.Stopped() {
+		return compiled{Status: statusCannotRun}
 	}
 	made, keep := c.observe()
 	if keep {
 		value, _ := json.Marshal(append([]compiled{made}, variants[:min(len(variants), maxVariants-1)]...)) // bytes and strings cannot fail
 		c.w.config.Compiled.Put(key, value)
 	}
-	return made.Status
+	return made
 }
 
 // shippedCompiles gives the compiles that came with the pack.
@@ -162,18 +162,18 @@ func (c compile) matching(variants []compiled) *compiled {
 }
 
 // repeat does what an earlier compile did.
-func (c compile) repeat(known *compiled) int {
+func (c compile) repeat(known *compiled) compiled {
 	for i, name := range c.operands() {
 		if data, wrote := known.Wrote[i]; wrote {
 			if err := c.FS.WriteFile(vfs.Join(c.Dir, name), data, 0o644); err != nil {
 				made, _ := c.observe() // the real program has its own words for that
-				return made.Status
+				return made
 			}
 		}
 	}
 	c.Stdout.Write(known.Stdout)
 	c.Stderr.Write(known.Stderr)
-	return known.Status
+	return *known
 }
 
 // observe runs the real program, and says whether what it did could stand for another run.

@@ -1,19 +1,14 @@
 package workspace
 
-import (
-	"glasslink/internal/machine/vfs"
-)
+import "glasslink/internal/machine/vfs"
 
 // Copy gives a workspace with the same files, folder and variables, for work that must leave w as it
-// is. Its links are replays. The two share the pack and what is cached.
+// is. The two share the pack and what is cached.
 func (w *Workspace) Copy() *Workspace {
 	c := *w
 	c.fs, c.scope, c.LastRun, c.OnExec = w.fs.Clone(), *w.scope.child(), nil, nil
 	return &c
 }
-
-// isCopy says that w came from Copy.
-func (w *Workspace) isCopy() bool { return w != w.original }
 
 // Open gives the bytes of a file as a command would name it. They must not be changed.
 func (w *Workspace) Open(name string) ([]byte, error) {

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"glasslink/internal/machine"
 	"glasslink/internal/machine/vfs"
+	"glasslink/internal/origin"
 	"glasslink/internal/toolchain"
 )
 
@@ -17,15 +19,16 @@ var driversFile = regexp.MustCompile(`/tmp/cc\w{6}\.\w+`)
 // driver follows the programs that one of the pack's programs starts, such as gcc or make.
 type driver struct {
 	*shell
-	last    []string          // the arguments of the latest execve
-	sources map[string]string // the student's source behind each of gcc's temporary files
+	last    []string                  // the arguments of the latest execve
+	sources map[string]string         // the student's source behind each of gcc's temporary files
+	origins map[string]origin.Sources // all that went into each of them
 }
 
 // hook chooses the Go code that stands in for a program: glasslink for ld, and the cache for the stages
 // of a compile. A run of the student's own program may be replayed, so there the stages really run.
 func (sh *shell) hook(own bool) func(string, []string) machine.Program {
 	if !own {
-		return (&driver{shell: sh, sources: map[string]string{}}).onExec
+		return (&driver{shell: sh, sources: map[string]string{}, origins: map[string]origin.Sources{}}).onExec
 	}
 	return func(program string, _ []string) machine.Program {
 		if sh.w.isLinker(program) {
@@ -46,11 +49,12 @@ func (d *driver) onExec(program string, args []string) machine.Program {
 	case d.w.cacheable(program, args):
 		d.trace(args)
 		return func(call machine.Invocation) int {
-			status := compile{d.shell, call, program}.run()
-			if d.Stopped() || d.abandoned {
+			made := compile{d.shell, call, program}.run()
+			d.tellOrigins(args, call, made)
+			if d.Stopped() {
 				call.Kill() // or gcc would report a fault of its compiler
 			}
-			return status
+			return made.Status
 		}
 	}
 	return nil
@@ -74,6 +78,27 @@ func (d *driver) trace(args []string) {
 	}
 	if i := slices.Index(args, "-o") + 1; i > 0 && i < len(args) && driversFile.MatchString(args[i]) {
 		d.sources[args[i]] = source
+	}
+}
+
+// tellOrigins reports which of the student's files went into what a stage has made.
+func (d *driver) tellOrigins(args []string, call machine.Invocation, made compiled) {
+	i := slices.Index(args, "-o") + 1
+	if d.terminal.OnCompile == nil || made.Status != 0 || i == 0 || i == len(args) {
+		return
+	}
+	from := origin.Sources{}
+	maps.Copy(from, d.origins[sourceAmong(args)])
+	for place, fingerprint := range made.Saw {
+		name, inHome := strings.CutPrefix(place, d.w.config.Home+"/")
+		if hash, isFile := origin.Shorten(fingerprint); inHome && isFile {
+			from[name] = hash
+		}
+	}
+	if d.origins[args[i]] = from; path.Ext(args[i]) == ".o" || !driversFile.MatchString(args[i]) {
+		if product, err := call.FS.ReadFile(vfs.Join(call.Dir, args[i])); err == nil {
+			d.terminal.OnCompile(product, from)
+		}
 	}
 }
 

@@ -40,6 +40,7 @@ func fileCommand(known string, least int, usage string, do func(sh *shell, optio
 
 func (sh *shell) realProgram(args []string, option string) int {
 	if !sh.havePack() {
+		sh.lackedPack = true
 		return sh.fail(statusFailed, msgOptionInPack, args[0], option)
 	}
 	return sh.external(args)

@@ -3,8 +3,11 @@ package workspace
 import (
 	"errors"
 	"io"
+	"io/fs"
 
+	"glasslink/internal/lang"
 	"glasslink/internal/machine/vfs"
+	"glasslink/internal/origin"
 	"glasslink/internal/recipe"
 	"glasslink/internal/task"
 	"glasslink/internal/toolchain"
@@ -19,6 +22,10 @@ type Terminal struct {
 	Interactive [3]bool
 	// OnCommand, if set, hears of each simple command before it runs, and of the typed one whose script holds it.
 	OnCommand func(c recipe.Command, script *recipe.Command)
+	// OnLink, if set, hears of each link that comes to a verdict, once its output is stored.
+	OnLink func(*Link)
+	// OnCompile, if set, hears of each file that a compiler or an assembler makes.
+	OnCompile func(product []byte, from origin.Sources)
 }
 
 // statusStopped is what a shell gives after Ctrl-C.
@@ -27,12 +34,12 @@ const statusStopped = 130
 // Job is a command line being run.
 type Job struct {
 	*task.Task
-	w        *Workspace
-	terminal Terminal
-	status   int
-	doing    Activity
-	// abandoned says that a file could not be fetched, so the program under way is to be ended.
-	abandoned bool
+	w          *Workspace
+	terminal   Terminal
+	status     int
+	doing      Activity
+	lackedPack bool   // a command could not run without a pack
+	unfetched  string // the message about a download that failed, which ended the job
 }
 
 // Start prepares to run text, which may be several lines, as typed or as pasted from a book.
@@ -58,7 +65,9 @@ func (w *Workspace) start(t Terminal, work func(*shell) int) *Job {
 		w.fs.SetDate(w.now())
 		j.status = work(&shell{Job: j, scope: &w.scope, streams: streams{out: [3]stream{
 			1: {t.Stdout, t.Interactive[1]}, 2: {t.Stderr, t.Interactive[2]}}}})
-		if j.Stopped() {
+		if j.unfetched != "" {
+			j.status = statusCannotRun
+		} else if j.Stopped() {
 			j.status = statusStopped
 		}
 		w.scope.status = j.status
@@ -85,23 +94,44 @@ func (j *Job) announce(program string) (done func()) {
 // Status is the exit status, once the job is done or stopped.
 func (j *Job) Status() int { return j.status }
 
-// havePack says whether there is a pack. Its manifest is not fetched until a command needs it, and
-// after a failure the next command tries again.
+// LackedPack says that a command of the job could not run, because there is no pack.
+func (j *Job) LackedPack() bool { return j.lackedPack }
+
+// Unfetched gives the message about the download whose failure ended the job, or "".
+func (j *Job) Unfetched() string { return j.unfetched }
+
+// abandon ends the job after a download has failed. To go on would give a result that is not the
+// command's: a link without the C library, or with another.
+func (j *Job) abandon(m lang.Message, args ...any) {
+	if !j.Stopped() {
+		j.unfetched = j.say(m, args...)
+		j.notes([]string{j.unfetched})
+		j.GiveUp()
+	}
+}
+
+// havePack says whether there is a pack. Its manifest is not fetched until a command needs it.
+// Only fs.ErrNotExist means that there is none. After any other failure the next job tries again.
 func (j *Job) havePack() bool {
 	w := j.w
 	if w.pack == nil && w.original.pack != nil {
 		w.mount(w.original.pack)
 	}
-	if w.pack != nil || !w.config.FetchPack || j.Wanted().Name == toolchain.ManifestName {
+	if w.pack != nil || w.LacksPack() {
 		return w.pack != nil
 	}
 	manifest, err := j.Fetch(task.Wanted{Name: toolchain.ManifestName})
+	if errors.Is(err, fs.ErrNotExist) {
+		w.original.packless = true
+		return false
+	}
 	if err != nil {
+		j.abandon(msgPackNotFetched, err.Error())
 		return false
 	}
 	pack, err := toolchain.Open(manifest, nil)
 	if err != nil {
-		j.note(msgBadPack, err.Error())
+		j.abandon(msgBadPack, err.Error())
 		return false
 	}
 	w.mount(pack)
@@ -123,9 +153,8 @@ func (j *Job) fetch(path string) error {
 	if err == nil {
 		err = j.w.pack.Deliver(blob.Name(), data)
 	}
-	if err != nil && !j.Stopped() {
-		j.note(msgFetchFailed, path, err.Error())
-		j.abandoned = true
+	if err != nil {
+		j.abandon(msgFetchFailed, path, err.Error())
 	}
 	return err
 }

@@ -3,16 +3,51 @@ package workspace
 import (
 	"fmt"
 	"io"
-	"path"
 	"slices"
 	"strings"
 	"sync"
 
 	"glasslink/internal/machine"
 	"glasslink/internal/machine/vfs"
-	"glasslink/internal/toolchain"
+	"glasslink/internal/origin"
 	"glasslink/linker"
 )
+
+// A Link is one run of ld, as a value: enough to tell when it is out of date, and to make exactly it
+// again after its inputs have changed or gone, as gcc's temporary objects do. Its JSON is stored and shared.
+type Link struct {
+	Args   []string `json:"args"`
+	Dir    string   `json:"dir"`
+	Env    []string `json:"env,omitempty"` // the variables that the linker asked for
+	Inputs []Input  `json:"inputs"`
+	// UsesPack says that it read files of the toolchain pack.
+	UsesPack bool `json:"usesPack,omitempty"`
+	// Output is "" if the link failed.
+	Output origin.Hash `json:"output,omitempty"`
+	// Unwritten says why the output could not be stored, if it could not.
+	Unwritten string `json:"unwritten,omitempty"`
+
+	Result *linker.Result `json:"-"`
+	// Before is a copy of the workspace as the linker found it.
+	Before *Workspace `json:"-"`
+}
+
+// RemakeLink prepares to make a link again, in a copy of w. The job calls made with the new link,
+// unless it is stopped or lacks the pack. It is nil if the inputs are no longer at hand.
+func (w *Workspace) RemakeLink(l Link, made func(*Link)) *Job {
+	c := w.asItWas(l.Inputs, l.Dir)
+	if c == nil {
+		return nil
+	}
+	c.scope.vars = w.firstScope().vars.with(l.Env)
+	return c.start(Terminal{Stdout: io.Discard, Stderr: io.Discard, OnLink: made}, func(sh *shell) int {
+		if l.UsesPack && !sh.havePack() {
+			sh.lackedPack = true
+			return statusFailed
+		}
+		return sh.ld(append([]string{"ld"}, l.Args...))
+	})
+}
 
 func (sh *shell) ld(args []string) int {
 	return sh.link(machine.Invocation{Args: args, Env: sh.vars.environment(), Dir: sh.dir, FS: sh.w.fs, Stdout: sh.out[1], Stderr: sh.out[2]})
@@ -20,145 +55,119 @@ func (sh *shell) ld(args []string) int {
 
 // link is ld, whether the shell runs it or gcc does.
 func (sh *shell) link(call machine.Invocation) int {
-	files := &linkFiles{dir: call.Dir, read: sh.read}
-	replay := call.FS != sh.w.fs
-	if replay {
-		files.read = call.FS.ReadFile
-	}
-	env := variables{}.with(call.Env)
-	write := func(name string, data []byte) error { return replace(call.FS, vfs.Join(call.Dir, name), data, false) }
-	sameFile := func(a, b string) bool {
-		files.Lock()
-		defer files.Unlock()
-		first, err := call.FS.Stat(vfs.Join(call.Dir, a))
-		second, _ := call.FS.Stat(vfs.Join(call.Dir, b))
-		return err == nil && first == second
-	}
+	// A replay of an earlier run links over its own files, and no one is to hear of it.
+	files := &linkFiles{job: sh.Job, call: call, replay: call.FS != sh.w.fs, looked: looks{}}
 	result := sh.w.config.Link(Linking{
-		Request: linker.Request{
-			Args: call.Args[1:], Files: files,
-			Getenv:   func(name string) string { return env[name].Str },
-			SameFile: sameFile,
-		},
-		Stdout: call.Stdout, Stderr: call.Stderr, WriteFile: write, Replay: replay || sh.w.isCopy(),
-		Copy: func() *Workspace {
-			c := sh.w.Copy()
-			c.scope = scope{dir: call.Dir, vars: env}
-			return c
-		},
+		Request: linker.Request{Args: call.Args[1:], Files: files, Getenv: files.getenv, SameFile: files.same},
+		Stdout:  untilStopped{sh.Job, call.Stdout}, Stderr: untilStopped{sh.Job, call.Stderr},
+		WriteFile: func(name string, data []byte) error { return replace(call.FS, vfs.Join(call.Dir, name), data, false) },
 	})
-	status := 0
-	stored := func(name string, err error) {
-		if err != nil {
-			fmt.Fprintln(call.Stderr, sh.say(msgCannotWrite, name, err.Error()))
-			status = statusFailed
-		}
+	if sh.Stopped() && !files.replay { // an input did not arrive, so the result means nothing
+		return statusFailed
 	}
+	link := &Link{}
+	if sh.terminal.OnLink != nil && !files.replay && (result.Failed || result.Output != nil) {
+		link = files.describe(result)
+		defer sh.terminal.OnLink(link)
+	}
+	status := 0
+	stored := func(name string, err error) (reason string) {
+		if err == nil {
+			return ""
+		}
+		status = statusFailed
+		fmt.Fprintln(call.Stderr, sh.say(msgCannotWrite, name, err.Error()))
+		return err.Error()
+	}
+	output := vfs.Join(call.Dir, result.Path)
 	if result.Map != nil {
-		stored(result.MapPath, write(result.MapPath, result.Map))
+		stored(result.MapPath, replace(call.FS, vfs.Join(call.Dir, result.MapPath), result.Map, false))
 	}
 	if result.Output != nil {
-		stored(result.Path, replace(call.FS, vfs.Join(call.Dir, result.Path), result.Output, result.Executable))
+		link.Unwritten = stored(result.Path, replace(call.FS, output, result.Output, result.Executable))
 	}
 	if result.Failed {
 		// As with GNU ld, no old program is left to be taken for the new one. An input is never removed.
-		stale, err := call.FS.Stat(vfs.Join(call.Dir, result.Path))
-		if err == nil && stale.Kind == vfs.File && !sh.Stopped() && !slices.ContainsFunc(files.opened, func(input string) bool { return sameFile(input, result.Path) }) {
-			stored(result.Path, call.FS.Remove(vfs.Join(call.Dir, result.Path)))
+		stale, err := call.FS.Stat(output)
+		if err == nil && stale.Kind == vfs.File && !slices.ContainsFunc(files.opened, func(input string) bool { return files.same(input, result.Path) }) {
+			stored(result.Path, call.FS.Remove(output))
 		}
 		return statusFailed
 	}
 	return status
 }
 
-// StartReading prepares work that only reads files, from the home folder, and may have to wait for the pack's.
-func (w *Workspace) StartReading(work func(linker.Files)) *Job {
-	return w.start(Terminal{Stdout: io.Discard, Stderr: io.Discard}, func(sh *shell) int {
-		work(&linkFiles{dir: w.inHome("."), read: sh.read})
-		return w.scope.status
-	})
+// untilStopped drops what is written once a job has been stopped.
+type untilStopped struct {
+	job *Job
+	to  io.Writer
 }
 
-// linkFiles gives the linker its inputs. The linker may ask from several goroutines.
+func (u untilStopped) Write(data []byte) (int, error) {
+	if u.job.Stopped() {
+		return len(data), nil
+	}
+	return u.to.Write(data)
+}
+
+// linkFiles gives the linker its inputs, and notes what it asks for. The linker may ask from
+// several goroutines.
 type linkFiles struct {
 	sync.Mutex
-	dir    string
-	read   func(path string) ([]byte, error)
+	job    *Job
+	call   machine.Invocation
+	replay bool
+
 	opened []string
+	looked looks
+	env    []string
 }
 
 func (f *linkFiles) ReadFile(name string) ([]byte, error) {
 	f.Lock()
 	defer f.Unlock()
 	f.opened = append(f.opened, name)
-	return f.read(vfs.Join(f.dir, name))
-}
-
-// gcc goes straight to ld when there is nothing to compile, and otherwise runs the real driver.
-func (sh *shell) gcc(args []string) int {
-	line := toolchain.ParseGCC(args[1:])
-	args[0] = "gcc"
-	if sh.havePack() {
-		if ldArgs, ok := sh.w.pack.LinkLine(line); ok {
-			return sh.ld(append([]string{"ld"}, ldArgs...))
-		}
-		return sh.external(args)
-	}
-	switch {
-	case sh.Stopped():
-		return statusStopped
-	case len(line.Other) > 0 || sh.w.config.Runtime == nil:
-		return sh.fail(statusFailed, msgGCCNeedsPack, strings.Join(line.Other, " "))
-	case len(line.Inputs) == 0:
-		return sh.fail(statusFailed, msgNoInputs)
-	}
-	ldArgs, dir := []string{"ld", "-o", line.Output}, RuntimeDir+"/64"
-	if line.I386 {
-		ldArgs, dir = append(ldArgs, "-m", "elf_i386"), RuntimeDir+"/32"
-	}
-	inputs := slices.Concat(line.Dirs, line.Inputs)
-	if slices.Contains(line.Kinds, "-shared") {
-		return sh.ld(slices.Concat(ldArgs, []string{"-shared"}, inputs))
-	}
-	if slices.Contains(line.Kinds, "-static") {
-		ldArgs = append(ldArgs, "-static")
-	}
-	sh.note(msgBuiltInRuntime)
-	return sh.ld(slices.Concat(ldArgs, []string{dir + "/crt0.o"}, inputs, []string{dir + "/libmini.a"}))
-}
-
-// RuntimeDir holds the built-in runtime, in the folders 32 and 64.
-const RuntimeDir = "/glasslink"
-
-// fileMap is a vfs.Source of files by absolute path.
-type fileMap map[string][]byte
-
-func runtimeFiles(runtime func(bits int) map[string][]byte) fileMap {
-	files := fileMap{}
-	for _, bits := range []int{32, 64} {
-		for name, data := range runtime(bits) {
-			files[fmt.Sprintf("%s/%d/%s", RuntimeDir, bits, name)] = data
+	place := vfs.Join(f.call.Dir, name)
+	if !f.replay {
+		if _, err := f.job.read(place); err == vfs.EIO { // it may have to be fetched
+			return nil, err
 		}
 	}
-	return files
+	defer f.call.FS.Watch(f.looked.add)()
+	return f.call.FS.ReadFile(place)
 }
 
-func (m fileMap) Stat(name string) (vfs.Info, bool) {
-	if data, ok := m[name]; ok {
-		return vfs.Info{Perm: 0o644, Size: int64(len(data))}, true
-	}
-	return vfs.Info{Kind: vfs.Dir, Perm: 0o755}, len(m.List(name)) > 0
+func (f *linkFiles) same(a, b string) bool {
+	f.Lock()
+	defer f.Unlock()
+	first, err := f.call.FS.Stat(vfs.Join(f.call.Dir, a))
+	second, _ := f.call.FS.Stat(vfs.Join(f.call.Dir, b))
+	return err == nil && first == second
 }
 
-func (m fileMap) List(dir string) (names []string) {
-	for name := range m {
-		for ; name != "/"; name = path.Dir(name) {
-			if path.Dir(name) == dir {
-				names = append(names, path.Base(name))
+func (f *linkFiles) getenv(name string) string {
+	f.Lock()
+	defer f.Unlock()
+	for _, pair := range f.call.Env {
+		if value, ok := strings.CutPrefix(pair, name+"="); ok {
+			if !slices.Contains(f.env, pair) {
+				f.env = append(f.env, pair)
 			}
+			return value
 		}
 	}
-	return names
+	return ""
 }
 
-func (m fileMap) Read(name string) ([]byte, error) { return m[name], nil }
+// describe makes the link's value. It must be called before the output is stored.
+func (f *linkFiles) describe(result *linker.Result) *Link {
+	link := &Link{Args: f.call.Args[1:], Dir: f.call.Dir, Env: f.env, Result: result, Before: f.job.w.Copy()}
+	link.Before.scope = scope{dir: f.call.Dir, vars: variables{}.with(f.call.Env)}
+	var system []string
+	link.Inputs, system = f.looked.inputs(f.call.FS)
+	link.UsesPack = slices.ContainsFunc(system, func(place string) bool { return !strings.HasPrefix(place, RuntimeDir+"/") })
+	if result.Output != nil {
+		link.Output = origin.HashOf(result.Output)
+	}
+	return link
+}

@@ -35,9 +35,10 @@ var (
 	msgNoInputs       = lang.M("gcc: no input files", "gcc：没有输入文件")
 	msgBuiltInRuntime = lang.M("There is no toolchain pack, so gcc links with the built-in runtime (crt0.o and libmini.a) in place of glibc.",
 		"没有工具链包，所以 gcc 用内置运行时（crt0.o 和 libmini.a）代替 glibc 进行链接。")
-	msgCannotWrite = lang.M("ld: cannot write %s: %s", "ld：无法写入 %s：%s")
-	msgBadPack     = lang.M("The toolchain pack cannot be used: %s", "工具链包无法使用：%s")
-	msgFetchFailed = lang.M("%s could not be fetched from the toolchain pack: %s. Run the command again to retry.",
+	msgCannotWrite    = lang.M("ld: cannot write %s: %s", "ld：无法写入 %s：%s")
+	msgBadPack        = lang.M("The toolchain pack cannot be used: %s", "工具链包无法使用：%s")
+	msgPackNotFetched = lang.M("The toolchain pack could not be fetched: %s. Run the command again to retry.", "无法获取工具链包：%s。再次运行该命令即可重试。")
+	msgFetchFailed    = lang.M("%s could not be fetched from the toolchain pack: %s. Run the command again to retry.",
 		"无法从工具链包获取 %s：%s。再次运行该命令即可重试。")
 
 	msgHelp = lang.M(`Linking     ld, gcc (with sources it needs a toolchain pack)
@@ -73,6 +74,9 @@ func (j *Job) say(m lang.Message, args ...any) string { return lang.Say(j.w.Lang
 func (j *Job) note(m lang.Message, args ...any) { j.notes([]string{j.say(m, args...)}) }
 
 func (j *Job) notes(lines []string) {
+	if j.Stopped() {
+		return
+	}
 	for _, line := range lines {
 		fmt.Fprintln(j.terminal.Notes, line)
 	}

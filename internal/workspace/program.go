@@ -40,6 +40,7 @@ func (sh *shell) external(args []string) int {
 	case known:
 		sh.note(instead)
 	case sh.w.pack == nil:
+		sh.lackedPack = true
 		sh.note(msgNeedsPack)
 	default:
 		sh.note(msgTryHelp)
@@ -79,8 +80,14 @@ func (sh *shell) program(name string, args []string) int {
 	}
 	w.fs.SetDate(w.now())
 	config := sh.machineConfig(own)
-	sh.abandoned = false
-	start := func() (*machine.Machine, error) { return machine.Start(config, name, args) }
+	run := &Run{Args: args}
+	if own {
+		run.recording.watch(&config, name, args)
+	}
+	start := func() (*machine.Machine, error) {
+		defer w.fs.Watch(config.OnLook)()
+		return machine.Start(config, name, args)
+	}
 	m, err := patiently(sh.Job, start)
 	if refused, ok := errors.AsType[*machine.ExecError](err); ok && refused.Refusal == machine.NoInterpreter && sh.havePack() {
 		m, err = patiently(sh.Job, start)
@@ -88,16 +95,12 @@ func (sh *shell) program(name string, args []string) int {
 	if err != nil {
 		return sh.cannotRun(name, err)
 	}
-	run := &Run{Args: args}
 	if own {
-		run.Start, w.LastRun = m.Clone(), run
+		run.Start, run.recording.before, w.LastRun = m.Clone(), w.fs.Clone(), run
 	}
 	defer sh.announce(args[0])()
 	sh.drive(m, run)
 	sh.explainEnding(m, run.Start)
-	if sh.abandoned {
-		return statusCannotRun
-	}
 	return m.Outcome().Status
 }
 
@@ -133,10 +136,9 @@ func (sh *shell) drive(m *machine.Machine, run *Run) {
 		case machine.Ended:
 			run.Ended = true
 		case machine.NeedsInput:
-			if piece := sh.input(); len(piece) > 0 {
-				m.Type(piece)
-			} else if !sh.Stopped() {
-				m.EndInput()
+			if piece := sh.input(); !sh.Stopped() {
+				give(m, piece)
+				run.recording.Typed = append(run.recording.Typed, slices.Clone(piece))
 			}
 		case machine.NeedsFile:
 			if sh.fetch(m.Missing()) != nil {
@@ -151,11 +153,12 @@ func (sh *shell) drive(m *machine.Machine, run *Run) {
 }
 
 func (sh *shell) cannotRun(name string, err error) int {
-	if sh.Stopped() || sh.abandoned {
+	if sh.Stopped() {
 		return statusCannotRun // the cause has been given
 	}
 	sh.failOn(name, err)
 	if refused, ok := errors.AsType[*machine.ExecError](err); ok {
+		sh.lackedPack = sh.lackedPack || refused.Refusal == machine.NoInterpreter && sh.w.LacksPack()
 		sh.notes(explain.Refusal(sh.w.Lang, name, refused, sh.w.pack != nil))
 	}
 	if errors.Is(err, vfs.ENOENT) {

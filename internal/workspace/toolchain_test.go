@@ -232,7 +232,11 @@ func TestMakeGoesByTheFilesDates(t *testing.T) {
 		}
 	}
 	want("again", 0)
-	w.OutdateProducts()
+	for _, f := range w.Files() {
+		if err := w.Put(Plain(f.Name, f.Data)); err != nil {
+			t.Fatal(err)
+		}
+	}
 	want("without dates", 2)
 }
 

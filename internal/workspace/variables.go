@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,54 @@ type scope struct {
 	status int
 	strict bool // set -e
 	exited bool
+}
+
+func (w *Workspace) firstScope() scope {
+	home := w.config.Home
+	return scope{dir: home, vars: variables{}.with([]string{"HOME=" + home, "PWD=" + home, "PATH=/usr/bin", "TERM=dumb", "USER=student"})}
+}
+
+// Shell is how the shell differs from a new one. Its JSON is stored and shared.
+type Shell struct {
+	Dir      string   `json:"dir,omitempty"`
+	Exported []string `json:"exported,omitempty"` // each is NAME=value
+	Local    []string `json:"local,omitempty"`    // likewise
+	Unset    []string `json:"unset,omitempty"`
+	Status   int      `json:"status,omitempty"`
+}
+
+// Shell gives what commands have left for the next.
+func (w *Workspace) Shell() Shell {
+	first, s := w.firstScope(), Shell{Status: w.scope.status}
+	if w.scope.dir != first.dir {
+		s.Dir = w.scope.dir
+	}
+	for _, name := range slices.Sorted(maps.Keys(w.scope.vars)) {
+		switch v := w.scope.vars[name]; {
+		case !v.Exported:
+			s.Local = append(s.Local, name+"="+v.Str)
+		case !first.vars[name].Set || v.Str != first.vars[name].Str:
+			s.Exported = append(s.Exported, name+"="+v.Str)
+		}
+	}
+	s.Unset = slices.DeleteFunc(slices.Sorted(maps.Keys(first.vars)), func(name string) bool { return w.scope.vars[name].Set })
+	return s
+}
+
+// SetShell undoes Shell.
+func (w *Workspace) SetShell(s Shell) {
+	w.scope = w.firstScope()
+	w.scope.vars, w.scope.status = w.scope.vars.with(s.Exported), s.Status
+	if path.IsAbs(s.Dir) {
+		w.scope.dir = path.Clean(s.Dir)
+	}
+	for _, pair := range s.Local {
+		name, value, _ := strings.Cut(pair, "=")
+		w.scope.vars[name] = text(value)
+	}
+	for _, name := range s.Unset {
+		delete(w.scope.vars, name)
+	}
 }
 
 // child gives a scope whose changes do not reach s.

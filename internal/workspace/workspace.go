@@ -2,9 +2,7 @@
 package workspace
 
 import (
-	"bytes"
 	"cmp"
-	"debug/elf"
 	"io"
 	"path"
 	"strings"
@@ -54,11 +52,6 @@ type Linking struct {
 	Stdout, Stderr io.Writer
 	// WriteFile stores a further file, such as that of --explain.
 	WriteFile func(path string, data []byte) error
-	// Replay says that a copy of an earlier run is linking, over its own files: no view should change.
-	Replay bool
-	// Copy, called before the link's output is stored, gives a workspace in which the same link could
-	// be made again: it has ld's folder and variables, and the driver's temporary files.
-	Copy func() *Workspace
 }
 
 // Workspace holds the files and the shell's state. It runs one Job at a time.
@@ -77,12 +70,14 @@ type Workspace struct {
 	scope  scope
 	runs   uint64
 
+	packless bool        // there is known to be no pack to fetch
 	original *Workspace  // itself, unless it is a copy
 	shipped  MemoryStore // the pack's compiles, once they have been read
 }
 
 // Run is one run of a program.
 type Run struct {
+	ID   string
 	Args []string
 	// Start is the machine just after execve. A Clone or Detach of it goes through the same run
 	// again, with the same addresses and input. It must not be run itself.
@@ -91,8 +86,9 @@ type Run struct {
 	Retired uint64
 	Ended   bool
 
-	timeline *timeline.Recorder
-	debugger *debug.Session
+	timeline  *timeline.Recorder
+	debugger  *debug.Session
+	recording recording
 }
 
 // Debugger gives the session that goes through the run again under the student's control.
@@ -117,7 +113,7 @@ func New(config Config) *Workspace {
 	if config.Compiled == nil {
 		config.Compiled = MemoryStore{}
 	}
-	w := &Workspace{config: config, cache: x86.NewCache(), pack: config.Pack}
+	w := &Workspace{config: config, cache: x86.NewCache(), pack: config.Pack, packless: config.Pack == nil && !config.FetchPack}
 	w.original = w
 	w.reset()
 	return w
@@ -138,11 +134,11 @@ func (w *Workspace) reset() {
 	if w.config.Folder != nil {
 		w.fs.Mount(home, w.config.Folder)
 	}
-	w.scope = scope{dir: home, vars: variables{}}
-	for name, value := range map[string]string{"HOME": home, "PWD": home, "PATH": "/usr/bin", "TERM": "dumb", "USER": "student"} {
-		w.scope.vars.export(name, value)
-	}
+	w.scope = w.firstScope()
 }
+
+// LacksPack says that there is known to be no toolchain pack. Until a command has asked, it may not be known.
+func (w *Workspace) LacksPack() bool { return w.original.packless }
 
 // accounts gives the user a name, for ls -l and getpwuid.
 func accounts(home string) fileMap {
@@ -158,24 +154,6 @@ func (w *Workspace) Clear() {
 	w.reset()
 }
 
-// File is one of the student's files.
-type File struct {
-	Name       string // from the home folder, with slashes
-	Data       []byte // never changed afterwards
-	Executable bool
-}
-
-// Files lists the student's files, in order of name.
-func (w *Workspace) Files() []File {
-	var files []File
-	for _, name := range w.fs.Tree(w.config.Home) {
-		if node, _, err := w.fs.Find(name, false); err == nil && node.Kind == vfs.File && node.Load() == nil {
-			files = append(files, File{name[len(w.config.Home)+1:], node.Bytes(), node.Perm&0o100 != 0})
-		}
-	}
-	return files
-}
-
 // Version rises whenever a file changes.
 func (w *Workspace) Version() uint64 { return w.fs.Clock() }
 
@@ -188,49 +166,6 @@ func (w *Workspace) Dir() string {
 		return strings.TrimSuffix("~"+inner, "/")
 	}
 	return w.scope.dir
-}
-
-// inHome keeps a name from outside within the home folder.
-func (w *Workspace) inHome(name string) string {
-	return path.Join(w.config.Home, path.Join("/", name))
-}
-
-// ReadFile gives a file's bytes, which must not be changed.
-func (w *Workspace) ReadFile(name string) ([]byte, error) { return w.fs.ReadFile(w.inHome(name)) }
-
-// WriteFile adds or replaces a file, and makes its folders. data must not be changed afterwards.
-// A browser passes on no permissions, so whatever looks like a program is made executable.
-func (w *Workspace) WriteFile(name string, data []byte) error {
-	name = w.inHome(name)
-	w.fs.SetDate(w.now())
-	if err := w.fs.MkdirAll(path.Dir(name)); err != nil {
-		return err
-	}
-	kind := elfType(data)
-	return replace(w.fs, name, data, kind != elf.ET_NONE && kind != elf.ET_REL || bytes.HasPrefix(data, []byte("#!")))
-}
-
-func elfType(data []byte) elf.Type {
-	const typeOffset = 16
-	if !bytes.HasPrefix(data, []byte(elf.ELFMAG)) || len(data) <= typeOffset {
-		return elf.ET_NONE
-	}
-	return elf.Type(data[typeOffset])
-}
-
-// OutdateProducts makes each object newer than every program, and each source newer still. It is for
-// files that have come without their dates: make then builds again, and trusts nothing stale.
-func (w *Workspace) OutdateProducts() {
-	files := w.Files()
-	for _, sources := range []bool{false, true} {
-		for _, f := range files {
-			isObject := elfType(f.Data) == elf.ET_REL
-			isSource := elfType(f.Data) == elf.ET_NONE && !bytes.HasPrefix(f.Data, []byte("!<arch>"))
-			if node, err := w.fs.Stat(w.inHome(f.Name)); err == nil && (isSource && sources || isObject && !sources) {
-				_ = w.fs.Touch(node) // Files has loaded it
-			}
-		}
-	}
 }
 
 // now is the time in nanoseconds since 1970, or 0 if the workspace has no clock.
@@ -254,9 +189,6 @@ func replace(fs *vfs.FS, name string, data []byte, executable bool) error {
 	}
 	return fs.WriteFile(name, data, perm)
 }
-
-// Remove takes away a file.
-func (w *Workspace) Remove(name string) error { return w.fs.Remove(w.inHome(name)) }
 
 // Stash puts a file among the temporary ones, and gives its path.
 func (w *Workspace) Stash(name string, data []byte, executable bool) (string, error) {

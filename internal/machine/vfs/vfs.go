@@ -122,8 +122,9 @@ func (f *FS) Clone() *FS {
 
 // Watch reports each path without links that is looked up, found or not, until stop is called.
 func (f *FS) Watch(onLook func(place string)) (stop func()) {
+	outer := f.onLook
 	f.onLook = onLook
-	return func() { f.onLook = nil }
+	return func() { f.onLook = outer }
 }
 
 // SetDate moves the date that changes get forward to a time, in nanoseconds since 1970.

@@ -23,6 +23,10 @@ import (
 // First is the ID of the example that a newcomer sees.
 const First = "static-library"
 
+// FirstWithoutPack is the ID of the example that a page with no toolchain pack opens on. Every step
+// of its lesson works there.
+const FirstWithoutPack = "merging"
+
 // AddedPrefix begins the ID of an example that a teacher wrote and a student added to the page.
 const AddedPrefix = "lesson-"
 

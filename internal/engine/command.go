@@ -74,6 +74,7 @@ func (c *command) report(state task.State) {
 	shown := &c.engine.desk.command
 	shown.Output = strings.Replace(string(c.output), c.told, "", 1)
 	shown.Running, shown.Reading, shown.Fetching = state != task.Done, state == task.NeedsInput, ""
+	c.engine.desk.lackedPack = c.job.LackedPack()
 	shown.Activity = c.job.Activity()
 	switch state {
 	case task.NeedsFile:

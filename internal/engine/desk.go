@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"glasslink/examples"
+	"glasslink/internal/lesson"
 	"glasslink/internal/recipe"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
-	"glasslink/internal/view/lesson"
 )
 
 // A desk is the work on one example, or on the student's own files. Each has its own files,
@@ -27,6 +27,7 @@ type desk struct {
 	recipe     recipe.Recipe
 	trace      *view.Trace
 	replaying  bool   // the command is the recipe's own line
+	lackedPack bool   // the command could not run without a pack
 	commandDir string // where the latest simple command ran
 
 	typed, linkedBy typed // the last line, and the one that made link

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"io/fs"
 
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/task"
@@ -43,6 +44,8 @@ func (e *Engine) askForFile() {
 func (e *Engine) fetched(a view.Action, file wire.File) {
 	switch job, waits := e.fetcher(); {
 	case !waits || file.Name != packFolder+job.Wanted().Name: // a job that was stopped asked for it
+	case a.Args.Get("missing") == "true":
+		job.Deliver(nil, fs.ErrNotExist)
 	case a.Args.Has("failure"):
 		job.Deliver(nil, errors.New(a.Args.Get("failure")))
 	default:

@@ -16,9 +16,10 @@ import (
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/handout"
 	"glasslink/internal/lang"
+	"glasslink/internal/lesson"
 	"glasslink/internal/view"
+	"glasslink/internal/view/course"
 	"glasslink/internal/view/frame"
-	"glasslink/internal/view/lesson"
 	"glasslink/internal/workspace"
 )
 
@@ -36,9 +37,7 @@ func (e *Engine) actInLesson(a view.Action) bool {
 	case "lesson":
 		e.openLesson(a.Value(), a.Int("step"))
 	case "lesson-pick":
-		if !e.desk.progress.Revealed {
-			e.desk.progress.Picked = a.Int("value")
-		}
+		e.desk.progress = e.desk.progress.Pick(a.Int("prediction"), a.Int("choice"))
 	case "lesson-reveal":
 		e.desk.progress.Revealed = true
 	case "lesson-point":
@@ -87,7 +86,7 @@ func (e *Engine) lessonPage() frame.Lesson {
 	if step > 0 && d.command.Ended && steps[step-1].IsAnsweredBy(d.command.Line) {
 		d.progress.Revealed = true
 	}
-	return frame.Lesson{Steps: steps, Step: step, Progress: d.progress}
+	return frame.Lesson{Steps: steps, Step: step, Progress: d.progress, NoPack: e.workspace.LacksPack()}
 }
 
 // showPane turns a lecture to the pane in which something is about to happen.
@@ -101,7 +100,7 @@ func (e *Engine) showPane(pane frame.Lecture) {
 func (e *Engine) point(address string) {
 	e.notices = e.lastingNotices()
 	e.showPane(frame.ViewsPane)
-	target := lesson.Aim(e.context(), address)
+	target := course.Aim(e.context(), address)
 	if target.Missing != "" || findView(target.View).ID != target.View {
 		e.notify(msgNotYet, cmp.Or(target.Missing, target.View))
 		return

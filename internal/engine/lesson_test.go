@@ -13,9 +13,9 @@ import (
 	"glasslink/examples"
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/lang"
+	"glasslink/internal/lesson"
 	"glasslink/internal/toolchain/host"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lesson"
 )
 
 func TestEveryClaimOfEveryLessonHolds(t *testing.T) {

@@ -1,20 +1,21 @@
 package engine
 
 import (
+	"errors"
 	"html"
 	"io/fs"
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"glasslink/examples"
-	"glasslink/internal/diagnosis"
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/lang"
+	"glasslink/internal/lesson"
 	"glasslink/internal/view"
-	"glasslink/internal/view/lesson"
 )
 
 var (
@@ -35,6 +36,7 @@ type Rehearsal struct {
 	engine *Engine
 	pack   fs.FS
 	lang   lang.Lang
+	view   string // the open view, as HTML
 }
 
 // A Mistake is a claim of a lesson that does not hold.
@@ -46,7 +48,7 @@ type Mistake struct {
 
 // Rehearse begins a rehearsal that reports in l. pack is the folder of a toolchain pack, or nil.
 func Rehearse(l lang.Lang, pack fs.FS) *Rehearsal {
-	r := &Rehearsal{New(), pack, l}
+	r := &Rehearsal{engine: New(), pack: pack, lang: l}
 	r.send(view.Do("start"))
 	return r
 }
@@ -81,11 +83,7 @@ type reporter func(seen string, m lang.Message, args ...any)
 
 // step runs a step's commands, and follows each pointer where it stands among them.
 func (r *Rehearsal) step(example examples.Example, step lesson.Step, report reporter) {
-	e := r.engine
-	e.stop()
-	e.desk, e.kept = nil, map[string][]byte{}
-	e.listLesson(example)
-	e.openDesk(example.ID, false)
+	r.engine.openFresh(example)
 	for done := 0; done <= len(step.Commands); done++ {
 		for _, pointer := range step.Pointers {
 			if pointer.After == done {
@@ -100,15 +98,12 @@ func (r *Rehearsal) step(example examples.Example, step lesson.Step, report repo
 
 func (r *Rehearsal) run(command lesson.Command, report reporter) {
 	r.send(view.Run(command.Line))
-	d := r.engine.desk
-	printed := d.command.Output
-	if d.command.Linked {
-		printed = diagnosis.Text(lang.English, d.link.Args, d.link.Diagnostics) + printed
-	}
-	if d.command.Stopped {
+	outcome := r.engine.Outcome()
+	printed := outcome.Printed
+	if outcome.Stopped {
 		report("", msgEndless, command.Line)
-	} else if d.command.Status != command.Status {
-		report(printed, msgWrongStatus, command.Line, d.command.Status, command.Status)
+	} else if outcome.Status != command.Status {
+		report(printed, msgWrongStatus, command.Line, outcome.Status, command.Status)
 	}
 	for _, text := range command.Prints {
 		if !lesson.Quotes(printed, text) {
@@ -118,8 +113,8 @@ func (r *Rehearsal) run(command lesson.Command, report reporter) {
 }
 
 func (r *Rehearsal) follow(pointer lesson.Pointer, report reporter) {
-	e := r.engine
-	if r.send(view.Do("lesson-point", "value", pointer.Address)); len(e.notices) > 0 {
+	r.send(view.Do("lesson-point", "value", pointer.Address))
+	if r.engine.Outcome().Notices > 0 {
 		report("", msgNoTarget, pointer.Address)
 		return
 	}
@@ -127,7 +122,7 @@ func (r *Rehearsal) follow(pointer lesson.Pointer, report reporter) {
 	tag := regexp.MustCompile(`<[^>]*>`)
 	for _, l := range []lang.Lang{lang.Chinese, lang.English} {
 		r.send(view.Do("language", "value", l.Tag()))
-		shown[l] = strings.Join(strings.Fields(html.UnescapeString(tag.ReplaceAllString(e.drawn["view"], " "))), " ")
+		shown[l] = strings.Join(strings.Fields(html.UnescapeString(tag.ReplaceAllString(r.view, " "))), " ")
 	}
 	for _, text := range pointer.Shows {
 		if !lesson.Quotes(shown[lang.English], text) && !lesson.Quotes(shown[lang.Chinese], text) {
@@ -141,8 +136,11 @@ func (r *Rehearsal) send(a view.Action) {
 	request := wire.Request{Action: a.String()}
 	for start := time.Now(); ; {
 		reply := r.engine.Handle(request)
+		if html, changed := reply.Panels["view"]; changed {
+			r.view = html
+		}
 		switch {
-		case r.engine.task == nil:
+		case !r.engine.Outcome().Busy:
 			return
 		case time.Since(start) > longestCommand:
 			request = wire.Request{Action: "stop"}
@@ -163,7 +161,7 @@ func (r *Rehearsal) fetch(address string) wire.Request {
 	}
 	answer := view.Do("fetched")
 	if err != nil {
-		answer = view.Do("fetched", "failure", err.Error())
+		answer = view.Do("fetched", "failure", err.Error(), "missing", strconv.FormatBool(errors.Is(err, fs.ErrNotExist)))
 	}
 	return wire.Request{Action: answer.String(), Files: []wire.File{{Name: address, Data: data}}}
 }

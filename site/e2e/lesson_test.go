@@ -10,7 +10,7 @@ import (
 
 	"glasslink/examples"
 	"glasslink/internal/lang"
-	"glasslink/internal/view/lesson"
+	"glasslink/internal/lesson"
 )
 
 func TestTheCourse(t *testing.T) {

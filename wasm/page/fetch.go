@@ -13,6 +13,9 @@ import (
 // blobSuffix marks the files of a toolchain pack that are gzipped.
 const blobSuffix = ".blob"
 
+// notFound is how site/src/download.ts says that the site has no such file.
+const notFound = "HTTP 404"
+
 // fetch gets the files that the engine waits for, while the page stays in use.
 func (p *page) fetch(wanted []wire.Wanted) {
 	for _, w := range wanted {
@@ -36,6 +39,9 @@ func (p *page) deliver(w wire.Wanted) {
 	action := "fetched?"
 	if err != nil {
 		action += arg("failure", err.Error())
+		if err.Error() == notFound {
+			action += "&missing=true"
+		}
 	}
 	p.enqueue(func() wire.Request {
 		delete(p.fetching, w.Address)

@@ -68,7 +68,7 @@ func Title(l lang.Lang) string { return msgTitle.In(l) }
 var Panels = map[string]func(*view.Context, *Page) g.Node{
 	"top":    header,
 	"share":  sharePanel,
-	"lesson": pane("lesson", lesson),
+	"lesson": pane("lesson", lessonPanel),
 	"files":  pane("files", files),
 	"prompt": pane("command", prompt),
 	"result": result,

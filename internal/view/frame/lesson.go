@@ -11,8 +11,9 @@ import (
 	"glasslink/examples"
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
+	"glasslink/internal/lesson"
 	"glasslink/internal/view"
-	course "glasslink/internal/view/lesson"
+	"glasslink/internal/view/course"
 )
 
 var (
@@ -35,9 +36,10 @@ var (
 
 // Lesson is the open example's lesson, and where the student is in it.
 type Lesson struct {
-	Steps    []course.Step
+	Steps    []lesson.Step
 	Step     int // from 1; 0 shows the example's introduction
-	Progress course.Progress
+	Progress lesson.Progress
+	NoPack   bool
 }
 
 // Lecture is the one pane that lecture mode shows.
@@ -76,7 +78,7 @@ func lessonStep(c *view.Context, p *Page) g.Node {
 		g.If(step.Title != "", h.H2(g.Text(display.Printable(step.Title)))),
 		// The last step is the one that asks for changes.
 		g.If(p.Changed && n < last, h.P(h.Class("note"), c.T(msgOtherFiles), g.Text(" "), c.Jump(view.Do("reset"), c.T(msgReset)))),
-		step.Draw(c, p.Lesson.Progress, p.Command.Line),
+		course.Draw(c, step, course.Standing{Progress: p.Lesson.Progress, LastLine: p.Command.Line, NoPack: p.Lesson.NoPack}),
 		h.Div(h.Class("row onward"), c.Button(toStep(p.Example, n-1), n > 1, c.T(msgBack)), onward))
 }
 

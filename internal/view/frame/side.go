@@ -35,7 +35,7 @@ var (
 
 const filesAtOnce = 40
 
-func lesson(c *view.Context, p *Page) g.Node {
+func lessonPanel(c *view.Context, p *Page) g.Node {
 	intro := msgOwnIntro.In(c.Lang)
 	if p.Example.ID != "" {
 		intro = p.Example.Intro.In(c.Lang)

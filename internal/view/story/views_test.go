@@ -13,9 +13,9 @@ import (
 	"glasslink/examples"
 	"glasslink/internal/lang"
 	"glasslink/internal/view"
+	"glasslink/internal/view/course"
 	"glasslink/internal/view/file"
 	"glasslink/internal/view/layout"
-	"glasslink/internal/view/lesson"
 	"glasslink/internal/view/provenance"
 	"glasslink/internal/view/relocate"
 	"glasslink/internal/view/resolve"
@@ -129,7 +129,7 @@ func BenchmarkStaticGlibc(b *testing.B) {
 		"relocate", "relocate?symbol=memcpy", "relocate?scope=system&search=free",
 		"provenance", "provenance?symbol=printf", "provenance?file=prog&section=.symtab",
 	} {
-		target := lesson.Aim(l.context(), address)
+		target := course.Aim(l.context(), address)
 		v := views[slices.IndexFunc(views, func(v view.View) bool { return v.ID == target.View })]
 		b.Run(address, func(b *testing.B) {
 			for b.Loop() {

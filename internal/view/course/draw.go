@@ -1,4 +1,5 @@
-package lesson
+// Package course draws a step of a lesson, and finds where its pointers lead.
+package course
 
 import (
 	"strconv"
@@ -15,6 +16,7 @@ import (
 
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
+	"glasslink/internal/lesson"
 	"glasslink/internal/view"
 )
 
@@ -27,32 +29,31 @@ var (
 	msgRunThis    = lang.M("Run this line", "运行这一行")
 )
 
-// Progress is what the student has done on the open step.
-type Progress struct {
-	Picked   int // the choice that they predicted, from 1
-	Revealed bool
+// Standing is where the student stands on a step.
+type Standing struct {
+	Progress lesson.Progress
+	LastLine string // the command that ran last
+	NoPack   bool   // the page has no toolchain pack
 }
 
 type painter struct {
 	*view.Context
-	*Step
-	Progress
-	lastLine string
-	choices  int // drawn so far
+	*lesson.Step
+	Standing
+	predictions int // drawn so far
 }
 
-// Draw draws the step. Its answer stays hidden until the student has tried, or asks.
-// lastLine is the command that ran last.
-func (s *Step) Draw(c *view.Context, progress Progress, lastLine string) g.Node {
-	p := &painter{Context: c, Step: s, Progress: progress, lastLine: lastLine}
-	nodes := g.Map(s.question, p.node)
+// Draw draws a step. Its answer stays hidden until the student has tried, or asks.
+func Draw(c *view.Context, s *lesson.Step, at Standing) g.Node {
+	p := &painter{Context: c, Step: s, Standing: at}
+	nodes := g.Map(s.Question, p.node)
 	switch {
-	case progress.Revealed:
-		return append(nodes, h.Div(h.Class("answer"), g.Map(s.answer, p.node)))
-	case len(s.answer) == 0 && p.choices == 0:
+	case at.Progress.Revealed:
+		return append(nodes, h.Div(h.Class("answer"), g.Map(s.Answer, p.node)))
+	case len(s.Answer) == 0 && p.predictions == 0:
 		return nodes
 	}
-	return append(nodes, h.P(h.Class("muted"), g.If(s.trial() != "" && p.choices > 0, g.Group{c.T(msgTryFirst), g.Text(" ")}),
+	return append(nodes, h.P(h.Class("muted"), g.If(s.Trial() != "" && p.predictions > 0, g.Group{c.T(msgTryFirst), g.Text(" ")}),
 		c.Jump(view.Do("lesson-reveal"), c.T(msgShow))))
 }
 
@@ -80,24 +81,27 @@ func (p *painter) node(node ast.Node) g.Node {
 	case *ast.Emphasis:
 		return g.El([]string{"em", "strong"}[node.Level-1], p.children(node))
 	case *ast.Heading:
-		if isUnderlined(node, p.source) {
+		if lesson.IsUnderlined(node, p.Source) {
 			return h.P(p.children(node))
 		}
 		return h.H3(p.children(node))
 	case *ast.Link:
-		if pointer, ok := pointerOf(node); ok {
+		if pointer, ok := lesson.PointerOf(node); ok {
+			if !p.Shows(pointer.View()) {
+				return p.children(node)
+			}
 			return h.A(h.Class("pointer"), h.Role("button"), h.TabIndex("0"), view.OnClick(view.Do("lesson-point", "value", pointer.Address)), p.children(node))
 		}
 		return webLink(string(node.Destination), p.children(node))
 	case *ast.AutoLink:
-		return webLink(string(node.URL(p.source)), g.Text(string(node.Label(p.source))))
+		return webLink(string(node.URL(p.Source)), g.Text(string(node.Label(p.Source))))
 	case *ast.RawHTML:
-		return g.Text(string(node.Segments.Value(p.source)))
+		return g.Text(string(node.Segments.Value(p.Source)))
 	case *ast.FencedCodeBlock, *ast.CodeBlock, *ast.HTMLBlock:
-		if commands := p.commandsIn(node); commands != nil {
+		if commands := p.CommandsIn(node); commands != nil {
 			return h.Ol(h.Class("tries"), g.Map(commands, p.command))
 		}
-		return h.Pre(g.Text(display.PrintableText(string(node.Lines().Value(p.source)))))
+		return h.Pre(g.Text(display.PrintableText(string(node.Lines().Value(p.Source)))))
 	case *ast.List:
 		return p.list(node)
 	case *extended.Table:
@@ -112,7 +116,7 @@ func (p *painter) node(node ast.Node) g.Node {
 }
 
 func (p *painter) text(node *ast.Text) g.Node {
-	value := node.Value(p.source)
+	value := node.Value(p.Source)
 	if !node.IsRaw() {
 		value = util.UnescapePunctuations(value)
 	}
@@ -129,27 +133,29 @@ func webLink(address string, label g.Node) g.Node {
 	return h.A(h.Href(address), h.Target("_blank"), h.Rel("noreferrer"), label)
 }
 
-func (p *painter) command(command Command) g.Node {
-	return h.Li(h.Button(h.Type("button"), h.Title(p.S(msgRunThis)), g.If(command.Line == p.lastLine, h.Aria("current", "true")),
+func (p *painter) command(command lesson.Command) g.Node {
+	return h.Li(h.Button(h.Type("button"), h.Title(p.S(msgRunThis)), g.If(command.Line == p.LastLine, h.Aria("current", "true")),
 		view.OnClick(view.Run(command.Line)), view.Words(command.Line)))
 }
 
 func (p *painter) list(list *ast.List) g.Node {
-	if checkBox(list.FirstChild()) == nil {
+	if lesson.CheckBox(list.FirstChild()) == nil {
 		if list.IsOrdered() {
 			return h.Ol(g.Attr("start", strconv.Itoa(list.Start)), p.children(list))
 		}
 		return h.Ul(p.children(list))
 	}
 	var buttons g.Group
+	prediction := p.predictions
+	p.predictions++
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
-		p.choices++
-		picked, right := p.choices == p.Picked, checkBox(item) != nil && checkBox(item).IsChecked
-		buttons = append(buttons, h.Button(h.Type("button"), components.Classes{"choice": true, "right": p.Revealed && right},
-			h.Aria("pressed", strconv.FormatBool(picked)), view.OnClick(view.Do("lesson-pick", "value", strconv.Itoa(p.choices))),
+		choice := len(buttons) + 1
+		picked, right := choice == p.Progress.Picked(prediction), lesson.CheckBox(item) != nil && lesson.CheckBox(item).IsChecked
+		buttons = append(buttons, h.Button(h.Type("button"), components.Classes{"choice": true, "right": p.Progress.Revealed && right},
+			h.Aria("pressed", strconv.FormatBool(picked)), view.OnClick(view.Do("lesson-pick", "prediction", strconv.Itoa(prediction), "choice", strconv.Itoa(choice))),
 			h.Span(p.children(item)),
-			g.If(p.Revealed && right, h.Span(h.Class("badge good"), p.T(msgRight))),
-			g.If(p.Revealed && picked && !right, h.Span(h.Class("badge bad"), p.T(msgWrong)))))
+			g.If(p.Progress.Revealed && right, h.Span(h.Class("badge good"), p.T(msgRight))),
+			g.If(p.Progress.Revealed && picked && !right, h.Span(h.Class("badge bad"), p.T(msgWrong)))))
 	}
 	return h.Div(h.Class("choices"), h.Role("group"), h.Aria("label", p.S(msgPrediction)), buttons)
 }

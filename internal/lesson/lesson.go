@@ -1,4 +1,4 @@
-// Package lesson reads a lesson's Markdown and draws it, a step at a time.
+// Package lesson reads a lesson's Markdown into steps.
 // docs/teachers.md describes the format.
 package lesson
 
@@ -22,10 +22,12 @@ type Step struct {
 	Title    string
 	Commands []Command
 	Pointers []Pointer
+	// NeedsPack says that the step's commands need the compiler, or something else of a toolchain pack.
+	NeedsPack bool
 
-	source []byte
-	// question comes before the step's rule ("---"), and answer after it.
-	question, answer []ast.Node
+	// Question is the blocks before the step's rule ("---"), and Answer those after it. Their text is in Source.
+	Question, Answer []ast.Node
+	Source           []byte
 }
 
 // A Command is a "$" line of a console block, and what must come of it.
@@ -50,10 +52,10 @@ func Parse(markdown string) []Step {
 	for block := document.FirstChild(); block != nil; block = block.NextSibling() {
 		heading, _ := block.(*ast.Heading)
 		// "---" straight under a paragraph is Markdown's other way to write a heading. Here it is meant as the rule.
-		underlined := heading != nil && heading.Level == 2 && isUnderlined(heading, source)
+		underlined := heading != nil && heading.Level == 2 && IsUnderlined(heading, source)
 		begins := heading != nil && heading.Level == 2 && !underlined
 		if len(steps) == 0 || begins && steps[len(steps)-1].Title != "" {
-			steps, answering = append(steps, Step{source: source}), false
+			steps, answering = append(steps, Step{Source: source}), false
 		}
 		switch step := &steps[len(steps)-1]; {
 		case begins:
@@ -61,9 +63,9 @@ func Parse(markdown string) []Step {
 		case block.Kind() == ast.KindThematicBreak:
 			answering = true
 		case answering:
-			step.answer = append(step.answer, block)
+			step.Answer = append(step.Answer, block)
 		default:
-			step.question, answering = append(step.question, block), underlined
+			step.Question, answering = append(step.Question, block), underlined
 		}
 	}
 	for i := range steps {
@@ -72,7 +74,8 @@ func Parse(markdown string) []Step {
 	return steps
 }
 
-func isUnderlined(heading *ast.Heading, source []byte) bool {
+// IsUnderlined tells a heading that has a line under it from one that begins with "#".
+func IsUnderlined(heading *ast.Heading, source []byte) bool {
 	if heading.Lines().Len() == 0 {
 		return false
 	}
@@ -91,14 +94,14 @@ func visit(f func(ast.Node), blocks ...ast.Node) {
 }
 
 func (s *Step) visit(f func(ast.Node)) {
-	visit(f, s.question...)
-	visit(f, s.answer...)
+	visit(f, s.Question...)
+	visit(f, s.Answer...)
 }
 
 func (s *Step) collect() {
 	s.visit(func(node ast.Node) {
-		s.Commands = append(s.Commands, s.commandsIn(node)...)
-		if pointer, ok := pointerOf(node); ok {
+		s.Commands = append(s.Commands, s.CommandsIn(node)...)
+		if pointer, ok := PointerOf(node); ok {
 			pointer.After = len(s.Commands)
 			s.Pointers = append(s.Pointers, pointer)
 		}
@@ -107,14 +110,14 @@ func (s *Step) collect() {
 
 var statusLine = regexp.MustCompile(`^\[(\d+)\]$`)
 
-// commandsIn reads a console block, and gives nothing for any other node.
-func (s *Step) commandsIn(node ast.Node) []Command {
+// CommandsIn reads a console block, and gives nothing for any other node.
+func (s *Step) CommandsIn(node ast.Node) []Command {
 	block, ok := node.(*ast.FencedCodeBlock)
-	if !ok || string(block.Language(s.source)) != "console" {
+	if !ok || string(block.Language(s.Source)) != "console" {
 		return nil
 	}
 	var commands []Command
-	for line := range strings.Lines(string(block.Lines().Value(s.source))) {
+	for line := range strings.Lines(string(block.Lines().Value(s.Source))) {
 		line = strings.TrimSpace(line)
 		if typed, ok := strings.CutPrefix(line, "$"); ok {
 			commands = append(commands, Command{Line: strings.TrimSpace(typed)})
@@ -129,21 +132,21 @@ func (s *Step) commandsIn(node ast.Node) []Command {
 	return commands
 }
 
-// trial is the question's last command, which shows the answer when it has run, or "".
-func (s *Step) trial() (line string) {
+// Trial is the question's last command, which shows the answer when it has run, or "".
+func (s *Step) Trial() (line string) {
 	visit(func(node ast.Node) {
-		for _, command := range s.commandsIn(node) {
+		for _, command := range s.CommandsIn(node) {
 			line = command.Line
 		}
-	}, s.question...)
+	}, s.Question...)
 	return line
 }
 
 // IsAnsweredBy reports whether running a line is the try that the step's question asks for.
-func (s *Step) IsAnsweredBy(line string) bool { return line != "" && line == s.trial() }
+func (s *Step) IsAnsweredBy(line string) bool { return line != "" && line == s.Trial() }
 
-// checkBox is the box of a list item that is one choice of a prediction, or nil.
-func checkBox(item ast.Node) *extended.TaskCheckBox {
+// CheckBox is the box of a list item that is one choice of a prediction, or nil.
+func CheckBox(item ast.Node) *extended.TaskCheckBox {
 	if item == nil || item.Kind() != ast.KindListItem || item.FirstChild() == nil {
 		return nil
 	}

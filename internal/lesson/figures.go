@@ -35,7 +35,7 @@ func (s *Step) UnbackedFigures(files map[string][]byte) []string {
 		if node.Kind() != ast.KindCodeSpan || inWrongChoice(node) {
 			return
 		}
-		code := plainText(node, s.source)
+		code := plainText(node, s.Source)
 		for _, match := range figure.FindAllStringSubmatch(code, -1) {
 			found := match[1] + match[3]
 			backed := slices.ContainsFunc(evidence, func(text string) bool { return Quotes(text, found) })
@@ -52,7 +52,7 @@ func (s *Step) UnbackedFigures(files map[string][]byte) []string {
 
 func inWrongChoice(node ast.Node) bool {
 	for ; node != nil; node = node.Parent() {
-		if box := checkBox(node); box != nil {
+		if box := CheckBox(node); box != nil {
 			return !box.IsChecked
 		}
 	}

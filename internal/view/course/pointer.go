@@ -1,4 +1,4 @@
-package lesson
+package course
 
 import (
 	"net/url"
@@ -7,31 +7,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-
 	"glasslink/internal/selection"
 	"glasslink/internal/view"
 	"glasslink/internal/view/listing"
 	"glasslink/internal/view/story"
 	"glasslink/linker/record"
 )
-
-// A Pointer is a link from a lesson's prose into a view, such as "view:layout?symbol=main".
-// It goes by names, so it still works when the student has changed the program.
-type Pointer struct {
-	Address string   // what follows "view:"
-	Shows   []string // from the link's title: what the view must then show
-	After   int      // how many of the step's commands come before it
-}
-
-func pointerOf(node ast.Node) (Pointer, bool) {
-	link, ok := node.(*ast.Link)
-	if !ok {
-		return Pointer{}, false
-	}
-	address, ok := strings.CutPrefix(string(link.Destination), "view:")
-	return Pointer{Address: address, Shows: strings.FieldsFunc(string(link.Title), func(r rune) bool { return r == '|' })}, ok
-}
 
 // A Target is where a pointer leads now.
 type Target struct {

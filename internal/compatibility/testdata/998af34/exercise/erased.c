@@ -1,0 +1,6 @@
+extern int a, b, c;
+
+int sum(void)
+{
+    return a + b + c;
+}

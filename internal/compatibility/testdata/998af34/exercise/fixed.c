@@ -1,0 +1,4 @@
+char *word(void)
+{
+    return "fixed";
+}

@@ -1,0 +1,8 @@
+int twice(int n);
+
+int start = 21;
+
+int main(void)
+{
+    return twice(start);
+}

@@ -34,7 +34,7 @@ func TestEveryClaimOfEveryLessonHolds(t *testing.T) {
 }
 
 func TestTheCourseIsWholeInBothLanguages(t *testing.T) {
-	const topics = 20
+	const topics = 21
 	var (
 		checked = regexp.MustCompile("(?s)```.*?```|`[^`]*`|\\]\\(view:[^ )]*( \"[^\"]*\")?\\)")
 		// These numbers are names, or facts about other things than the lesson's own programs.
@@ -74,7 +74,7 @@ func TestTheCourseIsWholeInBothLanguages(t *testing.T) {
 			}
 		}
 	}
-	if rows = slices.Compact(rows); len(rows) != topics || rows[0] != 1 || rows[topics-1] != topics {
+	if distinct := slices.Compact(slices.Clone(rows)); len(distinct) != topics || len(rows) != topics || rows[0] != 1 || rows[topics-1] != topics {
 		t.Errorf("the lessons cover the topics %v", rows)
 	}
 }

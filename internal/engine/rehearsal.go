@@ -26,6 +26,12 @@ var (
 	msgEndless     = lang.M("“%s” does not end", "“%s”没有结束")
 	msgNoTarget    = lang.M("view:%s leads nowhere.", "view:%s 没有指向任何内容。")
 	msgNotShown    = lang.M("view:%s does not show “%s”. It shows:", "view:%s 没有显示“%s”。它显示的是：")
+
+	msgLackedPack   = lang.M("“%s” cannot run without a toolchain pack. It prints:", "没有工具链包，“%s”无法运行。它的输出是：")
+	msgUnchecked    = lang.M("this step needs a toolchain pack, so it was not checked: give one with --pack", "这一步需要工具链包，所以没有检查：请用 --pack 指定一个")
+	msgNeedlessMark = lang.M("this step works without a toolchain pack: take “pack” out of “```console pack”", "这一步不需要工具链包：请去掉“```console pack”中的“pack”")
+	msgUnmarked     = lang.M("advice: this step needs a toolchain pack. Begin the block with “```console pack”, so that a page with none says so. Without one:",
+		"建议：这一步需要工具链包。请用“```console pack”开始该代码块，这样没有工具链包的页面会加以说明。没有工具链包时：")
 )
 
 // longestCommand bounds one command of a rehearsal.
@@ -37,6 +43,8 @@ type Rehearsal struct {
 	pack   fs.FS
 	lang   lang.Lang
 	view   string // the open view, as HTML
+	// packless is the same on a page that has no pack. If this one has none, it is this one.
+	packless *Rehearsal
 }
 
 // A Mistake is a claim of a lesson that does not hold.
@@ -44,12 +52,18 @@ type Mistake struct {
 	File, Step string
 	What       string
 	Seen       string // the output or the view, if it helps
+	// Advice is set where the lesson is right, and would only serve a page with no pack better.
+	Advice bool
 }
 
 // Rehearse begins a rehearsal that reports in l. pack is the folder of a toolchain pack, or nil.
 func Rehearse(l lang.Lang, pack fs.FS) *Rehearsal {
 	r := &Rehearsal{engine: New(), pack: pack, lang: l}
 	r.send(view.Do("start"))
+	r.packless = r
+	if pack != nil {
+		r.packless = Rehearse(l, nil)
+	}
 	return r
 }
 
@@ -62,61 +76,95 @@ func (r *Rehearsal) Check(example examples.Example) []Mistake {
 	var rehearsed []lesson.Step
 	for _, text := range [][2]string{{examples.EnglishLesson, example.Lesson.English}, {examples.ChineseLesson, example.Lesson.Chinese}} {
 		for i, step := range lesson.Parse(text[1]) {
-			report := func(seen string, m lang.Message, args ...any) {
-				mistakes = append(mistakes, Mistake{text[0], step.Name(i), lang.Say(r.lang, m, args...), seen})
-			}
+			var found []Mistake
 			for _, figure := range step.UnbackedFigures(example.Files) {
-				report("", msgUnbacked, figure)
+				found = append(found, r.mistake("", msgUnbacked, figure))
 			}
 			if !slices.ContainsFunc(rehearsed, func(done lesson.Step) bool {
 				return reflect.DeepEqual(done.Commands, step.Commands) && reflect.DeepEqual(done.Pointers, step.Pointers)
 			}) {
 				rehearsed = append(rehearsed, step)
-				r.step(example, step, report)
+				found = append(found, r.checkStep(example, step)...)
+			}
+			for _, m := range found {
+				m.File, m.Step = text[0], step.Name(i)
+				mistakes = append(mistakes, m)
 			}
 		}
 	}
 	return mistakes
 }
 
-type reporter func(seen string, m lang.Message, args ...any)
+func (r *Rehearsal) mistake(seen string, m lang.Message, args ...any) Mistake {
+	return Mistake{What: lang.Say(r.lang, m, args...), Seen: seen}
+}
 
-// step runs a step's commands, and follows each pointer where it stands among them.
-func (r *Rehearsal) step(example examples.Example, step lesson.Step, report reporter) {
-	r.engine.openFresh(example)
+// checkStep holds a step's claims to what happens, and its mark to what happens without a pack.
+func (r *Rehearsal) checkStep(example examples.Example, step lesson.Step) []Mistake {
+	if r.pack != nil {
+		r.engine.openFresh(example)
+		if unmarked, marked := r.play(step); len(unmarked)+len(marked) > 0 {
+			return append(unmarked, marked...)
+		}
+	}
+	r.packless.engine.openFresh(example)
+	unmarked, marked := r.packless.play(step)
+	switch {
+	case r.pack != nil && len(unmarked) > 0:
+		advice := r.mistake(strings.TrimSpace(unmarked[0].What+"\n"+unmarked[0].Seen), msgUnmarked)
+		advice.Advice = true
+		return []Mistake{advice}
+	case len(marked) == 0 && slices.ContainsFunc(step.Commands, func(c lesson.Command) bool { return c.NeedsPack }):
+		return append(unmarked, r.mistake("", msgNeedlessMark))
+	case len(marked) > 0 && r.pack == nil:
+		return append(unmarked, r.mistake("", msgUnchecked))
+	}
+	return unmarked
+}
+
+// play runs a step's commands, and follows each pointer where it stands among them. It gives the
+// mistakes of the part that is said to need a pack separately.
+func (r *Rehearsal) play(step lesson.Step) (unmarked, marked []Mistake) {
+	byNeed := map[bool][]Mistake{}
 	for done := 0; done <= len(step.Commands); done++ {
 		for _, pointer := range step.Pointers {
 			if pointer.After == done {
-				r.follow(pointer, report)
+				byNeed[pointer.NeedsPack] = append(byNeed[pointer.NeedsPack], r.follow(pointer)...)
 			}
 		}
 		if done < len(step.Commands) {
-			r.run(step.Commands[done], report)
+			command := step.Commands[done]
+			byNeed[command.NeedsPack] = append(byNeed[command.NeedsPack], r.run(command)...)
 		}
 	}
+	return byNeed[false], byNeed[true]
 }
 
-func (r *Rehearsal) run(command lesson.Command, report reporter) {
+func (r *Rehearsal) run(command lesson.Command) (mistakes []Mistake) {
 	r.send(view.Run(command.Line))
 	outcome := r.engine.Outcome()
 	printed := outcome.Printed
 	if outcome.Stopped {
-		report("", msgEndless, command.Line)
+		mistakes = append(mistakes, r.mistake("", msgEndless, command.Line))
 	} else if outcome.Status != command.Status {
-		report(printed, msgWrongStatus, command.Line, outcome.Status, command.Status)
+		mistakes = append(mistakes, r.mistake(printed, msgWrongStatus, command.Line, outcome.Status, command.Status))
 	}
 	for _, text := range command.Prints {
 		if !lesson.Quotes(printed, text) {
-			report(printed, msgNotPrinted, command.Line, text)
+			mistakes = append(mistakes, r.mistake(printed, msgNotPrinted, command.Line, text))
 		}
 	}
+	// A command that cannot run may end with just the status of the failure that the lesson expects.
+	if outcome.LackedPack && len(mistakes) == 0 {
+		return []Mistake{r.mistake(printed, msgLackedPack, command.Line)}
+	}
+	return mistakes
 }
 
-func (r *Rehearsal) follow(pointer lesson.Pointer, report reporter) {
+func (r *Rehearsal) follow(pointer lesson.Pointer) (mistakes []Mistake) {
 	r.send(view.Do("lesson-point", "value", pointer.Address))
 	if r.engine.Outcome().Notices > 0 {
-		report("", msgNoTarget, pointer.Address)
-		return
+		return []Mistake{r.mistake("", msgNoTarget, pointer.Address)}
 	}
 	shown := map[lang.Lang]string{}
 	tag := regexp.MustCompile(`<[^>]*>`)
@@ -126,9 +174,10 @@ func (r *Rehearsal) follow(pointer lesson.Pointer, report reporter) {
 	}
 	for _, text := range pointer.Shows {
 		if !lesson.Quotes(shown[lang.English], text) && !lesson.Quotes(shown[lang.Chinese], text) {
-			report(shown[r.lang], msgNotShown, pointer.Address, text)
+			mistakes = append(mistakes, r.mistake(shown[r.lang], msgNotShown, pointer.Address, text))
 		}
 	}
+	return mistakes
 }
 
 // send does an action to its end, as the page would: it fetches from the pack, and gives no input.

@@ -35,7 +35,7 @@ func (s *Step) UnbackedFigures(files map[string][]byte) []string {
 		if node.Kind() != ast.KindCodeSpan || inWrongChoice(node) {
 			return
 		}
-		code := plainText(node, s.Source)
+		code := s.Text(node)
 		for _, match := range figure.FindAllStringSubmatch(code, -1) {
 			found := match[1] + match[3]
 			backed := slices.ContainsFunc(evidence, func(text string) bool { return Quotes(text, found) })

@@ -1,20 +1,13 @@
-// Package lesson reads a lesson's Markdown into steps.
-// docs/teachers.md describes the format.
+// Package lesson reads a lesson's Markdown into steps. docs/teachers.md describes the format.
 package lesson
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
-	"strconv"
-	"strings"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	extended "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
 )
 
 // A Step is one page of a lesson: what follows a "##" heading.
@@ -22,31 +15,21 @@ type Step struct {
 	Title    string
 	Commands []Command
 	Pointers []Pointer
-	// NeedsPack says that the step's commands need the compiler, or something else of a toolchain pack.
+	// NeedsPack says that the step, or its end, needs the compiler or something else of a toolchain
+	// pack. That holds for all from the first block that is marked "console pack".
 	NeedsPack bool
 
 	// Question is the blocks before the step's rule ("---"), and Answer those after it. Their text is in Source.
 	Question, Answer []ast.Node
 	Source           []byte
-}
 
-// A Command is a "$" line of a console block, and what must come of it.
-type Command struct {
-	Line   string
-	Prints []string // each is somewhere in its output
-	Status int
+	commandsIn map[ast.Node][]Command
+	pointerIn  map[ast.Node]Pointer
 }
 
 // Parse cuts a lesson into its steps. Anything before the first heading belongs to the first step.
 func Parse(markdown string) []Step {
-	// Text pasted from a web page has no-break spaces, which neither Markdown nor a shell takes for blanks.
-	source := []byte(strings.NewReplacer("\uFEFF", "", "\r\n", "\n", "\r", "\n", "\u00A0", " ").Replace(markdown))
-	document := parser.NewParser(
-		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
-		parser.WithInlineParsers(append(parser.DefaultInlineParsers(), util.Prioritized(extension.NewTaskCheckBoxParser(), 0))...),
-		parser.WithParagraphTransformers(append(parser.DefaultParagraphTransformers(), util.Prioritized(extension.NewTableParagraphTransformer(), 200))...),
-	).Parse(text.NewReader(source))
-
+	document, source := readMarkdown(markdown)
 	var steps []Step
 	answering := false
 	for block := document.FirstChild(); block != nil; block = block.NextSibling() {
@@ -55,11 +38,11 @@ func Parse(markdown string) []Step {
 		underlined := heading != nil && heading.Level == 2 && IsUnderlined(heading, source)
 		begins := heading != nil && heading.Level == 2 && !underlined
 		if len(steps) == 0 || begins && steps[len(steps)-1].Title != "" {
-			steps, answering = append(steps, Step{Source: source}), false
+			steps = append(steps, Step{Source: source})
 		}
 		switch step := &steps[len(steps)-1]; {
-		case begins:
-			step.Title = plainText(block, source)
+		case begins: // A rule above the first heading only sets off an introduction.
+			step.Title, step.Question, step.Answer, answering = step.Text(block), append(step.Question, step.Answer...), nil, false
 		case block.Kind() == ast.KindThematicBreak:
 			answering = true
 		case answering:
@@ -76,11 +59,7 @@ func Parse(markdown string) []Step {
 
 // IsUnderlined tells a heading that has a line under it from one that begins with "#".
 func IsUnderlined(heading *ast.Heading, source []byte) bool {
-	if heading.Lines().Len() == 0 {
-		return false
-	}
-	before := strings.TrimRight(string(source[:heading.Lines().At(0).Start]), " \t")
-	return !strings.HasSuffix(before, "#")
+	return heading.Lines().Len() > 0 && !bytes.HasSuffix(bytes.TrimRight(source[:heading.Lines().At(0).Start], " \t"), []byte("#"))
 }
 
 // visit calls f for each node in and below some blocks.
@@ -99,51 +78,42 @@ func (s *Step) visit(f func(ast.Node)) {
 }
 
 func (s *Step) collect() {
+	s.commandsIn, s.pointerIn = map[ast.Node][]Command{}, map[ast.Node]Pointer{}
+	afterMark := false
 	s.visit(func(node ast.Node) {
-		s.Commands = append(s.Commands, s.CommandsIn(node)...)
-		if pointer, ok := PointerOf(node); ok {
-			pointer.After = len(s.Commands)
-			s.Pointers = append(s.Pointers, pointer)
+		if is, marked := consoleBlock(node, s.Source); is {
+			afterMark = afterMark || marked
+			s.commandsIn[node] = readCommands(s.Text(node), afterMark)
+			s.Commands, s.NeedsPack = append(s.Commands, s.commandsIn[node]...), s.NeedsPack || marked
+		} else if pointer, ok := readPointer(node); ok {
+			pointer.After, pointer.NeedsPack = len(s.Commands), afterMark || pointer.compiles()
+			s.pointerIn[node] = pointer
+			s.Pointers, s.NeedsPack = append(s.Pointers, pointer), s.NeedsPack || pointer.NeedsPack
 		}
 	})
 }
 
-var statusLine = regexp.MustCompile(`^\[(\d+)\]$`)
+// CommandsIn gives the commands of a console block, and nothing for any other node.
+func (s *Step) CommandsIn(node ast.Node) []Command { return s.commandsIn[node] }
 
-// CommandsIn reads a console block, and gives nothing for any other node.
-func (s *Step) CommandsIn(node ast.Node) []Command {
-	block, ok := node.(*ast.FencedCodeBlock)
-	if !ok || string(block.Language(s.Source)) != "console" {
-		return nil
-	}
-	var commands []Command
-	for line := range strings.Lines(string(block.Lines().Value(s.Source))) {
-		line = strings.TrimSpace(line)
-		if typed, ok := strings.CutPrefix(line, "$"); ok {
-			commands = append(commands, Command{Line: strings.TrimSpace(typed)})
-		} else if last := len(commands) - 1; last < 0 || line == "" {
-			continue
-		} else if status := statusLine.FindStringSubmatch(line); status != nil {
-			commands[last].Status, _ = strconv.Atoi(status[1])
-		} else {
-			commands[last].Prints = append(commands[last].Prints, line)
-		}
-	}
-	return commands
+// PointerIn gives a link into a view, and reports whether the node is one.
+func (s *Step) PointerIn(node ast.Node) (Pointer, bool) {
+	pointer, ok := s.pointerIn[node]
+	return pointer, ok
 }
 
-// Trial is the question's last command, which shows the answer when it has run, or "".
-func (s *Step) Trial() (line string) {
+// Trial is the question's last command, which shows the answer when it has run. It is zero if there is none.
+func (s *Step) Trial() (last Command) {
 	visit(func(node ast.Node) {
 		for _, command := range s.CommandsIn(node) {
-			line = command.Line
+			last = command
 		}
 	}, s.Question...)
-	return line
+	return last
 }
 
 // IsAnsweredBy reports whether running a line is the try that the step's question asks for.
-func (s *Step) IsAnsweredBy(line string) bool { return line != "" && line == s.Trial() }
+func (s *Step) IsAnsweredBy(line string) bool { return line != "" && line == s.Trial().Line }
 
 // CheckBox is the box of a list item that is one choice of a prediction, or nil.
 func CheckBox(item ast.Node) *extended.TaskCheckBox {
@@ -152,16 +122,6 @@ func CheckBox(item ast.Node) *extended.TaskCheckBox {
 	}
 	box, _ := item.FirstChild().FirstChild().(*extended.TaskCheckBox)
 	return box
-}
-
-func plainText(node ast.Node, source []byte) string {
-	var all strings.Builder
-	visit(func(node ast.Node) {
-		if t, ok := node.(*ast.Text); ok {
-			all.Write(t.Value(source))
-		}
-	}, node)
-	return all.String()
 }
 
 // Name is how a message refers to the step with an index.

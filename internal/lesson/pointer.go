@@ -1,6 +1,7 @@
 package lesson
 
 import (
+	"net/url"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -9,23 +10,34 @@ import (
 // A Pointer is a link from a lesson's prose into a view, such as "view:layout?symbol=main".
 // It goes by names, so it still works when the student has changed the program.
 type Pointer struct {
-	Address string   // what follows "view:"
-	Shows   []string // from the link's title: what the view must then show
-	After   int      // how many of the step's commands come before it
+	Address   string   // what follows "view:"
+	Shows     []string // from the link's title: what the view must then show
+	After     int      // how many of the step's commands come before it
+	NeedsPack bool
 }
 
-// PointerOf reads a link into a view, and reports whether the node is one.
-func PointerOf(node ast.Node) (Pointer, bool) {
+// Destination gives the address that a link leads to.
+func Destination(link *ast.Link) string { return unescape(link.Destination) }
+
+// readPointer reads a link into a view, and reports whether the node is one.
+func readPointer(node ast.Node) (Pointer, bool) {
 	link, ok := node.(*ast.Link)
 	if !ok {
 		return Pointer{}, false
 	}
-	address, ok := strings.CutPrefix(string(link.Destination), "view:")
-	return Pointer{Address: address, Shows: strings.FieldsFunc(string(link.Title), func(r rune) bool { return r == '|' })}, ok
+	address, ok := strings.CutPrefix(Destination(link), "view:")
+	return Pointer{Address: address, Shows: strings.FieldsFunc(unescape(link.Title), func(r rune) bool { return r == '|' })}, ok
 }
 
 // View is the ID of the view that the pointer leads into.
 func (p Pointer) View() string {
 	id, _, _ := strings.Cut(p.Address, "?")
 	return id
+}
+
+// compiles tells whether following the pointer runs the compiler.
+func (p Pointer) compiles() bool {
+	_, query, _ := strings.Cut(p.Address, "?")
+	args, _ := url.ParseQuery(query) // what cannot be read of it is left out
+	return args.Get("do") == "trace"
 }

@@ -62,7 +62,7 @@ func takeEveryLesson(b *tab) {
 			b.t.Fatalf("%s is open, want %s", got, example.ID)
 		}
 		for n, step := range steps {
-			if b.Want(".lesson h2", step.Title); example.Row >= 2 && example.Row <= 13 {
+			if b.Want(".lesson h2", step.Title); example.Row >= 2 && example.Row <= 14 {
 				followed += b.walk(step)
 			}
 			if n+1 < len(steps) || i+1 < len(course) {

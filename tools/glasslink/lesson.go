@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"glasslink/examples"
@@ -48,13 +49,14 @@ func lessonCommand(args []string) int {
 		}
 		mistakes := rehearsal.Check(example)
 		for _, m := range mistakes {
-			status = max(status, 1)
 			fmt.Println(display.Printable(strings.TrimSuffix(filepath.Join(folder, m.File)+": "+m.Step, ": ")) + ": " + m.What)
 			for line := range strings.Lines(display.PrintableText(m.Seen)) {
 				fmt.Println("    " + strings.TrimSuffix(line, "\n"))
 			}
 		}
-		if len(mistakes) == 0 {
+		if slices.ContainsFunc(mistakes, func(m engine.Mistake) bool { return !m.Advice }) {
+			status = max(status, 1)
+		} else {
 			fmt.Println(lang.Say(locale(), msgLessonHolds, folder))
 		}
 	}

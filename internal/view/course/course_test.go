@@ -67,9 +67,62 @@ func TestALessonCannotBringMarkupOrFetchAnything(t *testing.T) {
 	}
 }
 
+func TestMarkdownAsPeopleWriteIt(t *testing.T) {
+	for text, want := range map[string]string{
+		"**注意：**这里":                                        "<p><strong>注意：</strong>这里</p>",
+		"**注意：**gcc 和**“库”**的":                             "<p><strong>注意：</strong>gcc 和<strong>“库”</strong>的</p>",
+		"调用**`main`**函数，*（可选）*的":                           "<p>调用<strong><code>main</code></strong>函数，<em>（可选）</em>的</p>",
+		"长 * 宽 * 高，a*(b)*c":                                "<p>长 * 宽 * 高，a*(b)*c</p>",
+		"**第一行**\n第二行":                                     "<p><strong>第一行</strong>第二行</p>",
+		"&lt;a&gt; &rarr; &#x4E2D;&#25991;":                "<p>&lt;a&gt; → 中文</p>",
+		"&amp;lt; \\&lt; &#38;lt; `&lt;` &nosuch; a&b":     "<p>&amp;lt; &amp;lt; &amp;lt; <code>&amp;lt;</code> &amp;nosuch; a&amp;b</p>",
+		"## Q&amp;A on \\_start and vector<int>":           "Q&amp;A on _start and vector&lt;int&gt;",
+		"##标题\n正文":                                         "标题<p>正文</p>",
+		"##\u3000标题\n正文":                                   "标题<p>正文</p>",
+		"---\ntitle: Week 7\ntags:\n  - elf\n---\n## A\nb": "A<p>b</p>",
+		"a\n\n---\n\nb\n\n## C\nd":                         "C<p>a</p><p>b</p><p>d</p>",
+		"a<!-- it is B -->b\n\n<!--\nit is B\n-->":         "<p>ab</p>",
+		"<pre>\na\nb</pre>":                                "<pre>&lt;pre&gt;\na\nb&lt;/pre&gt;</pre>",
+		"| a<br>b |\n|-|\n| `c \\| d` |":                   "<table><tbody><tr><th>a<br>b</th></tr><tr><td><code>c | d</code></td></tr></tbody></table>",
+	} {
+		if got := drawn(text, lesson.Progress{}); got != want {
+			t.Errorf("%q gives\n%s, want\n%s", text, got, want)
+		}
+	}
+}
+
+func drawStep(c *view.Context, text string, at Standing) string {
+	var html strings.Builder
+	_ = Draw(c, &lesson.Parse(text)[0], at).Render(&html)
+	return html.String()
+}
+
+func TestAPointerIntoAViewThatIsNotShownIsText(t *testing.T) {
+	const text = "See [the layout](view:layout?symbol=x) and [the file](view:file)."
+	html := drawStep(&view.Context{Only: []string{"file"}}, text, Standing{})
+	if !strings.Contains(html, "See the layout and <a ") || strings.Count(html, "data-click") != 1 {
+		t.Error(html)
+	}
+	if html := drawStep(&view.Context{Only: []string{}}, text, Standing{}); html != "<p>See the layout and the file.</p>" {
+		t.Error(html)
+	}
+}
+
+func TestWithNoPackOnlyWhatWorksIsOffered(t *testing.T) {
+	const text = "```console\n$ ld a.o\n```\n[a](view:layout)\n```console pack\n$ gcc b.c\n```\n[b](view:layout)\n```console\n$ ./a.out\n```"
+	with, without := drawStep(&view.Context{}, text, Standing{}), drawStep(&view.Context{}, text, Standing{NoPack: true})
+	if strings.Count(with, "data-click") != 5 || strings.Contains(with, "needs the compiler") {
+		t.Error(with)
+	}
+	if strings.Count(without, "data-click") != 2 || !strings.Contains(without, "The end of this step needs the compiler") || !strings.Contains(without, "b.c") {
+		t.Error(without)
+	}
+}
+
 func FuzzLesson(f *testing.F) {
 	f.Add(sample)
 	f.Add("##\n| a |\n|---|\n| `1` |\n1. [x]\n> - [ ] ***a***\n\n[r]\n\n[r]: view:file?byte=x")
+	f.Add("---\na: b\n---\n**注：**&#0;\n```console pack\n$ a \\\n> <<E\nE\n$ '\n```")
 	f.Fuzz(func(t *testing.T, text string) {
 		if html := drawn(text+"<script>", lesson.Progress{Revealed: true}); strings.Contains(html, "<script") {
 			t.Error(html)

@@ -2,14 +2,12 @@
 package course
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	extended "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/util"
 	g "maragu.dev/gomponents"
 	"maragu.dev/gomponents/components"
 	h "maragu.dev/gomponents/html"
@@ -27,6 +25,11 @@ var (
 	msgTryFirst   = lang.M("Make your prediction, then press the command to find out.", "先作出预测，再点击命令看看结果。")
 	msgShow       = lang.M("Show the answer", "显示答案")
 	msgRunThis    = lang.M("Run this line", "运行这一行")
+
+	msgNeedsPack    = lang.M("This step needs the compiler or the C library, and this page has neither. %s", "这一步需要编译器或 C 库，而本页面没有它们。%s")
+	msgEndNeedsPack = lang.M("The end of this step needs the compiler or the C library, and this page has neither. %s", "这一步的最后一部分需要编译器或 C 库，而本页面没有它们。%s")
+	msgWherePack    = lang.M("They come in a toolchain pack: open the lesson on a glasslink site that has one, or ask your teacher for a file made with “glasslink bundle --with-pack”.",
+		"它们在工具链包里：请在带有工具链包的 glasslink 网站上打开本课，或者向老师索取用“glasslink bundle --with-pack”生成的文件。")
 )
 
 // Standing is where the student stands on a step.
@@ -46,15 +49,29 @@ type painter struct {
 // Draw draws a step. Its answer stays hidden until the student has tried, or asks.
 func Draw(c *view.Context, s *lesson.Step, at Standing) g.Node {
 	p := &painter{Context: c, Step: s, Standing: at}
-	nodes := g.Map(s.Question, p.node)
+	nodes := append(g.Group{p.packNote()}, g.Map(s.Question, p.node)...)
 	switch {
 	case at.Progress.Revealed:
 		return append(nodes, h.Div(h.Class("answer"), g.Map(s.Answer, p.node)))
 	case len(s.Answer) == 0 && p.predictions == 0:
 		return nodes
 	}
-	return append(nodes, h.P(h.Class("muted"), g.If(s.Trial() != "" && p.predictions > 0, g.Group{c.T(msgTryFirst), g.Text(" ")}),
+	trial := s.Trial()
+	canTry := trial.Line != "" && !(at.NoPack && trial.NeedsPack)
+	return append(nodes, h.P(h.Class("muted"), g.If(canTry && p.predictions > 0, g.Group{c.T(msgTryFirst), g.Text(" ")}),
 		c.Jump(view.Do("lesson-reveal"), c.T(msgShow))))
+}
+
+// packNote says why some commands are not buttons.
+func (p *painter) packNote() g.Node {
+	if !p.NoPack || !p.NeedsPack {
+		return nil
+	}
+	extent := msgNeedsPack
+	if len(p.Commands) > 0 && !p.Commands[0].NeedsPack {
+		extent = msgEndNeedsPack
+	}
+	return h.P(h.Class("note needs-pack"), p.T(extent, p.S(msgWherePack)))
 }
 
 func (p *painter) children(node ast.Node) g.Group {
@@ -70,6 +87,9 @@ var plainElements = map[ast.NodeKind]string{
 	extended.KindTableHeader: "tr", extended.KindTableRow: "tr",
 }
 
+// lineBreak is the one tag that is obeyed: a table's cell has no other way to begin a line.
+var lineBreak = regexp.MustCompile(`(?i)^<br\s*/?>$`)
+
 // node draws any part of the Markdown. A lesson may come from anyone, so its HTML is shown as text.
 func (p *painter) node(node ast.Node) g.Node {
 	if element, ok := plainElements[node.Kind()]; ok {
@@ -77,7 +97,7 @@ func (p *painter) node(node ast.Node) g.Node {
 	}
 	switch node := node.(type) {
 	case *ast.Text:
-		return p.text(node)
+		return g.Group{p.text(node), g.If(node.HardLineBreak(), h.Br())}
 	case *ast.Emphasis:
 		return g.El([]string{"em", "strong"}[node.Level-1], p.children(node))
 	case *ast.Heading:
@@ -86,22 +106,25 @@ func (p *painter) node(node ast.Node) g.Node {
 		}
 		return h.H3(p.children(node))
 	case *ast.Link:
-		if pointer, ok := lesson.PointerOf(node); ok {
-			if !p.Shows(pointer.View()) {
+		if pointer, ok := p.PointerIn(node); ok {
+			if !p.Shows(pointer.View()) || p.NoPack && pointer.NeedsPack {
 				return p.children(node)
 			}
 			return h.A(h.Class("pointer"), h.Role("button"), h.TabIndex("0"), view.OnClick(view.Do("lesson-point", "value", pointer.Address)), p.children(node))
 		}
-		return webLink(string(node.Destination), p.children(node))
+		return webLink(lesson.Destination(node), p.children(node))
 	case *ast.AutoLink:
-		return webLink(string(node.URL(p.Source)), g.Text(string(node.Label(p.Source))))
+		return webLink(string(node.URL(p.Source)), p.text(node))
 	case *ast.RawHTML:
-		return g.Text(string(node.Segments.Value(p.Source)))
+		if lineBreak.MatchString(p.Text(node)) {
+			return h.Br()
+		}
+		return p.text(node)
 	case *ast.FencedCodeBlock, *ast.CodeBlock, *ast.HTMLBlock:
 		if commands := p.CommandsIn(node); commands != nil {
 			return h.Ol(h.Class("tries"), g.Map(commands, p.command))
 		}
-		return h.Pre(g.Text(display.PrintableText(string(node.Lines().Value(p.Source)))))
+		return g.If(strings.TrimSpace(p.Text(node)) != "", h.Pre(p.text(node)))
 	case *ast.List:
 		return p.list(node)
 	case *extended.Table:
@@ -115,16 +138,7 @@ func (p *painter) node(node ast.Node) g.Node {
 	return p.children(node)
 }
 
-func (p *painter) text(node *ast.Text) g.Node {
-	value := node.Value(p.Source)
-	if !node.IsRaw() {
-		value = util.UnescapePunctuations(value)
-	}
-	// Chinese has no spaces, so a line that is wrapped in the file must not gain one.
-	last, _ := utf8.DecodeLastRune(value)
-	inChinese := unicode.Is(unicode.Han, last) || strings.ContainsRune("，。；：、？！）”", last)
-	return g.Group{g.Text(display.PrintableText(string(value))), g.If(node.SoftLineBreak() && !inChinese, g.Text(" ")), g.If(node.HardLineBreak(), h.Br())}
-}
+func (p *painter) text(node ast.Node) g.Node { return g.Text(display.PrintableText(p.Text(node))) }
 
 func webLink(address string, label g.Node) g.Node {
 	if !strings.HasPrefix(address, "https://") && !strings.HasPrefix(address, "http://") {
@@ -134,6 +148,9 @@ func webLink(address string, label g.Node) g.Node {
 }
 
 func (p *painter) command(command lesson.Command) g.Node {
+	if p.NoPack && command.NeedsPack {
+		return h.Li(h.Class("unavailable"), view.Words(command.Line))
+	}
 	return h.Li(h.Button(h.Type("button"), h.Title(p.S(msgRunThis)), g.If(command.Line == p.LastLine, h.Aria("current", "true")),
 		view.OnClick(view.Run(command.Line)), view.Words(command.Line)))
 }

@@ -1,0 +1,206 @@
+package engine_test
+
+import (
+	"fmt"
+	"html"
+	"io/fs"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"glasslink/examples"
+	"glasslink/internal/engine"
+	"glasslink/internal/engine/wire"
+	"glasslink/internal/lang"
+	"glasslink/internal/lesson"
+	"glasslink/internal/toolchain/host"
+	"glasslink/internal/view"
+)
+
+// A pupil takes lessons by the page's own buttons.
+type pupil struct {
+	*testing.T
+	engine *engine.Engine
+	pack   fs.FS // nil if the site has none
+	panels map[string]string
+}
+
+func newPupil(t *testing.T, pack fs.FS, fragment string) *pupil {
+	p := &pupil{t, engine.New(), pack, map[string]string{}}
+	p.send(view.Do("start", "fragment", fragment).String())
+	return p
+}
+
+func coursePack(t *testing.T) fs.FS {
+	const dir = "../../build/pack"
+	if _, err := host.MakePack(dir); err != nil {
+		t.Fatal(err)
+	}
+	return os.DirFS(dir)
+}
+
+func (p *pupil) send(action string, files ...wire.File) {
+	reply := p.engine.Handle(wire.Request{Action: action, Files: files})
+	maps.Copy(p.panels, reply.Panels)
+	switch {
+	case len(reply.Fetch) > 0 && p.pack == nil:
+		p.send("fetched?failure=HTTP+404&missing=true", wire.File{Name: reply.Fetch[0].Address})
+	case len(reply.Fetch) > 0:
+		data, err := fs.ReadFile(p.pack, strings.TrimPrefix(reply.Fetch[0].Address, "pack/"))
+		if err != nil {
+			p.Fatal(err)
+		}
+		p.send("fetched", wire.File{Name: reply.Fetch[0].Address, Data: data})
+	case reply.Working:
+		p.send("step")
+	}
+}
+
+// offered gives the actions with a verb that the lesson panel offers, in order.
+func (p *pupil) offered(verb string) (actions []string) {
+	for _, found := range regexp.MustCompile(`data-click="(`+verb+`\?[^"]*)"`).FindAllStringSubmatch(p.panels["lesson"], -1) {
+		actions = append(actions, html.UnescapeString(found[1]))
+	}
+	return actions
+}
+
+func (p *pupil) openStep(id string, step int) {
+	p.send(view.Do("visit", "value", fmt.Sprintf("lesson=%s&step=%d", id, step)).String())
+}
+
+// takeStep presses each command and pointer that the open step offers, and gives how many commands it ran.
+func (p *pupil) takeStep(step lesson.Step) (ran int) {
+	if !strings.Contains(p.panels["lesson"], "<h2>"+html.EscapeString(step.Title)+"</h2>") {
+		p.Fatalf("%s is not open:\n%s", step.Title, p.panels["lesson"])
+	}
+	for _, reveal := range p.offered("lesson-reveal") {
+		p.send(reveal)
+	}
+	commands, pointers := p.offered("run"), p.offered("lesson-point")
+	for ; ; ran++ {
+		for i, pointer := range pointers {
+			if step.Pointers[i].After != ran {
+				continue
+			}
+			p.send(pointer)
+			shown := html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(p.panels["view"], " "))
+			lacks := func(text string) bool { return !lesson.Quotes(shown, text) }
+			if p.engine.Outcome().Notices > 0 || slices.ContainsFunc(step.Pointers[i].Shows, lacks) {
+				p.Errorf("%s: %s does not show %q", step.Title, pointer, step.Pointers[i].Shows)
+			}
+		}
+		if ran == len(commands) {
+			return ran
+		}
+		p.send(commands[ran])
+		got, want := p.engine.Outcome(), step.Commands[ran]
+		lacks := func(text string) bool { return !lesson.Quotes(got.Printed, text) }
+		if got.LackedPack || got.Status != want.Status || slices.ContainsFunc(want.Prints, lacks) {
+			p.Errorf("%s: %s gives %+v", step.Title, want.Line, got)
+		}
+	}
+}
+
+func TestWithNoPackEveryStepWorksOrSaysWhatItNeeds(t *testing.T) {
+	p := newPupil(t, nil, "command=gcc") // by which the page learns that it has none
+	for _, example := range examples.All() {
+		for i, step := range lesson.Parse(example.Lesson.English) {
+			p.openStep(example.ID, i+1)
+			says := strings.Contains(p.panels["lesson"], "needs the compiler")
+			whole := p.takeStep(step) == len(step.Commands) && len(p.offered("lesson-point")) == len(step.Pointers)
+			if says == whole || !whole && example.ID == examples.FirstWithoutPack {
+				t.Errorf("%s, step %d: it works whole: %v; it says that it needs the compiler: %v", example.ID, i+1, whole, says)
+			}
+		}
+	}
+	if first, _ := examples.Find(examples.FirstWithoutPack); first.Lesson.English == "" || first.Pack || first.Commands[0].Fails {
+		t.Error("a page with no pack must open on a lesson whose first command links")
+	}
+}
+
+// Going back, each step is taken among the files that the later ones leave.
+func TestNoStepSpoilsAnEarlierOne(t *testing.T) {
+	p := newPupil(t, coursePack(t), "")
+	for _, example := range examples.All() {
+		for i, step := range slices.Backward(lesson.Parse(example.Lesson.English)) {
+			p.openStep(example.ID, i+1)
+			p.takeStep(step)
+			if strings.Contains(p.panels["lesson"], "You have changed the files") {
+				t.Errorf("%s: a command overwrites a given file", example.ID)
+			}
+		}
+	}
+}
+
+func TestAStepIsRightAfterItsOwnInstruction(t *testing.T) {
+	example, _ := examples.Find("static-library")
+	p, step := newPupil(t, coursePack(t), ""), lesson.Parse(example.Lesson.English)[1]
+	for range 2 {
+		p.openStep(example.ID, 2)
+		p.takeStep(step)
+		p.send(view.Run("gcc -c add.c && ar rcs libhalf.a add.o").String())
+	}
+}
+
+func TestEachPredictionHasItsOwnPick(t *testing.T) {
+	p := newPupil(t, nil, "")
+	p.send("add", wire.File{Name: "two/example.toml", Data: []byte("version = 1\ntitle.en = 'Two'")},
+		wire.File{Name: "two/lesson.en.md", Data: []byte("## Both\nOne?\n- [x] a\n- [ ] b\n\nTwo?\n- [x] c\n- [ ] d\n")})
+	choices := p.offered("lesson-pick")
+	for _, action := range []string{choices[1], choices[0], choices[3], p.offered("lesson-reveal")[0], choices[2]} {
+		p.send(action)
+	}
+	var picked []string
+	for _, found := range regexp.MustCompile(`aria-pressed="true"[^>]*><span>(\w)</span><span[^>]*>([^<]*)`).FindAllStringSubmatch(p.panels["lesson"], -1) {
+		picked = append(picked, found[1]+": "+found[2])
+	}
+	if !slices.Equal(picked, []string{"a: right", "d: not so"}) {
+		t.Errorf("the picks are %q", picked)
+	}
+}
+
+func TestALessonComesAfterThoseThatItNeeds(t *testing.T) {
+	place := map[string]int{}
+	for i, example := range examples.All() {
+		place[example.ID] = i + 1
+	}
+	for _, chain := range []string{
+		"object-files variables symbols strong-and-weak clobber", "undefined-reference static-library library-order library-cycle",
+		"merging relocation-x86-64 relocation-i386", "executables loading shared-library dlopen lazy-binding interposition",
+	} {
+		if ids := strings.Fields(chain); place[ids[0]] == 0 || !slices.IsSortedFunc(ids, func(a, b string) int { return place[a] - place[b] }) {
+			t.Errorf("the course does not have the order %s", chain)
+		}
+	}
+}
+
+func TestARehearsalHoldsTheMarkOfAPackBothWays(t *testing.T) {
+	example, _ := examples.Find("static-library")
+	with, without := engine.Rehearse(lang.English, coursePack(t)), engine.Rehearse(lang.English, nil)
+	for _, c := range []struct {
+		rehearsal   *engine.Rehearsal
+		block, want string
+	}{
+		{with, "console pack\n$ ar t libvector.a\nadd.o", ""},
+		{with, "console\n$ ar t libvector.a\nadd.o", "advice: this step needs a toolchain pack"},
+		{with, "console\n$ gcc -c absent.c\n[1]", "advice: this step needs a toolchain pack"},
+		{with, "console\n$ ar t libvector.a\n```\n```console pack\n$ ar t libvector.a", "advice: this step needs a toolchain pack"},
+		{with, "console pack\n$ ar t libvector.a\nsub.o", "does not print"},
+		{with, "console pack\n$ ls", "works without a toolchain pack"},
+		{without, "console pack\n$ ls", "works without a toolchain pack"},
+		{without, "console pack\n$ ar t libvector.a", "give one with --pack"},
+		{without, "console\n$ gcc -c absent.c\n[1]", "cannot run without a toolchain pack"},
+	} {
+		example.Lesson = examples.Text{English: "```" + c.block + "\n```"}
+		got := c.rehearsal.Check(example)
+		if c.want == "" && len(got) == 0 {
+			continue
+		}
+		if c.want == "" || len(got) != 1 || !strings.Contains(got[0].What, c.want) || got[0].Advice != strings.HasPrefix(c.want, "advice") {
+			t.Errorf("%q gives %+v, want %q", c.block, got, c.want)
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
+	"glasslink/internal/retype"
 	"glasslink/internal/shellword"
 	"glasslink/linker/diag"
 )
@@ -34,8 +35,14 @@ const (
 // Text writes diagnostics for a terminal. Args are those that the linker was given.
 // Nothing from a file can act as an escape sequence or start a line.
 func Text(l lang.Lang, args []string, diagnostics []diag.Diagnostic) string {
+	return AsTyped(l, retype.Command{}, args, diagnostics)
+}
+
+// AsTyped is Text for a link that the shell asked for. It gives advice in the student's own words.
+func AsTyped(l lang.Lang, typed retype.Command, args []string, diagnostics []diag.Diagnostic) string {
 	var out strings.Builder
 	for _, d := range diagnostics {
+		d, mended := Reword(typed, args, d)
 		if d.Severity == diag.Info {
 			fmt.Fprintf(&out, "ld: %s\n", Sentence(l, d.Message))
 		} else {
@@ -47,11 +54,28 @@ func Text(l lang.Lang, args []string, diagnostics []diag.Diagnostic) string {
 		for _, note := range d.Notes {
 			fmt.Fprintf(&out, "  %s\n", Sentence(l, note))
 		}
-		if d.Fix != nil && !slices.ContainsFunc(d.Notes, isFixForDriver) {
+		if mended != nil {
+			fmt.Fprintf(&out, "  %s %s\n", FixLabel.In(l), display.Printable(strings.ReplaceAll(mended.Command, "\\\n", "")))
+		} else if d.Fix != nil && !slices.ContainsFunc(d.Notes, isFixForDriver) {
 			fmt.Fprintf(&out, "  %s %s\n", FixLabel.In(l), display.Printable(briefFix(args, d.Fix)))
 		}
 	}
 	return out.String()
+}
+
+// Reword gives a diagnostic that names the student's sources, and its fix as their own command if
+// there is one. That command then stands for the note that describes it.
+func Reword(typed retype.Command, args []string, d diag.Diagnostic) (diag.Diagnostic, *retype.Mended) {
+	d = typed.NameSources(args, d)
+	if d.Fix == nil {
+		return d, nil
+	}
+	mended, ok := typed.Mend(args, d.Fix)
+	if !ok || typed.Line == "" && slices.ContainsFunc(d.Notes, isFixForDriver) {
+		return d, nil
+	}
+	d.Notes = slices.DeleteFunc(slices.Clone(d.Notes), isFixForDriver)
+	return d, &mended
 }
 
 // isFixForDriver tells whether a note already gives the fix, as it is typed to gcc.
@@ -75,7 +99,9 @@ func Places(l lang.Lang, d diag.Diagnostic) []string {
 			return append(lines, msgMorePlaces.In(l, len(d.Places)-i))
 		}
 		line := p.String()
-		if p.Line > 0 {
+		if p.Line > 0 && p.File == p.Source {
+			line = fmt.Sprintf("%s:%d%s", p.Source, p.Line, line[len(p.File):])
+		} else if p.Line > 0 {
 			line = fmt.Sprintf("%s:%d: %s", p.Source, p.Line, line)
 		}
 		if p.Function != "" {

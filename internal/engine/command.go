@@ -100,7 +100,7 @@ func (c *command) answer(a view.Action) {
 func (e *Engine) ld(l workspace.Linking) *linker.Result {
 	l.Record = true
 	result := linker.Link(l.Request)
-	told := diagnosis.Text(e.lang, l.Args, result.Diagnostics)
+	told := diagnosis.AsTyped(e.lang, l.Typed, l.Args, result.Diagnostics)
 	_, _ = io.WriteString(l.Stdout, result.Stdout) // as in a shell, a closed pipe does not fail the link
 	_, _ = io.WriteString(l.Stderr, told)
 	e.explain(l, result)
@@ -108,8 +108,9 @@ func (e *Engine) ld(l workspace.Linking) *linker.Result {
 }
 
 func (c *command) linked(link *workspace.Link) {
-	c.told = diagnosis.Text(c.engine.lang, link.Args, link.Result.Diagnostics)
+	c.told = diagnosis.AsTyped(c.engine.lang, link.Typed, link.Args, link.Result.Diagnostics)
 	c.engine.adopt(link.Args, link.Result, link.Before)
+	c.engine.desk.link.Typed = link.Typed
 }
 
 // explain does what --explain asks.

@@ -134,7 +134,7 @@ func (e *Engine) context() *view.Context {
 		d.states[id] = view.State{}
 	}
 	return &view.Context{
-		Lang: e.lang, Files: e.files(), Link: d.link, Run: e.workspace.LastRun, Printed: d.command.Output, PrintedIn: d.commandDir,
+		Lang: e.lang, Dir: e.workspace.Place().Dir, Files: e.files(), Link: d.link, Run: e.workspace.LastRun, Printed: d.command.Output, PrintedIn: d.commandDir,
 		Selection: d.selection, State: d.states[id], ReadOnly: e.embedding.IsReadOnly(), Only: e.embedding.Chosen(),
 		Desk:  viewsDesk{e},
 		Trace: d.trace, StagesLine: e.stagesLine,

@@ -151,7 +151,7 @@ func LimitedBuffer(_ string, size int) ([]byte, error) {
 func (g *Grader) ld(l workspace.Linking) *linker.Result {
 	l.Record, l.Buffer = true, LimitedBuffer
 	g.linked = linker.Link(l.Request)
-	_, _ = io.WriteString(l.Stderr, diagnosis.Text(g.Lang, l.Args, g.linked.Diagnostics)) // a closed pipe does not fail a link
+	_, _ = io.WriteString(l.Stderr, diagnosis.AsTyped(g.Lang, l.Typed, l.Args, g.linked.Diagnostics)) // a closed pipe does not fail a link
 	return g.linked
 }
 

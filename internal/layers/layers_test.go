@@ -19,7 +19,7 @@ var layers = []string{
 	"internal/homework internal/lesson internal/share internal/handout",
 	"internal/workspace internal/recipe",
 	`internal/machine internal/toolchain internal/lang internal/objfile internal/disasm internal/diagnosis internal/display
-	 internal/origin internal/selection internal/shellword internal/task internal/textfile internal/userfile internal/bundle examples site`,
+	 internal/origin internal/retype internal/selection internal/shellword internal/task internal/textfile internal/userfile internal/bundle examples site`,
 	"linker",
 }
 

@@ -6,20 +6,25 @@
 package recipe
 
 import (
-	"path"
 	"slices"
 	"strings"
+
+	"glasslink/internal/shellword"
 )
 
 const maxSteps = 200
 
 // Recipe is what was learnt in one workspace. Its JSON is part of the stored workspace.
 type Recipe struct {
-	Steps []step `json:"steps,omitempty"` // oldest first, one for each output
+	Steps []step `json:"steps,omitempty"` // oldest first: one for each output, and one that may be a slip
 	// Run is the latest command that ran a program.
 	Run *Command `json:"run,omitempty"`
 	// Script is set if a script did the latest building. It then stands for the steps.
 	Script *Command `json:"script,omitempty"`
+	// Make is the latest make command, unless something else has built since.
+	Make *Command `json:"make,omitempty"`
+	// Moved holds where mv was asked to take each file.
+	Moved map[string]string `json:"moved,omitempty"`
 	// ByHand lists the files that the student changed after a step made them.
 	ByHand []string `json:"byHand,omitempty"`
 }
@@ -27,14 +32,19 @@ type Recipe struct {
 // Note learns from a command. If a script runs it, script is the command that the student typed.
 func (r *Recipe) Note(c Command, script *Command) {
 	steps := c.steps()
-	if len(steps) == 0 {
-		if script == nil && (strings.Contains(c.Args[0], "/") || c.Args[0] == "setarch") {
+	builds := len(steps) > 0 || c.tool() == "make" && !slices.ContainsFunc(c.Args, isCleaning)
+	if !builds {
+		if script == nil && c.tool() == "mv" {
+			r.noteMove(c)
+		} else if script == nil && c.isRun() && c.Absent == nil {
 			r.Run = &c
 		}
 		return
 	}
-	if r.Script = script; script != nil {
+	if r.Script, r.Make = script, nil; script != nil {
 		r.Run = nil
+	} else if len(steps) == 0 {
+		r.Make = &c
 	}
 	for _, s := range steps {
 		r.add(s)
@@ -42,8 +52,13 @@ func (r *Recipe) Note(c Command, script *Command) {
 	}
 }
 
+// isCleaning recognises the goals by which a makefile removes what it has made.
+func isCleaning(goal string) bool { return strings.HasSuffix(goal, "clean") }
+
+// add takes a step in place of the one that made the same file, unless it may be a slip.
 func (r *Recipe) add(s step) {
-	r.Steps = append(slices.DeleteFunc(r.Steps, func(old step) bool { return old.Output == s.Output }), s)
+	replaced := func(old step) bool { return old.Output == s.Output && (s.Absent == nil || old.Absent != nil) }
+	r.Steps = append(slices.DeleteFunc(slices.Clone(r.Steps), replaced), s)
 	r.Steps = r.Steps[max(len(r.Steps)-maxSteps, 0):]
 }
 
@@ -51,8 +66,8 @@ func (r *Recipe) add(s step) {
 func (r Recipe) After(dir string, lines []string) Recipe {
 	var whole Recipe
 	for _, line := range lines {
-		if args := strings.Fields(line); len(args) > 0 && Quote(args...) == strings.Join(args, " ") {
-			whole.Note(Command{dir, args, line}, nil)
+		if args := strings.Fields(line); len(args) > 0 && shellword.Line(args) == strings.Join(args, " ") {
+			whole.Note(Command{Dir: dir, Args: args, Text: line}, nil)
 		}
 	}
 	for _, s := range r.Steps {
@@ -74,103 +89,40 @@ func (r *Recipe) Spare(file string) {
 	}
 }
 
-// Place is where a line will run. Paths are absolute.
-type Place struct {
-	Dir   string
-	Files []string
-}
-
-// plan gives the steps to take, each after those that make its inputs, and the program that they make.
-// Of all that was ever typed, it takes the latest program, the libraries that the program may load
-// while it runs, and the very latest step.
-func (r Recipe) plan(at Place) (plan []step, program *step) {
-	steps := slices.DeleteFunc(slices.Clone(r.Steps), func(s step) bool { return slices.Contains(r.ByHand, s.Output) })
-	if len(r.Steps) == 0 {
-		steps = guess(at)
-	}
-	for i := range steps {
-		if steps[i].makesProgram() {
-			program = &steps[i]
-		}
-	}
-	taken := map[string]bool{}
-	var take func(step)
-	take = func(s step) {
-		if taken[s.Output] {
-			return
-		}
-		taken[s.Output] = true
-		needed := slices.DeleteFunc(slices.Clone(steps), func(earlier step) bool { return !s.mentions(earlier.Output) })
-		for _, earlier := range needed {
-			take(earlier)
-		}
-		plan = append(plan, s)
-	}
-	for i, s := range steps {
-		if &steps[i] == program || i == len(steps)-1 || (program == nil || s.makesLibrary()) && slices.Contains(at.Files, s.Output) {
-			take(s)
-		}
-	}
-	return plan, program
-}
-
-// guess is for a folder where nothing has been built: all its sources, objects and archives make one program.
-func guess(at Place) []step {
-	var sources, objects, archives []string
-	driver, stems := "gcc", map[string]bool{}
-	for _, kinds := range []string{".c .cc .cpp", ".s .S", ".o", ".a"} {
-		for _, file := range at.Files {
-			name, suffix := path.Base(file), path.Ext(file)
-			stem := strings.TrimSuffix(name, suffix)
-			if strings.HasPrefix(name, "-") {
-				name = "./" + name
-			}
-			switch {
-			case path.Dir(file) != at.Dir || !slices.Contains(strings.Fields(kinds), suffix):
-			case suffix == ".a":
-				archives = append(archives, name)
-			case stems[stem]: // made from a source that is taken already
-			case suffix == ".o":
-				objects = append(objects, name)
-			default:
-				sources, stems[stem] = append(sources, name), true
-				if suffix == ".cc" || suffix == ".cpp" {
-					driver = "g++"
-				}
-			}
-		}
-	}
-	if len(sources)+len(objects) == 0 {
-		return nil
-	}
-	args := slices.Concat([]string{driver, "-g", "-Og", "-o", "prog"}, sources, objects, archives)
-	return Command{at.Dir, args, Quote(args...)}.steps()
-}
-
 // Line builds the program and runs it. It is "" if there is nothing to build.
 func (r Recipe) Line(at Place) string {
-	plan, program := r.plan(at)
-	run := r.Run
-	switch {
-	case r.Script != nil:
-		plan = []step{{Command: *r.Script}}
-	case program == nil:
-		run = nil
-	case run == nil || !run.mentions(program.Output):
-		run = &Command{Dir: at.Dir, Text: Quote(relative(at.Dir, program.Output))}
+	r = r.afterMoves(at)
+	if r.Run != nil && r.Run.lacksStandardInput(at) {
+		r.Run = nil
 	}
-	if run != nil {
-		plan = append(plan, step{Command: *run})
+	if r.Script != nil && !r.Script.lacksScript(at) {
+		plan := []step{{Command: *r.Script}}
+		if r.Run != nil && (!r.Run.lacksProgram(at) || r.Makes(r.Run.resolve(r.Run.Args[0]))) {
+			plan = append(plan, step{Command: *r.Run})
+		}
+		return join(plan, at.Dir)
+	}
+	if plan := r.makePlan(at); plan != nil {
+		return join(plan, at.Dir)
+	}
+	r = r.current(at)
+	plan, program := r.plan(at)
+	switch {
+	case program == nil:
+	case r.Run != nil && r.Run.mentions(program.Output):
+		plan = append(plan, step{Command: *r.Run})
+	default:
+		plan = append(plan, step{Command: Command{Dir: at.Dir, Text: RunLine(at.Dir, program.Output)}})
 	}
 	return join(plan, at.Dir)
 }
 
 // StagesLine builds the program, and has gcc keep the files that it makes on the way.
 func (r Recipe) StagesLine(at Place) string {
-	plan, _ := r.plan(at)
+	plan, _ := r.afterMoves(at).current(at).plan(at)
 	compiles := false
 	for i, s := range plan {
-		if tool := path.Base(s.Args[0]); tool != "ar" && slices.ContainsFunc(s.operands(), func(i int) bool { return isSource(s.Args[i]) }) {
+		if s.tool() != "ar" && slices.ContainsFunc(s.inputs(), isSource) {
 			if compiles = true; s.isDriver() {
 				plan[i].Text += " -save-temps"
 			}
@@ -191,24 +143,9 @@ func join(plan []step, dir string) string {
 			plan = plan[1:]
 		}
 		for first.Source != "" && len(plan) > 0 && plan[0].Source != "" && plan[0].Text == first.Text && plan[0].Dir == first.Dir {
-			text, plan = text+" "+Quote(plan[0].Source), plan[1:]
+			text, plan = text+" "+shellword.Line([]string{plan[0].Source}), plan[1:]
 		}
-		if first.Dir != dir {
-			text = "(cd " + Quote(relative(dir, first.Dir)) + " && " + text + ")"
-		}
-		commands = append(commands, text)
+		commands = append(commands, shellword.In(first.Dir, dir, text))
 	}
 	return strings.Join(commands, " && ")
-}
-
-// relative is the way from a folder to a file, beginning with "./" or "../".
-func relative(dir, file string) string {
-	up := ""
-	for ; !strings.HasPrefix(file+"/", strings.TrimSuffix(dir, "/")+"/"); dir = path.Dir(dir) {
-		up += "../"
-	}
-	if up == "" {
-		up = "./"
-	}
-	return up + strings.TrimPrefix(file[len(dir):], "/")
 }

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
+	"glasslink/internal/shellword"
+	"glasslink/internal/toolchain"
 )
 
 // Command is a simple command that the shell is about to run.
@@ -13,6 +14,50 @@ type Command struct {
 	Dir  string   `json:"dir"`  // absolute
 	Args []string `json:"args"` // expanded
 	Text string   `json:"text"` // as it can be typed again
+	// Absent lists those of its Needs that did not exist. They may have been mistyped.
+	Absent []string `json:"absent,omitempty"`
+}
+
+// Needs gives the files that the command cannot do without, by absolute path.
+func (c Command) Needs() (files []string) {
+	if strings.Contains(c.Args[0], "/") {
+		files = append(files, c.resolve(c.Args[0]))
+	}
+	if c.steps() != nil {
+		for _, name := range c.inputs() {
+			files = append(files, c.resolve(name))
+		}
+	}
+	return files
+}
+
+// inputs are the sources, objects and libraries that a building command names.
+func (c Command) inputs() (names []string) {
+	for _, i := range c.operands() {
+		name := c.Args[i]
+		if (isSource(name) || slices.Contains([]string{".o", ".a", ".so"}, path.Ext(name))) && (c.tool() != "ar" || i > 2) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (c Command) tool() string { return path.Base(c.Args[0]) }
+
+// isRun tells whether the command runs one of the student's programs.
+func (c Command) isRun() bool { return strings.Contains(c.Args[0], "/") || c.Args[0] == "setarch" }
+
+func (c Command) lacksProgram(at Place) bool {
+	return strings.Contains(c.Args[0], "/") && at.lacks(c.resolve(c.Args[0]))
+}
+
+// name undoes resolve.
+func (c Command) name(file string) string {
+	name := shellword.Relative(c.Dir, file)
+	if bare := strings.TrimPrefix(name, "./"); bare != "" && bare[0] != '-' {
+		return bare
+	}
+	return name
 }
 
 func (c Command) resolve(name string) string {
@@ -26,30 +71,32 @@ func (c Command) has(options ...string) bool {
 	return slices.ContainsFunc(c.Args, func(arg string) bool { return slices.Contains(options, arg) })
 }
 
-func (c Command) isDriver() bool {
-	return slices.Contains([]string{"gcc", "cc", "g++", "c++"}, path.Base(c.Args[0]))
-}
+func (c Command) isDriver() bool { return toolchain.IsDriver(c.Args[0]) }
 
-func (c Command) isLinker() bool { return strings.TrimSuffix(path.Base(c.Args[0]), ".bfd") == "ld" }
+func (c Command) isLinker() bool { return strings.TrimSuffix(c.tool(), ".bfd") == "ld" }
 
 // mentions tells whether the command names a file, by its path or as -lNAME.
 func (c Command) mentions(file string) bool {
-	base := path.Base(file)
 	return slices.ContainsFunc(c.Args, func(arg string) bool {
-		if library, ok := strings.CutPrefix(arg, "-l"); ok {
-			return slices.Contains([]string{"lib" + library + ".a", "lib" + library + ".so", strings.TrimPrefix(library, ":")}, base)
-		}
-		return c.resolve(arg) == file
+		return slices.Contains(libraryNames(arg), path.Base(file)) || c.resolve(arg) == file
 	})
 }
 
-// valueOptions take the next word as their value.
-var valueOptions = strings.Fields("-o -include -imacros -isystem -I -L -D -U -x -MF -MT -dumpbase -dumpbase-ext -dumpdir")
+// libraryNames gives the files that an argument such as -lm looks for.
+func libraryNames(arg string) []string {
+	if exact, ok := strings.CutPrefix(arg, "-l:"); ok {
+		return []string{exact}
+	}
+	if library, ok := strings.CutPrefix(arg, "-l"); ok {
+		return []string{"lib" + library + ".a", "lib" + library + ".so"}
+	}
+	return nil
+}
 
 // operands are the places in Args of what is neither an option nor an option's value.
 func (c Command) operands() (places []int) {
 	for i := 1; i < len(c.Args); i++ {
-		if slices.Contains(valueOptions, c.Args[i]) {
+		if toolchain.TakesValue(c.Args[i]) {
 			i++
 		} else if !strings.HasPrefix(c.Args[i], "-") {
 			places = append(places, i)
@@ -91,7 +138,7 @@ func (s step) makesProgram() bool { return s.links() && !s.has("-shared", "-r") 
 // steps gives what a command would make. Only the toolchain's commands count: to replay
 // a cp, an rm or an echo could undo the student's edits.
 func (c Command) steps() []step {
-	tool, operands, output := path.Base(c.Args[0]), c.operands(), c.output()
+	tool, operands, output := c.tool(), c.operands(), c.output()
 	switch {
 	case len(operands) == 0 || strings.HasPrefix(output, "/dev/") || output == "-":
 		return nil
@@ -110,11 +157,16 @@ func (c Command) steps() []step {
 	return []step{{Command: c, Output: c.resolve(output)}}
 }
 
-func (c Command) stepForEachSource(places []int) (steps []step) {
+// productOf is the file that gcc -c or gcc -S makes of a source, if no -o names another.
+func (c Command) productOf(source string) string {
 	suffix := ".o"
 	if c.has("-S") {
 		suffix = ".s"
 	}
+	return c.resolve(strings.TrimSuffix(path.Base(source), path.Ext(source)) + suffix)
+}
+
+func (c Command) stepForEachSource(places []int) (steps []step) {
 	var options []string
 	for i, arg := range c.Args {
 		if !slices.Contains(places, i) {
@@ -123,25 +175,11 @@ func (c Command) stepForEachSource(places []int) (steps []step) {
 	}
 	for _, i := range places {
 		source := c.Args[i]
-		steps = append(steps, step{
-			Command: Command{c.Dir, append(slices.Clip(options), source), Quote(options...)},
-			Output:  c.resolve(strings.TrimSuffix(path.Base(source), path.Ext(source)) + suffix),
-			Source:  source,
-		})
+		share := Command{Dir: c.Dir, Args: append(slices.Clip(options), source), Text: shellword.Line(options)}
+		if slices.Contains(c.Absent, c.resolve(source)) {
+			share.Absent = []string{c.resolve(source)}
+		}
+		steps = append(steps, step{Command: share, Output: c.productOf(source), Source: source})
 	}
 	return steps
-}
-
-// Quote writes words so that the shell reads them back as they are.
-func Quote(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		// The library would also quote -std=c11, lest it be taken for an assignment.
-		if plain, _ := syntax.Quote(strings.ReplaceAll(word, "=", "-"), syntax.LangBash); i > 0 && len(plain) == len(word) {
-			quoted[i] = word
-		} else {
-			quoted[i], _ = syntax.Quote(word, syntax.LangBash) // it refuses only a zero byte, which no argument holds
-		}
-	}
-	return strings.Join(quoted, " ")
 }

@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -32,6 +33,22 @@ var sourceSuffixes = strings.Fields(".c .i .ii .h .hh .hpp .s .S .sx .cc .cp .cx
 
 // IsSource says whether gcc takes a file of this name for something to compile or assemble.
 func IsSource(name string) bool { return slices.Contains(sourceSuffixes, path.Ext(name)) }
+
+// IsHeader says whether gcc takes a source of this name for a header, of which it makes no object.
+func IsHeader(name string) bool {
+	return slices.Contains([]string{".h", ".hh", ".hpp"}, path.Ext(name))
+}
+
+// IsDriver says whether a program is gcc or g++, under any of their names.
+func IsDriver(program string) bool { return driverName.MatchString(path.Base(program)) }
+
+var driverName = regexp.MustCompile(`^([\w-]+-)?(gcc|cc|g\+\+|c\+\+)(-[\d.]+)?$`)
+
+// TakesValue says whether an option of gcc, or of its compiler, takes the next word as its value.
+func TakesValue(option string) bool { return slices.Contains(valueOptions, option) }
+
+var valueOptions = strings.Fields("-o -x -l -L -I -D -U -B -T -e -u -z -include -imacros -isystem -iquote -idirafter -imultiarch -imultilib " +
+	"-MF -MT -MQ -Xlinker -Xassembler -Xpreprocessor --param -dumpbase -dumpbase-ext -dumpdir")
 
 // compileOnly says whether an option leaves the link line as it is.
 func compileOnly(option string) bool {

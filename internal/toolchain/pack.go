@@ -27,6 +27,12 @@ func Open(manifest []byte, fetch func(name string) ([]byte, error)) (*Pack, erro
 	if err != nil {
 		return nil, err
 	}
+	// make calls the compilers by these names, which a pack does not list.
+	for alias, program := range map[string]string{"/usr/bin/cc": "/usr/bin/gcc", "/usr/bin/c++": "/usr/bin/g++"} {
+		if _, has := m.Entries[program]; has {
+			m.Entries[alias] = Entry{Link: program}
+		}
+	}
 	return &Pack{m, fetch, map[string][]byte{}}, nil
 }
 

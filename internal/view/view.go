@@ -14,6 +14,7 @@ import (
 	g "maragu.dev/gomponents"
 
 	"glasslink/internal/lang"
+	"glasslink/internal/retype"
 	"glasslink/internal/userfile"
 	"glasslink/internal/workspace"
 	"glasslink/linker/diag"
@@ -56,6 +57,8 @@ type Context struct {
 	Lang lang.Lang
 	// Files are the student's files, by name.
 	Files []File
+	// Dir is the shell's working folder, absolute.
+	Dir string
 	// Link is the latest link, failed or not. It is nil before the first.
 	Link *Link
 	// Run is the latest run of one of the student's programs. It is nil before the first.
@@ -90,6 +93,8 @@ type File = userfile.File
 type Link struct {
 	// Args are the linker's arguments, without the program's name.
 	Args []string
+	// Typed is the line that led to the link.
+	Typed retype.Command
 	// Output has no Data if the link failed.
 	Output File
 	// Record is nil if the arguments could not be read.

@@ -44,6 +44,8 @@ func (d *driver) onExec(program string, args []string) machine.Program {
 		d.w.OnExec(program, args)
 	}
 	switch d.last = args; {
+	case len(args) > 0 && toolchain.IsDriver(args[0]):
+		d.started = append(slices.Clip(d.started), args)
 	case d.w.isLinker(program):
 		return d.linkUnderSourceNames
 	case d.w.cacheable(program, args):
@@ -117,5 +119,9 @@ func (d *driver) linkUnderSourceNames(call machine.Invocation) int {
 			defer call.FS.Remove(name)
 		}
 	}
-	return d.link(call)
+	linking := *d.shell
+	if !slices.ContainsFunc(call.Env, func(pair string) bool { return strings.HasPrefix(pair, "COLLECT_GCC=") }) {
+		linking.started = nil // make ran ld itself
+	}
+	return linking.link(call)
 }

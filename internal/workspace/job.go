@@ -9,6 +9,7 @@ import (
 	"glasslink/internal/machine/vfs"
 	"glasslink/internal/origin"
 	"glasslink/internal/recipe"
+	"glasslink/internal/retype"
 	"glasslink/internal/task"
 	"glasslink/internal/toolchain"
 )
@@ -44,7 +45,10 @@ type Job struct {
 
 // Start prepares to run text, which may be several lines, as typed or as pasted from a book.
 func (w *Workspace) Start(text string, t Terminal) *Job {
-	return w.start(t, func(sh *shell) int { return sh.script(sh.tidy(text), "") })
+	return w.start(t, func(sh *shell) int {
+		sh.typed = retype.Command{Line: sh.tidy(text), Dir: sh.dir}
+		return sh.script(sh.typed.Line, "")
+	})
 }
 
 // StartProgram prepares to run one program, with no shell syntax and no search of PATH.

@@ -10,6 +10,7 @@ import (
 	"glasslink/internal/machine"
 	"glasslink/internal/machine/vfs"
 	"glasslink/internal/origin"
+	"glasslink/internal/retype"
 	"glasslink/linker"
 )
 
@@ -20,6 +21,8 @@ type Link struct {
 	Dir    string   `json:"dir"`
 	Env    []string `json:"env,omitempty"` // the variables that the linker asked for
 	Inputs []Input  `json:"inputs"`
+	// Typed is the line that led to it.
+	Typed retype.Command `json:"typed,omitzero"`
 	// UsesPack says that it read files of the toolchain pack.
 	UsesPack bool `json:"usesPack,omitempty"`
 	// Output is "" if the link failed.
@@ -45,6 +48,7 @@ func (w *Workspace) RemakeLink(l Link, made func(*Link)) *Job {
 			sh.lackedPack = true
 			return statusFailed
 		}
+		sh.typed = l.Typed
 		return sh.ld(append([]string{"ld"}, l.Args...))
 	})
 }
@@ -57,7 +61,9 @@ func (sh *shell) ld(args []string) int {
 func (sh *shell) link(call machine.Invocation) int {
 	// A replay of an earlier run links over its own files, and no one is to hear of it.
 	files := &linkFiles{job: sh.Job, call: call, replay: call.FS != sh.w.fs, looked: looks{}}
+	typed := sh.askedFor(call)
 	result := sh.w.config.Link(Linking{
+		Typed:   typed,
 		Request: linker.Request{Args: call.Args[1:], Files: files, Getenv: files.getenv, SameFile: files.same},
 		Stdout:  untilStopped{sh.Job, call.Stdout}, Stderr: untilStopped{sh.Job, call.Stderr},
 		WriteFile: func(name string, data []byte) error { return replace(call.FS, vfs.Join(call.Dir, name), data, false) },
@@ -68,6 +74,7 @@ func (sh *shell) link(call machine.Invocation) int {
 	link := &Link{}
 	if sh.terminal.OnLink != nil && !files.replay && (result.Failed || result.Output != nil) {
 		link = files.describe(result)
+		link.Typed = typed
 		defer sh.terminal.OnLink(link)
 	}
 	status := 0

@@ -1,11 +1,14 @@
 package workspace
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"glasslink/internal/recipe"
+	"glasslink/internal/shellword"
 )
 
 // observe tells the Terminal of a simple command, and gives the shell in which to run it.
@@ -19,7 +22,7 @@ func (sh *shell) observe(call *syntax.CallExpr, args []string) *shell {
 	}
 	// A glob is worth expanding again, but a variable may be a loop's.
 	if typed := printed(&syntax.CallExpr{Args: call.Args}); strings.ContainsAny(typed, "$`") {
-		words = append(words, recipe.Quote(args...))
+		words = append(words, shellword.Line(args))
 	} else {
 		words = append(words, typed)
 	}
@@ -29,6 +32,11 @@ func (sh *shell) observe(call *syntax.CallExpr, args []string) *shell {
 		}
 	}
 	command, inner := recipe.Command{Dir: sh.dir, Args: args, Text: strings.Join(words, " ")}, *sh
+	for _, file := range command.Needs() {
+		if sh.w.isOwn(file) && !sh.isFile(file) {
+			command.Absent = append(command.Absent, file)
+		}
+	}
 	sh.terminal.OnCommand(command, sh.caller)
 	if inner.caller == nil {
 		inner.caller = &command
@@ -44,5 +52,15 @@ func printed(node syntax.Node) string {
 
 // Place is the shell's working folder and the student's files, by absolute path.
 func (w *Workspace) Place() recipe.Place {
-	return recipe.Place{Dir: w.scope.dir, Files: w.fs.Tree(w.config.Home)}
+	files, dates := w.fs.Tree(w.config.Home), map[string]int64{}
+	for _, file := range files {
+		if node, err := w.fs.Stat(file); err == nil {
+			dates[file] = node.Date
+		}
+	}
+	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(dates[b], dates[a]) })
+	return recipe.Place{Dir: w.scope.dir, Home: w.config.Home, Files: files, Read: func(file string) []byte {
+		data, _ := w.Open(file) // what cannot be read tells nothing
+		return data
+	}}
 }

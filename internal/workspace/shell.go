@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 
 	"glasslink/internal/machine/vfs"
 	"glasslink/internal/recipe"
+	"glasslink/internal/retype"
 )
 
 // The statuses that a shell gives for its own failures.
@@ -37,6 +39,8 @@ type shell struct {
 	streams
 	redirections   []*syntax.Redirect // of this statement
 	caller         *recipe.Command    // the typed command that this one is part of
+	typed          retype.Command     // the line, and the command of it that is running
+	started        [][]string         // the arguments of this command, and of each gcc that it has started
 	nesting        int
 	fixedAddresses bool
 	tested         bool // the command's failure is an answer, not an error for set -e
@@ -172,10 +176,15 @@ func (sh *shell) forEach(loop *syntax.WordIter, body []*syntax.Stmt) (status int
 }
 
 func (sh *shell) call(c *syntax.CallExpr) int {
-	args, ok := sh.fields(c.Args...)
-	if !ok {
-		return statusFailed
+	var words [][]string
+	for _, word := range c.Args {
+		expanded, ok := sh.fields(word)
+		if !ok {
+			return statusFailed
+		}
+		words = append(words, expanded)
 	}
+	args := slices.Concat(words...)
 	if len(args) == 0 {
 		return sh.assign(c.Assigns, sh.vars.set)
 	}
@@ -185,7 +194,7 @@ func (sh *shell) call(c *syntax.CallExpr) int {
 			return status
 		}
 	}
-	return sh.observe(c, args).run(args)
+	return sh.within(c, words).observe(c, args).run(args)
 }
 
 func (sh *shell) assign(assignments []*syntax.Assign, set func(name, value string)) int {

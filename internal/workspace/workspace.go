@@ -14,6 +14,7 @@ import (
 	"glasslink/internal/machine/timeline"
 	"glasslink/internal/machine/vfs"
 	"glasslink/internal/machine/x86"
+	"glasslink/internal/retype"
 	"glasslink/internal/toolchain"
 	"glasslink/linker"
 )
@@ -49,6 +50,7 @@ type Config struct {
 // Linking is one run of ld.
 type Linking struct {
 	linker.Request
+	Typed          retype.Command
 	Stdout, Stderr io.Writer
 	// WriteFile stores a further file, such as that of --explain.
 	WriteFile func(path string, data []byte) error

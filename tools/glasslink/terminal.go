@@ -123,6 +123,6 @@ func linkAndTell(l workspace.Linking) *linker.Result {
 			result.Failed, result.Diagnostics = true, append(result.Diagnostics, cannotWrite(result.ExplainPath, err))
 		}
 	}
-	io.WriteString(l.Stderr, diagnosis.Text(language, l.Args, result.Diagnostics))
+	io.WriteString(l.Stderr, diagnosis.AsTyped(language, l.Typed, l.Args, result.Diagnostics))
 	return result
 }

@@ -95,7 +95,7 @@ func comparison(c *view.Context) g.Node {
 	return h.Div(h.Class("stack"),
 		h.H2(c.T(headline)),
 		h.Div(h.Class("columns"),
-			verdict(c, "glasslink", ours != nil, ours, diagnosis.Text(c.Lang, c.Link.Args, c.Link.Diagnostics)),
+			verdict(c, "glasslink", ours != nil, ours, diagnosis.AsTyped(c.Lang, c.Link.Typed, c.Link.Args, c.Link.Diagnostics)),
 			verdict(c, "GNU ld", gnu.Linked(), gnu.Output(), gnu.Printed())),
 		g.Iff(ours != nil && len(gnu.Output()) > 0, func() g.Node { return addresses(c, ours, gnu.Output()) }))
 }

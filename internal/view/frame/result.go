@@ -50,17 +50,9 @@ func result(c *view.Context, p *Page) g.Node {
 		}
 	}
 	if p.Command.Linked {
-		nodes = append(nodes, problem.HTML(c, simpleWords(p.Command.Line)))
+		nodes = append(nodes, problem.HTML(c))
 	}
 	return append(nodes, terminal(c, p.Command))
-}
-
-// simpleWords splits a line that is one command of plain words, and gives nil for any other.
-func simpleWords(line string) []string {
-	if words := strings.Fields(line); shellword.Line(words) == strings.TrimSpace(line) {
-		return words
-	}
-	return nil
 }
 
 func verdict(c *view.Context) g.Node {

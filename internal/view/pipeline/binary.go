@@ -12,7 +12,7 @@ import (
 
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
-	"glasslink/internal/recipe"
+	"glasslink/internal/shellword"
 	"glasslink/internal/view"
 	"glasslink/internal/view/listing"
 	"glasslink/linker/record"
@@ -124,11 +124,11 @@ func placedCode(r *record.Record, input record.File) (pieces []piece) {
 
 func linkLine(c *view.Context, link view.TracedLink) g.Node {
 	if slices.Equal(link.Args, link.Typed[1:]) {
-		return h.P(view.Words(recipe.Quote(link.Typed...)))
+		return h.P(view.Words(shellword.Line(link.Typed)))
 	}
 	var added []string
 	words := g.Map(link.Args, func(arg string) g.Node {
-		word := h.Span(g.Text(display.Printable(recipe.Quote("ld", arg)[len("ld "):])))
+		word := h.Span(g.Text(display.Printable(shellword.Line([]string{arg}))))
 		// The objects that gcc compiled on the way are the student's too.
 		if slices.Contains(link.Typed, arg) || path.Ext(arg) == ".o" && !path.IsAbs(arg) {
 			return g.Group{h.Span(h.Strong(word)), g.Text(" ")}
@@ -141,7 +141,7 @@ func linkLine(c *view.Context, link view.TracedLink) g.Node {
 	var explained g.Group
 	for _, a := range additions {
 		if found := slices.DeleteFunc(slices.Clone(added), func(word string) bool { return !a.word.MatchString(word) }); len(found) > 0 {
-			explained = append(explained, h.Li(view.Words(recipe.Quote(found...)), c.T(a.purpose)))
+			explained = append(explained, h.Li(view.Words(shellword.Line(found)), c.T(a.purpose)))
 		}
 	}
 	return g.Group{h.P(h.Code(h.Class("words"), g.Text("ld "), words)), g.If(explained != nil, g.Group{h.P(c.T(msgAdded)), h.Ul(explained)})}

@@ -14,6 +14,7 @@ import (
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
 	"glasslink/internal/recipe"
+	"glasslink/internal/shellword"
 	"glasslink/internal/textfile"
 	"glasslink/internal/userfile"
 	"glasslink/internal/view"
@@ -154,7 +155,7 @@ func madeBy(c *view.Context, stage recipe.Stage) g.Node {
 	if slices.Contains(stage.Args, "-E") {
 		program += " -E"
 	}
-	return commandFold(c, "command"+path.Ext(stage.Path), program, func() g.Node { return h.P(view.Words(recipe.Quote(stage.Args...))) })
+	return commandFold(c, "command"+path.Ext(stage.Path), program, func() g.Node { return h.P(view.Words(shellword.Line(stage.Args))) })
 }
 
 func commandFold(c *view.Context, key, program string, whole func() g.Node) g.Node {

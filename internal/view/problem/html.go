@@ -12,26 +12,26 @@ import (
 	"glasslink/internal/diagnosis"
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
-	"glasslink/internal/shellword"
 	"glasslink/internal/view"
 	"glasslink/linker/diag"
 )
 
 var (
-	msgApply    = lang.M("Apply this fix", "应用此修复")
+	msgApply      = lang.M("Apply this fix", "应用此修复")
+	msgMendScript = lang.M("That runs the one command by itself. Make the same change in the Makefile or script that ran it.",
+		"这只会单独运行这一条命令。请在运行它的 Makefile 或脚本中做同样的修改。")
 	msgMoreSaid = lang.M("%d more messages", "另有 %d 条消息")
 )
 
 // shownAtFirst keeps a link with many errors from pushing the views off the screen.
 const shownAtFirst = 3
 
-// HTML draws the diagnostics of c.Link, errors first. Typed is the command that led to the
-// link, if it is known, so that a fix can be offered in the same words.
-func HTML(c *view.Context, typed []string) g.Node {
+// HTML draws the diagnostics of c.Link, errors first.
+func HTML(c *view.Context) g.Node {
 	all := slices.Clone(c.Link.Diagnostics)
 	slices.SortStableFunc(all, func(a, b diag.Diagnostic) int { return urgency(a) - urgency(b) })
 	list := func(diagnostics []diag.Diagnostic) g.Node {
-		return g.Map(diagnostics, func(d diag.Diagnostic) g.Node { return card(c, d, typed) })
+		return g.Map(diagnostics, func(d diag.Diagnostic) g.Node { return card(c, d) })
 	}
 	if len(all) <= shownAtFirst {
 		return list(all)
@@ -47,19 +47,23 @@ func urgency(d diag.Diagnostic) int {
 	return slices.Index([]diag.Severity{diag.Error, diag.Caution, diag.Warning, diag.Info}, d.Severity)
 }
 
-func card(c *view.Context, d diag.Diagnostic, typed []string) g.Node {
+func card(c *view.Context, d diag.Diagnostic) g.Node {
+	said, mended := diagnosis.Reword(c.Link.Typed, c.Link.Args, d)
 	return h.Div(h.Class("problem "+string(d.Severity)),
 		h.P(h.Class("headline"),
-			h.Strong(c.T(diagnosis.Severities[d.Severity])), g.Text(" "), quoted(diagnosis.Sentence(c.Lang, d.Message)), g.Text(" "),
+			h.Strong(c.T(diagnosis.Severities[d.Severity])), g.Text(" "), quoted(diagnosis.Sentence(c.Lang, said.Message)), g.Text(" "),
 			h.Span(h.Class("badge"), g.Text(string(d.Code)))),
-		g.Map(diagnosis.Places(c.Lang, d), func(place string) g.Node { return h.P(h.Class("place mono"), g.Text(place)) }),
+		g.Map(diagnosis.Places(c.Lang, said), func(place string) g.Node { return h.P(h.Class("place mono"), g.Text(place)) }),
 		sourceLine(c, d.Places),
-		g.Map(d.Notes, func(note diag.Message) g.Node { return h.P(quoted(diagnosis.Sentence(c.Lang, note))) }),
-		g.Iff(d.Fix != nil, func() g.Node {
-			line := shellword.Line(Retype(typed, c.Link.Args, d.Fix))
-			return h.P(h.Class("fix row"), c.T(diagnosis.FixLabel), view.Words(line),
-				c.Button(view.Run(line), true, c.T(msgApply)))
-		}))
+		g.Map(said.Notes, func(note diag.Message) g.Node { return h.P(quoted(diagnosis.Sentence(c.Lang, note))) }),
+		g.Iff(mended != nil, func() g.Node { return fix(c, mended.Line(c.Dir)) }))
+}
+
+func fix(c *view.Context, line string) g.Node {
+	return g.Group{
+		h.P(h.Class("fix row"), c.T(diagnosis.FixLabel), view.Words(line), c.Button(view.Run(line), true, c.T(msgApply))),
+		g.If(c.Link.Typed.Indirect(), h.P(h.Class("muted"), c.T(msgMendScript))),
+	}
 }
 
 // quoted sets GNU ld's `name' in the code font. The quotes stay: students search for them.

@@ -69,7 +69,7 @@ var desks = map[string]struct{ arrive, check func(*page) }{
 		p.wantText("The link failed", "undefined reference to `square'")
 	}},
 	"changed example": {example("clobber"), func(p *page) {
-		p.wantListed("crt0.o", "libmini.a", "main.c", "main.o", "minus.o", "prog", "reset.c", "reset.o", "years.c", "years.o")
+		p.wantListed("crt0.o", "libmini.a", "main.c", "main.o", "minus.o", "prog", "reset.c", "reset.o", "today.o", "years.c", "years.o")
 		p.wantFile("years.c", note)
 	}},
 	"lesson": {example("merging"), func(p *page) { p.wantText("Step 2 of", "Padding") }},

@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"glasslink/internal/toolchain/host"
 )
 
 func TestLessonSaysByItsStatusWhetherALessonHolds(t *testing.T) {
@@ -21,5 +23,21 @@ func TestLessonSaysByItsStatusWhetherALessonHolds(t *testing.T) {
 		if status := lessonCommand([]string{dir}); status != want {
 			t.Errorf("%q gives %d, want %d", text, status, want)
 		}
+	}
+}
+
+func TestALessonThatDoesNotMarkItsNeedOfAPackStillHolds(t *testing.T) {
+	const packDir = "../../build/pack"
+	if _, err := host.MakePack(packDir); err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	for name, content := range map[string]string{"example.toml": "version = 1", "lesson.en.md": "```console\n$ ar rcs empty.a\n```"} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if with, without := lessonCommand([]string{"--pack", packDir, dir}), lessonCommand([]string{"--pack=", dir}); with != 0 || without != 1 {
+		t.Errorf("the status is %d with a pack and %d without", with, without)
 	}
 }

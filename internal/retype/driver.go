@@ -118,7 +118,11 @@ func (d Driver) sources(args []string) map[string]string {
 	all, _, _ := d.locate(args)
 	sources := map[string]string{}
 	for _, a := range all {
-		if a.source && isTemporary(a.passed[0]) && a.words[0] != "-" {
+		switch {
+		case !a.source || !isTemporary(a.passed[0]):
+		case a.words[0] == "-":
+			sources[a.passed[0]] = "<stdin>"
+		default:
 			sources[a.passed[0]] = a.words[0]
 		}
 	}

@@ -15,7 +15,8 @@ func (sh *shell) gcc(args []string) int {
 	line := toolchain.ParseGCC(args[1:])
 	args[0] = "gcc"
 	if sh.havePack() {
-		if ldArgs, ok := sh.w.pack.LinkLine(line); ok {
+		// The recorded line lacks the folders that LIBRARY_PATH adds.
+		if ldArgs, ok := sh.w.pack.LinkLine(line); ok && !sh.vars["LIBRARY_PATH"].Exported {
 			return sh.ld(append([]string{"ld"}, ldArgs...))
 		}
 		return sh.external(args)

@@ -136,9 +136,7 @@ func TestTheTextbooksCommands(t *testing.T) {
 		call(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "Enter", Code: "Enter", WindowsVirtualKeyCode: 13, Modifiers: 2})
 		b.act()
 		b.Want("#result", "Linked hello", "edited")
-		if b.Count(".mark") != 0 {
-			b.t.Error("the error is still marked")
-		}
+		b.WantNoElement(".mark")
 		if got := (folder{b.t, filepath.Dir(b.Saved("hello", b.pointer("button", "Download lab/hello")))}).sh("chmod +x hello; ./hello"); got != "edited\n" {
 			b.t.Errorf("the download prints %q", got)
 		}

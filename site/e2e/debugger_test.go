@@ -50,7 +50,7 @@ func TestOneStoreOverwritesY(t *testing.T) {
 			b.Want(".event", b.Say("ended with status 0", "退出状态为 0"))
 			b.move("Run back", "反向运行")
 			b.Want(".event", "0x80000000")
-			b.WantNo(".printed", "x =")
+			b.WantNoElement(".printed")
 			b.move("Continue", "继续")
 			if got := b.Text(".printed pre"); got != "x = 0x0, y = 0x80000000" {
 				t.Errorf("after a replay the output is %q", got)

@@ -111,9 +111,17 @@ func (f *firefox) on(selector, command, text string) {
 func (f *firefox) await(text string) {
 	f.t.Helper()
 	eventually(f.t, "the page shows "+text, func() bool {
-		return f.do("ExecuteScript", map[string]any{"args": []string{text},
-			"script": `return document.documentElement.dataset.state === "ready" && document.body.innerText.includes(arguments[0])`}) == true
+		return f.script(`return document.documentElement.dataset.state === "ready" && document.body.innerText.includes(arguments[0])`, text) == true
 	})
+	if fault := f.script(`return document.documentElement.dataset.fault`); fault != nil {
+		f.t.Fatal(fault)
+	}
+}
+
+// script runs the body of a function in the page.
+func (f *firefox) script(body string, args ...any) any {
+	f.t.Helper()
+	return f.do("ExecuteScript", map[string]any{"script": body, "args": append([]any{}, args...)})
 }
 
 func TestFirefoxLinksRunsAndDownloads(t *testing.T) {
@@ -121,6 +129,7 @@ func TestFirefoxLinksRunsAndDownloads(t *testing.T) {
 	f := startFirefox(t)
 	for name, site := range map[string]string{"hosted": address(serveSite(t, visitor{Pack: true})), "single": "file://" + singleFile(t)} {
 		f.do("Navigate", map[string]any{"url": site})
+		f.script(watchForFaults(`(text => document.documentElement.dataset.fault = text)`))
 		f.await("Linked prog")
 		f.on("#add", "ElementSendKeys", strings.Join(objects, "\n"))
 		f.await("second.o")

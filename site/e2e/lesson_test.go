@@ -45,9 +45,7 @@ func predictAndTry(b *tab) {
 
 	b.Click(".lesson .place .jump", b.Say("Leave the lesson", "退出本课"))
 	b.Click(".ways-in button", b.Say("Empty workspace", "空白工作区"))
-	if b.Count("#files li") != 0 {
-		b.t.Error("the empty workspace has files")
-	}
+	b.WantNoElement("#files li")
 }
 
 // takeEveryLesson goes through the course by its own buttons. From object files to executables it

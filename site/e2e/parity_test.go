@@ -44,6 +44,11 @@ func (c *client) send(request wire.Request) (download wire.File) {
 	for {
 		reply := c.handle(request)
 		maps.Copy(c.panels, reply.Panels)
+		for id, html := range reply.Panels {
+			if faultNotice.MatchString(html) {
+				c.t.Errorf("after %s, #%s has a fault notice:\n%s", request.Action, id, html)
+			}
+		}
 		switch {
 		case len(reply.Download) > 0:
 			return reply.Download[0]
@@ -72,6 +77,19 @@ func (c *client) fetch(address string) wire.File {
 	return wire.File{Name: address, Data: data}
 }
 
+// shippedEngine is the site's engine.wasm.
+func shippedEngine(t *testing.T) []byte {
+	shipped, _ := filepath.Glob(siteDir + "/assets/engine-*.wasm")
+	if len(shipped) != 1 {
+		t.Fatalf("the site ships these engines: %q", shipped)
+	}
+	program, err := os.ReadFile(shipped[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	return program
+}
+
 // compiledOnce spares each test after the first the compiling of the engine.
 var compiledOnce = wazero.NewCompilationCache()
 
@@ -82,17 +100,11 @@ func inWazero(t *testing.T) func(wire.Request) *wire.Reply {
 			t.Fatal(err)
 		}
 	}
-	shipped, _ := filepath.Glob(siteDir + "/assets/engine-*.wasm")
-	if len(shipped) != 1 {
-		t.Fatalf("the site ships these engines: %q", shipped)
-	}
-	program, err := os.ReadFile(shipped[0])
-	check(err)
 	ctx := t.Context()
 	runtime := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithCompilationCache(compiledOnce))
 	t.Cleanup(func() { check(runtime.Close(ctx)) })
 	wasi_snapshot_preview1.MustInstantiate(ctx, runtime)
-	compiled, err := runtime.CompileModule(ctx, program)
+	compiled, err := runtime.CompileModule(ctx, shippedEngine(t))
 	check(err)
 	module, err := runtime.InstantiateModule(ctx, compiled,
 		wazero.NewModuleConfig().WithStartFunctions("_initialize").WithStderr(os.Stderr).WithSysWalltime().WithSysNanotime())
@@ -134,7 +146,6 @@ func TestNativeWazeroAndChromiumAgree(t *testing.T) {
 				t.Fatalf("%s: #%s -Chromium +native\n%s", what, id, cmp.Diff(texts[0], texts[1]))
 			}
 		}
-		b.WantNo("main", "a fault of its own")
 	}
 	sameOutput := func(line string) (name string) {
 		want := native.do(view.Do("download-output"))

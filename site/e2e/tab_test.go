@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -59,7 +58,8 @@ type tab struct {
 }
 
 // open loads the page with empty storage. Any error in its console, which is also where a
-// breach of the Content-Security-Policy shows, fails the test.
+// breach of the Content-Security-Policy shows, fails the test. So does the engine's fault
+// notice, however briefly it is shown.
 func open(t testing.TB, v visitor) *tab {
 	t.Helper()
 	return visit(t, v, address(serveSite(t, v))+v.Fragment)
@@ -114,7 +114,7 @@ func (b *tab) another(options ...chromedp.ContextOption) *tab {
 	accepted := map[lang.Lang]string{lang.English: "en-GB", lang.Chinese: "zh-CN"}[b.Lang]
 	call(b, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "glasslink tests", AcceptLanguage: accepted})
 	call(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
-	call(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: cmp.Or(b.Script, ";")})
+	call(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: watchForFaults("console.error") + b.Script})
 	b.act(chromedp.EmulateViewport(width, height), chromedp.Navigate(b.url))
 	return b
 }
@@ -158,7 +158,7 @@ func (b *tab) watchConsole(closeTab func()) {
 			for _, complaint := range b.Complaints {
 				expected = expected || strings.Contains(m.Text+m.URL, complaint)
 			}
-			if (m.Type == "error" || m.IsException()) && !expected {
+			if (m.Type == "error" || m.IsException()) && !expected || strings.Contains(m.Text, faultShown) {
 				texts = append(texts, m.Text+" "+m.URL)
 			}
 		}

@@ -35,11 +35,22 @@ func (b *tab) Want(selector string, texts ...string) {
 	}
 }
 
-// WantNo checks that Text does not hold a text.
+// WantNo checks that Text does not hold a text. The selector must match something, or the
+// check would pass by looking in the wrong place.
 func (b *tab) WantNo(selector, text string) {
 	b.t.Helper()
-	if got := b.Text(selector); strings.Contains(got, text) {
+	if b.Count(selector) == 0 {
+		b.t.Errorf("there is no %s in which to look for %q. If that is meant, use WantNoElement.", selector, text)
+	} else if got := b.Text(selector); strings.Contains(got, text) {
 		b.t.Errorf("%s should not hold %q. It reads:\n%s", selector, text, got)
+	}
+}
+
+// WantNoElement checks that nothing matches a selector.
+func (b *tab) WantNoElement(selector string) {
+	b.t.Helper()
+	if n := b.Count(selector); n != 0 {
+		b.t.Errorf("there should be no %s, and there are %d. They read:\n%s", selector, n, b.Text(selector))
 	}
 }
 

@@ -1,5 +1,6 @@
 # make run [PORT=8080]   build the site and serve it on loopback
-# make test              linters, type checks and every test
+# make test              linters, type checks and every test, with a sample of each large matrix
+# make test-all          the same, with every matrix whole
 # make dist              the static site in dist/, and the command with the site inside in bin/
 # make release           archives of the command for each system, the site and the pack, in release/
 # make bench             speed and memory beside the peers, as in docs/performance.md
@@ -10,13 +11,12 @@
 
 PORT ?= 8080
 export CGO_ENABLED = 0
-# The site and the releases are built with -trimpath. With it everywhere, each package is compiled once.
-export GOFLAGS += -trimpath
+# The site and the releases have neither paths nor DWARF. With these flags everywhere, each package is compiled once.
+export GOFLAGS += -trimpath -gcflags=all=-dwarf=false
 NPM = node_modules/.package-lock.json
-WASM_ENGINE = GOOS=wasip1 GOARCH=wasm
 WASM_PAGE = GOOS=js GOARCH=wasm
 
-.PHONY: run dist release cloudflare build/site test bench lint system-packages screenshot clean
+.PHONY: run dist release cloudflare build/site test test-all bench lint system-packages screenshot clean
 .NOTPARALLEL:
 
 # It leaves out the one-file playground, which takes a minute to compress.
@@ -49,10 +49,17 @@ endif
 cloudflare: $(NPM)
 	go run ./tools/cloudflare build/cloudflare
 
+# The compiler, the linters and the tests spend less time collecting garbage.
+test lint: export GOGC = 400
+test lint: export GOMEMLIMIT = 2GiB
+
 # -count=1, because go's test cache cannot see the compilers and browser that tests run.
 # The browser's tests start first, since they take longest.
 test: system-packages lint
 	go test -count=1 -vet=off -timeout 30m ./site/e2e ./...
+
+test-all: export GLASSLINK_TEST_ALL = 1
+test-all: test
 
 # One package at a time, so that nothing else runs while one is timed.
 bench: $(NPM)
@@ -60,13 +67,15 @@ bench: $(NPM)
 	go run ./tools/bench
 	go test -p 1 -run '^$$' -bench . -timeout 30m ./internal/machine ./tools/glasslink ./site/e2e
 
+# Files that are named are checked whatever their build tags. The engine's use nothing that only WASI has,
+# and checking them for the host spares compiling and analysing all that they import a second time.
 lint: $(NPM)
 	@unformatted=$$(gofmt -l $$(ls -d */ | grep -v node_modules)); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet ./...
 	go build -o build/staticcheck honnef.co/go/tools/cmd/staticcheck
 	build/staticcheck ./...
-	$(WASM_ENGINE) go vet ./wasm/engine
-	$(WASM_ENGINE) build/staticcheck ./wasm/engine
+	go vet wasm/engine/*.go
+	build/staticcheck wasm/engine/*.go
 	$(WASM_PAGE) go vet ./wasm/page/...
 	$(WASM_PAGE) build/staticcheck ./wasm/page/...
 	npx tsc -p site

@@ -17,8 +17,13 @@ import (
 
 // compareOnMachine runs the programs that both linkers made under dir on the built-in machine.
 // Each must do what it does on the host, and its timeline must show the host loader's bindings.
+// GNU ld's programs, which differ little from ours, are left to make test-all.
 func compareOnMachine(t *testing.T, c Case, dir string) {
-	for _, linker := range []string{"gnu", "ours"} {
+	linkers := []string{"ours"}
+	if testAll || casesAreNamed() {
+		linkers = append(linkers, "gnu")
+	}
+	for _, linker := range linkers {
 		for _, run := range c.Runs {
 			dir := filepath.Join(dir, linker)
 			if _, err := os.Stat(filepath.Join(dir, run.Args[0])); err != nil || c.Threads {

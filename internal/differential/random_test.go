@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-var seeds = flag.Uint64("seeds", 200, "how many random programs to try")
+var seeds = flag.Uint64("seeds", map[bool]uint64{false: 50, true: 200}[testAll], "how many random programs to try")
 
 func TestRandomPrograms(t *testing.T) {
 	var cases []Case

@@ -3,19 +3,26 @@ package differential
 import (
 	"flag"
 	"fmt"
+	"hash/crc32"
 	"log"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 )
 
 var (
 	keep      = flag.String("keep", "", "keep each case's files under this folder")
 	otherLink = flag.String("ld", "", "try the linker at this path, not this checkout's")
+
+	// testAll is set by make test-all. Without it, a test of a large matrix tries a part.
+	testAll = os.Getenv("GLASSLINK_TEST_ALL") == "1"
 
 	gnu, ours Linker
 )
@@ -46,7 +53,43 @@ func TestCases(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if !testAll && !casesAreNamed() {
+		cases = oneModeEach(cases)
+	}
 	compareAll(t, cases)
+}
+
+// casesAreNamed tells whether -run picks among the cases, and so must find any of them.
+func casesAreNamed() bool { return strings.Contains(flag.Lookup("test.run").Value.String(), "/") }
+
+// oneModeEach keeps each file once for each of its architectures. The mode follows from the file's
+// name alone, so a new file changes no other's, and it differs between the architectures.
+func oneModeEach(cases []Case) (kept []Case) {
+	for len(cases) > 0 {
+		file, bits, modes := path.Dir(cases[0].Name), cases[0].Bits, 1
+		for modes < len(cases) && path.Dir(cases[modes].Name) == file && cases[modes].Bits == bits {
+			modes++
+		}
+		turn := int(crc32.ChecksumIEEE([]byte(file))>>1) + bits/32
+		kept, cases = append(kept, cases[turn%modes]), cases[modes:]
+	}
+	return kept
+}
+
+func TestTheSampleHasEachFileArchitectureAndMode(t *testing.T) {
+	cases, err := Cases()
+	if err != nil {
+		t.Fatal(err)
+	}
+	kinds := func(cases []Case) (kinds []string) {
+		for _, c := range cases {
+			kinds = append(kinds, fmt.Sprint(path.Dir(c.Name), " ", c.Bits), path.Base(c.Name))
+		}
+		return set(kinds)
+	}
+	if diff := cmp.Diff(kinds(cases), kinds(oneModeEach(cases))); diff != "" {
+		t.Errorf("-all +sample\n%s", diff)
+	}
 }
 
 // compareAll tries the cases side by side, and then logs the shares of addresses that agreed.

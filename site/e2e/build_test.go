@@ -22,6 +22,7 @@ func (b *tab) Write(name, text string) {
 
 // One tab does all of this, since each new one would have to fetch and decode the compiler again.
 func TestTheTextbooksCommands(t *testing.T) {
+	t.Parallel()
 	var fetched atomic.Int64
 	b := open(t, visitor{Pack: true, Host: func(site http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -87,6 +87,7 @@ func labRequest(t testing.TB) api.Request {
 }
 
 func TestTheWorkerAnswersAsTheServerDoes(t *testing.T) {
+	t.Parallel()
 	worker := inWorkerd(t)
 	for _, c := range []struct {
 		api.Request

@@ -5,12 +5,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
-
-	"glasslink/internal/lang"
 )
-
-// Between them these two see each language, theme and size of screen.
-var debuggingVisitors = map[string]visitor{"en": {}, "zh-dark-phone": {Lang: lang.Chinese, Dark: true, Phone: true}}
 
 func (b *tab) move(english, chinese string) {
 	b.t.Helper()
@@ -18,8 +13,8 @@ func (b *tab) move(english, chinese string) {
 }
 
 func TestOneStoreOverwritesY(t *testing.T) {
-	for name, v := range debuggingVisitors {
-		t.Run(name, func(t *testing.T) {
+	for _, v := range visitors(opposite, visitor{}) {
+		t.Run(v.String(), func(t *testing.T) {
 			b := open(t, v)
 			b.Example("clobber")
 			b.View("debugger")
@@ -40,7 +35,7 @@ func TestOneStoreOverwritesY(t *testing.T) {
 			b.Want(".disassembly", "reset.c:5 x = -0.0;")
 			b.Want(".variables mark", "0x80000000 0x0")
 			b.Accessible("the store")
-			b.Snap("debugger-" + name)
+			b.Snap("debugger-" + v.String())
 
 			b.move("Step back", "后退一步")
 			b.Want(".disassembly .selected", "movsd %xmm0", "<x>")
@@ -71,8 +66,8 @@ func TestOneStoreOverwritesY(t *testing.T) {
 }
 
 func TestPictureOfLoading(t *testing.T) {
-	for name, v := range debuggingVisitors {
-		t.Run(name, func(t *testing.T) {
+	for _, v := range visitors(visitor{}, opposite) {
+		t.Run(v.String(), func(t *testing.T) {
 			v.Pack = true
 			b := open(t, v)
 			b.Example("loading")
@@ -100,7 +95,7 @@ func TestPictureOfLoading(t *testing.T) {
 			b.Click(".fold-head", "libc.so.6")
 			b.Want(".library", "r-x", ".got.plt")
 			b.Accessible("the picture of memory")
-			b.Snap("memory-" + name)
+			b.Snap("memory-" + v.String())
 		})
 	}
 }

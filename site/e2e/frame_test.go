@@ -18,10 +18,13 @@ func (v visitor) String() string {
 }
 
 func TestEveryViewIsAccessible(t *testing.T) {
-	for _, look := range looks {
+	for turn, look := range looks {
 		t.Run(look.String(), func(t *testing.T) {
 			b := open(t, look)
-			for _, id := range b.Views() {
+			for i, id := range b.Views() {
+				if i%len(looks) != turn && !testAll { // the looks take turns
+					continue
+				}
 				b.View(id)
 				b.Accessible(id)
 				b.Snap(id + "-" + look.String())

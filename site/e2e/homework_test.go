@@ -21,7 +21,6 @@ import (
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/homeworktest"
-	"glasslink/internal/lang"
 	"glasslink/internal/objfile"
 	"glasslink/internal/view"
 )
@@ -128,7 +127,7 @@ func TestALabIsSolvedOfflineExportedAndMarked(t *testing.T) {
 }
 
 func TestAnswersAreCheckedHintedAndKept(t *testing.T) {
-	for _, v := range []visitor{{}, {Lang: lang.Chinese, Dark: true, Phone: true}} {
+	for _, v := range visitors(opposite, visitor{}) {
 		b := open(t, v)
 		b.Example("exercise-relocation-call")
 		b.Answer("1.place", "０ｘ４０１２０Ｆ")
@@ -219,14 +218,19 @@ func TestThePageMarksAClassAsTheCommandDoes(t *testing.T) {
 }
 
 // Nothing at all, each exercise's solution and each typical mistake are marked three times over.
-// The marks and the hints must be the same, and the right ones.
+// The marks and the hints must be the same, and the right ones. Package homework marks every exercise natively.
 func TestExercisesAreMarkedAlikeEverywhere(t *testing.T) {
+	t.Parallel()
 	native, wasm, b := newClient(t, engine.New().Handle), newClient(t, inWazero(t)), open(t, visitor{Pack: true})
 	do := func(a view.Action, files ...wire.File) {
 		native.send(wire.Request{Action: a.String(), Files: files})
 		wasm.send(wire.Request{Action: a.String(), Files: files})
 	}
-	for _, id := range exercises.IDs() {
+	ids := []string{"starter", "link-lab-i386", "relocation-call", "symbols-tally"}
+	if testAll {
+		ids = exercises.IDs()
+	}
+	for _, id := range ids {
 		x := homeworktest.Open(t, id)
 		b.Example("exercise-" + id)
 		do(view.Do("example", "value", "exercise-"+id))

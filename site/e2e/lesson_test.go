@@ -14,6 +14,7 @@ import (
 )
 
 func TestTheCourse(t *testing.T) {
+	t.Parallel()
 	for _, v := range []visitor{{Pack: true}, {Pack: true, Lang: lang.Chinese, Dark: true}} {
 		b := open(t, v)
 		if v.Lang == lang.Chinese {
@@ -21,7 +22,9 @@ func TestTheCourse(t *testing.T) {
 			b.act(chromedp.EmulateViewport(390, 844))
 		}
 		b.part("predict and try/"+b.visitor.String(), predictAndTry)
-		b.part("every lesson/"+b.visitor.String(), takeEveryLesson)
+		if v.Lang == lang.English || testAll {
+			b.part("every lesson/"+b.visitor.String(), takeEveryLesson)
+		}
 		if v.Lang == lang.English {
 			b.part("a teacher's copy", addACopiedLesson)
 			b.part("lecture mode", lecture)

@@ -131,7 +131,9 @@ func inWazero(t *testing.T) func(wire.Request) *wire.Reply {
 
 // Each command of each example is linked and run three times over. The verdict, the diagnostics,
 // the program's output and the file must be the same, and so must every view of four unlike links.
+// Only make test-all goes beyond the examples of those four.
 func TestNativeWazeroAndChromiumAgree(t *testing.T) {
+	t.Parallel()
 	native, wasm, b := newClient(t, engine.New().Handle), newClient(t, inWazero(t)), open(t, visitor{Pack: true})
 	agree := func(what string, a view.Action) {
 		native.do(a)
@@ -157,9 +159,13 @@ func TestNativeWazeroAndChromiumAgree(t *testing.T) {
 		return want.Name
 	}
 	for _, example := range examples.All() {
+		unlike := slices.Contains([]string{examples.First, "library-cycle", "relocation-i386", "shared-library"}, example.ID)
+		if !unlike && !testAll {
+			continue
+		}
 		b.Example(example.ID)
 		agree(example.ID, view.Do("example", "value", example.ID))
-		if slices.Contains([]string{examples.First, "library-cycle", "relocation-i386", "shared-library"}, example.ID) {
+		if unlike {
 			for _, id := range slices.Backward(b.Views()) {
 				b.View(id)
 				agree(example.ID+": "+id, view.Open(id))

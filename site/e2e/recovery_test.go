@@ -91,6 +91,7 @@ const gauge = `{
 }`
 
 func TestFiveHundredLinksLeaveMemoryFlat(t *testing.T) {
+	t.Parallel()
 	b := open(t, visitor{Script: gauge, Host: beforeTheWorker(gauge)})
 	linked := 0
 	// Each link puts the code somewhere else, so each is a new output to draw and to store.

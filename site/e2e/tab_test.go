@@ -44,6 +44,17 @@ type visitor struct {
 	Complaints  []string                             // texts of the console errors that the test expects
 }
 
+// opposite has the other language, theme and size of screen.
+var opposite = visitor{Lang: lang.Chinese, Dark: true, Phone: true}
+
+// visitors gives the usual visitor of a long test, and under make test-all the others too.
+func visitors(usual visitor, others ...visitor) []visitor {
+	if !testAll {
+		others = nil
+	}
+	return append([]visitor{usual}, others...)
+}
+
 // tab is the page, open. Its methods fail the test, and those that act wait for the page to settle.
 type tab struct {
 	visitor

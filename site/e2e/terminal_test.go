@@ -8,7 +8,6 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"glasslink/internal/lang"
 	"glasslink/internal/toolchain/host"
 )
 
@@ -62,7 +61,7 @@ func TestTheTerminal(t *testing.T) {
 }
 
 func TestCompareWithGNULd(t *testing.T) {
-	for _, v := range []visitor{{}, {Lang: lang.Chinese, Dark: true, Phone: true}} {
+	for _, v := range visitors(visitor{}, opposite) {
 		t.Run(v.String(), func(t *testing.T) {
 			v.Pack = true
 			b := open(t, v)
@@ -89,6 +88,7 @@ func TestCompareWithGNULd(t *testing.T) {
 // gcc's ld is glasslink. A compiler that fails to download is tried again, and is then not needed for
 // the same source, even after a reload.
 func TestTheCompilerIsFetchedCheckedAndSpared(t *testing.T) {
+	t.Parallel()
 	dir, err := packDir()
 	if err != nil {
 		t.Fatal(err)

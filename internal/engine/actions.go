@@ -93,9 +93,9 @@ func (e *Engine) act(a view.Action, files []wire.File) {
 	case "undo":
 		e.takeBack()
 
-	case exercise.PracticeVerb:
+	case exercise.PracticeVerb.Name():
 		e.practise(a.Value())
-	case exercise.RemoveVerb:
+	case exercise.RemoveVerb.Name():
 		e.removeExercise()
 
 	case "download-picture":
@@ -109,30 +109,40 @@ func (e *Engine) act(a view.Action, files []wire.File) {
 }
 
 func (e *Engine) actInView(a view.Action) {
-	if a.Args.Has("view") && a.Verb != "set" {
+	if a.Args.Has("view") {
 		e.settings.View = a.Args.Get("view")
 	}
-	c := e.context()
-	switch a.Verb {
-	case "select":
-		e.showPane(frame.ViewsPane)
-		c.Selection = a.Selection()
-	case "open":
-	case "store":
-		c.State[a.Args.Get("key")] = a.Value()
-	case "set":
-		for key := range a.Args {
-			if c.State[key] = a.Args.Get(key); c.State[key] == "" {
-				delete(c.State, key)
+	open := e.openView()
+	e.actAs(open, func(c *view.Acting) {
+		switch a.Verb {
+		case "select":
+			e.showPane(frame.ViewsPane)
+			c.Selection = view.SelectVerb.Read(a).Selection
+		case "store":
+			c.State, c.Lasting = view.StoreVerb.Read(a).Apply(c.State, c.Lasting)
+		case "set":
+			c.State, c.Lasting = view.SetVerb.Read(a).Apply(c.State, c.Lasting)
+		}
+		for _, handler := range open.Handlers {
+			if handler.Verb == a.Verb {
+				handler.Do(c, a)
 			}
 		}
-	default:
-		if act := e.openView().Act; act != nil {
-			if task := act(c, a); task != nil {
-				e.stop()
-				e.task = task
-			}
+	})
+}
+
+// actAs lets a view act, and takes over what it changes.
+func (e *Engine) actAs(v view.View, do func(*view.Acting)) {
+	d, a := e.desk, &view.Acting{Context: e.context(), Desk: viewsDesk{e}, Idle: e.task == nil}
+	a.State = d.states[v.ID]
+	do(a)
+	d.states[v.ID], d.lasting, d.selection = a.State, a.Lasting, a.Selection
+}
+
+func (e *Engine) prepare() {
+	if open := e.openView(); open.Prepare != nil {
+		if fault := attempt(func() { e.actAs(open, open.Prepare) }); fault != "" {
+			e.notify(msgFault, fault)
 		}
 	}
-	e.desk.selection = c.Selection
 }

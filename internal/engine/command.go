@@ -20,10 +20,10 @@ import (
 
 const maxOutput = 256 << 10 // the page shows the end of a longer output
 
-// command is a command line that is running, as a view.Task.
+// command is a command line that is running.
 type command struct {
 	engine *Engine
-	job    *workspace.Job
+	*workspace.Job
 	output []byte
 	// told is the latest link's diagnostics as text. The page draws them better than that.
 	told string
@@ -38,7 +38,7 @@ func (e *Engine) run(line string) {
 	e.history.add(line)
 	e.showPane(frame.ViewsPane)
 	c := &command{engine: e}
-	c.job = e.workspace.Start(line, workspace.Terminal{Stdout: c, Stderr: c, Interactive: [3]bool{true, true, true}, OnCommand: e.noteCommand, OnLink: c.linked})
+	c.Job = e.workspace.Start(line, workspace.Terminal{Stdout: c, Stderr: c, Interactive: [3]bool{true, true, true}, OnCommand: e.noteCommand, OnLink: c.linked, OnCompile: e.desk.origins.Note})
 	e.task = c
 }
 
@@ -51,20 +51,14 @@ func (c *command) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-func (c *command) Step() view.Progress {
-	state := c.job.Step()
+func (c *command) Step() task.State {
+	state := c.Job.Step()
 	c.report(state)
-	switch state {
-	case task.Running:
-		return view.Running
-	case task.Done:
-		return view.Done
-	}
-	return view.Waiting
+	return state
 }
 
 func (c *command) Stop() {
-	c.job.Stop()
+	c.Job.Stop()
 	c.report(task.Done)
 	c.engine.desk.command.Stopped = true
 }
@@ -76,11 +70,12 @@ func (c *command) report(state task.State) {
 	shown.Running, shown.Reading, shown.Fetching = state != task.Done, state == task.NeedsInput, ""
 	c.engine.desk.lackedPack = c.job.LackedPack()
 	shown.Activity = c.job.Activity()
+	shown.Activity = c.Job.Activity()
 	switch state {
 	case task.NeedsFile:
-		shown.Fetching = c.job.Wanted().For
+		shown.Fetching = c.Job.Wanted().For
 	case task.Done:
-		shown.Ended, shown.Status = true, c.job.Status()
+		shown.Ended, shown.Status = true, c.Job.Status()
 		maps.Copy(c.engine.desk.states, c.engine.desk.promised)
 		c.engine.desk.promised = nil
 	}
@@ -89,11 +84,11 @@ func (c *command) report(state task.State) {
 // answer gives a running command a line of input, or the end of input.
 func (c *command) answer(a view.Action) {
 	if a.Verb == "end-input" {
-		c.job.EndInput()
+		c.Job.EndInput()
 		return
 	}
 	fmt.Fprintln(c, a.Value()) // a terminal echoes
-	c.job.Type([]byte(a.Value() + "\n"))
+	c.Job.Type([]byte(a.Value() + "\n"))
 }
 
 // ld is the workspace's linker. Its record fills the views.
@@ -109,7 +104,7 @@ func (e *Engine) ld(l workspace.Linking) *linker.Result {
 
 func (c *command) linked(link *workspace.Link) {
 	c.told = diagnosis.AsTyped(c.engine.lang, link.Typed, link.Args, link.Result.Diagnostics)
-	c.engine.adopt(link.Args, link.Result, link.Before)
+	c.engine.adopt(link)
 	c.engine.desk.link.Typed = link.Typed
 }
 
@@ -130,12 +125,14 @@ func (e *Engine) explain(l workspace.Linking, result *linker.Result) {
 }
 
 // adopt makes a link the one that the views show.
-func (e *Engine) adopt(args []string, result *linker.Result, before *workspace.Workspace) {
-	d := e.desk
+func (e *Engine) adopt(link *workspace.Link) {
+	d, args, result := e.desk, link.Args, link.Result
 	d.link = &view.Link{
 		Args: args, Output: view.File{Name: result.Path, Data: result.Output},
-		Record: result.Record, Diagnostics: result.Diagnostics, Before: before,
+		Record: result.Record, Diagnostics: result.Diagnostics, Before: link.Before,
+		Dir: link.Dir, Sources: view.SourcesOf(result.Record, d.origins),
 	}
+	d.origins.Note(result.Output, d.link.Sources)
 	d.command.Linked, d.linkedBy, d.digest = true, d.typed, digest(args, result)
 	clear(d.states)
 }
@@ -150,23 +147,20 @@ func (e *Engine) relink(last lastCommand) {
 	if last.Digest == "" {
 		return
 	}
-	var result *linker.Result
-	var before *workspace.Workspace
-	task := view.Aside{
-		Job: e.workspace.RemakeLink(workspace.Link{Args: last.Args, Dir: workspace.DefaultHome}, func(link *workspace.Link) {
-			result, before = link.Result, link.Before
-		}),
-		Ended: func(stopped bool) {
-			if stopped || result == nil || digest(last.Args, result) != last.Digest {
-				return
-			}
-			e.adopt(last.Args, result, before)
-			if e.desk.command.Linked = last.Linked; !last.Linked {
-				e.desk.linkedBy = last.LinkedBy
-			}
-		},
+	var made *workspace.Link
+	job := e.workspace.RemakeLink(workspace.Link{Args: last.Args, Dir: workspace.DefaultHome}, func(link *workspace.Link) { made = link })
+	relinking := task.New(func(t *task.Task) {
+		if !t.Await(job.Task) || made == nil || digest(last.Args, made.Result) != last.Digest {
+			return
+		}
+		e.adopt(made)
+		if e.desk.command.Linked = last.Linked; !last.Linked {
+			e.desk.linkedBy = last.LinkedBy
+		}
+	})
+	for relinking.Step() == task.Running {
 	}
-	if task.Step() != view.Done { // it waits for a file of the pack
-		e.task = task
+	if !relinking.Done() { // it waits for a file of the pack
+		e.task = relinking
 	}
 }

@@ -7,7 +7,10 @@ import (
 
 	"glasslink/examples"
 	"glasslink/internal/lesson"
+	"glasslink/internal/objfile"
+	"glasslink/internal/origin"
 	"glasslink/internal/recipe"
+	"glasslink/internal/task"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
 )
@@ -22,7 +25,9 @@ type desk struct {
 	selection view.Selection
 	states    map[string]view.State // by view
 
-	kept map[string]any // what views keep for longer than a link
+	lasting view.State
+	memory  view.Memory
+	origins origin.Ledger
 
 	recipe     recipe.Recipe
 	trace      *view.Trace
@@ -48,8 +53,9 @@ func (e *Engine) openDesk(id string, mayLink bool) {
 	if e.desk != nil {
 		e.keep()
 	}
-	e.desk, e.undo = &desk{states: map[string]view.State{}, kept: map[string]any{}}, nil
+	e.desk, e.undo = &desk{states: map[string]view.State{}}, nil
 	e.desk.example, _ = e.findExample(id)
+	e.desk.origins = objfile.GivenOrigins(e.desk.example.Files)
 	arriving := e.settings.Example != e.desk.example.ID
 	e.settings.Example = e.desk.example.ID
 	e.workspace.Clear()
@@ -71,7 +77,7 @@ func (e *Engine) openDesk(id string, mayLink bool) {
 	case len(e.desk.example.Commands) > 0:
 		e.run(e.desk.example.Commands[0].Line)
 	}
-	e.openExercise(arriving, mayLink)
+	e.openExercise(arriving)
 	e.reply.Command = new(e.desk.command.Line)
 }
 
@@ -103,9 +109,12 @@ func (e *Engine) changed() bool {
 // viewsDesk is the open desk as views may use it.
 type viewsDesk struct{ e *Engine }
 
-func (d viewsDesk) Given(name string) []byte { return d.e.desk.example.Files[name] }
-func (d viewsDesk) Save(f view.File)         { d.e.download(f) }
-func (d viewsDesk) Kept() map[string]any     { return d.e.desk.kept }
+func (d viewsDesk) Save(f view.File) { d.e.download(f) }
+
+func (d viewsDesk) Start(t *task.Task) {
+	d.e.stop()
+	d.e.task, d.e.reply.Working = t, true
+}
 
 func (d viewsDesk) Write(name string, data []byte) {
 	if d.e.write(name, data) {

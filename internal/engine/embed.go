@@ -69,5 +69,6 @@ func (e *Engine) begin(line string) {
 // refuses tells whether an action would change what a read-only embedding shows. The lines
 // that the page itself offers, such as a fix, still run.
 func (e *Engine) refuses(a view.Action) bool {
-	return e.embedding.IsReadOnly() && slices.Contains([]string{"add", "create", "edit", "convert", "rename", "remove"}, a.Verb)
+	effect, _ := view.EffectOf(a.Verb)
+	return e.embedding.IsReadOnly() && (effect == view.Edits || slices.Contains([]string{"add", "rename", "remove"}, a.Verb))
 }

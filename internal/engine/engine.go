@@ -16,6 +16,7 @@ import (
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/homework"
 	"glasslink/internal/lang"
+	"glasslink/internal/task"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
 	"glasslink/internal/workspace"
@@ -47,7 +48,7 @@ type Engine struct {
 	copied    struct{ box, link string } // what the Share panel last put on the clipboard
 
 	// task is the long work under way: a command line, or something that a view began.
-	task view.Task
+	task work
 
 	reply   *wire.Reply       // being made
 	drawn   map[string]string // the panels that the front end has
@@ -76,6 +77,7 @@ func (e *Engine) Handle(request wire.Request) *wire.Reply {
 		e.notify(msgFault, fault)
 	}
 	if action.Verb != "step" || !e.reply.Working || time.Since(e.drawnAt) >= redrawEvery {
+		e.prepare()
 		e.draw()
 		e.keep()
 	}
@@ -95,16 +97,19 @@ func attempt(work func()) (fault string) {
 }
 
 func (e *Engine) step() {
+	e.prepareExercise()
 	if e.task == nil {
 		return
 	}
 	switch e.task.Step() {
-	case view.Running:
+	case task.Running:
 		e.reply.Working = true
-	case view.Waiting:
+	case task.NeedsFile:
+		e.reply.Working = false
 		e.askForFile()
-	case view.Done:
-		e.task = nil
+	case task.Done:
+		e.task, e.reply.Working = nil, false
+		e.prepareExercise()
 	}
 }
 
@@ -130,13 +135,10 @@ func (e *Engine) keepingNotices(work func()) {
 // context is what the open view sees.
 func (e *Engine) context() *view.Context {
 	d, id := e.desk, e.openView().ID
-	if d.states[id] == nil {
-		d.states[id] = view.State{}
-	}
 	return &view.Context{
 		Lang: e.lang, Dir: e.workspace.Place().Dir, Files: e.files(), Link: d.link, Run: e.workspace.LastRun, Printed: d.command.Output, PrintedIn: d.commandDir,
 		Selection: d.selection, State: d.states[id], ReadOnly: e.embedding.IsReadOnly(), Only: e.embedding.Chosen(),
-		Desk:  viewsDesk{e},
+		Lasting: d.lasting, Memory: &d.memory, DeskID: d.example.ID, Given: d.example.Files, Origins: d.origins, Dir: e.workspace.Place().Dir,
 		Trace: d.trace, StagesLine: e.stagesLine,
 	}
 }

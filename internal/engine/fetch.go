@@ -11,26 +11,18 @@ import (
 
 const packFolder = "pack/" // of the site
 
-// A packReader is work that may need files of the pack: a workspace.Job, or grading.
-type packReader interface {
+// work is a task, or a job with more to do at each step.
+type work interface {
+	Step() task.State
+	Stop()
 	State() task.State
 	Wanted() task.Wanted
 	Deliver(data []byte, failure error)
 }
 
-// fetcher gives the job under way, if it waits for a file of the pack.
-func (e *Engine) fetcher() (job packReader, waits bool) {
-	switch task := e.task.(type) {
-	case *command:
-		job = task.job
-	case *tracer:
-		job = task.Job
-	case packReader:
-		job = task
-	case view.Aside:
-		job = task.Job
-	}
-	return job, job != nil && job.State() == task.NeedsFile
+// fetcher gives the work under way, if it waits for a file of the pack.
+func (e *Engine) fetcher() (job work, waits bool) {
+	return e.task, e.task != nil && e.task.State() == task.NeedsFile
 }
 
 // askForFile has the front end fetch what the job waits for.

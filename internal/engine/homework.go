@@ -147,28 +147,28 @@ func (e *Engine) removeExercise() {
 }
 
 // openExercise begins the work on the open desk's exercise, if it has one.
-func (e *Engine) openExercise(arriving, mayLink bool) {
+func (e *Engine) openExercise(arriving bool) {
 	id := e.desk.example.ID
 	x := e.exercises[id]
 	if x == nil {
 		return
 	}
-	session := exercise.NewSession(x)
-	if session.Added = strings.HasPrefix(id, frame.AddedExercise); strings.HasPrefix(id, frame.Practice) {
-		session.Seed = strconv.FormatUint(e.seedOf(id), 10)
+	seed := ""
+	if strings.HasPrefix(id, frame.Practice) {
+		seed = strconv.FormatUint(e.seedOf(id), 10)
 	}
-	if e.desk.kept[exercise.View.ID] = session; arriving {
+	exercise.Install(&e.desk.memory, x, seed, strings.HasPrefix(id, frame.AddedExercise))
+	if arriving {
 		e.settings.View = exercise.View.ID
-	}
-	if mayLink {
-		e.stop()
-		e.task = session.Open(e.context())
 	}
 }
 
-func (e *Engine) session() *exercise.Session {
-	session, _ := e.desk.kept[exercise.View.ID].(*exercise.Session)
-	return session
+func (e *Engine) session() *exercise.Session { return exercise.SessionOf(&e.desk.memory) }
+
+func (e *Engine) prepareExercise() {
+	if e.session() != nil {
+		e.actAs(exercise.View, exercise.View.Prepare)
+	}
 }
 
 // withExercise puts the exercise's tab first, or leaves it out if the desk has none.

@@ -77,7 +77,7 @@ func quoteFolder(folder string) string {
 func (e *Engine) snapshot() share.Snapshot {
 	d, at := e.desk, e.desk.selection
 	s := share.Snapshot{
-		Files: map[string][]byte{}, Build: d.example.Build, Command: d.replay(), View: e.openView().ID, State: d.states[e.openView().ID],
+		Files: map[string][]byte{}, Build: d.example.Build, Command: d.replay(), View: e.openView().ID, State: d.states[e.openView().ID].Values(),
 		Selection: share.Selection{Kind: string(at.Kind), File: at.File, Section: at.Section, Index: at.Index},
 	}
 	s.Lesson, s.Step = d.example.ID, d.step
@@ -175,7 +175,7 @@ func (e *Engine) openSnapshot(s share.Snapshot) (opened bool) {
 	}
 	at := s.Selection
 	e.desk.selection = view.Selection{Kind: selection.Kind(at.Kind), File: at.File, Section: max(at.Section, 0), Index: max(at.Index, 0)}
-	e.desk.promised = map[string]view.State{s.View: s.State}
+	e.desk.promised = map[string]view.State{s.View: view.StateOf(s.State)}
 	e.begin(s.Command)
 	return true
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"glasslink/internal/recipe"
+	"glasslink/internal/task"
 	"glasslink/internal/view"
 	"glasslink/internal/workspace"
 	"glasslink/linker"
@@ -9,7 +10,7 @@ import (
 
 // tracer is the task that fills a view.Trace.
 type tracer struct {
-	view.Aside
+	*workspace.Job
 	trace   *view.Trace
 	command recipe.Command // the one that the shell is running
 }
@@ -33,9 +34,9 @@ func (e *Engine) startTrace() {
 			t.command = c
 			follow(c.Args)
 		}})
-	t.Ended = func(stopped bool) {
-		if stopped {
-			desk.trace = nil
+	building := task.New(func(outer *task.Task) {
+		if !outer.Await(t.Task) {
+			return
 		}
 		trace.Job, trace.Failed = nil, t.Job.Status() != 0
 		for _, chain := range trace.Chains {
@@ -43,8 +44,8 @@ func (e *Engine) startTrace() {
 				chain[i].Data, _ = scratch.Open(chain[i].Path) // a stage that failed may have left no file
 			}
 		}
-	}
-	trace.Job, desk.trace, e.task = t.Job, trace, t
+	})
+	trace.Job, desk.trace, e.task = t.Job, trace, building
 }
 
 func (t *tracer) linked(args []string, result *linker.Result) {

@@ -35,19 +35,23 @@ const largestDebugSection = 64 << 20
 
 // LineAt is the source line that the instruction at an offset of a section was compiled from.
 func (f *File) LineAt(section int, offset uint64) (Line, bool) {
-	if f.lines == nil {
-		f.lines = &lineTable{bases: f.sectionBases()}
-		f.lines.read(f)
-	}
 	if section <= 0 || section >= len(f.Sections) {
 		return Line{}, false
 	}
-	rows, address := f.lines.rows, f.lines.bases[section]+offset
+	rows, address := f.lineTable().rows, f.lineTable().bases[section]+offset
 	after := sort.Search(len(rows), func(i int) bool { return rows[i].address > address })
 	if after == 0 {
 		return Line{}, false
 	}
 	return rows[after-1].line, rows[after-1].line.Number > 0
+}
+
+func (f *File) lineTable() *lineTable {
+	if f.lines == nil {
+		f.lines = &lineTable{bases: f.sectionBases()}
+		f.lines.read(f)
+	}
+	return f.lines
 }
 
 func (f *File) sectionBases() []uint64 {

@@ -33,8 +33,7 @@ func (a Action) Int(key string) int {
 // Value is what the user typed or chose, for an action sent by OnInput or OnEnter.
 func (a Action) Value() string { return a.Args.Get("value") }
 
-// Do is an action for the open view's Act, with its arguments as pairs of key and value.
-// The verb must be none of the engine's own, which internal/engine/actions.go lists.
+// Do is an action with its arguments as pairs of key and value. Views use a Verb.
 func Do(verb string, pairs ...string) Action {
 	args := url.Values{}
 	for i := 0; i+1 < len(pairs); i += 2 {
@@ -42,31 +41,6 @@ func Do(verb string, pairs ...string) Action {
 	}
 	return Action{verb, args}
 }
-
-// Select changes the shared selection and stays in the open view.
-func Select(s Selection) Action { return Action{"select", selectionArgs(s)} }
-
-// Show changes the shared selection and opens the view with the given ID.
-func Show(id string, s Selection) Action {
-	a := Select(s)
-	a.Args.Set("view", id)
-	return a
-}
-
-// Open opens the view with the given ID.
-func Open(id string) Action { return Do("open", "view", id) }
-
-// Set stores pairs of key and value in the open view's State. An empty value removes the key.
-func Set(pairs ...string) Action { return Do("set", pairs...) }
-
-// Store, sent by OnInput or OnEnter, puts the control's value in the open view's State.
-func Store(key string) Action { return Do("store", "key", key) }
-
-// Run puts a line in the Command box and runs it.
-func Run(line string) Action { return Do("run", "value", line, "show", "") }
-
-// Download saves one of the student's files.
-func Download(name string) Action { return Do("download", "file", name) }
 
 // OnClick sends a on a click. Put it on a <button>, so that the keyboard reaches it. Any
 // other element with a tabindex also answers to Enter and Space.

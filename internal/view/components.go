@@ -27,10 +27,16 @@ func Name(name string) g.Node { return h.Code(g.Text(display.Printable(name))) }
 // Empty is what a view says when it has nothing to draw.
 func Empty(children ...g.Node) g.Node { return h.P(h.Class("empty"), g.Group(children)) }
 
+// offers tells whether an action would work here.
+func (c *Context) offers(a Action) bool {
+	effect, _ := EffectOf(a.Verb)
+	return !c.Static && c.Shows(OpenVerb.Read(a).View) && (effect != Edits || !c.ReadOnly)
+}
+
 // Button is an ordinary button. It stays focusable when it is not enabled, so that the
 // keyboard keeps its place at the end of a list.
 func (c *Context) Button(a Action, enabled bool, children ...g.Node) g.Node {
-	if c.Static || !c.Shows(a.Args.Get("view")) {
+	if !c.offers(a) {
 		return nil
 	}
 	return h.Button(h.Type("button"), h.Class("button"),
@@ -39,12 +45,12 @@ func (c *Context) Button(a Action, enabled bool, children ...g.Node) g.Node {
 
 // SavePicture is a button that saves the view's Picture.
 func (c *Context) SavePicture() g.Node {
-	return c.Button(Do("download-picture"), true, c.T(msgSaveSVG))
+	return c.Button(PictureVerb.Plain(), true, c.T(msgSaveSVG))
 }
 
 // Jump is a piece of running text that sends an action.
 func (c *Context) Jump(a Action, children ...g.Node) g.Node {
-	if c.Static || !c.Shows(a.Args.Get("view")) {
+	if !c.offers(a) {
 		return h.Span(children...)
 	}
 	return h.Button(h.Type("button"), h.Class("jump"), OnClick(a), g.Group(children))
@@ -83,13 +89,14 @@ func (c *Context) window(key string, total, size, focus int, place func(from, to
 	// A page that the reader turned to holds while the list and its focus stay the same.
 	stamp := strconv.Itoa(total) + "/" + strconv.Itoa(focus)
 	page, last := max(focus, 0)/size, (total-1)/size
-	if c.State[key+".for"] == stamp {
-		page = c.State.Int(key, page)
+	turned, turnedFor := NewKey[int](key), NewKey[string](key+".for")
+	if turnedFor.Get(c) == stamp {
+		page = turned.Or(c, page)
 	}
 	page = min(max(page, 0), last)
 	from, to = page*size, min((page+1)*size, total)
 	turn := func(label lang.Message, target int, enabled bool) g.Node {
-		return c.Button(Set(key, strconv.Itoa(target), key+".for", stamp), enabled, c.T(label))
+		return c.Button(Set(turned.To(target), turnedFor.To(stamp)), enabled, c.T(label))
 	}
 	return from, to, h.Div(h.Class("pager"),
 		turn(msgFirst, 0, page > 0), turn(msgPrevious, page-1, page > 0),
@@ -100,7 +107,8 @@ func (c *Context) window(key string, total, size, focus int, place func(from, to
 // Filter is a search box, and the test that it stands for: whether any of some texts holds
 // what was typed, in either case. Key names the box in State.
 func (c *Context) Filter(key string, label lang.Message) (box g.Node, matches func(texts ...string) bool) {
-	wanted := strings.ToLower(strings.TrimSpace(c.State[key]))
+	typed := NewKey[string](key)
+	wanted := strings.ToLower(strings.TrimSpace(typed.Get(c)))
 	matches = func(texts ...string) bool {
 		for _, text := range texts {
 			if wanted == "" || strings.Contains(strings.ToLower(text), wanted) {
@@ -112,22 +120,32 @@ func (c *Context) Filter(key string, label lang.Message) (box g.Node, matches fu
 	if c.Static {
 		return nil, matches
 	}
-	return h.Input(h.Type("search"), h.Class("filter"), h.ID("filter-"+key), h.Value(c.State[key]), g.Attr("spellcheck", "false"),
-		h.Placeholder(c.S(label)), h.Aria("label", c.S(label)), OnInput(Store(key))), matches
+	return h.Input(h.Type("search"), h.Class("filter"), h.ID("filter-"+key), h.Value(typed.Get(c)), g.Attr("spellcheck", "false"),
+		h.Placeholder(c.S(label)), h.Aria("label", c.S(label)), OnInput(typed.Store())), matches
 }
+
+// Filtering tells whether anything has been typed in the Filter with a key.
+func (c *Context) Filtering(key string) bool { return NewKey[string](key).Get(c) != "" }
 
 // Fold is a heading that opens and closes. Its body is made only while it is open.
 // Key names the fold in State; open is how it starts.
 func (c *Context) Fold(key string, open bool, summary g.Node, body func() g.Node) g.Node {
+	return c.fold(NewKey[bool](key), open, summary, body)
+}
+
+// LastingFold is a Fold that stays as it is in every view and after a link. Key names it in Lasting.
+func (c *Context) LastingFold(key string, open bool, summary g.Node, body func() g.Node) g.Node {
+	return c.fold(LastingKey[bool](key), open, summary, body)
+}
+
+func (c *Context) fold(key Key[bool], open bool, summary g.Node, body func() g.Node) g.Node {
 	if c.Static {
 		return h.Details(h.Class("fold"), g.If(open, g.Attr("open")), h.Summary(summary), body())
 	}
-	if chosen, err := strconv.ParseBool(c.State[key]); err == nil {
-		open = chosen
-	}
+	open = key.Or(c, open)
 	return h.Div(h.Class("fold"),
 		h.Button(h.Type("button"), h.Class("fold-head"), h.Aria("expanded", strconv.FormatBool(open)),
-			OnClick(Set(key, strconv.FormatBool(!open))), summary),
+			OnClick(Set(key.To(!open))), summary),
 		g.Iff(open, body))
 }
 
@@ -141,14 +159,15 @@ type Choice struct {
 // otherwise. Key names the switch in State.
 func (c *Context) Switch(key, otherwise string, choices ...Choice) (buttons g.Node, value string) {
 	value = otherwise
+	chosen := NewKey[string](key)
 	for _, choice := range choices {
-		if choice.Value == c.State[key] {
+		if choice.Value == chosen.Get(c) {
 			value = choice.Value
 		}
 	}
 	return g.If(!c.Static, h.Div(h.Class("switch"), g.Map(choices, func(choice Choice) g.Node {
 		return h.Button(h.Type("button"), h.Aria("pressed", strconv.FormatBool(choice.Value == value)),
-			OnClick(Set(key, choice.Value)), choice.Label)
+			OnClick(Set(chosen.To(choice.Value))), choice.Label)
 	}))), value
 }
 

@@ -9,12 +9,13 @@ package view
 
 import (
 	"slices"
-	"strconv"
 
 	g "maragu.dev/gomponents"
 
 	"glasslink/internal/lang"
+	"glasslink/internal/origin"
 	"glasslink/internal/retype"
+	"glasslink/internal/selection"
 	"glasslink/internal/userfile"
 	"glasslink/internal/workspace"
 	"glasslink/linker/diag"
@@ -28,37 +29,26 @@ type View struct {
 	Title lang.Message
 	// Render draws what is visible now. Long lists go through Window.
 	Render func(*Context) g.Node
-	// Act, which may be nil, answers the view's own actions (see Do). It does short work
-	// at once and returns nil, and returns long work as a Task.
-	Act func(*Context, Action) Task
+	// Handlers answer the view's own verbs. They do short work at once, and give long work to Desk.Start.
+	Handlers []Handler[*Acting]
+	// Prepare, which may be nil, is called before each drawing of the open view. It makes the changes
+	// that Render may not. It may start a task only if Idle.
+	Prepare func(*Acting)
 	// Picture, which may be nil, draws an <svg class="picture"> for SavePicture to offer as a file.
 	Picture func(*Context) g.Node
 }
-
-// A Task is long work, done in slices. Between slices the engine answers other requests.
-type Task interface {
-	// Step works for some tens of milliseconds at most.
-	Step() Progress
-	// Stop abandons the work. Step is not called again.
-	Stop()
-}
-
-// Progress is where a Task stands after a slice.
-type Progress uint8
-
-const (
-	Running Progress = iota // step again as soon as possible
-	Waiting                 // step again after the next request, which may bring input
-	Done
-)
 
 // Context is all that a view may draw from.
 type Context struct {
 	Lang lang.Lang
 	// Files are the student's files, by name.
 	Files []File
-	// Dir is the shell's working folder, absolute.
-	Dir string
+	// Given are the files that the example or exercise came with.
+	Given map[string][]byte
+	// Origins says which sources made which objects and programs.
+	Origins origin.Ledger
+	// DeskID names the open desk, and Dir is its shell's folder, as an absolute path.
+	DeskID, Dir string
 	// Link is the latest link, failed or not. It is nil before the first.
 	Link *Link
 	// Run is the latest run of one of the student's programs. It is nil before the first.
@@ -68,10 +58,14 @@ type Context struct {
 	// Trace is the latest build that kept its stages, or nil. StagesLine gives the line of the next, or "".
 	Trace      *Trace
 	StagesLine func() string
-	// Selection is shared by all views. Act may change it.
+	// Selection is shared by all views.
 	Selection Selection
 	// State is this view's own: paging, filters, folds. A new link empties it.
 	State State
+	// Lasting is the desk's, and all views share it. It outlives a link, and is stored and shared.
+	Lasting State
+	// Memory is for handlers and Prepare to change. It is nil where Static is set.
+	Memory *Memory
 	// Static is set when the HTML goes into a file, where no action works. Window and Fold
 	// then draw everything, and controls draw as plain text or not at all.
 	Static bool
@@ -80,11 +74,11 @@ type Context struct {
 	// Only, unless it is nil, holds the IDs of the views that can be opened.
 	Only []string
 
-	// Desk is nil where Static is set.
-	Desk Desk
-
 	colours map[string]int
 }
+
+// Selection is the place that all views point at.
+type Selection = selection.Selection
 
 // File is one of the student's files, or an input of a link.
 type File = userfile.File
@@ -100,6 +94,12 @@ type Link struct {
 	// Record is nil if the arguments could not be read.
 	Record      *record.Record
 	Diagnostics []diag.Diagnostic
+	// Dir is the folder where the linker ran, as an absolute path.
+	Dir string
+	// Stale says that an input or the output has changed since.
+	Stale bool
+	// Sources are those of all its inputs.
+	Sources origin.Sources
 
 	// Before is a copy of the workspace as the linker found it.
 	Before *workspace.Workspace
@@ -119,14 +119,22 @@ func (c *Context) T(m lang.Message, args ...any) g.Node { return g.Text(c.S(m, a
 // S is T as a string, for attributes.
 func (c *Context) S(m lang.Message, args ...any) string { return lang.Say(c.Lang, m, args...) }
 
-// State is a view's memory between two drawings. The Set action writes to it.
-type State map[string]string
-
-// Int reads a number, or gives otherwise if there is none under key.
-func (s State) Int(key string, otherwise int) int {
-	n, err := strconv.Atoi(s[key])
-	if err != nil {
-		return otherwise
+// SourcesOf merges the sources of the inputs that a link took in. The record may be nil.
+func SourcesOf(r *record.Record, ledger origin.Ledger) origin.Sources {
+	all := origin.Sources{}
+	if r == nil {
+		return all
 	}
-	return n
+	for _, f := range r.Files {
+		if !f.Included || f.Kind != record.ObjectFile && f.Kind != record.MemberFile {
+			continue
+		}
+		for name, hash := range ledger.Of(f.Data) {
+			if earlier, seen := all[name]; seen && earlier != hash {
+				hash = origin.HashOf([]byte(earlier + hash)) // two versions went in, so no file is the one
+			}
+			all[name] = hash
+		}
+	}
+	return all
 }

@@ -17,7 +17,7 @@ func TestASelectionSurvivesTheTripThroughThePage(t *testing.T) {
 		name := string(rapid.SliceOf(rapid.Byte()).Draw(t, "name"))
 		want := Selection{Kind: selection.Relocation, File: name, Section: rapid.IntMin(0).Draw(t, "section"), Index: rapid.IntMin(0).Draw(t, "index")}
 		sent := Select(want).String()
-		if got := ParseAction(sent).Selection(); got != want || display.Printable(sent) != sent {
+		if got := SelectVerb.Read(ParseAction(sent)).Selection; got != want || display.Printable(sent) != sent {
 			t.Fatalf("%q gives %+v", sent, got)
 		}
 	})
@@ -33,13 +33,11 @@ func press(t *testing.T, c *Context, controls g.Node, label string) {
 	if match == nil {
 		t.Fatalf("no %s in %s", label, html.String())
 	}
-	for key, values := range ParseAction(strings.ReplaceAll(match[1], "&amp;", "&")).Args {
-		c.State[key] = values[0]
-	}
+	c.State, c.Lasting = SetVerb.Read(ParseAction(strings.ReplaceAll(match[1], "&amp;", "&"))).Apply(c.State, c.Lasting)
 }
 
 func TestWindowFollowsTheReaderAndThenTheFocus(t *testing.T) {
-	c := &Context{State: State{}}
+	c := &Context{}
 	want := func(total, focus, wantFrom, wantTo int) g.Node {
 		t.Helper()
 		from, to, pager := c.Window("list", total, 10, focus)

@@ -1,41 +1,26 @@
 package debug
 
 import (
-	"iter"
 	"math"
 
 	"golang.org/x/arch/x86/x86asm"
 
 	"glasslink/internal/machine/x86"
+	"glasslink/internal/task"
 )
 
 // A Command moves the run.
 type Command func(*Session) Event
 
-// Work is a command being carried out in slices.
-type Work struct {
-	next func() (struct{}, bool)
-	stop func()
-}
-
-// Begin prepares a command. Nothing happens before the first Step, by when any earlier Work must be over.
-func (s *Session) Begin(command Command) Work {
-	next, stop := iter.Pull(func(yield func(struct{}) bool) {
-		s.breathe = func() bool { return yield(struct{}{}) }
+// Begin prepares a command. Any earlier one must be over by the task's first step. Stopping the
+// task leaves the run wherever it has got to.
+func (s *Session) Begin(command Command) *task.Task {
+	return task.New(func(t *task.Task) {
+		s.breathe = t.Breathe
 		s.Previous, s.Event = s.Machine.Clone(), Event{Cause: Working}
 		s.Event = command(s)
 	})
-	return Work{next, stop}
 }
-
-// Step works for a short while, and reports whether there is more to do.
-func (w Work) Step() bool {
-	_, more := w.next()
-	return more
-}
-
-// Stop leaves the run wherever it has got to.
-func (w Work) Stop() { w.stop() }
 
 const forever = math.MaxUint64
 

@@ -13,6 +13,7 @@ import (
 	"glasslink/internal/machine/memory"
 	"glasslink/internal/machine/vfs"
 	"glasslink/internal/machine/x86"
+	"glasslink/internal/task"
 	"glasslink/internal/toolchain/host"
 )
 
@@ -52,7 +53,7 @@ func onBoth(t *testing.T, args []string, test func(subject)) {
 
 func (s subject) do(command Command, want Cause) {
 	s.t.Helper()
-	for work := s.Begin(command); work.Step(); {
+	for work := s.Begin(command); work.Step() != task.Done; {
 	}
 	if s.Event.Cause != want {
 		s.t.Fatalf("stopped in %s for cause %d, want %d", s.function(s.CPU().RIP), s.Event.Cause, want)
@@ -215,6 +216,7 @@ func TestBackFromACrash(t *testing.T) {
 func TestEndlessRunStopsAndKeepsFewSnapshots(t *testing.T) {
 	onBoth(t, []string{"endless"}, func(s subject) {
 		work := s.Begin(Continue)
+		work.Slice = 0
 		for range 3 * maxSnapshots {
 			work.Step()
 		}

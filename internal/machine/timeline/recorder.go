@@ -27,6 +27,7 @@ type Recorder struct {
 	stops map[uint64]bool
 	onHit map[uint64]func()
 	slots
+	over bool
 }
 
 // NewRecorder takes over a machine that has not run yet.
@@ -47,6 +48,14 @@ func NewRecorder(m *machine.Machine) *Recorder {
 // Run records until the machine has completed so many instructions in all. It says whether there
 // could be more to record.
 func (r *Recorder) Run(until uint64) (more bool) {
+	r.over = !r.run(until)
+	return !r.over
+}
+
+// Over says that the latest Run found no more to watch.
+func (r *Recorder) Over() bool { return r.over }
+
+func (r *Recorder) run(until uint64) (more bool) {
 	for len(r.Events) < MaxEvents && r.p.CPU.Mem == r.mem && !r.ended() {
 		switch r.m.Run(until - min(until, r.m.Retired())) {
 		case machine.Running:

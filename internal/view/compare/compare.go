@@ -13,10 +13,11 @@ import (
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
 	"glasslink/internal/view"
+	"glasslink/internal/workspace"
 )
 
 // View is the GNU ld tab.
-var View = view.View{ID: id, Title: lang.M("GNU ld", "GNU ld"), Render: render, Act: act}
+var View = view.View{ID: id, Title: lang.M("GNU ld", "GNU ld"), Render: render, Handlers: []view.Handler[*view.Acting]{view.On(compareVerb, begin)}}
 
 const (
 	id       = "compare"
@@ -54,20 +55,30 @@ var (
 // Offer is a control that opens the view and starts the comparison.
 func Offer(c *view.Context) g.Node { return c.Jump(start, c.T(msgCompare)) }
 
-var start = view.Do("compare", "view", id)
+var (
+	compareVerb = view.NewVerb[view.Opening]("compare", view.Runs)
+	start       = compareVerb.With(view.Opening{View: id})
+)
 
-func act(c *view.Context, _ view.Action) view.Task {
-	link := c.Link
-	if link == nil || link.GNU != nil && link.GNU.Trouble() == "" {
-		return nil
+// reference is GNU ld's link, unless that has not been asked for or was stopped.
+func reference(link *view.Link) *workspace.Reference {
+	if gnu := link.GNU; gnu != nil && (!gnu.Job.Stopped() || gnu.Job.Unfetched() != "") {
+		return gnu
 	}
-	link.Before.Lang = c.Lang
-	link.GNU = link.Before.StartReference(link.Args, link.Output.Name)
-	return view.Aside{Job: link.GNU.Job, Ended: func(stopped bool) {
-		if stopped {
-			link.GNU = nil
-		}
-	}}
+	return nil
+}
+
+func begin(a *view.Acting, _ view.Opening) {
+	a.Desk.Show("", id)
+	link := a.Link
+	if link == nil {
+		return
+	}
+	if gnu := reference(link); gnu == nil || gnu.Job.Done() && gnu.Trouble() != "" {
+		link.Before.Lang = a.Lang
+		link.GNU = link.Before.StartReference(link.Args, link.Output.Name)
+		a.Desk.Start(link.GNU.Job.Task)
+	}
 }
 
 func render(c *view.Context) g.Node {
@@ -75,7 +86,7 @@ func render(c *view.Context) g.Node {
 		return view.Empty(c.T(msgNoLink))
 	}
 	offer := h.Div(h.P(c.T(msgLead)), c.Button(start, true, c.T(msgCompare)))
-	switch gnu := c.Link.GNU; {
+	switch gnu := reference(c.Link); {
 	case gnu == nil:
 		return offer
 	case !gnu.Job.Done():

@@ -33,7 +33,7 @@ func Aim(c *view.Context, address string) Target {
 		defer args.Del(key)
 		return args.Get(key)
 	}
-	t := Target{View: id, State: view.State{}, Action: take("do")}
+	t := Target{View: id, Action: take("do")}
 	s, file, symbol := story.Of(c), take("file"), take("symbol")
 	if file != "" {
 		t.aimInFile(openFile(c, file), symbol, take("section"), take("relocation"), take("byte"))
@@ -44,7 +44,7 @@ func Aim(c *view.Context, address string) Target {
 		t.aimAfter(s, word)
 	}
 	for key := range args {
-		t.State[key] = args.Get(key)
+		t.State = t.State.With(key, args.Get(key))
 	}
 	return t
 }
@@ -99,7 +99,7 @@ func (t *Target) aimInFile(f listing.File, symbol, section, relocation, offset s
 		t.Selection = listing.SelectByte(f.Name, within.Offset+number(offset))
 	default:
 		t.Selection = f.SelectSection(within.Index)
-		t.State["code"] = strconv.Itoa(within.Index) // so that the Code tab takes even a section of data
+		t.State = t.State.With("code", strconv.Itoa(within.Index)) // so that the Code tab takes even a section of data
 	}
 }
 
@@ -118,7 +118,7 @@ func (t *Target) aimAfter(s *story.Story, word string) {
 	if s != nil {
 		for _, turn := range s.Turns() {
 			if turn.Word == path.Base(word) {
-				t.State["step"] = strconv.Itoa(turn.To)
+				t.State = t.State.With("step", strconv.Itoa(turn.To))
 				return
 			}
 		}

@@ -92,7 +92,7 @@ func (sc *Scene) codeRow(in disasm.Instruction, breakpoint string) g.Node {
 	text, comment, commented := strings.Cut(display.Printable(in.Text(sc.symbolName)), " #")
 	return h.Tr(g.If(isNext, h.Class("selected")), g.If(isStore && !isNext, h.Class("store")),
 		h.Td(h.Class("num"), h.Button(h.Type("button"), h.Class("break"), h.Aria("pressed", strconv.FormatBool(isSet)),
-			h.Title(sc.S(msgToggle, in.Address)), view.OnClick(view.Do("toggle-breakpoint", "at", breakpoint)), g.Textf("%x", in.Address))),
+			h.Title(sc.S(msgToggle, in.Address)), view.OnClick(toggleBreakpointVerb.With(breaking{breakpoint})), g.Textf("%x", in.Address))),
 		h.Td(h.Span(h.Class("instruction mono"), g.Text(strings.TrimSpace(text))),
 			g.If(commented, g.Group{g.Text(" "), h.Span(h.Class("instruction mono muted"), g.Text("#"+comment))}),
 			g.Text(" "), g.If(isNext, h.Span(h.Class("badge"), sc.T(msgNext))), g.If(isStore, h.Span(h.Class("badge bad"), sc.T(msgTheStore)))),

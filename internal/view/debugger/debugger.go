@@ -13,7 +13,7 @@ import (
 )
 
 // View is the Debug tab.
-var View = view.View{ID: "debugger", Title: lang.M("Debug", "调试"), Render: render, Act: Act}
+var View = view.View{ID: "debugger", Title: lang.M("Debug", "调试"), Render: render, Handlers: Handlers}
 
 var (
 	msgBreakpoints = lang.M("Breakpoints", "断点")
@@ -43,14 +43,14 @@ func (sc *Scene) pane(class string, title lang.Message, children ...g.Node) g.No
 func (sc *Scene) breakpoints() g.Node {
 	return sc.pane("breakpoints", msgBreakpoints, h.Div(h.Class("row"),
 		h.Input(h.ID("break-at"), h.Class("filter"), g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"),
-			h.Placeholder(sc.S(msgBreakAt)), h.Aria("label", sc.S(msgBreakAt)), view.OnEnter(view.Do("add-breakpoint"))),
+			h.Placeholder(sc.S(msgBreakAt)), h.Aria("label", sc.S(msgBreakAt)), view.OnEnter(addBreakpointVerb.Plain())),
 		g.Map(sc.Breakpoints, func(where string) g.Node {
 			address, resolved := sc.Resolve(where)
 			label := where
 			if resolved {
 				label = sc.describe(address)
 			}
-			return sc.Button(view.Do("toggle-breakpoint", "at", where), true, h.Title(sc.S(msgRemove, where)),
+			return sc.Button(toggleBreakpointVerb.With(breaking{where}), true, h.Title(sc.S(msgRemove, where)),
 				view.Name(label), g.If(!resolved, h.Span(h.Class("badge warn"), sc.T(msgPending))), g.Text(" ×"))
 		})))
 }

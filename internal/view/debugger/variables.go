@@ -127,7 +127,7 @@ func (sc *Scene) variables() g.Node {
 func (sc *Scene) variableRow(v debug.Variable, file g.Node) g.Node {
 	now, before := v.Value(sc.CPU().Mem), v.Value(sc.Previous.First().CPU.Mem)
 	changed := len(before) > 0 && !slices.Equal(now, before)
-	toggle := view.Do("toggle-watch", "name", v.Name, "at", display.Hex(v.Addr), "size", strconv.FormatUint(v.Size, 10))
+	toggle := toggleWatchVerb.With(watching{v.Name, display.Hex(v.Addr), int(v.Size)})
 	return h.Tr(
 		h.Td(h.Button(h.Type("button"), h.Class("watch"), h.Aria("label", sc.S(msgWatchName, v.Name)),
 			h.Aria("pressed", strconv.FormatBool(slices.Contains(sc.Watches, v))), view.OnClick(toggle))),

@@ -44,7 +44,7 @@ var (
 const sourceLines = 60
 
 func (p page) question(sheet *homework.Sheet) g.Node {
-	check := view.Do("check", "question", sheet.ID)
+	check := checkVerb.With(checking{sheet.ID})
 	text := homework.Fill(sheet.Text.In(p.Lang), p.number())
 	items := p.lines
 	if sheet.Columns != nil {
@@ -137,7 +137,7 @@ func (p page) control(blank homework.Blank, label string, v homework.Verdict) g.
 	if !slices.ContainsFunc(choices, func(c homework.Choice) bool { return c.Value == answer }) { // typed into answers.txt
 		choices = append(choices, homework.Choice{Value: answer})
 	}
-	return h.Select(h.ID(elementID(blank.ID)), common, g.If(p.ReadOnly, h.Disabled()), view.OnInput(view.Do("answer", "blank", blank.ID)),
+	return h.Select(h.ID(elementID(blank.ID)), common, g.If(p.ReadOnly, h.Disabled()), view.OnInput(answerVerb.With(answering{Blank: blank.ID})),
 		g.Map(choices, func(c homework.Choice) g.Node {
 			return h.Option(h.Value(c.Value), g.If(c.Value == answer, h.Selected()), g.If(c.Label == nil, g.Text(c.Value)), p.say(c.Label))
 		}))
@@ -152,10 +152,7 @@ func (p page) hint(v homework.Verdict) g.Node {
 	if v.Status != homework.Wrong || !p.exercise.Hints {
 		return nil
 	}
-	show := view.Select(v.Show.Selection)
-	show.Verb = "show"
-	show.Args.Set("line", v.Show.Line)
-	show.Args.Set("in", v.Show.View)
+	show := showVerb.With(showing{v.Show.Line, v.Show.View, v.Show.Selection})
 	return h.Div(h.Class("hint"), h.Data("slip", v.Slip), h.P(p.say(v.Hint), g.Text(" "), g.If(v.Show.View != "" && p.Shows(v.Show.View), p.Jump(show, p.T(msgShow)))),
 		g.If(v.Detail != "", h.Pre(g.Text(v.Detail))))
 }

@@ -3,38 +3,33 @@ package exercise
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 
 	"glasslink/internal/homework"
 	"glasslink/internal/lang"
+	"glasslink/internal/task"
 	"glasslink/internal/view"
 )
 
 const id = "exercise"
 
 // View is the Exercise tab. The engine shows it only on an exercise's desk.
-var View = view.View{ID: id, Title: lang.M("Exercise", "练习"), Render: render, Act: act}
-
-// The verbs that the engine answers, since they change which desk is open.
-const (
-	PracticeVerb = "practise"
-	RemoveVerb   = "exercise-remove"
-)
+var View = view.View{ID: id, Title: lang.M("Exercise", "练习"), Render: render, Prepare: prepare, Handlers: handlers}
 
 // A Session is the work on one exercise. The answers are not here but in the desk's answers.txt.
 type Session struct {
-	Seed     string // of a practice problem
-	Added    bool   // it is not built in
-	Teaching bool   // the teacher's pane is open
+	Teaching bool // the teacher's pane is open
 
+	seed     string             // of a practice problem
+	added    bool               // it is not built in
 	master   *homework.Exercise // as the teacher wrote it, if that is what was opened
 	exercise *homework.Exercise // the student's copy
 	grader   homework.Grader
 	sheets   []*homework.Sheet // nil until the questions are posed
 	checked  map[*homework.Sheet]checked
 	warnings []*homework.Phrase
-	busy     bool
+	task     *task.Task // the latest grading
+	tried    bool       // to pose the questions
 	failure  error
 	unsigned bool // an export was refused for want of a name or number
 	class    class
@@ -46,31 +41,53 @@ type checked struct {
 	work *homework.Submission
 }
 
-// NewSession prepares to work on an exercise.
-func NewSession(x *homework.Exercise) *Session {
-	return &Session{master: x, exercise: x.For(homework.Student{}), checked: map[*homework.Sheet]checked{}, class: class{secret: x.Secret}}
+// Install begins the work on an exercise. seed is a practice problem's, and added says that it is not built in.
+func Install(m *view.Memory, x *homework.Exercise, seed string, added bool) {
+	view.Remember(m, &Session{seed: seed, added: added, master: x, exercise: x.For(homework.Student{}),
+		checked: map[*homework.Sheet]checked{}, class: class{secret: x.Secret}})
 }
 
-// Of gives the open desk's session, or nil.
-func Of(c *view.Context) *Session {
-	if c.Desk == nil {
-		return nil
+// SessionOf gives a desk's session, or nil.
+func SessionOf(m *view.Memory) *Session { return view.Recall[Session](m) }
+
+// prepare poses the questions once. If that fails or is stopped, the student asks again.
+func prepare(a *view.Acting) {
+	if s := SessionOf(a.Memory); s != nil && !s.tried && a.Idle {
+		s.pose(a, view.None{})
 	}
-	s, _ := c.Desk.Kept()[id].(*Session)
-	return s
 }
 
-// Open poses the questions, and marks what was answered on earlier visits, unless that would take
+// grading makes a task of the grader's work.
+func (s *Session) grading(l lang.Lang, do func(*homework.Grader) error) *task.Task {
+	s.task = task.New(func(t *task.Task) {
+		s.failure, s.grader.Lang = nil, l
+		s.grader.Fetch = func(name string) ([]byte, error) { return t.Fetch(task.Wanted{Name: name}) }
+		s.grader.Pause = func() error {
+			if !t.Breathe() {
+				return task.ErrStopped
+			}
+			return nil
+		}
+		if err := do(&s.grader); !t.Stopped() { // having been stopped is no failure
+			s.failure = err
+		}
+	})
+	return s.task
+}
+
+func (s *Session) busy() bool { return s.task != nil && !s.task.Done() }
+
+// pose poses the questions, and marks what was answered on earlier visits, unless that would take
 // a compiler.
-func (s *Session) Open(c *view.Context) view.Task {
-	work := s.work(c)
-	s.grader.Lang = c.Lang
-	return s.start(func(g *homework.Grader) (err error) {
+func (s *Session) pose(a *view.Acting, _ view.None) {
+	work := s.work(a.Context)
+	s.tried = true
+	a.Desk.Start(s.grading(a.Lang, func(g *homework.Grader) (err error) {
 		if s.sheets, err = g.PoseAll(s.exercise); err != nil || s.exercise.Toolchain != "" {
 			return err
 		}
 		return s.mark(g, s.sheets, work, false)
-	})
+	}))
 }
 
 func (s *Session) work(c *view.Context) *homework.Submission {
@@ -132,39 +149,4 @@ func (s *Session) Import(l lang.Lang, f view.File) []view.File {
 		}
 	}
 	return files
-}
-
-func act(c *view.Context, a view.Action) view.Task {
-	s := Of(c)
-	if s == nil {
-		return nil
-	}
-	work := s.work(c)
-	s.grader.Lang = c.Lang
-	switch a.Verb {
-	case "pose":
-		return s.Open(c)
-	case "answer":
-		if !c.ReadOnly && s.sheets != nil {
-			work.Set(a.Args.Get("blank"), a.Value())
-			c.Desk.Write(homework.AnswersName, homework.AnswersFile(c.Lang, s.exercise, s.sheets, work))
-		}
-	case "check":
-		sheets := slices.DeleteFunc(slices.Clone(s.sheets), func(sheet *homework.Sheet) bool { return sheet.ID != cmp.Or(a.Args.Get("question"), sheet.ID) })
-		return s.start(func(g *homework.Grader) error { return s.mark(g, sheets, work, true) })
-	case "show":
-		c.Selection = a.Selection()
-		c.Desk.Show(a.Args.Get("line"), a.Args.Get("in"))
-	case "export":
-		if s.unsigned = work.Number == "" || work.Name == "" && s.exercise.Student == nil; !s.unsigned {
-			c.Desk.Save(work.Export(s.exercise))
-		}
-	case "teach":
-		s.Teaching = a.Value() == "true"
-	case "secret":
-		s.class.secret = a.Value()
-	case "save-marks":
-		c.Desk.Save(view.File{Name: s.exercise.ID + "-marks.csv", Data: s.class.csv})
-	}
-	return nil
 }

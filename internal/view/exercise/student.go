@@ -43,11 +43,11 @@ type page struct {
 func (p page) say(phrase *homework.Phrase) g.Node { return g.Text(phrase.In(p.Lang)) }
 
 func render(c *view.Context) g.Node {
-	s := Of(c)
+	s := SessionOf(c.Memory)
 	p := page{c, s, s.work(c)}
-	pane := func(teaching bool, label lang.Message) g.Node {
-		return h.Button(h.Type("button"), h.Aria("pressed", strconv.FormatBool(teaching == s.Teaching)),
-			view.OnClick(view.Do("teach", "value", strconv.FormatBool(teaching))), c.T(label))
+	pane := func(teachers bool, label lang.Message) g.Node {
+		return h.Button(h.Type("button"), h.Aria("pressed", strconv.FormatBool(teachers == s.Teaching)),
+			view.OnClick(teachVerb.With(teaching{teachers})), c.T(label))
 	}
 	body := p.student
 	if s.Teaching {
@@ -55,11 +55,11 @@ func render(c *view.Context) g.Node {
 	}
 	return h.Div(h.Class("stack"),
 		h.Div(h.Class("row head"), h.H2(g.Text(s.exercise.Title.In(c.Lang))),
-			h.Span(h.Role("status"), h.Class("muted"), g.If(s.busy, c.T(msgWorking))),
-			g.If(s.Seed == "" && s.master.Student == nil && !c.ReadOnly, h.Div(h.Class("switch"), pane(false, msgAnswering), pane(true, msgTeaching)))),
+			h.Span(h.Role("status"), h.Class("muted"), g.If(s.busy(), c.T(msgWorking))),
+			g.If(s.seed == "" && s.master.Student == nil && !c.ReadOnly, h.Div(h.Class("switch"), pane(false, msgAnswering), pane(true, msgTeaching)))),
 		h.Div(h.Class("stack complaints"), p.complaints()),
 		body(),
-		g.If(s.Added, h.P(c.Jump(view.Do(RemoveVerb), c.T(msgRemove)))))
+		g.If(s.added && !c.ReadOnly, h.P(c.Jump(RemoveVerb.Plain(), c.T(msgRemove)))))
 }
 
 func (p page) complaints() (notices g.Group) {
@@ -80,7 +80,7 @@ func (p page) complaints() (notices g.Group) {
 
 func (p page) student() g.Node {
 	if p.sheets == nil {
-		return g.If(!p.busy, h.P(p.Button(view.Do("pose"), true, p.T(msgPose))))
+		return g.If(!p.busy(), h.P(p.Button(poseVerb.Plain(), true, p.T(msgPose))))
 	}
 	var score float64
 	for _, sheet := range p.sheets {
@@ -88,14 +88,15 @@ func (p page) student() g.Node {
 	}
 	marks := h.Span(h.Class("muted"), p.T(msgNoVerdicts))
 	if p.exercise.Verdicts {
-		marks = g.Group{h.Strong(h.ID("score"), p.points(score, p.exercise.Points())), p.Button(view.Do("check"), true, p.T(msgCheckAll))}
+		marks = g.Group{h.Strong(h.ID("score"), p.points(score, p.exercise.Points())), p.Button(checkVerb.Plain(), true, p.T(msgCheckAll))}
 	}
 	bar := g.Group{p.identity("name", msgName, p.now.Name), p.identity("number", msgNumber, p.now.Number), h.Span(h.Class("row end"), marks,
-		h.Button(h.Type("button"), h.ID("export"), h.Class("button primary"), view.OnClick(view.Do("export")), p.T(msgExport)))}
-	if p.Seed != "" {
-		bar = g.Group{h.Strong(p.T(msgProblem, p.Seed)),
-			h.Input(h.ID("seed"), h.Type("text"), h.Placeholder(p.S(msgGoToProblem)), h.Aria("label", p.S(msgGoToProblem)), view.OnEnter(view.Do(PracticeVerb))),
-			h.Span(h.Class("row end"), marks, h.Button(h.Type("button"), h.ID("another"), h.Class("button primary"), view.OnClick(view.Do(PracticeVerb)), p.T(msgAnother)))}
+		h.Button(h.Type("button"), h.ID("export"), h.Class("button primary"), view.OnClick(exportVerb.Plain()), p.T(msgExport)))}
+	if p.seed != "" {
+		bar = g.Group{h.Strong(p.T(msgProblem, p.seed)),
+			g.If(!p.ReadOnly, h.Input(h.ID("seed"), h.Type("text"), h.Placeholder(p.S(msgGoToProblem)), h.Aria("label", p.S(msgGoToProblem)), view.OnEnter(PracticeVerb.Plain()))),
+			h.Span(h.Class("row end"), marks, g.If(!p.ReadOnly,
+				h.Button(h.Type("button"), h.ID("another"), h.Class("button primary"), view.OnClick(PracticeVerb.Plain()), p.T(msgAnother))))}
 	}
 	return g.Group{h.Div(h.Class("row bar"), bar), g.Map(p.sheets, p.question)}
 }
@@ -121,7 +122,7 @@ func (p page) identity(key string, label lang.Message, text string) g.Node {
 
 func (p page) box(blank, text string, more ...g.Node) g.Node {
 	return h.Input(h.ID(elementID(blank)), h.Type("text"), h.Value(text), g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"), h.AutoComplete("off"),
-		g.If(p.ReadOnly, h.Disabled()), view.OnInput(view.Do("answer", "blank", blank)), g.Group(more))
+		g.If(p.ReadOnly, h.Disabled()), view.OnInput(answerVerb.With(answering{Blank: blank})), g.Group(more))
 }
 
 func elementID(blank string) string { return "blank-" + url.QueryEscape(blank) }

@@ -14,6 +14,7 @@ import (
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/report"
 	"glasslink/internal/lang"
+	"glasslink/internal/task"
 	"glasslink/internal/view"
 	"glasslink/internal/view/listing"
 )
@@ -49,12 +50,12 @@ type row struct {
 
 // MarkClass marks added files as `glasslink check --format csv` does. refused names those that
 // the browser did not hand over.
-func (s *Session) MarkClass(l lang.Lang, files []view.File, refused []string) view.Task {
+func (s *Session) MarkClass(l lang.Lang, files []view.File, refused []string) *task.Task {
 	x := *s.master
 	x.Secret = strings.TrimSpace(s.class.secret)
 	bundles := collect(&x, files, refused)
-	s.class, s.grader.Lang = class{secret: s.class.secret, total: len(bundles)}, l
-	return s.start(func(g *homework.Grader) error {
+	s.class = class{secret: s.class.secret, total: len(bundles)}
+	return s.grading(l, func(g *homework.Grader) error {
 		var csv bytes.Buffer
 		s.warnings = g.Warnings(&x)
 		out := report.New(&csv, "csv", l, &x, s.warnings)
@@ -101,12 +102,12 @@ func (p page) teacher() g.Node {
 	text := func(s string) g.Node { return g.Text(display.Printable(s)) }
 	return g.Group{
 		g.If(p.master.Personal() && !p.master.Assigned(), h.Label(h.Class("row"), p.T(msgSecret),
-			h.Input(h.ID("secret"), h.Type("password"), h.AutoComplete("off"), h.Value(class.secret), view.OnInput(view.Do("secret"))))),
+			h.Input(h.ID("secret"), h.Type("password"), h.AutoComplete("off"), h.Value(class.secret), view.OnInput(secretVerb.Plain())))),
 		h.P(h.Class("drop"), p.T(msgDropClass)),
 		g.If(class.total > 0, g.Group{
 			h.Div(h.Class("row"), h.Progress(h.Max(strconv.Itoa(class.total)), h.Value(strconv.Itoa(len(class.rows))), h.Aria("labelledby", "marked")),
 				h.Span(h.ID("marked"), p.T(msgMarked, len(class.rows), class.total)),
-				p.Button(view.Do("save-marks"), class.csv != nil, h.ID("save-marks"), p.T(msgSaveMarks))),
+				p.Button(saveMarksVerb.Plain(), class.csv != nil, h.ID("save-marks"), p.T(msgSaveMarks))),
 			p.Table(msgMarks, []lang.Message{msgNumber, msgName, msgSubmission, msgMark, msgNotes}, g.Map(class.rows[from:to], func(r row) g.Node {
 				return h.Tr(listing.NameCell(r.Number), h.Td(text(r.Name)), h.Td(text(r.source)),
 					h.Td(h.Class("num"), g.Text(report.Points(r.score))), listing.ProseCell(g.Text(r.notes)))

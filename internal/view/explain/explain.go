@@ -29,7 +29,7 @@ func Render(l lang.Lang, result *linker.Result) []byte {
 	if result.Record == nil {
 		return nil
 	}
-	c := &view.Context{Lang: l, Static: true, State: view.State{}, Link: &view.Link{
+	c := &view.Context{Lang: l, Static: true, Link: &view.Link{
 		Args: result.Record.Args, Output: view.File{Name: result.Path, Data: result.Output},
 		Record: result.Record, Diagnostics: result.Diagnostics,
 	}}

@@ -43,11 +43,15 @@ type archivePage struct {
 
 func memberName(archive string, m objfile.Member) string { return archive + "(" + m.Name + ")" }
 
-func (p archivePage) draw(picker g.Node) g.Node {
-	buttons, body := drawTabs(p.Context, []tab{
+func (p archivePage) tabs() []tab {
+	return []tab{
 		{"members", msgMembers, []selection.Kind{selection.WholeFile}, p.members},
 		{"bytes", msgBytes, []selection.Kind{selection.Byte}, p.bytes},
-	})
+	}
+}
+
+func (p archivePage) draw(picker g.Node) g.Node {
+	buttons, body := drawTabs(p.Context, p.tabs())
 	return h.Div(h.Class("stack"),
 		h.Div(h.Class("row"), picker, h.Span(h.Class("badge"), p.T(msgArchive)),
 			h.Span(h.Class("muted"), p.T(msgSummary, p.S(msgMemberCount, len(p.a.Members)), len(p.a.Data))), buttons),
@@ -71,7 +75,7 @@ func (p archivePage) members() g.Node {
 		}
 	}
 	columns := []lang.Message{msgMember, listing.FileOffset, listing.Size, msgDefines}
-	return g.Group{g.If(len(p.a.Members) > shortList || p.State["member"] != "", box), windowed(p.Context, "members", msgMembers, columns, found,
+	return g.Group{g.If(len(p.a.Members) > shortList || p.Filtering("member"), box), windowed(p.Context, "members", msgMembers, columns, found,
 		func(objfile.Member) bool { return false },
 		func(m objfile.Member) g.Group {
 			defines := strings.Join(m.Defines[:min(len(m.Defines), mostDefinitions)], " ")

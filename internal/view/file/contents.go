@@ -23,17 +23,19 @@ var (
 // codeAtOnce is how many bytes of a section are disassembled for one page.
 const codeAtOnce = 512
 
-// codeSection chooses the section to disassemble: the reader's choice while the selection stays,
-// or else the selection's, or else .text.
+// chosenSection is the reader's choice of a section to disassemble, or 0 once something outside it is selected.
+func (p page) chosenSection() int {
+	selected, _ := p.f.Within(p.Selection)
+	if chosen := codeKey.Get(p.Context); chosen == selected || codeForKey.Get(p.Context) == p.Stamp() {
+		return chosen
+	}
+	return 0
+}
+
+// codeSection is the section to disassemble: the reader's choice, or else the selection's, or else .text.
 func (p page) codeSection(offered []*objfile.Section) *objfile.Section {
 	selected, _ := p.f.Within(p.Selection)
-	chosen := p.State.Int("code", 0)
-	if stamp := view.Select(p.Selection).String(); p.State["code.for"] != stamp {
-		if p.State["code.for"] = stamp; chosen != selected {
-			chosen = 0
-			delete(p.State, "code")
-		}
-	}
+	chosen := p.chosenSection()
 	for _, wanted := range []func(*objfile.Section) bool{
 		func(s *objfile.Section) bool { return s.Index == chosen },
 		func(s *objfile.Section) bool { return s.Index == selected && s.IsCode() },
@@ -68,7 +70,7 @@ func (p page) code() g.Node {
 		focus = int(part.Start)
 	}
 	from, to, pager := p.ByteWindow("code.page", len(s.Data), codeAtOnce, focus)
-	picker := h.Select(h.ID("code-section"), h.Aria("label", p.S(msgCodeSection)), view.OnInput(view.Store("code")),
+	picker := h.Select(h.ID("code-section"), h.Aria("label", p.S(msgCodeSection)), view.OnInput(codeKey.Store()),
 		g.Map(offered, func(option *objfile.Section) g.Node {
 			return h.Option(h.Value(strconv.Itoa(option.Index)), g.If(option == s, h.Selected()), g.Text(listing.Shorten(option.Name, 40)))
 		}))

@@ -22,7 +22,8 @@ import (
 )
 
 // View is the File view.
-var View = view.View{ID: story.FileView, Title: lang.M("File", "文件"), Render: render, Act: act}
+var View = view.View{ID: story.FileView, Title: lang.M("File", "文件"), Render: render, Prepare: prepare,
+	Handlers: []view.Handler[*view.Acting]{view.On(chooseVerb, choose)}}
 
 var (
 	msgNoFile   = lang.M("Add or build an object file, a library or a program to look inside it.", "添加或生成一个目标文件、库或程序，就可以查看它的内部。")
@@ -37,26 +38,54 @@ const (
 	mostProblems = 6
 )
 
-func act(c *view.Context, a view.Action) view.Task {
-	if a.Verb == "choose" {
-		c.Selection = view.Selection{Kind: selection.WholeFile, File: view.Unprint(a.Value(), choices(c))}
+var chooseVerb = view.NewVerb[view.Typed]("choose", view.Shows)
+
+// The open tab and the section in the Code tab, each with the selection for which it was chosen.
+var (
+	tabKey, tabForKey   = view.NewKey[string]("tab"), view.NewKey[string]("tab.for")
+	codeKey, codeForKey = view.NewKey[int]("code"), view.NewKey[string]("code.for")
+)
+
+func choose(a *view.Acting, name view.Typed) {
+	a.Selection = view.Selection{Kind: selection.WholeFile, File: view.Unprint(name.Value, choices(a.Context))}
+}
+
+// prepare makes the tab that a selection led to the reader's choice, so that it stays for the next.
+func prepare(a *view.Acting) {
+	shown, found := shownFile(a.Context, choices(a.Context))
+	if !found {
+		return
 	}
-	return nil
+	if objfile.IsArchive(shown.Data) {
+		a.Set(tabKey.To(openTab(a.Context, archivePage{}.tabs()).id))
+		return
+	}
+	p := page{a.Context, listing.Open(shown.Name, shown.Data)}
+	open := openTab(a.Context, p.tabs()).id
+	a.Set(tabKey.To(open))
+	if open == "code" {
+		a.Set(codeKey.To(p.chosenSection()), codeForKey.To(a.Stamp()))
+	}
+}
+
+// shownFile is the selected file, or else the nearest to it among the choices.
+func shownFile(c *view.Context, choices []view.File) (view.File, bool) {
+	if shown, found := find(c, choices, c.Selection.File); found || len(choices) == 0 {
+		return shown, found
+	}
+	return madeFrom(choices, c.Selection.File), true
 }
 
 func render(c *view.Context) g.Node {
 	choices := choices(c)
-	shown, found := find(c, choices, c.Selection.File)
+	shown, found := shownFile(c, choices)
 	if !found {
-		if len(choices) == 0 {
-			return view.Empty(c.T(msgNoFile))
-		}
-		shown = madeFrom(choices, c.Selection.File)
+		return view.Empty(c.T(msgNoFile))
 	}
 	if !slices.ContainsFunc(choices, func(f view.File) bool { return f.Name == shown.Name }) {
 		choices = append(choices, shown)
 	}
-	picker := h.Select(h.ID("file-choice"), h.Class("chip "+c.Colour(shown.Name)), h.Aria("label", c.S(msgChoose)), view.OnInput(view.Do("choose")),
+	picker := h.Select(h.ID("file-choice"), h.Class("chip "+c.Colour(shown.Name)), h.Aria("label", c.S(msgChoose)), view.OnInput(chooseVerb.Plain()),
 		g.Map(choices, func(f view.File) g.Node {
 			return h.Option(h.Value(display.Printable(f.Name)), g.If(f.Name == shown.Name, h.Selected()), g.Text(listing.Shorten(path.Base(f.Name), 48)))
 		}))
@@ -143,23 +172,25 @@ type tab struct {
 	draw  func() g.Node
 }
 
-// drawTabs draws the row of tabs and the open one. The reader's choice holds until something
-// is selected that it cannot show; then the first tab that can is opened.
-func drawTabs(c *view.Context, tabs []tab) (buttons, body g.Node) {
-	selection := view.Select(c.Selection).String()
-	open := slices.IndexFunc(tabs, func(t tab) bool { return t.id == c.State["tab"] })
+// openTab is the reader's choice until something is selected that it cannot show, and then the first tab that can.
+func openTab(c *view.Context, tabs []tab) tab {
+	open := slices.IndexFunc(tabs, func(t tab) bool { return t.id == tabKey.Get(c) })
 	canShow := func(t tab) bool { return slices.Contains(t.shows, c.Selection.Kind) }
-	if open < 0 || c.State["tab.for"] != selection && !canShow(tabs[open]) {
+	if open < 0 || tabForKey.Get(c) != c.Stamp() && !canShow(tabs[open]) {
 		if first := slices.IndexFunc(tabs, canShow); first >= 0 {
 			open = first
 		}
 	}
-	open = max(open, 0)
-	c.State["tab"] = tabs[open].id
+	return tabs[max(open, 0)]
+}
+
+// drawTabs draws the row of tabs and the open one.
+func drawTabs(c *view.Context, tabs []tab) (buttons, body g.Node) {
+	open := openTab(c, tabs)
 	return h.Div(h.Class("switch"), g.Map(tabs, func(t tab) g.Node {
-		return h.Button(h.Type("button"), h.Aria("pressed", strconv.FormatBool(t.id == tabs[open].id)),
-			view.OnClick(view.Set("tab", t.id, "tab.for", selection)), c.T(t.label))
-	})), tabs[open].draw()
+		return h.Button(h.Type("button"), h.Aria("pressed", strconv.FormatBool(t.id == open.id)),
+			view.OnClick(view.Set(tabKey.To(t.id), tabForKey.To(c.Stamp()))), c.T(t.label))
+	})), open.draw()
 }
 
 func problems(c *view.Context, file string, list []objfile.Problem) g.Node {
@@ -189,7 +220,7 @@ var (
 	msgBytes       = lang.M("Bytes", "字节")
 )
 
-func (p page) draw(picker g.Node) g.Node {
+func (p page) tabs() []tab {
 	everything := []selection.Kind{selection.Section, selection.Symbol, selection.Relocation, selection.Byte}
 	tabs := []tab{
 		{"sections", listing.Sections, []selection.Kind{selection.Section}, p.sections},
@@ -203,7 +234,11 @@ func (p page) draw(picker g.Node) g.Node {
 	if p.f.SectionOfType(elf.SHT_DYNAMIC) != nil {
 		tabs = append(tabs, tab{"dynamic", msgDynamic, p.kindsIn(objfile.InSection), p.dynamic})
 	}
-	buttons, body := drawTabs(p.Context, tabs)
+	return tabs
+}
+
+func (p page) draw(picker g.Node) g.Node {
+	buttons, body := drawTabs(p.Context, p.tabs())
 	kind, _ := p.kind()
 	return h.Div(h.Class("stack"),
 		h.Div(h.Class("row"), picker, h.Span(h.Class("badge"), p.T(kind)),
@@ -228,7 +263,7 @@ func (p page) kindsIn(region objfile.Region) []selection.Kind {
 }
 
 func (p page) kindsInCode() []selection.Kind {
-	if section, _ := p.f.Within(p.Selection); section != 0 && (p.f.Section(section).IsCode() || p.State["code"] == strconv.Itoa(section)) {
+	if section, _ := p.f.Within(p.Selection); section != 0 && (p.f.Section(section).IsCode() || codeKey.Get(p.Context) == section) {
 		return []selection.Kind{p.Selection.Kind}
 	}
 	return nil

@@ -107,7 +107,7 @@ func (p page) symbols() g.Node {
 		}
 	}
 	columns := []lang.Message{listing.Number, listing.Name, msgKind, listing.Section, listing.Value, listing.Size, listing.Type, msgBind}
-	return p.split(g.If(len(all) > shortList || buttons != nil || p.State["symbol"] != "", h.Div(h.Class("row"), box, buttons)),
+	return p.split(g.If(len(all) > shortList || buttons != nil || p.Filtering("symbol"), h.Div(h.Class("row"), box, buttons)),
 		windowed(p.Context, "symbols", listing.Symbols, columns, found,
 			func(s *objfile.Symbol) bool { return s == selected },
 			func(s *objfile.Symbol) g.Group {

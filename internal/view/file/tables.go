@@ -116,7 +116,7 @@ func (p page) relocations() g.Node {
 		total, inBytes = total+len(relocations), inBytes || table.Type == elf.SHT_REL
 		for i := range relocations {
 			r := &relocations[i]
-			if p.State["relocation"] == "" || matches(p.f.Reference(r), p.f.RelocationName(r.Type), p.f.Section(r.Target).Name) {
+			if !p.Filtering("relocation") || matches(p.f.Reference(r), p.f.RelocationName(r.Type), p.f.Section(r.Target).Name) {
 				found = append(found, r)
 			}
 		}
@@ -126,7 +126,7 @@ func (p page) relocations() g.Node {
 	}
 	selected := p.f.SelectedRelocation(p.Selection)
 	columns := []lang.Message{msgPatches, listing.Offset, listing.Type, listing.Symbol, msgAddend}
-	return p.split(g.If(total > shortList || p.State["relocation"] != "", box), windowed(p.Context, "relocations", msgRelocations, columns, found,
+	return p.split(g.If(total > shortList || p.Filtering("relocation"), box), windowed(p.Context, "relocations", msgRelocations, columns, found,
 		func(r *objfile.Relocation) bool { return r == selected },
 		func(r *objfile.Relocation) g.Group {
 			return g.Group{listing.NameCell(listing.Shorten(p.f.Section(r.Target).Name, 24)), listing.HexCell(r.Offset),

@@ -54,7 +54,7 @@ func render(c *view.Context) g.Node {
 	if !ok {
 		return view.Empty(c.T(msgNothing))
 	}
-	sheet, rule, line := exercise.Of(c).Editing(c, e.f.Name)
+	sheet, rule, line := exercise.SessionOf(c.Memory).Editing(c, e.f.Name)
 	grid := e.f.Grid(c, listing.Span{Start: e.cursor, End: e.cursor + 1})
 	grid.Original, grid.Keys = e.original, g.If(!c.ReadOnly, keys())
 	var goal g.Node
@@ -67,34 +67,34 @@ func render(c *view.Context) g.Node {
 			g.If(e.complaint != nil, h.Div(h.Class("notice"), h.Role("alert"), h.P(g.Text(e.complaint.In(c.Lang)))))),
 		listing.Split(c, g.Group{
 			e.f.Outline(c, e.cursor),
-			h.Div(h.Class("row"), e.box("hex-go", msgGoTo), g.If(!c.ReadOnly, e.box("hex-bytes", msgWrite))),
+			h.Div(h.Class("row"), e.box(goVerb, msgGoTo), g.If(!c.ReadOnly, e.box(bytesVerb, msgWrite))),
 			grid.Draw(c), g.If(!c.ReadOnly, h.P(h.Class("muted"), c.T(msgHowTo))),
 			e.patched(), e.damage(), e.changes(rule.Sections),
 		}, e.details()))
 }
 
 func keys() g.Node {
-	all := g.Group{view.OnKey("Backspace", view.Do("hex-undo"))}
+	all := g.Group{view.OnKey("Backspace", undoVerb.Plain())}
 	for digit := range 16 {
-		all = append(all, view.OnKey(strconv.FormatInt(int64(digit), 16), view.Do("hex-digit", "digit", strconv.Itoa(digit))))
+		all = append(all, view.OnKey(strconv.FormatInt(int64(digit), 16), digitVerb.With(keystroke{digit})))
 	}
 	return all
 }
 
 // box is a text box whose ID is the verb that Enter sends.
-func (e editor) box(verb string, label lang.Message) g.Node {
-	return h.Input(h.ID(verb), h.Type("text"), h.Class("mono"), h.Placeholder(e.S(label)), h.Aria("label", e.S(label)),
-		g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"), h.AutoComplete("off"), view.OnEnter(view.Do(verb)))
+func (e editor) box(verb view.Verb[view.Typed], label lang.Message) g.Node {
+	return h.Input(h.ID(verb.Name()), h.Type("text"), h.Class("mono"), h.Placeholder(e.S(label)), h.Aria("label", e.S(label)),
+		g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"), h.AutoComplete("off"), view.OnEnter(verb.Plain()))
 }
 
 func (e editor) toolbar(line string) g.Node {
 	relink, can := e.relink(line)
 	return h.Div(h.Class("row"),
-		h.Select(h.ID("hex-file"), h.Class("mono"), h.Aria("label", e.S(listing.InFile)), view.OnInput(view.Do("hex-file")), g.Map(editable(e.Context), func(f view.File) g.Node {
+		h.Select(h.ID("hex-file"), h.Class("mono"), h.Aria("label", e.S(listing.InFile)), view.OnInput(fileVerb.Plain()), g.Map(editable(e.Context), func(f view.File) g.Node {
 			return h.Option(h.Value(display.Printable(f.Name)), g.If(f.Name == e.f.Name, h.Selected()), g.Text(display.Printable(f.Name)))
 		})),
-		e.Button(view.Do("hex-undo"), e.canUndo(), h.ID("hex-undo"), e.T(msgUndo)),
-		e.Button(view.Do("hex-redo"), e.canRedo(), h.ID("hex-redo"), e.T(msgRedo)),
+		e.Button(undoVerb.Plain(), e.canUndo(), h.ID("hex-undo"), e.T(msgUndo)),
+		e.Button(redoVerb.Plain(), e.canRedo(), h.ID("hex-redo"), e.T(msgRedo)),
 		g.If(can, h.Button(h.Type("button"), h.ID("relink"), h.Class("button primary"), view.OnClick(relink), e.T(msgRelink))))
 }
 
@@ -105,7 +105,7 @@ func (e editor) relink(line string) (a view.Action, ok bool) {
 	case line != "":
 		return view.Run(line), true
 	case e.Link != nil && e.Link.Record != nil && slices.ContainsFunc(e.Link.Record.Files, func(f record.File) bool { return f.Path == name }):
-		return view.Do("build"), true
+		return view.BuildVerb.Plain(), true
 	case name == "main.o" || !strings.HasSuffix(name, ".o") || toolchain.IsRuntime(name) || !slices.ContainsFunc(e.Files, func(f view.File) bool { return f.Name == "main.o" }):
 		return a, false
 	case e.f.Is64:
@@ -189,7 +189,7 @@ func (e editor) changes(permitted []string) g.Node {
 	rows := g.Map(runs[from:to], func(run listing.Span) g.Node {
 		place := original.Locate(run.Start)
 		forbidden := permitted != nil && (place.Region != objfile.InSection || !slices.Contains(permitted, original.Section(place.Section).Name))
-		restore := view.Do("hex-restore", "from", strconv.FormatUint(run.Start, 10), "to", strconv.FormatUint(run.End, 10))
+		restore := restoreVerb.With(span{int(run.Start), int(run.End)})
 		return h.Tr(h.Td(h.Class("num"), e.Jump(view.Select(listing.SelectByte(e.f.Name, run.Start)), g.Text(display.Hex(run.Start)))),
 			h.Td(view.Name(describe(e.Context, original, place, run.Start)), g.Text(" "), g.If(forbidden, h.Span(h.Class("badge bad"), e.T(msgForbidden)))),
 			some(e.original[run.Start:run.End]), some(e.f.Data[run.Start:run.End]), h.Td(g.If(!e.ReadOnly, e.Jump(restore, e.T(msgRestore)))))

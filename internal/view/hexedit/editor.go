@@ -3,6 +3,7 @@ package hexedit
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/hex"
 	"slices"
 	"strconv"
@@ -21,7 +22,10 @@ import (
 const id = "hex"
 
 // View is the Hex tab.
-var View = view.View{ID: id, Title: lang.M("Hex", "十六进制"), Render: render, Act: act}
+var View = view.View{ID: id, Title: lang.M("Hex", "十六进制"), Render: render, Prepare: prepare, Handlers: handlers}
+
+// fileKey is the file that was last shown.
+var fileKey = view.LastingKey[string]("hex.file")
 
 var (
 	msgNotBytes  = lang.M("“%s” is neither bytes nor text. Write bytes as 48 89 e5, and text in quotes as \"hello\\0\".", "“%s”既不是字节也不是文本。字节请写成 48 89 e5，文本请加引号，如 \"hello\\0\"。")
@@ -48,7 +52,6 @@ type history struct {
 // memory is what the editor keeps while the desk is open.
 type memory struct {
 	histories map[string]*history
-	file      string // the one that was last shown
 	// half is where the first of a byte's two digits has just been typed.
 	half      view.Selection
 	complaint *homework.Phrase
@@ -58,9 +61,11 @@ type memory struct {
 type editor struct {
 	*view.Context
 	*memory
+	desk     view.Desk // nil while drawing
 	f        listing.File
 	original []byte
 	cursor   uint64
+	midByte  bool // the action before this one typed the upper half of the byte at the cursor
 }
 
 func editable(c *view.Context) []view.File {
@@ -72,37 +77,36 @@ func editable(c *view.Context) []view.File {
 // open opens the selected file, or else the last one shown, or the first of the student's own.
 func open(c *view.Context) (e editor, ok bool) {
 	files := editable(c)
-	if len(files) == 0 || c.Desk == nil {
+	if len(files) == 0 {
 		return e, false
-	}
-	m, _ := c.Desk.Kept()[id].(*memory)
-	if m == nil {
-		m = &memory{histories: map[string]*history{}}
-		c.Desk.Kept()[id] = m
 	}
 	named := func(name string) int {
 		return slices.IndexFunc(files, func(f view.File) bool { return f.Name == name })
 	}
 	i := named(c.Selection.File)
 	if i < 0 {
-		i = named(m.file)
+		i = named(fileKey.Get(c))
 	}
 	if i < 0 {
 		i = max(slices.IndexFunc(files, func(f view.File) bool { return !toolchain.IsRuntime(f.Name) }), 0)
 	}
-	m.file = files[i].Name
-	e = editor{Context: c, memory: m, f: listing.Open(m.file, files[i].Data), original: c.Desk.Given(m.file)}
-	if i := slices.IndexFunc(c.Files, func(f view.File) bool { return f.Name == m.file+originalSuffix }); i >= 0 && e.original == nil {
+	name := files[i].Name
+	e = editor{Context: c, memory: cmp.Or(view.Recall[memory](c.Memory), &memory{histories: map[string]*history{}}),
+		f: listing.Open(name, files[i].Data), original: c.Given[name]}
+	if i := slices.IndexFunc(c.Files, func(f view.File) bool { return f.Name == name+originalSuffix }); i >= 0 && e.original == nil {
 		e.original = c.Files[i].Data
 	}
 	e.cursor = min(e.f.Extent(c.Selection).Start, uint64(len(e.f.Data)-1))
-	if m.histories[m.file] == nil {
-		m.histories[m.file] = &history{}
-	}
 	return e, true
 }
 
-func (e editor) history() *history { return e.histories[e.f.Name] }
+func prepare(a *view.Acting) {
+	if e, ok := open(a.Context); ok {
+		a.Set(fileKey.To(e.f.Name))
+	}
+}
+
+func (e editor) history() *history { return cmp.Or(e.histories[e.f.Name], &history{}) }
 
 func (e editor) moveTo(offset uint64) {
 	e.Selection = listing.SelectByte(e.f.Name, min(offset, uint64(len(e.f.Data)-1)))
@@ -127,9 +131,9 @@ func (e editor) store(offset int, data []byte) {
 	edited := bytes.Clone(e.f.Data)
 	copy(edited[offset:], data)
 	if e.original == nil {
-		e.Desk.Write(e.f.Name+originalSuffix, e.f.Data)
+		e.desk.Write(e.f.Name+originalSuffix, e.f.Data)
 	}
-	e.Desk.Write(e.f.Name, edited)
+	e.desk.Write(e.f.Name, edited)
 }
 
 func (e editor) write(offset uint64, data []byte) (ok bool) {
@@ -144,49 +148,44 @@ func (e editor) write(offset uint64, data []byte) (ok bool) {
 	return true
 }
 
-func act(c *view.Context, a view.Action) view.Task {
-	e, ok := open(c)
-	if !ok {
-		return nil
-	}
-	half := e.half == listing.SelectByte(e.f.Name, e.cursor)
-	e.complaint, e.half = nil, view.Selection{}
-	switch h := e.history(); {
-	case a.Verb == "hex-file":
-		c.Selection = view.Selection{Kind: selection.WholeFile, File: view.Unprint(a.Value(), c.Files)}
-	case a.Verb == "hex-go":
-		e.goTo(homework.Narrow(a.Value()))
-	case c.ReadOnly:
-	case a.Verb == "hex-digit":
-		e.typeDigit(byte(a.Int("digit")&15), half && e.canUndo())
-	case a.Verb == "hex-bytes":
-		if data, ok := readBytes(a.Value()); !ok {
-			e.complaint = homework.Say(msgNotBytes, a.Value())
-		} else if e.write(e.cursor, data) {
-			e.moveTo(e.cursor + uint64(len(data)))
-		}
-	case a.Verb == "hex-field":
-		e.setField(a)
-	case a.Verb == "hex-restore":
-		if from, to := a.Int("from"), a.Int("to"); 0 <= from && from < to && to <= len(e.original) {
-			e.write(uint64(from), e.original[from:to])
-		}
-	case a.Verb == "hex-undo" && e.canUndo():
+func (e editor) undo(view.None) {
+	if h := e.history(); e.canUndo() {
 		h.done--
 		e.store(h.patches[h.done].offset, h.patches[h.done].before)
 		e.moveTo(uint64(h.patches[h.done].offset))
-	case a.Verb == "hex-redo" && e.canRedo():
+	}
+}
+
+func (e editor) redo(view.None) {
+	if h := e.history(); e.canRedo() {
 		e.store(h.patches[h.done].offset, h.patches[h.done].after)
 		e.moveTo(uint64(h.patches[h.done].offset))
 		h.done++
 	}
-	return nil
+}
+
+func (e editor) chooseFile(name view.Typed) {
+	e.Selection = view.Selection{Kind: selection.WholeFile, File: view.Unprint(name.Value, e.Files)}
+}
+
+func (e editor) typeBytes(typed view.Typed) {
+	if data, ok := readBytes(typed.Value); !ok {
+		e.complaint = homework.Say(msgNotBytes, typed.Value)
+	} else if e.write(e.cursor, data) {
+		e.moveTo(e.cursor + uint64(len(data)))
+	}
+}
+
+func (e editor) restore(s span) {
+	if 0 <= s.From && s.From < s.To && s.To <= len(e.original) {
+		e.write(uint64(s.From), e.original[s.From:s.To])
+	}
 }
 
 // typeDigit sets a byte's upper half, or else its lower half and moves on. The two are one edit.
-func (e editor) typeDigit(digit byte, second bool) {
-	old := e.f.Data[e.cursor]
-	if !second {
+func (e editor) typeDigit(key keystroke) {
+	old, digit := e.f.Data[e.cursor], byte(key.Digit&15)
+	if !e.midByte || !e.canUndo() {
 		e.write(e.cursor, []byte{digit<<4 | old&15})
 		e.moveTo(e.cursor)
 		e.half = e.Selection
@@ -228,7 +227,8 @@ func readNumber(typed string) (magnitude uint64, negative bool, err error) {
 }
 
 // goTo moves to "0x1c0", ".data", "banner" or "banner+0x2a".
-func (e editor) goTo(typed string) {
+func (e editor) goTo(place view.Typed) {
+	typed := homework.Narrow(place.Value)
 	name, after, added := strings.Cut(strings.ReplaceAll(typed, " ", ""), "+")
 	offset, negative, err := readNumber(name)
 	if section := e.f.SectionNamed(name); section != nil && name != "" && len(section.Data) > 0 {
@@ -248,9 +248,9 @@ func (e editor) goTo(typed string) {
 }
 
 // setField writes a number into some bits of a field.
-func (e editor) setField(a view.Action) {
-	at, shift, bits := a.Int("at"), a.Int("shift"), a.Int("bits")
-	if at < 0 || at >= len(e.f.Data) || a.Value() == "" {
+func (e editor) setField(f fieldBits) {
+	at, shift, bits := f.At, f.Shift, f.Bits
+	if at < 0 || at >= len(e.f.Data) || f.Value == "" {
 		return
 	}
 	field := e.f.Locate(uint64(at)).Field
@@ -258,9 +258,9 @@ func (e editor) setField(a view.Action) {
 		return
 	}
 	mask := ^uint64(0) >> (64 - bits)
-	n, negative, err := readNumber(a.Value())
+	n, negative, err := readNumber(f.Value)
 	if err != nil || n > mask || negative && n > mask/2+1 {
-		e.complaint = homework.Say(msgNotNumber, a.Value(), field.Name)
+		e.complaint = homework.Say(msgNotNumber, f.Value, field.Name)
 		return
 	}
 	if negative {

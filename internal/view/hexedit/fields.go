@@ -101,7 +101,7 @@ func (e editor) entries(place objfile.Place) g.Node {
 			add(s.Index, s.At, s.Name)
 		}
 	}
-	return g.If(len(list) > 0, h.Label(h.Class("form"), h.Span(e.T(msgEntries)), h.Select(h.ID("hex-entry"), h.Class("mono"), view.OnInput(view.Do("hex-go")), list)))
+	return g.If(len(list) > 0, h.Label(h.Class("form"), h.Span(e.T(msgEntries)), h.Select(h.ID("hex-entry"), h.Class("mono"), view.OnInput(goVerb.Plain()), list)))
 }
 
 // field gives a field's controls. The packed ones, r_info and st_info, have one for each part.
@@ -140,7 +140,7 @@ func (e editor) field(p objfile.Place) g.Group {
 // control edits some bits of a field, by a list if there is one.
 func (e editor) control(p objfile.Place, name string, label g.Node, shift, bits int, choices []option) g.Node {
 	value, elementID := p.Value>>shift&(^uint64(0)>>(64-bits)), "field-"+name
-	set := view.Do("hex-field", "at", strconv.FormatUint(p.Offset, 10), "shift", strconv.Itoa(shift), "bits", strconv.Itoa(bits))
+	set := fieldVerb.With(fieldBits{At: int(p.Offset), Shift: shift, Bits: bits})
 	common := g.Group{h.ID(elementID), h.Class("mono"), g.If(e.ReadOnly, h.Disabled())}
 	head := h.Label(h.For(elementID), h.Title(e.S(p.Meaning())), label)
 	if choices == nil || len(choices) > mostOptions {

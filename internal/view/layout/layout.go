@@ -100,7 +100,7 @@ func (p page) sections() g.Node {
 		if p.Static && p.RankOf(section.File) == story.System {
 			return
 		}
-		if p.State["search"] == "" || matches(p.Text(id)) {
+		if !p.Filtering("search") || matches(p.Text(id)) {
 			found = append(found, id)
 		}
 	}

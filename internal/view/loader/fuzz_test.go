@@ -48,7 +48,9 @@ func FuzzLoader(f *testing.F) {
 		if w.LastRun == nil && said.Len() == 0 && !strings.HasPrefix(string(program), "#!") {
 			t.Errorf("refused in silence, with status %d", job.Status())
 		}
-		if err := render(&view.Context{Run: w.LastRun, State: view.State{"scope": "all"}}).Render(io.Discard); err != nil {
+		c := &view.Context{Run: w.LastRun, State: view.State{}.With("scope", "all")}
+		prepare(&view.Acting{Context: c})
+		if err := render(c).Render(io.Discard); err != nil {
 			t.Error(err)
 		}
 	})

@@ -12,11 +12,15 @@ import (
 
 	"glasslink/internal/lang"
 	"glasslink/internal/machine/timeline"
+	"glasslink/internal/task"
 	"glasslink/internal/view"
 )
 
 // View is the Loader tab.
-var View = view.View{ID: "loader", Title: lang.M("Loader", "动态链接"), Render: render, Act: act}
+var View = view.View{ID: "loader", Title: lang.M("Loader", "动态链接"), Render: render, Prepare: prepare,
+	Handlers: []view.Handler[*view.Acting]{view.On(watchVerb, watchRest)}}
+
+var watchVerb = view.NewVerb[view.None]("watch", view.Shows)
 
 var (
 	msgNoRun = lang.M("Run a program, such as ./prog, to see what the dynamic loader does before and after main.",
@@ -34,8 +38,8 @@ var (
 )
 
 const (
-	// unasked is how much of a run is replayed just to draw the view, and how much a slice replays.
-	unasked  = 3_000_000
+	unasked  = 3_000_000 // instructions that are replayed just to draw the view
+	slice    = 1 << 18   // instructions between two chances to stop
 	pageSize = 50
 )
 
@@ -45,7 +49,6 @@ func render(c *view.Context) g.Node {
 		return view.Empty(c.T(msgNoRun))
 	}
 	recorder := run.Timeline()
-	more := recorder.Run(min(run.Retired, unasked))
 	scope, chosen := c.Switch("scope", "mine", view.Choice{Value: "mine", Label: c.T(msgMine)}, view.Choice{Value: "all", Label: c.T(msgEverything)})
 	p := painter{c, chosen == "all"}
 	var shown []int
@@ -66,8 +69,8 @@ func render(c *view.Context) g.Node {
 		})),
 		pager,
 		g.If(len(recorder.Events) >= timeline.MaxEvents, h.P(c.T(msgFull, timeline.MaxEvents))),
-		g.If(more && recorder.Retired() < run.Retired,
-			h.P(h.Class("row"), c.T(msgSoFar, recorder.Retired(), run.Retired), c.Button(view.Do("watch"), run.Ended, c.T(msgWatchRest)))),
+		g.If(!recorder.Over() && recorder.Retired() < run.Retired,
+			h.P(h.Class("row"), c.T(msgSoFar, recorder.Retired(), run.Retired), c.Button(watchVerb.Plain(), run.Ended, c.T(msgWatchRest)))),
 	)
 }
 
@@ -83,26 +86,26 @@ func classOf(e timeline.Event) string {
 	return "step"
 }
 
-func act(c *view.Context, _ view.Action) view.Task {
-	if c.Run == nil {
-		return nil
+// prepare replays the beginning of the run.
+func prepare(a *view.Acting) {
+	if a.Run != nil {
+		a.Run.Timeline().Run(min(a.Run.Retired, unasked))
 	}
-	return watching{c.Run.Timeline(), c.Run.Retired}
 }
 
-// watching replays the rest of a long run.
-type watching struct {
-	recorder *timeline.Recorder
-	until    uint64
-}
-
-func (w watching) Stop() {}
-
-func (w watching) Step() view.Progress {
-	if w.recorder.Run(min(w.until, w.recorder.Retired()+unasked)) && w.recorder.Retired() < w.until {
-		return view.Running
+// watchRest replays the rest of a long run.
+func watchRest(a *view.Acting, _ view.None) {
+	if a.Run == nil {
+		return
 	}
-	return view.Done
+	recorder, until := a.Run.Timeline(), a.Run.Retired
+	a.Desk.Start(task.New(func(t *task.Task) {
+		for recorder.Retired() < until && t.Breathe() {
+			if !recorder.Run(min(until, recorder.Retired()+slice)) {
+				return
+			}
+		}
+	}))
 }
 
 // painter draws events. Unless it shows everything, it leaves out what system libraries do among

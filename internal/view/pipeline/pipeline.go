@@ -70,7 +70,10 @@ func kindOf(stage recipe.Stage) kind {
 
 func render(c *view.Context) g.Node {
 	trace, line := c.Trace, c.StagesLine()
-	start := view.Do("trace")
+	start := view.TraceVerb.Plain()
+	if trace != nil && trace.Job != nil && trace.Job.Done() { // it was stopped
+		trace = nil
+	}
 	switch {
 	case trace == nil && line == "":
 		return view.Empty(c.T(msgNoSource))

@@ -117,13 +117,13 @@ func essentials(lines []string) (kept []string) {
 }
 
 func assembly(c *view.Context, f view.File) g.Node {
-	const key = "whole-assembly"
+	key := view.NewKey[string]("whole-assembly")
 	all := strings.Split(strings.TrimSuffix(string(f.Data), "\n"), "\n")
 	shown := essentials(all)
 	hidden := len(all) - len(shown)
-	toggle := c.Jump(view.Set(key, "yes"), c.T(msgDebugging, hidden))
-	if c.State[key] != "" {
-		shown, toggle = all, c.Jump(view.Set(key, ""), c.T(msgHide))
+	toggle := c.Jump(view.Set(key.To("yes")), c.T(msgDebugging, hidden))
+	if key.Get(c) != "" {
+		shown, toggle = all, c.Jump(view.Set(key.Unset()), c.T(msgHide))
 	}
 	return g.Group{h.Div(h.Class("assembly"), excerpt(c, f.Name, shown)), g.If(hidden > 0, h.P(h.Class("toggle"), toggle))}
 }

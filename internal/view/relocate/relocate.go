@@ -18,7 +18,10 @@ import (
 )
 
 // View is the Relocate view.
-var View = view.View{ID: story.RelocateView, Title: lang.M("Relocate", "重定位"), Render: story.Render(render)}
+var View = view.View{ID: story.RelocateView, Title: lang.M("Relocate", "重定位"), Render: story.Render(render), Prepare: prepare}
+
+// The list that is shown, and the selection for which it was chosen.
+var scopeKey, scopeForKey = view.NewKey[string]("scope"), view.NewKey[string]("scope.for")
 
 var (
 	msgScope      = lang.M("Which relocations to list", "列出哪些重定位条目")
@@ -57,6 +60,14 @@ type page struct {
 	focus story.Focus
 }
 
+// prepare makes the list that a new selection led to the reader's choice, so that it stays for the next.
+func prepare(a *view.Acting) {
+	if s := story.Of(a.Context); s != nil && scopeForKey.Get(a.Context) != a.Stamp() {
+		p := page{s, s.Focus()}
+		a.Set(scopeKey.To(p.choose(append(p.scopes(), scope{id: "loader"})).id), scopeForKey.To(a.Stamp()))
+	}
+}
+
 func render(s *story.Story) g.Node {
 	p := page{s, s.Focus()}
 	scopes, forLoader := p.scopes(), p.ForLoader()
@@ -66,7 +77,7 @@ func render(s *story.Story) g.Node {
 	scopes = append(scopes, scope{id: "loader", label: p.S(msgLoader, len(forLoader))})
 	chosen := p.choose(scopes)
 	box, matches := p.Filter("search", listing.Search)
-	controls := h.Div(h.Class("row"), h.Select(h.ID("scope"), h.Aria("label", p.S(msgScope)), view.OnInput(view.Store("scope")),
+	controls := h.Div(h.Class("row"), h.Select(h.ID("scope"), h.Aria("label", p.S(msgScope)), view.OnInput(scopeKey.Store()),
 		g.Map(scopes, func(option scope) g.Node {
 			return h.Option(h.Value(option.id), g.If(option.id == chosen.id, h.Selected()), g.Text(option.label))
 		})), box)
@@ -76,7 +87,7 @@ func render(s *story.Story) g.Node {
 		})))
 	}
 	entries := chosen.entries
-	if p.State["search"] != "" {
+	if p.Filtering("search") {
 		entries = p.search(entries, matches)
 	}
 	if len(entries) == 0 {
@@ -132,7 +143,7 @@ func (p page) scopes() []scope {
 // subject is the symbol whose references are on offer: the selected one, and then for as long
 // as the reader goes through its references.
 func (p page) subject() record.SymbolID {
-	if p.Selection.Kind == selection.Symbol || p.focus.Relocation != record.None && p.State["scope"] == "references" {
+	if p.Selection.Kind == selection.Symbol || p.focus.Relocation != record.None && scopeKey.Get(p.Context) == "references" {
 		return p.focus.Symbol
 	}
 	return record.None
@@ -164,14 +175,14 @@ func (p page) search(entries []entry, matches func(...string) bool) []entry {
 
 // choose keeps the reader's list until something outside it is selected.
 func (p page) choose(scopes []scope) scope {
-	chosen := slices.IndexFunc(scopes, func(s scope) bool { return s.id == p.State["scope"] })
+	chosen := slices.IndexFunc(scopes, func(s scope) bool { return s.id == scopeKey.Get(p.Context) })
 	holdsFocus := func(s scope) bool {
 		if p.Selection.Kind == selection.Relocation && p.Selection.File == p.Link.Output.Name {
 			return s.id == "loader"
 		}
 		return s.id == "references" && p.Selection.Kind == selection.Symbol || slices.ContainsFunc(s.entries, p.isFocused)
 	}
-	if stamp := view.Select(p.Selection).String(); chosen < 0 || p.State["scope.for"] != stamp && !holdsFocus(scopes[chosen]) {
+	if chosen < 0 || scopeForKey.Get(p.Context) != p.Stamp() && !holdsFocus(scopes[chosen]) {
 		if holder := slices.IndexFunc(scopes, holdsFocus); holder >= 0 {
 			chosen = holder
 		}
@@ -179,7 +190,6 @@ func (p page) choose(scopes []scope) scope {
 	if chosen < 0 {
 		chosen = max(slices.IndexFunc(scopes, func(s scope) bool { return len(s.entries) > 0 }), 0)
 	}
-	p.State["scope"], p.State["scope.for"] = scopes[chosen].id, view.Select(p.Selection).String()
 	return scopes[chosen]
 }
 

@@ -47,7 +47,7 @@ func (p page) lists(box g.Node) g.Node {
 	return g.Group{h.Div(h.Class("row"), buttons, box), draw[chosen]()}
 }
 
-func (p page) searching() bool { return p.State["search"] != "" }
+func (p page) searching() bool { return p.Filtering("search") }
 
 func (p page) symbols() g.Node {
 	all := slices.DeleteFunc(p.Globals(), func(id record.SymbolID) bool { return !p.matches(p.Symbols[id].Name) })

@@ -34,6 +34,9 @@ var (
 	msgMore      = lang.M("and %d more", "另有 %d 个")
 )
 
+// stepKey is how many steps of the scan are shown as taken.
+var stepKey = view.NewKey[int]("step")
+
 type page struct {
 	*story.Story
 	focus story.Focus
@@ -44,14 +47,14 @@ type page struct {
 
 func render(s *story.Story) g.Node {
 	box, matches := s.Filter("search", listing.Search)
-	p := page{s, s.Focus(), min(max(s.State.Int("step", len(s.Steps)), 0), len(s.Steps)), matches}
+	p := page{s, s.Focus(), min(max(stepKey.Or(s.Context, len(s.Steps)), 0), len(s.Steps)), matches}
 	if s.Static {
 		return p.whole()
 	}
 	return listing.Split(s.Context, g.Group{p.commandLine(), p.stepper(), p.sets(p.done-1, p.done), p.lists(box)}, p.details())
 }
 
-func goTo(done int) view.Action { return view.Set("step", strconv.Itoa(done)) }
+func goTo(done int) view.Action { return view.Set(stepKey.To(done)) }
 
 // commandLine is a button for each input, which shows the sets as they were after it.
 func (p page) commandLine() g.Node {
@@ -80,7 +83,7 @@ func (p page) stepper() g.Node {
 			p.Button(goTo(p.done+1), p.done < last, p.T(msgForward)),
 			p.Button(goTo(last), p.done < last, p.T(msgEnd)),
 			h.Input(h.Type("range"), h.ID("step"), h.Min("0"), h.Max(strconv.Itoa(last)), h.Value(strconv.Itoa(p.done)),
-				h.Aria("label", p.S(msgStepOf, p.done, last)), view.OnInput(view.Store("step"))),
+				h.Aria("label", p.S(msgStepOf, p.done, last)), view.OnInput(stepKey.Store())),
 			h.Span(h.Class("muted"), p.T(msgStepOf, p.done, last))),
 		h.P(h.Class("sentence"), h.Aria("live", "polite"), sentence, g.Text(" "), g.Iff(p.done == last, p.ending))}
 }

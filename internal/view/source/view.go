@@ -37,7 +37,7 @@ var View = view.View{ID: "source", Title: lang.M("Source", "源代码"), Render:
 
 func render(c *view.Context) g.Node {
 	texts := slices.DeleteFunc(slices.Clone(c.Files), func(f view.File) bool { return !textfile.IsText(f.Data) })
-	create := NameBox(c, "new-file", c.S(msgNew), view.Do("create"))
+	create := NameBox(c, "new-file", c.S(msgNew), view.CreateVerb.Plain())
 	if len(texts) == 0 {
 		return g.Group{create, view.Empty(c.T(msgNoSource))}
 	}
@@ -87,7 +87,7 @@ func body(c *view.Context, f view.File, marks []mark) g.Node {
 		return g.Group{
 			// With an ID of its own, each file gets a new editor and a new undo history.
 			g.El("code-editor", h.ID("editor-"+url.QueryEscape(f.Name)), h.Name(display.Printable(f.Name)),
-				g.Attr("text", plain(f.Data)), g.Attr("marks", string(encoded)), view.OnInput(view.Do("edit", "file", f.Name))),
+				g.Attr("text", plain(f.Data)), g.Attr("marks", string(encoded)), view.OnInput(view.EditVerb.With(view.Editing{Desk: c.DeskID, File: f.Name}))),
 			told, h.P(h.Class("muted"), c.T(msgSaved)),
 		}
 	}
@@ -97,7 +97,7 @@ func body(c *view.Context, f view.File, marks []mark) g.Node {
 		if encoding != "" {
 			f.Data = converted // for the listing alone
 		}
-		reason = g.Group{h.P(c.T(msgNotUTF8, f.Name)), g.If(encoding != "", c.Button(view.Do("convert", "file", f.Name), true, c.T(msgConvert, encoding)))}
+		reason = g.Group{h.P(c.T(msgNotUTF8, f.Name)), g.If(encoding != "", c.Button(view.ConvertVerb.With(view.OfFile{File: f.Name}), true, c.T(msgConvert, encoding)))}
 	}
 	listing, more := Listing(f, linesShown)
 	return g.Group{h.Div(h.Class("notice"), reason), told, listing, g.If(more > 0, h.P(c.T(msgMore, more)))}

@@ -3,7 +3,6 @@ package story_test
 import (
 	"errors"
 	"html"
-	"maps"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -25,6 +24,9 @@ import (
 var views = []view.View{file.View, resolve.View, layout.View, relocate.View, provenance.View}
 
 func draw(v view.View, c *view.Context) string {
+	if v.Prepare != nil {
+		v.Prepare(&view.Acting{Context: c})
+	}
 	var drawn strings.Builder
 	_ = v.Render(c).Render(&drawn)
 	return drawn.String()
@@ -42,11 +44,9 @@ func wander(t *testing.T, c *view.Context, seed uint64, presses int) {
 	states := map[string]view.State{}
 	open := views[random.IntN(len(views))]
 	for range presses {
-		if states[open.ID] == nil {
-			states[open.ID] = view.State{}
-		}
 		c.State = states[open.ID]
 		drawn := draw(open, c)
+		states[open.ID] = c.State
 		if at := garbled.FindStringIndex(drawn); at != nil || len(drawn) > 400_000 {
 			t.Fatalf("%s, with %+v and %v, is garbled at %v or too long (%d bytes):\n%.3000s", open.ID, c.Selection, c.State, at, len(drawn), drawn)
 		}
@@ -60,11 +60,9 @@ func wander(t *testing.T, c *view.Context, seed uint64, presses int) {
 		if len(offered) == 0 || random.IntN(6) == 0 {
 			open = views[random.IntN(len(views))]
 		} else if a := offered[random.IntN(len(offered))]; a.Verb == "select" {
-			c.Selection = a.Selection()
+			c.Selection = view.SelectVerb.Read(a).Selection
 		} else {
-			for key := range a.Args {
-				c.State[key] = a.Args.Get(key)
-			}
+			states[open.ID], c.Lasting = view.SetVerb.Read(a).Apply(c.State, c.Lasting)
 		}
 	}
 }
@@ -134,7 +132,7 @@ func BenchmarkStaticGlibc(b *testing.B) {
 		b.Run(address, func(b *testing.B) {
 			for b.Loop() {
 				c := l.context()
-				c.Selection, c.State = target.Selection, maps.Clone(target.State)
+				c.Selection, c.State = target.Selection, target.State
 				draw(v, c)
 			}
 		})

@@ -50,3 +50,12 @@ func PrintableText(text string) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// Some lists the first few of some names.
+func Some(names []string) string {
+	const few = 5
+	if len(names) > few {
+		names = append(names[:few:few], "…")
+	}
+	return strings.Join(names, ", ")
+}

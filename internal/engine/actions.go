@@ -1,148 +1,104 @@
 package engine
 
 import (
-	"glasslink/internal/engine/wire"
-	"glasslink/internal/lang"
+	"slices"
+
 	"glasslink/internal/view"
+	"glasslink/internal/view/course"
 	"glasslink/internal/view/exercise"
 	"glasslink/internal/view/frame"
 )
 
-var (
-	msgRestarted   = lang.M("The engine had to be started again (%s). Your files are as they were before the last action.", "引擎已重新启动（%s）。你的文件保持上一次操作之前的状态。")
-	msgStoreFailed = lang.M("This browser would not store your files (%s). They will be gone when the page is closed or reloaded: download what you want to keep.",
-		"浏览器无法保存你的文件（%s）。关闭或刷新页面后它们就会丢失，请下载需要保留的文件。")
-	msgNotKept = lang.M("The offline copy is not complete (%s). Reload the page and try again: what has been fetched is kept.",
-		"离线副本尚不完整（%s）。请刷新页面后重试，已下载的部分会保留。")
-)
-
-// act does one action. A verb that is not listed here is the open view's.
-func (e *Engine) act(a view.Action, files []wire.File) {
-	if e.refuses(a) {
-		return
-	}
-	switch a.Verb {
+// handlers answers each verb that is not a view's own.
+var handlers = []view.Handler[*exchange]{
 	// From the page's controller.
-	case "step":
-	case "sync":
-		e.sync(files, a.Args["forget"])
-	case "store-failed":
-		e.notify(msgStoreFailed, a.Args.Get("reason"))
-	case "visit":
-		e.notices = e.lastingNotices()
-		e.visit(parseFragment(a.Value()))
-	case "offline":
-		e.offline = frame.Offline{State: a.Args.Get("state"), Done: a.Int("done"), Total: a.Int("total")}
-		if a.Args.Has("failure") {
-			e.notify(msgNotKept, a.Args.Get("failure"))
-		}
+	plain(stepVerb, func(*exchange) {}),
+	view.On(fetchedVerb, (*exchange).fetched),
+	view.On(syncVerb, (*exchange).sync),
+	view.On(visitVerb, (*exchange).visitFragment),
+	view.On(storeFailedVerb, func(x *exchange, f failing) { x.screen.storeFailure = f.Reason }),
+	view.On(storeKeptVerb, func(x *exchange, a answer) { x.screen.unkept = !a.Value }),
+	view.On(offlineVerb, (*exchange).noteOffline),
 
-	// For the running command.
-	case "fetched":
-		if e.awaited.Get("open") == files[0].Name {
-			e.arrive(a, files[0])
-		} else {
-			e.fetched(a, files[0])
-		}
-	case "type", "end-input":
-		if c, ok := e.task.(*command); ok {
-			c.answer(a)
-		}
+	// The header.
+	view.On(frame.LanguageVerb, func(x *exchange, tag view.Typed) { x.setLanguage(tag.Value) }),
+	view.On(frame.ThemeVerb, func(x *exchange, theme view.Typed) { x.screen.Theme = theme.Value }),
+	view.On(frame.LectureVerb, func(x *exchange, pane view.Typed) { x.screen.Lecture = frame.Lecture(pane.Value) }),
+	plain(frame.KeepOfflineVerb, func(x *exchange) { x.screen.notices, x.reply.KeepOffline = nil, true }),
+	plain(frame.ShareVerb, (*exchange).toggleShare),
+	view.On(frame.CopiedVerb, (*exchange).noteCopied),
+	plain(frame.ShareFileVerb, (*exchange).saveWorkspaceFile),
+	plain(frame.ShareVisitVerb, (*exchange).visitShared),
 
-	// From the frame.
-	case "language":
-		e.settings.Language, e.lang = a.Value(), lang.Parse(a.Value())
-	case "theme":
-		e.settings.Theme = a.Value()
-	case "example":
-		e.notices = e.lastingNotices()
-		e.openDesk(a.Value(), true)
-	case "run":
-		e.run(a.Value())
-		if a.Args.Has("show") {
-			e.reply.Command = new(a.Value())
-		}
-	case "recall", "complete":
-		e.editLine(a)
-	case "build":
-		e.buildAndRun()
-	case "trace":
-		e.startTrace()
-	case "stop":
-		e.stop()
-	case "dismiss":
-		e.notices = nil
-	case "share", "share-copied", "share-file", "share-visit", "share-forget":
-		e.actOnShare(a)
-	case "keep-offline":
-		e.notices, e.reply.KeepOffline = e.lastingNotices(), true
+	// Desks.
+	view.On(frame.ExampleVerb, func(x *exchange, id view.Typed) { x.openByID(id.Value) }),
+	plain(frame.EmptyVerb, func(x *exchange) { x.openByID(x.catalogue.Empty()) }),
+	plain(frame.ResetVerb, (*exchange).askToReset),
+	plain(frame.ResetNowVerb, (*exchange).reset),
+	plain(frame.RemoveLessonVerb, (*exchange).removeItem),
+	plain(exercise.RemoveVerb, (*exchange).removeItem),
+	plain(frame.ForgetVerb, (*exchange).forgetShared),
+	view.On(exercise.PracticeVerb, (*exchange).practise),
+
+	// The lesson.
+	view.On(frame.LessonVerb, func(x *exchange, to frame.Stepping) { x.openLesson(to.Value, to.Step) }),
+	view.On(course.PickVerb, func(x *exchange, p course.Picking) { x.desk.Pick(p.Prediction, p.Choice) }),
+	plain(course.RevealVerb, func(x *exchange) { x.desk.Reveal() }),
+	view.On(course.PointVerb, (*exchange).point),
+
+	// Commands.
+	view.On(view.RunVerb, (*exchange).run),
+	plain(view.BuildVerb, (*exchange).build),
+	plain(view.TraceVerb, func(x *exchange) { x.desk.Trace() }),
+	plain(frame.RevealVerb, (*exchange).reveal),
+	plain(frame.StopVerb, (*exchange).stop),
+	view.On(frame.TypeVerb, func(x *exchange, line view.Typed) { x.desk.Command().Type(line.Value) }),
+	plain(frame.EndInputVerb, func(x *exchange) { x.desk.Command().EndInput() }),
+	view.On(frame.RecallVerb, (*exchange).recall),
+	view.On(frame.CompleteVerb, (*exchange).complete),
+	view.On(frame.DismissVerb, (*exchange).dismiss),
 
 	// Files.
-	case "add":
-		e.add(files, a.Args["large"], a.Args["unreadable"])
-	case "create":
-		e.writeNew(a.Value(), nil)
-	case "download", "edit", "convert", "rename", "remove":
-		e.changeFile(a)
-	case "download-output":
-		e.download(e.desk.link.Output)
-	case "download-all":
-		e.downloadAll()
-	case "reset":
-		e.reset()
-	case "undo":
-		e.takeBack()
+	view.On(frame.AddVerb, (*exchange).add),
+	view.On(view.CreateVerb, (*exchange).create),
+	view.On(view.EditVerb, (*exchange).edit),
+	view.On(view.ConvertVerb, (*exchange).convert),
+	view.On(frame.RenameVerb, (*exchange).rename),
+	view.On(frame.RemoveVerb, (*exchange).remove),
+	view.On(frame.RestoreVerb, (*exchange).restore),
+	plain(frame.UndoVerb, (*exchange).undo),
 
-	case exercise.PracticeVerb.Name():
-		e.practise(a.Value())
-	case exercise.RemoveVerb.Name():
-		e.removeExercise()
+	// Downloads.
+	view.On(view.DownloadVerb, (*exchange).downloadFile),
+	view.On(frame.SaveVersionVerb, (*exchange).downloadVersion),
+	plain(frame.OutputVerb, (*exchange).downloadOutput),
+	plain(frame.DownloadAllVerb, (*exchange).downloadAll),
+	plain(view.PictureVerb, (*exchange).downloadPicture),
 
-	case "download-picture":
-		e.downloadPicture()
+	// Any view.
+	view.On(view.OpenVerb, func(x *exchange, o view.Opening) { x.screen.View = o.View }),
+	view.On(view.SelectVerb, (*exchange).selectPlace),
+	view.On(view.SetVerb, func(x *exchange, s view.Setting) { x.changeState(s.Apply) }),
+	view.On(view.StoreVerb, func(x *exchange, s view.Storing) { x.changeState(s.Apply) }),
+}
 
-	default:
-		if !e.actInLesson(a) {
-			e.actInView(a)
-		}
+// plain makes the handler of a verb that has no arguments.
+func plain(verb view.Verb[view.None], do func(*exchange)) view.Handler[*exchange] {
+	return view.On(verb, func(x *exchange, _ view.None) { do(x) })
+}
+
+// act does one action. A read-only embedding refuses any that changes files.
+func (x *exchange) act(a view.Action) {
+	effect, _ := view.EffectOf(a.Verb)
+	if effect == view.Edits && x.screen.embedding.IsReadOnly() {
+		return
 	}
-}
-
-func (e *Engine) actInView(a view.Action) {
-	if a.Args.Has("view") {
-		e.settings.View = a.Args.Get("view")
+	if effect != view.Shows && a.Verb != view.EditVerb.Name() {
+		x.screen.notices, x.screen.choices = nil, nil // they were about the action before
 	}
-	open := e.openView()
-	e.actAs(open, func(c *view.Acting) {
-		switch a.Verb {
-		case "select":
-			e.showPane(frame.ViewsPane)
-			c.Selection = view.SelectVerb.Read(a).Selection
-		case "store":
-			c.State, c.Lasting = view.StoreVerb.Read(a).Apply(c.State, c.Lasting)
-		case "set":
-			c.State, c.Lasting = view.SetVerb.Read(a).Apply(c.State, c.Lasting)
-		}
-		for _, handler := range open.Handlers {
-			if handler.Verb == a.Verb {
-				handler.Do(c, a)
-			}
-		}
-	})
-}
-
-// actAs lets a view act, and takes over what it changes.
-func (e *Engine) actAs(v view.View, do func(*view.Acting)) {
-	d, a := e.desk, &view.Acting{Context: e.context(), Desk: viewsDesk{e}, Idle: e.task == nil}
-	a.State = d.states[v.ID]
-	do(a)
-	d.states[v.ID], d.lasting, d.selection = a.State, a.Lasting, a.Selection
-}
-
-func (e *Engine) prepare() {
-	if open := e.openView(); open.Prepare != nil {
-		if fault := attempt(func() { e.actAs(open, open.Prepare) }); fault != "" {
-			e.notify(msgFault, fault)
-		}
+	if i := slices.IndexFunc(handlers, func(h view.Handler[*exchange]) bool { return h.Verb == a.Verb }); i >= 0 {
+		handlers[i].Do(x, a)
+	} else {
+		x.actInView(a)
 	}
 }

@@ -7,9 +7,11 @@ import (
 	"strconv"
 	"strings"
 
+	"glasslink/internal/engine/catalogue"
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/handout"
 	"glasslink/internal/lang"
+	"glasslink/internal/scene"
 	"glasslink/internal/share"
 	"glasslink/internal/userfile"
 	"glasslink/internal/view"
@@ -19,11 +21,18 @@ import (
 
 var (
 	msgNoLesson   = lang.M("There is no lesson called “%s” here.", "这里没有名为“%s”的课程。")
+	msgStoredCopy = lang.M("%s could not be fetched (%s), so this is the copy that was opened before.", "无法下载 %s（%s），所以打开的是之前保存的副本。")
 	msgNotFetched = lang.M("%s could not be fetched (%s).", "无法下载 %s（%s）。")
 )
 
 // inlineFile begins the key of a file that is written in the address: file.main.c=TEXT.
 const inlineFile = "file."
+
+// An arrival is an address that waits for the file that it names. The open desk stays in use meanwhile.
+type arrival struct {
+	file string
+	keys url.Values
+}
 
 func parseFragment(fragment string) url.Values {
 	// Browsers take a semicolon as it stands, and so do people who write commands.
@@ -35,63 +44,64 @@ func parseFragment(fragment string) url.Values {
 	return keys
 }
 
-// visit opens what an address names, and tells whether that is a desk.
-func (e *Engine) visit(keys url.Values) (opened bool) {
+func (x *exchange) visitFragment(fragment view.Typed) { x.visit(parseFragment(fragment.Value)) }
+
+// visit opens what an address names, if it names anything.
+func (x *exchange) visit(keys url.Values) {
 	if keys.Has("lang") {
-		e.lang = lang.Parse(keys.Get("lang"))
-		e.settings.Language = e.lang.Tag()
+		x.setLanguage(lang.Parse(keys.Get("lang")).Tag())
 	}
 	switch {
 	case keys.Get("open") != "":
-		e.awaited = keys
-		e.reply.Fetch = append(e.reply.Fetch, wire.Wanted{Address: keys.Get("open")})
-		return false
+		x.awaited = &arrival{keys.Get("open"), keys}
+		keys.Del("open")
 	case keys.Has("share"):
-		s, err := share.ReadLink(keys.Get("share"))
-		if err != nil {
-			e.notify(unopened[err], msgThisLink.In(e.lang))
-			return false
+		if s, err := share.ReadLink(keys.Get("share")); err != nil {
+			x.screen.notify(unopened[err], msgThisLink.In(x.screen.lang))
+		} else {
+			x.visitSnapshot(s, keys)
 		}
-		return e.visitSnapshot(s, keys)
+	default:
+		x.visitLesson(keys)
 	}
-	lesson, known := e.findExample(keys.Get("lesson"))
-	if !known && keys.Get("lesson") != "" {
-		e.notify(msgNoLesson, keys.Get("lesson"))
-		return false
+}
+
+func (x *exchange) visitLesson(keys url.Values) {
+	id := keys.Get("lesson")
+	item, known := x.catalogue.Find(id)
+	if id != "" && (!known || item.Own) {
+		x.screen.notify(msgNoLesson, id)
+		return
 	}
+	step, err := strconv.Atoi(keys.Get("step"))
 	hasFiles := slices.ContainsFunc(slices.Collect(maps.Keys(keys)), func(key string) bool { return strings.HasPrefix(key, inlineFile) })
-	if hasFiles || keys.Get("command") != "" {
-		s := share.Snapshot{Lesson: lesson.ID, Files: lesson.Files, Build: lesson.Build}
-		s.Step, _ = strconv.Atoi(keys.Get("step"))
-		if len(lesson.Commands) > 0 {
-			s.Command = lesson.Commands[0].Line
-		}
-		return e.visitSnapshot(s, keys)
-	}
-	if !known {
-		return false
-	}
-	e.openDesk(lesson.ID, !e.concealed)
-	if step, err := strconv.Atoi(keys.Get("step")); err == nil {
-		e.openLesson(lesson.ID, step)
-	} else if e.concealed && len(lesson.Commands) > 0 {
-		e.begin(lesson.Commands[0].Line)
+	switch {
+	case hasFiles || keys.Get("command") != "":
+		s := catalogue.SnapshotOf(item)
+		s.Step = step
+		x.visitSnapshot(s, keys)
+		return
+	case id == "":
+		return
+	case err == nil:
+		x.openLesson(id, step)
+	default:
+		x.open(item)
 	}
 	if keys.Has("view") {
-		e.settings.View = keys.Get("view")
+		x.screen.View = keys.Get("view")
 	}
-	return true
 }
 
 // visitSnapshot opens a snapshot, with what the address adds to it.
-func (e *Engine) visitSnapshot(s share.Snapshot, keys url.Values) (opened bool) {
+func (x *exchange) visitSnapshot(s share.Snapshot, keys url.Values) (opened bool) {
 	files := map[string][]byte{}
 	maps.Copy(files, s.Files)
 	for key := range keys {
 		if name, ok := strings.CutPrefix(key, inlineFile); ok && userfile.IsInside(name) {
 			files[name] = []byte(keys.Get(key))
 		} else if ok {
-			e.notify(msgBadName, name)
+			x.screen.notify(msgBadName, name)
 			return false
 		}
 	}
@@ -102,43 +112,58 @@ func (e *Engine) visitSnapshot(s share.Snapshot, keys url.Values) (opened bool) 
 	if keys.Has("view") && keys.Get("view") != s.View {
 		s.View, s.State = keys.Get("view"), nil
 	}
-	return e.openSnapshot(s)
+	if s.Desk != nil && keys.Has("command") {
+		s.Desk = new(*s.Desk)
+		s.Desk.Scene.Command = scene.Command{Line: s.Command}
+	}
+	return x.openSnapshot(s)
 }
 
-// arrive goes on with an address once the file that it names has been fetched.
-func (e *Engine) arrive(a view.Action, f wire.File) {
-	keys := e.awaited
-	e.awaited = nil
-	keys.Del("open")
-	if a.Args.Has("failure") {
-		e.notify(msgNotFetched, f.Name, a.Args.Get("failure"))
-		return
-	}
-	if strings.HasSuffix(f.Name, share.Suffix) {
-		if s, err := share.ReadFile(f.Data); err != nil {
-			e.notify(unopened[err], f.Name)
-		} else {
-			e.visitSnapshot(s, keys)
+// arrive opens a fetched file or, if it could not be had, what it became the last time.
+func (x *exchange) arrive(f wire.File, failure error, keys url.Values) {
+	if failure == nil {
+		if x.openFetched(f, keys) {
+			x.catalogue.NoteAddress(f.Name, x.desk.Item.ID)
 		}
 		return
 	}
+	switch item, found := x.catalogue.AtAddress(f.Name); {
+	case !found:
+		x.screen.notify(msgNotFetched, f.Name, failure.Error())
+		return
+	case item.Snapshot != nil:
+		x.visitSnapshot(*item.Snapshot, keys)
+	default:
+		x.visitAdded(item.ID, keys)
+	}
+	x.screen.notify(msgStoredCopy, f.Name, failure.Error())
+}
+
+func (x *exchange) openFetched(f wire.File, keys url.Values) (opened bool) {
+	if strings.HasSuffix(f.Name, share.Suffix) {
+		s, err := share.ReadFile(f.Data)
+		if err != nil {
+			x.screen.notify(unopened[err], f.Name)
+		}
+		return err == nil && x.visitSnapshot(s, keys)
+	}
 	files, err := handout.Unpack(f)
 	if err != nil {
-		e.notify(msgDamaged, f.Name, err.Error())
-		return
+		x.screen.notify(msgDamaged, f.Name, err.Error())
+		return false
 	}
-	if _, lesson := e.addLessons(files); lesson != "" {
-		keys.Set("lesson", lesson)
-		e.keepingNotices(func() {
-			if e.visit(keys); !keys.Has("step") && !keys.Has("view") && len(e.steps()) > 0 {
-				e.openLesson(e.desk.example.ID, max(e.desk.step, 1))
-			}
-		})
-		return
+	if _, id := x.addLessons(files); id != "" {
+		x.visitAdded(id, keys)
+		return true
 	}
-	s := share.Snapshot{Files: map[string][]byte{}}
-	for _, f := range files {
-		s.Files[f.Name] = f.Data
+	return x.visitSnapshot(catalogue.SnapshotOfFiles(files), keys)
+}
+
+// visitAdded opens a teacher's lesson at a step, unless the address says where.
+func (x *exchange) visitAdded(id string, keys url.Values) {
+	keys.Set("lesson", id)
+	x.visitLesson(keys)
+	if at := x.desk.Lesson(); !keys.Has("step") && !keys.Has("view") && len(at.Steps) > 0 {
+		x.openStep(max(at.Step, 1))
 	}
-	e.visitSnapshot(s, keys)
 }

@@ -3,7 +3,11 @@ package engine
 import (
 	"glasslink/examples"
 	"glasslink/internal/diagnosis"
+	"glasslink/internal/engine/catalogue"
+	"glasslink/internal/engine/store"
+	"glasslink/internal/engine/wire"
 	"glasslink/internal/lang"
+	"glasslink/internal/scene"
 )
 
 // Outcome is where the last command stands, for a caller that reads no panels.
@@ -17,21 +21,23 @@ type Outcome struct {
 
 // Outcome says where the last command stands.
 func (e *Engine) Outcome() Outcome {
-	d := e.desk
+	command := e.desk.Command().Shown()
 	o := Outcome{
-		Busy: e.task != nil, Stopped: d.command.Stopped, Status: d.command.Status, Printed: d.command.Output,
-		LackedPack: d.lackedPack, Notices: len(e.notices),
+		Busy: !e.desk.Runner.Idle(), Stopped: command.State == scene.Stopped, Status: command.Status, Printed: command.Output,
+		LackedPack: command.State == scene.Unable, Notices: len(e.screen.notices),
 	}
-	if d.command.Linked {
-		o.Printed = diagnosis.Text(lang.English, d.link.Args, d.link.Diagnostics) + o.Printed
+	if link := e.desk.Context(lang.English, "").Link; link != nil && command.Linked {
+		o.Printed = diagnosis.Text(lang.English, link.Args, link.Diagnostics) + o.Printed
 	}
 	return o
 }
 
-// openFresh empties the store, and opens an example's files with nothing run.
+// openFresh opens an example's own files, with nothing run.
 func (e *Engine) openFresh(example examples.Example) {
-	e.stop()
-	e.desk, e.kept, e.notices = nil, map[string][]byte{}, nil
-	e.listLesson(example)
-	e.openDesk(example.ID, false)
+	e.desk.Stop()
+	for _, key := range e.store.Keys(store.Key(example.ID, "")) {
+		e.store.Delete(key)
+	}
+	e.screen.notices = nil
+	(&exchange{Engine: e, reply: &wire.Reply{}}).place(catalogue.Trial(example))
 }

@@ -42,3 +42,30 @@ var views = []view.View{
 func findView(id string) view.View {
 	return views[max(slices.IndexFunc(views, func(v view.View) bool { return v.ID == id }), 0)]
 }
+
+// shownViews are the tabs: all of them, unless an embedding chooses. The exercise's comes first, if the desk has one.
+func (x *exchange) shownViews() []view.View {
+	chosen := views
+	if embedding := x.screen.embedding; embedding != nil {
+		chosen = nil
+		for _, pane := range embedding.Panes {
+			if v := findView(pane); v.ID == pane {
+				chosen = append(chosen, v)
+			}
+		}
+	}
+	others := slices.DeleteFunc(slices.Clone(chosen), func(v view.View) bool { return v.ID == exercise.View.ID })
+	if x.desk.Item.Exercise == nil || len(others) == len(chosen) {
+		return others
+	}
+	return append([]view.View{exercise.View}, others...)
+}
+
+// openView is the chosen view if it is shown, and otherwise the first that is.
+func (x *exchange) openView() view.View {
+	shown := x.shownViews()
+	if len(shown) == 0 || slices.ContainsFunc(shown, func(v view.View) bool { return v.ID == x.screen.View }) {
+		return findView(x.screen.View)
+	}
+	return shown[0]
+}

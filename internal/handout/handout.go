@@ -28,12 +28,23 @@ var (
 
 // A handout is the files of a zip or tar, as a course gives them out.
 type handout struct {
-	files []userfile.File
-	size  int64
+	entries []userfile.Entry
+	size    int64
 }
 
 // Unpack gives the regular files inside a zip or tar, and any other file as it is.
-func Unpack(f userfile.File) ([]userfile.File, error) {
+func Unpack(f userfile.File) (files []userfile.File, err error) {
+	entries, err := UnpackEntries(f)
+	for _, e := range entries {
+		if !e.IsLink() {
+			files = append(files, userfile.File{Name: e.Name, Data: e.Data})
+		}
+	}
+	return files, err
+}
+
+// UnpackEntries is Unpack with the symbolic links too. The entries have no dates.
+func UnpackEntries(f userfile.File) ([]userfile.Entry, error) {
 	var h handout
 	var err error
 	switch name := strings.ToLower(f.Name); {
@@ -44,9 +55,9 @@ func Unpack(f userfile.File) ([]userfile.File, error) {
 	case strings.HasSuffix(name, ".tar.gz"), strings.HasSuffix(name, ".tgz"):
 		err = h.readGzippedTar(f.Data)
 	default:
-		h.files = []userfile.File{f}
+		h.add(f.Name, f.Data, 0)
 	}
-	return h.files, err
+	return h.entries, err
 }
 
 func (h *handout) readZip(data []byte) error {
@@ -97,6 +108,8 @@ func (h *handout) readTar(stream io.Reader) error {
 		}
 		if err == nil && entry.Typeflag == tar.TypeReg {
 			err = h.take(entry.Name, entry.FileInfo(), archive)
+		} else if err == nil && entry.Typeflag == tar.TypeSymlink {
+			err = h.take(entry.Name, entry.FileInfo(), strings.NewReader(entry.Linkname))
 		}
 		if err != nil {
 			return err
@@ -107,32 +120,58 @@ func (h *handout) readTar(stream io.Reader) error {
 // take keeps one entry. Both readers fail if its content is not of the size that it claims.
 func (h *handout) take(name string, info fs.FileInfo, content io.Reader) error {
 	isMacClutter := strings.HasPrefix(name, "__MACOSX/") || strings.HasPrefix(path.Base(name), "._") || path.Base(name) == ".DS_Store"
-	if !info.Mode().IsRegular() || strings.HasSuffix(name, "/") || isMacClutter {
+	if info.Mode().Type()&^fs.ModeSymlink != 0 || strings.HasSuffix(name, "/") || isMacClutter {
 		return nil
 	}
 	if !userfile.IsInside(name) {
 		return ErrOutside
 	}
-	if info.Size() < 0 || info.Size() > userfile.MaxAdded-h.size || len(h.files) == userfile.MaxFiles {
+	if info.Size() < 0 || info.Size() > userfile.MaxAdded-h.size || len(h.entries) == userfile.MaxFiles {
 		return ErrTooMuch
 	}
 	data, err := io.ReadAll(content)
-	h.files, h.size = append(h.files, userfile.File{Name: path.Clean(name), Data: data}), h.size+info.Size()
+	h.add(path.Clean(name), data, info.Mode())
+	h.size += info.Size()
 	return err
+}
+
+// add trusts only a mode's kind and its execute bit: other systems give the rest at random.
+func (h *handout) add(name string, data []byte, mode fs.FileMode) {
+	e := userfile.Entry{Name: name, Data: data, Mode: workspace.Plain(name, data).Mode}
+	if mode&fs.ModeSymlink != 0 {
+		e.Mode = fs.ModeSymlink | fs.ModePerm
+	} else if mode&0o100 != 0 {
+		e.Mode = 0o755
+	}
+	h.entries = append(h.entries, e)
 }
 
 // Zip packs files, with their execute bits.
 func Zip(files []workspace.File) ([]byte, error) {
+	var entries []userfile.Entry
+	for _, f := range files {
+		e := userfile.Entry{Name: f.Name, Data: f.Data, Mode: 0o644, Date: time.Now().UnixNano()}
+		if f.Executable {
+			e.Mode = 0o755
+		}
+		entries = append(entries, e)
+	}
+	return ZipEntries(entries)
+}
+
+// ZipEntries packs files, symbolic links and empty folders, with their permissions and dates.
+func ZipEntries(entries []userfile.Entry) ([]byte, error) {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
-	for _, f := range files {
-		header := &zip.FileHeader{Name: f.Name, Method: zip.Deflate, Modified: time.Now()}
-		if header.SetMode(0o644); f.Executable {
-			header.SetMode(0o755)
+	for _, e := range entries {
+		header := &zip.FileHeader{Name: e.Name, Method: zip.Deflate, Modified: time.Unix(0, e.Date)}
+		header.SetMode(e.Mode)
+		if e.Mode.IsDir() {
+			header.Name += "/"
 		}
-		entry, err := archive.CreateHeader(header)
+		content, err := archive.CreateHeader(header)
 		if err == nil {
-			_, err = entry.Write(f.Data)
+			_, err = content.Write(e.Data)
 		}
 		if err != nil {
 			return nil, err

@@ -16,7 +16,7 @@ var layers = []string{
 	"tools wasm internal/server internal/sitebuild internal/differential internal/reliability internal/compatibility internal/layers site/e2e",
 	"internal/engine internal/api",
 	"internal/view",
-	"internal/homework internal/lesson internal/share internal/handout",
+	"internal/homework internal/lesson internal/scene internal/share internal/handout",
 	"internal/workspace internal/recipe",
 	`internal/machine internal/toolchain internal/lang internal/objfile internal/disasm internal/diagnosis internal/display
 	 internal/origin internal/retype internal/selection internal/shellword internal/task internal/textfile internal/userfile internal/bundle examples site`,

@@ -1,7 +1,10 @@
 // Package share is the format of workspace files and share links.
 //
-// A workspace file is a gzipped tar: glasslink.json, then the files under files/. A link
-// carries the same bytes in base64url. Both must open for ever: testdata holds samples.
+// A workspace file is a gzipped tar: glasslink.json, then the files under files/. A link carries
+// the same bytes in base64url. Both must open for ever: testdata holds samples.
+//
+// In version 1 the reader runs the sender's command again. Version 2 holds the sender's scene
+// instead, with its blobs under blobs/, and may hold an exercise as exercise.zip.
 package share
 
 import (
@@ -11,6 +14,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -18,7 +22,11 @@ import (
 
 	"glasslink/examples"
 	"glasslink/internal/handout"
+	"glasslink/internal/origin"
+	"glasslink/internal/recipe"
+	"glasslink/internal/scene"
 	"glasslink/internal/userfile"
+	"glasslink/internal/workspace"
 )
 
 const (
@@ -27,9 +35,11 @@ const (
 	// MaxLink is the longest text that Link gives. Browsers take more; mail and forums may not.
 	MaxLink = 32000
 
-	version      = 1
+	version      = 2
 	manifestName = "glasslink.json"
 	filesFolder  = "files/"
+	blobsFolder  = "blobs/"
+	handoutName  = "exercise.zip"
 	// Files larger than this are not worth compressing to see whether they fit a link.
 	maxLinked = 1 << 20
 )
@@ -49,16 +59,45 @@ type Snapshot struct {
 	Build     []string          `json:"build,omitempty"`   // the lines that made its objects from its sources
 	Command   string            `json:"command,omitempty"` // shell lines that fill the views again
 	View      string            `json:"view,omitempty"`
-	Selection Selection         `json:"selection,omitzero"`
+	Selection scene.Selection   `json:"selection,omitzero"`
 	State     map[string]string `json:"state,omitempty"` // the view's step, filters and folds
+
+	// Desk is nil in version 1. Its scene stands in for Step, Selection, State and running Command.
+	Desk *Desk `json:"desk,omitempty"`
 }
 
-// Selection is selection.Selection, under names that will not change.
-type Selection struct {
-	Kind    string `json:"kind"`
-	File    string `json:"file"`
-	Section int    `json:"section"`
-	Index   int    `json:"index"`
+// Desk is all else that the sender had.
+type Desk struct {
+	Scene   scene.Scene   `json:"scene"`
+	Recipe  recipe.Recipe `json:"recipe,omitzero"`
+	Origins origin.Ledger `json:"origins,omitempty"`
+	// Modes has the symbolic links and empty folders among the files, and any unusual permissions.
+	Modes map[string]fs.FileMode `json:"modes,omitempty"`
+	// Text is set for a teacher's lesson, which the reader's page does not have.
+	Text *Text `json:"text,omitempty"`
+	// Exercise is the ID of a built-in exercise or practice topic. Any other exercise is in Handout, as a zip.
+	Exercise string `json:"exercise,omitempty"`
+	Seed     uint64 `json:"seed,omitempty"`
+	Handout  []byte `json:"-"`
+}
+
+// Text is a lesson's words. Each is in English, then in Chinese.
+type Text struct {
+	Title  [2]string `json:"title"`
+	Intro  [2]string `json:"intro"`
+	Lesson [2]string `json:"lesson"`
+}
+
+// Entries lists the snapshot's files, symbolic links and empty folders.
+func (s Snapshot) Entries() (entries []userfile.Entry) {
+	for name, data := range s.Files {
+		e := workspace.Plain(name, data)
+		if s.Desk != nil && s.Desk.Modes[name] != 0 {
+			e.Mode = s.Desk.Modes[name] & (fs.ModeSymlink | fs.ModeDir | fs.ModePerm)
+		}
+		entries = append(entries, e)
+	}
+	return entries
 }
 
 type manifest struct {
@@ -68,9 +107,13 @@ type manifest struct {
 	Snapshot
 }
 
-// File gives the snapshot as a workspace file.
+// File gives the snapshot as a workspace file, in the first version that can hold it. A stored desk
+// is named by the hash of these bytes, so they must never change for the same snapshot.
 func (s Snapshot) File() []byte {
-	m, files := manifest{Version: version, Snapshot: s}, maps.Clone(s.Files)
+	m, files := manifest{Version: 1, Snapshot: s}, maps.Clone(s.Files)
+	if s.Desk != nil {
+		m.Version = 2
+	}
 	for _, bits := range []int{32, 64} {
 		if runtime := examples.Runtime(bits); s.Holds(runtime) {
 			m.Runtime = bits
@@ -89,6 +132,14 @@ func (s Snapshot) File() []byte {
 	add(manifestName, text)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		add(filesFolder+name, files[name])
+	}
+	if s.Desk != nil {
+		for _, hash := range slices.Sorted(maps.Keys(s.Desk.Scene.Blobs)) {
+			add(blobsFolder+string(hash), s.Desk.Scene.Blobs[hash])
+		}
+		if s.Desk.Handout != nil {
+			add(handoutName, s.Desk.Handout)
+		}
 	}
 	_, _ = archive.Close(), zipper.Close()
 	return out.Bytes()
@@ -109,6 +160,11 @@ func (s Snapshot) Link() (text string, fits bool) {
 	size := 0
 	for _, data := range s.Files {
 		size += len(data)
+	}
+	if s.Desk != nil {
+		for _, data := range s.Desk.Scene.Blobs {
+			size += len(data)
+		}
 	}
 	if size > maxLinked {
 		return "", false
@@ -137,10 +193,15 @@ func ReadFile(file []byte) (Snapshot, error) {
 		return Snapshot{}, ErrDamaged
 	}
 	var m manifest
-	files := map[string][]byte{}
+	var exercise []byte
+	files, blobs := map[string][]byte{}, map[origin.Hash][]byte{}
 	for _, entry := range entries {
 		if name, ok := strings.CutPrefix(entry.Name, filesFolder); ok {
 			files[name] = entry.Data
+		} else if strings.HasPrefix(entry.Name, blobsFolder) {
+			blobs[origin.HashOf(entry.Data)] = entry.Data
+		} else if entry.Name == handoutName {
+			exercise = entry.Data
 		} else if entry.Name == manifestName {
 			err = json.Unmarshal(entry.Data, &m)
 		}
@@ -153,5 +214,8 @@ func ReadFile(file []byte) (Snapshot, error) {
 	}
 	maps.Copy(files, examples.Runtime(m.Runtime))
 	m.Files = files
+	if m.Desk != nil {
+		m.Desk.Scene.Blobs, m.Desk.Handout = blobs, exercise
+	}
 	return m.Snapshot, nil
 }

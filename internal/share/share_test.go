@@ -17,6 +17,7 @@ import (
 
 	"glasslink/examples"
 	"glasslink/internal/handout"
+	"glasslink/internal/scene"
 	"glasslink/internal/userfile"
 )
 
@@ -55,7 +56,7 @@ func TestAnySnapshotComesBack(t *testing.T) {
 		s := Snapshot{
 			Files:   rapid.MapOf(name, rapid.SliceOf(rapid.Byte())).Draw(t, "files"),
 			Command: rapid.String().Draw(t, "command"), View: "resolve", State: map[string]string{"step": "2"},
-			Selection: Selection{"byte", "a.o", 1, rapid.IntMin(0).Draw(t, "index")},
+			Selection: scene.Selection{Kind: "byte", File: "a.o", Section: 1, Index: rapid.IntMin(0).Draw(t, "index")},
 		}
 		maps.Copy(s.Files, examples.Runtime(rapid.SampledFrom([]int{0, 32, 64}).Draw(t, "runtime")))
 		text, fits := s.Link()
@@ -89,7 +90,7 @@ func TestWhatCannotBeOpened(t *testing.T) {
 		file []byte
 		want error
 	}{
-		"a later version": {tarOf(manifestName, `{"version":2,"command":[]}`), ErrNewer},
+		"a later version": {tarOf(manifestName, `{"version":3,"command":[]}`), ErrNewer},
 		"any tar":         {tarOf("a.c", "int a;"), ErrDamaged},
 		"a wrong type":    {tarOf(manifestName, `{"version":1,"command":[]}`), ErrDamaged},
 		"a name outside":  {tarOf(manifestName, current, "files/../../x", ""), ErrDamaged},

@@ -2,7 +2,6 @@ package view
 
 import (
 	"net/url"
-	"strconv"
 	"strings"
 
 	g "maragu.dev/gomponents"
@@ -24,15 +23,6 @@ func ParseAction(s string) Action {
 
 func (a Action) String() string { return a.Verb + "?" + a.Args.Encode() }
 
-// Int reads an argument as a number, and gives 0 if it is none.
-func (a Action) Int(key string) int {
-	n, _ := strconv.Atoi(a.Args.Get(key))
-	return n
-}
-
-// Value is what the user typed or chose, for an action sent by OnInput or OnEnter.
-func (a Action) Value() string { return a.Args.Get("value") }
-
 // Do is an action with its arguments as pairs of key and value. Views use a Verb.
 func Do(verb string, pairs ...string) Action {
 	args := url.Values{}
@@ -45,6 +35,10 @@ func Do(verb string, pairs ...string) Action {
 // OnClick sends a on a click. Put it on a <button>, so that the keyboard reaches it. Any
 // other element with a tabindex also answers to Enter and Space.
 func OnClick(a Action) g.Node { return g.Attr("data-click", a.String()) }
+
+// Once keeps the second click of a double click from sending the element's action. It is for a
+// button that goes when it is pressed, and leaves another under the pointer.
+func Once() g.Node { return g.Attr("data-once") }
 
 // OnInput sends a, with the control's value, whenever an <input> or <select> changes.
 func OnInput(a Action) g.Node { return g.Attr("data-input", a.String()) }

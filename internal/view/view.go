@@ -34,6 +34,8 @@ type View struct {
 	// Prepare, which may be nil, is called before each drawing of the open view. It makes the changes
 	// that Render may not. It may start a task only if Idle.
 	Prepare func(*Acting)
+	// OfRun says that the view is about the last run, and OfFiles that it needs neither that nor a link.
+	OfRun, OfFiles bool
 	// Picture, which may be nil, draws an <svg class="picture"> for SavePicture to offer as a file.
 	Picture func(*Context) g.Node
 }
@@ -96,8 +98,11 @@ type Link struct {
 	Diagnostics []diag.Diagnostic
 	// Dir is the folder where the linker ran, as an absolute path.
 	Dir string
-	// Stale says that an input or the output has changed since.
-	Stale bool
+	// Unwritten says why the output could not be stored, if it could not.
+	Unwritten string
+	// Changed lists the inputs and sources that have changed or gone since, and OutputChanged says that the output has.
+	Changed       []string
+	OutputChanged bool
 	// Sources are those of all its inputs.
 	Sources origin.Sources
 
@@ -106,6 +111,9 @@ type Link struct {
 	// GNU is the same link by GNU ld, once that has been asked for.
 	GNU *workspace.Reference
 }
+
+// Stale says that the link is not of the files as they are now.
+func (l *Link) Stale() bool { return len(l.Changed) > 0 || l.OutputChanged }
 
 // Shows tells whether the view with an ID can be opened. With "", as in an action that opens none, it can.
 func (c *Context) Shows(id string) bool {

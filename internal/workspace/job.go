@@ -98,6 +98,14 @@ func (j *Job) announce(program string) (done func()) {
 // Status is the exit status, once the job is done or stopped.
 func (j *Job) Status() int { return j.status }
 
+// StartProbe prepares to find out whether there is a pack.
+func (w *Workspace) StartProbe() *Job {
+	return w.Copy().start(Terminal{Stdout: io.Discard, Stderr: io.Discard}, func(sh *shell) int {
+		sh.havePack()
+		return 0
+	})
+}
+
 // LackedPack says that a command of the job could not run, because there is no pack.
 func (j *Job) LackedPack() bool { return j.lackedPack }
 

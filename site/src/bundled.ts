@@ -71,5 +71,5 @@ document.addEventListener("click", (event: MouseEvent): void => {
 // The files come after this script.
 document.addEventListener(
   "DOMContentLoaded",
-  (): Promise<void> => start({ programs, fetch: answer, handouts: handouts() }),
+  (): Promise<void> => start({ programs, fetch: answer, handouts: handouts(), noPack: !inside("pack/manifest.json") }),
 );

@@ -13,7 +13,10 @@ export interface Download {
 }
 
 export async function download(get: Source["fetch"], { address, fresh, gzipped, progress }: Download): Promise<Chunk> {
-  const response = await get(address, fresh);
+  // The browser's own error is a TypeError that gives no cause.
+  const response = await get(address, fresh).catch((): never => {
+    throw "no connection";
+  });
   if (!response.ok || !response.body) throw `HTTP ${response.status}`;
   let received = 0;
   const counter = new TransformStream<Chunk, Chunk>({

@@ -12,7 +12,7 @@ import {
 import { c, cpp } from "@codemirror/legacy-modes/mode/clike";
 import { gas } from "@codemirror/legacy-modes/mode/gas";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
-import { EditorState, type Extension, Transaction } from "@codemirror/state";
+import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, type KeyBinding, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
@@ -24,6 +24,9 @@ interface Mark {
 }
 
 const grammars: Record<string, typeof c> = { c, h: c, i: c, cc: cpp, cpp, cxx: cpp, hpp: cpp, s: gas, S: gas };
+
+/** make insists on a tab before each command. */
+const MAKEFILE = /(^|\/)(GNU)?makefile[^/]*$|\.(mk|mak|make)$/i;
 
 function buildAndRun(): boolean {
   document.getElementById("rebuild")?.click();
@@ -69,6 +72,7 @@ class CodeEditor extends HTMLElement {
   static observedAttributes: string[] = ["text", "marks"];
 
   private view: EditorView | undefined;
+  private extensions: Extension = [];
   /** Texts sent as input, whose echo in the text attribute must not undo later typing. */
   private sent: string[] = [];
 
@@ -82,21 +86,21 @@ class CodeEditor extends HTMLElement {
     const root = this.shadowRoot ?? this.attachShadow({ mode: "open" });
     // The browser's own input event comes before CodeMirror has taken the edit in.
     root.addEventListener("input", (event: Event): void => event.stopPropagation());
-    const extensions: Extension = [
+    this.extensions = [
       look,
       lineNumbers(),
       lintGutter(),
       history(),
       bracketMatching(),
       indentOnInput(),
-      indentUnit.of("    "),
+      indentUnit.of(MAKEFILE.test(name) ? "\t" : "    "),
       keymap.of([...ownKeys, ...defaultKeymap, ...historyKeymap]),
       grammar ? StreamLanguage.define(grammar) : [],
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": name }),
       EditorView.updateListener.of((update: ViewUpdate): void => this.updated(update)),
     ];
-    const state = EditorState.create({ doc: this.getAttribute("text") ?? "", extensions });
+    const state = EditorState.create({ doc: this.getAttribute("text") ?? "", extensions: this.extensions });
     this.view = new EditorView({ root, parent: root, state });
     this.mark(this.view);
   }
@@ -113,13 +117,15 @@ class CodeEditor extends HTMLElement {
       this.sent.splice(0, this.sent.indexOf(text) + 1);
     } else if (text !== this.value) {
       this.sent = [];
-      const changes = { from: 0, to: this.view.state.doc.length, insert: text };
-      this.view.dispatch({ changes, annotations: Transaction.remote.of(true) });
+      // The text is another tab's, a command's or a restored one. Ctrl+Z must not take it back.
+      const selection = { anchor: Math.min(this.view.state.selection.main.head, text.length) };
+      this.view.setState(EditorState.create({ doc: text, selection, extensions: this.extensions }));
+      this.mark(this.view);
     }
   }
 
   private updated(update: ViewUpdate): void {
-    if (update.docChanged && !update.transactions.some((t) => t.annotation(Transaction.remote))) {
+    if (update.docChanged) {
       this.sent.push(this.value);
       this.dispatchEvent(new Event("input", { bubbles: true }));
     }

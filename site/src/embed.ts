@@ -39,9 +39,13 @@ class GlassLink extends HTMLElement {
     // The other children have no slot, so they are hidden. The frame itself stays out of the
     // shadow, where its siblings could not find it to share the engine.
     if (!this.shadowRoot) {
-      this.attachShadow({ mode: "open" }).append(Object.assign(document.createElement("slot"), { name: "frame" }));
+      const root = this.attachShadow({ mode: "open" });
+      root.append(Object.assign(document.createElement("slot"), { name: "frame" }));
+      // Not a <style>, which the host's content security policy may forbid.
+      const sheet = new CSSStyleSheet();
+      sheet.replaceSync(":host(:not([hidden])) { display: block }");
+      root.adoptedStyleSheets = [sheet];
     }
-    this.style.display = "block";
     Object.assign(this.frame, { slot: "frame", title: this.title || "glasslink", loading: "lazy" });
     this.frame.style.cssText = "display: block; width: 100%; height: 9rem; border: 0";
     this.frame.src = `${page}#${this.keys()}`;

@@ -24,6 +24,8 @@ export interface Source {
   /** The zips of a teacher's own lessons. */
   handouts?: Entry[];
   offline?: Offline;
+  /** Set if the page is known to have no toolchain pack. */
+  noPack?: boolean;
 }
 
 declare class Go {
@@ -34,11 +36,13 @@ declare class Go {
 async function run(source: Source): Promise<void> {
   if (address.embedded) await framed(address.keys);
   const { page, engine, worker } = await source.programs();
+  // An embedding neither sees nor touches the student's own work.
+  const store = address.embedded ? noStore : new Store();
   const glasslinkHost = {
     // From a blob, a new worker can be started after a deploy has taken its script away.
     engine: new Engine(URL.createObjectURL(worker), engine),
-    // An embedding neither sees nor touches the student's own work.
-    store: address.embedded ? noStore : new Store(),
+    store,
+    circumstances: `tab=${store.tab()}&zone=${-new Date().getTimezoneOffset()}&nopack=${source.noPack ?? false}`,
     offline: address.embedded ? undefined : source.offline,
     download: (what: Download): Promise<Uint8Array> => download(source.fetch, what),
     handouts: source.handouts ?? [],

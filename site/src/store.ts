@@ -8,7 +8,7 @@ export type Entry = [string, Uint8Array | null];
 const TABLE = "kept";
 
 export class Store {
-  private readonly tabs = new BroadcastChannel("glasslink");
+  private readonly tabs = new BroadcastChannel("glasslink saved");
   private database: Promise<IDBPDatabase> | undefined;
 
   private open(): Promise<IDBPDatabase> {
@@ -16,27 +16,48 @@ export class Store {
     return this.database;
   }
 
-  async load(): Promise<Entry[]> {
+  /** Reads some names, or with none all that there are. */
+  async load(wanted: string[]): Promise<Entry[]> {
     const { store } = (await this.open()).transaction(TABLE);
+    if (wanted.length > 0) {
+      return Promise.all(wanted.map(async (name): Promise<Entry> => [name, (await store.get(name)) ?? null]));
+    }
     const [names, values] = await Promise.all([store.getAllKeys(), store.getAll()]);
     return names.map((name, i) => [String(name), values[i]]);
   }
 
   async save(entries: Entry[]): Promise<void> {
-    this.tabs.postMessage(entries);
     const { store, done } = (await this.open()).transaction(TABLE, "readwrite");
     await Promise.all([done, ...entries.map(([name, data]) => (data ? store.put(data, name) : store.delete(name)))]);
+    this.tabs.postMessage(entries.map(([name]) => name));
   }
 
-  /** Calls back with what other tabs save. */
-  watch(changed: (entries: Entry[]) => void): void {
-    this.tabs.onmessage = ({ data }: MessageEvent<Entry[]>): void => changed(data);
+  /** Calls back with the names that other tabs have saved. */
+  watch(changed: (names: string[]) => void): void {
+    this.tabs.onmessage = ({ data }: MessageEvent<string[]>): void => changed(data);
+  }
+
+  /** Asks the browser never to clear the store by itself. Over plain HTTP there is no way to ask. */
+  async persist(): Promise<boolean> {
+    return isSecureContext && navigator.storage.persist();
+  }
+
+  /** Names this tab. The name outlasts a reload. */
+  tab(): string {
+    try {
+      sessionStorage.glasslinkTab ??= Math.random().toString(36).slice(2);
+      return sessionStorage.glasslinkTab;
+    } catch {
+      return ""; // the browser allows no storage, as the first save will say
+    }
   }
 }
 
 /** A store that forgets. */
-export const noStore: Pick<Store, "load" | "save" | "watch"> = {
+export const noStore: Pick<Store, "load" | "save" | "watch" | "persist" | "tab"> = {
   load: async (): Promise<Entry[]> => [],
   save: async (): Promise<void> => {},
   watch: (): void => {},
+  persist: async (): Promise<boolean> => true,
+  tab: (): string => "",
 };

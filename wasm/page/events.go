@@ -13,7 +13,18 @@ import (
 
 // listen gives the data attributes of internal/view/action.go their meaning.
 func (p *page) listen() {
-	dom.On("click", func(e dom.Event) { p.click(e.Target()) })
+	// The first click of a double click may leave another button under the pointer, such as the
+	// next file's cross. The second is not meant for that.
+	wasOnce := false
+	dom.On("click", func(e dom.Event) {
+		once, _ := e.Target().Nearest("data-once")
+		if e.Clicks() <= 1 {
+			wasOnce = once.Exists()
+		} else if wasOnce || once.Exists() {
+			return
+		}
+		p.click(e.Target())
+	})
 	dom.On("keydown", p.keydown)
 	dom.On("input", func(e dom.Event) {
 		p.typing = e.Target().Is("#command")

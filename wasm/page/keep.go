@@ -3,65 +3,49 @@
 package main
 
 import (
+	"time"
+
 	"glasslink/internal/engine/wire"
 	"glasslink/wasm/page/dom"
 )
 
 // load reads what earlier visits left, and passes other tabs' changes on to the engine.
 func (p *page) load() {
-	var err error
-	p.kept, err = dom.Load()
-	p.reportStore(err)
-	dom.OnSaveElsewhere(func(change dom.Entries) {
-		action := "sync?"
-		for name, data := range change {
-			if data == nil {
-				action += arg("forget", name)
+	kept, err := dom.Load(nil)
+	p.mirror = wire.Mirror{Kept: kept, Write: dom.Save, Pause: 2 * time.Second}
+	if err != nil {
+		p.mirror.Failure = err.Error()
+	}
+	// The values are read when the news has its turn, so two tabs that write at once end alike.
+	dom.OnSaveElsewhere(func(keys []string) {
+		p.enqueue(func() wire.Request {
+			change, _ := dom.Load(keys) // if they cannot be read, this tab goes on with its own
+			files, forgotten := p.mirror.Adopt(change)
+			request := wire.Request{Action: "sync?", Files: files}
+			for _, key := range forgotten {
+				request.Action += arg("forget", key)
 			}
-		}
-		p.remember(change)
-		p.send(action, present(change)...)
+			return request
+		})
 	})
 }
 
 // keep stores what a reply changed.
-func (p *page) keep(reply wire.Reply) {
-	change := dom.Entries{}
-	for _, name := range reply.Forget {
-		change[name] = nil
+func (p *page) keep(reply *wire.Reply) {
+	if p.mirror.Save(reply) {
+		p.reportStore()
 	}
-	for _, f := range reply.Keep {
-		change[f.Name] = f.Data
-	}
-	if len(change) > 0 {
-		p.remember(change)
-		p.reportStore(dom.Save(change))
-	}
-}
-
-func (p *page) remember(change dom.Entries) {
-	for name, data := range change {
-		p.kept[name] = data
+	if reply.Persist {
+		go func() {
+			if !dom.Persist() {
+				p.send("store-kept?value=false")
+			}
+		}()
 	}
 }
 
-// reportStore tells the engine, once, that the store is full or forbidden.
-func (p *page) reportStore(err error) {
-	if err != nil && !p.storeFailed {
-		p.storeFailed = true
-		p.send("store-failed?" + arg("reason", err.Error()))
-	}
-}
-
-func present(entries dom.Entries) []wire.File {
-	var files []wire.File
-	for name, data := range entries {
-		if data != nil {
-			files = append(files, wire.File{Name: name, Data: data})
-		}
-	}
-	return files
-}
+// reportStore tells the engine that the store is full or forbidden, or that it works again.
+func (p *page) reportStore() { p.send("store-failed?" + arg("reason", p.mirror.Failure)) }
 
 func handouts() (files []wire.File) {
 	names, zips := dom.Handouts()

@@ -19,15 +19,13 @@ const patience = 3 * time.Second
 type job func() wire.Request
 
 type page struct {
-	queue []job
-	wake  chan struct{}
-	// kept is the copy of the engine's state that outlives the engine.
-	kept dom.Entries
+	queue  []job
+	wake   chan struct{}
+	mirror wire.Mirror
 	// overdue runs from a click on Stop until the engine next answers.
 	overdue *time.Timer
 	// fetching holds the downloads under way, and fetched those that were tried before.
 	fetching, fetched map[string]bool
-	storeFailed       bool
 	typing            bool // the last thing done was to type in the Command box
 }
 
@@ -61,12 +59,16 @@ func (p *page) run() {
 	site, fragment := dom.Address()
 	for failure := ""; ; {
 		start := "start?" + arg("language", dom.Language()) + arg("site", site) + arg("fragment", fragment) + arg("failure", failure)
-		reply, err := p.exchange(wire.Request{Action: start, Files: append(present(p.kept), handouts()...)})
+		start += "&" + dom.Circumstances()
+		reply, err := p.exchange(wire.Request{Action: start, Files: append(p.mirror.Files(), handouts()...)})
 		if err != nil {
 			println("glasslink:", err.Error())
 			return
 		}
 		dom.Root().Set("data-state", "working")
+		if p.mirror.Failure != "" {
+			p.reportStore()
+		}
 		for err == nil {
 			reply, err = p.exchange(p.next(reply.Working))
 		}
@@ -101,7 +103,7 @@ func (p *page) exchange(request wire.Request) (reply wire.Reply, err error) {
 	}
 	if err == nil {
 		show(reply)
-		p.keep(reply)
+		p.keep(&reply)
 		p.fetch(reply.Fetch)
 	}
 	return reply, err

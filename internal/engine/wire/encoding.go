@@ -51,7 +51,7 @@ func (r *Reply) texts() map[string]*string {
 }
 
 func (r *Reply) flags() map[string]*bool {
-	return map[string]*bool{"working": &r.Working, "keep-offline": &r.KeepOffline}
+	return map[string]*bool{"working": &r.Working, "keep-offline": &r.KeepOffline, "persist": &r.Persist}
 }
 
 func (r *Reply) write(put func(kind, name string, data []byte)) {

@@ -37,6 +37,9 @@ type Reply struct {
 	// KeepOffline asks that the whole site be stored. Progress comes back in "offline" requests.
 	KeepOffline bool
 
+	// Persist asks that the browser promise to keep its store. The answer comes back in a "store-kept" request.
+	Persist bool
+
 	// Keep and Forget update the front end's copy of the engine's state. A "start" request
 	// with that copy brings a new engine to where this one was.
 	Keep   []File

@@ -32,6 +32,16 @@ var (
 		"它们在工具链包里：请在带有工具链包的 glasslink 网站上打开本课，或者向老师索取用“glasslink bundle --with-pack”生成的文件。")
 )
 
+// Picking is a choice, counted from 1, in a prediction, counted from 0.
+type Picking struct{ Prediction, Choice int }
+
+// The verbs of a step, which the engine answers.
+var (
+	PickVerb   = view.NewVerb[Picking]("lesson-pick", view.Shows)
+	RevealVerb = view.NewVerb[view.None]("lesson-reveal", view.Shows)
+	PointVerb  = view.NewVerb[view.Typed]("lesson-point", view.Runs)
+)
+
 // Standing is where the student stands on a step.
 type Standing struct {
 	Progress lesson.Progress
@@ -59,7 +69,7 @@ func Draw(c *view.Context, s *lesson.Step, at Standing) g.Node {
 	trial := s.Trial()
 	canTry := trial.Line != "" && !(at.NoPack && trial.NeedsPack)
 	return append(nodes, h.P(h.Class("muted"), g.If(canTry && p.predictions > 0, g.Group{c.T(msgTryFirst), g.Text(" ")}),
-		c.Jump(view.Do("lesson-reveal"), c.T(msgShow))))
+		c.Jump(RevealVerb.Plain(), c.T(msgShow))))
 }
 
 // packNote says why some commands are not buttons.
@@ -110,7 +120,7 @@ func (p *painter) node(node ast.Node) g.Node {
 			if !p.Shows(pointer.View()) || p.NoPack && pointer.NeedsPack {
 				return p.children(node)
 			}
-			return h.A(h.Class("pointer"), h.Role("button"), h.TabIndex("0"), view.OnClick(view.Do("lesson-point", "value", pointer.Address)), p.children(node))
+			return h.A(h.Class("pointer"), h.Role("button"), h.TabIndex("0"), view.OnClick(PointVerb.With(view.Typed{Value: pointer.Address})), p.children(node))
 		}
 		return webLink(lesson.Destination(node), p.children(node))
 	case *ast.AutoLink:
@@ -169,7 +179,7 @@ func (p *painter) list(list *ast.List) g.Node {
 		choice := len(buttons) + 1
 		picked, right := choice == p.Progress.Picked(prediction), lesson.CheckBox(item) != nil && lesson.CheckBox(item).IsChecked
 		buttons = append(buttons, h.Button(h.Type("button"), components.Classes{"choice": true, "right": p.Progress.Revealed && right},
-			h.Aria("pressed", strconv.FormatBool(picked)), view.OnClick(view.Do("lesson-pick", "prediction", strconv.Itoa(prediction), "choice", strconv.Itoa(choice))),
+			h.Aria("pressed", strconv.FormatBool(picked)), view.OnClick(PickVerb.With(Picking{prediction, choice})),
 			h.Span(p.children(item)),
 			g.If(p.Progress.Revealed && right, h.Span(h.Class("badge good"), p.T(msgRight))),
 			g.If(p.Progress.Revealed && picked && !right, h.Span(h.Class("badge bad"), p.T(msgWrong)))))

@@ -13,7 +13,7 @@ import (
 )
 
 // View is the Debug tab.
-var View = view.View{ID: "debugger", Title: lang.M("Debug", "调试"), Render: render, Handlers: Handlers}
+var View = view.View{ID: "debugger", Title: lang.M("Debug", "调试"), OfRun: true, Render: render, Handlers: Handlers}
 
 var (
 	msgBreakpoints = lang.M("Breakpoints", "断点")

@@ -14,7 +14,7 @@ import (
 const id = "exercise"
 
 // View is the Exercise tab. The engine shows it only on an exercise's desk.
-var View = view.View{ID: id, Title: lang.M("Exercise", "练习"), Render: render, Prepare: prepare, Handlers: handlers}
+var View = view.View{ID: id, Title: lang.M("Exercise", "练习"), OfFiles: true, Render: render, Prepare: prepare, Handlers: handlers}
 
 // A Session is the work on one exercise. The answers are not here but in the desk's answers.txt.
 type Session struct {
@@ -134,6 +134,26 @@ func (s *Session) Editing(c *view.Context, file string) (sheet *homework.Sheet, 
 		}
 	}
 	return nil, rule, ""
+}
+
+// Lines lists the links that the questions are about: first those of the files that the student has
+// changed, the latest question first.
+func (s *Session) Lines(files []view.File) (lines []string) {
+	if s == nil {
+		return nil
+	}
+	work := homework.WorkIn(s.exercise, files)
+	for _, sheet := range s.sheets {
+		isBegun := slices.ContainsFunc(sheet.Edits, func(e homework.Edit) bool { return !bytes.Equal(work.Files[e.File], s.exercise.Files()[e.File]) })
+		switch line := homework.FillLine(sheet.Line, work.Number); {
+		case line == "":
+		case isBegun:
+			lines = slices.Insert(lines, 0, line)
+		default:
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }
 
 // Import gives the files that a submission file for this exercise holds, and any other file as it is.

@@ -22,7 +22,7 @@ import (
 )
 
 // View is the File view.
-var View = view.View{ID: story.FileView, Title: lang.M("File", "文件"), Render: render, Prepare: prepare,
+var View = view.View{ID: story.FileView, Title: lang.M("File", "文件"), OfFiles: true, Render: render, Prepare: prepare,
 	Handlers: []view.Handler[*view.Acting]{view.On(chooseVerb, choose)}}
 
 var (

@@ -39,7 +39,6 @@ func desks(c *view.Context, p *Page) g.Node {
 			all = append(all, item)
 		}
 	}
-	all = append(all, option("", p.Example.ID, c.T(msgOwn)))
 	for _, group := range groups {
 		all = append(all, g.If(grouped[group.prefix] != nil, h.OptGroup(g.Attr("label", c.S(group.title)), grouped[group.prefix])))
 	}

@@ -45,7 +45,7 @@ func (e *Embedding) IsReadOnly() bool { return e != nil && e.ReadOnly }
 // pane draws a panel only where it is shown.
 func pane(name string, panel func(*view.Context, *Page) g.Node) func(*view.Context, *Page) g.Node {
 	return func(c *view.Context, p *Page) g.Node {
-		noLesson := p.Embedding != nil && (p.Concealed || p.Example.ID == "" || p.Shared && p.Lesson.Step == 0)
+		noLesson := p.Embedding != nil && (p.Concealed || p.Own || p.Shared && p.Lesson.Step == 0)
 		if !p.Embedding.Shows(name) || name == "lesson" && noLesson {
 			return g.Group{}
 		}
@@ -56,8 +56,8 @@ func pane(name string, panel func(*view.Context, *Page) g.Node) func(*view.Conte
 func embeddedHeader(c *view.Context, p *Page) g.Node {
 	return g.Group{
 		h.H1(logo, g.Text("glasslink")),
-		g.If(p.Example.ID != "" && !p.Concealed, c.Jump(view.Do("reset"), c.T(msgStartOver))),
-		c.Jump(view.Do("share-visit"), c.T(msgPlayground)),
+		g.If(!p.Own && !p.Concealed, c.Jump(ResetVerb.Plain(), c.T(msgStartOver))),
+		c.Jump(ShareVisitVerb.Plain(), c.T(msgPlayground)),
 	}
 }
 
@@ -72,5 +72,5 @@ func Concealed(c *view.Context, p *Page) g.Node {
 			return h.Div(h.Class("source "+c.Colour(f.Name)), h.H3(view.Name(f.Name)), listing)
 		})),
 		h.P(h.Class("row"), c.T(msgPredict),
-			h.Button(h.Type("button"), h.Class("button primary"), view.OnClick(view.Run(p.Command.Line)), c.T(msgReveal))))
+			h.Button(h.Type("button"), h.Class("button primary"), view.OnClick(RevealVerb.Plain()), c.T(msgReveal))))
 }

@@ -10,7 +10,9 @@ import (
 	"glasslink/examples"
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
+	"glasslink/internal/scene"
 	"glasslink/internal/view"
+	"glasslink/internal/workspace"
 )
 
 var (
@@ -34,13 +36,23 @@ var (
 type Page struct {
 	Theme    string // "light", "dark", or "" for the system's
 	Examples []examples.Example
-	Example  examples.Example // the open one; its ID is "" in the student's own workspace
-	Changed  bool             // its files are no longer the example's
+	Example  examples.Example // the open one
+	Own      bool             // it began empty
+	Changed  bool             // the student has changed its files
 	Views    []view.View
 	Open     string // the ID of the open view
 	Notices  []Notice
-	Command  Command
-	Folder   string // the shell's working folder, or "" at home
+
+	Entries  []Entry
+	Versions []Version
+	Unkept   bool // the browser may clear the student's files
+
+	Command  scene.Command
+	Activity workspace.Activity
+	Fetching string        // the file of the pack that the command last asked for
+	Choices  []string      // the ways in which the line being typed could go on
+	Folder   string        // the shell's working folder, or "" at home
+	NoLink   *lang.Message // why the last link is not shown, or nil
 
 	Embedding *Embedding
 	Concealed bool     // the result is hidden until it is asked for
@@ -51,13 +63,6 @@ type Page struct {
 
 	Lesson  Lesson
 	Lecture Lecture
-}
-
-// Notice is something that the page must say aloud, such as a file that could not be added.
-type Notice struct {
-	Message lang.Message
-	Args    []any
-	Undo    bool // what it reports can be taken back
 }
 
 // Title is the name of the browser's tab.
@@ -80,7 +85,7 @@ func header(c *view.Context, p *Page) g.Node {
 		return embeddedHeader(c, p)
 	}
 	language := func(l lang.Lang, name string) g.Node {
-		return h.Button(h.Type("button"), h.Lang(l.Tag()), pressed(c.Lang == l), view.OnClick(view.Do("language", "value", l.Tag())), g.Text(name))
+		return h.Button(h.Type("button"), h.Lang(l.Tag()), pressed(c.Lang == l), view.OnClick(LanguageVerb.With(view.Typed{Value: l.Tag()})), g.Text(name))
 	}
 	return g.Group{
 		h.A(h.Class("skip"), h.Href("#command"), c.T(msgSkip)),
@@ -90,7 +95,7 @@ func header(c *view.Context, p *Page) g.Node {
 		offline(c, p.Offline),
 		shareButton(c, p),
 		lectureSwitch(c, p),
-		h.Select(h.ID("theme"), h.Aria("label", c.S(msgTheme)), view.OnInput(view.Do("theme")),
+		h.Select(h.ID("theme"), h.Aria("label", c.S(msgTheme)), view.OnInput(ThemeVerb.Plain()),
 			option("", p.Theme, c.T(msgAutomatic)), option("light", p.Theme, c.T(msgLight)), option("dark", p.Theme, c.T(msgDark))),
 		h.Div(h.Class("switch"), h.Role("group"), h.Aria("label", c.S(msgLanguage)), language(lang.English, "English"), language(lang.Chinese, "中文")),
 	}
@@ -112,16 +117,16 @@ func prompt(c *view.Context, p *Page) g.Node {
 	return g.Group{
 		h.Label(h.For("command"), c.T(msgCommand)),
 		h.Div(h.Class("line"), h.Data("folder", display.Printable(p.Folder)),
-			h.Textarea(h.ID("command"), h.Rows("1"), h.Placeholder("ld -o prog main.o …"), view.OnEnter(view.Do("run")),
+			h.Textarea(h.ID("command"), h.Rows("1"), h.Placeholder("ld -o prog main.o …"), view.OnEnter(view.RunVerb.Plain()),
 				g.If(c.ReadOnly, h.ReadOnly()),
 				g.If(!c.ReadOnly, g.Group{
-					view.OnKey("ArrowUp", view.Do("recall", "step", "-1")), view.OnKey("ArrowDown", view.Do("recall", "step", "1")),
-					view.OnKey("Tab", view.Do("complete")),
+					view.OnKey("ArrowUp", RecallVerb.With(Recalling{Step: -1})), view.OnKey("ArrowDown", RecallVerb.With(Recalling{Step: 1})),
+					view.OnKey("Tab", CompleteVerb.Plain()),
 				}),
 				g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"), g.Attr("autocorrect", "off"), g.Attr("enterkeyhint", "go"))),
 		h.Button(h.Type("button"), h.Class("button primary"), h.Data("submit", "command"), c.T(msgRun)),
-		g.If(!c.ReadOnly, c.Button(view.Do("build"), true, h.ID("rebuild"), h.Title(c.S(msgBuildHint)), c.T(msgBuild))),
-		h.Button(h.Type("button"), h.ID("stop"), components.Classes{"button": true, "live": p.Command.Running}, view.OnClick(view.Do("stop")), c.T(msgStop)),
+		g.If(!c.ReadOnly, c.Button(view.BuildVerb.Plain(), true, h.ID("rebuild"), h.Title(c.S(msgBuildHint)), c.T(msgBuild))),
+		h.Button(h.Type("button"), h.ID("stop"), components.Classes{"button": true, "live": p.Command.State.UnderWay()}, view.OnClick(StopVerb.Plain()), c.T(msgStop)),
 	}
 }
 

@@ -53,15 +53,15 @@ const (
 )
 
 func toStep(example examples.Example, step int) view.Action {
-	return view.Do("lesson", "value", example.ID, "step", strconv.Itoa(step))
+	return LessonVerb.With(Stepping{example.ID, step})
 }
 
 // waysIn is the buttons under an example's introduction: one for a newcomer, one for an expert.
 func waysIn(c *view.Context, p *Page) g.Node {
-	return g.If(p.Example.ID != "", h.Div(h.Class("row ways-in"),
+	return g.If(!p.Own, h.Div(h.Class("row ways-in"),
 		g.If(len(p.Lesson.Steps) > 0, h.Button(h.Type("button"), h.ID("start-lesson"), h.Class("button primary"), view.OnClick(toStep(p.Example, 1)), c.T(msgStartLesson))),
-		g.If(p.Embedding == nil, c.Button(view.Do("example", "value", ""), true, h.Title(c.S(msgOwnWorkspace)), c.T(msgEmpty))),
-		g.If(p.Embedding == nil && strings.HasPrefix(p.Example.ID, examples.AddedPrefix), c.Jump(view.Do("lesson-remove"), c.T(msgRemoveLesson)))))
+		g.If(p.Embedding == nil, c.Button(EmptyVerb.Plain(), true, h.Title(c.S(msgOwnWorkspace)), c.T(msgEmpty))),
+		g.If(p.Embedding == nil && strings.HasPrefix(p.Example.ID, examples.AddedPrefix), c.Jump(RemoveLessonVerb.Plain(), c.T(msgRemoveLesson)))))
 }
 
 // lessonStep draws the open step, and the way to the others.
@@ -77,7 +77,7 @@ func lessonStep(c *view.Context, p *Page) g.Node {
 			h.Span(h.Class("muted"), c.T(msgStepOf, n, last)), c.Jump(toStep(p.Example, 0), c.T(msgLeave))),
 		g.If(step.Title != "", h.H2(g.Text(display.Printable(step.Title)))),
 		// The last step is the one that asks for changes.
-		g.If(p.Changed && n < last, h.P(h.Class("note"), c.T(msgOtherFiles), g.Text(" "), c.Jump(view.Do("reset"), c.T(msgReset)))),
+		g.If(p.Changed && n < last, h.P(h.Class("note"), c.T(msgOtherFiles), g.Text(" "), c.Jump(ResetVerb.Plain(), c.T(msgReset)))),
 		course.Draw(c, step, course.Standing{Progress: p.Lesson.Progress, LastLine: p.Command.Line, NoPack: p.Lesson.NoPack}),
 		h.Div(h.Class("row onward"), c.Button(toStep(p.Example, n-1), n > 1, c.T(msgBack)), onward))
 }
@@ -94,7 +94,7 @@ func nextLesson(c *view.Context, p *Page) g.Node {
 
 // lectureSwitch is the header's controls for lecture mode. The stylesheet follows its data-pane.
 func lectureSwitch(c *view.Context, p *Page) g.Node {
-	to := func(pane Lecture) g.Node { return view.OnClick(view.Do("lecture", "value", string(pane))) }
+	to := func(pane Lecture) g.Node { return view.OnClick(LectureVerb.With(view.Typed{Value: string(pane)})) }
 	pane := func(pane Lecture, label lang.Message) g.Node {
 		return h.Button(h.Type("button"), pressed(p.Lecture == pane), to(pane), c.T(label))
 	}

@@ -39,5 +39,5 @@ func offline(c *view.Context, o Offline) g.Node {
 	default:
 		return nil
 	}
-	return c.Button(view.Do("keep-offline"), o.State == "absent" || o.State == "stale", h.ID("offline"), label)
+	return c.Button(KeepOfflineVerb.Plain(), o.State == "absent" || o.State == "stale", h.ID("offline"), label)
 }

@@ -2,12 +2,20 @@ package frame
 
 import (
 	"debug/elf"
+	"path"
+	"slices"
 	"strings"
 
 	g "maragu.dev/gomponents"
+	"maragu.dev/gomponents/components"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/examples"
+	"glasslink/internal/display"
 	"glasslink/internal/lang"
+	"glasslink/internal/machine/vfs"
+	"glasslink/internal/recipe"
+	"glasslink/internal/scene"
 	"glasslink/internal/shellword"
 	"glasslink/internal/view"
 	"glasslink/internal/view/compare"
@@ -16,14 +24,18 @@ import (
 )
 
 var (
-	msgDismiss = lang.M("Dismiss", "关闭")
-	msgUndo    = lang.M("Undo", "撤销")
-	msgLinked  = lang.M("Linked %s", "已链接 %s")
-	msgFailed  = lang.M("The link failed", "链接失败")
-	msgSoFar   = lang.M("The views show how far it got.", "各视图显示了失败之前的过程。")
-	msgSave    = lang.M("Download the result", "下载结果")
-	msgHowTo   = lang.M("It runs on Linux (on Windows, in WSL):", "可在 Linux 上运行（Windows 请用 WSL）：")
-	kinds      = map[record.Kind]lang.Message{
+	msgRunProgram = lang.M("Run %s", "运行 %s")
+	msgUnwritten  = lang.M("%s was not written", "未能写入 %s")
+	msgEarlier    = lang.M("by an earlier command", "来自较早的命令")
+	msgReasons    = lang.M("What the linker said then", "链接器当时给出的消息")
+	msgOutOfDate  = lang.M("out of date", "已过时")
+	msgChanged    = lang.M("Changed or removed since this link: %s. The views show the link as it was.", "这次链接之后被修改或删除的文件：%s。各视图显示的是当时的链接。")
+	msgLinked     = lang.M("Linked %s", "已链接 %s")
+	msgFailed     = lang.M("The link failed", "链接失败")
+	msgSoFar      = lang.M("The views show how far it got.", "各视图显示了失败之前的过程。")
+	msgSave       = lang.M("Download the result", "下载结果")
+	msgHowTo      = lang.M("It runs on Linux (on Windows, in WSL):", "可在 Linux 上运行（Windows 请用 WSL）：")
+	kinds         = map[record.Kind]lang.Message{
 		record.Executable:  lang.M("%s executable, %d bytes", "%s 可执行目标文件，%d 字节"),
 		record.PIE:         lang.M("%s position-independent executable, %d bytes", "%s 位置无关可执行文件，%d 字节"),
 		record.Library:     lang.M("%s shared library, %d bytes", "%s 共享库，%d 字节"),
@@ -32,46 +44,80 @@ var (
 )
 
 func result(c *view.Context, p *Page) g.Node {
-	nodes := g.Map(p.Notices, func(n Notice) g.Node {
-		return h.Div(h.Class("notice"), h.Role("alert"), h.P(c.T(n.Message, n.Args...)),
-			g.If(n.Undo, c.Button(view.Do("undo"), true, c.T(msgUndo))), c.Button(view.Do("dismiss"), true, c.T(msgDismiss)))
-	})
-	nodes = append(nodes, choices(p.Command.Choices))
-	if p.Concealed || !p.Embedding.Shows("result") {
+	nodes := g.Group{g.If(p.Lecture != LessonPane, notices(c, p)), choices(p.Choices)}
+	switch {
+	case p.Concealed:
 		return nodes
+	case !p.Embedding.Shows("result"):
+		return append(nodes, linkNote(c, p))
 	}
-	if p.Command.Linked {
-		nodes = append(nodes, verdict(c))
+	isNew := c.Link != nil && p.Command.Linked
+	if c.Link != nil {
+		nodes = append(nodes, verdict(c, isNew))
 	}
-	for _, command := range p.Example.Commands {
-		// The note is about the example's own files.
-		if command.Line == p.Command.Line && !p.Changed {
-			nodes = append(nodes, h.P(h.Class("remark"), g.Text(command.Note.In(c.Lang))))
-		}
-	}
-	if p.Command.Linked {
+	nodes = append(nodes, linkNote(c, p), remark(c, p))
+	if isNew {
 		nodes = append(nodes, problem.HTML(c))
+	} else if c.Link != nil && len(c.Link.Diagnostics) > 0 {
+		nodes = append(nodes, c.Fold("earlier-problems", false, c.T(msgReasons), func() g.Node { return h.Div(h.Class("stack"), problem.HTML(c)) }))
 	}
-	return append(nodes, terminal(c, p.Command))
+	return append(nodes, terminal(c, p))
 }
 
-func verdict(c *view.Context) g.Node {
-	output, r := c.Link.Output, c.Link.Record
-	if output.Data == nil {
-		return h.Div(h.Class("verdict failed"), h.H2(removeIcon, c.T(msgFailed)), g.If(r != nil, h.Span(h.Class("muted"), c.T(msgSoFar))), g.If(c.Shows(compare.View.ID), compare.Offer(c)))
+// linkNote says why the last link is not shown, or how it is out of date.
+func linkNote(c *view.Context, p *Page) g.Node {
+	if p.NoLink != nil {
+		return h.P(h.ID("link-note"), c.T(*p.NoLink))
+	}
+	if c.Link == nil || !c.Link.Stale() {
+		return nil
+	}
+	changed := c.Link.Changed
+	if c.Link.OutputChanged {
+		changed = append([]string{c.Link.Output.Name}, changed...)
+	}
+	return h.P(h.ID("link-note"), c.T(msgChanged, display.Some(changed)))
+}
+
+// remark is the example's note on a command. It holds only for the example's own files, and a command that could run.
+func remark(c *view.Context, p *Page) g.Node {
+	holds := !p.Changed && (p.Command.State == scene.Ended || p.Command.Linked)
+	i := slices.IndexFunc(p.Example.Commands, func(command examples.Command) bool { return command.Line == p.Command.Line })
+	if !holds || i < 0 || p.Example.Commands[i].Note == (examples.Text{}) {
+		return nil
+	}
+	return h.P(h.Class("remark"), g.Text(p.Example.Commands[i].Note.In(c.Lang)))
+}
+
+func verdict(c *view.Context, isNew bool) g.Node {
+	link := c.Link
+	frame := func(class string, heading, detail, offers g.Node) g.Node {
+		return h.Div(components.Classes{"verdict": true, class: true, "stale": link.Stale(), "earlier": !isNew}, heading,
+			g.If(link.Stale(), h.Span(h.Class("badge warn"), c.T(msgOutOfDate))), g.If(!isNew, h.Span(h.Class("badge"), c.T(msgEarlier))),
+			h.Span(h.Class("muted"), detail), g.If(c.Shows(compare.View.ID), compare.Offer(c)), offers)
+	}
+	output, r := link.Output, link.Record
+	switch {
+	case output.Data == nil:
+		return frame("failed", h.H2(removeIcon, c.T(msgFailed)), g.If(r != nil, c.T(msgSoFar)), nil)
+	case link.Unwritten != "":
+		return frame("failed", h.H2(removeIcon, c.T(msgUnwritten, output.Name)), g.Text(display.Printable(link.Unwritten)), nil)
 	}
 	machine := "x86-64"
 	if r.Machine == elf.EM_386 {
 		machine = "i386"
 	}
-	file := shellword.Line([]string{output.Name[strings.LastIndexByte(output.Name, '/')+1:]})
-	return h.Div(h.Class("verdict linked"),
-		h.H2(tickIcon, c.T(msgLinked, output.Name)),
-		h.Span(h.Class("muted"), c.T(kinds[r.Kind], machine, len(output.Data))),
-		g.If(c.Shows(compare.View.ID), compare.Offer(c)),
-		h.Span(h.Class("save"),
-			g.If(r.Kind == record.Executable || r.Kind == record.PIE,
-				h.Span(h.Class("muted"), c.T(msgHowTo), g.Text(" "), view.Words("chmod +x "+file+" && ./"+file))),
-			g.If(r.Kind == record.Executable || r.Kind == record.PIE, runButton(c, output.Name)),
-			c.Button(view.Do("download-output"), true, c.T(msgSave))))
+	return frame("linked", h.H2(tickIcon, c.T(msgLinked, output.Name)), c.T(kinds[r.Kind], machine, len(output.Data)), g.If(!link.OutputChanged, uses(c, isNew)))
+}
+
+// uses offers the output of the last link, which is still as the link left it.
+func uses(c *view.Context, isNew bool) g.Node {
+	output, kind := c.Link.Output.Name, c.Link.Record.Kind
+	place := path.Clean(vfs.Join(c.Link.Dir, output))
+	runs := (kind == record.Executable || kind == record.PIE) && !strings.HasPrefix(place, "/dev/")
+	file, line := shellword.Line([]string{path.Base(output)}), recipe.RunLine(c.Dir, place)
+	return h.Span(h.Class("save"),
+		g.If(runs && isNew, h.Span(h.Class("muted"), c.T(msgHowTo), g.Text(" "), view.Words("chmod +x "+file+" && ./"+file))),
+		g.If(runs, c.Button(view.Run(line), true, c.T(msgRunProgram, line))),
+		c.Button(OutputVerb.Plain(), true, c.T(msgSave)))
 }

@@ -13,8 +13,8 @@ import (
 
 var (
 	msgShare      = lang.M("Share", "分享")
-	msgShareIntro = lang.M("The link itself holds your files, command, view and selection. Nothing is uploaded.",
-		"链接本身就包含你的文件、命令、视图和选中项，不会上传任何内容。")
+	msgShareIntro = lang.M("The link itself holds your files, your last result, and the view and selection. Nothing is uploaded.",
+		"链接本身就包含你的文件、上一次的结果、视图和选中项，不会上传任何内容。")
 	msgTooLong = lang.M("These files are too large for a link. Send a workspace file, which opens with “Add files”.",
 		"这些文件太大，无法放进链接。请发送工作区文件，对方用“添加文件”即可打开。")
 	msgFromDisk = lang.M("This page is a file on your computer, so a link to it opens nowhere else. Send a workspace file, which opens with “Add files”.",
@@ -37,7 +37,7 @@ type Sharing struct {
 
 func shareButton(c *view.Context, p *Page) g.Node {
 	return h.Button(h.Type("button"), h.ID("share-button"), h.Class("button"), h.Aria("controls", "share"),
-		h.Aria("expanded", map[bool]string{true: "true", false: "false"}[p.Sharing != nil]), view.OnClick(view.Do("share")), c.T(msgShare))
+		h.Aria("expanded", map[bool]string{true: "true", false: "false"}[p.Sharing != nil]), view.OnClick(ShareVerb.Plain()), c.T(msgShare))
 }
 
 func sharePanel(c *view.Context, p *Page) g.Node {
@@ -61,9 +61,9 @@ func sharePanel(c *view.Context, p *Page) g.Node {
 	default:
 		boxes = g.Group{box("share-link", msgLink, msgCopyLink, s.Link), box("share-embed", msgEmbedCode, msgCopyEmbed, s.embedCode())}
 	}
-	return h.Section(h.Aria("label", c.S(msgShare)), view.OnKey("Escape", view.Do("share")),
+	return h.Section(h.Aria("label", c.S(msgShare)), view.OnKey("Escape", ShareVerb.Plain()),
 		h.Div(h.Class("row"), h.P(c.T(intro)),
-			c.Button(view.Do("share-file"), true, c.T(msgSaveToFile)), c.Button(view.Do("share"), true, c.T(msgDismiss))),
+			c.Button(ShareFileVerb.Plain(), true, c.T(msgSaveToFile)), c.Button(ShareVerb.Plain(), true, c.T(msgDismiss))),
 		boxes)
 }
 

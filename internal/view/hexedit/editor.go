@@ -22,7 +22,7 @@ import (
 const id = "hex"
 
 // View is the Hex tab.
-var View = view.View{ID: id, Title: lang.M("Hex", "十六进制"), Render: render, Prepare: prepare, Handlers: handlers}
+var View = view.View{ID: id, Title: lang.M("Hex", "十六进制"), OfFiles: true, Render: render, Prepare: prepare, Handlers: handlers}
 
 // fileKey is the file that was last shown.
 var fileKey = view.LastingKey[string]("hex.file")

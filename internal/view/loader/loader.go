@@ -17,7 +17,7 @@ import (
 )
 
 // View is the Loader tab.
-var View = view.View{ID: "loader", Title: lang.M("Loader", "动态链接"), Render: render, Prepare: prepare,
+var View = view.View{ID: "loader", Title: lang.M("Loader", "动态链接"), OfRun: true, Render: render, Prepare: prepare,
 	Handlers: []view.Handler[*view.Acting]{view.On(watchVerb, watchRest)}}
 
 var watchVerb = view.NewVerb[view.None]("watch", view.Shows)

@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	msgNoLink    = lang.M("Nothing has been linked yet. Type a line such as “ld -o prog main.o” above.", "还没有链接过。请在上方输入一行，例如“ld -o prog main.o”。")
+	msgNoLink    = lang.M("There is no link to show. Type a line such as “ld -o prog main.o” above.", "目前没有可显示的链接。请在上方输入一行，例如“ld -o prog main.o”。")
 	msgSources   = lang.M("Sources", "源文件")
 	msgMoreLines = lang.M("%d more lines", "还有 %d 行")
 	msgUnused    = lang.M("not in this link", "未参与本次链接")

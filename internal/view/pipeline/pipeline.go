@@ -22,7 +22,7 @@ import (
 )
 
 // View is the Pipeline tab.
-var View = view.View{ID: "pipeline", Title: lang.M("Pipeline", "编译过程"), Render: render}
+var View = view.View{ID: "pipeline", Title: lang.M("Pipeline", "编译过程"), OfFiles: true, Render: render}
 
 var (
 	msgNoSource = lang.M("The latest build compiles no source. Add a C file, or type a gcc command that compiles one.",

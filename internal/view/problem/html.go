@@ -2,7 +2,6 @@
 package problem
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"glasslink/internal/diagnosis"
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
+	"glasslink/internal/origin"
 	"glasslink/internal/view"
 	"glasslink/linker/diag"
 )
@@ -56,7 +56,7 @@ func card(c *view.Context, d diag.Diagnostic) g.Node {
 		g.Map(diagnosis.Places(c.Lang, said), func(place string) g.Node { return h.P(h.Class("place mono"), g.Text(place)) }),
 		sourceLine(c, d.Places),
 		g.Map(said.Notes, func(note diag.Message) g.Node { return h.P(quoted(diagnosis.Sentence(c.Lang, note))) }),
-		g.Iff(mended != nil, func() g.Node { return fix(c, mended.Line(c.Dir)) }))
+		g.Iff(mended != nil && !c.Link.Stale(), func() g.Node { return fix(c, mended.Line(c.Dir)) }))
 }
 
 func fix(c *view.Context, line string) g.Node {
@@ -79,19 +79,16 @@ func quoted(sentence string) g.Node {
 	}
 }
 
-// sourceLine quotes the first place's line, if its source is among the student's files.
+// sourceLine quotes the first place's line, if its source is still as it was compiled.
 func sourceLine(c *view.Context, places []diag.Place) g.Node {
 	if len(places) == 0 || places[0].Line < 1 {
 		return nil
 	}
 	p := places[0]
-	for _, f := range c.Files {
-		if f.Name != path.Base(p.Source) && f.Name != p.Source {
-			continue
-		}
-		if lines := strings.Split(string(f.Data), "\n"); p.Line <= len(lines) {
-			return h.P(h.Class("quote mono"), g.Textf("%d │ %s", p.Line, display.Printable(strings.Join(strings.Fields(lines[p.Line-1]), " "))))
-		}
+	source, standing := c.Link.Sources.Find(p.Source, c.Files)
+	lines := strings.Split(string(source.Data), "\n")
+	if standing != origin.Current || p.Line > len(lines) {
+		return nil
 	}
-	return nil
+	return h.P(h.Class("quote mono"), g.Textf("%d │ %s", p.Line, display.Printable(strings.Join(strings.Fields(lines[p.Line-1]), " "))))
 }

@@ -33,7 +33,7 @@ var (
 const linesShown = 5000
 
 // View shows one text file, and edits it.
-var View = view.View{ID: "source", Title: lang.M("Source", "源代码"), Render: render}
+var View = view.View{ID: "source", Title: lang.M("Source", "源代码"), OfFiles: true, Render: render}
 
 func render(c *view.Context) g.Node {
 	texts := slices.DeleteFunc(slices.Clone(c.Files), func(f view.File) bool { return !textfile.IsText(f.Data) })
@@ -85,8 +85,8 @@ func body(c *view.Context, f view.File, marks []mark) g.Node {
 	if editable(f.Data) {
 		encoded, _ := json.Marshal(marks) // numbers and strings cannot fail
 		return g.Group{
-			// With an ID of its own, each file gets a new editor and a new undo history.
-			g.El("code-editor", h.ID("editor-"+url.QueryEscape(f.Name)), h.Name(display.Printable(f.Name)),
+			// With an ID of its own, each file of each desk gets a new editor and a new undo history.
+			g.El("code-editor", h.ID("editor-"+url.QueryEscape(c.DeskID+f.Name)), h.Name(display.Printable(f.Name)),
 				g.Attr("text", plain(f.Data)), g.Attr("marks", string(encoded)), view.OnInput(view.EditVerb.With(view.Editing{Desk: c.DeskID, File: f.Name}))),
 			told, h.P(h.Class("muted"), c.T(msgSaved)),
 		}

@@ -91,6 +91,9 @@ func On(eventType string, handle func(Event)) {
 // Target is where the event happened.
 func (e Event) Target() Element { return Element{e.value.Get("target")} }
 
+// Clicks counts the clicks in quick succession at one place. It is 0 if a key did the clicking.
+func (e Event) Clicks() int { return e.value.Get("detail").Int() }
+
 // Consume keeps the browser from acting on the event itself.
 func (e Event) Consume() { e.value.Call("preventDefault") }
 

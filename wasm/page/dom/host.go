@@ -61,7 +61,7 @@ func AskEngine(parts [][]byte) ([][]byte, error) {
 func EndEngine(reason string) { host.Get("engine").Call("end", reason) }
 
 // Entries are bytes by name in the browser's store. In a change, nil removes the name.
-type Entries map[string][]byte
+type Entries = map[string][]byte
 
 func entriesFromJS(list js.Value) Entries {
 	entries := Entries{}
@@ -75,9 +75,13 @@ func entriesFromJS(list js.Value) Entries {
 	return entries
 }
 
-// Load waits for all that the store holds.
-func Load() (Entries, error) {
-	list, err := await(host.Get("store").Call("load"))
+// Load waits for what the store holds under some names, or with nil for all of it.
+func Load(names []string) (Entries, error) {
+	var wanted []any
+	for _, name := range names {
+		wanted = append(wanted, name)
+	}
+	list, err := await(host.Get("store").Call("load", wanted))
 	if err != nil {
 		return Entries{}, err
 	}
@@ -98,10 +102,23 @@ func Save(change Entries) error {
 	return err
 }
 
-// OnSaveElsewhere listens for what other tabs save. The handler must not block.
-func OnSaveElsewhere(handle func(Entries)) {
+// OnSaveElsewhere listens for the names that other tabs have saved. The handler must not block.
+func OnSaveElsewhere(handle func(names []string)) {
 	host.Get("store").Call("watch", js.FuncOf(func(_ js.Value, args []js.Value) any {
-		handle(entriesFromJS(args[0]))
+		var names []string
+		for i := range args[0].Length() {
+			names = append(names, args[0].Index(i).String())
+		}
+		handle(names)
 		return nil
 	}))
 }
+
+// Persist asks the browser to keep the store until the user clears it, and waits for the answer.
+func Persist() bool {
+	promised, err := await(host.Get("store").Call("persist"))
+	return err == nil && promised.Truthy()
+}
+
+// Circumstances gives the further arguments of a "start" request.
+func Circumstances() string { return host.Get("circumstances").String() }

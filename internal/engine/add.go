@@ -1,0 +1,152 @@
+package engine
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"slices"
+
+	"glasslink/examples"
+	"glasslink/internal/display"
+	"glasslink/internal/engine/wire"
+	"glasslink/internal/handout"
+	"glasslink/internal/lang"
+	"glasslink/internal/userfile"
+	"glasslink/internal/view"
+	"glasslink/internal/view/exercise"
+	"glasslink/internal/view/frame"
+	"glasslink/internal/workspace"
+)
+
+// This file takes in what the student picks or drops.
+
+var (
+	msgTooLarge   = lang.M("%s was not added: at most %d MiB and %d files can be added at once.", "未添加 %s：一次最多只能添加 %d MiB、%d 个文件。")
+	msgOutside    = lang.M("%s was not added: it names a file outside its own folder.", "未添加 %s：其中有文件名指向它的文件夹之外。")
+	msgDamaged    = lang.M("%s was not added: it could not be unpacked (%s).", "未添加 %s：无法解包（%s）。")
+	msgUnreadable = lang.M("%s was not added: the browser could not read it.", "未添加 %s：浏览器无法读取它。")
+	msgTooMany    = lang.M("Nothing was marked: the page takes %d files at once. Zip the class's folder, and add the zip.", "没有评分：页面一次最多只能接收 %d 个文件。请把全班的文件夹压缩成 zip 后再添加。")
+)
+
+func (x *exchange) add(refused frame.Adding) {
+	if x.markClass(refused) {
+		return
+	}
+	entries := x.importWork(x.unpack(x.openWorkspaceFiles(x.files), refused))
+	var files []userfile.File
+	for _, e := range entries {
+		if !e.IsLink() {
+			files = append(files, userfile.File{Name: e.Name, Data: e.Data})
+		}
+	}
+	others, first := x.addLessons(files)
+	isOther := map[string]bool{}
+	for _, f := range others {
+		isOther[f.Name] = true
+	}
+	x.desk.Add(slices.DeleteFunc(entries, func(e userfile.Entry) bool { return !isOther[e.Name] && (!e.IsLink() || first != "") }), x.report)
+	if first != "" {
+		x.openAdded(first)
+	}
+}
+
+// unpack gives what is in the zips and tars among some files, and the other files as they are.
+func (x *exchange) unpack(files []wire.File, refused frame.Adding) (entries []userfile.Entry) {
+	for _, f := range files {
+		switch inside, err := handout.UnpackEntries(f); err {
+		case nil:
+			entries = append(entries, inside...)
+		case handout.ErrTooMuch:
+			refused.Large = append(refused.Large, f.Name)
+		case handout.ErrOutside:
+			x.screen.notify(msgOutside, f.Name)
+		default:
+			x.screen.notify(msgDamaged, f.Name, err.Error())
+		}
+	}
+	if len(refused.Large) > 0 {
+		x.screen.notify(msgTooLarge, display.Some(refused.Large), userfile.MaxAdded>>20, userfile.MaxFiles)
+	}
+	if len(refused.Unreadable) > 0 {
+		x.screen.notify(msgUnreadable, display.Some(refused.Unreadable))
+	}
+	for i, e := range entries {
+		if path.Ext(e.Name) == ".s" { // gcc passes over a byte order mark, but as takes it for an instruction
+			entries[i].Data = bytes.TrimPrefix(e.Data, []byte("\ufeff"))
+		}
+	}
+	return entries
+}
+
+// addLessons lists the lessons and exercises among some files. It gives the other files, and the ID of the first or "".
+func (x *exchange) addLessons(files []userfile.File) (others []userfile.File, first string) {
+	if x.desk != nil {
+		x.desk.Folder.Settle()
+	}
+	added := x.catalogue.Add(x.screen.lang, files)
+	x.screen.notices = append(x.screen.notices, added.Notices...)
+	if x.desk != nil && added.First != "" {
+		x.reopen() // it may be one of them
+	}
+	return added.Others, added.First
+}
+
+// openAdded opens a lesson or an exercise that has just been added.
+func (x *exchange) openAdded(id string) {
+	visited := x.openAsLeft(x.itemOrFirst(id), nil)
+	if at := x.desk.Lesson(); len(at.Steps) > 0 {
+		x.openStep(max(at.Step, 1))
+	} else if !visited {
+		x.begin()
+	}
+}
+
+// listBundled lists the lessons that are inside a one-file playground, and gives the ID of
+// the first that this browser has not seen before, or "".
+func (x *exchange) listBundled(zips []wire.File) (fresh string) {
+	for _, zipped := range zips {
+		files, err := handout.Unpack(zipped)
+		if err != nil {
+			x.screen.notify(msgDamaged, zipped.Name, err.Error())
+			continue
+		}
+		before := x.catalogue.List("")
+		_, first := x.addLessons(files)
+		if !slices.ContainsFunc(before, func(known examples.Example) bool { return known.ID == first }) {
+			fresh = cmp.Or(fresh, first)
+		}
+	}
+	return fresh
+}
+
+// markClass marks files that are added while the teacher's pane is open, and tells whether it is.
+func (x *exchange) markClass(refused frame.Adding) bool {
+	session := exercise.SessionOf(&x.desk.Memory)
+	if session == nil || !session.Teaching || x.openView().ID != exercise.View.ID {
+		return false
+	}
+	if len(x.files) == userfile.MaxFiles && len(refused.Large) > 0 {
+		x.screen.notify(msgTooMany, userfile.MaxFiles)
+		return true
+	}
+	x.desk.Runner.Start(session.MarkClass(x.screen.lang, x.files, append(refused.Large, refused.Unreadable...)))
+	return true
+}
+
+// importWork turns a submission file for the open exercise back into the files that it was made of.
+func (x *exchange) importWork(entries []userfile.Entry) (expanded []userfile.Entry) {
+	session := exercise.SessionOf(&x.desk.Memory)
+	if session == nil {
+		return entries
+	}
+	for _, e := range entries {
+		for _, f := range session.Import(x.screen.lang, view.File{Name: e.Name, Data: e.Data}) {
+			mode := e.Mode
+			if f.Name != e.Name {
+				mode = workspace.Plain(f.Name, f.Data).Mode
+			}
+			expanded = append(expanded, userfile.Entry{Name: f.Name, Data: f.Data, Mode: mode})
+		}
+	}
+	return expanded
+}

@@ -1,0 +1,195 @@
+// Package catalogue lists what the student can open: the built-in examples and exercises, the
+// lessons, exercises and shared workspaces that were added, and their own files.
+//
+// All that was added is read from the store, so the list is the same after a reload and in every tab.
+package catalogue
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"glasslink/examples"
+	"glasslink/internal/engine/folder"
+	"glasslink/internal/engine/store"
+	"glasslink/internal/homework"
+	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
+	"glasslink/internal/origin"
+	"glasslink/internal/share"
+	"glasslink/internal/userfile"
+	"glasslink/internal/view/frame"
+	"glasslink/internal/workspace"
+)
+
+var (
+	msgOwn      = lang.M("Your own files", "你自己的文件")
+	msgOwnNamed = lang.M("Your own files (%s)", "你自己的文件（%s）")
+	msgOwnIntro = lang.M("Write C under Source, or add sources, objects and libraries from your computer. Then build them with gcc or ld. Nothing leaves this tab.",
+		"在“源代码”中编写 C 程序，或从你的电脑添加源文件、目标文件和库，然后用 gcc 或 ld 构建。所有内容都不会离开这个标签页。")
+)
+
+// The things of a desk that say what it is.
+const (
+	lessonThing   = "lesson"
+	exerciseThing = "exercise"
+	snapshotThing = "snapshot"
+	seedThing     = "seed"
+)
+
+// ownPrefix begins the IDs of the student's own desks after the first, whose ID is empty.
+const ownPrefix = "own-"
+
+// An Item is what a desk begins as. Each has a desk of its own, so opening one overwrites no other.
+type Item struct {
+	examples.Example
+	// Own says that it begins empty.
+	Own bool
+	// Exercise is nil unless it is one, and Seed is a practice problem's.
+	Exercise *homework.Exercise
+	Seed     uint64
+	// Snapshot is nil unless it came from a link or a workspace file.
+	Snapshot *share.Snapshot
+
+	// kin are files that are known to have been built together.
+	kin map[string][]byte
+	// source is the stored value that the item was read from.
+	source string
+}
+
+// Given lists the files that the desk comes with.
+func (item *Item) Given() (entries []userfile.Entry) {
+	if item.Snapshot != nil {
+		return item.Snapshot.Entries()
+	}
+	for name, data := range item.Files {
+		entries = append(entries, workspace.Plain(name, data))
+	}
+	return entries
+}
+
+// Origins says which of those files are known to have made which.
+func (item *Item) Origins() origin.Ledger {
+	ledger := objfile.GivenOrigins(item.kin)
+	if item.Snapshot != nil && item.Snapshot.Desk != nil {
+		for product, sources := range item.Snapshot.Desk.Origins {
+			ledger[product] = sources
+		}
+	}
+	return ledger
+}
+
+// Catalogue is the list.
+type Catalogue struct {
+	store   *store.Store
+	builtIn []*Item
+	// stored holds each item that was read from the store, by ID. It is replaced when its source is.
+	stored map[string]*Item
+}
+
+// New lists the built-in items, and those in a store.
+func New(s *store.Store) *Catalogue {
+	c := &Catalogue{store: s, stored: map[string]*Item{}}
+	for _, example := range examples.All() {
+		c.builtIn = append(c.builtIn, &Item{Example: example, kin: example.Files})
+	}
+	c.builtIn = append(c.builtIn, builtInExercises()...)
+	return c
+}
+
+// Find gives the item with an ID. It gives the same pointer for as long as the item is unchanged.
+func (c *Catalogue) Find(id string) (item *Item, found bool) {
+	if i := slices.IndexFunc(c.builtIn, func(item *Item) bool { return item.ID == id }); i >= 0 {
+		return c.builtIn[i], true
+	}
+	if strings.Contains(id, "/") {
+		return nil, false
+	}
+	thing, read := c.readerOf(id)
+	source := c.store.Get(store.Key(id, thing))
+	if known := c.stored[id]; known != nil && known.source == string(source) {
+		return known, !known.Own || c.isOwn(id)
+	}
+	if item = read(id, source); item == nil {
+		item = own(id)
+	}
+	item.source, c.stored[id] = string(source), item
+	return item, !item.Own || c.isOwn(id)
+}
+
+// readerOf gives the thing that says what a desk is, and the function that reads it or gives nil.
+func (c *Catalogue) readerOf(id string) (thing string, read func(id string, source []byte) *Item) {
+	switch {
+	case strings.HasPrefix(id, examples.AddedPrefix):
+		return lessonThing, readLesson
+	case strings.HasPrefix(id, frame.AddedExercise):
+		return exerciseThing, readAddedExercise
+	case strings.HasPrefix(id, frame.Practice):
+		return seedThing, readPractice
+	}
+	return snapshotThing, c.readSnapshot
+}
+
+// isOwn says that a desk with nothing to begin from can be opened. That includes the work on a
+// lesson that has been removed, which would otherwise be out of reach.
+func (c *Catalogue) isOwn(id string) bool {
+	return id == "" || strings.HasPrefix(id, ownPrefix) || folder.HasWork(c.store, id)
+}
+
+func own(id string) *Item {
+	title := inBoth(msgOwn)
+	if id != "" {
+		_, name, _ := strings.Cut(id, "-")
+		title = inBoth(msgOwnNamed, name)
+	}
+	return &Item{Example: examples.Example{ID: id, Title: title, Intro: inBoth(msgOwnIntro)}, Own: true}
+}
+
+func inBoth(m lang.Message, args ...any) examples.Text {
+	return examples.Text{English: lang.Say(lang.English, m, args...), Chinese: lang.Say(lang.Chinese, m, args...)}
+}
+
+// List gives what the Example list offers, while the desk with an ID is open.
+func (c *Catalogue) List(open string) []examples.Example {
+	ids := append(practiceIDs(), slices.Compact(slices.Sorted(slices.Values(append(c.storedIDs(), open, ""))))...)
+	var listed, owned []examples.Example
+	for _, item := range c.builtIn {
+		listed = append(listed, item.Example)
+	}
+	for _, id := range ids {
+		item, found := c.Find(id)
+		switch {
+		case !found || slices.ContainsFunc(listed, func(x examples.Example) bool { return x.ID == id }):
+		case !item.Own:
+			listed = append(listed, item.Example)
+		case id == "" || id == open || !folder.IsEmpty(c.store, id) || folder.HasHistory(c.store, id):
+			owned = append(owned, item.Example)
+		}
+	}
+	return append(listed, owned...)
+}
+
+func (c *Catalogue) storedIDs() (ids []string) {
+	for _, key := range c.store.Keys(store.Format) {
+		if id, _, ok := store.Split(key); ok {
+			ids = append(ids, id)
+		}
+	}
+	return slices.Compact(ids)
+}
+
+// Empty gives the ID of one of the student's own desks that has no files.
+func (c *Catalogue) Empty() string {
+	id := ""
+	for n := 2; !folder.IsEmpty(c.store, id); n++ {
+		id = fmt.Sprint(ownPrefix, n)
+	}
+	return id
+}
+
+// Remove takes an added lesson or exercise off the list. The student's work on it stays, and is
+// there again if it is added again.
+func (c *Catalogue) Remove(id string) {
+	c.store.Delete(store.Key(id, lessonThing))
+	c.store.Delete(store.Key(id, exerciseThing))
+}

@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"glasslink/internal/lang"
+	"glasslink/internal/view"
+	"glasslink/internal/view/frame"
+)
+
+var msgNothingToBuild = lang.M("There is nothing to build in this folder. Add or write a source, or type a gcc command: Build and run then repeats it.",
+	"这个目录里没有可构建的内容。请添加或编写源文件，或者输入一条 gcc 命令，“构建并运行”随后会重复它。")
+
+// showLine puts the last command in the Command box.
+func (x *exchange) showLine() { x.reply.Command = new(x.desk.Command().Line()) }
+
+func (x *exchange) run(line view.Line) {
+	x.unconceal()
+	x.desk.Folder.DropUndo()
+	x.desk.Run(line.Value)
+	x.started()
+	if line.Show {
+		x.reply.Command = &line.Value
+	}
+}
+
+// build puts the recipe's line in the Command box, where the student can read and change it, and runs it.
+func (x *exchange) build() {
+	x.unconceal()
+	if !x.desk.Build() {
+		x.screen.notify(msgNothingToBuild)
+		return
+	}
+	x.desk.Folder.DropUndo()
+	x.started()
+	x.showLine()
+}
+
+func (x *exchange) started() {
+	x.screen.recall.Add(x.desk.Command().Line())
+	x.screen.showPane(frame.ViewsPane)
+}
+
+// unconceal ends hide-result. A shared link is made at once, since a command may need its output.
+func (x *exchange) unconceal() {
+	if x.screen.concealed {
+		x.screen.concealed = false
+		x.work()
+	}
+}
+
+func (x *exchange) reveal() {
+	x.unconceal()
+	x.desk.RunHeld()
+}
+
+func (x *exchange) stop() {
+	x.awaited = nil
+	x.desk.Stop()
+}
+
+func (x *exchange) recall(r frame.Recalling) {
+	x.replaceLine(r.Value, x.screen.recall.Move(r.Step, r.Value))
+}
+
+func (x *exchange) complete(typed view.Typed) {
+	line, choices := x.workspace.Complete(typed.Value)
+	x.screen.choices = choices
+	x.replaceLine(typed.Value, line)
+}
+
+func (x *exchange) replaceLine(old, line string) {
+	if line != old {
+		x.reply.Command = &line
+	}
+}

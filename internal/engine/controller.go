@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"strings"
+	"time"
+
+	"glasslink/examples"
+	"glasslink/internal/engine/catalogue"
+	"glasslink/internal/engine/folder"
+	"glasslink/internal/engine/runner"
+	"glasslink/internal/engine/store"
+	"glasslink/internal/engine/wire"
+	"glasslink/internal/lang"
+	"glasslink/internal/view"
+	"glasslink/internal/view/frame"
+	"glasslink/internal/workspace"
+	"glasslink/linker"
+)
+
+// This file answers the page's controller, which speaks for the browser and not for the student.
+
+var (
+	msgRestarted = lang.M("The engine had to be started again (%s). Your files are as they were before the last action.", "引擎已重新启动（%s）。你的文件保持上一次操作之前的状态。")
+	msgNotKept   = lang.M("The offline copy is not complete (%s). Reload the page and try again: what has been fetched is kept.",
+		"离线副本尚不完整（%s）。请刷新页面后重试，已下载的部分会保留。")
+)
+
+type (
+	starting struct {
+		Language, Site, Fragment string
+		Tab                      string // the same after a reload, and in no other tab
+		Zone                     int    // minutes east of UTC
+		NoPack                   bool   // the page is known to have none
+		Failure                  string // what ended the last engine
+	}
+	fetching struct {
+		Failure string
+		Missing bool // the site has no such file
+	}
+	syncing struct{ Forget []string }
+	failing struct{ Reason string } // "" once the store works again
+	answer  struct{ Value bool }
+	keeping struct {
+		frame.Offline
+		Failure string
+	}
+)
+
+var (
+	startVerb       = view.NewVerb[starting]("start", view.Runs)
+	stepVerb        = view.NewVerb[view.None]("step", view.Shows)
+	fetchedVerb     = view.NewVerb[fetching]("fetched", view.Shows)
+	syncVerb        = view.NewVerb[syncing]("sync", view.Shows)
+	visitVerb       = view.NewVerb[view.Typed]("visit", view.Runs)
+	storeFailedVerb = view.NewVerb[failing]("store-failed", view.Shows)
+	storeKeptVerb   = view.NewVerb[answer]("store-kept", view.Shows)
+	offlineVerb     = view.NewVerb[keeping]("offline", view.Shows)
+)
+
+// start brings a new engine to the kept state. What cannot be read of it is passed over.
+func (x *exchange) start(page starting) {
+	var kept, bundled []wire.File
+	for _, f := range x.files {
+		if strings.HasPrefix(f.Name, wire.Handouts) {
+			bundled = append(bundled, f)
+		} else {
+			kept = append(kept, f)
+		}
+	}
+	x.store = store.New(kept)
+	x.catalogue = catalogue.New(x.store)
+	screen := &x.screen
+	x.workspace = workspace.New(workspace.Config{
+		Link:    func(l workspace.Linking) *linker.Result { return runner.Link(screen.lang, l) },
+		Runtime: examples.Runtime, FetchPack: !page.NoPack, Compiled: store.Compiles{Store: x.store}, Now: time.Now,
+	})
+	screen.site, screen.zone = page.Site, time.FixedZone("", page.Zone*60)
+	screen.Example = x.firstExample()
+	address := parseFragment(page.Fragment)
+	screen.embed(address)
+	left := x.loadTab(page.Tab)
+	x.speak(lang.Parse(cmp.Or(screen.Language, page.Language)))
+	fresh := x.listBundled(bundled)
+
+	item, known := x.catalogue.Find(screen.Example)
+	if !known {
+		item, left = x.itemOrFirst(screen.Example), nil
+	}
+	if page.Failure != "" {
+		// What ended the last engine may have been a link, or a view of one: neither is tried again.
+		screen.concealed = false
+		screen.notify(msgRestarted, page.Failure)
+		x.openAsLeft(item, left)
+		x.desk.GiveUpRemaking()
+		screen.View = ""
+		return
+	}
+	x.visit(address)
+	switch {
+	case x.desk != nil:
+	case fresh != "":
+		x.openAdded(fresh)
+	case !x.openAsLeft(item, left):
+		x.begin()
+	}
+}
+
+// fetched hands over a file that has arrived, or why it has not.
+func (x *exchange) fetched(f fetching) {
+	var failure error
+	if f.Missing {
+		failure = missing(f.Failure)
+	} else if f.Failure != "" {
+		failure = errors.New(f.Failure)
+	}
+	for _, file := range x.files {
+		if awaited := x.awaited; awaited != nil && awaited.file == file.Name {
+			x.awaited = nil
+			x.arrive(file, failure, awaited.keys)
+		} else {
+			x.desk.Runner.Deliver(strings.TrimPrefix(file.Name, packFolder), file.Data, failure)
+		}
+	}
+}
+
+// missing is fs.ErrNotExist in the front end's words.
+type missing string
+
+func (m missing) Error() string        { return string(m) }
+func (m missing) Is(target error) bool { return target == fs.ErrNotExist }
+
+// sync takes in what another tab has saved. Each tab keeps its own settings and scene.
+func (x *exchange) sync(s syncing) {
+	x.desk.Folder.Settle()
+	folder.Sync(x.store, x.files, s.Forget)
+	if item, _ := x.catalogue.Find(x.desk.Item.ID); item == x.desk.Item {
+		x.desk.Sync()
+	} else {
+		x.reopen()
+	}
+}
+
+func (x *exchange) noteOffline(k keeping) {
+	x.screen.offline = k.Offline
+	if k.Failure != "" {
+		x.screen.notify(msgNotKept, k.Failure)
+	}
+}

@@ -1,0 +1,79 @@
+package desk
+
+import (
+	"path"
+	"slices"
+
+	"glasslink/internal/recipe"
+	"glasslink/internal/view/exercise"
+	"glasslink/internal/workspace"
+)
+
+// The recipe is read from the store each time, so that all tabs add to the same one.
+const (
+	recipeThing      = "recipe"
+	beforeResetThing = "recipe-before-reset"
+)
+
+func (d *Desk) recipe() (r recipe.Recipe) {
+	if d.store.Read(d.key(recipeThing), &r) {
+		return r
+	}
+	if older, found := d.last(); found {
+		return older.Recipe
+	}
+	return d.givenRecipe()
+}
+
+func (d *Desk) givenRecipe() recipe.Recipe {
+	if shared := d.Item.Snapshot; shared != nil && shared.Desk != nil {
+		return shared.Desk.Recipe
+	}
+	return recipe.Recipe{}
+}
+
+func (d *Desk) learn(change func(*recipe.Recipe)) {
+	r := d.recipe()
+	change(&r)
+	d.store.Write(d.key(recipeThing), r)
+}
+
+// fullRecipe begins with the commands that made the example's objects.
+func (d *Desk) fullRecipe() recipe.Recipe {
+	return d.recipe().After(workspace.DefaultHome, d.Item.Build)
+}
+
+func (d *Desk) place() recipe.Place {
+	at := d.workspace.Place()
+	for _, c := range d.Item.Commands {
+		if !c.Fails {
+			at.Suggested = append(at.Suggested, c.Line)
+		}
+	}
+	at.Suggested = append(at.Suggested, exercise.SessionOf(&d.Memory).Lines(d.Files())...)
+	return at
+}
+
+// Build runs the line that builds and runs the program. It says whether there is one.
+func (d *Desk) Build() bool {
+	d.Folder.Settle()
+	r := d.recipe()
+	// While an example is as it came, it needs no compiler.
+	if slices.ContainsFunc(d.Folder.Differing(), func(name string) bool { return !slices.Contains(r.ByHand, inHome(name)) }) {
+		r = d.fullRecipe()
+	}
+	line := r.Line(d.place())
+	if line != "" {
+		d.start(line, building)
+	}
+	return line != ""
+}
+
+func inHome(name string) string { return path.Join(workspace.DefaultHome, name) }
+
+// spare keeps Build from overwriting what the student wrote or brought.
+func (d *Desk) spare(name string) {
+	if d.fullRecipe().Makes(inHome(name)) {
+		d.learn(func(r *recipe.Recipe) { r.Spare(inHome(name)) })
+	}
+}

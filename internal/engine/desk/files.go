@@ -1,0 +1,74 @@
+package desk
+
+import (
+	"slices"
+
+	"glasslink/internal/engine/folder"
+	"glasslink/internal/recipe"
+	"glasslink/internal/userfile"
+	"glasslink/internal/workspace"
+)
+
+// Edit gives a file the content that the student has given it in an editor.
+func (d *Desk) Edit(name string, data []byte) error {
+	d.spare(name)
+	return d.Folder.Edit(folder.Edited, name, data)
+}
+
+// Add writes files that the student has brought, and calls failed for each that it cannot.
+func (d *Desk) Add(entries []userfile.Entry, failed func(name string, err error)) {
+	_ = d.Folder.Change(folder.Replaced, func(w *workspace.Workspace) error {
+		for _, e := range entries {
+			if old, err := w.ReadFile(e.Name); err == nil && !slices.Equal(old, e.Data) {
+				d.spare(e.Name)
+			}
+			if err := w.Put(e); err != nil {
+				failed(e.Name, err)
+			}
+		}
+		return nil
+	})
+}
+
+// Remove takes a file away.
+func (d *Desk) Remove(name string) error {
+	return d.Folder.Change(folder.Removed, func(w *workspace.Workspace) error { return w.Remove(name) })
+}
+
+// Rename moves a file to a name that is free. The commands of the recipe follow it.
+func (d *Desk) Rename(from, to string) error {
+	err := d.Folder.Change(folder.Renamed, func(w *workspace.Workspace) error { return w.Rename(from, to) })
+	if err == nil {
+		d.learn(func(r *recipe.Recipe) {
+			*r = r.After(workspace.DefaultHome, d.Item.Build)
+			r.Rename(inHome(from), inHome(to))
+		})
+	}
+	return err
+}
+
+// RestoreVersion makes a version of a file the current one.
+func (d *Desk) RestoreVersion(v folder.Version) error {
+	if v.Class != folder.Built && v.Cause != "" {
+		d.spare(v.Name)
+	}
+	return d.Folder.Restore(v)
+}
+
+// Reset gives the desk back the files and the recipe that it came with.
+func (d *Desk) Reset() {
+	d.Runner.Stop()
+	d.Folder.Reset()
+	d.store.Write(d.key(beforeResetThing), d.recipe())
+	d.store.Write(d.key(recipeThing), d.givenRecipe())
+}
+
+// Undo takes back the change that the folder offers to.
+func (d *Desk) Undo() error {
+	d.Folder.Settle()
+	var before recipe.Recipe
+	if offer, found := d.Folder.Undo(); found && offer.Cause == folder.WasReset && d.store.Read(d.key(beforeResetThing), &before) {
+		d.store.Write(d.key(recipeThing), before)
+	}
+	return d.Folder.TakeBack()
+}

@@ -1,0 +1,76 @@
+package desk
+
+import (
+	"glasslink/internal/lesson"
+	"glasslink/internal/scene"
+	"glasslink/internal/view/frame"
+)
+
+// place is where the student is in the lesson.
+type place struct {
+	step     int // from 1; 0 while the lesson is closed
+	progress lesson.Progress
+	probed   bool // the page has been asked whether it has the pack that the step needs
+
+	text  string // that steps were read from
+	steps []lesson.Step
+}
+
+// Steps is the desk's lesson, in the reader's language.
+func (d *Desk) Steps() []lesson.Step {
+	if text := d.Item.Lesson.In(d.workspace.Lang); text != d.lesson.text {
+		d.lesson.text, d.lesson.steps = text, lesson.Parse(text)
+	}
+	return d.lesson.steps
+}
+
+// Lesson is where the student stands.
+func (d *Desk) Lesson() frame.Lesson {
+	steps := d.Steps()
+	return frame.Lesson{Steps: steps, Step: min(d.lesson.step, len(steps)), Progress: d.lesson.progress, NoPack: d.workspace.LacksPack()}
+}
+
+// openStep gives the step that is open, or nil.
+func (d *Desk) openStep() *lesson.Step {
+	if at := d.Lesson(); at.Step > 0 {
+		return &at.Steps[at.Step-1]
+	}
+	return nil
+}
+
+// OpenStep goes to a step, counted from 1, or with 0 closes the lesson. A step begins with nothing
+// shown, which might give its prediction away, and without what the lesson's commands have made.
+func (d *Desk) OpenStep(step int) {
+	step = min(max(step, 0), len(d.Steps()))
+	if step == 0 {
+		d.lesson = place{}
+		return
+	}
+	d.Restore(scene.Scene{Step: step, Lasting: d.Lasting.Values()})
+	d.Folder.Tidy()
+}
+
+// Pick notes the student's choice in a prediction.
+func (d *Desk) Pick(prediction, choice int) {
+	d.lesson.progress = d.lesson.progress.Pick(prediction, choice)
+}
+
+// Reveal shows the open step's answer.
+func (d *Desk) Reveal() { d.lesson.progress.Revealed = true }
+
+// answered reveals the answer, if a line that has run to its end is the one that gives it.
+func (d *Desk) answered(line string) {
+	if step := d.openStep(); step != nil && step.IsAnsweredBy(line) && !(step.Trial().NeedsPack && d.workspace.LacksPack()) {
+		d.Reveal()
+	}
+}
+
+// probe finds out whether there is a pack, so that a step which needs one says so before it is tried.
+func (d *Desk) probe() (began bool) {
+	if step := d.openStep(); step == nil || !step.NeedsPack || d.lesson.probed {
+		return false
+	}
+	d.lesson.probed = true
+	d.Runner.Start(d.workspace.StartProbe().Task)
+	return true
+}

@@ -1,0 +1,158 @@
+package desk
+
+import (
+	"bytes"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"glasslink/internal/engine/folder"
+	"glasslink/internal/lang"
+	"glasslink/internal/machine/vfs"
+	"glasslink/internal/origin"
+	"glasslink/internal/scene"
+	"glasslink/internal/task"
+	"glasslink/internal/view"
+	"glasslink/internal/workspace"
+)
+
+var (
+	msgRemaking   = lang.M("Bringing back the last link…", "正在恢复上一次链接……")
+	msgNotRemade  = lang.M("The last link has not been brought back. Run its command to see it again.", "上一次链接没有恢复。重新运行它的命令即可再次看到。")
+	msgNotFetched = lang.M("The last link cannot be shown, because a download failed. Check the connection, and reload the page.", "下载失败，所以无法显示上一次链接。请检查网络后刷新页面。")
+	msgNoPack     = lang.M("The last link cannot be shown here: it used a toolchain pack, and this page has none.", "无法在这里显示上一次链接：它用到了工具链包，而本页面没有。")
+	msgOtherwise  = lang.M("The last link cannot be shown, because it no longer comes out the same. Run its command again.", "上一次链接的结果已经无法原样重现，所以不再显示。请重新运行它的命令。")
+)
+
+// A link is the last link. A scene holds only its value, from which it has to be made again.
+type link struct {
+	value scene.Link
+	// made is what the views draw. Until it is there, remaking may be at work, or lost says why it is not.
+	made     *view.Link
+	remaking *task.Task
+	lost     *lang.Message
+}
+
+// adopt makes a link that has just been done the last one.
+func (d *Desk) adopt(made *workspace.Link) {
+	shown, unchanged := d.viewOf(made), origin.Sources{}
+	for name, hash := range shown.Sources {
+		if d.sourceIs(name, hash) {
+			unchanged[name] = hash
+		}
+	}
+	d.link = &link{value: scene.Link{Link: *made, Sources: unchanged}, made: shown}
+}
+
+func (d *Desk) viewOf(made *workspace.Link) *view.Link {
+	result := made.Result
+	shown := &view.Link{
+		Args: made.Args, Typed: made.Typed, Dir: made.Dir, Before: made.Before, Unwritten: made.Unwritten,
+		Output: view.File{Name: result.Path, Data: result.Output}, Record: result.Record, Diagnostics: result.Diagnostics,
+		Sources: view.SourcesOf(result.Record, d.origins),
+	}
+	if result.Output != nil {
+		d.noteOrigin(result.Output, shown.Sources)
+	}
+	return shown
+}
+
+func (d *Desk) sourceIs(name string, hash origin.Hash) bool {
+	data, err := d.workspace.ReadFile(name)
+	return err == nil && origin.HashOf(data) == hash
+}
+
+// currentLink gives the last link, marked with all that has changed since. There is no other way
+// for a view to get it.
+func (d *Desk) currentLink() *view.Link {
+	if d.link == nil || d.link.made == nil {
+		return nil
+	}
+	value, shown := d.link.value, d.link.made
+	output, changed := path.Clean(vfs.Join(value.Dir, shown.Output.Name)), map[string]bool{}
+	for _, in := range value.Inputs {
+		// gcc removes its temporary objects, and their sources stand for them.
+		name, inHome := strings.CutPrefix(in.Path, workspace.DefaultHome+"/")
+		if inHome && in.Path != output && !d.workspace.Holds(in) {
+			changed[name] = true
+		}
+	}
+	for name, hash := range value.Sources {
+		if !d.sourceIs(name, hash) {
+			changed[name] = true
+		}
+	}
+	shown.Changed, shown.OutputChanged = slices.Sorted(maps.Keys(changed)), false
+	if shown.Output.Data != nil && shown.Unwritten == "" && !strings.HasPrefix(output, "/dev/") {
+		data, _ := d.workspace.Open(output)
+		shown.OutputChanged = !bytes.Equal(data, shown.Output.Data)
+	}
+	return shown
+}
+
+// LinkNote says why there is no link to show, though one was made, and whether it is on its way.
+func (d *Desk) LinkNote() (note *lang.Message, coming bool) {
+	switch {
+	case d.link == nil || d.link.made != nil:
+		return nil, false
+	case d.link.lost != nil:
+		return d.link.lost, false
+	}
+	return &msgRemaking, true
+}
+
+// GiveUpRemaking keeps the last link and run from being made again. One of them may have ended the engine.
+func (d *Desk) GiveUpRemaking() {
+	if d.link != nil && d.link.made == nil {
+		d.link.lost = &msgNotRemade
+	}
+	if d.run != nil {
+		d.run.lost = true
+	}
+}
+
+// remakeLink begins to make a scene's link again, on a copy of the files. It is shown only if it
+// comes out as it did.
+func (d *Desk) remakeLink() (began bool) {
+	l := d.link
+	if l == nil || l.made != nil || l.lost != nil {
+		return false
+	}
+	var made *workspace.Link
+	job := d.workspace.RemakeLink(l.value.Link, func(again *workspace.Link) { made = again })
+	l.remaking = task.New(func(t *task.Task) {
+		// A remaking that other work interrupts is tried again. One that panics is not.
+		defer func() {
+			if l.made == nil && l.lost == nil && !t.Stopped() {
+				l.lost = &msgOtherwise
+			}
+		}()
+		switch {
+		case job == nil || !t.Await(job.Task):
+		case job.Unfetched() != "":
+			l.lost = &msgNotFetched
+		case job.LackedPack():
+			l.lost = &msgNoPack
+		case made != nil && l.isRemadeBy(made):
+			d.takeRemade(l, made)
+		}
+	})
+	d.Runner.Start(l.remaking)
+	return true
+}
+
+func (l *link) isRemadeBy(made *workspace.Link) bool {
+	// An output that was left out has no file to disagree with, so another build's will do.
+	return made.Output == l.value.Output || l.value.Omitted != "" && made.Output != ""
+}
+
+func (d *Desk) takeRemade(l *link, made *workspace.Link) {
+	made.Unwritten = l.value.Unwritten
+	if name := l.value.Omitted; name != "" && !d.workspace.Has(name) {
+		d.Folder.BeginCommand(folder.Command)
+		_ = d.workspace.WriteFile(name, made.Result.Output) // if it cannot be, the link is marked as out of date
+	}
+	l.value.Link, l.value.Omitted = *made, ""
+	l.made, l.lost = d.viewOf(made), nil
+}

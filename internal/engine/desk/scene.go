@@ -1,0 +1,124 @@
+package desk
+
+import (
+	"slices"
+	"strings"
+
+	"glasslink/internal/engine/runner"
+	"glasslink/internal/engine/store"
+	"glasslink/internal/origin"
+	"glasslink/internal/recipe"
+	"glasslink/internal/scene"
+	"glasslink/internal/view"
+	"glasslink/internal/workspace"
+)
+
+// Scene gives what the desk shows, packed to be stored beside its files.
+func (d *Desk) Scene() scene.Scene {
+	s := scene.Scene{
+		Command: d.command.Shown(), Shell: d.workspace.Shell(), Step: d.lesson.step, Progress: d.lesson.progress,
+		Selection: scene.SelectionOf(d.Selection), States: map[string]map[string]string{}, Lasting: d.Lasting.Values(),
+	}
+	if s.Command.State == scene.Running { // its output would be written ten times a second
+		s.Command.Output, s.Command.Cut = "", s.Command.Output != ""
+	}
+	for id, state := range d.States {
+		if values := state.Values(); values != nil {
+			s.States[id] = values
+		}
+	}
+	if d.link != nil {
+		s.Link = new(d.link.value)
+	}
+	if last := d.workspace.LastRun; last != nil && last.Ended {
+		s.Run = new(last.Record())
+	} else if last == nil && d.run != nil {
+		s.Run = &d.run.record
+	}
+	return s.Packed(d.workspace)
+}
+
+// Restore shows a scene. It runs no command: Resume makes the link and the run again.
+func (d *Desk) Restore(s scene.Scene) {
+	d.Runner.Stop()
+	s = s.Unpacked(func(place string, hash origin.Hash) []byte {
+		if blob := d.store.Blob(hash); blob != nil {
+			return blob
+		}
+		return d.Folder.Find(strings.TrimPrefix(place, workspace.DefaultHome+"/"), hash)
+	})
+	d.command, d.link, d.run, d.trace, d.workspace.LastRun = runner.Remembered(s.Command), nil, nil, nil, nil
+	if s.Link != nil {
+		d.link = &link{value: *s.Link}
+	}
+	if s.Run != nil {
+		d.run = &run{record: *s.Run}
+	}
+	d.workspace.SetShell(s.Shell)
+	d.lesson = place{step: max(s.Step, 0), progress: s.Progress}
+	d.Selection, d.States, d.Lasting = s.Selection.Place(), map[string]view.State{}, view.StateOf(s.Lasting)
+	for id, values := range s.States {
+		d.States[id] = view.StateOf(values)
+	}
+}
+
+// RestoreStored shows the desk as it was last left, if it has been open before.
+func (d *Desk) RestoreStored() (found bool) {
+	var s scene.Scene
+	if found = d.store.Read(d.key(store.Scene), &s); !found {
+		s, found = d.olderScene()
+	}
+	if found {
+		d.Restore(s)
+	}
+	return found
+}
+
+// Begin shows the desk as it comes. If it comes with a line to run, that is held for RunHeld.
+func (d *Desk) Begin() {
+	switch shared := d.Item.Snapshot; {
+	case shared != nil && shared.Desk != nil:
+		d.Restore(shared.Desk.Scene)
+	case shared != nil:
+		d.Restore(scene.Scene{Step: shared.Step, Selection: shared.Selection, States: map[string]map[string]string{shared.View: shared.State}})
+		d.Hold(shared.Command)
+	default:
+		d.Restore(scene.Scene{})
+		if len(d.Item.Commands) > 0 {
+			d.Hold(d.Item.Commands[0].Line)
+		}
+	}
+}
+
+// last is how the first release stored a scene and a recipe.
+type last struct {
+	Line     string
+	Linked   bool     // Line made the link
+	Args     []string // of the link
+	Digest   string   // the SHA-256 of its output, a space, and that of its diagnostics
+	LinkedBy struct{ Folder string }
+	Recipe   recipe.Recipe
+	Step     int
+}
+
+func (d *Desk) last() (l last, found bool) {
+	found = d.store.Read(d.key("last"), &l)
+	return l, found
+}
+
+// olderScene has a link with no inputs, which is then made again from the files that there are.
+func (d *Desk) olderScene() (s scene.Scene, found bool) {
+	l, found := d.last()
+	s = scene.Scene{Command: scene.Command{Line: l.Line, Linked: l.Linked}, Step: l.Step}
+	sum, _, _ := strings.Cut(l.Digest, " ")
+	output, linked := origin.Shorten(sum)
+	if output == origin.HashOf(nil) {
+		// A link that failed would now fail for another reason, if it cannot find its inputs.
+		isTemporary := func(arg string) bool { return strings.HasPrefix(arg, "/tmp/") }
+		output, linked = "", !slices.ContainsFunc(l.Args, isTemporary) && !strings.Contains(l.LinkedBy.Folder, "/")
+	}
+	if linked {
+		s.Link = &scene.Link{Link: workspace.Link{Args: l.Args, Dir: workspace.DefaultHome, Output: output}}
+	}
+	return s, found
+}

@@ -1,0 +1,170 @@
+package engine
+
+import (
+	"math/rand/v2"
+	"strconv"
+	"strings"
+
+	"glasslink/examples"
+	"glasslink/internal/display"
+	"glasslink/internal/engine/catalogue"
+	"glasslink/internal/engine/desk"
+	"glasslink/internal/homework"
+	"glasslink/internal/homework/practice"
+	"glasslink/internal/lang"
+	"glasslink/internal/scene"
+	"glasslink/internal/view"
+	"glasslink/internal/view/exercise"
+	"glasslink/internal/view/frame"
+)
+
+// This file opens, resets and removes desks.
+
+var (
+	msgAskReset = lang.M("Reset the example? Your work on %s will go to “Earlier versions”, under Files.", "要重置示例吗？你在 %s 上的修改会移到“文件”下的“历史版本”中。")
+	msgReset    = lang.M("Reset", "重置")
+	msgNotASeed = lang.M("“%s” is not a problem's number. Type digits, such as 42.", "“%s”不是题号。请输入数字，例如 42。")
+)
+
+// firstExample is what a newcomer sees.
+func (x *exchange) firstExample() string {
+	if x.workspace.LacksPack() {
+		return examples.FirstWithoutPack
+	}
+	return examples.First
+}
+
+func (x *exchange) itemOrFirst(id string) *catalogue.Item {
+	item, found := x.catalogue.Find(id)
+	if !found {
+		item, _ = x.catalogue.Find(x.firstExample())
+	}
+	return item
+}
+
+// leave stores the open desk, if there is one, before another takes its workspace.
+func (x *exchange) leave() {
+	if x.desk != nil {
+		x.desk.Runner.Stop()
+		x.save()
+	}
+}
+
+// place makes an item's desk the open one, with nothing shown. The desk before it must have been left.
+func (x *exchange) place(item *catalogue.Item) {
+	x.desk = desk.Open(x.store, item, x.workspace)
+	if item.Exercise != nil {
+		seed := ""
+		if strings.HasPrefix(item.ID, frame.Practice) {
+			seed = strconv.FormatUint(item.Seed, 10)
+		}
+		exercise.Install(&x.desk.Memory, item.Exercise, seed, strings.HasPrefix(item.ID, frame.AddedExercise))
+		if x.screen.Example != item.ID {
+			x.screen.View = exercise.View.ID
+		}
+	}
+	x.screen.Example, x.screen.pointed = item.ID, 0
+}
+
+// openAsLeft opens a desk on a scene or, if that is nil, as it was last left. It says whether it ever was.
+func (x *exchange) openAsLeft(item *catalogue.Item, left *scene.Scene) (visited bool) {
+	x.leave()
+	x.place(item)
+	defer x.showLine()
+	if left == nil {
+		return x.desk.RestoreStored()
+	}
+	x.desk.Restore(*left)
+	return true
+}
+
+// begin shows the open desk as it comes, unless its result is to stay hidden.
+func (x *exchange) begin() {
+	x.desk.Begin()
+	x.showLine()
+	if !x.screen.concealed {
+		x.desk.RunHeld()
+	}
+}
+
+func (x *exchange) open(item *catalogue.Item) {
+	if !x.openAsLeft(item, nil) {
+		x.begin()
+	}
+}
+
+func (x *exchange) openByID(id string) {
+	x.awaited = nil
+	x.open(x.itemOrFirst(id))
+}
+
+// reopen goes on after the store has changed what the open desk is. Its files must have been settled before that.
+func (x *exchange) reopen() {
+	x.desk.Runner.Stop()
+	id, left := x.desk.Item.ID, x.desk.Scene()
+	x.desk = nil
+	if item, found := x.catalogue.Find(id); found {
+		x.openAsLeft(item, &left)
+	} else {
+		x.open(x.itemOrFirst(id))
+	}
+}
+
+func (x *exchange) askToReset() {
+	x.desk.Folder.Settle()
+	if work := x.desk.Folder.Work(); work != nil && !x.screen.embedding.IsReadOnly() {
+		x.screen.notices = append(x.screen.notices,
+			frame.Notice{Message: msgAskReset, Args: []any{display.Some(work)}, Offer: frame.ResetNowVerb.Plain(), Label: msgReset, Asks: true})
+	} else {
+		x.reset()
+	}
+}
+
+// reset gives the open example its own files back, and shows it as it comes or at the open step.
+func (x *exchange) reset() {
+	step := x.desk.Lesson().Step
+	x.desk.Reset()
+	if step > 0 && x.desk.Item.Snapshot == nil {
+		x.openStep(step)
+	} else {
+		x.begin()
+	}
+}
+
+// removeItem takes the open, added lesson or exercise off the list.
+func (x *exchange) removeItem() {
+	id := x.desk.Item.ID
+	x.openByID(x.firstExample())
+	x.catalogue.Remove(id)
+}
+
+// mayForget says that the open desk is a shared one that holds none of the student's work.
+func (x *exchange) mayForget() bool {
+	return x.desk.Item.Snapshot != nil && x.screen.embedding == nil && x.desk.Folder.Work() == nil
+}
+
+func (x *exchange) forgetShared() {
+	x.desk.Stop()
+	if id := x.desk.Item.ID; x.mayForget() {
+		x.openByID(x.firstExample())
+		x.catalogue.Forget(id)
+	}
+}
+
+// practise replaces the open practice problem with the one whose seed is typed, or with a fresh one.
+func (x *exchange) practise(typed view.Typed) {
+	seed, err := strconv.ParseUint(homework.Narrow(typed.Value), 10, 64)
+	if typed.Value == "" {
+		seed = rand.Uint64N(practice.FreshSeeds)
+	} else if err != nil {
+		x.screen.notify(msgNotASeed, typed.Value)
+		return
+	}
+	if id := x.desk.Item.ID; strings.HasPrefix(id, frame.Practice) && seed != x.desk.Item.Seed {
+		x.desk.Reset()
+		x.desk.Folder.DropUndo() // the answers are to another problem
+		x.catalogue.Reseed(id, seed)
+		x.place(x.itemOrFirst(id))
+		x.begin()
+	}
+}

@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"cmp"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"glasslink/internal/display"
+	"glasslink/internal/engine/folder"
+	"glasslink/internal/lang"
+	"glasslink/internal/view"
+	"glasslink/internal/view/frame"
+	"glasslink/internal/workspace"
+)
+
+// Drawing reads the desk and the screen, and changes neither.
+
+var (
+	msgUndo        = lang.M("Undo", "撤销")
+	msgStoreFailed = lang.M("This browser would not store your files (%s). They will be gone when the page is closed or reloaded: download what you want to keep.",
+		"浏览器无法保存你的文件（%s）。关闭或刷新页面后它们就会丢失，请下载需要保留的文件。")
+
+	// undoable says what Undo would take back, given the files' names.
+	undoable = map[folder.Cause]lang.Message{
+		folder.Removed:     lang.M("Removed %s.", "已删除 %s。"),
+		folder.Replaced:    lang.M("Replaced %s.", "已替换 %s。"),
+		folder.Converted:   lang.M("Converted %s to UTF-8.", "已将 %s 转换为 UTF-8。"),
+		folder.Restored:    lang.M("Restored an earlier version of %s.", "已恢复 %s 的较早版本。"),
+		folder.WasReset:    lang.M("The example's files are as they came. That replaced or removed %s.", "示例文件已恢复原样，%s 因此被替换或删除。"),
+		folder.Overwritten: lang.M("The command replaced or removed your %s.", "这条命令替换或删除了你的 %s。"),
+	}
+	// fates says what became of a version, given when.
+	msgReplacedAt = lang.M("replaced %s", "%s 被替换")
+	fates         = map[folder.Cause]lang.Message{
+		folder.Removed:     lang.M("removed %s", "%s 被删除"),
+		folder.Edited:      lang.M("before an edit, %s", "%s 编辑之前"),
+		folder.WasReset:    lang.M("before a reset, %s", "%s 重置之前"),
+		folder.Overwritten: lang.M("before a command, %s", "%s 运行命令之前"),
+		folder.ByOtherTab:  lang.M("replaced in another tab, %s", "%s 在另一个标签页中被替换"),
+	}
+)
+
+// context is what the open view sees.
+func (x *exchange) context() *view.Context { return x.contextOf(x.openView()) }
+
+func (x *exchange) contextOf(v view.View) *view.Context {
+	c := x.desk.Context(x.screen.lang, v.ID)
+	c.ReadOnly, c.Only = x.screen.embedding.IsReadOnly(), x.screen.embedding.Chosen()
+	return c
+}
+
+// page is what the frame sees.
+func (x *exchange) page() *frame.Page {
+	s, d := &x.screen, x.desk
+	p := &frame.Page{
+		Theme: s.Theme, Lecture: s.Lecture, Embedding: s.embedding, Concealed: s.concealed, Offline: s.offline, Sharing: x.sharing(),
+		Examples: x.catalogue.List(d.Item.ID), Example: d.Item.Example, Own: d.Item.Own, Shared: d.Item.Snapshot != nil, MayForget: x.mayForget(),
+		Views: x.shownViews(), Open: x.openView().ID, Notices: x.notices(), Lesson: d.Lesson(),
+		Entries: x.entries(), Versions: x.versions(), Changed: d.Folder.Changed(), Unkept: s.unkept && d.Folder.Work() != nil,
+		Command: d.Command().Shown(), Choices: s.choices,
+	}
+	p.Activity, p.Fetching = d.Command().Activity()
+	p.NoLink, _ = d.LinkNote()
+	if dir := x.workspace.Dir(); dir != "~" {
+		p.Folder = dir
+	}
+	return p
+}
+
+func (x *exchange) notices() (all []frame.Notice) {
+	if reason := x.screen.storeFailure; reason != "" {
+		all = append(all, frame.Notice{Message: msgStoreFailed, Args: []any{reason}, Lasting: true})
+	}
+	all = append(all, x.screen.notices...)
+	if offer, found := x.desk.Folder.Undo(); found && !x.screen.embedding.IsReadOnly() {
+		all = append(all, frame.Notice{Message: undoable[offer.Cause], Args: []any{display.Some(offer.Names)}, Offer: frame.UndoVerb.Plain(), Label: msgUndo})
+	}
+	return all
+}
+
+func (x *exchange) entries() (rows []frame.Entry) {
+	for _, e := range x.workspace.Entries() {
+		row := frame.Entry{File: view.File{Name: e.Name, Data: e.Data}}
+		if e.IsLink() {
+			row.Target = string(e.Data)
+			if name, inHome := x.workspace.NameOf(path.Join(workspace.DefaultHome, e.Name)); inHome {
+				if data, err := x.workspace.ReadFile(name); err == nil {
+					row.Leads, row.Data = name, data
+				}
+			}
+		}
+		if !e.Mode.IsDir() {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func (x *exchange) versions() (rows []frame.Version) {
+	for _, v := range x.desk.Folder.Versions() {
+		rows = append(rows, frame.Version{ID: v.ID, Name: v.Name, Size: len(v.Data), Fate: cmp.Or(fates[v.Cause], msgReplacedAt), Until: v.Until.In(x.screen.zone)})
+	}
+	return rows
+}
+
+// draw puts in the reply each panel that differs from what the front end has.
+func (x *exchange) draw() {
+	c, page := x.context(), x.page()
+	x.reply.Panels = map[string]string{}
+	for id, panel := range frame.Panels {
+		x.drawPanel(id, func() g.Node { return panel(c, page) })
+	}
+	x.drawPanel("view", func() g.Node { return x.viewPanel(c, page) })
+	x.screen.drawnAt = time.Now()
+}
+
+func (x *exchange) viewPanel(c *view.Context, page *frame.Page) g.Node {
+	open := x.openView()
+	note, linkComing := x.desk.LinkNote()
+	switch {
+	case page.Concealed:
+		return frame.Concealed(c, page)
+	case len(page.Views) == 0:
+		return g.Group{}
+	case open.OfRun && x.desk.RunNote() != nil:
+		return view.Empty(c.T(*x.desk.RunNote()))
+	case !open.OfRun && !open.OfFiles && linkComing:
+		return view.Empty(c.T(*note))
+	}
+	// An ID of its own keeps one view's elements from being patched into another's. The view
+	// scrolls into sight each time that the lesson points into it.
+	return h.Div(h.ID("view-"+open.ID), h.Class("view-"+open.ID),
+		g.If(x.screen.pointed > 0, view.Reveal("pointer "+strconv.Itoa(x.screen.pointed))), open.Render(c))
+}
+
+// drawPanel draws one panel. If that fails, the others still work.
+func (x *exchange) drawPanel(id string, panel func() g.Node) {
+	var html strings.Builder
+	if fault := attempt(func() { _ = panel().Render(&html) }); fault != "" { // a Builder gives no error
+		x.drawPanel(id, func() g.Node {
+			return h.P(h.Class("notice"), h.Role("alert"), g.Text(lang.Say(x.screen.lang, msgFault, fault)))
+		})
+	} else if html.String() != x.screen.drawn[id] {
+		x.screen.drawn[id], x.reply.Panels[id] = html.String(), html.String()
+	}
+}

@@ -1,0 +1,225 @@
+package folder
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"glasslink/internal/engine/store"
+	"glasslink/internal/origin"
+	"glasslink/internal/userfile"
+	"glasslink/internal/workspace"
+)
+
+const historyPrefix = "history/"
+
+// Class is how much a version matters. Each class has its own bound, so that neither building nor
+// typing pushes a removed file out.
+type Class uint8
+
+// The least valuable comes first.
+const (
+	Built Class = iota // an object or a program that a command made
+	Draft              // a file as it was in the middle of editing
+	Whole
+)
+
+// mostVersions bounds each class on one desk, and mostBytes the history of all desks together.
+var mostVersions = map[Class]int{Built: 10, Draft: 200, Whole: userfile.MaxFiles}
+
+const mostBytes = 32 << 20
+
+// A Version is a file as it once was.
+type Version struct {
+	userfile.Entry
+	// ID is for Restore. A file as the desk came with it has one too, and no Cause or time.
+	ID    string
+	Cause Cause
+	Until time.Time
+	Class Class
+
+	by  Author
+	key string
+}
+
+// heading is the first line of a stored version.
+type heading struct {
+	about
+	Cause Cause `json:"cause"`
+	Until int64 `json:"until"` // in nanoseconds since 1970
+}
+
+// versionKey is the same for the same content under the same name, so that is kept only once.
+func (s shelf) versionKey(e userfile.Entry) string {
+	return s.key(historyPrefix+string(origin.HashOf(e.Data))+"/", e.Name)
+}
+
+func (s shelf) keep(old file, c change) {
+	key := s.versionKey(old.Entry)
+	if earlier, found := readVersion(s.store, key); found && earlier.Class != Built && old.isBuilt() {
+		old.by = earlier.by
+	}
+	s.store.Put(key, slices.Concat(store.JSON(heading{about{old.Mode, old.Date, old.by}, c.cause, c.began.UnixNano()}), []byte("\n"), old.Data))
+}
+
+func readVersion(s *store.Store, key string) (v Version, ok bool) {
+	_, thing, _ := store.Split(key)
+	id, isVersion := strings.CutPrefix(thing, historyPrefix)
+	if !isVersion {
+		return v, false
+	}
+	_, escaped, _ := strings.Cut(id, "/")
+	name, err := url.PathUnescape(escaped)
+	line, data, _ := bytes.Cut(s.Get(key), []byte("\n"))
+	var h heading
+	if err != nil || json.Unmarshal(line, &h) != nil {
+		return v, false
+	}
+	v = Version{userfile.Entry{Name: name, Data: data, Mode: h.Mode, Date: h.Date}, id, h.Cause, time.Unix(0, h.Until), Whole, h.By, key}
+	if (file{v.Entry, v.by}).isBuilt() {
+		v.Class = Built
+	} else if v.Cause == Edited && v.by == Typist {
+		v.Class = Draft
+	}
+	return v, true
+}
+
+// readVersions gives the versions whose keys begin with a prefix, the latest first.
+func readVersions(s *store.Store, prefix string) []Version {
+	versions := []Version{}
+	for _, key := range s.Keys(prefix) {
+		if v, ok := readVersion(s, key); ok {
+			versions = append(versions, v)
+		}
+	}
+	slices.SortStableFunc(versions, func(a, b Version) int { return cmp.Or(b.Until.Compare(a.Until), cmp.Compare(a.Name, b.Name)) })
+	return versions
+}
+
+// HasHistory says that a desk has earlier versions of files.
+func HasHistory(s *store.Store, desk string) bool {
+	return s.Keys(store.Key(desk, historyPrefix)) != nil
+}
+
+// IsHistory says that a key holds an earlier version of a file.
+func IsHistory(key string) bool {
+	_, thing, _ := store.Split(key)
+	return strings.HasPrefix(thing, historyPrefix)
+}
+
+func (f *Folder) history() []Version {
+	if f.versions == nil {
+		f.versions = readVersions(f.store, store.Key(f.desk, historyPrefix))
+	}
+	return f.versions
+}
+
+// trim forgets the oldest versions that are past the bounds. Those of the latest change stay.
+func (f *Folder) trim(latest time.Time) {
+	forget := func(v Version) bool {
+		if v.Until.Equal(latest) {
+			return false
+		}
+		f.store.Delete(v.key)
+		f.versions = nil
+		return true
+	}
+	counts := map[Class]int{}
+	for _, v := range f.history() {
+		counts[v.Class]++
+		if counts[v.Class] > mostVersions[v.Class] {
+			forget(v)
+		}
+	}
+	size := 0
+	for _, key := range slices.DeleteFunc(f.store.Keys(store.Format), func(key string) bool { return !IsHistory(key) }) {
+		size += len(f.store.Get(key))
+	}
+	if size <= mostBytes {
+		return
+	}
+	// One large archive must not cost a term's small sources, so the small ones go last.
+	const small = 256 << 10
+	worth := func(v Version) int {
+		if v.Class != Built && len(v.Data) <= small {
+			return int(v.Class + Whole)
+		}
+		return int(v.Class)
+	}
+	all := readVersions(f.store, store.Format)
+	slices.SortStableFunc(all, func(a, b Version) int { return cmp.Compare(worth(b), worth(a)) })
+	size = 0
+	for _, v := range all {
+		size += len(v.Data)
+		if size > mostBytes && forget(v) {
+			size -= len(v.Data)
+		}
+	}
+}
+
+// Versions lists all that can be restored: the desk's own files as they came, then the student's
+// earlier versions with the latest first, then what commands built. It leaves out what is there now.
+func (f *Folder) Versions() []Version {
+	var given, own, built []Version
+	for _, name := range slices.Sorted(maps.Keys(f.given)) {
+		given = append(given, Version{Entry: f.given[name], ID: "given/" + url.PathEscape(name), Class: Whole, by: published})
+	}
+	for _, v := range f.history() {
+		switch came, isGiven := f.given[v.Name]; {
+		case isGiven && came.SameContent(v.Entry):
+		case v.Class == Built:
+			built = append(built, v)
+		default:
+			own = append(own, v)
+		}
+	}
+	return slices.DeleteFunc(slices.Concat(given, own, built), func(v Version) bool {
+		now, exists := f.files[v.Name]
+		return exists && now.SameContent(v.Entry) || v.Mode.IsDir()
+	})
+}
+
+// Version finds one of Versions by its ID.
+func (f *Folder) Version(id string) (Version, bool) {
+	versions := f.Versions()
+	if i := slices.IndexFunc(versions, func(v Version) bool { return v.ID == id }); i >= 0 {
+		return versions[i], true
+	}
+	return Version{}, false
+}
+
+// Restore makes some versions the current ones. Each is dated now, so that make builds from it again.
+func (f *Folder) Restore(versions ...Version) error {
+	err := f.Change(Restored, func(w *workspace.Workspace) (err error) {
+		for _, v := range versions {
+			if v.Class != Built {
+				v.Date = 0
+			}
+			err = cmp.Or(err, w.Put(v.Entry))
+		}
+		return err
+	})
+	for _, v := range versions {
+		if now := f.files[v.Name]; v.Class == Built && now.by == Student && now.SameContent(v.Entry) {
+			f.files[v.Name] = file{now.Entry, v.by}
+			f.save(f.files[v.Name])
+		}
+	}
+	return err
+}
+
+// Find gives the bytes with a hash that a file has, came with, or once had, or nil.
+func (f *Folder) Find(name string, hash origin.Hash) []byte {
+	earlier, _ := readVersion(f.store, f.key(historyPrefix+string(hash)+"/", name))
+	for _, data := range [][]byte{f.files[name].Data, f.given[name].Data, earlier.Data} {
+		if origin.HashOf(data) == hash {
+			return data
+		}
+	}
+	return nil
+}

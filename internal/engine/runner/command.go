@@ -1,0 +1,112 @@
+package runner
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"glasslink/internal/diagnosis"
+	"glasslink/internal/recipe"
+	"glasslink/internal/scene"
+	"glasslink/internal/task"
+	"glasslink/internal/workspace"
+)
+
+const maxOutput = 256 << 10 // the page shows the end of a longer output
+
+// A Command is a command line in the page's terminal. Its state is read from its job, so the two
+// cannot disagree.
+type Command struct {
+	job *workspace.Job // nil if it is only remembered
+	// known is what does not come from the job.
+	known  scene.Command
+	output []byte
+	// told is the latest link's diagnostics as text. The page draws them better than that.
+	told string
+}
+
+// Remembered is a command that ran before a reload, or for someone else, or has not run.
+func Remembered(c scene.Command) *Command { return &Command{known: c} }
+
+// Run starts a line in a workspace. The terminal needs only its listeners, OnCommand and OnLink among them.
+func (r *Runner) Run(w *workspace.Workspace, line string, listeners workspace.Terminal) *Command {
+	c := &Command{known: scene.Command{Line: strings.TrimSpace(line)}}
+	t := listeners
+	t.Stdout, t.Stderr, t.Interactive = c, c, [3]bool{true, true, true}
+	t.OnCommand = func(simple recipe.Command, script *recipe.Command) {
+		c.known.Dir = simple.Dir
+		listeners.OnCommand(simple, script)
+	}
+	t.OnLink = func(link *workspace.Link) {
+		c.told, c.known.Linked = diagnosis.AsTyped(w.Lang, link.Typed, link.Args, link.Result.Diagnostics), true
+		listeners.OnLink(link)
+	}
+	c.job = w.Start(line, t)
+	r.Start(c.job.Task)
+	return c
+}
+
+func (c *Command) Write(data []byte) (int, error) {
+	c.output = append(c.output, data...)
+	if excess := len(c.output) - maxOutput; excess > 0 {
+		c.output, c.known.Cut = c.output[excess+bytes.IndexByte(c.output[excess:], '\n')+1:], true
+	}
+	return len(data), nil
+}
+
+// Line is what was typed.
+func (c *Command) Line() string { return c.known.Line }
+
+// State is where the command stands.
+func (c *Command) State() scene.State {
+	switch job := c.job; {
+	case job == nil:
+		return c.known.State
+	case job.State() == task.Running:
+		return scene.Running
+	case job.State() == task.NeedsInput:
+		return scene.Reading
+	case job.State() == task.NeedsFile:
+		return scene.Fetching
+	case job.Unfetched() != "":
+		return scene.Unfetched
+	case job.Stopped():
+		return scene.Stopped
+	case job.LackedPack():
+		return scene.Unable
+	}
+	return scene.Ended
+}
+
+// Shown is the command as the page shows it.
+func (c *Command) Shown() scene.Command {
+	shown := c.known
+	if c.job != nil {
+		shown.State, shown.Status = c.State(), c.job.Status()
+		shown.Output = strings.Replace(string(c.output), c.told, "", 1)
+	}
+	return shown
+}
+
+// Activity is the program that the command is running, and the file that it last asked for.
+func (c *Command) Activity() (busy workspace.Activity, file string) {
+	if !c.State().UnderWay() {
+		return busy, ""
+	}
+	return c.job.Activity(), c.job.Wanted().For
+}
+
+// Type gives the command a line of input.
+func (c *Command) Type(line string) {
+	if c.State().UnderWay() {
+		fmt.Fprintln(c, line) // a terminal echoes
+		c.job.Type([]byte(line + "\n"))
+	}
+}
+
+// EndInput is Ctrl-D.
+func (c *Command) EndInput() {
+	if c.State().UnderWay() {
+		c.job.EndInput()
+	}
+}

@@ -1,83 +1,39 @@
-package engine_test
+package engine
 
 import (
 	"fmt"
 	"html"
-	"io/fs"
-	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"glasslink/examples"
-	"glasslink/internal/engine"
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/lang"
 	"glasslink/internal/lesson"
-	"glasslink/internal/toolchain/host"
 	"glasslink/internal/view"
 )
 
-// A pupil takes lessons by the page's own buttons.
-type pupil struct {
-	*testing.T
-	engine *engine.Engine
-	pack   fs.FS // nil if the site has none
-	panels map[string]string
-}
-
-func newPupil(t *testing.T, pack fs.FS, fragment string) *pupil {
-	p := &pupil{t, engine.New(), pack, map[string]string{}}
-	p.send(view.Do("start", "fragment", fragment).String())
-	return p
-}
-
-func coursePack(t *testing.T) fs.FS {
-	const dir = "../../build/pack"
-	if _, err := host.MakePack(dir); err != nil {
-		t.Fatal(err)
-	}
-	return os.DirFS(dir)
-}
-
-func (p *pupil) send(action string, files ...wire.File) {
-	reply := p.engine.Handle(wire.Request{Action: action, Files: files})
-	maps.Copy(p.panels, reply.Panels)
-	switch {
-	case len(reply.Fetch) > 0 && p.pack == nil:
-		p.send("fetched?failure=HTTP+404&missing=true", wire.File{Name: reply.Fetch[0].Address})
-	case len(reply.Fetch) > 0:
-		data, err := fs.ReadFile(p.pack, strings.TrimPrefix(reply.Fetch[0].Address, "pack/"))
-		if err != nil {
-			p.Fatal(err)
-		}
-		p.send("fetched", wire.File{Name: reply.Fetch[0].Address, Data: data})
-	case reply.Working:
-		p.send("step")
-	}
-}
-
 // offered gives the actions with a verb that the lesson panel offers, in order.
-func (p *pupil) offered(verb string) (actions []string) {
+func (p *visit) offered(verb string) (actions []view.Action) {
 	for _, found := range regexp.MustCompile(`data-click="(`+verb+`\?[^"]*)"`).FindAllStringSubmatch(p.panels["lesson"], -1) {
-		actions = append(actions, html.UnescapeString(found[1]))
+		actions = append(actions, view.ParseAction(html.UnescapeString(found[1])))
 	}
 	return actions
 }
 
-func (p *pupil) openStep(id string, step int) {
-	p.send(view.Do("visit", "value", fmt.Sprintf("lesson=%s&step=%d", id, step)).String())
+func (p *visit) openStep(id string, step int) {
+	p.goTo(fmt.Sprintf("lesson=%s&step=%d", id, step))
 }
 
 // takeStep presses each command and pointer that the open step offers, and gives how many commands it ran.
-func (p *pupil) takeStep(step lesson.Step) (ran int) {
+func (p *visit) takeStep(step lesson.Step) (ran int) {
 	if !strings.Contains(p.panels["lesson"], "<h2>"+html.EscapeString(step.Title)+"</h2>") {
 		p.Fatalf("%s is not open:\n%s", step.Title, p.panels["lesson"])
 	}
 	for _, reveal := range p.offered("lesson-reveal") {
-		p.send(reveal)
+		p.do(reveal)
 	}
 	commands, pointers := p.offered("run"), p.offered("lesson-point")
 	for ; ; ran++ {
@@ -85,8 +41,8 @@ func (p *pupil) takeStep(step lesson.Step) (ran int) {
 			if step.Pointers[i].After != ran {
 				continue
 			}
-			p.send(pointer)
-			shown := html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(p.panels["view"], " "))
+			p.do(pointer)
+			shown := words(p.panels["view"])
 			lacks := func(text string) bool { return !lesson.Quotes(shown, text) }
 			if p.engine.Outcome().Notices > 0 || slices.ContainsFunc(step.Pointers[i].Shows, lacks) {
 				p.Errorf("%s: %s does not show %q", step.Title, pointer, step.Pointers[i].Shows)
@@ -95,7 +51,7 @@ func (p *pupil) takeStep(step lesson.Step) (ran int) {
 		if ran == len(commands) {
 			return ran
 		}
-		p.send(commands[ran])
+		p.do(commands[ran])
 		got, want := p.engine.Outcome(), step.Commands[ran]
 		lacks := func(text string) bool { return !lesson.Quotes(got.Printed, text) }
 		if got.LackedPack || got.Status != want.Status || slices.ContainsFunc(want.Prints, lacks) {
@@ -105,7 +61,7 @@ func (p *pupil) takeStep(step lesson.Step) (ran int) {
 }
 
 func TestWithNoPackEveryStepWorksOrSaysWhatItNeeds(t *testing.T) {
-	p := newPupil(t, nil, "command=gcc") // by which the page learns that it has none
+	p := begin(t, nil)
 	for _, example := range examples.All() {
 		for i, step := range lesson.Parse(example.Lesson.English) {
 			p.openStep(example.ID, i+1)
@@ -123,7 +79,7 @@ func TestWithNoPackEveryStepWorksOrSaysWhatItNeeds(t *testing.T) {
 
 // Going back, each step is taken among the files that the later ones leave.
 func TestNoStepSpoilsAnEarlierOne(t *testing.T) {
-	p := newPupil(t, coursePack(t), "")
+	p := withPack(t, "")
 	for _, example := range examples.All() {
 		for i, step := range slices.Backward(lesson.Parse(example.Lesson.English)) {
 			p.openStep(example.ID, i+1)
@@ -137,21 +93,21 @@ func TestNoStepSpoilsAnEarlierOne(t *testing.T) {
 
 func TestAStepIsRightAfterItsOwnInstruction(t *testing.T) {
 	example, _ := examples.Find("static-library")
-	p, step := newPupil(t, coursePack(t), ""), lesson.Parse(example.Lesson.English)[1]
+	p, step := withPack(t, ""), lesson.Parse(example.Lesson.English)[1]
 	for range 2 {
 		p.openStep(example.ID, 2)
 		p.takeStep(step)
-		p.send(view.Run("gcc -c add.c && ar rcs libhalf.a add.o").String())
+		p.run("gcc -c add.c && ar rcs libhalf.a add.o")
 	}
 }
 
 func TestEachPredictionHasItsOwnPick(t *testing.T) {
-	p := newPupil(t, nil, "")
-	p.send("add", wire.File{Name: "two/example.toml", Data: []byte("version = 1\ntitle.en = 'Two'")},
+	p := begin(t, nil)
+	p.do(view.Do("add"), wire.File{Name: "two/example.toml", Data: []byte("version = 1\ntitle.en = 'Two'")},
 		wire.File{Name: "two/lesson.en.md", Data: []byte("## Both\nOne?\n- [x] a\n- [ ] b\n\nTwo?\n- [x] c\n- [ ] d\n")})
 	choices := p.offered("lesson-pick")
-	for _, action := range []string{choices[1], choices[0], choices[3], p.offered("lesson-reveal")[0], choices[2]} {
-		p.send(action)
+	for _, action := range []view.Action{choices[1], choices[0], choices[3], p.offered("lesson-reveal")[0], choices[2]} {
+		p.do(action)
 	}
 	var picked []string
 	for _, found := range regexp.MustCompile(`aria-pressed="true"[^>]*><span>(\w)</span><span[^>]*>([^<]*)`).FindAllStringSubmatch(p.panels["lesson"], -1) {
@@ -179,9 +135,9 @@ func TestALessonComesAfterThoseThatItNeeds(t *testing.T) {
 
 func TestARehearsalHoldsTheMarkOfAPackBothWays(t *testing.T) {
 	example, _ := examples.Find("static-library")
-	with, without := engine.Rehearse(lang.English, coursePack(t)), engine.Rehearse(lang.English, nil)
+	with, without := Rehearse(lang.English, hostPack(t)), Rehearse(lang.English, nil)
 	for _, c := range []struct {
-		rehearsal   *engine.Rehearsal
+		rehearsal   *Rehearsal
 		block, want string
 	}{
 		{with, "console pack\n$ ar t libvector.a\nadd.o", ""},

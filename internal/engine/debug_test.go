@@ -18,24 +18,24 @@ func TestTheDebuggerDrawsEveryKindOfRun(t *testing.T) {
 		{"dlopen", "", "__libc_start_main", "ended with status 0"},
 		{"loading", "gcc -static -o prog main.o && ./prog write", "Size Address initialised", "tried to write to"},
 	} {
-		l.do("example", "value", c.example)
+		l.perform("example", "value", c.example)
 		if c.line != "" {
-			l.do("run", "value", c.line)
+			l.perform("run", "value", c.line)
 		} else if l.engine.workspace.LastRun == nil {
-			l.do("run", "value", "./prog")
+			l.perform("run", "value", "./prog")
 		}
 		for range 25 {
-			l.do("open", "view", []string{"debugger", "memory"}[random.IntN(2)])
-			l.do(moves[random.IntN(len(moves))])
+			l.perform("open", "view", []string{"debugger", "memory"}[random.IntN(2)])
+			l.perform(moves[random.IntN(len(moves))])
 			l.want("view", "Instructions executed")
-			if len(l.engine.notices) > 0 {
-				t.Fatalf("%s: %v", c.example, l.engine.notices)
+			if len(l.engine.screen.notices) > 0 {
+				t.Fatalf("%s: %v", c.example, l.engine.screen.notices)
 			}
 		}
-		l.do("open", "view", "debugger")
-		l.do("to-main")
+		l.perform("open", "view", "debugger")
+		l.perform("to-main")
 		l.want("view", "<main>.", c.atMain)
-		l.do("continue")
+		l.perform("continue")
 		l.want("view", c.atEnd)
 	}
 }

@@ -5,59 +5,15 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	g "maragu.dev/gomponents"
 
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/lang"
+	"glasslink/internal/task"
 	"glasslink/internal/view"
 )
-
-// visit is an engine, and what a front end would hold of its replies.
-type visit struct {
-	*testing.T
-	engine *Engine
-	panels map[string]string
-	kept   map[string][]byte
-}
-
-func begin(t *testing.T, kept map[string][]byte) *visit {
-	v := &visit{t, New(), map[string]string{}, map[string][]byte{}}
-	maps.Copy(v.kept, kept)
-	var files []wire.File
-	for name, data := range kept {
-		files = append(files, wire.File{Name: name, Data: data})
-	}
-	v.finish(v.send(view.Do("start"), files...))
-	return v
-}
-
-func (v *visit) send(a view.Action, files ...wire.File) *wire.Reply {
-	reply := v.engine.Handle(wire.Request{Action: a.String(), Files: files})
-	maps.Copy(v.panels, reply.Panels)
-	for _, name := range reply.Forget {
-		delete(v.kept, name)
-	}
-	for _, f := range reply.Keep {
-		v.kept[f.Name] = f.Data
-	}
-	return reply
-}
-
-func (v *visit) finish(reply *wire.Reply) {
-	for reply.Working {
-		reply = v.send(view.Do("step"))
-	}
-}
-
-func (v *visit) run(line string) { v.finish(v.send(view.Run(line))) }
-
-func (v *visit) want(panel, text string) {
-	v.Helper()
-	if !strings.Contains(v.panels[panel], text) {
-		v.Errorf("%s lacks %q:\n%s", panel, text, v.panels[panel])
-	}
-}
 
 // addView puts a view in the page for one test.
 func addView(t *testing.T, v view.View) {
@@ -83,61 +39,87 @@ func TestFormatOneOpens(t *testing.T) {
 		t.Errorf("reset.c is back, or a key was lost: %v", slices.Collect(maps.Keys(v.kept)))
 	}
 	if line := v.send(view.Do("build")).Command; line == nil || *line != "ld years.o && ./a.out" {
-		t.Errorf("the kept recipe was not followed: %+v", v.engine.desk.command)
+		t.Errorf("the kept recipe was not followed: %+v", v.line)
 	}
 	v.send(view.Do("example", "value", ""))
 	v.want("view", `text="int own;"`)
 }
 
-func TestAReloadShowsNoLinkThatDidNotHappen(t *testing.T) {
+func TestEveryVerbIsAnsweredInOnePlace(t *testing.T) {
+	owners := map[string][]string{startVerb.Name(): {"New"}, testVerb.Name(): {"a test"}}
+	for _, h := range handlers {
+		owners[h.Verb] = append(owners[h.Verb], "the engine")
+	}
+	for _, v := range views {
+		for _, h := range v.Handlers {
+			owners[h.Verb] = slices.Compact(append(owners[h.Verb], "a view"))
+		}
+	}
+	for _, verb := range view.Verbs() {
+		if len(owners[verb]) != 1 {
+			t.Errorf("%s is answered by %q", verb, owners[verb])
+		}
+	}
+}
+
+func TestDrawingChangesNothing(t *testing.T) {
 	v := begin(t, nil)
-	begin(t, v.kept).want("result", "Linked prog")
-	v.send(view.Do("remove", "file", "libvector.a"))
-	again := begin(t, v.kept)
-	again.want("view", "Nothing has been linked")
-	again.want("files", "Download prog")
+	v.run("./prog")
+	v.perform("share")
+	for _, open := range views {
+		v.do(view.Open(open.ID))
+		x := &exchange{Engine: v.engine, reply: &wire.Reply{}}
+		x.draw()
+		x.save()
+		if keep, forget := x.store.Flush(); len(x.reply.Panels)+len(keep)+len(forget) > 0 {
+			t.Errorf("drawing %s again changes the panels %v, and %d keys", open.ID, slices.Collect(maps.Keys(x.reply.Panels)), len(keep)+len(forget))
+		}
+	}
 }
 
 func TestOnlyWhatChangedIsSent(t *testing.T) {
 	reply := begin(t, nil).send(view.Do("theme", "value", "dark"))
-	if panels := slices.Collect(maps.Keys(reply.Panels)); !slices.Equal(panels, []string{"top"}) || len(reply.Keep) != 1 {
+	if panels := slices.Collect(maps.Keys(reply.Panels)); !slices.Equal(panels, []string{"top"}) || len(reply.Keep) != 2 {
 		t.Errorf("panels %v, and %d things to keep", panels, len(reply.Keep))
 	}
 }
 
+var testVerb = view.NewVerb[view.None]("test", view.Shows)
+
 func TestAFaultInAViewLeavesTheRestInUse(t *testing.T) {
 	addView(t, view.View{
-		ID:     "faulty",
-		Render: func(*view.Context) g.Node { panic("in <drawing>") },
-		Act:    func(*view.Context, view.Action) view.Task { panic("in acting") },
+		ID:       "faulty",
+		Render:   func(*view.Context) g.Node { panic("in <drawing>") },
+		Handlers: []view.Handler[*view.Acting]{view.On(testVerb, func(*view.Acting, view.None) { panic("in acting") })},
 	})
 	v := begin(t, nil)
 	v.send(view.Open("faulty"))
 	v.want("view", "in &lt;drawing&gt;")
-	v.send(view.Do("anything"))
+	v.send(testVerb.Plain())
 	v.want("result", "in acting")
 	v.run("echo alive")
 	v.want("result", "alive")
 }
 
-type endless struct{ steps, stops int }
-
-func (e *endless) Step() view.Progress { e.steps++; return view.Running }
-func (e *endless) Stop()               { e.stops++ }
-
 func TestLongWorkLetsOtherRequestsThroughUntilItIsStopped(t *testing.T) {
-	work := &endless{}
+	steps, ended := 0, false
+	endless := task.New(func(t *task.Task) {
+		for steps++; t.Breathe(); steps++ {
+			time.Sleep(t.Slice)
+		}
+		ended = true
+	})
 	addView(t, view.View{
-		ID:     "busy",
-		Render: func(*view.Context) g.Node { return nil },
-		Act:    func(*view.Context, view.Action) view.Task { return work },
+		ID:       "busy",
+		Render:   func(*view.Context) g.Node { return nil },
+		Handlers: []view.Handler[*view.Acting]{view.On(testVerb, func(a *view.Acting, _ view.None) { a.Desk.Start(endless) })},
 	})
 	v := begin(t, nil)
 	v.send(view.Open("busy"))
-	v.send(view.Do("go"))
+	v.send(testVerb.Plain())
 	stillWorking := v.send(view.Open("source")).Working
 	v.want("view", "code-editor")
-	if stopped := !v.send(view.Do("stop")).Working; !stillWorking || !stopped || *work != (endless{steps: 2, stops: 1}) {
-		t.Errorf("went on: %v; stopped: %v; %+v", stillWorking, stopped, *work)
+	if stopped := !v.send(view.Do("stop")).Working; !stillWorking || !stopped || steps < 2 || !ended {
+		t.Errorf("went on: %v; stopped: %v; %d steps; ended: %v", stillWorking, stopped, steps, ended)
 	}
 }

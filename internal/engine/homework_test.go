@@ -18,21 +18,6 @@ import (
 	"glasslink/internal/view/listing"
 )
 
-func (v *visit) perform(verb string, pairs ...string) { v.finish(v.send(view.Do(verb, pairs...))) }
-
-func (v *visit) give(name string, data []byte) {
-	v.finish(v.send(view.Do("add"), wire.File{Name: name, Data: data}))
-}
-
-func (v *visit) bytesOf(name string) []byte {
-	v.Helper()
-	data, err := v.engine.workspace.ReadFile(name)
-	if err != nil {
-		v.Fatal(err)
-	}
-	return data
-}
-
 // hexEditing opens a course's own main.o and phase1.o in the hex editor, with no exercise.
 func hexEditing(t *testing.T, phase []byte) *visit {
 	v := begin(t, nil)
@@ -122,7 +107,7 @@ func TestAnAddedExerciseIsKeptWithoutItsSecret(t *testing.T) {
 	v = begin(t, v.kept)
 	v.want("view", "&lt;b&gt;Mine")
 	v.want("view", "2 of 10 points")
-	if x := v.engine.exercises["homework-starter"]; x.Secret != "" || strings.Contains(v.panels["files"], "solution") {
+	if x := v.engine.desk.Item.Exercise; x.Secret != "" || strings.Contains(v.panels["files"], "solution") {
 		t.Errorf("the page holds the secret %q and the files %s", x.Secret, v.panels["files"])
 	}
 

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"encoding/xml"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,16 +13,11 @@ import (
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/lang"
 	"glasslink/internal/lesson"
-	"glasslink/internal/toolchain/host"
 	"glasslink/internal/view"
 )
 
 func TestEveryClaimOfEveryLessonHolds(t *testing.T) {
-	const packDir = "../../build/pack"
-	if _, err := host.MakePack(packDir); err != nil {
-		t.Fatal(err)
-	}
-	rehearsal := Rehearse(lang.English, os.DirFS(packDir))
+	rehearsal := Rehearse(lang.English, hostPack(t))
 	for _, example := range examples.All() {
 		t.Run(example.ID, func(t *testing.T) {
 			for _, m := range rehearsal.Check(example) {
@@ -130,7 +124,7 @@ func TestATeachersLessonIsKeptAndCanBeReplaced(t *testing.T) {
 	v.want("lesson", "你修改过文件")
 	v.run("cat src/a.txt")
 	v.want("result", "my edit")
-	v.send(view.Do("reset"))
+	v.send(view.Do("reset-now"))
 	v.run("cat src/a.txt")
 	v.want("result", "as it came")
 

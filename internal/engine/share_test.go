@@ -7,32 +7,13 @@ import (
 	"testing"
 
 	"glasslink/examples"
+	"glasslink/internal/engine/folder"
 	"glasslink/internal/engine/wire"
+	"glasslink/internal/scene"
 	"glasslink/internal/selection"
 	"glasslink/internal/share"
 	"glasslink/internal/view"
 )
-
-// arriveAt starts a new engine at an address.
-func arriveAt(t *testing.T, fragment string, files ...wire.File) *visit {
-	v := &visit{t, New(), map[string]string{}, map[string][]byte{}}
-	v.finish(v.send(view.Do("start", "fragment", fragment), files...))
-	return v
-}
-
-func (v *visit) goTo(fragment string) { v.finish(v.send(view.Do("visit", "value", fragment))) }
-
-func (v *visit) shareLink() string {
-	_, fragment, _ := strings.Cut(v.send(view.Do("share-visit")).Visit, "#")
-	return fragment
-}
-
-func (v *visit) wantNo(panel, text string) {
-	v.Helper()
-	if strings.Contains(v.panels[panel], text) {
-		v.Errorf("%s should not hold %q:\n%s", panel, text, v.panels[panel])
-	}
-}
 
 func shareSample(t testing.TB, name string) []byte {
 	data, err := os.ReadFile("../share/testdata/" + name)
@@ -50,7 +31,7 @@ func TestVersionOneOpens(t *testing.T) {
 		v.want("result", "z = [4 6]")
 		v.want("files", "Download 笔记/week 7.txt")
 		v.want("tabs", `id="tab-relocate" aria-current`)
-		if got, want := v.engine.desk.selection, (view.Selection{Kind: selection.Relocation, File: "main.o", Section: 1, Index: 3}); got != want {
+		if got, want := v.engine.desk.Selection, (view.Selection{Kind: selection.Relocation, File: "main.o", Section: 1, Index: 3}); got != want {
 			t.Errorf("the selection is %+v", got)
 		}
 	}
@@ -64,7 +45,7 @@ func TestEveryExampleFitsALinkAndComesBackAsItWas(t *testing.T) {
 		}
 		sender.finish(sender.send(view.Do("example", "value", example.ID)))
 		sender.send(view.Open("resolve"))
-		sender.send(view.Set("step", "1"))
+		sender.send(view.Set(view.NewKey[int]("step").To(1)))
 		receiver.goTo(sender.shareLink())
 		for _, panel := range []string{"result", "view"} {
 			if sender.panels[panel] != receiver.panels[panel] {
@@ -77,11 +58,11 @@ func TestEveryExampleFitsALinkAndComesBackAsItWas(t *testing.T) {
 func TestALinkKeepsItsPlaceInALesson(t *testing.T) {
 	sender := arriveAt(t, "embed&lesson=library-order&step=2")
 	passedOn := arriveAt(t, arriveAt(t, sender.shareLink()).shareLink())
-	passedOn.want("lesson", sender.engine.steps()[1].Title)
+	passedOn.want("lesson", sender.engine.desk.Steps()[1].Title)
 	passedOn.wantNo("result", "link")
 }
 
-func TestALinkReplaysItsCommandsInTheirFolders(t *testing.T) {
+func TestALinkMadeInAFolderIsShared(t *testing.T) {
 	v := begin(t, nil)
 	v.run("mkdir \"it's\"; mv *.o *.a \"it's\"; cd \"it's\"")
 	v.run("ld -o inner crt0.o main.o libvector.a libmini.a")
@@ -123,11 +104,11 @@ func TestALinkOpenedAgainKeepsWhatWasDoneToIt(t *testing.T) {
 	v.want("result", "as you left it")
 	v.want("view", "answer")
 
-	v.finish(v.send(view.Do("reset")))
+	v.perform("reset-now")
 	v.want("result", "theirs")
 	v.finish(v.send(view.Do("share-forget")))
 	for key := range v.kept {
-		if strings.Contains(key, sharedPrefix) {
+		if strings.Contains(key, "shared-") && !folder.IsHistory(key) {
 			t.Errorf("%s is still kept", key)
 		}
 	}
@@ -145,25 +126,25 @@ func TestABadAddressIsNamed(t *testing.T) {
 }
 
 func TestAnAddressNamesAFileOfTheSite(t *testing.T) {
-	v := arriveAt(t, "open=week7.glasslink&view=layout")
-	v.finish(v.send(view.Do("fetched"), wire.File{Name: "week7.glasslink", Data: shareSample(t, "version1.glasslink")}))
+	b := newBrowser(t, nil)
+	b.site = map[string][]byte{"week7.glasslink": shareSample(t, "version1.glasslink"), "lab.zip": zipOf(t, 5, "lab/a.c")}
+	v := b.open("open=week7.glasslink&view=layout")
 	v.want("files", "week 7.txt")
 	v.want("view", "view-layout")
 
 	v.goTo("open=lab.zip&command=cat+lab/a.c")
-	v.finish(v.send(view.Do("fetched"), wire.File{Name: "lab.zip", Data: zipOf(t, 5, "lab/a.c")}))
 	v.want("result", "hello")
 	v.wantNo("files", "week 7.txt")
 
 	v.goTo("open=absent.zip")
-	v.send(view.Do("fetched", "failure", "HTTP 404"), wire.File{Name: "absent.zip"})
 	v.want("result", "absent.zip could not be fetched (HTTP 404)")
 }
 
 func TestAReadOnlyEmbeddingRefusesChanges(t *testing.T) {
 	v := arriveAt(t, "embed&readonly&lesson=static-library")
 	for _, a := range []view.Action{view.Do("remove", "file", "main.c"), view.Do("edit", "file", "main.c"), view.Do("add")} {
-		if v.send(a, wire.File{Name: "main.c"}); v.engine.changed() {
+		v.send(a, wire.File{Name: "main.c"})
+		if v.engine.desk.Folder.Changed() {
 			t.Errorf("%s changes a file", a.Verb)
 		}
 	}
@@ -188,14 +169,14 @@ func FuzzAddress(f *testing.F) {
 	}
 	s, _ := share.ReadFile(shareSample(f, "version1.glasslink"))
 	f.Fuzz(func(t *testing.T, more, id, kind, file string, section, index int, state string) {
-		s.View, s.Selection, s.State = id, share.Selection{Kind: kind, File: file, Section: section, Index: index}, map[string]string{}
+		s.View, s.Selection, s.State = id, scene.Selection{Kind: kind, File: file, Section: section, Index: index}, map[string]string{}
 		pairs, _ := url.ParseQuery(state)
 		for key := range pairs {
 			s.State[key] = pairs.Get(key)
 		}
 		link, _ := s.Link()
-		v := &visit{t, New(), map[string]string{}, map[string][]byte{}}
-		reply := v.send(view.Do("start", "fragment", more+"&share="+link))
+		v := &visit{browser: newBrowser(t, nil)}
+		reply := v.startEngine("fragment", more+"&share="+link)
 		for slices := 0; reply.Working && slices < 20; slices++ { // its command may never end
 			reply = v.send(view.Do("step"))
 		}

@@ -12,7 +12,6 @@ import (
 // Snapshot gives the desk as it can be shared, with a view open. If it is to be small, it leaves
 // out the last link's output, which the reader's page makes again.
 func (d *Desk) Snapshot(viewID string, small bool) share.Snapshot {
-	d.Folder.Settle()
 	s := share.Snapshot{Files: map[string][]byte{}, Command: d.command.Line(), Step: d.lesson.step, View: viewID,
 		Desk: &share.Desk{Scene: d.Scene(), Recipe: d.recipe(), Origins: d.inUse(d.origins), Modes: map[string]fs.FileMode{}}}
 	d.Item.Describe(&s)

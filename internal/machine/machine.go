@@ -83,6 +83,10 @@ const quantum = 1 << 20
 type Machine struct {
 	// OnCall, if set, is told of each system call that returns. A clone does not inherit it.
 	OnCall func(Call)
+	// WatchesCalls makes a run pause also after a system call that stores to watched memory. OnCall
+	// is not told of that call, and PausedIn names it.
+	WatchesCalls bool
+	PausedIn     string
 
 	config   Config
 	terminal *terminal // shared with clones
@@ -101,6 +105,7 @@ type Machine struct {
 	slept          uint64 // nanoseconds skipped while every process was asleep
 
 	stop    x86.Stop
+	stored  x86.Stop // the watched store of the system call under way, if it has made one
 	missing string
 	outcome Outcome
 	ended   bool
@@ -206,6 +211,7 @@ func (m *Machine) execute(p *Process, budget uint64) (spent uint64, paused bool)
 	switch m.stop.Reason {
 	case x86.Budget:
 	case x86.Breakpoint, x86.Watch:
+		m.PausedIn = ""
 		return spent, true
 	case x86.Syscall, x86.Int80:
 		p.beginCall(m.stop)

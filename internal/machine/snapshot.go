@@ -30,6 +30,9 @@ func (m *Machine) Type(piece []byte) {
 // EndInput is Ctrl-D, or the end of a pipe.
 func (m *Machine) EndInput() { m.terminal.typed = append(m.terminal.typed, nil) }
 
+// Typed gives all the input so far, which must not be changed. An empty piece is an end of input.
+func (m *Machine) Typed() [][]byte { return m.terminal.typed }
+
 // readTyped takes input only when no process can do anything else, so that the moment at which it
 // was typed makes no difference to the run.
 func (m *Machine) readTyped(size uint64) ([]byte, error) {

@@ -220,6 +220,7 @@ func (p *Process) continueCall() Status {
 	m := p.m
 	call, a := p.currentCall()
 	m.shareMemory(p)
+	m.stored = x86.Stop{}
 	result, err := call.run(p, a)
 	if absent, ok := errors.AsType[*vfs.NotArrived](err); ok {
 		m.missing = absent.Path
@@ -239,6 +240,10 @@ func (p *Process) continueCall() Status {
 			errno, m.outcome.ReadError = vfs.EIO, err
 		}
 		p.finishCall(result, errno)
+		if m.WatchesCalls && m.stored.Reason == x86.Watch {
+			m.stop, m.PausedIn = m.stored, call.name
+			return Paused
+		}
 		if m.OnCall != nil {
 			m.OnCall(Call{p, call.name, a, result, errno})
 		}

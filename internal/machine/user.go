@@ -58,6 +58,9 @@ func (p *Process) read(addr, size uint64) ([]byte, error) {
 }
 
 func (p *Process) write(addr uint64, data []byte) error {
+	if len(data) > 0 && p.CPU.Mem.Watched(addr, uint64(len(data))) {
+		p.m.stored = x86.Stop{Reason: x86.Watch, PC: p.call.PC, Addr: addr, Size: len(data)}
+	}
 	return p.access(func() *memory.Fault { return p.CPU.Mem.Write(addr, data) })
 }
 

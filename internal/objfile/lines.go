@@ -6,8 +6,11 @@ import (
 	"compress/zlib"
 	"debug/elf"
 	"io"
+	"math"
+	"path"
 	"slices"
 	"sort"
+	"strings"
 
 	"glasslink/linker/debuginfo"
 )
@@ -44,6 +47,19 @@ func (f *File) LineAt(section int, offset uint64) (Line, bool) {
 		return Line{}, false
 	}
 	return rows[after-1].line, rows[after-1].line.Number > 0
+}
+
+// AddressOf gives the first instruction of a source line in a linked file or, as gdb does, that of
+// the next line which has any. The source's name may lack its folders.
+func (f *File) AddressOf(line Line) (address uint64, found bool) {
+	nearest := math.MaxInt
+	for _, row := range f.lineTable().rows {
+		inFile := strings.HasSuffix("/"+row.line.File, "/"+strings.TrimPrefix(path.Clean(line.File), "/"))
+		if inFile && 0 < line.Number && line.Number <= row.line.Number && row.line.Number < nearest {
+			address, nearest, found = row.address, row.line.Number, true
+		}
+	}
+	return address, found
 }
 
 func (f *File) lineTable() *lineTable {

@@ -26,20 +26,30 @@ func (c *Context) Colour(file string) string {
 	if open := strings.LastIndexByte(file, '('); open > 0 && strings.HasSuffix(file, ")") {
 		file = file[:open]
 	}
-	if n, ok := c.colours[userfile.Stem(file)]; ok && path.Ext(file) != "" {
-		return "file-" + strconv.Itoa(n%paletteSize)
+	for _, key := range []string{pathStem(file), userfile.Stem(file)} {
+		if n, ok := c.colours[key]; ok && path.Ext(file) != "" {
+			return "file-" + strconv.Itoa(n%paletteSize)
+		}
 	}
 	return "file-other"
 }
 
+// pathStem tells a/util.o from b/util.o.
+func pathStem(file string) string { return "/" + strings.TrimSuffix(path.Clean(file), path.Ext(file)) }
+
 // assignColours numbers the inputs by stem. Objects go first, so the clearest hues are theirs.
 func (c *Context) assignColours() map[string]int {
-	colours := map[string]int{}
+	colours, next := map[string]int{}, 0
 	for _, ext := range []string{".o", ".a", ".so"} {
 		for _, f := range c.Files {
-			if _, seen := colours[userfile.Stem(f.Name)]; !seen && path.Ext(f.Name) == ext && !toolchain.IsRuntime(f.Name) {
-				colours[userfile.Stem(f.Name)] = len(colours)
+			if _, seen := colours[pathStem(f.Name)]; seen || path.Ext(f.Name) != ext || toolchain.IsRuntime(f.Name) {
+				continue
 			}
+			if _, seen := colours[userfile.Stem(f.Name)]; !seen {
+				colours[userfile.Stem(f.Name)] = next
+			}
+			colours[pathStem(f.Name)] = next
+			next++
 		}
 	}
 	if c.Link != nil && c.Link.Record != nil {
@@ -53,7 +63,7 @@ func (c *Context) assignColours() map[string]int {
 	return colours
 }
 
-// Chip is a file's name in its colour. Folders are left to the tooltip.
+// Chip is a file's name in its colour. Folders that it does not need are left to the tooltip.
 func (c *Context) Chip(file string) g.Node {
-	return h.Span(h.Class("chip "+c.Colour(file)), h.Title(display.Printable(file)), g.Text(display.Printable(path.Base(file))))
+	return h.Span(h.Class("chip "+c.Colour(file)), h.Title(display.Printable(file)), g.Text(display.Printable(c.Short(file))))
 }

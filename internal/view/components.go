@@ -9,16 +9,18 @@ import (
 
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
+	"glasslink/internal/recipe"
 )
 
 var (
-	msgFirst    = lang.M("First", "首页")
-	msgPrevious = lang.M("Previous", "上一页")
-	msgNext     = lang.M("Next", "下一页")
-	msgLast     = lang.M("Last", "末页")
-	msgSaveSVG  = lang.M("Save as SVG", "保存为 SVG")
-	msgOffsets  = lang.M("%#x–%#x of %#x bytes", "%#x–%#x，共 %#x 字节")
-	msgRange    = lang.M("%d–%d of %d", "第 %d–%d 项，共 %d 项")
+	msgFirst      = lang.M("First", "首页")
+	msgPrevious   = lang.M("Previous", "上一页")
+	msgNext       = lang.M("Next", "下一页")
+	msgLast       = lang.M("Last", "末页")
+	msgRunProgram = lang.M("Run %s", "运行 %s")
+	msgSaveSVG    = lang.M("Save as SVG", "保存为 SVG")
+	msgOffsets    = lang.M("%#x–%#x of %#x bytes", "%#x–%#x，共 %#x 字节")
+	msgRange      = lang.M("%d–%d of %d", "第 %d–%d 项，共 %d 项")
 )
 
 // Name shows a name from a file: a symbol's, a section's.
@@ -41,6 +43,12 @@ func (c *Context) Button(a Action, enabled bool, children ...g.Node) g.Node {
 	}
 	return h.Button(h.Type("button"), h.Class("button"),
 		g.If(enabled, OnClick(a)), g.If(!enabled, h.Aria("disabled", "true")), g.Group(children))
+}
+
+// RunButton runs the program at an absolute path.
+func (c *Context) RunButton(program string) g.Node {
+	line := recipe.RunLine(c.Dir, program)
+	return c.Button(Run(line), true, c.T(msgRunProgram, line))
 }
 
 // SavePicture is a button that saves the view's Picture.

@@ -9,6 +9,7 @@ package view
 
 import (
 	"slices"
+	"strings"
 
 	g "maragu.dev/gomponents"
 
@@ -77,6 +78,7 @@ type Context struct {
 	Only []string
 
 	colours map[string]int
+	short   map[string]string
 }
 
 // Selection is the place that all views point at.
@@ -91,8 +93,9 @@ type Link struct {
 	Args []string
 	// Typed is the line that led to the link.
 	Typed retype.Command
-	// Output has no Data if the link failed.
+	// Output has no Data if the link failed. Place is its absolute path.
 	Output File
+	Place  string
 	// Record is nil if the arguments could not be read.
 	Record      *record.Record
 	Diagnostics []diag.Diagnostic
@@ -114,6 +117,12 @@ type Link struct {
 
 // Stale says that the link is not of the files as they are now.
 func (l *Link) Stale() bool { return len(l.Changed) > 0 || l.OutputChanged }
+
+// Runnable says that the output is a program, and is still where the link left it.
+func (l *Link) Runnable() bool {
+	return l.Output.Data != nil && l.Unwritten == "" && !l.OutputChanged && !strings.HasPrefix(l.Place, "/dev/") &&
+		(l.Record.Kind == record.Executable || l.Record.Kind == record.PIE)
+}
 
 // Shows tells whether the view with an ID can be opened. With "", as in an action that opens none, it can.
 func (c *Context) Shows(id string) bool {

@@ -13,8 +13,10 @@ import (
 	"glasslink/internal/origin"
 	"glasslink/internal/scene"
 	"glasslink/internal/task"
+	"glasslink/internal/userfile"
 	"glasslink/internal/view"
 	"glasslink/internal/workspace"
+	"glasslink/linker/record"
 )
 
 var (
@@ -50,12 +52,35 @@ func (d *Desk) viewOf(made *workspace.Link) *view.Link {
 	shown := &view.Link{
 		Args: made.Args, Typed: made.Typed, Dir: made.Dir, Before: made.Before, Unwritten: made.Unwritten,
 		Output: view.File{Name: result.Path, Data: result.Output}, Record: result.Record, Diagnostics: result.Diagnostics,
-		Sources: view.SourcesOf(result.Record, d.origins),
+		Place: path.Clean(vfs.Join(made.Dir, result.Path)), Sources: view.SourcesOf(result.Record, d.origins),
+	}
+	shown.Output.Name = d.unmistakable(made.Dir, result.Path)
+	if result.Record != nil {
+		d.nameInputs(made.Dir, result.Record)
 	}
 	if result.Output != nil {
 		d.noteOrigin(result.Output, shown.Sources)
 	}
 	return shown
+}
+
+func (d *Desk) nameInputs(dir string, r *record.Record) {
+	for i := range r.Files {
+		if f := &r.Files[i]; dir != workspace.DefaultHome && strings.HasPrefix(f.Name, f.Path) {
+			name := d.unmistakable(dir, f.Path)
+			f.Name, f.Path = name+f.Name[len(f.Path):], name
+		}
+	}
+	view.Distinguish(r)
+}
+
+// unmistakable gives a file that a link in some folder named. If the home folder has another file
+// of that name, which a view would take for it, the name begins at the home folder.
+func (d *Desk) unmistakable(dir, name string) string {
+	if dir == workspace.DefaultHome || !userfile.IsInside(path.Clean(name)) || !d.workspace.Has(name) {
+		return name
+	}
+	return strings.TrimPrefix(path.Join(dir, name), workspace.DefaultHome+"/")
 }
 
 func (d *Desk) sourceIs(name string, hash origin.Hash) bool {
@@ -70,7 +95,7 @@ func (d *Desk) currentLink() *view.Link {
 		return nil
 	}
 	value, shown := d.link.value, d.link.made
-	output, changed := path.Clean(vfs.Join(value.Dir, shown.Output.Name)), map[string]bool{}
+	output, changed := shown.Place, map[string]bool{}
 	for _, in := range value.Inputs {
 		// gcc removes its temporary objects, and their sources stand for them.
 		name, inHome := strings.CutPrefix(in.Path, workspace.DefaultHome+"/")

@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"slices"
 
-	"glasslink/internal/machine/vfs"
 	"glasslink/internal/share"
 	"glasslink/internal/workspace"
 )
@@ -22,7 +21,7 @@ func (d *Desk) Snapshot(viewID string, small bool) share.Snapshot {
 		}
 	}
 	if link := d.currentLink(); small && link != nil && link.Output.Data != nil && link.Unwritten == "" && !link.OutputChanged {
-		name, inHome := d.workspace.NameOf(vfs.Join(link.Dir, link.Output.Name))
+		name, inHome := d.workspace.NameOf(link.Place)
 		isInput := slices.ContainsFunc(d.link.value.Inputs, func(in workspace.Input) bool { return in.Hash == d.link.value.Output })
 		if inHome && !isInput && s.Desk.Modes[name] == 0 {
 			s.Desk.Scene.Link.Omitted = name

@@ -145,4 +145,4 @@ func (s *Session) lastHit(end uint64) (hit Event, time uint64) {
 }
 
 // Settle lets a system call that was waiting for input finish, and executes nothing more.
-func Settle(s *Session) Event { return s.advance(s.Now(), stops{}) }
+func Settle(s *Session) Event { return s.advance(s.Now(), stops{user: true}) }

@@ -8,6 +8,7 @@ import (
 	"glasslink/internal/machine"
 	"glasslink/internal/machine/memory"
 	"glasslink/internal/machine/x86"
+	"glasslink/internal/objfile"
 )
 
 // ValueLimit is how many bytes of a variable Value gives.
@@ -51,10 +52,31 @@ func (s *Session) Resolve(where string) (uint64, bool) {
 		address, err := strconv.ParseUint(digits, 16, 64)
 		return address, err == nil
 	}
+	if file, line, isLine := strings.Cut(where, ":"); isLine {
+		number, _ := strconv.Atoi(line)
+		return s.resolveLine(objfile.Line{File: file, Number: number})
+	}
 	name, offsetText, hasOffset := strings.Cut(where, "+")
 	offset, err := strconv.ParseUint(offsetText, 0, 64)
 	symbol, found := s.Index.Lookup(s.CPU().Mem, name)
 	return symbol.Addr + offset, found && (!hasOffset || err == nil)
+}
+
+func (s *Session) resolveLine(line objfile.Line) (uint64, bool) {
+	for _, o := range s.Index.Objects(s.CPU().Mem) {
+		mapping, _ := s.CPU().Mem.Find(o.Start)
+		if len(mapping.File) == 0 {
+			continue
+		}
+		key := &mapping.File[0]
+		if s.lines[key] == nil {
+			s.lines[key] = objfile.Read(mapping.File)
+		}
+		if address, found := s.lines[key].AddressOf(line); found {
+			return o.Bias + address, true
+		}
+	}
+	return 0, false
 }
 
 // BreakAddresses gives the breakpoints that have an address now, by address.

@@ -9,6 +9,7 @@ import (
 	"glasslink/internal/machine"
 	"glasslink/internal/machine/image"
 	"glasslink/internal/machine/x86"
+	"glasslink/internal/objfile"
 )
 
 // A Session is one run under control. It follows the first process.
@@ -21,7 +22,8 @@ type Session struct {
 	// Index names the addresses of the run.
 	Index image.Index
 
-	// Breakpoints are names of symbols, which need not be loaded yet, or addresses such as "0x401000".
+	// Breakpoints are names of symbols, which need not be loaded yet, addresses such as "0x401000",
+	// or source lines such as "main.c:5".
 	Breakpoints []string
 	// Watches are the variables after a store to which the run stops.
 	Watches []Variable
@@ -31,6 +33,11 @@ type Session struct {
 	typed  [][]byte // input given in the debugger; nil is an end of input
 	fed    int      // how many of typed the machine has had
 	ended  bool
+	// real is the run that is being gone through, and followed is how many pieces of its input have
+	// been taken. It is nil once the debugger has been given input of its own.
+	real     *machine.Machine
+	followed int
+	lines    map[*byte]*objfile.File // the mapped files whose source lines have been asked for
 
 	breathe func() bool // between slices of a command; false if it is to stop
 }
@@ -54,16 +61,17 @@ const (
 // An Event is a Cause with its details.
 type Event struct {
 	Cause Cause
-	// Store and Changes are for HitWatch.
+	// Store and Changes are for HitWatch. Call names the system call that made the store, if one did.
+	Call    string
 	Store   x86.Stop
 	Changes []Change
 }
 
 // New begins a session on a copy of a machine that has not run yet.
 func New(start *machine.Machine) *Session {
-	s := &Session{}
+	s := &Session{real: start, followed: len(start.Typed()), lines: map[*byte]*objfile.File{}}
 	s.Machine = start.Detach(&s.output)
-	s.CPU().Traced = true
+	s.CPU().Traced, s.Machine.WatchesCalls = true, true
 	s.snapshots, s.interval = []snapshot{s.snapshot()}, firstInterval
 	s.Previous = s.Start()
 	return s
@@ -85,7 +93,16 @@ func (s *Session) Over() bool { return s.ended }
 func (s *Session) Output() []byte { return s.output.Bytes() }
 
 // Type gives the program a line of input, or with nil the end of its input.
-func (s *Session) Type(line []byte) { s.typed = append(s.typed, slices.Clone(line)) }
+func (s *Session) Type(line []byte) { s.typed, s.real = append(s.typed, slices.Clone(line)), nil }
+
+// HasInput says that there is input which the program has not had. The real run may have been given
+// some since the session began.
+func (s *Session) HasInput() bool {
+	if s.real != nil {
+		s.typed, s.followed = append(s.typed, s.real.Typed()[s.followed:]...), len(s.real.Typed())
+	}
+	return s.fed < len(s.typed)
+}
 
 // stops is what a stretch of the run pauses for.
 type stops struct {
@@ -111,7 +128,7 @@ func (s *Session) advance(until uint64, wanted stops) Event {
 			values = s.arm(wanted) // the student may have set a breakpoint meanwhile
 		case machine.Paused:
 			if stop := s.Machine.Stop(); stop.Reason == x86.Watch {
-				return Event{Cause: HitWatch, Store: stop, Changes: s.changes(*values, stop)}
+				return Event{Cause: HitWatch, Call: s.Machine.PausedIn, Store: stop, Changes: s.changes(*values, stop)}
 			}
 			if s.Now() > began {
 				return Event{Cause: HitBreakpoint}
@@ -130,7 +147,7 @@ func (s *Session) advance(until uint64, wanted stops) Event {
 }
 
 func (s *Session) feed() bool {
-	if s.fed == len(s.typed) {
+	if !s.HasInput() {
 		return false
 	}
 	if line := s.typed[s.fed]; line == nil {

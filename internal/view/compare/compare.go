@@ -76,7 +76,7 @@ func begin(a *view.Acting, _ view.Opening) {
 	}
 	if gnu := reference(link); gnu == nil || gnu.Job.Done() && gnu.Trouble() != "" {
 		link.Before.Lang = a.Lang
-		link.GNU = link.Before.StartReference(link.Args, link.Output.Name)
+		link.GNU = link.Before.StartReference(link.Args, link.Place)
 		a.Desk.Start(link.GNU.Job.Task)
 	}
 }

@@ -29,11 +29,35 @@ var (
 // Handlers answer the Controls, and the debugger's other verbs.
 var Handlers = handlers()
 
+// breakpointsKey holds the breakpoints, one on each line. They are the desk's, so they outlast a build.
+var breakpointsKey = view.LastingKey[string]("breakpoints")
+
+func sessionOf(a *view.Acting) *debug.Session {
+	s := a.Run.Debugger()
+	s.Breakpoints = strings.Fields(breakpointsKey.Get(a.Context))
+	return s
+}
+
+// Prepare gives the run its breakpoints, and the input that the real run has had since it stopped for some.
+func Prepare(a *view.Acting) {
+	if a.Run == nil {
+		return
+	}
+	if s := sessionOf(a); s.Event.Cause == debug.NeedsInput && s.HasInput() && a.Idle {
+		a.Desk.Start(s.Begin(debug.Settle))
+	}
+}
+
+func toggleBreakpoint(a *view.Acting, s *debug.Session, where string) {
+	s.ToggleBreakpoint(where)
+	a.Set(breakpointsKey.To(strings.Join(s.Breakpoints, "\n")))
+}
+
 // on makes a handler that needs a run.
 func on[A any](verb view.Verb[A], do func(*view.Acting, *debug.Session, A)) view.Handler[*view.Acting] {
 	return view.On(verb, func(a *view.Acting, args A) {
 		if a.Run != nil {
-			do(a, a.Run.Debugger(), args)
+			do(a, sessionOf(a), args)
 		}
 	})
 }
@@ -43,7 +67,7 @@ func handlers() []view.Handler[*view.Acting] {
 		on(giveLineVerb, func(a *view.Acting, s *debug.Session, line view.Typed) { give(a, s, []byte(line.Value+"\n")) }),
 		on(giveEndVerb, func(a *view.Acting, s *debug.Session, _ view.None) { give(a, s, nil) }),
 		on(addBreakpointVerb, addBreakpoint),
-		on(toggleBreakpointVerb, func(_ *view.Acting, s *debug.Session, b breaking) { s.ToggleBreakpoint(b.At) }),
+		on(toggleBreakpointVerb, func(a *view.Acting, s *debug.Session, b breaking) { toggleBreakpoint(a, s, b.At) }),
 		on(toggleWatchVerb, toggleWatch),
 	}
 	for _, m := range moves {
@@ -57,9 +81,9 @@ func give(a *view.Acting, s *debug.Session, line []byte) {
 	a.Desk.Start(s.Begin(debug.Settle))
 }
 
-func addBreakpoint(_ *view.Acting, s *debug.Session, typed view.Typed) {
+func addBreakpoint(a *view.Acting, s *debug.Session, typed view.Typed) {
 	if where := tidyBreakpoint(typed.Value); where != "" && !slices.Contains(s.Breakpoints, where) {
-		s.ToggleBreakpoint(where)
+		toggleBreakpoint(a, s, where)
 	}
 }
 
@@ -68,9 +92,13 @@ func toggleWatch(_ *view.Acting, s *debug.Session, w watching) {
 	s.ToggleWatch(debug.Variable{Name: w.Name, Addr: address, Size: uint64(max(w.Size, 1))})
 }
 
-// tidyBreakpoint accepts a place as gdb and objdump write it: *0x401000, <main+0x4>, or a bare 401000.
+// tidyBreakpoint accepts a place as gdb and objdump write it: *0x401000, <main+0x4>, main.c:5, or a bare 401000.
 func tidyBreakpoint(typed string) string {
-	where := strings.Trim(strings.Join(strings.Fields(typed), ""), "*<>:()")
+	words := strings.Fields(strings.ReplaceAll(typed, "：", ":"))
+	if len(words) > 1 && (words[0] == "b" || words[0] == "break") {
+		words = words[1:]
+	}
+	where := strings.Trim(strings.Join(words, ""), "*<>:()")
 	if address, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(where), "0x"), 16, 64); err == nil && where[0] <= '9' {
 		return display.Hex(address)
 	}

@@ -13,6 +13,7 @@ import (
 	"glasslink/internal/lang"
 	"glasslink/internal/machine/debug"
 	"glasslink/internal/objfile"
+	"glasslink/internal/origin"
 	"glasslink/internal/view"
 )
 
@@ -67,12 +68,13 @@ func (sc *Scene) code() g.Node {
 	if len(list) == 0 {
 		return sc.pane("disassembly", msgCode, h.P(sc.T(msgNoCode, pc)))
 	}
-	breaks, lineAt := sc.BreakAddresses(), sc.lineFinder()
+	breaks := sc.BreakAddresses()
+	lineAt, sources := sc.lineFinder()
 	var rows []g.Node
 	var lastLine objfile.Line
 	for _, in := range list {
 		if line := lineAt(in.Address); line != lastLine && line.Number > 0 {
-			rows, lastLine = append(rows, sc.sourceRow(line)), line
+			rows, lastLine = append(rows, sc.sourceRow(sources, line)), line
 		}
 		rows = append(rows, sc.codeRow(in, breaks[in.Address]))
 	}
@@ -87,7 +89,7 @@ func (sc *Scene) codeRow(in disasm.Instruction, breakpoint string) g.Node {
 	isStore := sc.Event.Cause == debug.HitWatch && in.Address == sc.Event.Store.PC
 	isSet := breakpoint != ""
 	if !isSet {
-		breakpoint = display.Hex(in.Address)
+		breakpoint = sc.lastingName(in.Address)
 	}
 	text, comment, commented := strings.Cut(display.Printable(in.Text(sc.symbolName)), " #")
 	return h.Tr(g.If(isNext, h.Class("selected")), g.If(isStore && !isNext, h.Class("store")),
@@ -99,14 +101,23 @@ func (sc *Scene) codeRow(in disasm.Instruction, breakpoint string) g.Node {
 		h.Td(h.Class("mono muted"), g.Text(display.HexBytes(in.Bytes))))
 }
 
+// lastingName names an address as a breakpoint that holds in the next run, when the addresses may differ.
+func (sc *Scene) lastingName(address uint64) string {
+	name := sc.symbolName(address)
+	if resolved, ok := sc.Resolve(name); !ok || resolved != address {
+		return display.Hex(address)
+	}
+	return name
+}
+
 func (sc *Scene) symbolName(address uint64) string { return sc.locate(address).Name() }
 
 // lineFinder reads the debugging information of the student's file that is running, if it has any.
-func (sc *Scene) lineFinder() func(address uint64) objfile.Line {
+func (sc *Scene) lineFinder() (func(address uint64) objfile.Line, origin.Sources) {
 	place := sc.locate(sc.CPU().RIP)
 	o, ok := sc.object(place.Addr)
 	if !ok || IsSystem(o.Path) {
-		return func(uint64) objfile.Line { return objfile.Line{} }
+		return func(uint64) objfile.Line { return objfile.Line{} }, nil
 	}
 	file := objfile.Read(place.Mapping.File)
 	return func(address uint64) (line objfile.Line) {
@@ -114,18 +125,11 @@ func (sc *Scene) lineFinder() func(address uint64) objfile.Line {
 			line, _ = file.LineAt(section.Index, address-o.Bias-section.Address)
 		}
 		return line
-	}
+	}, sc.Origins.Of(place.Mapping.File)
 }
 
-func (sc *Scene) sourceRow(line objfile.Line) g.Node {
-	var text string
-	for _, f := range sc.Files {
-		if f.Name == line.File || strings.HasSuffix(line.File, "/"+f.Name) {
-			if all := strings.Split(strings.TrimPrefix(string(f.Data), "\ufeff"), "\n"); line.Number <= len(all) {
-				text = strings.TrimSpace(all[line.Number-1])
-			}
-		}
-	}
+func (sc *Scene) sourceRow(sources origin.Sources, line objfile.Line) g.Node {
+	text, note := sc.SourceLine(sources, line.File, line.Number)
 	return h.Tr(h.Class("source"), h.Td(h.ColSpan("3"),
-		h.Span(h.Class("muted"), g.Textf("%s:%d ", display.Printable(path.Base(line.File)), line.Number)), h.Code(g.Text(display.PrintableText(text)))))
+		h.Span(h.Class("muted"), g.Textf("%s:%d ", display.Printable(path.Base(line.File)), line.Number)), h.Code(g.Text(display.Printable(text))), note))
 }

@@ -3,11 +3,9 @@ package debugger
 import (
 	"bytes"
 	"path"
-	"slices"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
-	"mvdan.cc/sh/v3/syntax"
 
 	"glasslink/internal/lang"
 	"glasslink/internal/machine/debug"
@@ -18,7 +16,6 @@ import (
 var (
 	msgNoRun = lang.M("Run a program, such as ./prog. You can then go through that run again here, one instruction at a time.",
 		"先运行一个程序（例如 ./prog），然后就可以在这里逐条指令地重看这次运行。")
-	msgRunIt    = lang.M("Run %s", "运行 %s")
 	msgControls = lang.M("Move through the run", "控制运行")
 	msgCount    = lang.M("Instructions executed: %d", "已执行指令数：%d")
 	msgStale    = lang.M("%s has changed since this run. This is still the old program.", "这次运行之后 %s 已经改变。这里仍然是旧的程序。")
@@ -54,18 +51,10 @@ var moves = []move{
 // NoRun is what a view of the run shows before there is one.
 func NoRun(c *view.Context) g.Node {
 	var offer g.Node
-	if c.Link != nil && c.Link.Output.Data != nil && !slices.Contains(c.Link.Args, "-shared") && !slices.Contains(c.Link.Args, "-r") {
-		offer = runButton(c, c.Link.Output.Name)
+	if c.Link != nil && c.Link.Runnable() {
+		offer = c.RunButton(c.Link.Place)
 	}
 	return view.Empty(c.T(msgNoRun), h.Br(), offer)
-}
-
-func runButton(c *view.Context, file string) g.Node {
-	if !path.IsAbs(file) {
-		file = "./" + path.Clean(file)
-	}
-	line, err := syntax.Quote(file, syntax.LangBash)
-	return g.If(err == nil, c.Button(view.Run(line), true, c.T(msgRunIt, file)))
 }
 
 // Controls are the buttons that move the run, and what happened last. The Memory view has them too.
@@ -90,7 +79,7 @@ func (sc *Scene) staleNote() g.Node {
 	running, _ := first.CPU.Mem.Find(first.Entry)
 	for _, f := range sc.Files {
 		if first.Path == path.Join(workspace.DefaultHome, f.Name) && running.File != nil && !bytes.Equal(f.Data, running.File) {
-			return h.P(h.Class("notice"), sc.T(msgStale, f.Name), runButton(sc.Context, f.Name))
+			return h.P(h.Class("notice"), sc.T(msgStale, f.Name), sc.RunButton(first.Path))
 		}
 	}
 	return nil

@@ -13,13 +13,14 @@ import (
 )
 
 // View is the Debug tab.
-var View = view.View{ID: "debugger", Title: lang.M("Debug", "调试"), OfRun: true, Render: render, Handlers: Handlers}
+var View = view.View{ID: "debugger", Title: lang.M("Debug", "调试"), OfRun: true, Render: render, Prepare: Prepare, Handlers: Handlers}
 
 var (
 	msgBreakpoints = lang.M("Breakpoints", "断点")
-	msgBreakAt     = lang.M("Break at a function or address", "在函数或地址处设断点")
+	msgBreakAt     = lang.M("Break at a function, an address or main.c:5", "在函数、地址或 main.c:5 处设断点")
 	msgRemove      = lang.M("Remove the breakpoint at %s", "删除位于 %s 的断点")
 	msgPending     = lang.M("no such symbol is loaded yet", "尚未加载这个符号")
+	msgNoLine      = lang.M("no code for that line is loaded: compile with -g", "没有加载这一行的代码：请用 -g 编译")
 	msgOutput      = lang.M("Output so far", "目前的输出")
 )
 
@@ -46,12 +47,14 @@ func (sc *Scene) breakpoints() g.Node {
 			h.Placeholder(sc.S(msgBreakAt)), h.Aria("label", sc.S(msgBreakAt)), view.OnEnter(addBreakpointVerb.Plain())),
 		g.Map(sc.Breakpoints, func(where string) g.Node {
 			address, resolved := sc.Resolve(where)
-			label := where
-			if resolved {
+			label, pending := where, msgPending
+			if strings.Contains(where, ":") {
+				pending = msgNoLine
+			} else if resolved {
 				label = sc.describe(address)
 			}
 			return sc.Button(toggleBreakpointVerb.With(breaking{where}), true, h.Title(sc.S(msgRemove, where)),
-				view.Name(label), g.If(!resolved, h.Span(h.Class("badge warn"), sc.T(msgPending))), g.Text(" ×"))
+				view.Name(label), g.If(!resolved, h.Span(h.Class("badge warn"), sc.T(pending))), g.Text(" ×"))
 		})))
 }
 

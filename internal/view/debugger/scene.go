@@ -21,19 +21,20 @@ import (
 )
 
 var (
-	msgAtStart = lang.M("execve has mapped %s and built its stack. No instruction has run yet.", "execve 已经映射了 %s 并建好了栈。还没有执行任何指令。")
-	msgLoader  = lang.M("It is linked dynamically, so the dynamic loader runs first.", "它是动态链接的，所以先运行的是动态链接器。")
-	msgWorking = lang.M("Running… Press Stop to pause.", "正在运行……按“停止”可以暂停。")
-	msgArrived = lang.M("The next instruction is at %s.", "下一条指令位于 %s。")
-	msgPaused  = lang.M("Paused at %s.", "已暂停在 %s。")
-	msgHit     = lang.M("Reached the breakpoint at %s.", "到达了位于 %s 的断点。")
-	msgStored  = lang.M("The instruction '%s' at %s stored %d bytes at %s.", "指令“%[1]s”（位于 %[2]s）向 %[4]s 写入了 %[3]d 个字节。")
-	msgWrote   = lang.M("The instruction '%s' at %s wrote to %s.", "指令“%s”（位于 %s）写入了 %s。")
-	msgRanOn   = lang.M("%s has only %d bytes, so the store ran on into %s.", "%s 只有 %d 个字节，所以这次写入越界到了 %s。")
-	msgChanged = lang.M("%s changed from %s to %s.", "%s 从 %s 变成了 %s。")
-	msgSame    = lang.M("%s is still %s.", "%s 仍然是 %s。")
-	msgReading = lang.M("The program is waiting for input.", "程序正在等待输入。")
-	msgNoFile  = lang.M("The program needs %s, which has not been fetched. Run it again from the Command box, to its end.",
+	msgAtStart  = lang.M("execve has mapped %s and built its stack. No instruction has run yet.", "execve 已经映射了 %s 并建好了栈。还没有执行任何指令。")
+	msgLoader   = lang.M("It is linked dynamically, so the dynamic loader runs first.", "它是动态链接的，所以先运行的是动态链接器。")
+	msgWorking  = lang.M("Running… Press Stop to pause.", "正在运行……按“停止”可以暂停。")
+	msgArrived  = lang.M("The next instruction is at %s.", "下一条指令位于 %s。")
+	msgPaused   = lang.M("Paused at %s.", "已暂停在 %s。")
+	msgHit      = lang.M("Reached the breakpoint at %s.", "到达了位于 %s 的断点。")
+	msgStored   = lang.M("The instruction '%s' at %s stored %d bytes at %s.", "指令“%[1]s”（位于 %[2]s）向 %[4]s 写入了 %[3]d 个字节。")
+	msgWrote    = lang.M("The instruction '%s' at %s wrote to %s.", "指令“%s”（位于 %s）写入了 %s。")
+	msgByKernel = lang.M("In the system call %s at %s, the kernel stored %d bytes at %s.", "在系统调用 %[1]s（位于 %[2]s）中，内核向 %[4]s 写入了 %[3]d 个字节。")
+	msgRanOn    = lang.M("%s has only %d bytes, so the store ran on into %s.", "%s 只有 %d 个字节，所以这次写入越界到了 %s。")
+	msgChanged  = lang.M("%s changed from %s to %s.", "%s 从 %s 变成了 %s。")
+	msgSame     = lang.M("%s is still %s.", "%s 仍然是 %s。")
+	msgReading  = lang.M("The program is waiting for input.", "程序正在等待输入。")
+	msgNoFile   = lang.M("The program needs %s, which has not been fetched. Run it again from the Command box, to its end.",
 		"程序需要 %s，但这个文件尚未下载。请在命令框中重新运行它，直到结束。")
 	msgEnded   = lang.M("The program has ended with status %d.", "程序已结束，退出状态为 %d。")
 	msgCalls   = lang.M("Calls", "调用链")
@@ -133,7 +134,9 @@ func (sc *Scene) tellStore(say func(lang.Message, ...any)) {
 	store := sc.Event.Store
 	in, _ := sc.instruction(store.PC)
 	text := strings.TrimSpace(in.Mnemonic + " " + in.Operands)
-	if store.Size == 1 || strings.HasPrefix(in.Mnemonic, "rep") {
+	if sc.Event.Call != "" {
+		say(msgByKernel, sc.Event.Call, sc.describe(store.PC), store.Size, sc.describe(store.Addr))
+	} else if store.Size == 1 || strings.HasPrefix(in.Mnemonic, "rep") {
 		say(msgWrote, text, sc.describe(store.PC), sc.describe(store.Addr))
 	} else {
 		say(msgStored, text, sc.describe(store.PC), store.Size, sc.describe(store.Addr))

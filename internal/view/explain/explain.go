@@ -33,6 +33,10 @@ func Render(l lang.Lang, result *linker.Result) []byte {
 		Args: result.Record.Args, Output: view.File{Name: result.Path, Data: result.Output},
 		Record: result.Record, Diagnostics: result.Diagnostics,
 	}}
+	form := strings.ToLower(path.Ext(result.ExplainPath))
+	if form != ".json" { // which tells files apart by their numbers
+		view.Distinguish(result.Record)
+	}
 	s := story.Of(c)
 	// The student's files are what get colours.
 	for _, id := range s.Included() {
@@ -40,7 +44,7 @@ func Render(l lang.Lang, result *linker.Result) []byte {
 			c.Files = append(c.Files, view.File{Name: s.File(id).Path})
 		}
 	}
-	switch strings.ToLower(path.Ext(result.ExplainPath)) {
+	switch form {
 	case ".json":
 		return asJSON(s)
 	case ".html", ".htm":

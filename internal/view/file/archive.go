@@ -41,6 +41,15 @@ type archivePage struct {
 	name string
 }
 
+// readArchive names the members as view.Distinguish does.
+func readArchive(data []byte) *objfile.Archive {
+	a, seen := objfile.ReadArchive(data), view.Namesakes{}
+	for i, m := range a.Members {
+		a.Members[i].Name = seen.Next("", m.Name)
+	}
+	return a
+}
+
 func memberName(archive string, m objfile.Member) string { return archive + "(" + m.Name + ")" }
 
 func (p archivePage) tabs() []tab {

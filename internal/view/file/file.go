@@ -85,12 +85,17 @@ func render(c *view.Context) g.Node {
 	if !slices.ContainsFunc(choices, func(f view.File) bool { return f.Name == shown.Name }) {
 		choices = append(choices, shown)
 	}
+	var names []string
+	for _, f := range choices {
+		names = append(names, f.Name)
+	}
+	short := view.ShortNames(names)
 	picker := h.Select(h.ID("file-choice"), h.Class("chip "+c.Colour(shown.Name)), h.Aria("label", c.S(msgChoose)), view.OnInput(chooseVerb.Plain()),
 		g.Map(choices, func(f view.File) g.Node {
-			return h.Option(h.Value(display.Printable(f.Name)), g.If(f.Name == shown.Name, h.Selected()), g.Text(listing.Shorten(path.Base(f.Name), 48)))
+			return h.Option(h.Value(display.Printable(f.Name)), g.If(f.Name == shown.Name, h.Selected()), g.Text(listing.Shorten(short[f.Name], 48)))
 		}))
 	if objfile.IsArchive(shown.Data) {
-		return archivePage{c, objfile.ReadArchive(shown.Data), shown.Name}.draw(picker)
+		return archivePage{c, readArchive(shown.Data), shown.Name}.draw(picker)
 	}
 	return page{c, listing.Open(shown.Name, shown.Data)}.draw(picker)
 }
@@ -142,7 +147,7 @@ func find(c *view.Context, files []view.File, name string) (view.File, bool) {
 		if !strings.HasPrefix(plain, strings.TrimPrefix(f.Name, "./")+"(") || !objfile.IsArchive(f.Data) {
 			continue
 		}
-		for _, m := range objfile.ReadArchive(f.Data).Members {
+		for _, m := range readArchive(f.Data).Members {
 			if memberName(strings.TrimPrefix(f.Name, "./"), m) == plain && m.Data != nil {
 				return view.File{Name: name, Data: m.Data}, true
 			}

@@ -4,7 +4,6 @@ import (
 	"debug/elf"
 	"path"
 	"slices"
-	"strings"
 
 	g "maragu.dev/gomponents"
 	"maragu.dev/gomponents/components"
@@ -13,8 +12,6 @@ import (
 	"glasslink/examples"
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
-	"glasslink/internal/machine/vfs"
-	"glasslink/internal/recipe"
 	"glasslink/internal/scene"
 	"glasslink/internal/shellword"
 	"glasslink/internal/view"
@@ -24,18 +21,17 @@ import (
 )
 
 var (
-	msgRunProgram = lang.M("Run %s", "运行 %s")
-	msgUnwritten  = lang.M("%s was not written", "未能写入 %s")
-	msgEarlier    = lang.M("by an earlier command", "来自较早的命令")
-	msgReasons    = lang.M("What the linker said then", "链接器当时给出的消息")
-	msgOutOfDate  = lang.M("out of date", "已过时")
-	msgChanged    = lang.M("Changed or removed since this link: %s. The views show the link as it was.", "这次链接之后被修改或删除的文件：%s。各视图显示的是当时的链接。")
-	msgLinked     = lang.M("Linked %s", "已链接 %s")
-	msgFailed     = lang.M("The link failed", "链接失败")
-	msgSoFar      = lang.M("The views show how far it got.", "各视图显示了失败之前的过程。")
-	msgSave       = lang.M("Download the result", "下载结果")
-	msgHowTo      = lang.M("It runs on Linux (on Windows, in WSL):", "可在 Linux 上运行（Windows 请用 WSL）：")
-	kinds         = map[record.Kind]lang.Message{
+	msgUnwritten = lang.M("%s was not written", "未能写入 %s")
+	msgEarlier   = lang.M("by an earlier command", "来自较早的命令")
+	msgReasons   = lang.M("What the linker said then", "链接器当时给出的消息")
+	msgOutOfDate = lang.M("out of date", "已过时")
+	msgChanged   = lang.M("Changed or removed since this link: %s. The views show the link as it was.", "这次链接之后被修改或删除的文件：%s。各视图显示的是当时的链接。")
+	msgLinked    = lang.M("Linked %s", "已链接 %s")
+	msgFailed    = lang.M("The link failed", "链接失败")
+	msgSoFar     = lang.M("The views show how far it got.", "各视图显示了失败之前的过程。")
+	msgSave      = lang.M("Download the result", "下载结果")
+	msgHowTo     = lang.M("It runs on Linux (on Windows, in WSL):", "可在 Linux 上运行（Windows 请用 WSL）：")
+	kinds        = map[record.Kind]lang.Message{
 		record.Executable:  lang.M("%s executable, %d bytes", "%s 可执行目标文件，%d 字节"),
 		record.PIE:         lang.M("%s position-independent executable, %d bytes", "%s 位置无关可执行文件，%d 字节"),
 		record.Library:     lang.M("%s shared library, %d bytes", "%s 共享库，%d 字节"),
@@ -112,12 +108,9 @@ func verdict(c *view.Context, isNew bool) g.Node {
 
 // uses offers the output of the last link, which is still as the link left it.
 func uses(c *view.Context, isNew bool) g.Node {
-	output, kind := c.Link.Output.Name, c.Link.Record.Kind
-	place := path.Clean(vfs.Join(c.Link.Dir, output))
-	runs := (kind == record.Executable || kind == record.PIE) && !strings.HasPrefix(place, "/dev/")
-	file, line := shellword.Line([]string{path.Base(output)}), recipe.RunLine(c.Dir, place)
+	runs, file := c.Link.Runnable(), shellword.Line([]string{path.Base(c.Link.Output.Name)})
 	return h.Span(h.Class("save"),
 		g.If(runs && isNew, h.Span(h.Class("muted"), c.T(msgHowTo), g.Text(" "), view.Words("chmod +x "+file+" && ./"+file))),
-		g.If(runs, c.Button(view.Run(line), true, c.T(msgRunProgram, line))),
+		g.If(runs, c.RunButton(c.Link.Place)),
 		c.Button(OutputVerb.Plain(), true, c.T(msgSave)))
 }

@@ -1,10 +1,8 @@
 package layout
 
 import (
-	"cmp"
 	"debug/elf"
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
 
@@ -226,9 +224,13 @@ func (p page) givers(sections []record.SectionID) string {
 	}
 	switch first := p.File(p.Sections[sections[0]].File); {
 	case len(files) == 1:
-		return path.Base(cmp.Or(first.Member, first.Path))
+		name := p.ShortName(p.Sections[sections[0]].File)
+		if first.Member != "" {
+			name = name[len(p.Short(first.Path)+"(") : len(name)-len(")")]
+		}
+		return name
 	case len(paths) == 1:
-		return fmt.Sprintf("%s ×%d", path.Base(first.Path), len(files))
+		return fmt.Sprintf("%s ×%d", p.Short(first.Path), len(files))
 	}
 	return p.S(msgFiles, len(files))
 }

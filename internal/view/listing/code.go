@@ -13,6 +13,7 @@ import (
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
 	"glasslink/internal/objfile"
+	"glasslink/internal/origin"
 	"glasslink/internal/selection"
 	"glasslink/internal/view"
 )
@@ -138,13 +139,13 @@ func (f File) Code(c *view.Context, s *objfile.Section, part Span) g.Node {
 	var rows []g.Node
 	var lastLine objfile.Line
 	selectedIn, selected := f.Within(c.Selection)
-	revealed := false
+	revealed, sources := false, c.Origins.Of(f.Data)
 	for _, in := range f.Instructions(s, part) {
 		here := Span{in.Address - s.Address, in.End() - s.Address}
 		marked := selectedIn == s.Index && c.Selection.Kind != selection.Section && selected.Overlaps(here)
 		rows = append(rows, f.labelRow(c, s, here.Start))
 		if line, ok := f.LineAt(s.Index, here.Start); ok && line != lastLine {
-			rows, lastLine = append(rows, sourceRow(c, line)), line
+			rows, lastLine = append(rows, sourceRow(c, sources, line)), line
 		}
 		holes := f.HolesIn(s.Index, here.Start, here.End)
 		rows = append(rows, h.Tr(
@@ -174,19 +175,11 @@ func (f File) labelRow(c *view.Context, s *objfile.Section, offset uint64) g.Nod
 	return h.Tr(h.Class("label-row"), h.Td(h.ColSpan("3"), label))
 }
 
-// sourceRow names a source line, and quotes it if the student's files hold one of that name.
-func sourceRow(c *view.Context, line objfile.Line) g.Node {
-	quoted := ""
-	for _, file := range c.Files {
-		if path.Base(file.Name) != path.Base(line.File) {
-			continue
-		}
-		if lines := strings.SplitN(string(file.Data), "\n", line.Number+1); len(lines) >= line.Number {
-			quoted = strings.Join(strings.Fields(strings.TrimPrefix(lines[line.Number-1], "\ufeff")), " ")
-		}
-	}
+// sourceRow names a source line, and quotes it if it can.
+func sourceRow(c *view.Context, sources origin.Sources, line objfile.Line) g.Node {
+	quoted, note := c.SourceLine(sources, line.File, line.Number)
 	return h.Tr(h.Class("source-row"), h.Td(h.ColSpan("3"),
-		h.Span(h.Class("muted"), g.Textf("%s:%d ", display.Printable(path.Base(line.File)), line.Number)), g.Text(display.Printable(quoted))))
+		h.Span(h.Class("muted"), g.Textf("%s:%d ", display.Printable(path.Base(line.File)), line.Number)), g.Text(display.Printable(quoted)), note))
 }
 
 // Quote shows the instruction that covers some bytes of a section, with those bytes marked.

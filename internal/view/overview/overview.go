@@ -2,15 +2,17 @@
 package overview
 
 import (
-	"path"
+	"cmp"
 	"slices"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
 	"glasslink/internal/lang"
+	"glasslink/internal/origin"
 	"glasslink/internal/selection"
 	"glasslink/internal/textfile"
+	"glasslink/internal/toolchain"
 	"glasslink/internal/userfile"
 	"glasslink/internal/view"
 	"glasslink/internal/view/source"
@@ -21,6 +23,8 @@ var (
 	msgNoLink    = lang.M("There is no link to show. Type a line such as “ld -o prog main.o” above.", "目前没有可显示的链接。请在上方输入一行，例如“ld -o prog main.o”。")
 	msgSources   = lang.M("Sources", "源文件")
 	msgMoreLines = lang.M("%d more lines", "还有 %d 行")
+	msgEdited    = lang.M("changed since it was compiled", "编译之后已被修改")
+	msgUnproven  = lang.M("not known to have made the object of its name", "同名的目标文件未必由它生成")
 	msgUnused    = lang.M("not in this link", "未参与本次链接")
 )
 
@@ -49,10 +53,11 @@ func sources(c *view.Context, r *record.Record) g.Node {
 	joined := map[string]int{} // steps counted back from the end, so that 0 means never
 	if r != nil {
 		for _, f := range r.Files {
-			if f.Included && f.Kind == record.MemberFile {
-				joined[userfile.Stem(f.Member)] = len(r.Steps) - f.Step
-			} else if f.Included {
-				joined[userfile.Stem(f.Path)] = len(r.Steps) - f.Step
+			if !f.Included || toolchain.IsRuntime(f.Path) {
+				continue
+			}
+			for name := range c.Origins.Of(f.Data) {
+				joined[name] = len(r.Steps) - f.Step
 			}
 		}
 	}
@@ -60,23 +65,43 @@ func sources(c *view.Context, r *record.Record) g.Node {
 	if len(texts) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(texts, func(a, b view.File) int { return joined[userfile.Stem(b.Name)] - joined[userfile.Stem(a.Name)] })
+	slices.SortStableFunc(texts, func(a, b view.File) int { return joined[b.Name] - joined[a.Name] })
 	from, to, pager := c.Window("sources", len(texts), sourcesShown, -1)
 	return h.Section(h.H2(c.T(msgSources)), h.Div(h.Class("stack"), g.Map(texts[from:to], func(f view.File) g.Node {
 		listing, more := source.Listing(f, linesShown)
 		open := view.Show(source.View.ID, view.Selection{Kind: selection.WholeFile, File: f.Name})
 		return h.Div(h.Class("source "+c.Colour(f.Name)),
 			h.H3(c.Jump(open, view.Name(f.Name)),
-				g.If(r != nil && path.Ext(f.Name) == ".c" && joined[userfile.Stem(f.Name)] == 0 && hasObject(r, c.Files, f.Name), h.Span(h.Class("badge"), c.T(msgUnused)))),
+				g.Iff(r != nil && toolchain.IsSource(f.Name), func() g.Node { return part(c, r, f) })),
 			listing,
 			g.If(more > 0, h.P(c.Jump(open, c.T(msgMoreLines, more)))))
 	})), pager)
 }
 
-// hasObject tells whether there is an object or member of a source's name. If there is none,
-// the source may have been compiled to any name, and nothing can be said of it.
-func hasObject(r *record.Record, files []view.File, name string) bool {
-	object := userfile.Stem(name) + ".o"
-	return slices.ContainsFunc(files, func(f view.File) bool { return f.Name == object }) ||
-		slices.ContainsFunc(r.Files, func(f record.File) bool { return f.Member == object })
+// part marks a source that did not go into the link as it is now.
+func part(c *view.Context, r *record.Record, source view.File) g.Node {
+	hash, took := c.Link.Sources[source.Name]
+	isNamesake := func(f record.File) bool {
+		return f.Included && userfile.Stem(cmp.Or(f.Member, f.Path)) == userfile.Stem(source.Name)
+	}
+	switch {
+	case took && hash == origin.HashOf(source.Data):
+		return nil
+	case took:
+		return h.Span(h.Class("badge warn"), c.T(msgEdited))
+	case slices.ContainsFunc(r.Files, isNamesake):
+		return h.Span(h.Class("badge warn"), c.T(msgUnproven))
+	case isCompiled(c.Origins, source.Name):
+		return h.Span(h.Class("badge"), c.T(msgUnused))
+	}
+	return nil // it may have been compiled elsewhere, to any name
+}
+
+func isCompiled(ledger origin.Ledger, name string) bool {
+	for _, sources := range ledger {
+		if sources[name] != "" {
+			return true
+		}
+	}
+	return false
 }

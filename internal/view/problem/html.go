@@ -11,7 +11,6 @@ import (
 	"glasslink/internal/diagnosis"
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
-	"glasslink/internal/origin"
 	"glasslink/internal/view"
 	"glasslink/linker/diag"
 )
@@ -85,10 +84,6 @@ func sourceLine(c *view.Context, places []diag.Place) g.Node {
 		return nil
 	}
 	p := places[0]
-	source, standing := c.Link.Sources.Find(p.Source, c.Files)
-	lines := strings.Split(string(source.Data), "\n")
-	if standing != origin.Current || p.Line > len(lines) {
-		return nil
-	}
-	return h.P(h.Class("quote mono"), g.Textf("%d │ %s", p.Line, display.Printable(strings.Join(strings.Fields(lines[p.Line-1]), " "))))
+	text, _ := c.SourceLine(c.Link.Sources, p.Source, p.Line)
+	return g.If(text != "", h.P(h.Class("quote mono"), g.Textf("%d │ %s", p.Line, display.Printable(text))))
 }

@@ -52,14 +52,7 @@ func (s *Story) Focus() Focus {
 // FileNamed finds an input by the name that a selection gives it. "./a.o" and "a.o" are one name.
 func (s *Story) FileNamed(name string) record.FileID {
 	name = strings.TrimPrefix(name, "./")
-	found := record.FileID(record.None)
-	for i, f := range s.Record.Files {
-		// An archive may hold two members of one name; the one in the link is the more telling.
-		if strings.TrimPrefix(f.Name, "./") == name && (found == record.None || f.Included && !s.File(found).Included) {
-			found = record.FileID(i)
-		}
-	}
-	return found
+	return record.FileID(slices.IndexFunc(s.Record.Files, func(f record.File) bool { return strings.TrimPrefix(f.Name, "./") == name }))
 }
 
 func at[ID ~int32](ids []ID, index int) ID {

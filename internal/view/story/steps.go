@@ -2,7 +2,6 @@ package story
 
 import (
 	"cmp"
-	"path"
 	"slices"
 
 	"glasslink/internal/lang"
@@ -121,9 +120,9 @@ func (s *Story) Turns() []Turn {
 		case step.File == record.None:
 			turn.Word = s.S(msgTheLinker)
 		case step.Arg == record.None || len(s.Record.Args[step.Arg]) <= len("-l"):
-			turn.Word = path.Base(s.File(step.File).Path)
+			turn.Word = s.Short(s.File(step.File).Path)
 		default:
-			turn.Word = path.Base(s.Record.Args[step.Arg])
+			turn.Word = s.Short(s.Record.Args[step.Arg])
 		}
 		turns = append(turns, turn)
 	}

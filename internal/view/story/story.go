@@ -4,14 +4,12 @@ package story
 
 import (
 	"cmp"
-	"path"
-	"regexp"
 	"slices"
-	"strings"
 
 	g "maragu.dev/gomponents"
 
 	"glasslink/internal/lang"
+	"glasslink/internal/toolchain"
 	"glasslink/internal/view"
 	"glasslink/internal/view/listing"
 	"glasslink/linker/record"
@@ -87,8 +85,6 @@ const (
 	Linker             // no file at all
 )
 
-var systemFile = regexp.MustCompile(`^([Srg]*crt\w*\.o|ld-linux.*|lib(c|m|mvec|mini|gcc|stdc\+\+|pthread|dl|rt)(_\w+|-[\d.]+)?\.(a|so[\d.]*))$`)
-
 // RankOf ranks an input, or the linker for None.
 func (s *Story) RankOf(id record.FileID) Rank {
 	if id == record.None {
@@ -99,7 +95,7 @@ func (s *Story) RankOf(id record.FileID) Rank {
 		for i, f := range s.Record.Files {
 			if i > 0 && f.Path == s.Record.Files[i-1].Path {
 				s.ranks[i] = s.ranks[i-1]
-			} else if strings.HasPrefix(f.Path, "/usr/") || strings.HasPrefix(f.Path, "/lib") || systemFile.MatchString(path.Base(f.Path)) {
+			} else if toolchain.IsRuntime(f.Path) {
 				s.ranks[i] = System
 			}
 		}
@@ -170,13 +166,13 @@ func (s *Story) Definition(id record.SymbolID) *record.Mention {
 	return nil
 }
 
-// ShortName is a file's name without its folders.
+// ShortName is a file's name without the folders that it does not need.
 func (s *Story) ShortName(id record.FileID) string {
 	f := s.File(id)
 	if f.Kind == record.MemberFile {
-		return path.Base(f.Path) + "(" + path.Base(f.Member) + ")"
+		return s.Short(f.Path + "(" + f.Member + ")")
 	}
-	return path.Base(f.Name)
+	return s.Short(f.Name)
 }
 
 // Hue is the colour class of an input, or of the linker for None.

@@ -1,0 +1,96 @@
+package view
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"glasslink/linker/record"
+)
+
+// A selection names a file, so two files must never have one name, nor look as if they had.
+
+// Namesakes numbers the things that share a name. The first keeps it, and the second is "util.o#2".
+type Namesakes map[string]int
+
+// Next gives the name for one more thing that is called name within a place.
+func (n Namesakes) Next(place, name string) string {
+	key := place + "\x00" + name
+	n[key]++
+	if n[key] == 1 {
+		return name
+	}
+	return fmt.Sprintf("%s#%d", name, n[key])
+}
+
+// Distinguish gives each input of a record a name of its own. An archive may hold two members of
+// one name, and a command line may give an object twice.
+func Distinguish(r *record.Record) {
+	seen := Namesakes{}
+	for i := range r.Files {
+		f := &r.Files[i]
+		if f.Kind != record.MemberFile {
+			f.Name = seen.Next("", f.Name)
+		} else if member := seen.Next(f.Path, f.Member); member != f.Member {
+			f.Name, f.Member = f.Path+"("+member+")", member
+		}
+	}
+}
+
+// ShortNames gives each of some paths without its folders, unless another would then look the same.
+func ShortNames(paths []string) map[string]string {
+	first, shared := map[string]string{}, map[string]bool{}
+	for _, p := range paths {
+		base, whole := path.Base(p), path.Clean(p)
+		if earlier, seen := first[base]; !seen {
+			first[base] = whole
+		} else if earlier != whole {
+			shared[base] = true
+		}
+	}
+	short := map[string]string{}
+	for _, p := range paths {
+		short[p] = path.Base(p)
+		if shared[short[p]] {
+			short[p] = path.Clean(p)
+		}
+	}
+	return short
+}
+
+// Short gives a file's name with no more folders than it takes to tell it from the link's other inputs.
+func (c *Context) Short(file string) string {
+	if c.short == nil {
+		c.short = shortInputs(c.Link)
+	}
+	if short, isInput := c.short[file]; isInput {
+		return short
+	}
+	if archive, member, isMember := strings.Cut(file, "("); isMember && c.short[archive] != "" {
+		return c.short[archive] + "(" + path.Base(member)
+	}
+	return path.Base(file)
+}
+
+// shortInputs leaves out each member whose name has no folder: Short can work that out.
+func shortInputs(link *Link) map[string]string {
+	if link == nil || link.Record == nil {
+		return map[string]string{}
+	}
+	var paths []string
+	inFolders := map[string][]string{} // members, by their archive
+	for _, f := range link.Record.Files {
+		if f.Kind != record.MemberFile {
+			paths = append(paths, f.Path, f.Name)
+		} else if strings.Contains(f.Member, "/") {
+			inFolders[f.Path] = append(inFolders[f.Path], f.Member)
+		}
+	}
+	short := ShortNames(paths)
+	for archive, members := range inFolders {
+		for member, name := range ShortNames(members) {
+			short[archive+"("+member+")"] = short[archive] + "(" + name + ")"
+		}
+	}
+	return short
+}

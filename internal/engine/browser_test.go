@@ -178,6 +178,17 @@ func (v *visit) give(name string, data []byte) {
 
 func (v *visit) edit(name, text string) { v.perform("edit", "file", name, "value", text) }
 
+// download gives the one file that an action saves.
+func (v *visit) download(a view.Action) wire.File {
+	v.Helper()
+	before := len(v.saved)
+	v.do(a)
+	if len(v.saved) != before+1 {
+		v.Fatalf("%s saved %d files", a.Verb, len(v.saved)-before)
+	}
+	return v.saved[before]
+}
+
 // shareLink gives the fragment of the Share panel's link.
 func (v *visit) shareLink() string {
 	v.Helper()

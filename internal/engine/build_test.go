@@ -2,11 +2,14 @@ package engine
 
 import (
 	"bytes"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"glasslink/internal/selection"
 	"glasslink/internal/view"
+	"glasslink/internal/view/frame"
 )
 
 func TestSourcesSavedOnWindowsBuildTheSame(t *testing.T) {
@@ -57,5 +60,50 @@ func TestThePipelineFollowsASourceIntoALibrary(t *testing.T) {
 		if shown := strings.Count(l.panels["view"], "&lt;vector_add&gt;:"); shown != 2 || len(l.engine.desk.Files()) != before {
 			t.Errorf("%s: vector_add is disassembled %d times, and there are %d files for %d", example, shown, len(l.engine.desk.Files()), before)
 		}
+	}
+}
+
+const returnsFour = "int main(void) { return 4; }\n"
+
+func TestBuildAndRunFollowsTheFilesThatThereAre(t *testing.T) {
+	v := openLab(t, "a.c", returnsFour, "old.c", "int unused;\n")
+	v.run("gcc -c mian.c")
+	v.run("gcc -c old.c")
+	v.run("gcc -o app a.c")
+	v.perform("rename", "file", "a.c", "value", "b.c")
+	v.press("Remove old.c")
+	v.perform("build")
+	v.wantLine("gcc -o app b.c && ./app")
+	v.want("result", "exit status 4")
+}
+
+func TestBuildAndRunUsesAMakefile(t *testing.T) {
+	for _, rules := range []string{"app: app.o\n", "app: app.c\n\t$(CC) -o $@ $<\n"} {
+		v := openLab(t, "Makefile", rules, "app.c", returnsFour)
+		v.perform("build")
+		v.want("result", "Linked app")
+		if !strings.HasPrefix(v.line, "make") {
+			t.Errorf("the line is %s", v.line)
+		}
+	}
+}
+
+func TestBuildAndRunBuildsOnePhaseOfALab(t *testing.T) {
+	for _, id := range []string{"link-lab", "link-lab-i386"} {
+		v := withPack(t, "lesson="+frame.BuiltInExercise+id)
+		v.perform("build")
+		if phases := regexp.MustCompile(`phase\d`).FindAllString(v.line, -1); len(slices.Compact(phases)) > 1 {
+			t.Errorf("%s is built with %s", id, v.line)
+		}
+		v.wantNo("result", "multiple definition")
+	}
+}
+
+func TestAProgramBuiltInASubfolderRuns(t *testing.T) {
+	for _, line := range []string{"cd sub && gcc -o p p.c", "(cd sub; gcc -o p p.c)", "make -C sub p", "gcc -o sub/p sub/p.c; cd sub"} {
+		v := openLab(t, "sub/p.c", returnsFour)
+		v.run(line)
+		v.press("Run ")
+		v.want("result", "exit status 4")
 	}
 }

@@ -160,3 +160,53 @@ func TestARehearsalHoldsTheMarkOfAPackBothWays(t *testing.T) {
 		}
 	}
 }
+
+func TestAPageWithNoPackOpensOnALessonThatWorks(t *testing.T) {
+	v := &visit{browser: newBrowser(t, nil)}
+	v.load("nopack", "true")
+	if got := v.engine.desk.Item.ID; got != examples.FirstWithoutPack {
+		t.Errorf("it opens on %s", got)
+	}
+	v.want("result", "Linked")
+}
+
+func TestACommandThatCouldNotRunRevealsNothing(t *testing.T) {
+	const line = "gcc -c a.c"
+	for name, b := range map[string]*browser{"no pack": newBrowser(t, nil), "no network": withPack(t, "").browser} {
+		b.offline = b.pack != nil
+		v := b.open("")
+		v.do(view.Do("add"), wire.File{Name: "x/example.toml", Data: []byte("version = 1\ntitle.en = 'X'")}, wire.File{Name: "x/a.c"},
+			wire.File{Name: "x/lesson.en.md", Data: []byte("## Ask\nWell?\n```console\n$ " + line + "\n```\n---\nThe answer.\n")})
+		v.run(line)
+		if v.shows("lesson", "The answer.") {
+			t.Errorf("with %s, the answer is revealed", name)
+		}
+		if b.pack != nil {
+			b.offline = false
+			v.run(line)
+			v.want("lesson", "The answer.")
+		}
+	}
+}
+
+func TestACorrectedLessonRunsNothingThatTheOldCopyBuilt(t *testing.T) {
+	copyWith := func(status string) []wire.File {
+		return []wire.File{{Name: "x/example.toml", Data: []byte("version = 1\ntitle.en = 'X'")},
+			{Name: "x/lesson.en.md", Data: []byte("## Try\nIt.\n")}, {Name: "x/a.c", Data: []byte("int main(void) { return " + status + "; }\n")}}
+	}
+	v := withPack(t, "")
+	v.do(view.Do("add"), copyWith("1")...)
+	v.run("gcc -c a.c && gcc a.o")
+	v.want("files", "Download a.o")
+	v.do(view.Do("add"), copyWith("2")...)
+	v.wantNo("files", "Download a.o")
+	v.wantNo("lesson", "You have changed")
+}
+
+func TestBuildingAnExampleAgainIsNoChange(t *testing.T) {
+	v := withPack(t, "lesson=static-library&step=1")
+	v.run("gcc -O2 -c main.c")
+	v.wantNo("lesson", "You have changed")
+	v.edit("main.c", "// mine")
+	v.want("lesson", "You have changed")
+}

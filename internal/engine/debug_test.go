@@ -39,3 +39,54 @@ func TestTheDebuggerDrawsEveryKindOfRun(t *testing.T) {
 		l.want("view", c.atEnd)
 	}
 }
+
+const readsAByte = `#include <unistd.h>
+char c;
+int main(void) {
+    read(0, &c, 1);
+    return c;
+}
+`
+
+func debugging(t *testing.T) *visit {
+	v := openLab(t, "m.c", readsAByte)
+	v.perform("open", "view", "debugger")
+	v.run("gcc -g -o app m.c && ./app")
+	v.want("result", "End the input")
+	v.perform("type", "value", "A")
+	v.want("result", "exit status 65")
+	return v
+}
+
+func TestTheDebuggerReplaysInputThatCameWhileItWasOpen(t *testing.T) {
+	v := debugging(t)
+	for range 2 {
+		v.press("Continue")
+		v.want("view", "ended with status 65")
+		v.load()
+	}
+}
+
+func TestAWatchSeesAStoreByASystemCall(t *testing.T) {
+	v := debugging(t)
+	v.press("Run to main")
+	v.press("Watch c")
+	v.press("Continue")
+	v.wantNo("view", "ended with status")
+	v.want("view", "syscall", "0x41")
+}
+
+func TestBreakpointsTakeLinesAndOutlastABuild(t *testing.T) {
+	v := debugging(t)
+	v.perform("add-breakpoint", "value", "m.c:5")
+	v.press("Run to main")
+	v.want("view", "read(0, &c, 1);")
+	v.edit("m.c", strings.Replace(readsAByte, "read(0, &c, 1)", "c = 3", 1))
+	v.want("view", "changed since it was compiled")
+	v.wantNo("view", "c = 3")
+	v.perform("build")
+	v.load()
+	v.press("Continue")
+	v.want("view", "breakpoint", "return c;")
+	v.wantNo("view", "ended with status", "no code for that line", "changed since")
+}

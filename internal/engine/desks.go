@@ -55,7 +55,7 @@ func (x *exchange) place(item *catalogue.Item) {
 	x.desk = desk.Open(x.store, item, x.workspace)
 	if item.Exercise != nil {
 		seed := ""
-		if strings.HasPrefix(item.ID, frame.Practice) {
+		if item.Practice != "" {
 			seed = strconv.FormatUint(item.Seed, 10)
 		}
 		exercise.Install(&x.desk.Memory, item.Exercise, seed, strings.HasPrefix(item.ID, frame.AddedExercise))
@@ -160,7 +160,11 @@ func (x *exchange) practise(typed view.Typed) {
 		x.screen.notify(msgNotASeed, typed.Value)
 		return
 	}
-	if id := x.desk.Item.ID; strings.HasPrefix(id, frame.Practice) && seed != x.desk.Item.Seed {
+	id := x.desk.Item.Practice
+	if id != "" && id != x.desk.Item.ID { // a shared problem stays as it was shared
+		x.openByID(id)
+	}
+	if id != "" && seed != x.desk.Item.Seed {
 		x.desk.Reset()
 		x.desk.Folder.DropUndo() // the answers are to another problem
 		x.catalogue.Reseed(id, seed)

@@ -14,6 +14,7 @@ import (
 	"glasslink/internal/lang"
 	"glasslink/internal/lesson"
 	"glasslink/internal/view"
+	"glasslink/internal/view/frame"
 )
 
 func TestEveryClaimOfEveryLessonHolds(t *testing.T) {
@@ -169,4 +170,20 @@ func TestExplainWorksInThePage(t *testing.T) {
 	v.want("result", "libvector.a(add.o) joins E: it defines vector_add, which main.o needs.")
 	v.run("ld --explain=story.json --lang=zh -o prog main.o; cat story.json")
 	v.want("result", "main.o 是目标文件")
+}
+
+func TestABadLessonGetsAMessageWhereverItIsDropped(t *testing.T) {
+	manifest := wire.File{Name: "x/example.toml", Data: []byte("version = 1\ntitle.en = 'X'")}
+	for said, files := range map[string][]wire.File{
+		"unknown key titel":           {{Name: manifest.Name, Data: []byte("version = 1\ntitel = 1")}},
+		"must be called lesson.en.md": {manifest, {Name: "x/lesson.md", Data: []byte("## One")}},
+		"A lesson is a folder":        {{Name: "lesson.md", Data: []byte("## One")}},
+	} {
+		for lecture, panel := range map[frame.Lecture]string{frame.NoLecture: "result", frame.ViewsPane: "result", frame.LessonPane: "lesson"} {
+			v := begin(t, nil)
+			v.perform("lecture", "value", string(lecture))
+			v.do(view.Do("add"), files...)
+			v.want(panel, said)
+		}
+	}
 }

@@ -3,16 +3,22 @@ package engine
 import (
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
 	"glasslink/examples"
+	"glasslink/examples/exercises"
 	"glasslink/internal/engine/folder"
 	"glasslink/internal/engine/wire"
+	"glasslink/internal/handout"
+	"glasslink/internal/homework/practice"
 	"glasslink/internal/scene"
 	"glasslink/internal/selection"
 	"glasslink/internal/share"
 	"glasslink/internal/view"
+	"glasslink/internal/view/frame"
+	"glasslink/internal/workspace"
 )
 
 func shareSample(t testing.TB, name string) []byte {
@@ -70,7 +76,7 @@ func TestALinkMadeInAFolderIsShared(t *testing.T) {
 	v.run("\"it's\"/inner")
 	receiver := arriveAt(t, begin(t, v.kept).shareLink())
 	receiver.want("result", "z = [4 6]")
-	arriveAt(t, v.shareLink()).want("result", "Linked inner")
+	arriveAt(t, v.shareLink()).want("result", "Linked it's/inner")
 }
 
 func TestNoAddressTouchesTheStudentsOwnFiles(t *testing.T) {
@@ -186,4 +192,79 @@ func FuzzAddress(f *testing.F) {
 			v.wantNo(panel, "自身出现故障")
 		}
 	})
+}
+
+func TestAReaderSeesTheLinkThatTheSenderSaw(t *testing.T) {
+	const broken = "int absent(void);\nint main(void) { return absent(); }\n"
+	for name, c := range map[string]struct{ line, then, shown string }{
+		"a source mended since": {"gcc main.c", "echo 'int absent(void) { return 0; }' >> main.c", "The link failed out of date"},
+		"a variable":            {"LIBS=f.c", "gcc main.c $LIBS", "Linked a.out"},
+		"an input removed":      {"gcc -c main.c f.c; gcc main.o f.o", "rm f.o", "Linked a.out out of date"},
+	} {
+		sender := openLab(t, "main.c", broken, "f.c", "int absent(void) { return 1; }\n")
+		sender.run(c.line)
+		sender.run(c.then)
+		reader := withPack(t, sender.shareLink())
+		sender.perform("dismiss", "undo", "true")
+		reader.want("result", c.shown)
+		if sent, got := words(sender.panels["result"]), words(reader.panels["result"]); sent != got {
+			t.Errorf("with %s, the sender sees\n%s\nand the reader\n%s", name, sent, got)
+		}
+	}
+}
+
+func TestSharingKeepsAnExerciseAndATeachersLesson(t *testing.T) {
+	v := begin(t, nil)
+	v.do(view.Do("add"), teachersLesson("Which?")...)
+	arriveAt(t, v.shareLink()).want("lesson", "Week <7>", "Which?")
+
+	for _, id := range []string{frame.BuiltInExercise + exercises.IDs()[0], frame.Practice + practice.Topics[0]} {
+		v.perform("example", "value", id)
+		reader := arriveAt(t, v.shareLink())
+		reader.want("tabs", `id="tab-exercise" aria-current`)
+		if sent, got := words(v.panels["view"]), words(reader.panels["view"]); sent != got {
+			t.Errorf("the sender sees\n%s\nand the reader\n%s", sent, got)
+		}
+	}
+}
+
+func TestResettingASharedDeskShowsWhatWasShared(t *testing.T) {
+	const wrongOrder = "ld -o prog crt0.o libvector.a main.o libmini.a"
+	sender := begin(t, nil)
+	sender.run(wrongOrder)
+	link := sender.shareLink()
+	reader := arriveAt(t, link)
+	reader.edit("main.c", "changed")
+	reader.run(linkProg)
+	reader.goTo(link)
+	reader.want("result", "Reset it to see what was shared")
+	reader.perform("reset-now")
+	reader.wantLine(wrongOrder)
+	reader.want("result", "The link failed")
+}
+
+func TestALessonThatWasOpenedBeforeOpensOffline(t *testing.T) {
+	b := newBrowser(t, nil)
+	var files []workspace.File
+	for _, f := range teachersLesson("Which?") {
+		files = append(files, workspace.File{Name: f.Name, Data: f.Data})
+	}
+	b.site["week7.zip"], _ = handout.Zip(files)
+	v := b.open("open=week7.zip")
+	v.perform("example", "value", "static-library")
+	b.offline = true
+	v.load("fragment", "open=week7.zip")
+	v.want("lesson", "Which?")
+	v.want("result", "this is the copy that was opened before")
+}
+
+func TestAnEmbeddingWithNoViewsOffersNoLinkIntoOne(t *testing.T) {
+	for fragment, want := range map[string]bool{"&panes=lesson+result": false, "": true} {
+		v := arriveAt(t, "embed&lesson=library-order&step=1"+fragment)
+		v.do(v.offered("run")[0])
+		leads := regexp.MustCompile(`data-click="(lesson-point|select|open)\?`).MatchString(v.panels["lesson"] + v.panels["result"])
+		if leads != want {
+			t.Errorf("with %q, a button leads into a view: %v", fragment, leads)
+		}
+	}
 }

@@ -1,10 +1,14 @@
 package view
 
 import (
+	"bytes"
 	"fmt"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
+	"glasslink/internal/objfile"
 	"glasslink/linker/record"
 )
 
@@ -13,26 +17,47 @@ import (
 // Namesakes numbers the things that share a name. The first keeps it, and the second is "util.o#2".
 type Namesakes map[string]int
 
-// Next gives the name for one more thing that is called name within a place.
-func (n Namesakes) Next(place, name string) string {
-	key := place + "\x00" + name
-	n[key]++
-	if n[key] == 1 {
+// Next gives the name for one more thing that is called name.
+func (n Namesakes) Next(name string) string {
+	n[name]++
+	if n[name] == 1 {
 		return name
 	}
-	return fmt.Sprintf("%s#%d", name, n[key])
+	return fmt.Sprintf("%s#%d", name, n[name])
 }
 
 // Distinguish gives each input of a record a name of its own. An archive may hold two members of
 // one name, and a command line may give an object twice.
 func Distinguish(r *record.Record) {
 	seen := Namesakes{}
+	members := map[record.FileID]map[string][]*record.File{} // by archive, and then by name
 	for i := range r.Files {
 		f := &r.Files[i]
 		if f.Kind != record.MemberFile {
-			f.Name = seen.Next("", f.Name)
-		} else if member := seen.Next(f.Path, f.Member); member != f.Member {
-			f.Name, f.Member = f.Path+"("+member+")", member
+			f.Name = seen.Next(f.Name)
+			continue
+		}
+		if members[f.Parent] == nil {
+			members[f.Parent] = map[string][]*record.File{}
+		}
+		members[f.Parent][f.Member] = append(members[f.Parent][f.Member], f)
+	}
+	for archive, byName := range members {
+		maps.DeleteFunc(byName, func(_ string, namesakes []*record.File) bool { return len(namesakes) == 1 })
+		if len(byName) > 0 {
+			numberMembers(r.Files[archive].Data, byName)
+		}
+	}
+}
+
+// numberMembers numbers namesakes in the archive's order. A record has them in the order in which they were read.
+func numberMembers(archive []byte, byName map[string][]*record.File) {
+	seen := Namesakes{}
+	for _, m := range objfile.ReadArchive(archive).Members {
+		name, left := seen.Next(m.Name), byName[m.Name]
+		if i := slices.IndexFunc(left, func(f *record.File) bool { return bytes.Equal(f.Data, m.Data) }); i >= 0 {
+			left[i].Name, left[i].Member = left[i].Path+"("+name+")", name
+			byName[m.Name] = slices.Delete(left, i, i+1)
 		}
 	}
 }

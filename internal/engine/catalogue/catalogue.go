@@ -45,8 +45,9 @@ type Item struct {
 	examples.Example
 	// Own says that it begins empty.
 	Own bool
-	// Exercise is nil unless it is one, and Seed is a practice problem's.
+	// Exercise is nil unless it is one. If it is a practice problem, Practice is the ID of its topic's item.
 	Exercise *homework.Exercise
+	Practice string
 	Seed     uint64
 	// Snapshot is nil unless it came from a link or a workspace file.
 	Snapshot *share.Snapshot

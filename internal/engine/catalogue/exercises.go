@@ -56,7 +56,7 @@ func readPractice(id string, source []byte) *Item {
 		seed = 1
 	}
 	item := itemOf(id, practice.Make(strings.TrimPrefix(id, frame.Practice), seed))
-	item.Seed = seed
+	item.Practice, item.Seed = id, seed
 	return item
 }
 

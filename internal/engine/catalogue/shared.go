@@ -110,6 +110,7 @@ func (c *Catalogue) takeDesk(item *Item, d *share.Desk) {
 	}
 	if exercise != nil && exercise.Exercise != nil {
 		item.Title, item.Intro, item.Exercise, item.kin = exercise.Title, exercise.Intro, exercise.Exercise, exercise.kin
+		item.Practice, item.Seed = exercise.Practice, exercise.Seed
 	}
 }
 

@@ -13,7 +13,6 @@ import (
 	"glasslink/internal/origin"
 	"glasslink/internal/scene"
 	"glasslink/internal/task"
-	"glasslink/internal/userfile"
 	"glasslink/internal/view"
 	"glasslink/internal/workspace"
 	"glasslink/linker/record"
@@ -51,12 +50,11 @@ func (d *Desk) viewOf(made *workspace.Link) *view.Link {
 	result := made.Result
 	shown := &view.Link{
 		Args: made.Args, Typed: made.Typed, Dir: made.Dir, Before: made.Before, Unwritten: made.Unwritten,
-		Output: view.File{Name: result.Path, Data: result.Output}, Record: result.Record, Diagnostics: result.Diagnostics,
+		Output: view.File{Name: fromHome(made.Dir, result.Path), Data: result.Output}, Record: result.Record, Diagnostics: result.Diagnostics,
 		Place: path.Clean(vfs.Join(made.Dir, result.Path)), Sources: view.SourcesOf(result.Record, d.origins),
 	}
-	shown.Output.Name = d.unmistakable(made.Dir, result.Path)
 	if result.Record != nil {
-		d.nameInputs(made.Dir, result.Record)
+		nameInputs(made.Dir, result.Record)
 	}
 	if result.Output != nil {
 		d.noteOrigin(result.Output, shown.Sources)
@@ -64,20 +62,20 @@ func (d *Desk) viewOf(made *workspace.Link) *view.Link {
 	return shown
 }
 
-func (d *Desk) nameInputs(dir string, r *record.Record) {
+func nameInputs(dir string, r *record.Record) {
 	for i := range r.Files {
-		if f := &r.Files[i]; dir != workspace.DefaultHome && strings.HasPrefix(f.Name, f.Path) {
-			name := d.unmistakable(dir, f.Path)
+		if f := &r.Files[i]; strings.HasPrefix(f.Name, f.Path) {
+			name := fromHome(dir, f.Path)
 			f.Name, f.Path = name+f.Name[len(f.Path):], name
 		}
 	}
 	view.Distinguish(r)
 }
 
-// unmistakable gives a file that a link in some folder named. If the home folder has another file
-// of that name, which a view would take for it, the name begins at the home folder.
-func (d *Desk) unmistakable(dir, name string) string {
-	if dir == workspace.DefaultHome || !userfile.IsInside(path.Clean(name)) || !d.workspace.Has(name) {
+// fromHome gives a file that a link in some folder named as the list of files names it, so that
+// no view takes another file for it.
+func fromHome(dir, name string) string {
+	if dir == workspace.DefaultHome || path.IsAbs(name) {
 		return name
 	}
 	return strings.TrimPrefix(path.Join(dir, name), workspace.DefaultHome+"/")

@@ -64,7 +64,7 @@ func (s shelf) keep(old file, c change) {
 	if earlier, found := readVersion(s.store, key); found && earlier.Class != Built && old.isBuilt() {
 		old.by = earlier.by
 	}
-	s.store.Put(key, slices.Concat(store.JSON(heading{about{old.Mode, old.Date, old.by}, c.cause, c.began.UnixNano()}), []byte("\n"), old.Data))
+	s.store.Put(key, slices.Concat(store.JSON(heading{about{Mode: old.Mode, Date: old.Date, By: old.by}, c.cause, c.began.UnixNano()}), []byte("\n"), old.Data))
 }
 
 func readVersion(s *store.Store, key string) (v Version, ok bool) {

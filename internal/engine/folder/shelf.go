@@ -2,6 +2,7 @@ package folder
 
 import (
 	"bytes"
+	"hash/crc32"
 	"io/fs"
 	"net/url"
 	"slices"
@@ -32,6 +33,8 @@ type about struct {
 	Mode fs.FileMode `json:"mode,omitempty"`
 	Date int64       `json:"date,omitempty"`
 	By   Author      `json:"by,omitempty"`
+	// Sum is the CRC-32 of the bytes that this is about. Tabs that write at once may each win one of a file's two keys.
+	Sum uint32 `json:"sum,omitempty"`
 }
 
 func (s shelf) key(prefix, name string) string { return store.Key(s.desk, prefix+url.PathEscape(name)) }
@@ -56,7 +59,7 @@ func (s shelf) about(name string) (a about) {
 func (s shelf) stored(name string) (f file, found bool) {
 	key := s.key(filePrefix, name)
 	f.Entry = workspace.Plain(name, s.store.Get(key))
-	if a := s.about(name); a.Date != 0 {
+	if a := s.about(name); a.Date != 0 && a.Sum == crc32.ChecksumIEEE(f.Data) {
 		f.Mode, f.Date, f.by = a.Mode, a.Date, a.By
 	}
 	return f, s.store.Has(key)
@@ -88,7 +91,7 @@ func (s shelf) save(f file) {
 	if f.by == published && f.Same(s.given[f.Name]) {
 		s.store.Delete(s.key(aboutPrefix, f.Name))
 	} else {
-		s.store.Write(s.key(aboutPrefix, f.Name), about{f.Mode, f.Date, f.by})
+		s.store.Write(s.key(aboutPrefix, f.Name), about{f.Mode, f.Date, f.by, crc32.ChecksumIEEE(f.Data)})
 	}
 }
 

@@ -41,12 +41,12 @@ const Format = "1/"
 type Store struct {
 	values  map[string][]byte
 	unsaved map[string]bool // the keys that have changed since Flush
-	own     map[string]bool // the keys whose value this tab wrote
+	heard   map[string]bool // the keys whose value came from another tab
 }
 
 // New makes a store of what the browser has.
 func New(kept []userfile.File) *Store {
-	s := &Store{values: map[string][]byte{}, unsaved: map[string]bool{}, own: map[string]bool{}}
+	s := &Store{values: map[string][]byte{}, unsaved: map[string]bool{}, heard: map[string]bool{}}
 	for _, f := range kept {
 		s.values[f.Name] = f.Data
 	}
@@ -75,7 +75,7 @@ func (s *Store) Has(key string) bool {
 // Put gives a key a value, which must not be changed afterwards.
 func (s *Store) Put(key string, value []byte) {
 	if !s.Has(key) || !bytes.Equal(s.values[key], value) {
-		s.values[key], s.unsaved[key], s.own[key] = value, true, true
+		s.values[key], s.unsaved[key], s.heard[key] = value, true, false
 	}
 }
 
@@ -83,7 +83,7 @@ func (s *Store) Put(key string, value []byte) {
 func (s *Store) Delete(key string) {
 	if s.Has(key) {
 		delete(s.values, key)
-		delete(s.own, key)
+		delete(s.heard, key)
 		s.unsaved[key] = true
 	}
 }
@@ -111,17 +111,17 @@ func JSON(value any) []byte {
 	return text
 }
 
-// IsOwn says that a key's value was written by this tab, so another may never have seen it.
-func (s *Store) IsOwn(key string) bool { return s.own[key] }
+// IsOwn says that this tab may have written a key's value, if only before a reload. Another may never have seen it.
+func (s *Store) IsOwn(key string) bool { return s.Has(key) && !s.heard[key] }
 
 // Adopt takes in what another tab has saved.
 func (s *Store) Adopt(changed []userfile.File, forgotten []string) {
 	for _, key := range forgotten {
 		delete(s.values, key)
-		delete(s.own, key)
+		delete(s.heard, key)
 	}
 	for _, f := range changed {
-		s.own[f.Name] = s.own[f.Name] && bytes.Equal(s.values[f.Name], f.Data)
+		s.heard[f.Name] = !s.IsOwn(f.Name) || !bytes.Equal(s.values[f.Name], f.Data)
 		s.values[f.Name] = f.Data
 	}
 }

@@ -45,7 +45,7 @@ type archivePage struct {
 func readArchive(data []byte) *objfile.Archive {
 	a, seen := objfile.ReadArchive(data), view.Namesakes{}
 	for i, m := range a.Members {
-		a.Members[i].Name = seen.Next("", m.Name)
+		a.Members[i].Name = seen.Next(m.Name)
 	}
 	return a
 }

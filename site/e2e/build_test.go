@@ -136,7 +136,7 @@ func TestTheTextbooksCommands(t *testing.T) {
 		b.Edit("int puts(const char *);\nint main(void) { return puts(\"edited\") < 0; }\n")
 		call(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "Enter", Code: "Enter", WindowsVirtualKeyCode: 13, Modifiers: 2})
 		b.act()
-		b.Want("#result", "Linked hello", "edited")
+		b.Want("#result", "Linked lab/hello", "edited")
 		b.WantNoElement(".mark")
 		if got := (folder{b.t, filepath.Dir(b.Saved("hello", b.pointer("button", "Download lab/hello")))}).sh("chmod +x hello; ./hello"); got != "edited\n" {
 			b.t.Errorf("the download prints %q", got)

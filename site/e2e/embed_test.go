@@ -143,4 +143,8 @@ a + b</pre></glass-link>
 	shared.Until(isDark)
 	frames[8].pointer("#view", "")
 	b.Snap("embedded-dark")
+
+	if eval[bool](b, `(element => (element.hidden = true, element.checkVisibility()))(document.querySelector("glass-link"))`) {
+		t.Error("an element that is hidden shows")
+	}
 }

@@ -72,7 +72,7 @@ func TestAHandoutIsUnpackedAndAllIsSavedAsAZip(t *testing.T) {
 	b.Example("")
 	b.Add(host.paths("handout.tar.gz")...)
 	b.Run("cd lab; gcc -o cube first.o second.o")
-	b.Want("main:has([data-folder='~/lab']) #result", "Linked cube")
+	b.Want("main:has([data-folder='~/lab']) #result", "Linked lab/cube")
 
 	saved, err := zip.OpenReader(b.Saved("files.zip", b.pointer("button", "Save all as a zip")))
 	b.check(err)
@@ -108,12 +108,76 @@ func TestWhatIsOverwrittenCanBeHadBack(t *testing.T) {
 	b.wantContent("main.c", original)
 
 	b.Add(mine...)
-	for _, loss := range []string{"Remove main.c", "Reset the example"} {
-		b.Click("button", loss)
-		b.WantNo("#view", "mine")
-		b.Click("button", "Undo")
-		b.wantContent("main.c", "mine\n")
+	b.Click("button", "Reset the example")
+	b.Want("[role=alert]", "Your work on main.c")
+	b.Snap("reset-asks")
+	b.Click("[role=alert] button", "Reset")
+	b.wantContent("main.c", original)
+	b.Reload()
+	b.Click("button", "Undo")
+	b.wantContent("main.c", "mine\n")
+
+	b.Run("rm main.c; ls")
+	b.Run("./prog")
+	b.Click("#history button", "Earlier versions")
+	b.Accessible("the history")
+	b.Snap("history")
+	b.Click("#history button", "Restore main.c, before a command")
+	b.wantContent("main.c", "mine\n")
+}
+
+func TestADoubleClickRemovesOneFile(t *testing.T) {
+	b := open(t, visitor{})
+	before := b.Count(".files li")
+	at := eval[[]float64](b, `(box => [box.x + 5, box.y + 5])(document.querySelector("[aria-label='Remove add.c']").getBoundingClientRect())`)
+	for count := range int64(2) { // the next row is under the mouse by the second
+		for _, step := range []input.DispatchMouseEventType{"mousePressed", "mouseReleased"} {
+			call(b, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: step, X: at[0], Y: at[1], Button: "left", ClickCount: count + 1})
+		}
+		b.act()
 	}
+	if gone := before - b.Count(".files li"); gone != 1 {
+		t.Errorf("%d files have gone", gone)
+	}
+}
+
+// CtrlZ presses the editor's undo key a few times.
+func (b *tab) CtrlZ() {
+	b.t.Helper()
+	b.Click("code-editor", "")
+	for range 3 {
+		b.act(chromedp.KeyEvent("z", chromedp.KeyModifiers(kb.ModifierCtrl)))
+	}
+}
+
+func TestCtrlZTakesBackOnlyWhatWasTypedInThatFileAndTab(t *testing.T) {
+	first := open(t, visitor{})
+	first.Example("")
+	first.Add(build(t, map[string]string{"main.c": "mine"}, "").paths("main.c")...)
+	first.Click("#files .name", "main.c")
+	first.Edit("a slip")
+	first.CtrlZ()
+	first.wantContent("main.c", "mine")
+	first.Example("static-library")
+	first.Click("#files .name", "main.c")
+	first.Example("")
+	first.CtrlZ()
+	first.wantContent("main.c", "mine")
+
+	second := first.another()
+	first.Front()
+	first.Edit("typed in the first tab")
+	second.Front()
+	second.Until(`document.querySelector("code-editor").value === "typed in the first tab"`)
+	second.CtrlZ()
+	second.wantContent("main.c", "typed in the first tab")
+}
+
+func TestABrowserThatWillNotPromiseToKeepFilesIsSaidAloud(t *testing.T) {
+	b := open(t, visitor{Script: `StorageManager.prototype.persist = async () => false`})
+	b.WantNoElement("#unkept")
+	b.Run("echo mine > notes.txt")
+	b.Until(`document.getElementById("unkept") !== null`)
 }
 
 func TestTwoTabsShareTheirFilesAndLoseNone(t *testing.T) {
@@ -154,6 +218,12 @@ func TestTheEditor(t *testing.T) {
 
 	b.Run("echo 'int d;' > dos.c")
 	b.Until(`document.querySelector("code-editor").value === %s`, "int d;\n")
+
+	b.Fill("#new-file", "Makefile")
+	b.Keys(kb.Enter)
+	b.Edit("all:\n")
+	b.Keys(kb.Tab + "ls")
+	b.Until(`document.querySelector("code-editor").getAttribute("text") === %s`, "all:\n\tls")
 
 	b.Click("#files .name", "gbk.c")
 	b.Want("#view", "gbk.c is not UTF-8", "// 链接")

@@ -1,13 +1,16 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
 
+	"glasslink/examples"
 	"glasslink/internal/bundle"
+	"glasslink/internal/lesson"
 	"glasslink/internal/sitebuild"
 )
 
@@ -64,6 +67,34 @@ func TestTheSingleFileWorksFromDisk(t *testing.T) {
 	b.Want("#share", "opens nowhere else")
 	if text, _ := os.ReadFile(b.Saved("licenses.txt", b.pointer("a", "Licences"))); !strings.Contains(string(text), "==== morphdom ====") {
 		t.Error("the file does not hold its licences")
+	}
+}
+
+// The one file has no compiler. make test takes the lesson that it opens on, and make test-all every one.
+func TestTheSingleFilesLessonsWorkOrSayWhatTheyNeed(t *testing.T) {
+	b := visit(t, visitor{}, "file://"+singleFile(t))
+	opening := b.Value("#example")
+	for _, example := range examples.All() {
+		if example.ID != opening && !testAll {
+			continue
+		}
+		for n, step := range lesson.Parse(example.Lesson.English) {
+			eval[string](b, `location.hash = %s`, fmt.Sprintf("lesson=%s&step=%d", example.ID, n+1))
+			b.Until(`document.querySelector(".lesson h2")?.textContent === %s`, step.Title)
+			b.trigger(".lesson [data-click^=lesson-reveal]", 0)
+			offered := b.Count(".lesson [data-click^=run]")
+			for i, command := range step.Commands[:offered] {
+				b.trigger(".lesson [data-click^=run]", i)
+				b.WantNo("#result", "toolchain pack, and there is none")
+				if command.Status == 0 {
+					b.WantNoElement("#output .badge.bad")
+				}
+			}
+			says := strings.Contains(b.Text(".lesson"), "needs the compiler")
+			if offered < len(step.Commands) && !says || says && example.ID == opening {
+				t.Errorf("%s, step %d offers %d of %d commands. It says that it needs the compiler: %v", example.ID, n+1, offered, len(step.Commands), says)
+			}
+		}
 	}
 }
 

@@ -15,8 +15,10 @@ func TestATaskSaysWhatItWaitsFor(t *testing.T) {
 		})
 		t.Await(inner)
 	})
-	if work.Step() != NeedsInput || work.Step() != NeedsInput {
-		t.Fatal("it does not wait for input")
+	for range 2 {
+		if work.Step() != NeedsInput {
+			t.Fatal("it does not wait for input")
+		}
 	}
 	work.Type([]byte("typed "))
 	for work.Step() == Running {

@@ -9,7 +9,7 @@ import (
 func checkLink(r release) {
 	p := r.open(nil, r.link())
 	p.wantListed("add.c", "crt0.o", "libmini.a", "main.c", "my lab/inner", "my lab/libvector.a", "my lab/main.o", "scale.c")
-	p.wantText("Linked inner", "z = [4 6]")
+	p.wantText("Linked my lab/inner", "z = [4 6]")
 	p.wantOpen("Resolve")
 	p.wantText("Step 2 of", "Step 4 of") // of the lesson, and of the scan
 }

@@ -11,9 +11,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"glasslink/internal/engine/wire"
+	"glasslink/internal/toolchain"
 	"glasslink/internal/toolchain/host"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
@@ -53,12 +55,15 @@ func begin(t *testing.T, kept wire.Entries) *visit { return newBrowser(t, kept).
 
 func arriveAt(t *testing.T, fragment string) *visit { return newBrowser(t, nil).open(fragment) }
 
+const packDir = "../../build/pack"
+
+var makePack = sync.OnceValues(func() (toolchain.Manifest, error) { return host.MakePack(packDir) })
+
 func hostPack(t *testing.T) fs.FS {
-	const dir = "../../build/pack"
-	if _, err := host.MakePack(dir); err != nil {
+	if _, err := makePack(); err != nil {
 		t.Fatal(err)
 	}
-	return os.DirFS(dir)
+	return os.DirFS(packDir)
 }
 
 // withPack opens the page, at an address, from a site that has the host's toolchain.

@@ -2,10 +2,12 @@
 package source
 
 import (
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -22,10 +24,18 @@ var (
 	tokenClasses = []string{"comment", "string", "keyword", "keyword"}
 )
 
-// Listing shows up to limit lines of a text file, and says how many more there are.
+// longestLine keeps a file that is all one line, such as generated data, from stalling the page.
+const longestLine = 2000
+
+// Listing shows up to limit lines of a text file, and says how many more there are. A line that is cut ends in an ellipsis.
 func Listing(f view.File, limit int) (listing g.Node, more int) {
 	all := strings.Split(strings.TrimRight(plain(f.Data), "\n"), "\n")
 	shown := min(len(all), limit)
+	for i, line := range all[:shown] {
+		if utf8.RuneCountInString(line) > longestLine {
+			all[i] = fmt.Sprintf("%.*s…", longestLine, line)
+		}
+	}
 	text := display.PrintableText(strings.Join(all[:shown], "\n"))
 
 	lines := []g.Group{nil}

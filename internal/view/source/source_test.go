@@ -52,3 +52,14 @@ func TestListingColoursCAndKeepsItText(t *testing.T) {
 		t.Errorf("%d more lines after %s", more, html.String())
 	}
 }
+
+func TestListingCutsALongLineAndSaysSo(t *testing.T) {
+	listing, _ := Listing(view.File{Name: "a.txt", Data: []byte(strings.Repeat("链", 3*longestLine) + "\nlast\n")}, 2)
+	var html strings.Builder
+	if err := listing.Render(&html); err != nil {
+		t.Fatal(err)
+	}
+	if want := "<div>" + strings.Repeat("链", longestLine) + "…</div><div>last</div>"; !strings.Contains(html.String(), want) {
+		t.Errorf("the listing has %d bytes, and lacks the cut line or the one after it", html.Len())
+	}
+}

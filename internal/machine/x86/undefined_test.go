@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"math"
 	"math/big"
 	"syscall"
 
@@ -43,6 +44,17 @@ func undefinedFlags(in *instruction, start *instance) (undefined uint64) {
 		return bit(shiftCount(in, start) > 1) * OF
 	}
 	return 0
+}
+
+// definedBits leaves out the upper halves of a repetition's registers, if it has 32-bit addresses
+// and does no element. Intel's processors may clear them then, and AMD's do not.
+func definedBits(in *instruction, start *instance, want *outcome, register int) uint64 {
+	const cx, si, di = 1, 6, 7
+	didNone := in.repeat != 0 && uint32(want.Regs[cx]) == uint32(start.Regs[cx]) && stringInstructions()[in.mnemonic] != nil
+	if didNone && (register == cx || register == si || register == di) {
+		return in.addressMask | math.MaxUint32
+	}
+	return math.MaxUint64
 }
 
 // isDefined reports whether the instance has one right outcome.
@@ -135,7 +147,8 @@ func differences(in *instruction, start *instance, got, want *outcome, mode Mode
 	compare("signal", 0, got.Signal, want.Signal)
 	compare("pc", codeStart, got.PC, want.PC)
 	for r := range got.Regs {
-		compare(fmt.Sprint("register ", r), start.Regs[r], got.Regs[r], want.Regs[r])
+		defined := definedBits(in, start, want, r)
+		compare(fmt.Sprint("register ", r), start.Regs[r], got.Regs[r]&defined, want.Regs[r]&defined)
 	}
 	completed := want.Signal == uint64(syscall.SIGTRAP)
 	if completed || in.repeat == 0 {

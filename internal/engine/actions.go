@@ -37,7 +37,8 @@ var handlers = []view.Handler[*exchange]{
 	plain(frame.ResetNowVerb, (*exchange).reset),
 	plain(frame.RemoveLessonVerb, (*exchange).removeItem),
 	plain(exercise.RemoveVerb, (*exchange).removeItem),
-	plain(frame.ForgetVerb, (*exchange).forgetShared),
+	plain(frame.ForgetVerb, (*exchange).askToForget),
+	plain(frame.ForgetNowVerb, (*exchange).forgetShared),
 	view.On(exercise.PracticeVerb, (*exchange).practise),
 
 	// The lesson.

@@ -30,12 +30,14 @@ type browser struct {
 	// While these are set, nothing can be fetched, and nothing stored.
 	offline, full bool
 	tabs          []*visit
+	loads         int
 }
 
 // A visit is one tab: an engine, and what the page's controller would hold of its replies.
 type visit struct {
 	*browser
 	id     string
+	loadID string // names the latest load of the page
 	engine *Engine
 	mirror wire.Mirror
 	panels map[string]string
@@ -97,7 +99,10 @@ func (v *visit) load(pairs ...string) { v.finish(v.startEngine(pairs...)) }
 func (v *visit) startEngine(pairs ...string) *wire.Reply {
 	v.engine, v.panels, v.news = New(), map[string]string{}, nil
 	v.mirror = wire.Mirror{Kept: maps.Clone(v.kept), Write: v.write}
-	return v.send(view.Do("start", append(pairs, "tab", v.id)...), v.mirror.Files()...)
+	former := v.loadID
+	v.loads++
+	v.loadID = strconv.Itoa(v.loads)
+	return v.send(view.Do("start", append(pairs, "tab", v.loadID, "formertab", former)...), v.mirror.Files()...)
 }
 
 func (v *visit) write(change wire.Entries) error {

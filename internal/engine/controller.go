@@ -31,7 +31,7 @@ var (
 type (
 	starting struct {
 		Language, Site, Fragment string
-		Tab                      string // the same after a reload, and in no other tab
+		Tab, FormerTab           string // the name of this load of the page, and that of the one before it in the tab
 		Zone                     int    // minutes east of UTC
 		NoPack                   bool   // the page is known to have none
 		Failure                  string // what ended the last engine
@@ -81,7 +81,7 @@ func (x *exchange) start(page starting) {
 	screen.Example = x.firstExample()
 	address := parseFragment(page.Fragment)
 	screen.embed(address)
-	left := x.loadTab(page.Tab)
+	left := x.loadTab(page.Tab, page.FormerTab)
 	x.speak(lang.Parse(cmp.Or(screen.Language, page.Language)))
 	fresh := x.listBundled(bundled)
 

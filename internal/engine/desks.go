@@ -21,8 +21,11 @@ import (
 // This file opens, resets and removes desks.
 
 var (
-	msgAskReset = lang.M("Reset the example? Your work on %s will go to “Earlier versions”, under Files.", "要重置示例吗？你在 %s 上的修改会移到“文件”下的“历史版本”中。")
-	msgReset    = lang.M("Reset", "重置")
+	msgAskReset  = lang.M("Reset the example? Your work on %s will go to “Earlier versions”, under Files.", "要重置示例吗？你在 %s 上的修改会移到“文件”下的“历史版本”中。")
+	msgReset     = lang.M("Reset", "重置")
+	msgAskForget = lang.M("Take this off the list? Your earlier versions of %s will be out of reach until you open the same link or file again.",
+		"要从列表中移除吗？移除后，只有再次打开同一个分享链接或文件，才能找回 %s 的历史版本。")
+	msgForget   = lang.M("Take it off", "移除")
 	msgNotASeed = lang.M("“%s” is not a problem's number. Type digits, such as 42.", "“%s”不是题号。请输入数字，例如 42。")
 )
 
@@ -141,6 +144,15 @@ func (x *exchange) removeItem() {
 // mayForget says that the open desk is a shared one that holds none of the student's work.
 func (x *exchange) mayForget() bool {
 	return x.desk.Item.Snapshot != nil && x.screen.embedding == nil && x.desk.Folder.Work() == nil
+}
+
+func (x *exchange) askToForget() {
+	if work := x.desk.Folder.EarlierWork(); work != nil && x.mayForget() {
+		x.screen.notices = append(x.screen.notices,
+			frame.Notice{Message: msgAskForget, Args: []any{display.Some(work)}, Offer: frame.ForgetNowVerb.Plain(), Label: msgForget, Asks: true})
+	} else {
+		x.forgetShared()
+	}
 }
 
 func (x *exchange) forgetShared() {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"glasslink/internal/display"
@@ -68,6 +69,11 @@ func (x *exchange) edit(e view.Editing) {
 	}
 	old, _ := x.workspace.ReadFile(e.File)
 	x.report(e.File, x.desk.Edit(e.File, source.Edited(old, e.Value)))
+	// With none of its files selected, Source shows the first, which a new file may displace.
+	texts := slices.DeleteFunc(x.desk.Files(), func(f view.File) bool { return !textfile.IsText(f.Data) })
+	if x.openView().ID == source.View.ID && userfile.Nearest(texts, x.desk.Selection.File) < 0 {
+		x.desk.Selection = view.Selection{Kind: selection.WholeFile, File: e.File}
+	}
 }
 
 func (x *exchange) convert(f view.OfFile) {

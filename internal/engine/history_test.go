@@ -222,3 +222,53 @@ func TestTheBrowserIsAskedToKeepWorkOnceThereIsSome(t *testing.T) {
 	v.do(storeKeptVerb.With(answer{false}))
 	v.want("files", "has not promised")
 }
+
+func TestUndoOfAMoveOverAnotherFileReturnsBoth(t *testing.T) {
+	v := onOwnDesk(t, "main.c", "M", "sum.c", "S")
+	v.run("mv main.c sum.c")
+	v.press("Undo")
+	v.wantFile("main.c", "M")
+	v.wantFile("sum.c", "S")
+}
+
+func TestUndoReturnsMoreBuiltFilesThanTheHistoryKeeps(t *testing.T) {
+	v, names := begin(t, nil), strings.Fields("a b c d e f g h i j k l")
+	v.run("for name in " + strings.Join(names, " ") + "; do cp main.o $name.o; done")
+	for _, name := range names {
+		v.press("Remove " + name + ".o")
+	}
+	v.press("Undo")
+	for _, name := range names {
+		v.wantFile(name+".o", string(v.bytesOf("main.o")))
+	}
+}
+
+func TestUndoIsOfferedForAnyTextThatACommandRemoves(t *testing.T) {
+	v := begin(t, nil)
+	given := string(v.bytesOf("main.c"))
+	v.run("rm main.c")
+	v.press("Undo")
+	v.wantFile("main.c", given)
+
+	v.run("echo first > out.txt")
+	v.run("echo second > out.txt")
+	v.wantNoButton("Undo")
+	v.run("rm out.txt")
+	v.press("Undo")
+	v.wantFile("out.txt", "second\n")
+}
+
+func TestADuplicatedTabLeavesTheFirstItsOwnCommand(t *testing.T) {
+	first := begin(t, nil)
+	first.run("echo AAA")
+	second := &visit{browser: first.browser, loadID: first.loadID}
+	first.tabs = append(first.tabs, second)
+	second.load()
+	second.wantLine("echo AAA")
+	second.run("echo BBB")
+	first.hear()
+	first.load()
+	first.wantLine("echo AAA")
+	second.load()
+	second.wantLine("echo BBB")
+}

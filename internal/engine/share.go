@@ -13,8 +13,8 @@ import (
 )
 
 var (
-	msgEditedSince = lang.M("You opened this before and changed it, so it is as you left it. Reset it to see what was shared.",
-		"你之前打开并修改过这份内容，所以显示的是你离开时的状态。重置后可以看到分享时的样子。")
+	msgEditedSince = lang.M("You have opened this before, so it is as you left it. Reset it to see what was shared.",
+		"你之前打开过这份内容，所以显示的是你离开时的状态。重置后可以看到分享时的样子。")
 	msgThisLink = lang.M("This link", "这个分享链接")
 	unopened    = map[error]lang.Message{
 		share.ErrDamaged:   lang.M("%s cannot be opened: it is damaged or cut short.", "无法打开（%s）：内容已损坏或不完整。"),
@@ -84,9 +84,9 @@ func (x *exchange) openSnapshot(s share.Snapshot) (opened bool) {
 		x.screen.notify(unopened[err], msgThisLink.In(x.screen.lang))
 		return false
 	}
-	x.openAsLeft(item, nil)
+	ranAnother := x.openAsLeft(item, nil) && x.desk.Command().Line() != strings.TrimSpace(s.Command)
 	x.screen.View = s.View
-	if x.desk.Folder.Changed() {
+	if ranAnother || x.desk.Folder.Changed() || x.desk.Folder.Work() != nil {
 		x.screen.notify(msgEditedSince)
 	} else {
 		x.begin()

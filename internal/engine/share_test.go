@@ -112,7 +112,9 @@ func TestALinkOpenedAgainKeepsWhatWasDoneToIt(t *testing.T) {
 
 	v.perform("reset-now")
 	v.want("result", "theirs")
-	v.finish(v.send(view.Do("share-forget")))
+	v.press("Take this off the list")
+	v.want("result", "Your earlier versions of a.txt")
+	v.press("Take it off")
 	for key := range v.kept {
 		if strings.Contains(key, "shared-") && !folder.IsHistory(key) {
 			t.Errorf("%s is still kept", key)
@@ -267,4 +269,13 @@ func TestAnEmbeddingWithNoViewsOffersNoLinkIntoOne(t *testing.T) {
 			t.Errorf("with %q, a button leads into a view: %v", fragment, leads)
 		}
 	}
+}
+
+func TestALinkOpenedAgainKeepsTheReadersCommand(t *testing.T) {
+	sender := begin(t, nil)
+	sender.run("ld -o prog crt0.o libvector.a main.o libmini.a")
+	reader := arriveAt(t, sender.shareLink())
+	reader.press("Apply this fix")
+	reader.goTo(sender.shareLink())
+	reader.want("result", "as you left it", "Linked prog")
 }

@@ -34,10 +34,13 @@ type storedTab struct {
 }
 
 // loadTab reads the settings, and gives the scene that this tab left, or nil.
-func (x *exchange) loadTab(id string) *scene.Scene {
+// Each load has a new ID, because a duplicated tab cannot tell itself from a reloaded one. If the
+// former is still open, it stores its own again.
+func (x *exchange) loadTab(id, former string) *scene.Scene {
 	x.tab.id, x.tab.opened = id, time.Now().UnixMilli()
 	own := storedTab{}
-	if x.store.Read(store.TabPrefix+id, &own) {
+	if x.store.Read(store.TabPrefix+id, &own) || x.store.Read(store.TabPrefix+former, &own) {
+		x.store.Delete(store.TabPrefix + former)
 		x.screen.settings = own.Settings
 	} else {
 		x.store.Read(settingsKey, &x.screen.settings)

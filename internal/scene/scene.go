@@ -53,7 +53,6 @@ func (s State) UnderWay() bool { return s == Running || s == Reading || s == Fet
 // Command is a command line, and what has come of it so far.
 type Command struct {
 	Line   string `json:"line,omitempty"`
-	Dir    string `json:"dir,omitempty"` // where its latest simple command ran
 	State  State  `json:"state,omitempty"`
 	Status int    `json:"status,omitempty"`
 	// Linked says that it made the scene's link.
@@ -63,6 +62,16 @@ type Command struct {
 	Cut    bool   `json:"cut,omitempty"`
 	// OutputHash names the blob that holds Output, while the scene is packed.
 	OutputHash origin.Hash `json:"output,omitempty"`
+	Marks      []Mark      `json:"marks,omitempty"`
+}
+
+// A Mark is what a compiler or an assembler said of one line.
+type Mark struct {
+	File     string      `json:"file"` // from the home folder
+	Hash     origin.Hash `json:"hash"` // of the file, as it was then
+	Line     int         `json:"line"`
+	Severity string      `json:"severity"` // "error" or "warning"
+	Message  string      `json:"message"`
 }
 
 // Link is a link, with what it takes to tell that it is out of date.
@@ -70,6 +79,8 @@ type Link struct {
 	workspace.Link
 	// Sources are those that made its objects, and had not been changed since, when it was made.
 	Sources origin.Sources `json:"sources,omitempty"`
+	// Uncompiled lists those that had been changed.
+	Uncompiled []string `json:"uncompiled,omitempty"`
 	// Omitted names the output, where a share link leaves it out to be made again.
 	Omitted string `json:"omitted,omitempty"`
 }

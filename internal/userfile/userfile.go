@@ -3,6 +3,7 @@ package userfile
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -26,3 +27,14 @@ func IsInside(name string) bool {
 
 // Stem is what a source and its object have in common: a name less its folder and suffix.
 func Stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+
+// Nearest gives the index of the file that has a name, or else its stem and folder, or else its stem. It is -1 if none has.
+func Nearest(files []File, name string) int {
+	stemInFolder := func(name string) string { return path.Join(path.Dir(name), Stem(name)) }
+	for _, part := range []func(string) string{path.Clean, stemInFolder, Stem} {
+		if i := slices.IndexFunc(files, func(f File) bool { return part(f.Name) == part(name) }); i >= 0 && name != "" {
+			return i
+		}
+	}
+	return -1
+}

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,6 +12,7 @@ import (
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
 	"glasslink/internal/recipe"
+	"glasslink/internal/workspace"
 )
 
 var (
@@ -18,6 +21,7 @@ var (
 	msgNext       = lang.M("Next", "下一页")
 	msgLast       = lang.M("Last", "末页")
 	msgRunProgram = lang.M("Run %s", "运行 %s")
+	msgOldRun     = lang.M("Changed or removed since this run: %s. This is still the old run.", "这次运行之后被修改或删除的文件：%s。这里仍然是当时的运行。")
 	msgSaveSVG    = lang.M("Save as SVG", "保存为 SVG")
 	msgOffsets    = lang.M("%#x–%#x of %#x bytes", "%#x–%#x，共 %#x 字节")
 	msgRange      = lang.M("%d–%d of %d", "第 %d–%d 项，共 %d 项")
@@ -49,6 +53,16 @@ func (c *Context) Button(a Action, enabled bool, children ...g.Node) g.Node {
 func (c *Context) RunButton(program string) g.Node {
 	line := recipe.RunLine(c.Dir, program)
 	return c.Button(Run(line), true, c.T(msgRunProgram, line))
+}
+
+// OldRunNote warns a student who has built again and not run again. There must be a Run.
+func (c *Context) OldRunNote() g.Node {
+	if len(c.RunChanged) == 0 {
+		return nil
+	}
+	program := c.Run.Start.First().Path
+	exists := slices.ContainsFunc(c.Files, func(f File) bool { return path.Join(workspace.DefaultHome, f.Name) == program })
+	return h.P(h.Class("notice"), c.T(msgOldRun, display.Some(c.RunChanged)), g.If(exists, c.RunButton(program)))
 }
 
 // SavePicture is a button that saves the view's Picture.

@@ -16,6 +16,7 @@ import (
 	"glasslink/internal/lang"
 	"glasslink/internal/origin"
 	"glasslink/internal/retype"
+	"glasslink/internal/scene"
 	"glasslink/internal/selection"
 	"glasslink/internal/userfile"
 	"glasslink/internal/workspace"
@@ -56,8 +57,11 @@ type Context struct {
 	Link *Link
 	// Run is the latest run of one of the student's programs. It is nil before the first.
 	Run *workspace.Run
-	// Printed is what the last command wrote to the terminal, and PrintedIn the folder where it ended.
-	Printed, PrintedIn string
+	// RunChanged lists its program and libraries that have changed or gone since.
+	RunChanged []string
+	// Printed is what the last command wrote to the terminal, and Marks what its compilers said of lines.
+	Printed string
+	Marks   []scene.Mark
 	// Trace is the latest build that kept its stages, or nil. StagesLine gives the line of the next, or "".
 	Trace      *Trace
 	StagesLine func() string
@@ -106,6 +110,8 @@ type Link struct {
 	// Changed lists the inputs and sources that have changed or gone since, and OutputChanged says that the output has.
 	Changed       []string
 	OutputChanged bool
+	// Uncompiled lists the sources that had already been changed since their objects were made.
+	Uncompiled []string
 	// Sources are those of all its inputs.
 	Sources origin.Sources
 
@@ -143,7 +149,7 @@ func SourcesOf(r *record.Record, ledger origin.Ledger) origin.Sources {
 		return all
 	}
 	for _, f := range r.Files {
-		if !f.Included || f.Kind != record.ObjectFile && f.Kind != record.MemberFile {
+		if !f.Included {
 			continue
 		}
 		for name, hash := range ledger.Of(f.Data) {

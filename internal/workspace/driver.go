@@ -51,6 +51,9 @@ func (d *driver) onExec(program string, args []string) machine.Program {
 	case d.w.cacheable(program, args):
 		d.trace(args)
 		return func(call machine.Invocation) int {
+			if d.terminal.OnStage != nil {
+				d.terminal.OnStage(call.Dir)
+			}
 			made := compile{d.shell, call, program}.run()
 			d.tellOrigins(args, call, made)
 			if d.Stopped() {

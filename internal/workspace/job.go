@@ -25,6 +25,8 @@ type Terminal struct {
 	OnCommand func(c recipe.Command, script *recipe.Command)
 	// OnLink, if set, hears of each link that comes to a verdict, once its output is stored.
 	OnLink func(*Link)
+	// OnStage, if set, hears of the folder in which a compiler or an assembler is about to run.
+	OnStage func(dir string)
 	// OnCompile, if set, hears of each file that a compiler or an assembler makes.
 	OnCompile func(product []byte, from origin.Sources)
 }

@@ -52,7 +52,7 @@ func TestOneStoreOverwritesY(t *testing.T) {
 			}
 
 			b.Run("ld -o prog crt0.o years.o minus.o libmini.a")
-			b.Want(".debug-controls", b.Say("prog has changed since this run", "prog 已经改变"))
+			b.Want(".debug-controls", b.Say("since this run: prog.", "被修改或删除的文件：prog。"))
 			b.move("Run ./prog", "运行 ./prog")
 			b.Fill("#break-at", "reset")
 			b.Keys(kb.Enter)

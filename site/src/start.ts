@@ -42,7 +42,7 @@ async function run(source: Source): Promise<void> {
     // From a blob, a new worker can be started after a deploy has taken its script away.
     engine: new Engine(URL.createObjectURL(worker), engine),
     store,
-    circumstances: `tab=${store.tab()}&zone=${-new Date().getTimezoneOffset()}&nopack=${source.noPack ?? false}`,
+    circumstances: `${store.tab()}&zone=${-new Date().getTimezoneOffset()}&nopack=${source.noPack ?? false}`,
     offline: address.embedded ? undefined : source.offline,
     download: (what: Download): Promise<Uint8Array> => download(source.fetch, what),
     handouts: source.handouts ?? [],

@@ -42,11 +42,12 @@ export class Store {
     return isSecureContext && navigator.storage.persist();
   }
 
-  /** Names this tab. The name outlasts a reload. */
+  /** Names this load of the page, and the one that it was reloaded or duplicated from, as arguments for the engine. */
   tab(): string {
     try {
-      sessionStorage.glasslinkTab ??= Math.random().toString(36).slice(2);
-      return sessionStorage.glasslinkTab;
+      const formerTab = sessionStorage.glasslinkTab ?? "";
+      sessionStorage.glasslinkTab = Math.random().toString(36).slice(2);
+      return `tab=${sessionStorage.glasslinkTab}&formertab=${formerTab}`;
     } catch {
       return ""; // the browser allows no storage, as the first save will say
     }

@@ -57,6 +57,11 @@ func (d *Desk) place() recipe.Place {
 // Build runs the line that builds and runs the program. It says whether there is one.
 func (d *Desk) Build() bool {
 	d.Folder.Settle()
+	for _, text := range d.Folder.CommandTexts() {
+		if d.origins.Of(text.Data) == nil { // no compiler made it so, but sed or the like
+			d.spare(text.Name)
+		}
+	}
 	r := d.recipe()
 	// While an example is as it came, it needs no compiler.
 	if slices.ContainsFunc(d.Folder.Differing(), func(name string) bool { return !slices.Contains(r.ByHand, inHome(name)) }) {

@@ -56,7 +56,7 @@ func (d *Desk) Stop() {
 		d.link.lost = &msgNotRemade
 	}
 	if d.run != nil && d.Runner.Runs(d.run.remaking) {
-		d.run.lost = true
+		d.run.lost = &msgRunNotRemade
 	}
 	d.Runner.Stop()
 	d.Folder.Settle()
@@ -96,7 +96,7 @@ func (d *Desk) Context(l lang.Lang, viewID string) *view.Context {
 	command := d.command.Shown()
 	return &view.Context{
 		Lang: l, Files: d.Files(), Given: d.Item.Files, Origins: d.origins, DeskID: ID(d.Item.ID), Dir: d.dir(),
-		Link: d.currentLink(), Run: d.workspace.LastRun, Printed: command.Output, PrintedIn: command.Dir,
+		Link: d.currentLink(), Run: d.workspace.LastRun, RunChanged: d.runChanged(), Printed: command.Output, Marks: command.Marks,
 		Trace: d.trace, StagesLine: d.stagesLine,
 		Selection: d.Selection, State: d.States[viewID], Lasting: d.Lasting, Memory: &d.Memory,
 	}

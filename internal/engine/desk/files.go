@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"cmp"
 	"slices"
 
 	"glasslink/internal/engine/folder"
@@ -17,6 +18,10 @@ func (d *Desk) Edit(name string, data []byte) error {
 
 // Add writes files that the student has brought, and calls failed for each that it cannot.
 func (d *Desk) Add(entries []userfile.Entry, failed func(name string, err error)) {
+	// Each is dated as it is written. Sources go last, so that make trusts no object that came with them.
+	entries = slices.SortedStableFunc(slices.Values(entries), func(a, b userfile.Entry) int {
+		return cmp.Compare(workspace.Plain(a.Name, a.Data).Date, workspace.Plain(b.Name, b.Data).Date)
+	})
 	_ = d.Folder.Change(folder.Replaced, func(w *workspace.Workspace) error {
 		for _, e := range entries {
 			if old, err := w.ReadFile(e.Name); err == nil && !slices.Equal(old, e.Data) {
@@ -67,8 +72,16 @@ func (d *Desk) Reset() {
 func (d *Desk) Undo() error {
 	d.Folder.Settle()
 	var before recipe.Recipe
-	if offer, found := d.Folder.Undo(); found && offer.Cause == folder.WasReset && d.store.Read(d.key(beforeResetThing), &before) {
+	offer, found := d.Folder.Undo()
+	if found && offer.Cause == folder.WasReset && d.store.Read(d.key(beforeResetThing), &before) {
 		d.store.Write(d.key(recipeThing), before)
 	}
-	return d.Folder.TakeBack()
+	err := d.Folder.TakeBack()
+	for _, name := range offer.Names {
+		// Build must not repeat the slip.
+		if data, _ := d.workspace.ReadFile(name); offer.Cause == folder.Overwritten && d.origins.Of(data) == nil {
+			d.spare(name)
+		}
+	}
+	return err
 }

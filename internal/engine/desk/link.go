@@ -37,13 +37,15 @@ type link struct {
 
 // adopt makes a link that has just been done the last one.
 func (d *Desk) adopt(made *workspace.Link) {
-	shown, unchanged := d.viewOf(made), origin.Sources{}
-	for name, hash := range shown.Sources {
-		if d.sourceIs(name, hash) {
-			unchanged[name] = hash
+	l := &link{value: scene.Link{Link: *made, Sources: origin.Sources{}}, made: d.viewOf(made)}
+	for _, name := range slices.Sorted(maps.Keys(l.made.Sources)) {
+		if hash := l.made.Sources[name]; d.sourceIs(name, hash) {
+			l.value.Sources[name] = hash
+		} else if d.workspace.Has(name) {
+			l.value.Uncompiled = append(l.value.Uncompiled, name)
 		}
 	}
-	d.link = &link{value: scene.Link{Link: *made, Sources: unchanged}, made: shown}
+	d.link = l
 }
 
 func (d *Desk) viewOf(made *workspace.Link) *view.Link {
@@ -106,7 +108,7 @@ func (d *Desk) currentLink() *view.Link {
 			changed[name] = true
 		}
 	}
-	shown.Changed, shown.OutputChanged = slices.Sorted(maps.Keys(changed)), false
+	shown.Changed, shown.Uncompiled, shown.OutputChanged = slices.Sorted(maps.Keys(changed)), value.Uncompiled, false
 	if shown.Output.Data != nil && shown.Unwritten == "" && !strings.HasPrefix(output, "/dev/") {
 		data, _ := d.workspace.Open(output)
 		shown.OutputChanged = !bytes.Equal(data, shown.Output.Data)
@@ -131,7 +133,7 @@ func (d *Desk) GiveUpRemaking() {
 		d.link.lost = &msgNotRemade
 	}
 	if d.run != nil {
-		d.run.lost = true
+		d.run.lost = &msgRunNotRemade
 	}
 }
 
@@ -174,7 +176,8 @@ func (d *Desk) takeRemade(l *link, made *workspace.Link) {
 	made.Unwritten = l.value.Unwritten
 	if name := l.value.Omitted; name != "" && !d.workspace.Has(name) {
 		d.Folder.BeginCommand(folder.Command)
-		_ = d.workspace.WriteFile(name, made.Result.Output) // if it cannot be, the link is marked as out of date
+		// It is dated as the other shared files are, or make would take it for newer than an edited source.
+		_ = d.workspace.Put(workspace.Plain(name, made.Result.Output)) // if it cannot be, the link is marked as out of date
 	}
 	l.value.Link, l.value.Omitted = *made, ""
 	l.made, l.lost = d.viewOf(made), nil

@@ -56,6 +56,8 @@ type Folder struct {
 	running change
 	// fresh holds the files that the running command has written.
 	fresh map[string]bool
+	// meanwhile holds the files that the page has written since that command began.
+	meanwhile map[string]bool
 	// typing is when each file's run of edits was last put in the history.
 	typing map[string]time.Time
 	// versions is the history, or nil if that has to be read again.
@@ -65,7 +67,7 @@ type Folder struct {
 // Open puts a desk's files in a workspace: those that it came with, as the store changes them.
 func Open(s *store.Store, desk string, given []userfile.Entry, w *workspace.Workspace) *Folder {
 	f := &Folder{shelf: shelf{s, desk, map[string]userfile.Entry{}}, workspace: w, running: change{Overwritten, Command, time.Now()},
-		fresh: map[string]bool{}, typing: map[string]time.Time{}}
+		fresh: map[string]bool{}, meanwhile: map[string]bool{}, typing: map[string]time.Time{}}
 	for _, e := range given {
 		f.given[e.Name] = e
 	}
@@ -94,11 +96,24 @@ func (f *Folder) BeginCommand(by Author) {
 	f.Settle()
 	f.running = change{Overwritten, by, time.Now()}
 	clear(f.fresh)
+	clear(f.meanwhile)
 	clear(f.typing) // what was built or run is worth keeping
 }
 
 // Settle stores what commands have changed.
-func (f *Folder) Settle() { f.record(f.running) }
+func (f *Folder) Settle() {
+	if f.record(f.running) == nil {
+		return
+	}
+	// A compiler that was at work during an edit read the older text. To make, the edit must look newer than what came of that.
+	for name := range f.meanwhile {
+		if edited, exists := f.files[name]; exists && edited.isByHand() && textfile.IsText(edited.Data) {
+			edited.Date = 0
+			_ = f.workspace.Put(edited.Entry) // it is there already
+		}
+	}
+	f.record(f.running)
+}
 
 // Change lets the page change files for the student, and stores the result.
 func (f *Folder) Change(cause Cause, do func(*workspace.Workspace) error) error {
@@ -107,8 +122,11 @@ func (f *Folder) Change(cause Cause, do func(*workspace.Workspace) error) error 
 	if cause == Edited {
 		c.by = Typist
 	}
-	defer f.record(c)
-	return do(f.workspace)
+	err := do(f.workspace)
+	for _, e := range f.record(c) {
+		f.meanwhile[e.Name] = true
+	}
+	return err
 }
 
 // Edit gives a file new content, and leaves its permissions. A file that has gone is made again.
@@ -193,4 +211,14 @@ func (f *Folder) Work() (names []string) {
 	}
 	slices.Sort(names)
 	return names
+}
+
+// CommandTexts lists the texts that the student's commands wrote last.
+func (f *Folder) CommandTexts() (entries []userfile.Entry) {
+	for _, now := range f.files {
+		if now.by == Command && now.isWork() {
+			entries = append(entries, now.Entry)
+		}
+	}
+	return entries
 }

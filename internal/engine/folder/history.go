@@ -119,10 +119,12 @@ func (f *Folder) history() []Version {
 	return f.versions
 }
 
-// trim forgets the oldest versions that are past the bounds. Those of the latest change stay.
+// trim forgets the oldest versions that are past the bounds. Those of the latest change stay,
+// and those that Undo offers.
 func (f *Folder) trim(latest time.Time) {
+	offer, _ := f.Undo()
 	forget := func(v Version) bool {
-		if v.Until.Equal(latest) {
+		if v.Until.Equal(latest) || slices.Contains(offer.Keys, v.key) {
 			return false
 		}
 		f.store.Delete(v.key)
@@ -182,6 +184,16 @@ func (f *Folder) Versions() []Version {
 		now, exists := f.files[v.Name]
 		return exists && now.SameContent(v.Entry) || v.Mode.IsDir()
 	})
+}
+
+// EarlierWork lists the files of which the history holds a version that would be a loss.
+func (f *Folder) EarlierWork() (names []string) {
+	for _, v := range f.Versions() {
+		if (file{v.Entry, v.by}).isWork() {
+			names = append(names, v.Name)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
 // Version finds one of Versions by its ID.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"glasslink/internal/textfile"
 	"glasslink/internal/userfile"
 )
 
@@ -45,8 +46,9 @@ const (
 )
 
 // record stores how the workspace differs from the store, and keeps the versions that it replaces.
-func (f *Folder) record(c change) {
-	left, changed := maps.Clone(f.files), []userfile.Entry{}
+// It gives the entries that are new or changed.
+func (f *Folder) record(c change) (changed []userfile.Entry) {
+	left := maps.Clone(f.files)
 	for _, e := range f.workspace.Entries() {
 		delete(left, e.Name)
 		if old, existed := f.files[e.Name]; !existed || !old.Same(e) {
@@ -54,6 +56,7 @@ func (f *Folder) record(c change) {
 		}
 	}
 	var lost []file
+	var usurpers []userfile.Entry // each took the place of one of those
 	for _, e := range changed {
 		now := file{e, c.by}
 		old, existed := f.files[e.Name]
@@ -62,7 +65,7 @@ func (f *Folder) record(c change) {
 		case existed && old.SameContent(e):
 			now.by = old.by
 		case existed && f.isWorthKeeping(old, e.Data, c):
-			lost = append(lost, old)
+			lost, usurpers = append(lost, old), append(usurpers, e)
 		}
 		if moved && c.cause != tidied && source.by != Lesson && source.by != published {
 			now.by = source.by
@@ -80,7 +83,8 @@ func (f *Folder) record(c change) {
 		f.save(now)
 	}
 	for name, old := range left {
-		moved := slices.ContainsFunc(changed, old.SameContent) && !c.cause.isAskedFor()
+		// A file that was moved over another needs its own name back when that one returns.
+		moved := slices.ContainsFunc(changed, old.SameContent) && !slices.ContainsFunc(usurpers, old.SameContent) && !c.cause.isAskedFor()
 		if !moved && f.isWorthKeeping(old, nil, c) {
 			lost = append(lost, old)
 		}
@@ -92,9 +96,10 @@ func (f *Folder) record(c change) {
 	}
 	if len(lost) > 0 {
 		f.versions = nil
-		f.trim(c.began)
 		f.offerUndo(c, lost)
+		f.trim(c.began)
 	}
+	return changed
 }
 
 // movedFrom finds the file that has gone and whose content is now an entry's.
@@ -124,8 +129,10 @@ func (f *Folder) isWorthKeeping(old file, next []byte, c change) bool {
 		return true
 	case c.cause == Overwritten && f.fresh[old.Name]: // the command has not finished with it
 		return false
+	case old.by == published: // it can be had as it came, but Undo needs a version
+		return c.cause == Overwritten && c.by == Command && textfile.IsText(old.Data)
 	}
-	return old.by != published && !(old.by == Lesson && old.isBuilt())
+	return !(old.by == Lesson && old.isBuilt())
 }
 
 // deleted counts the bytes of a text that lie between what an edit leaves of its start and its end.

@@ -25,11 +25,11 @@ func (f *Folder) Undo() (offer Undo, found bool) {
 // DropUndo ends the offer. The versions stay in the history.
 func (f *Folder) DropUndo() { f.store.Delete(store.Key(f.desk, undoThing)) }
 
-// offerUndo offers back all that the student asked to lose, or what a command took of their
-// handiwork. Removals in a row make one offer.
+// offerUndo offers back all that the student asked to lose, or what a command took that
+// they will miss. Removals in a row make one offer.
 func (f *Folder) offerUndo(c change, lost []file) {
 	if !c.cause.isAskedFor() {
-		lost = slices.DeleteFunc(lost, func(old file) bool { return c.cause != Overwritten || !old.isByHand() })
+		lost = slices.DeleteFunc(lost, func(old file) bool { return c.cause != Overwritten || !f.isMissed(old) })
 	}
 	if len(lost) == 0 {
 		return
@@ -46,6 +46,13 @@ func (f *Folder) offerUndo(c change, lost []file) {
 	slices.Sort(offer.Names)
 	slices.Sort(offer.Keys)
 	f.store.Write(store.Key(f.desk, undoThing), offer)
+}
+
+// isMissed says that a command has taken a file that is worth a notice. A text that one command
+// wrote and the next writes again, such as a program's output, is not.
+func (f *Folder) isMissed(old file) bool {
+	now, exists := f.files[old.Name]
+	return old.isByHand() || old.by == published || old.isWork() && (!exists || now.isBuilt())
 }
 
 // withdrawUndo ends an offer that would now overwrite newer work on a file.

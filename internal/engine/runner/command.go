@@ -21,6 +21,7 @@ type Command struct {
 	// known is what does not come from the job.
 	known  scene.Command
 	output []byte
+	marker marker
 	// told is the latest link's diagnostics as text. The page draws them better than that.
 	told string
 }
@@ -30,13 +31,14 @@ func Remembered(c scene.Command) *Command { return &Command{known: c} }
 
 // Run starts a line in a workspace. The terminal needs only its listeners, OnCommand and OnLink among them.
 func (r *Runner) Run(w *workspace.Workspace, line string, listeners workspace.Terminal) *Command {
-	c := &Command{known: scene.Command{Line: strings.TrimSpace(line)}}
+	c := &Command{known: scene.Command{Line: strings.TrimSpace(line)}, marker: marker{workspace: w}}
 	t := listeners
 	t.Stdout, t.Stderr, t.Interactive = c, c, [3]bool{true, true, true}
 	t.OnCommand = func(simple recipe.Command, script *recipe.Command) {
-		c.known.Dir = simple.Dir
+		c.marker.dir = simple.Dir
 		listeners.OnCommand(simple, script)
 	}
+	t.OnStage = func(dir string) { c.marker.dir = dir }
 	t.OnLink = func(link *workspace.Link) {
 		c.told, c.known.Linked = diagnosis.AsTyped(w.Lang, link.Typed, link.Args, link.Result.Diagnostics), true
 		listeners.OnLink(link)
@@ -47,7 +49,7 @@ func (r *Runner) Run(w *workspace.Workspace, line string, listeners workspace.Te
 }
 
 func (c *Command) Write(data []byte) (int, error) {
-	c.output = append(c.output, data...)
+	c.output, c.known.Marks = append(c.output, data...), c.marker.read(c.known.Marks, data)
 	if excess := len(c.output) - maxOutput; excess > 0 {
 		c.output, c.known.Cut = c.output[excess+bytes.IndexByte(c.output[excess:], '\n')+1:], true
 	}

@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,7 +35,7 @@ var breakpointsKey = view.LastingKey[string]("breakpoints")
 
 func sessionOf(a *view.Acting) *debug.Session {
 	s := a.Run.Debugger()
-	s.Breakpoints = strings.Fields(breakpointsKey.Get(a.Context))
+	s.Breakpoints = strings.FieldsFunc(breakpointsKey.Get(a.Context), func(r rune) bool { return r == '\n' })
 	return s
 }
 
@@ -92,11 +93,16 @@ func toggleWatch(_ *view.Acting, s *debug.Session, w watching) {
 	s.ToggleWatch(debug.Variable{Name: w.Name, Addr: address, Size: uint64(max(w.Size, 1))})
 }
 
+var sourceLine = regexp.MustCompile(`^(.*\.\w+) ?: ?(\d+):?$`)
+
 // tidyBreakpoint accepts a place as gdb and objdump write it: *0x401000, <main+0x4>, main.c:5, or a bare 401000.
 func tidyBreakpoint(typed string) string {
 	words := strings.Fields(strings.ReplaceAll(typed, "：", ":"))
 	if len(words) > 1 && (words[0] == "b" || words[0] == "break") {
 		words = words[1:]
+	}
+	if match := sourceLine.FindStringSubmatch(strings.Join(words, " ")); match != nil {
+		return match[1] + ":" + match[2] // a file's name keeps its spaces
 	}
 	where := strings.Trim(strings.Join(words, ""), "*<>:()")
 	if address, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(where), "0x"), 16, 64); err == nil && where[0] <= '9' {

@@ -1,16 +1,12 @@
 package debugger
 
 import (
-	"bytes"
-	"path"
-
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
 	"glasslink/internal/lang"
 	"glasslink/internal/machine/debug"
 	"glasslink/internal/view"
-	"glasslink/internal/workspace"
 )
 
 var (
@@ -18,7 +14,6 @@ var (
 		"先运行一个程序（例如 ./prog），然后就可以在这里逐条指令地重看这次运行。")
 	msgControls = lang.M("Move through the run", "控制运行")
 	msgCount    = lang.M("Instructions executed: %d", "已执行指令数：%d")
-	msgStale    = lang.M("%s has changed since this run. This is still the old program.", "这次运行之后 %s 已经改变。这里仍然是旧的程序。")
 	msgInput    = lang.M("A line of input", "一行输入")
 	msgEndInput = lang.M("End the input", "结束输入")
 )
@@ -65,22 +60,10 @@ func (sc *Scene) Controls() g.Node {
 	return h.Div(h.Class("debug-controls"),
 		h.Div(h.Class("row"), h.Role("group"), h.Aria("label", sc.S(msgControls)), buttons,
 			h.Span(h.Class("count muted"), sc.T(msgCount, sc.Now()))),
-		sc.staleNote(),
+		sc.OldRunNote(),
 		h.Div(h.Class("event"), h.Role("status"), sc.event()),
 		g.If(sc.Event.Cause == debug.NeedsInput, h.Div(h.Class("row"),
 			h.Input(h.ID("debug-input"), h.Aria("label", sc.S(msgInput)), h.Placeholder(sc.S(msgInput)), view.OnEnter(giveLineVerb.Plain())),
 			sc.Button(giveEndVerb.Plain(), true, sc.T(msgEndInput)))),
 		sc.callChain())
-}
-
-// staleNote warns a student who has linked again and not run again.
-func (sc *Scene) staleNote() g.Node {
-	first := sc.Start().First()
-	running, _ := first.CPU.Mem.Find(first.Entry)
-	for _, f := range sc.Files {
-		if first.Path == path.Join(workspace.DefaultHome, f.Name) && running.File != nil && !bytes.Equal(f.Data, running.File) {
-			return h.P(h.Class("notice"), sc.T(msgStale, f.Name), sc.RunButton(first.Path))
-		}
-	}
-	return nil
 }

@@ -21,17 +21,18 @@ import (
 )
 
 var (
-	msgUnwritten = lang.M("%s was not written", "未能写入 %s")
-	msgEarlier   = lang.M("by an earlier command", "来自较早的命令")
-	msgReasons   = lang.M("What the linker said then", "链接器当时给出的消息")
-	msgOutOfDate = lang.M("out of date", "已过时")
-	msgChanged   = lang.M("Changed or removed since this link: %s. The views show the link as it was.", "这次链接之后被修改或删除的文件：%s。各视图显示的是当时的链接。")
-	msgLinked    = lang.M("Linked %s", "已链接 %s")
-	msgFailed    = lang.M("The link failed", "链接失败")
-	msgSoFar     = lang.M("The views show how far it got.", "各视图显示了失败之前的过程。")
-	msgSave      = lang.M("Download the result", "下载结果")
-	msgHowTo     = lang.M("It runs on Linux (on Windows, in WSL):", "可在 Linux 上运行（Windows 请用 WSL）：")
-	kinds        = map[record.Kind]lang.Message{
+	msgUnwritten  = lang.M("%s was not written", "未能写入 %s")
+	msgEarlier    = lang.M("by an earlier command", "来自较早的命令")
+	msgReasons    = lang.M("What the linker said then", "链接器当时给出的消息")
+	msgOutOfDate  = lang.M("out of date", "已过时")
+	msgChanged    = lang.M("Changed or removed since this link: %s. The views show the link as it was.", "这次链接之后被修改或删除的文件：%s。各视图显示的是当时的链接。")
+	msgUncompiled = lang.M("Changed, and not compiled again before this link: %s. The link has the older code.", "修改之后、这次链接之前没有重新编译的文件：%s。链接用的是较早的代码。")
+	msgLinked     = lang.M("Linked %s", "已链接 %s")
+	msgFailed     = lang.M("The link failed", "链接失败")
+	msgSoFar      = lang.M("The views show how far it got.", "各视图显示了失败之前的过程。")
+	msgSave       = lang.M("Download the result", "下载结果")
+	msgHowTo      = lang.M("It runs on Linux (on Windows, in WSL):", "可在 Linux 上运行（Windows 请用 WSL）：")
+	kinds         = map[record.Kind]lang.Message{
 		record.Executable:  lang.M("%s executable, %d bytes", "%s 可执行目标文件，%d 字节"),
 		record.PIE:         lang.M("%s position-independent executable, %d bytes", "%s 位置无关可执行文件，%d 字节"),
 		record.Library:     lang.M("%s shared library, %d bytes", "%s 共享库，%d 字节"),
@@ -65,14 +66,17 @@ func linkNote(c *view.Context, p *Page) g.Node {
 	if p.NoLink != nil {
 		return h.P(h.ID("link-note"), c.T(*p.NoLink))
 	}
-	if c.Link == nil || !c.Link.Stale() {
+	if c.Link == nil {
 		return nil
 	}
 	changed := c.Link.Changed
 	if c.Link.OutputChanged {
 		changed = append([]string{c.Link.Output.Name}, changed...)
 	}
-	return h.P(h.ID("link-note"), c.T(msgChanged, display.Some(changed)))
+	return g.Group{
+		g.If(c.Link.Stale(), h.P(h.ID("link-note"), c.T(msgChanged, display.Some(changed)))),
+		g.If(len(c.Link.Uncompiled) > 0, h.P(h.ID("uncompiled-note"), c.T(msgUncompiled, display.Some(c.Link.Uncompiled)))),
+	}
 }
 
 // remark is the example's note on a command. It holds only for the example's own files, and a command that could run.
@@ -89,7 +93,7 @@ func verdict(c *view.Context, isNew bool) g.Node {
 	link := c.Link
 	frame := func(class string, heading, detail, offers g.Node) g.Node {
 		return h.Div(components.Classes{"verdict": true, class: true, "stale": link.Stale(), "earlier": !isNew}, heading,
-			g.If(link.Stale(), h.Span(h.Class("badge warn"), c.T(msgOutOfDate))), g.If(!isNew, h.Span(h.Class("badge"), c.T(msgEarlier))),
+			g.If(link.Stale() || len(link.Uncompiled) > 0, h.Span(h.Class("badge warn"), c.T(msgOutOfDate))), g.If(!isNew, h.Span(h.Class("badge"), c.T(msgEarlier))),
 			h.Span(h.Class("muted"), detail), g.If(c.Shows(compare.View.ID), compare.Offer(c)), offers)
 	}
 	output, r := link.Output, link.Record

@@ -41,6 +41,7 @@ var (
 	LessonVerb       = view.NewVerb[Stepping]("lesson", view.Runs)
 	RemoveLessonVerb = view.NewVerb[view.None]("lesson-remove", view.Edits)
 	ForgetVerb       = view.NewVerb[view.None]("share-forget", view.Edits)
+	ForgetNowVerb    = view.NewVerb[view.None]("share-forget-now", view.Edits)
 )
 
 // The verbs of the Command box and the result.

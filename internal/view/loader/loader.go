@@ -61,6 +61,7 @@ func render(c *view.Context) g.Node {
 	dynamic := run.Start.First().Interpreter != ""
 	return h.Div(h.Class("stack"),
 		h.Div(h.Class("row lead"), h.Div(h.H2(c.T(msgHeading, run.Args[0])), h.P(h.Class("muted"), c.T(msgLead))), g.If(dynamic, scope)),
+		c.OldRunNote(),
 		g.If(!dynamic, h.P(c.T(msgStatic))),
 		h.Ol(h.Class("timeline"), g.Map(shown[from:to], func(i int) g.Node {
 			e := recorder.Events[i]

@@ -113,15 +113,12 @@ func stages(c *view.Context, trace *view.Trace) g.Node {
 	}
 	// A source may be compiled twice, so a chain goes by its last file.
 	var choices []view.Choice
-	first := trace.Chains[0]
+	var sources []view.File
 	for _, chain := range trace.Chains {
-		name := fileOf(chain[0]).Name
-		choices = append(choices, view.Choice{Value: chain[len(chain)-1].Path, Label: view.Name(name)})
-		if userfile.Stem(name) == userfile.Stem(c.Selection.File) {
-			first = chain
-		}
+		source := fileOf(chain[0])
+		choices, sources = append(choices, view.Choice{Value: chain[len(chain)-1].Path, Label: view.Name(source.Name)}), append(sources, source)
 	}
-	buttons, chosen := c.Switch("source", first[len(first)-1].Path, choices...)
+	buttons, chosen := c.Switch("source", choices[max(userfile.Nearest(sources, c.Selection.File), 0)].Value, choices...)
 	chain := trace.Chains[slices.IndexFunc(choices, func(choice view.Choice) bool { return choice.Value == chosen })]
 
 	var texts, binaries g.Group

@@ -4,8 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"glasslink/internal/textfile"
 	"glasslink/internal/view"
 )
@@ -29,15 +27,6 @@ func TestGBK(t *testing.T) {
 	}
 	if _, ok := textfile.FromGBK([]byte("// caf\xe9\n")); ok {
 		t.Error("Latin-1 passes for GBK")
-	}
-}
-
-func TestMarksAreThisFilesOnly(t *testing.T) {
-	printed := "main.c: In function 'main':\n./main.c:3:5: error: 'x' undeclared\nmain.c:3:5: note: once\n" +
-		"../main.c:9:1: error: other\n/home/student/lab/main.c:7:2: warning: unused\nmain.c:1:10: fatal error: a.h: No such file\nmain.c:2: Error: junk\n"
-	want := []mark{{3, "error", "'x' undeclared"}, {7, "warning", "unused"}, {1, "error", "a.h: No such file"}, {2, "error", "junk"}}
-	if diff := cmp.Diff(want, marksByFile(printed, "/home/student/lab")["lab/main.c"]); diff != "" {
-		t.Error(diff)
 	}
 }
 

@@ -12,6 +12,8 @@ import (
 
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
+	"glasslink/internal/origin"
+	"glasslink/internal/scene"
 	"glasslink/internal/selection"
 	"glasslink/internal/textfile"
 	"glasslink/internal/userfile"
@@ -27,6 +29,7 @@ var (
 	msgMarks    = lang.M("Errors and warnings: %d", "错误和警告：%d")
 	msgReadOnly = lang.M("%s is too large to edit here, or holds control characters.", "%s 太大或含有控制字符，无法在此编辑。")
 	msgMore     = lang.M("%d more lines are not shown.", "另有 %d 行未显示。")
+	msgOldMarks = lang.M("The compiler said this before the file was changed. Build again to check.", "这些消息来自修改文件之前的编译。请重新构建来确认。")
 	msgAtLine   = lang.M("line %d: %s", "第 %d 行：%s")
 )
 
@@ -42,12 +45,11 @@ func render(c *view.Context) g.Node {
 		return g.Group{create, view.Empty(c.T(msgNoSource))}
 	}
 	// An object stands for its source, so that the selection carries over from other views.
-	shown := slices.IndexFunc(texts, func(f view.File) bool { return f.Name == c.Selection.File })
-	if shown < 0 {
-		shown = slices.IndexFunc(texts, func(f view.File) bool { return userfile.Stem(f.Name) == userfile.Stem(c.Selection.File) })
+	shown := userfile.Nearest(texts, c.Selection.File)
+	f, marks := texts[max(shown, 0)], map[string][]scene.Mark{}
+	for _, m := range c.Marks {
+		marks[m.File] = append(marks[m.File], m)
 	}
-	f := texts[max(shown, 0)]
-	marks := marksByFile(c.Printed, c.PrintedIn)
 	from, to, pager := c.Window("texts", len(texts), 12, shown)
 	return h.Div(h.Class("stack"),
 		h.Div(h.Class("row"),
@@ -68,22 +70,27 @@ func NameBox(c *view.Context, id, label string, a view.Action) g.Node {
 		g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"), view.OnEnter(a))
 }
 
-func tally(c *view.Context, marks []mark) g.Node {
+func tally(c *view.Context, marks []scene.Mark) g.Node {
 	class := "badge warn"
-	if slices.ContainsFunc(marks, func(m mark) bool { return m.Severity == "error" }) {
+	if slices.ContainsFunc(marks, func(m scene.Mark) bool { return m.Severity == "error" }) {
 		class = "badge bad"
 	}
 	return g.If(len(marks) > 0, h.Span(h.Class(class), h.Title(c.S(msgMarks, len(marks))), g.Textf("%d", len(marks))))
 }
 
-func body(c *view.Context, f view.File, marks []mark) g.Node {
-	told := g.Map(marks, func(m mark) g.Node { return h.P(h.Class("mark mono "+m.Severity), c.T(msgAtLine, m.Line, m.Message)) })
+func body(c *view.Context, f view.File, marks []scene.Mark) g.Node {
+	told := g.Map(marks, func(m scene.Mark) g.Node {
+		return h.P(h.Class("mark mono "+m.Severity), c.T(msgAtLine, m.Line, m.Message))
+	})
+	if len(marks) > 0 && marks[0].Hash != origin.HashOf(f.Data) {
+		told = append(told, h.P(h.Class("muted"), c.T(msgOldMarks)))
+	}
 	if c.ReadOnly {
 		listing, _ := Listing(f, linesShown)
 		return listing
 	}
 	if editable(f.Data) {
-		encoded, _ := json.Marshal(marks) // numbers and strings cannot fail
+		encoded, _ := json.Marshal(marks) // for site/src/editor.ts; numbers and strings cannot fail
 		return g.Group{
 			// With an ID of its own, each file of each desk gets a new editor and a new undo history.
 			g.El("code-editor", h.ID("editor-"+url.QueryEscape(c.DeskID+f.Name)), h.Name(display.Printable(f.Name)),

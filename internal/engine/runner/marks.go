@@ -1,0 +1,64 @@
+package runner
+
+import (
+	"bytes"
+	"regexp"
+	"strconv"
+
+	"glasslink/internal/display"
+	"glasslink/internal/machine/vfs"
+	"glasslink/internal/origin"
+	"glasslink/internal/scene"
+	"glasslink/internal/workspace"
+)
+
+const (
+	maxMarks     = 200
+	maxComplaint = 1000 // bytes of a line that are read
+)
+
+// complaint matches gcc's "main.c:3:5: error: …" and the assembler's "a.s:3: Error: …".
+var complaint = regexp.MustCompile(`^(.+?):(\d+):(?:\d+:)? (?i:(?:fatal )?error|(warning)): (.*)$`)
+
+// A marker reads output as it is written, since only then is it known which folder a name is from.
+type marker struct {
+	workspace *workspace.Workspace
+	dir       string // of the latest command or compiler
+	line      []byte // that has not ended yet
+}
+
+// read adds the marks in some output to those that there are.
+func (m *marker) read(marks []scene.Mark, output []byte) []scene.Mark {
+	for piece := range bytes.Lines(output) {
+		piece, ended := bytes.CutSuffix(piece, []byte("\n"))
+		m.line = append(m.line, piece[:min(len(piece), maxComplaint-len(m.line))]...)
+		if !ended {
+			continue
+		}
+		if len(marks) < maxMarks && bytes.Contains(m.line, []byte(": ")) {
+			if mark, found := m.markIn(string(m.line)); found {
+				marks = append(marks, mark)
+			}
+		}
+		m.line = m.line[:0]
+	}
+	return marks
+}
+
+func (m *marker) markIn(line string) (mark scene.Mark, found bool) {
+	match := complaint.FindStringSubmatch(line)
+	if match == nil {
+		return mark, false
+	}
+	name, inHome := m.workspace.NameOf(vfs.Join(m.dir, match[1]))
+	if !inHome {
+		return mark, false
+	}
+	data, err := m.workspace.ReadFile(name)
+	mark = scene.Mark{File: name, Hash: origin.HashOf(data), Severity: "error", Message: display.Printable(match[4])}
+	mark.Line, _ = strconv.Atoi(match[2])
+	if match[3] != "" {
+		mark.Severity = "warning"
+	}
+	return mark, err == nil
+}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/input"
@@ -64,6 +65,20 @@ func (b *tab) Count(selector string) int {
 // text, or else holds it.
 func (b *tab) pointer(selector, text string) chromedp.Action[chromedp.Void] {
 	b.t.Helper()
+	x, y := b.locate(selector, text)
+	// A frame may still be moving, and the browser learns late where it is, so the pointer follows it.
+	for start := time.Now(); b.outer != nil && time.Since(start) < patience; x, y = b.locate(selector, text) {
+		perform(b, chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y))
+		if eval[bool](b, `document.querySelector(":is(" + %s + "):hover") !== null`, selector) {
+			break
+		}
+	}
+	return chromedp.MouseClickXY(x, y)
+}
+
+// locate scrolls to what pointer finds, and gives its centre in the outermost page.
+func (b *tab) locate(selector, text string) (x, y float64) {
+	b.t.Helper()
 	at := eval[[]float64](b, `((selector, text) => {
 		const all = [...document.querySelectorAll(selector)];
 		const label = e => (e.ariaLabel ?? e.textContent).trim();
@@ -79,7 +94,7 @@ func (b *tab) pointer(selector, text string) chromedp.Action[chromedp.Void] {
 		corner := eval[[]float64](b.outer, `(box => [box.x, box.y])(document.querySelectorAll("iframe")[%s].getBoundingClientRect())`, b.index)
 		at[0], at[1] = at[0]+corner[0], at[1]+corner[1]
 	}
-	return chromedp.MouseClickXY(at[0], at[1])
+	return at[0], at[1]
 }
 
 // Click clicks what pointer finds. An empty text matches any element.

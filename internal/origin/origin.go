@@ -36,16 +36,17 @@ type Sources map[string]Hash
 // Ledger gives the sources of each product that is known, by the product's hash.
 type Ledger map[Hash]Sources
 
-// Note records that some sources went into a product. They replace what was known of the same names.
-func (l Ledger) Note(product []byte, sources Sources) {
-	if len(sources) == 0 {
-		return
-	}
+// Note records that some sources went into a product, and gives its hash. They replace what was known of the same names.
+func (l Ledger) Note(product []byte, sources Sources) Hash {
 	hash := HashOf(product)
+	if len(sources) == 0 {
+		return hash
+	}
 	all := Sources{}
 	maps.Copy(all, l[hash])
 	maps.Copy(all, sources)
 	l[hash] = all
+	return hash
 }
 
 // Of gives the sources that are known to have made a product.

@@ -8,6 +8,7 @@
 package view
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -18,6 +19,7 @@ import (
 	"glasslink/internal/retype"
 	"glasslink/internal/scene"
 	"glasslink/internal/selection"
+	"glasslink/internal/toolchain"
 	"glasslink/internal/userfile"
 	"glasslink/internal/workspace"
 	"glasslink/linker/diag"
@@ -142,6 +144,14 @@ func (c *Context) T(m lang.Message, args ...any) g.Node { return g.Text(c.S(m, a
 // S is T as a string, for attributes.
 func (c *Context) S(m lang.Message, args ...any) string { return lang.Say(c.Lang, m, args...) }
 
+// SourcesOfInput gives the sources of one input. The system's files have none, and are too many to hash.
+func SourcesOfInput(f record.File, ledger origin.Ledger) origin.Sources {
+	if path.IsAbs(f.Path) && toolchain.IsRuntime(f.Path) {
+		return nil
+	}
+	return ledger.Of(f.Data)
+}
+
 // SourcesOf merges the sources of the inputs that a link took in. The record may be nil.
 func SourcesOf(r *record.Record, ledger origin.Ledger) origin.Sources {
 	all := origin.Sources{}
@@ -152,7 +162,7 @@ func SourcesOf(r *record.Record, ledger origin.Ledger) origin.Sources {
 		if !f.Included {
 			continue
 		}
-		for name, hash := range ledger.Of(f.Data) {
+		for name, hash := range SourcesOfInput(f, ledger) {
 			if earlier, seen := all[name]; seen && earlier != hash {
 				hash = origin.HashOf([]byte(earlier + hash)) // two versions went in, so no file is the one
 			}

@@ -32,8 +32,8 @@ func (d *Desk) noteOrigin(product []byte, from origin.Sources) {
 		stored = d.inUse(before)
 		maps.DeleteFunc(d.origins, func(hash origin.Hash, _ origin.Sources) bool { return before[hash] != nil && stored[hash] == nil })
 	}
-	d.origins.Note(product, from)
-	stored[origin.HashOf(product)] = d.origins.Of(product)
+	hash := d.origins.Note(product, from)
+	stored[hash] = d.origins[hash]
 	d.store.Write(d.key(originsThing), stored)
 }
 

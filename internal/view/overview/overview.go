@@ -56,7 +56,7 @@ func sources(c *view.Context, r *record.Record) g.Node {
 			if !f.Included || toolchain.IsRuntime(f.Path) {
 				continue
 			}
-			for name := range c.Origins.Of(f.Data) {
+			for name := range view.SourcesOfInput(f, c.Origins) {
 				joined[name] = len(r.Steps) - f.Step
 			}
 		}
@@ -82,7 +82,7 @@ func sources(c *view.Context, r *record.Record) g.Node {
 func part(c *view.Context, r *record.Record, source view.File) g.Node {
 	hash, took := c.Link.Sources[source.Name]
 	isNamesake := func(f record.File) bool {
-		return f.Included && c.Origins.Of(f.Data) == nil && userfile.Stem(cmp.Or(f.Member, f.Path)) == userfile.Stem(source.Name)
+		return f.Included && userfile.Stem(cmp.Or(f.Member, f.Path)) == userfile.Stem(source.Name) && c.Origins.Of(f.Data) == nil
 	}
 	switch {
 	case took && hash == origin.HashOf(source.Data):

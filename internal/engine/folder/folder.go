@@ -102,7 +102,7 @@ func (f *Folder) BeginCommand(by Author) {
 
 // Settle stores what commands have changed.
 func (f *Folder) Settle() {
-	if f.record(f.running) == nil {
+	if f.record(f.running) == nil || len(f.meanwhile) == 0 {
 		return
 	}
 	// A compiler that was at work during an edit read the older text. To make, the edit must look newer than what came of that.

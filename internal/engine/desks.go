@@ -116,8 +116,7 @@ func (x *exchange) reopen() {
 func (x *exchange) askToReset() {
 	x.desk.Folder.Settle()
 	if work := x.desk.Folder.Work(); work != nil && !x.screen.embedding.IsReadOnly() {
-		x.screen.notices = append(x.screen.notices,
-			frame.Notice{Message: msgAskReset, Args: []any{display.Some(work)}, Offer: frame.ResetNowVerb.Plain(), Label: msgReset, Asks: true})
+		x.screen.ask(frame.ResetNowVerb.Plain(), msgReset, msgAskReset, display.Some(work))
 	} else {
 		x.reset()
 	}
@@ -148,8 +147,7 @@ func (x *exchange) mayForget() bool {
 
 func (x *exchange) askToForget() {
 	if work := x.desk.Folder.EarlierWork(); work != nil && x.mayForget() {
-		x.screen.notices = append(x.screen.notices,
-			frame.Notice{Message: msgAskForget, Args: []any{display.Some(work)}, Offer: frame.ForgetNowVerb.Plain(), Label: msgForget, Asks: true})
+		x.screen.ask(frame.ForgetNowVerb.Plain(), msgForget, msgAskForget, display.Some(work))
 	} else {
 		x.forgetShared()
 	}

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"glasslink/internal/display"
@@ -70,8 +69,7 @@ func (x *exchange) edit(e view.Editing) {
 	old, _ := x.workspace.ReadFile(e.File)
 	x.report(e.File, x.desk.Edit(e.File, source.Edited(old, e.Value)))
 	// With none of its files selected, Source shows the first, which a new file may displace.
-	texts := slices.DeleteFunc(x.desk.Files(), func(f view.File) bool { return !textfile.IsText(f.Data) })
-	if x.openView().ID == source.View.ID && userfile.Nearest(texts, x.desk.Selection.File) < 0 {
+	if x.openView().ID == source.View.ID && userfile.Nearest(view.Texts(x.desk.Files()), x.desk.Selection.File) < 0 {
 		x.desk.Selection = view.Selection{Kind: selection.WholeFile, File: e.File}
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"glasslink/internal/engine/runner"
 	"glasslink/internal/lang"
+	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
 )
 
@@ -45,6 +46,11 @@ type screen struct {
 
 func (s *screen) notify(m lang.Message, args ...any) {
 	s.notices = append(s.notices, frame.Notice{Message: m, Args: args})
+}
+
+// ask puts a question, with a labelled button that goes ahead.
+func (s *screen) ask(yes view.Action, label, question lang.Message, args ...any) {
+	s.notices = append(s.notices, frame.Notice{Message: question, Args: args, Offer: yes, Label: label, Asks: true})
 }
 
 // showPane turns a lecture to the pane in which something is about to happen.

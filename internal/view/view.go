@@ -19,6 +19,7 @@ import (
 	"glasslink/internal/retype"
 	"glasslink/internal/scene"
 	"glasslink/internal/selection"
+	"glasslink/internal/textfile"
 	"glasslink/internal/toolchain"
 	"glasslink/internal/userfile"
 	"glasslink/internal/workspace"
@@ -93,6 +94,11 @@ type Selection = selection.Selection
 // File is one of the student's files, or an input of a link.
 type File = userfile.File
 
+// Texts gives those of some files that are text.
+func Texts(files []File) []File {
+	return slices.DeleteFunc(slices.Clone(files), func(f File) bool { return !textfile.IsText(f.Data) })
+}
+
 // Link is one run of the linker.
 type Link struct {
 	// Args are the linker's arguments, without the program's name.
@@ -144,14 +150,6 @@ func (c *Context) T(m lang.Message, args ...any) g.Node { return g.Text(c.S(m, a
 // S is T as a string, for attributes.
 func (c *Context) S(m lang.Message, args ...any) string { return lang.Say(c.Lang, m, args...) }
 
-// SourcesOfInput gives the sources of one input. The system's files have none, and are too many to hash.
-func SourcesOfInput(f record.File, ledger origin.Ledger) origin.Sources {
-	if path.IsAbs(f.Path) && toolchain.IsRuntime(f.Path) {
-		return nil
-	}
-	return ledger.Of(f.Data)
-}
-
 // SourcesOf merges the sources of the inputs that a link took in. The record may be nil.
 func SourcesOf(r *record.Record, ledger origin.Ledger) origin.Sources {
 	all := origin.Sources{}
@@ -159,10 +157,11 @@ func SourcesOf(r *record.Record, ledger origin.Ledger) origin.Sources {
 		return all
 	}
 	for _, f := range r.Files {
-		if !f.Included {
+		// The system's files have no sources, and are too many to hash.
+		if !f.Included || path.IsAbs(f.Path) && toolchain.IsRuntime(f.Path) {
 			continue
 		}
-		for name, hash := range SourcesOfInput(f, ledger) {
+		for name, hash := range ledger.Of(f.Data) {
 			if earlier, seen := all[name]; seen && earlier != hash {
 				hash = origin.HashOf([]byte(earlier + hash)) // two versions went in, so no file is the one
 			}

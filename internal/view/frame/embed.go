@@ -7,7 +7,6 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"glasslink/internal/lang"
-	"glasslink/internal/textfile"
 	"glasslink/internal/view"
 	"glasslink/internal/view/source"
 )
@@ -65,7 +64,7 @@ func embeddedHeader(c *view.Context, p *Page) g.Node {
 // and the button that runs the command.
 func Concealed(c *view.Context, p *Page) g.Node {
 	const linesShown = 200
-	texts := slices.DeleteFunc(slices.Clone(c.Files), func(f view.File) bool { return !textfile.IsText(f.Data) })
+	texts := view.Texts(c.Files)
 	return h.Div(h.Class("stack view-overview"),
 		h.Div(h.Class("columns"), g.Map(texts, func(f view.File) g.Node {
 			listing, _ := source.Listing(f, linesShown)

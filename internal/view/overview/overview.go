@@ -11,7 +11,6 @@ import (
 	"glasslink/internal/lang"
 	"glasslink/internal/origin"
 	"glasslink/internal/selection"
-	"glasslink/internal/textfile"
 	"glasslink/internal/toolchain"
 	"glasslink/internal/userfile"
 	"glasslink/internal/view"
@@ -56,12 +55,12 @@ func sources(c *view.Context, r *record.Record) g.Node {
 			if !f.Included || toolchain.IsRuntime(f.Path) {
 				continue
 			}
-			for name := range view.SourcesOfInput(f, c.Origins) {
+			for name := range c.Origins.Of(f.Data) {
 				joined[name] = len(r.Steps) - f.Step
 			}
 		}
 	}
-	texts := slices.DeleteFunc(slices.Clone(c.Files), func(f view.File) bool { return !textfile.IsText(f.Data) })
+	texts := view.Texts(c.Files)
 	if len(texts) == 0 {
 		return nil
 	}

@@ -15,7 +15,6 @@ import (
 	"glasslink/internal/lang"
 	"glasslink/internal/recipe"
 	"glasslink/internal/shellword"
-	"glasslink/internal/textfile"
 	"glasslink/internal/userfile"
 	"glasslink/internal/view"
 	"glasslink/internal/workspace"
@@ -83,7 +82,7 @@ func render(c *view.Context) g.Node {
 		return h.Div(h.Class("stack offer"), h.P(view.Words(trace.Line)), h.P(h.Role("status"), c.T(msgWorking, trace.Job.Activity().Program)))
 	}
 	var notices g.Group
-	if line != "" && (line != trace.Line || !slices.EqualFunc(texts(c.Files), texts(trace.Files), sameFile)) {
+	if line != "" && (line != trace.Line || !slices.EqualFunc(view.Texts(c.Files), view.Texts(trace.Files), sameFile)) {
 		notices = append(notices, h.Div(h.Class("notice"), h.P(c.T(msgStale)), c.Button(start, true, c.T(msgAgain))))
 	} else if trace.Failed {
 		notices = append(notices, h.Div(h.Class("notice"), h.P(c.T(msgFailed)), c.Button(start, line != "", c.T(msgAgain))))
@@ -96,10 +95,6 @@ func render(c *view.Context) g.Node {
 }
 
 const printedShown = 8 << 10 // bytes
-
-func texts(files []view.File) []view.File {
-	return slices.DeleteFunc(slices.Clone(files), func(f view.File) bool { return !textfile.IsText(f.Data) })
-}
 
 func sameFile(a, b view.File) bool { return a.Name == b.Name && bytes.Equal(a.Data, b.Data) }
 

@@ -39,7 +39,7 @@ const linesShown = 5000
 var View = view.View{ID: "source", Title: lang.M("Source", "源代码"), OfFiles: true, Render: render}
 
 func render(c *view.Context) g.Node {
-	texts := slices.DeleteFunc(slices.Clone(c.Files), func(f view.File) bool { return !textfile.IsText(f.Data) })
+	texts := view.Texts(c.Files)
 	create := NameBox(c, "new-file", c.S(msgNew), view.CreateVerb.Plain())
 	if len(texts) == 0 {
 		return g.Group{create, view.Empty(c.T(msgNoSource))}

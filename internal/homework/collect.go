@@ -52,13 +52,6 @@ func (e Entry) read(limit int) ([]byte, *Phrase) {
 	return data, nil
 }
 
-// isClutter tells what operating systems and tools leave in a folder.
-func isClutter(name string) bool {
-	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
-		return strings.EqualFold(part, "__MACOSX") || strings.EqualFold(part, "Thumbs.db") || strings.HasPrefix(part, ".") && part != "." && part != ".."
-	})
-}
-
 // ListFolder lists a folder's files. Links are left out, since one could lead to the solution.
 // An empty folder is listed with a slash at its end.
 func ListFolder(folder fs.FS) (entries []Entry) {
@@ -90,10 +83,6 @@ func ListZip(file io.ReaderAt, size int64) (entries []Entry, err error) {
 		}
 	}
 	return entries, nil
-}
-
-func hasSuffix(name string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(strings.ToLower(name), suffix) })
 }
 
 // isExported goes by the suffix alone, since students and course sites rename files.

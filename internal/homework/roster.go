@@ -48,7 +48,7 @@ func (r rosterRow) column(heads []string) int {
 
 // ReadRoster reads a class list as spreadsheets save it. Its heading row says which column holds
 // the numbers and which mark separates columns; any rows above that are a title.
-func ReadRoster(name, text string) ([]Student, error) {
+func ReadRoster(name, text string) ([]Enrolled, error) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	if bad := strings.IndexRune(text, utf8.RuneError); bad >= 0 {
 		return nil, AtLine(name, strings.Count(text[:bad], "\n")+1,
@@ -97,7 +97,7 @@ func readRows(text string, separator rune) (rows []rosterRow, err error) {
 	}
 }
 
-func readStudents(name string, head rosterRow, rows []rosterRow) (students []Student, err error) {
+func readStudents(name string, head rosterRow, rows []rosterRow) (students []Enrolled, err error) {
 	numbers, names, first, last := head.column(numberHeads), head.column(nameHeads), head.column(firstHeads), head.column(lastHeads)
 	lines := map[string]int{}
 	for _, row := range rows {
@@ -118,7 +118,7 @@ func readStudents(name string, head rosterRow, rows []rosterRow) (students []Stu
 		case lines[folded] != 0:
 			fault = Say(lang.M("%s is also the number on line %d", "学号 %s 与第 %d 行重复"), s.Number, lines[folded])
 		default:
-			lines[folded], students = row.line, append(students, s)
+			lines[folded], students = row.line, append(students, Enrolled{Student: s})
 			continue
 		}
 		return nil, AtLine(name, row.line, fault)

@@ -9,10 +9,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"glasslink/internal/homework"
 	"glasslink/internal/lang"
 )
@@ -41,11 +37,9 @@ Writes DIR/NUMBER.zip for each student of the roster.
 	msgIsHandout  = lang.M("%s is a handout: give the teacher's own folder", "%s 是已经发给学生的副本：请指定教师自己的文件夹")
 )
 
-const maxRoster = 16 << 20
-
 func assignCommand(args []string) int {
 	t := newTeacher("assign")
-	dir, encoding := t.String("o", "handouts", ""), t.String("encoding", "utf-8", "")
+	dir, roster := t.String("o", "handouts", ""), t.rosterFlags()
 	return t.do(args, msgAssignUsage, func(operands []string) error {
 		if len(operands) != 2 {
 			return errUsage
@@ -57,7 +51,7 @@ func assignCommand(args []string) int {
 		if x.Assigned() {
 			return homework.Say(msgIsHandout, operands[0])
 		}
-		students, err := readRoster(operands[1], *encoding)
+		students, err := roster.read(operands[1])
 		if err == nil && x.Personal() && x.Secret == "" {
 			x.Secret, err = t.makeSecret(operands[0])
 		}
@@ -66,27 +60,6 @@ func assignCommand(args []string) int {
 		}
 		return t.assign(x, students, *dir)
 	})
-}
-
-func readRoster(name, encodingName string) ([]homework.Student, error) {
-	encoding, err := htmlindex.Get(encodingName)
-	if err != nil {
-		return nil, homework.InFile(encodingName, err)
-	}
-	if info, err := os.Stat(name); err == nil && info.Size() > maxRoster {
-		return nil, homework.Say(lang.M("%s is larger than %d MiB, which no roster is", "%s 大于 %d MiB，不可能是名单"), name, maxRoster>>20)
-	}
-	if ext := filepath.Ext(name); ext == ".xlsx" || ext == ".xls" || ext == ".ods" {
-		return nil, homework.Say(lang.M("%s is a workbook: save it as “CSV UTF-8”", "%s 是工作簿：请另存为“CSV UTF-8”"), name)
-	}
-	data, err := os.ReadFile(name)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), data)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return homework.ReadRoster(name, string(data))
 }
 
 // makeSecret never overwrites: files that were handed out cannot be marked without their secret.
@@ -109,14 +82,14 @@ func (t *teacher) makeSecret(exercise string) (string, error) {
 	return secret, err
 }
 
-func (t *teacher) assign(x *homework.Exercise, students []homework.Student, dir string) error {
+func (t *teacher) assign(x *homework.Exercise, students []homework.Enrolled, dir string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
 	g, bar := t.grader(), newProgress(len(students))
 	defer bar.clear()
 	for _, student := range students {
-		files, err := t.handoutFor(g, x, student)
+		files, err := t.handoutFor(g, x, student.Student)
 		if err == nil {
 			err = writeZip(filepath.Join(dir, student.Number+".zip"), zipEntries(x.ID+"/", files))
 		}

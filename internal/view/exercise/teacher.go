@@ -32,6 +32,22 @@ var (
 	msgNotRead    = lang.M("the page could not read it, or had no room for it", "页面无法读取它，或已没有空间容纳它")
 )
 
+type teaching struct{ Value bool }
+
+var (
+	teachVerb     = view.NewVerb[teaching]("teach", view.Shows)
+	secretVerb    = view.NewVerb[view.Typed]("secret", view.Shows)
+	saveMarksVerb = view.NewVerb[view.None]("save-marks", view.Shows)
+)
+
+var teacherHandlers = []view.Handler[*view.Acting]{
+	on(teachVerb, func(s *Session, _ *view.Acting, pane teaching) { s.Teaching = pane.Value }),
+	on(secretVerb, func(s *Session, _ *view.Acting, secret view.Typed) { s.class.secret = secret.Value }),
+	on(saveMarksVerb, func(s *Session, a *view.Acting, _ view.None) {
+		a.Desk.Save(view.File{Name: s.exercise.ID + "-marks.csv", Data: s.class.csv})
+	}),
+}
+
 const rowsAtOnce = 50
 
 // class is the teacher's latest marking.

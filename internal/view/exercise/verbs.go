@@ -16,7 +16,6 @@ type (
 		Line, In string
 		view.Selection
 	}
-	teaching struct{ Value bool }
 )
 
 // The verbs that the engine answers, since they change which desk is open.
@@ -26,26 +25,20 @@ var (
 )
 
 var (
-	poseVerb      = view.NewVerb[view.None]("pose", view.Runs)
-	answerVerb    = view.NewVerb[answering]("answer", view.Edits)
-	checkVerb     = view.NewVerb[checking]("check", view.Runs)
-	showVerb      = view.NewVerb[showing]("show", view.Runs)
-	exportVerb    = view.NewVerb[view.None]("export", view.Shows)
-	teachVerb     = view.NewVerb[teaching]("teach", view.Shows)
-	secretVerb    = view.NewVerb[view.Typed]("secret", view.Shows)
-	saveMarksVerb = view.NewVerb[view.None]("save-marks", view.Shows)
+	poseVerb   = view.NewVerb[view.None]("pose", view.Runs)
+	answerVerb = view.NewVerb[answering]("answer", view.Edits)
+	checkVerb  = view.NewVerb[checking]("check", view.Runs)
+	showVerb   = view.NewVerb[showing]("show", view.Runs)
+	exportVerb = view.NewVerb[view.None]("export", view.Shows)
 )
 
-var handlers = []view.Handler[*view.Acting]{
+var handlers = slices.Concat(studentHandlers, teacherHandlers)
+
+var studentHandlers = []view.Handler[*view.Acting]{
 	on(poseVerb, (*Session).pose), on(answerVerb, (*Session).answer), on(checkVerb, (*Session).check), on(exportVerb, (*Session).export),
 	on(showVerb, func(_ *Session, a *view.Acting, place showing) {
 		a.Selection = place.Selection
 		a.Desk.Show(place.Line, place.In)
-	}),
-	on(teachVerb, func(s *Session, _ *view.Acting, pane teaching) { s.Teaching = pane.Value }),
-	on(secretVerb, func(s *Session, _ *view.Acting, secret view.Typed) { s.class.secret = secret.Value }),
-	on(saveMarksVerb, func(s *Session, a *view.Acting, _ view.None) {
-		a.Desk.Save(view.File{Name: s.exercise.ID + "-marks.csv", Data: s.class.csv})
 	}),
 }
 

@@ -1,0 +1,66 @@
+package homework
+
+import (
+	"bytes"
+	"strings"
+
+	"glasslink/internal/lang"
+)
+
+// A goal is what the program must do once the student has changed some files.
+type goal struct{ link, run, prints string }
+
+func readGoal(t *table) goal {
+	t.require("link", "prints")
+	return goal{t.word("link", ""), t.word("run", defaultRun), t.word("prints", "")}
+}
+
+// set puts the goal on a sheet. vet looks at the student's files before anything is run.
+func (goal goal) set(s *Sheet, vet func(files map[string][]byte) Verdict) {
+	s.Line, s.Goal = goal.link+" && "+goal.run, goal.prints
+	var names []string
+	for _, edit := range s.Edits {
+		names = append(names, edit.File)
+	}
+	s.Items = []Item{{Label: verbatim(strings.Join(names, ", ")), judge: func(g *Grader, work *Submission) Verdict {
+		changed := map[string][]byte{}
+		for _, name := range names {
+			if reason := work.refused[name]; reason != nil {
+				return Verdict{Status: Wrong, Slip: "unreadable", Hint: reason}
+			}
+			if data, ok := work.Files[name]; ok && !bytes.Equal(data, s.exercise.files[name]) {
+				changed[name] = data
+			}
+		}
+		if len(changed) == 0 {
+			return unanswered
+		}
+		if work.Number == "" && strings.Contains(s.Line+s.Goal, numberMark) {
+			return slip("no-number", lang.M("This question needs your student number, and none was given.", "本题需要你的学号，但你没有填写。"))
+		}
+		if v := vet(changed); v.Status == Wrong {
+			return v
+		}
+		return goal.judge(g, s.exercise, changed, work.Number)
+	}}}
+}
+
+func (goal goal) judge(g *Grader, x *Exercise, files map[string][]byte, number string) Verdict {
+	link, run := FillLine(goal.link, number), FillLine(goal.run, number)
+	built := g.build(x, link, files)
+	if built.status != 0 {
+		return slip("does-not-link", msgDoesNotLink).quoting(built.said).showing(Show{Line: link, View: "resolve"})
+	}
+	t, show := g.run(x, run, built), Show{Line: link + " && " + run, View: "debugger"}
+	const quoted = 200
+	got, want := strings.TrimSpace(t.printed), strings.TrimSpace(Fill(goal.prints, number))
+	switch {
+	case t.status == statusKilled:
+		return slip("limit", lang.M("The program was stopped at a limit.", "程序因超出限制而被终止。")).quoting(t.said).showing(show)
+	case t.status > lastOwnStatus && t.said != "":
+		return slip("crash", lang.M("The program did not run to its end.", "程序没有运行到结束。")).quoting(t.said).showing(show)
+	case got != want:
+		return slip("output", lang.M("It prints “%s”, and should print “%s”.", "它输出的是“%s”，而应当输出“%s”。"), shorten(got, quoted), want).showing(show)
+	}
+	return right
+}

@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"glasslink/examples"
@@ -174,6 +172,15 @@ func (o bundleOptions) zipExercise(l lang.Lang, name string) (id string, zipped 
 }
 
 func appendPack(l lang.Lang, page []byte, folder fs.FS, called string) ([]byte, error) {
+	files, err := packFiles(l, folder, called)
+	for _, f := range zipEntries("pack/", files) {
+		page = bundle.Append(page, f.Name, f.Data)
+	}
+	return page, err
+}
+
+// packFiles reads a pack's own files, and nothing else that lies in its folder.
+func packFiles(l lang.Lang, folder fs.FS, called string) (map[string][]byte, error) {
 	manifest, err := fs.ReadFile(folder, toolchain.ManifestName)
 	if err != nil {
 		return nil, errors.New(msgNoPackThere.In(l, called))
@@ -182,16 +189,14 @@ func appendPack(l lang.Lang, page []byte, folder fs.FS, called string) ([]byte, 
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", called, err)
 	}
-	names := map[string]bool{toolchain.ManifestName: true, toolchain.NoticeName: true}
+	names, files := []string{toolchain.ManifestName, toolchain.NoticeName}, map[string][]byte{}
 	for _, blob := range pack.Blobs {
-		names[blob.Name()] = true
+		names = append(names, blob.Name())
 	}
-	for _, name := range slices.Sorted(maps.Keys(names)) {
-		data, err := fs.ReadFile(folder, name)
-		if err != nil {
+	for _, name := range names {
+		if files[name], err = fs.ReadFile(folder, name); err != nil {
 			return nil, fmt.Errorf("%s: %w", called, err)
 		}
-		page = bundle.Append(page, "pack/"+name, data)
 	}
-	return page, nil
+	return files, nil
 }

@@ -6,7 +6,6 @@ import (
 	"debug/elf"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"glasslink/internal/homework"
 	"glasslink/internal/lang"
@@ -101,17 +100,8 @@ func (t *teacher) autograder(x *homework.Exercise, program string) ([]workspace.
 	if x.Toolchain == "" {
 		return files, nil
 	}
-	for _, entry := range homework.ListFolder(os.DirFS(t.pack)) {
-		if entry.Open == nil {
-			continue
-		}
-		data, err := os.ReadFile(filepath.Join(t.pack, entry.Path))
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, workspace.File{Name: "pack/" + entry.Path, Data: data})
-	}
-	return files, nil
+	pack, err := packFiles(t.lang, os.DirFS(t.pack), t.pack)
+	return append(files, zipEntries("pack/", pack)...), err
 }
 
 // linuxProgram reads the glasslink that Gradescope will run: the one named, or else this one.

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"glasslink/internal/homework"
+	"glasslink/internal/homework/roster"
 	"glasslink/internal/lang"
 )
 
@@ -41,5 +42,9 @@ func (o *rosterOptions) read(name string) ([]homework.Enrolled, error) {
 	if err != nil {
 		return nil, err
 	}
-	return homework.ReadRoster(name, string(data))
+	class, err := roster.Read(name, string(data), roster.Columns{})
+	if err != nil {
+		return nil, err
+	}
+	return class.Students, nil
 }

@@ -1,4 +1,4 @@
-package homework_test
+package roster
 
 import (
 	"slices"
@@ -18,7 +18,7 @@ func TestRosters(t *testing.T) {
 		"number,name\n0012\x00,张三\x00\x00\nU2024,Ada King",
 		"学号，姓名\r0012，张三\rU2024，Ada King\r",
 	} {
-		if got, err := homework.ReadRoster("r.csv", text); !slices.EqualFunc(got, want, func(e homework.Enrolled, s homework.Student) bool { return e.Student == s }) {
+		if got, err := Read("r.csv", text, Columns{}); err != nil || !slices.EqualFunc(got.Students, want, func(e homework.Enrolled, s homework.Student) bool { return e.Student == s }) {
 			t.Errorf("%q gives %v, %v", text, got, err)
 		}
 	}
@@ -31,7 +31,7 @@ func TestRosters(t *testing.T) {
 		"number,name\n,Ada":            "r.csv:2: “” is not a student's number",
 		"number,name\n1,\xd5\xc5":      "r.csv:2: this is not UTF-8",
 	} {
-		if _, err := homework.ReadRoster("r.csv", text); err == nil || !strings.HasPrefix(err.Error(), says) {
+		if _, err := Read("r.csv", text, Columns{}); err == nil || !strings.HasPrefix(err.Error(), says) {
 			t.Errorf("%q: want %s, got %v", text, says, err)
 		}
 	}

@@ -145,12 +145,16 @@ func (b *builder) asset(name string, data []byte) string {
 
 // goTool runs the go command for wasm on the given system, and gives what it printed.
 func (b *builder) goTool(goos string, args ...string) string {
+	return b.goToolFor(Platform{goos, "wasm"}, args...)
+}
+
+func (b *builder) goToolFor(p Platform, args ...string) string {
 	if b.err != nil {
 		return ""
 	}
 	cmd := exec.Command("go", args...)
 	cmd.Dir, cmd.Stderr = b.root, os.Stderr
-	cmd.Env = append(os.Environ(), "GOOS="+goos, "GOARCH=wasm")
+	cmd.Env = append(os.Environ(), "GOOS="+p.OS, "GOARCH="+p.Arch)
 	out, err := cmd.Output()
 	if err != nil {
 		b.fail(fmt.Errorf("%s: %w", cmd, err))

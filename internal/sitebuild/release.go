@@ -56,9 +56,10 @@ func (b *builder) commandArchive(site string, p Platform) (name string, data []b
 	defer os.RemoveAll(stage)
 	folder := filepath.Join(stage, name)
 	b.fail(os.CopyFS(filepath.Join(folder, "docs"), os.DirFS(filepath.Join(b.root, "docs"))))
-	for _, file := range []string{filepath.Join(b.root, "README.md"), filepath.Join(b.root, "LICENSE"), filepath.Join(site, "licenses.txt")} {
+	for _, file := range []string{filepath.Join(b.root, "README.md"), filepath.Join(b.root, "LICENSE")} {
 		b.fail(os.WriteFile(filepath.Join(folder, filepath.Base(file)), b.read(file), 0o644))
 	}
+	b.fail(os.WriteFile(filepath.Join(folder, "licenses.txt"), b.commandLicences(site, p), 0o644))
 	b.fail(Command(b.root, site, p, filepath.Join(folder, program)))
 	return name + suffix, b.archive(suffix, os.DirFS(stage))
 }

@@ -1,149 +1,176 @@
-// Package roster reads a class list as registrars and course sites export it.
+// Package roster reads a class list as registrars and course sites export it. Every row becomes a
+// student, is named in the summary, or stops the reading with its line and the fix.
 package roster
 
 import (
-	"encoding/csv"
-	"errors"
-	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"glasslink/internal/homework"
 	"glasslink/internal/lang"
 )
 
-// What a roster's columns are called, squeezed, the surest first.
-var (
-	numberHeads = strings.Fields("studentnumber studentno studentid 学号 学生学号 学生编号 sid sisuserid idnumber matriculationnumber matrikelnummer andrewid netid number id")
-	nameHeads   = strings.Fields("name studentname fullname 姓名 学生姓名 student 名字")
-	firstHeads  = strings.Fields("firstname givenname")
-	lastHeads   = strings.Fields("lastname surname familyname")
-)
-
-// A spreadsheet turns a long number into 2.02401E+11, or gives it a decimal point.
-var spoiltNumber = regexp.MustCompile(`(?i)^\d+([.,]\d+)?e\+\d+$|^\d+[.,]0+$`)
-
-var plainNumber = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*$`)
-
 // Columns names the columns to read, each by its heading or its letter. Read chooses those left empty.
 type Columns struct{ Number, Name string }
 
 // A Roster is a class.
-type Roster struct{ Students []homework.Enrolled }
+type Roster struct {
+	Students []homework.Enrolled
 
-// Summary says how the file was read, a line to a phrase.
+	summary []*homework.Phrase
+	listed  map[string]place // by the number in lower case, as a disk may compare the handouts' names
+}
+
+// A place is where a student is listed.
+type place struct {
+	file, name string
+	line       int
+}
+
+// Summary says which columns were read, which rows were passed over and why, and how many students there are.
 func (r *Roster) Summary() []*homework.Phrase {
-	return []*homework.Phrase{homework.Say(lang.M("Students: %d.", "学生人数：%d。"), len(r.Students))}
+	return append(slices.Clone(r.summary), homework.Say(lang.M("Students on the roster: %d.", "名单上的学生人数：%d。"), len(r.Students)))
 }
 
-type rosterRow struct {
-	line  int
-	cells []string
-}
-
-func (r rosterRow) cell(i int) string {
-	if i < 0 || i >= len(r.cells) {
-		return ""
-	}
-	return strings.Join(strings.Fields(strings.ReplaceAll(r.cells[i], "\x00", " ")), " ")
-}
-
-// column gives the index of the first of some heads that the row has, or -1.
-func (r rosterRow) column(heads []string) int {
-	plain := strings.NewReplacer(" ", "", "_", "", "-", "", ".", "", "#", "number", "*", "", ":", "")
-	for _, head := range heads {
-		if i := slices.IndexFunc(r.cells, func(cell string) bool { return plain.Replace(strings.ToLower(homework.Narrow(cell))) == head }); i >= 0 {
-			return i
-		}
-	}
-	return -1
-}
-
-// Read reads a class list as spreadsheets save it. Its heading row says which column holds
-// the numbers and which mark separates columns; any rows above that are a title.
+// Read reads a roster whose cells are separated by commas, semicolons, tabs or bars.
 func Read(name, text string, c Columns) (*Roster, error) {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	if bad := strings.IndexRune(text, utf8.RuneError); bad >= 0 {
-		return nil, homework.AtLine(name, strings.Count(text[:bad], "\n")+1,
-			homework.Say(lang.M("this is not UTF-8: save it as “CSV UTF-8”, or name its encoding, as in --encoding gbk", "这不是 UTF-8 编码：请另存为“CSV UTF-8”，或指明其编码，例如 --encoding gbk")))
-	}
-	var best []rosterRow
-	for _, separator := range ",;\t，|" {
-		rows, err := readRows(text, separator)
-		if err != nil {
-			return nil, homework.InFile(name, err)
-		}
-		// A title may hold a heading's word, so the widest row that does is the heading.
-		for i, row := range rows {
-			if row.column(numberHeads) >= 0 && (best == nil || row.filled() > best[0].filled()) {
-				best = rows[i:]
-			}
-		}
-	}
-	if best == nil {
-		return nil, homework.InFile(name, homework.Say(lang.M("no row heads a column of student numbers: add a first row such as “number,name”", "没有哪一行标出了学号列：请在开头加上“学号,姓名”这样的一行")))
-	}
-	students, err := readStudents(name, best[0], best[1:])
+	rows, err := split(name, text, c)
 	if err != nil {
 		return nil, err
 	}
-	return &Roster{Students: students}, nil
+	return read(newSheet(name, rows, c))
 }
 
-func (r rosterRow) filled() (n int) {
-	for i := range r.cells {
-		if r.cell(i) != "" {
-			n++
+// A Sheet is one sheet of a workbook.
+type Sheet struct {
+	Name string
+	Rows [][]string // from row 1, empty ones too
+}
+
+func (s Sheet) with(c Columns) sheet {
+	var rows []row
+	width := 0
+	for i, cells := range s.Rows {
+		if r := (row{i + 1, cells}); r.filled() != nil {
+			rows, width = append(rows, r), max(width, len(cells))
 		}
 	}
-	return n
+	// A workbook leaves out the empty cells at a row's end, and a saved CSV file has them.
+	for i, r := range rows {
+		rows[i].cells = slices.Concat(r.cells, make([]string, width-len(r.cells)))
+	}
+	return newSheet(s.Name, rows, c)
 }
 
-func readRows(text string, separator rune) (rows []rosterRow, err error) {
-	file := csv.NewReader(strings.NewReader(text))
-	file.Comma, file.FieldsPerRecord, file.LazyQuotes, file.TrimLeadingSpace = separator, -1, true, separator != '\t'
-	for {
-		cells, err := file.Read()
-		if errors.Is(err, io.EOF) {
-			return rows, nil
-		} else if err != nil {
+// HasHeading tells whether a sheet has a column of students' numbers.
+func (s Sheet) HasHeading(c Columns) bool {
+	_, found := s.with(c).firstHeading()
+	return found
+}
+
+// ReadSheets reads some sheets as one class.
+func ReadSheets(sheets []Sheet, c Columns) (*Roster, error) {
+	var all []sheet
+	for _, s := range sheets {
+		all = append(all, s.with(c))
+	}
+	return read(all...)
+}
+
+func read(sheets ...sheet) (*Roster, error) {
+	r := &Roster{listed: map[string]place{}}
+	for _, s := range sheets {
+		if err := r.addSheet(s); err != nil {
 			return nil, err
 		}
-		line, _ := file.FieldPos(0)
-		rows = append(rows, rosterRow{line, cells})
 	}
+	r.dropSharedAliases()
+	return r, nil
 }
 
-func readStudents(name string, head rosterRow, rows []rosterRow) (students []homework.Enrolled, err error) {
-	numbers, names, first, last := head.column(numberHeads), head.column(nameHeads), head.column(firstHeads), head.column(lastHeads)
-	lines := map[string]int{}
-	for _, row := range rows {
-		if row.filled() == 0 || slices.Equal(row.cells, head.cells) {
-			continue
-		}
-		// Leading zeros survive a spreadsheet as '0012 or ="0012".
-		s := homework.Student{Number: strings.Trim(homework.Narrow(row.cell(numbers)), `='"`), Name: row.cell(names)}
-		if names < 0 {
-			s.Name = strings.TrimSpace(row.cell(first) + " " + row.cell(last))
-		}
-		var fault *homework.Phrase
-		switch folded := strings.ToLower(s.Number); {
-		case spoiltNumber.MatchString(s.Number):
-			fault = homework.Say(lang.M("a spreadsheet has turned this student's number into %s: format the column as text, and enter the numbers again", "电子表格把学号变成了 %s：请把该列设为文本格式，再重新输入学号"), s.Number)
-		case !plainNumber.MatchString(s.Number) || !strings.ContainsAny(s.Number, "0123456789") && slices.Contains([]string{"total", "sum", "count"}, folded):
-			fault = homework.Say(lang.M("“%s” is not a student's number, which is letters, digits, . - and _", "“%s”不是学号：学号由字母、数字、.、- 和 _ 组成"), s.Number)
-		case lines[folded] != 0:
-			fault = homework.Say(lang.M("%s is also the number on line %d", "学号 %s 与第 %d 行重复"), s.Number, lines[folded])
-		default:
-			lines[folded], students = row.line, append(students, homework.Enrolled{Student: s})
-			continue
-		}
-		return nil, homework.AtLine(name, row.line, fault)
+func (r *Roster) note(s sheet, line int, remark *homework.Phrase) {
+	r.summary = append(r.summary, homework.AtLine(s.file, max(line, 1), remark))
+}
+
+func (r *Roster) addSheet(s sheet) error {
+	title, lists, err := s.divide()
+	if err != nil {
+		return err
 	}
-	if len(students) == 0 {
-		return nil, homework.InFile(name, homework.Say(lang.M("it lists no students", "其中没有学生")))
+	if !slices.ContainsFunc(lists, (*list).hasEntries) {
+		return homework.InFile(s.file, homework.Say(lang.M("it lists no students under its heading", "其表头之下没有学生")))
 	}
-	return students, nil
+	for _, above := range title {
+		if lists[0].couldList(above) {
+			return homework.AtLine(s.file, above.line, homework.Say(lang.M("“%s” looks like a student, and is above the heading on line %d: move the heading up, or remove the row",
+				"“%s”像是一名学生，却位于第 %d 行的表头之上：请把表头移到上面，或删去这一行"), above, lists[0].line))
+		}
+		r.note(s, above.line, homework.Say(lang.M("passed over “%s”, which is above the heading", "已跳过“%s”：它位于表头之上"), above))
+	}
+	for _, l := range lists {
+		if err := r.addList(s, l, lists); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Roster) addList(s sheet, l *list, all []*list) error {
+	r.note(s, l.line, l.describe())
+	if !l.named && l.counts(l.number) {
+		r.note(s, l.line, homework.Say(lang.M("these numbers may only count the rows, but no other column holds numbers", "这些学号可能只是序号，但其他列中都没有学号")))
+	}
+	for _, rival := range l.rivals {
+		r.note(s, l.line, homework.Say(lang.M("if the numbers are those of column %s, give --number-column %s", "如果学号其实在 %s 列，请指定 --number-column %s"), l.label(rival), letterOf(rival)))
+	}
+	for _, row := range l.rows {
+		isBeside := func(other *list) bool { return other != l && other.line == l.line && !other.isBlank(row) }
+		if l.isBlank(row) && slices.ContainsFunc(all, isBeside) {
+			continue // the last of some lists side by side is shorter
+		}
+		if fault := l.fault(row); fault != nil {
+			return homework.AtLine(s.file, row.line, fault)
+		}
+		if l.isRemark(row) {
+			r.note(s, row.line, homework.Say(lang.M("passed over “%s”, which has no number in column %s", "已跳过“%s”：其 %s 列中没有学号"), row, letterOf(l.number)))
+		} else if fault := r.addStudent(s, l, row); fault != nil {
+			return homework.AtLine(s.file, row.line, fault)
+		}
+	}
+	return nil
+}
+
+func (r *Roster) addStudent(s sheet, l *list, row row) *homework.Phrase {
+	student := l.student(row)
+	key := strings.ToLower(student.Number)
+	earlier, isListed := r.listed[key]
+	where := homework.Say(lang.M("line %d", "第 %d 行"), earlier.line)
+	if earlier.file != s.file {
+		where = homework.Say(lang.M("line %d of %s", "%[2]s 的第 %[1]d 行"), earlier.line, earlier.file)
+	}
+	switch {
+	case isListed && (student.Name == "" || student.Name != earlier.name):
+		return homework.Say(lang.M("%s is also the number on %s: correct or remove one of the two", "学号 %s 与%s重复：请改正或删去其中之一"), student.Number, where)
+	case isListed:
+		r.note(s, row.line, homework.Say(lang.M("passed over “%s”, who is already on %s", "已跳过“%s”：该学生已列在%s"), row, where))
+		return nil
+	}
+	r.listed[key], r.Students = place{s.file, student.Name, row.line}, append(r.Students, student)
+	if doubt := l.doubt(row); doubt != nil {
+		r.note(s, row.line, doubt)
+	}
+	return nil
+}
+
+// dropSharedAliases leaves out what several students have, such as an office's address.
+func (r *Roster) dropSharedAliases() {
+	holders := map[string]int{}
+	for _, s := range r.Students {
+		for _, alias := range s.Aliases {
+			holders[alias]++
+		}
+	}
+	for i, s := range r.Students {
+		r.Students[i].Aliases = slices.DeleteFunc(s.Aliases, func(alias string) bool { return holders[alias] > 1 })
+	}
 }

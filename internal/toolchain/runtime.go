@@ -16,6 +16,6 @@ var (
 // compiler that is installed elsewhere gives its files by absolute paths, so only those are known by name.
 func IsRuntime(file string) bool {
 	name := path.Base(file)
-	return name == "crt0.o" || name == "libmini.a" || systemFolder.MatchString(file) ||
+	return name == "crt0.o" || name == "libmini.a" || strings.HasPrefix(file, "/glasslink/") || systemFolder.MatchString(file) ||
 		path.IsAbs(file) && !strings.HasPrefix(file, "/home/student/") && systemName.MatchString(name)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"glasslink/examples"
 	"glasslink/internal/machine/vfs"
 	"glasslink/internal/toolchain"
 )
@@ -41,6 +42,9 @@ func (sh *shell) gcc(args []string) int {
 	if slices.Contains(line.Kinds, "-static") {
 		ldArgs = append(ldArgs, "-static")
 	}
+	if line.I386 {
+		inputs = append(sh.thunkArgs(line), inputs...)
+	}
 	sh.note(msgBuiltInRuntime)
 	return sh.ld(slices.Concat(ldArgs, []string{dir + "/crt0.o"}, inputs, []string{dir + "/libmini.a"}))
 }
@@ -52,7 +56,7 @@ const RuntimeDir = "/glasslink"
 type fileMap map[string][]byte
 
 func runtimeFiles(runtime func(bits int) map[string][]byte) fileMap {
-	files := fileMap{}
+	files := fileMap{thunkArchive: examples.Thunks}
 	for _, bits := range []int{32, 64} {
 		for name, data := range runtime(bits) {
 			files[fmt.Sprintf("%s/%d/%s", RuntimeDir, bits, name)] = data

@@ -52,6 +52,9 @@ func AnswersFile(l lang.Lang, x *Exercise, sheets []*Sheet, work *Submission) []
 				line(blank.ID, work.answer(blank.ID))
 			}
 		}
+		if work.Source == keySource {
+			comment(s.reason)
+		}
 	}
 	return []byte(out.String())
 }
@@ -76,9 +79,12 @@ func (q *Question) Name() *Phrase {
 	return Say(lang.M("Question %s", "第 %s 题"), q.ID)
 }
 
-// Key gives the computed answers, as a submission.
+// keySource is the key's Source, and is no name that a student's work has.
+const keySource = "/key/"
+
+// Key gives the computed answers, as a submission. AnswersFile adds to it why a build fails.
 func Key(sheets []*Sheet) *Submission {
-	key := newSubmission("")
+	key := newSubmission(keySource)
 	for _, s := range sheets {
 		for _, item := range s.Items {
 			for _, blank := range item.Blanks {

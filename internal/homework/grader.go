@@ -42,6 +42,7 @@ type Grader struct {
 	builder *workspace.Workspace // kept, so that the compiler is decoded once
 	linked  *linker.Result       // by the latest line
 	posed   map[*Question]*Sheet // of exercises that are the same for everyone
+	upset   *upset               // set during a run that tests whether an output is determined
 	// failure is a fault that is not the student's, and so gives no mark.
 	failure error
 }
@@ -71,6 +72,8 @@ type trial struct {
 	said    string         // standard error, and why a program ended
 	link    *linker.Result // the last that the line made, or nil
 	files   map[string][]byte
+	// rejected holds the compiler's errors in the sources, if there were any.
+	rejected string
 }
 
 func (t *trial) record() *record.Record {
@@ -117,6 +120,9 @@ func (g *Grader) workspace(x *Exercise, limits machine.Limits) *workspace.Worksp
 	} else {
 		config.Pack = g.pack
 	}
+	if g.upset != nil {
+		g.upset.configure(&config)
+	}
 	return workspace.New(config)
 }
 
@@ -131,6 +137,9 @@ func LimitedBuffer(_ string, size int) ([]byte, error) {
 
 func (g *Grader) ld(l workspace.Linking) *linker.Result {
 	l.Record, l.Buffer = true, LimitedBuffer
+	if g.upset != nil {
+		l.Args = g.upset.moveImage(l.Args)
+	}
 	g.linked = linker.Link(l.Request)
 	_, _ = io.WriteString(l.Stderr, diagnosis.AsTyped(g.Lang, l.Typed, l.Args, g.linked.Diagnostics)) // a closed pipe does not fail a link
 	return g.linked
@@ -162,6 +171,7 @@ func (g *Grader) try(w *workspace.Workspace, line string, files map[string][]byt
 		}
 	}
 	t.status, t.printed, t.said, t.link = job.Status(), printed.String(), shorten(said.String(), maxQuotedFromTools), g.linked
+	t.rejected = shorten(strings.Join(compileError.FindAllString(said.String(), -1), "\n"), maxQuotedFromTools)
 	for _, f := range w.Files() {
 		t.files[f.Name] = f.Data
 	}
@@ -208,11 +218,16 @@ func (s *Sheet) notLinked(t *trial) error {
 // built-in runtime, and a student who ran the real gcc would rightly get other addresses.
 func (g *Grader) mustPlace(s *Sheet, line string) (*trial, error) {
 	t, err := g.mustLink(s, line)
-	if err == nil && slices.ContainsFunc(t.record().Args, func(arg string) bool { return strings.HasPrefix(arg, workspace.RuntimeDir+"/") }) {
+	if err == nil && usesStandIn(t.record().Args) {
 		return nil, s.mistake("link", lang.M("addresses depend on gcc's start-up files: link with ld, or name a toolchain",
 			"地址取决于 gcc 的启动文件：请改用 ld 链接，或指定 toolchain"))
 	}
 	return t, err
+}
+
+// usesStandIn tells the link of a gcc with no pack, in which the built-in runtime stands in for glibc.
+func usesStandIn(args []string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, workspace.RuntimeDir+"/") })
 }
 
 func shorten(text string, limit int) string {

@@ -121,6 +121,9 @@ func (f *linkLineForm) inputs(answer string) (inputs []string, unknown string) {
 	known := slices.Concat(f.objects, f.libraries)
 	harmless := append(strings.Fields("$ > linux> unix> gcc cc ld clang -static --static -no-pie -m32 -m64 -L. -L./"), strings.Fields(f.link)...)
 	words := strings.Fields(strings.ReplaceAll(Narrow(answer), ",", " "))
+	for i := range words {
+		words[i] = unquote(words[i])
+	}
 	for i := 0; i < len(words); i++ {
 		word := words[i]
 		if slices.Contains([]string{"-o", "-L", "-l"}, word) && i+1 < len(words) {
@@ -144,8 +147,8 @@ func (f *linkLineForm) inputs(answer string) (inputs []string, unknown string) {
 
 func (f *linkLineForm) judge(g *Grader, s *Sheet, answer string, shortest int) Verdict {
 	inputs, unknown := f.inputs(answer)
-	if strings.Contains(answer, "-group") || strings.Contains(answer, "-(") {
-		return slip("group", lang.M("A group would work, but this question is about order alone: name a library again instead.", "用组确实可行，但本题只考顺序：请改为重复写出库名。"))
+	if strings.Contains(unknown, "-start-group") || strings.Contains(unknown, "-(") || strings.Contains(answer, "-end-group") {
+		return slip("group", lang.M("This question is about order alone: name a library again instead of making a group.", "本题只考顺序：请重复写出库名，而不要使用组。"))
 	}
 	if unknown != "" {
 		return slip("form", lang.M("%s is not one of this question's files.", "%s 不是本题的文件。"), unknown)
@@ -153,6 +156,12 @@ func (f *linkLineForm) judge(g *Grader, s *Sheet, answer string, shortest int) V
 	for _, object := range f.objects {
 		if !slices.Contains(inputs, object) {
 			return slip("object-missing", lang.M("The line must hold %s.", "命令行中必须包含 %s。"), object)
+		}
+	}
+	for i, input := range inputs {
+		if slices.Contains(f.objects, input) && slices.Contains(inputs[:i], input) {
+			return slip("object-twice", lang.M("%s is named twice. An object is linked whole each time that it is named; only a library is worth naming again.",
+				"%s 出现了两次。目标文件每出现一次都会被整个链接进来；只有库才值得重复写出。"), input)
 		}
 	}
 	show := Show{Line: f.line(inputs), View: "resolve"}
@@ -167,22 +176,24 @@ func (f *linkLineForm) judge(g *Grader, s *Sheet, answer string, shortest int) V
 }
 
 func (f *linkLineForm) whyNot(t *trial, inputs []string) Verdict {
-	if !slices.Contains(f.objects, inputs[0]) {
-		return slip("library-first", lang.M("%s is searched while none of its symbols is wanted yet, so it gives nothing. A library goes after what uses it.",
-			"扫描 %s 时还没有人需要它的符号，所以它不会贡献任何成员。库要放在使用它的文件之后。"), inputs[0])
-	}
-	if r := t.record(); r != nil {
-		for _, symbol := range r.Symbols {
-			if symbol.State != record.Undefined {
-				continue
-			}
-			offerer := slices.IndexFunc(r.Files, func(file record.File) bool { return slices.Contains(file.Offers, symbol.Name) })
-			if offerer >= 0 {
-				return slip("library-too-early", lang.M("%s is still in U at the end. %s defines it, but was searched before it was wanted, and the linker never goes back.",
-					"扫描结束时 %s 仍在 U 中。%s 定义了它，但在它被需要之前就已扫描完毕，而链接器不会回头。"), symbol.Name, r.Files[offerer].Path)
-			}
-			return slip("library-missing", lang.M("%s is still in U at the end, and nothing on your line defines it.", "扫描结束时 %s 仍在 U 中，而你的命令行里没有文件定义它。"), symbol.Name)
+	for _, d := range t.errors() {
+		if d.Code != "undefined-reference" {
+			continue
 		}
+		name, files := d.Facts["symbol"], t.record().Files
+		offerer := slices.IndexFunc(files, func(file record.File) bool { return slices.Contains(file.Offers, name) })
+		if offerer < 0 {
+			return slip("library-missing", lang.M("%s is still in U at the end, and nothing on your line defines it.", "扫描结束时 %s 仍在 U 中，而你的命令行里没有文件定义它。"), name)
+		}
+		library := files[offerer].Path
+		firstObject := slices.IndexFunc(inputs, func(input string) bool { return slices.Contains(f.objects, input) })
+		gave := slices.ContainsFunc(files, func(file record.File) bool { return file.Path == library && file.Included })
+		if !gave && slices.Contains(inputs[:firstObject], library) && !slices.Contains(inputs[firstObject:], library) {
+			return slip("library-first", lang.M("%s is searched while none of its symbols is wanted yet, so it gives nothing. A library goes after what uses it.",
+				"扫描 %s 时还没有人需要它的符号，所以它不会贡献任何成员。库要放在使用它的文件之后。"), library)
+		}
+		return slip("library-too-early", lang.M("%s is still in U at the end. %s defines it, but was searched before it was wanted, and the linker never goes back.",
+			"扫描结束时 %s 仍在 U 中。%s 定义了它，但在它被需要之前就已扫描完毕，而链接器不会回头。"), name, library)
 	}
 	return slip("does-not-link", msgDoesNotLink).quoting(t.said)
 }

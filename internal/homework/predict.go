@@ -1,11 +1,13 @@
 package homework
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"glasslink/examples"
 	"glasslink/internal/lang"
+	"glasslink/linker/diag"
 	"glasslink/linker/record"
 )
 
@@ -13,6 +15,8 @@ import (
 type predictForm struct {
 	link, run string
 	beliefs   []belief
+	// undetermined is how to answer for output that differs from run to run, or "" if none may.
+	undetermined string
 }
 
 // A belief is a [[question.slip]]: a link that does what a mistaken student thinks this one does.
@@ -24,8 +28,11 @@ type belief struct {
 const defaultRun = "./prog"
 
 func readPredict(t *table, _ *Exercise) form {
-	f := &predictForm{link: t.word("link", ""), run: t.word("run", defaultRun)}
+	f := &predictForm{link: t.word("link", ""), run: t.word("run", defaultRun), undetermined: t.word("undetermined", "")}
 	t.require("link")
+	if t.has("undetermined") {
+		t.oneOf("undetermined", f.undetermined, "wildcard", "unknown")
+	}
 	for _, s := range t.tables("slip") {
 		f.beliefs = append(f.beliefs, belief{s.word("link", ""), s.text("hint")})
 		s.finish()
@@ -41,60 +48,168 @@ const (
 	statusKilled  = statusSignal + 9
 )
 
-// ending gives what a program prints, on one line, or else ERROR, CRASH or NOTHING.
-func (f *predictForm) ending(g *Grader, s *Sheet, link string) (string, error) {
-	built := g.build(s.exercise, link, nil)
-	if r := built.record(); r != nil && r.Reached >= record.Resolved && built.link.Failed && !s.lacksInput(built) {
-		return "ERROR", nil
-	} else if r == nil || built.status != 0 {
-		return "", s.notLinked(built)
-	}
-	switch t := g.run(s.exercise, f.run, built); {
-	case t.status > statusSignal && t.status != statusKilled:
-		return "CRASH", nil
-	case t.status > lastOwnStatus:
-		return "", s.mistake("run", lang.M("the program does not run to its end: %s", "程序没有运行到结束：%s"), strings.Join(strings.Fields(t.said), " "))
-	case strings.TrimSpace(t.printed) == "":
-		return "NOTHING", nil
-	default:
-		return strings.Join(strings.Fields(t.printed), " "), nil
-	}
+// An ending is what comes of building and running a program.
+type ending struct {
+	word   string  // such as ERROR, or "" if it prints something
+	output pattern // on one line
 }
 
-func predicts(answer, ending string) bool {
-	if word := strings.ToLower(ending); word == "error" || word == "crash" || word == "nothing" {
-		return says(answer, word)
+func (e ending) String() string { return cmp.Or(e.word, e.output.String()) }
+
+func (e ending) isDetermined() bool {
+	return e.word != keyUnknown && !slices.Contains(e.output, wildcard)
+}
+
+func (e ending) isPredictedBy(answer string) bool {
+	switch {
+	case e.word != "" && says(answer, e.word):
+		return true
+	case !slices.Contains(e.output, wildcard):
+		return e.word == "" && slices.Equal(tokens(answer), tokens(e.output.String()))
 	}
-	return slices.Equal(tokens(answer), tokens(ending)) || slices.Equal(tokens(strings.Trim(Narrow(answer), `"'`)), tokens(ending))
+	// Where the answer is UNKNOWN, to say exactly which values are unknown is right too, and to guess them is not.
+	return e.output.matches(answer) && (e.word == "" || slices.Equal(tokens(answer), tokens(e.output.String())))
+}
+
+// endingOf reads a run. It is false for one that did not end by itself.
+func endingOf(t *trial) (ending, bool) {
+	switch {
+	case t.status > statusSignal && t.status != statusKilled:
+		return ending{word: keyCrash}, true
+	case t.status > lastOwnStatus:
+		return ending{word: keyUnknown}, false
+	case strings.TrimSpace(t.printed) == "":
+		return ending{word: keyNothing}, true
+	}
+	return ending{output: patternOf(strings.Join(strings.Fields(t.printed), " "))}, true
+}
+
+// ending builds and runs once. It also gives the build.
+func (f *predictForm) ending(g *Grader, s *Sheet, link string) (ending, *trial, error) {
+	built := g.build(s.exercise, link, nil)
+	switch r := built.record(); {
+	case built.doesNotCompile():
+		return ending{word: keyUncompiled}, built, nil
+	case r != nil && r.Reached >= record.Resolved && built.link.Failed && !s.lacksInput(built):
+		return ending{word: keyError}, built, s.accident(built)
+	case r == nil || built.status != 0:
+		return ending{}, nil, s.notLinked(built)
+	}
+	t := g.run(s.exercise, f.run, built)
+	e, ended := endingOf(t)
+	if !ended {
+		return e, nil, s.notRun(t)
+	}
+	return e, built, nil
+}
+
+func (s *Sheet) notRun(t *trial) error {
+	return s.mistake("run", lang.M("the program does not run to its end: %s", "程序没有运行到结束：%s"), strings.Join(strings.Fields(t.said), " "))
+}
+
+// settle gives what an ending has in common with those of the upsets, and one that differs from it.
+func (f *predictForm) settle(g *Grader, s *Sheet, plain ending, built *trial) (common, other ending) {
+	common = plain
+	for round := range upsets {
+		e, _ := endingOf(g.runUpset(s.exercise, f.link, f.run, built, round))
+		switch {
+		case e.String() == plain.String():
+		case e.word != "" || common.word != "":
+			return ending{word: keyUnknown}, e
+		default:
+			common.output, other = common.output.merge(e.output), e
+		}
+	}
+	return common, other
+}
+
+// key gives the right answer, and the build.
+func (f *predictForm) key(g *Grader, s *Sheet) (ending, *trial, error) {
+	plain, built, err := f.ending(g, s, f.link)
+	key, other := plain, plain
+	switch {
+	case err != nil:
+		return key, nil, err
+	case plain.word == keyUncompiled:
+		s.reason = built.rejected
+	case plain.word == keyError:
+		s.reason = built.said
+	default:
+		key, other = f.settle(g, s, plain, built)
+	}
+	const quoted = 200
+	switch {
+	case key.isDetermined() && f.undetermined != "":
+		err = s.mistake("undetermined", lang.M("each run gives “%s”, so this output is determined", "每次运行的结果都是“%s”，所以输出是确定的"), shorten(key.String(), quoted))
+	case key.isDetermined():
+	case f.undetermined == "":
+		err = s.mistake("link", lang.M(`the output is not determined: one run gives “%s”, and another “%s”. It depends on a random address, the time, a leftover register or uninitialised memory. Change the program, or add undetermined = "wildcard" for the key “%s”, or undetermined = "unknown" for the key UNKNOWN`,
+			`输出是不确定的：一次运行得到“%s”，另一次得到“%s”。它取决于随机地址、时间、寄存器中的残留值或未初始化的内存。请修改程序；或加上 undetermined = "wildcard"，使答案为“%s”；或加上 undetermined = "unknown"，使答案为 UNKNOWN`),
+			shorten(plain.String(), quoted), shorten(other.String(), quoted), shorten(key.String(), quoted))
+	case f.undetermined == "unknown" || strings.Trim(key.output.String(), "* ") == "":
+		key.word = keyUnknown
+	}
+	return key, built, err
 }
 
 func (f *predictForm) pose(g *Grader, s *Sheet) error {
-	key, err := f.ending(g, s, f.link)
+	key, built, err := f.key(g, s)
 	if err != nil {
 		return err
 	}
-	believed := make([]string, len(f.beliefs))
+	believed := make([]ending, len(f.beliefs))
 	for i, b := range f.beliefs {
-		if believed[i], err = f.ending(g, s, b.link); err != nil {
+		if believed[i], _, err = f.ending(g, s, b.link); err != nil {
 			return err
 		}
 	}
 	s.Line = f.link + " && " + f.run
-	s.Task = Say(lang.M("What does this print? Write a space for each line break. Write ERROR if it does not link, CRASH if it crashes, or NOTHING.",
-		"它会输出什么？换行处用空格代替。若无法链接，写 ERROR（错误）；若崩溃，写 CRASH（崩溃）；若没有输出，写 NOTHING（无输出）。"))
-	s.ask(Say(lang.M("Output", "输出")), Blank{ID: s.blankID(), Key: key}, func(_ *Grader, answer string) Verdict {
-		v := slip("output", lang.M("That is not what happens. Find out first which definition each name reaches, and what lies beside it in memory.", "结果并非如此。请先弄清每个名字引用的是哪个定义，以及内存中与它相邻的是什么。"))
-		switch i := slices.IndexFunc(believed, func(ending string) bool { return predicts(answer, ending) }); {
-		case predicts(answer, key):
+	s.Task = Say(lang.M("What does this print? Write a space for each line break, and * for a value that cannot be determined. Write ERROR if it does not link, CRASH if it crashes, NOTHING if it prints nothing, or UNKNOWN if the outcome cannot be determined.",
+		"它会输出什么？换行处用空格代替，无法确定的值用 * 代替。若无法链接，写 ERROR（错误）；若崩溃，写 CRASH（崩溃）；若没有输出，写 NOTHING（无输出）；若结果无法确定，写 UNKNOWN（无法确定）。"))
+	s.offerDoesNotCompile(f.link)
+	var diagnostics []diag.Diagnostic
+	if built.link != nil {
+		diagnostics = built.link.Diagnostics
+	}
+	s.ask(Say(lang.M("Output", "输出")), Blank{ID: s.blankID(), Key: key.String()}, func(_ *Grader, answer string) Verdict {
+		if key.isPredictedBy(answer) {
 			return right
-		case i >= 0:
+		}
+		v := key.slip(answer, diagnostics)
+		if i := slices.IndexFunc(believed, func(e ending) bool { return e.isPredictedBy(answer) }); i >= 0 {
 			v = Verdict{Status: Wrong, Slip: "foreseen", Hint: verbatim(f.beliefs[i].hint)}
-		case says(answer, "error"):
-			v = slip("not-an-error", lang.M("This links. The linker matches names, and does not check types.", "这是可以链接的。链接器只匹配名字，不检查类型。"))
-		case key == "ERROR":
-			v = slip("never-runs", lang.M("Before you trace the program, check that each name that it uses has exactly one definition to go to.", "在推演程序之前，先检查它用到的每个名字是否恰好有一个可用的定义。"))
 		}
 		return v.showing(Show{Line: s.Line, View: "resolve"})
 	})
 	return nil
+}
+
+// slip explains a wrong prediction, and speaks only of what the linker's diagnostics show to be there.
+func (e ending) slip(answer string, diagnostics []diag.Diagnostic) Verdict {
+	has := func(codes ...diag.Code) bool {
+		return slices.ContainsFunc(diagnostics, func(d diag.Diagnostic) bool { return slices.Contains(codes, d.Code) })
+	}
+	switch {
+	case e.word == keyUncompiled:
+		return slipNeverLinks
+	case says(answer, keyUncompiled):
+		return slipCompiles
+	case e.word == keyError && has("undefined-reference", "multiple-definition"):
+		return slip("never-runs", lang.M("Before you trace the program, check that each name that it uses has exactly one definition to go to.", "在推演程序之前，先检查它用到的每个名字是否恰好有一个可用的定义。"))
+	case e.word == keyError:
+		return slip("never-runs", lang.M("Before you trace the program, check that the linker can do all that these files and options ask.", "在推演程序之前，先检查链接器能否做到这些文件和选项所要求的一切。"))
+	case says(answer, keyError) && has("size-mismatch", "kind-mismatch"):
+		return slip("not-an-error", lang.M("This links. The linker matches names, and does not check types.", "这是可以链接的。链接器只匹配名字，不检查类型。"))
+	case says(answer, keyError):
+		return slip("not-an-error", lang.M("This links. The linker asks only that each name has a definition to go to, and that no two strong ones clash.", "这是可以链接的。链接器只要求每个名字都有可用的定义，且没有两个强定义相互冲突。"))
+	case e.word == keyUnknown:
+		return slip("not-determined", lang.M("Would each run, on each computer, give that? Find where each value that the program uses was set.", "在每台电脑上的每次运行都会是这个结果吗？请找出程序用到的每个值是在哪里设定的。"))
+	case says(answer, keyUnknown) && !e.isDetermined():
+		return slip("partly-determined", lang.M("Part of the output is the same in each run. Write that, with * for each value that is not.", "有一部分输出每次运行都相同。请写出这部分，并用 * 代替每个不确定的值。"))
+	case says(answer, keyUnknown):
+		return slip("determined", lang.M("These files, linked in this way, do the same in each run.", "这些文件这样链接之后，每次运行的结果都相同。"))
+	case has("size-mismatch"):
+		return slip("output", lang.M("That is not what happens. Find out first which definition each name reaches, and what lies beside it in memory.", "结果并非如此。请先弄清每个名字引用的是哪个定义，以及内存中与它相邻的是什么。"))
+	}
+	return slip("output", lang.M("That is not what happens. Find out first which definition each name reaches, and then trace the program.", "结果并非如此。请先弄清每个名字引用的是哪个定义，再推演程序。"))
 }

@@ -25,6 +25,7 @@ type Sheet struct {
 	Items   []Item
 
 	exercise *Exercise
+	reason   string // why the key is what it is, for the teacher alone
 }
 
 // A Fact is something given, such as a symbol's address.
@@ -202,6 +203,9 @@ func (s *Sheet) Worth(items int) float64 {
 	return round(s.Points * float64(items) / float64(len(s.Items)))
 }
 
+// maxQuotes is enough for Markdown's three backticks. Each layer may cost a link.
+const maxQuotes = 3
+
 // judge keeps a fault that one student's file provokes from ending the class's grading.
 func (g *Grader) judge(item Item, work *Submission) (v Verdict) {
 	defer func() {
@@ -210,7 +214,27 @@ func (g *Grader) judge(item Item, work *Submission) (v Verdict) {
 			v = slip("fault", lang.M("glasslink met a fault of its own on this answer (%s): mark it by hand.", "glasslink 处理此答案时自身出现故障（%s），请人工评分。"), fmt.Sprint(cause))
 		}
 	}()
-	return item.judge(g, work)
+	// An answer counts as typed, and then with each layer of its quotes removed, since an output may
+	// have quotes of its own.
+	for layers := 0; ; layers++ {
+		v = item.judge(g, work)
+		bare, wasQuoted := item.unquoted(work)
+		if v.Status == Right || !wasQuoted || layers == maxQuotes {
+			return v
+		}
+		work = bare
+	}
+}
+
+// unquoted gives the work with one layer of quotes taken off the item's answers.
+func (item Item) unquoted(work *Submission) (bare *Submission, wasQuoted bool) {
+	copied := *work
+	copied.Answers = map[string]string{}
+	for _, blank := range item.Blanks {
+		copied.Answers[blank.ID] = unquote(work.answer(blank.ID))
+		wasQuoted = wasQuoted || copied.Answers[blank.ID] != work.answer(blank.ID)
+	}
+	return &copied, wasQuoted
 }
 
 func round(points float64) float64 { return math.Round(points*100) / 100 }

@@ -39,6 +39,11 @@ func squeeze(text string) string {
 	}, Narrow(text))
 }
 
+var outerQuotes = regexp.MustCompile(`^["'\x60“”‘’＂＇｀「『]|["'\x60“”‘’＂＇｀」』]$`)
+
+// unquote takes one quotation mark, of any kind, off each end.
+func unquote(text string) string { return strings.TrimSpace(outerQuotes.ReplaceAllString(text, "")) }
+
 // synonyms are the other ways to say each word, squeezed.
 var synonyms = map[string][]string{
 	"yes":      {"y", "true", "是", "有", "在", "√", "✓"},
@@ -51,14 +56,16 @@ var synonyms = map[string][]string{
 	"und":      {"undef", "undefined", "*und*", "shn_undef", "未定义"},
 	"abs":      {"*abs*", "absolute", "shn_abs"},
 	"error":    {"err", "linkerror", "linkererror", "错误", "出错", "报错", "链接错误", "链接失败"},
-	"unknown":  {"未知", "不确定"},
+	"unknown":  {"cannotbedetermined", "cantbedetermined", "undetermined", "indeterminate", "unpredictable", "未知", "不确定", "无法确定", "不能确定"},
 	"crash":    {"crashes", "segfault", "segmentationfault", "崩溃", "段错误"},
 	"nothing":  {"无输出", "没有输出"},
+	"doesnotcompile": {"doesntcompile", "wontcompile", "willnotcompile", "compileerror", "compilererror", "compilationerror", "compile-timeerror",
+		"无法编译", "不能编译", "编译错误", "编译失败", "编译出错", "编译不通过"},
 }
 
 // says tells whether an answer is a word, or another way to say it.
 func says(answer, word string) bool {
-	answer = squeeze(answer)
+	answer, word = squeeze(answer), squeeze(word)
 	return answer == word || slices.Contains(synonyms[word], answer) || slices.Contains(synonyms[word], strings.TrimSuffix(answer, ".")) && answer != "." || answer == word+"."
 }
 

@@ -3,6 +3,7 @@ package homework
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"glasslink/internal/lang"
 	"glasslink/linker/diag"
@@ -30,10 +31,22 @@ func (goal goal) vet(g *Grader, s *Sheet) error {
 	if built.status > lastOwnStatus || s.exercise.Toolchain == "" && built.link == nil || s.lacksInput(built) {
 		return s.notLinked(built)
 	}
+	if !slices.ContainsFunc(s.Edits, Edit.mayMendLink) {
+		if err := s.accident(built); err != nil {
+			return err
+		}
+	}
 	if goal.judge(g, s.exercise, nil, anyNumber).Status == Right {
 		return s.mistake("prints", lang.M("the program prints this before anything is changed", "不做任何修改，程序就已经输出这些内容了"))
 	}
 	return nil
+}
+
+// mayMendLink tells whether the edit reaches the symbols or relocations on which a link depends.
+func (e Edit) mayMendLink() bool {
+	return e.Sections == nil || slices.ContainsFunc(e.Sections, func(name string) bool {
+		return strings.HasPrefix(name, ".rel") || name == ".symtab" || name == ".strtab"
+	})
 }
 
 // lacksInput tells whether a link named a file that neither the exercise nor the student supplies.

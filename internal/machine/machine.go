@@ -142,6 +142,9 @@ func Start(config Config, path string, args []string) (*Machine, error) {
 // First is the process that Start made. Its registers and memory stay readable after it ends.
 func (m *Machine) First() *Process { return m.first }
 
+// Current is the process whose turn it is, and so the one that a breakpoint has paused.
+func (m *Machine) Current() *Process { return m.processes[m.turn] }
+
 // Retired counts the instructions that all processes have completed.
 func (m *Machine) Retired() uint64 { return m.retired }
 

@@ -232,7 +232,7 @@ func (c compile) runToEnd(config machine.Config) machine.Outcome {
 		return machine.Outcome{Status: c.cannotRun(c.path, err)}
 	}
 	defer c.announce(c.activity())()
-	c.drive(m, &Run{})
+	c.drive(m, &Run{}, nil)
 	c.explainEnding(m, nil)
 	return m.Outcome()
 }

@@ -98,8 +98,12 @@ func (sh *shell) program(name string, args []string) int {
 	if own {
 		run.Start, run.recording.before, w.LastRun = m.Clone(), w.fs.Clone(), run
 	}
+	var atBreakpoint func()
+	if own && w.config.Attach != nil {
+		atBreakpoint = w.config.Attach(m)
+	}
 	defer sh.announce(args[0])()
-	sh.drive(m, run)
+	sh.drive(m, run, atBreakpoint)
 	sh.explainEnding(m, run.Start)
 	return m.Outcome().Status
 }
@@ -130,11 +134,13 @@ func (sh *shell) machineConfig(own bool) machine.Config {
 }
 
 // drive runs a machine to its end, and gives it what it asks for on the way.
-func (sh *shell) drive(m *machine.Machine, run *Run) {
+func (sh *shell) drive(m *machine.Machine, run *Run, atBreakpoint func()) {
 	for !run.Ended {
 		switch m.Run(instructionsPerLook) {
 		case machine.Ended:
 			run.Ended = true
+		case machine.Paused:
+			atBreakpoint()
 		case machine.NeedsInput:
 			if piece := sh.input(); !sh.Stopped() {
 				give(m, piece)

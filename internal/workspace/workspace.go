@@ -45,6 +45,10 @@ type Config struct {
 	Seed   uint64 // of the first program's random numbers; each later one takes the next
 	Now    func() time.Time
 	Limits machine.Limits
+
+	// Attach, if set, is given each of the student's own programs before its first instruction. It
+	// may set breakpoints, and gives the function to call at each.
+	Attach func(*machine.Machine) (atBreakpoint func())
 }
 
 // Linking is one run of ld.

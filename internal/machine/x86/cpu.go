@@ -134,3 +134,6 @@ func (c *CPU) ResetFloat() {
 
 // XMM returns the low and high halves of an SSE register.
 func (c *CPU) XMM(n int) (low, high uint64) { return c.xmm[n][0], c.xmm[n][1] }
+
+// SetXMM sets the two halves of an SSE register.
+func (c *CPU) SetXMM(n int, low, high uint64) { c.xmm[n][0], c.xmm[n][1] = low, high }

@@ -3,6 +3,7 @@ package exercise
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	g "maragu.dev/gomponents"
@@ -179,7 +180,7 @@ func (p page) table(sheet *homework.Sheet, keys g.Node) g.Node {
 			cells = append(cells, h.Td(p.control(blank, item.Label.In(p.Lang)+": "+sheet.Columns[column].In(p.Lang), v)))
 		}
 		hint := p.hint(v)
-		rows = append(rows, h.TBody(keys, h.Tr(cells, h.Td(p.status(v))), g.If(hint != nil, h.Tr(h.Td(h.ColSpan("6"), h.Class("prose"), hint)))))
+		rows = append(rows, h.TBody(keys, h.Tr(cells, h.Td(p.status(v))), g.If(hint != nil, h.Tr(h.Td(h.ColSpan(strconv.Itoa(len(sheet.Columns)+2)), h.Class("prose"), hint)))))
 	}
 	head := g.Map(sheet.Columns, func(column *homework.Phrase) g.Node { return h.Th(g.Attr("scope", "col"), p.say(column)) })
 	return listing.Scroll(p.Context, msgAnswers, h.Table(h.Class("data"), h.THead(h.Tr(h.Th(g.Attr("scope", "col"), p.T(listing.Name)), head, h.Td())), rows))

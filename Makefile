@@ -38,7 +38,7 @@ build/site: $(NPM)
 	rm -rf $@
 	mkdir -p $@
 ifeq ($(PACK),)
-	@if go run ./tools/glasslink pack build/pack; then cp -R build/pack $@/pack; \
+	@if go run ./tools/glasslink pack --force build/pack; then cp -R build/pack $@/pack; \
 	else echo "The site will have no toolchain pack: it links and runs with the built-in runtime."; fi
 else ifneq ($(PACK),none)
 	@test -f "$(PACK)/manifest.json" || { echo "$(PACK) is not a toolchain pack: it has no manifest.json"; exit 1; }

@@ -2,6 +2,7 @@
 package bundle
 
 import (
+	"bytes"
 	"fmt"
 	"html"
 	"unicode/utf8"
@@ -14,12 +15,17 @@ const (
 	MaxSize = 5_000_000
 )
 
+const opening = `<script type="application/octet-stream" data-file="`
+
+// Is tells a one-file playground from any other file.
+func Is(data []byte) bool { return bytes.Contains(data, []byte(opening)) }
+
 // Append adds a file, which the page fetches by its address as it would from a host.
 // HTML puts whatever follows its end into the body, so the page need not be taken apart.
 //
 // A character carries seven bits of the file. With base64's six, the page would pass MaxSize.
 func Append(page []byte, address string, data []byte) []byte {
-	page = fmt.Appendf(page, `<script type="application/octet-stream" data-file="%s">`, html.EscapeString(address))
+	page = fmt.Appendf(page, opening+`%s">`, html.EscapeString(address))
 	var bits, count uint
 	for _, b := range data {
 		for bits, count = bits<<8|uint(b), count+8; count >= 7; count -= 7 {

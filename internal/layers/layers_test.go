@@ -19,7 +19,8 @@ var layers = []string{
 	"internal/homework internal/lesson internal/scene internal/share internal/handout",
 	"internal/workspace internal/recipe",
 	`internal/machine internal/toolchain internal/lang internal/objfile internal/disasm internal/diagnosis internal/display
-	 internal/origin internal/retype internal/selection internal/shellword internal/task internal/textfile internal/userfile internal/bundle examples site`,
+	 internal/origin internal/retype internal/selection internal/shellword internal/task internal/textfile internal/userfile internal/bundle
+	 internal/output examples site`,
 	"linker",
 }
 

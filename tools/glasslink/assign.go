@@ -1,37 +1,48 @@
 package main
 
 import (
-	"cmp"
+	"archive/zip"
 	"crypto/rand"
-	"errors"
+	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"glasslink/internal/homework"
 	"glasslink/internal/lang"
+	"glasslink/internal/output"
 )
 
 var (
 	msgAssignSummary = lang.M("Make each student's own files for an exercise", "为每个学生生成各自的练习文件")
-	msgAssignUsage   = lang.M(`Usage: glasslink assign EXERCISE ROSTER.csv [-o DIR]
+	msgAssignUsage   = lang.M(`Usage: glasslink assign EXERCISE ROSTER [-o DIR]
 
-Writes DIR/NUMBER.zip for each student of the roster.
+Writes DIR/NUMBER.zip for each student of the roster, which is a .csv or an .xlsx.
 
-  -o DIR           where the zips go (handouts)
-  --secret FILE    the teacher's secret (EXERCISE/secret.txt, which is made if it is missing)
-  --encoding NAME  the roster's encoding, such as gbk (utf-8)
-  --lang en|zh     the language of the questions in answers.txt
-  --pack DIR       the toolchain pack, if the exercise needs one`, `用法：glasslink assign 练习 名单.csv [-o 目录]
+  -o DIR                where the zips go (handouts)
+  --force               replace zips that differ, which may be students' work
+  --secret FILE         the teacher's secret (EXERCISE/secret.txt, which is made if it is missing)
+  --number-column NAME  the column of student numbers: its heading, or its letter
+  --name-column NAME    the column of names: its heading, or its letter
+  --encoding NAME       the roster's encoding, such as gbk (utf-8)
+  --lang en|zh          the language of the questions in answers.txt
+  --pack DIR            the toolchain pack, if the exercise needs one`, `用法：glasslink assign 练习 名单 [-o 目录]
 
-为名单中的每个学生写出“目录/学号.zip”。
+为名单（.csv 或 .xlsx）中的每个学生写出“目录/学号.zip”。
 
-  -o 目录          zip 文件的存放位置（默认 handouts）
-  --secret 文件    教师的密钥（默认为“练习/secret.txt”，不存在时自动生成）
-  --encoding 名称  名单的编码，例如 gbk（默认 utf-8）
-  --lang en|zh     answers.txt 中题目的语言
-  --pack 目录      工具链包（如果练习需要）`)
+  -o 目录               zip 文件的存放位置（默认 handouts）
+  --force               替换内容不同的 zip（它们可能是学生的作业）
+  --secret 文件         教师的密钥（默认为“练习/secret.txt”，不存在时自动生成）
+  --number-column 名称  学号所在的列：列标题或列的字母
+  --name-column 名称    姓名所在的列：列标题或列的字母
+  --encoding 名称       名单的编码，例如 gbk（默认 utf-8）
+  --lang en|zh          answers.txt 中题目的语言
+  --pack 目录           工具链包（如果练习需要）`)
+	msgSecretLost = lang.M("%s is missing, and %s was made with a secret: put that secret back or name it with --secret. To start afresh, move the handouts away.",
+		"%s 不存在，而 %s 是用某个密钥生成的：请放回该密钥，或用 --secret 指定它。若要从头开始，请先移走已生成的练习。")
 	msgMadeSecret = lang.M("Made %s. Keep it, and keep it from students: marking needs it.", "已生成 %s。评分时需要它，请妥善保存，不要让学生看到。")
 	msgAssigned   = lang.M("Wrote %d handouts to %s.", "已将 %d 份练习写入 %s。")
 	msgIsHandout  = lang.M("%s is a handout: give the teacher's own folder", "%s 是已经发给学生的副本：请指定教师自己的文件夹")
@@ -40,11 +51,13 @@ Writes DIR/NUMBER.zip for each student of the roster.
 func assignCommand(args []string) int {
 	t := newTeacher("assign")
 	dir, roster := t.String("o", "handouts", ""), t.rosterFlags()
+	t.BoolVar(&t.force, "force", false, "")
 	return t.do(args, msgAssignUsage, func(operands []string) error {
 		if len(operands) != 2 {
 			return errUsage
 		}
-		x, err := t.open(operands[0])
+		t.private = append(t.private, operands[1], *dir)
+		x, err := t.vetted(operands[0], t.readToHandOut)
 		if err != nil {
 			return err
 		}
@@ -52,9 +65,6 @@ func assignCommand(args []string) int {
 			return homework.Say(msgIsHandout, operands[0])
 		}
 		students, err := roster.read(operands[1])
-		if err == nil && x.Personal() && x.Secret == "" {
-			x.Secret, err = t.makeSecret(operands[0])
-		}
 		if err != nil {
 			return err
 		}
@@ -62,43 +72,94 @@ func assignCommand(args []string) int {
 	})
 }
 
-// makeSecret never overwrites: files that were handed out cannot be marked without their secret.
-func (t *teacher) makeSecret(exercise string) (string, error) {
-	if info, err := os.Stat(exercise); err != nil || !info.IsDir() || t.secret != "" {
-		return "", homework.Say(lang.M("there is no secret: give --secret FILE with some text in it, or copy the exercise to a folder with “glasslink new exercise --from ID”",
+// newSecret refuses where there has been one: files that were handed out cannot be marked without theirs.
+func (t *teacher) newSecret(x *homework.Exercise, handouts string) (output.File, error) {
+	if t.folder == "" || t.secret != "" {
+		return output.File{}, homework.Say(lang.M("there is no secret: give --secret FILE with some text in it, or copy the exercise to a folder with “glasslink new exercise --from ID”",
 			"没有密钥：请用 --secret 指定一个非空文件，或用“glasslink new exercise --from ID”把练习复制到文件夹"))
 	}
-	name, secret := filepath.Join(exercise, homework.SecretName), rand.Text()
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if errors.Is(err, fs.ErrExist) {
-		return "", homework.Say(lang.M("%s is empty", "%s 是空的"), name)
-	} else if err != nil {
-		return "", err
+	name := filepath.Join(t.folder, homework.SecretName)
+	if _, err := os.Lstat(name); err == nil {
+		return output.File{}, homework.Say(lang.M("%s is empty", "%s 是空的"), name)
 	}
-	_, err = fmt.Fprintln(file, secret)
-	if err = cmp.Or(err, file.Close()); err == nil {
-		fmt.Println(lang.Say(t.lang, msgMadeSecret, name))
+	entries, _ := os.ReadDir(handouts) // writing there will tell what is wrong
+	for _, entry := range entries {
+		if earlier := filepath.Join(handouts, entry.Name()); isHandoutOf(x, earlier) {
+			return output.File{}, homework.Say(msgSecretLost, name, earlier)
+		}
 	}
-	return secret, err
+	return output.File{Name: name, Data: []byte(rand.Text() + "\n"), Private: true}, nil
 }
 
-func (t *teacher) assign(x *homework.Exercise, students []homework.Enrolled, dir string) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
+func isHandoutOf(x *homework.Exercise, name string) bool {
+	if !strings.HasSuffix(name, ".zip") {
+		return false
 	}
-	g, bar := t.grader(), newProgress(len(students))
+	archive, err := zip.OpenReader(name)
+	if err != nil {
+		return false
+	}
+	defer archive.Close()
+	assignment, _ := fs.ReadFile(archive, x.ID+"/"+homework.AssignmentName)
+	return len(assignment) > 0 && !strings.Contains(string(assignment), `number = ""`) // as in the one for everyone
+}
+
+// assign writes the handouts, and the secret if there is none yet, or else nothing at all.
+func (t *teacher) assign(x *homework.Exercise, students []homework.Enrolled, dir string) (err error) {
+	options := t.outputs()
+	options.MakeFolders = true
+	var secret output.File
+	if x.Personal() && x.Secret == "" {
+		if secret, err = t.newSecret(x, dir); err != nil {
+			return err
+		}
+		x.Secret = strings.TrimSpace(string(secret.Data))
+		options.Inputs = slices.DeleteFunc(options.Inputs, func(name string) bool { return name == secret.Name })
+	}
+	batch, g, bar := options.Begin(), t.grader(), newProgress(len(students))
+	defer batch.Close()
 	defer bar.clear()
+	if secret.Name != "" {
+		if err := batch.Add(secret); err != nil {
+			return err
+		}
+	}
+	var files map[string][]byte
 	for _, student := range students {
-		files, err := t.handoutFor(g, x, student.Student)
+		if files, err = t.handoutFor(g, x, student.Student); err != nil {
+			return homework.InFile(student.Number, err)
+		}
+		zipped, err := sealedZip(filepath.Join(dir, student.Number+".zip"), handoutSubject(x, student.Student, files), zipEntries(x.ID+"/", files))
 		if err == nil {
-			err = writeZip(filepath.Join(dir, student.Number+".zip"), zipEntries(x.ID+"/", files))
+			err = batch.Add(zipped)
 		}
 		if err != nil {
-			return homework.InFile(student.Number, err)
+			return err
 		}
 		bar.advance()
 	}
+	if err := batch.Commit(); err != nil {
+		return err
+	}
 	bar.clear()
+	if secret.Name != "" {
+		fmt.Println(lang.Say(t.lang, msgMadeSecret, secret.Name))
+	}
+	t.rememberPrivate()
+	t.listContents(x.ID, zipEntries("", files))
 	fmt.Println(lang.Say(t.lang, msgAssigned, len(students), dir))
 	return nil
+}
+
+// handoutSubject lets a handout replace an earlier one only if the files that are the student's own
+// are the same in both. The wording may change, but the student may have the earlier one already,
+// and work on it must still be marked.
+func handoutSubject(x *homework.Exercise, student homework.Student, files map[string][]byte) string {
+	subject, common := fmt.Sprintln("handout", x.ID, student.Number), x.Files()
+	for _, f := range zipEntries("", files) {
+		if data, ok := common[f.Name]; ok && (!slices.Equal(data, f.Data) || slices.Contains(x.HandIn(), f.Name)) {
+			subject += fmt.Sprintf("%q %x\n", f.Name, sha256.Sum256(f.Data))
+		}
+	}
+	return subject
 }

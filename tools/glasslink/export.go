@@ -19,6 +19,7 @@ var (
 
   --handout       one zip for all students, without the solution
   --gradescope    an autograder to upload; it holds the secret
+  --force         replace a file that is not an earlier, unchanged export
   --program FILE  glasslink built for x86-64 Linux, if this one is not
   --secret FILE   the secret that assign used (EXERCISE/secret.txt)
   --pack DIR      the toolchain pack, if the exercise needs one
@@ -27,6 +28,7 @@ var (
 
   --handout       发给所有学生的同一个 zip，不含参考答案
   --gradescope    可直接上传的自动评分器，其中含有密钥
+  --force         即使已有的文件不是先前导出且未经改动的，也予以替换
   --program 文件  为 x86-64 Linux 构建的 glasslink（如果当前程序不是）
   --secret 文件   assign 所用的密钥（默认为“练习/secret.txt”）
   --pack 目录     工具链包（如果练习需要）
@@ -47,30 +49,45 @@ func exportCommand(args []string) int {
 	t := newTeacher("export")
 	handout, gradescope := t.Bool("handout", false, ""), t.Bool("gradescope", false, "")
 	output, program := t.String("o", "", ""), t.String("program", "", "")
+	t.BoolVar(&t.force, "force", false, "")
 	return t.do(args, msgExportUsage, func(operands []string) error {
 		if len(operands) != 1 || *handout == *gradescope {
 			return errUsage
 		}
-		x, err := t.open(operands[0])
+		x, err := t.vetted(operands[0], t.readToHandOut)
 		if err != nil {
 			return err
 		}
-		var files []workspace.File
-		name := cmp.Or(*output, x.ID+"-handout.zip")
 		if *handout {
-			files, err = t.commonHandout(x)
-		} else {
-			name = cmp.Or(*output, x.ID+"-autograder.zip")
-			files, err = t.autograder(x, *program)
+			files, err := t.commonHandout(x)
+			if err != nil {
+				return err
+			}
+			return t.export(x, cmp.Or(*output, x.ID+"-handout.zip"), "handout "+x.ID, files)
 		}
-		if err == nil {
-			err = writeZip(name, files)
+		files, err := t.autograder(x, *program)
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			fmt.Println(lang.Say(t.lang, msgExported, name))
-		}
-		return err
+		// An autograder with another secret may hold the last copy of it.
+		return t.export(x, cmp.Or(*output, x.ID+"-autograder.zip"), "autograder "+x.ID+" "+x.Secret, files)
 	})
+}
+
+func (t *teacher) export(x *homework.Exercise, name, subject string, files []workspace.File) error {
+	zipped, err := sealedZip(name, subject, files)
+	if err == nil {
+		err = t.outputs().Write(zipped)
+	}
+	if err != nil {
+		return err
+	}
+	t.rememberPrivate()
+	t.listContents(x.ID, files)
+	if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() { // and not standard output
+		fmt.Println(lang.Say(t.lang, msgExported, name))
+	}
+	return nil
 }
 
 func (t *teacher) commonHandout(x *homework.Exercise) ([]workspace.File, error) {
@@ -89,6 +106,8 @@ func (t *teacher) autograder(x *homework.Exercise, program string) ([]workspace.
 	if err != nil {
 		return nil, err
 	}
+	self, _ := os.Executable() // linuxProgram has objected if it matters
+	t.inputs = append(t.inputs, cmp.Or(program, self))
 	exercise := x.Handout()
 	if x.Secret != "" {
 		exercise[homework.SecretName] = []byte(x.Secret + "\n")
@@ -101,6 +120,7 @@ func (t *teacher) autograder(x *homework.Exercise, program string) ([]workspace.
 		return files, nil
 	}
 	pack, err := packFiles(t.lang, os.DirFS(t.pack), t.pack)
+	t.inputs = append(t.inputs, namesIn(t.pack, pack)...)
 	return append(files, zipEntries("pack/", pack)...), err
 }
 

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"cmp"
+	"bytes"
 	"errors"
 	"flag"
 	"fmt"
@@ -18,6 +18,7 @@ import (
 	"glasslink/internal/handout"
 	"glasslink/internal/homework"
 	"glasslink/internal/lang"
+	"glasslink/internal/output"
 	"glasslink/internal/userfile"
 	"glasslink/internal/workspace"
 )
@@ -33,6 +34,11 @@ type teacher struct {
 	lang         lang.Lang
 	pack, secret string
 	fetch        func(name string) ([]byte, error) // reads a pack that is not in a folder
+	force        bool
+	private      []string            // the files and folders given that students must not get
+	inputs       []string            // the other files given or read, which no output may replace
+	folder       string              // the exercise's, if it is in one
+	selection    *homework.Selection // of the exercise's files
 }
 
 func newTeacher(command string) *teacher {
@@ -90,13 +96,11 @@ func (t *teacher) grader() *homework.Grader {
 
 // open reads an exercise from a folder or a zip, or takes a built-in one by its ID, and vets it.
 func (t *teacher) open(name string) (*homework.Exercise, error) {
-	x, err := readExercise(name)
-	if err == nil && t.secret != "" {
-		var secret []byte
-		if secret, err = os.ReadFile(t.secret); err == nil {
-			x.Secret = strings.TrimSpace(homework.Text(secret))
-		}
-	}
+	return t.vetted(name, t.readExercise)
+}
+
+func (t *teacher) vetted(name string, read func(name string) (*homework.Exercise, error)) (*homework.Exercise, error) {
+	x, err := read(name)
 	if err == nil {
 		err = t.grader().Vet(x)
 	}
@@ -106,35 +110,72 @@ func (t *teacher) open(name string) (*homework.Exercise, error) {
 	return x, nil
 }
 
-func readExercise(name string) (*homework.Exercise, error) {
+// readExercise reads an exercise, less what is private, and gives it the secret.
+func (t *teacher) readExercise(name string) (x *homework.Exercise, err error) {
 	if filepath.Base(name) == homework.ManifestName {
 		name = filepath.Dir(name)
 	}
+	var secret []byte
+	if t.secret != "" {
+		if secret, err = os.ReadFile(t.secret); err != nil {
+			return nil, err
+		}
+		t.private = append(t.private, t.secret)
+	}
+	private := t.privateIn(name)
+	private.Contents = append(private.Contents, secret)
+	x, t.selection, err = t.readFiles(name, private)
+	if t.selection != nil {
+		for _, doubt := range t.selection.Doubts() {
+			t.say(doubt)
+		}
+	}
+	if err == nil && t.secret != "" {
+		x.Secret = strings.TrimSpace(homework.Text(secret))
+	}
+	return x, err
+}
+
+func (t *teacher) readFiles(name string, private homework.Private) (*homework.Exercise, *homework.Selection, error) {
 	info, err := os.Stat(name)
 	if folder, builtIn := exercises.Folder(name); err != nil && builtIn {
-		return homework.ReadFolder(folder)
+		return homework.ReadFolderWithout(folder, private)
 	} else if err != nil {
-		return nil, errors.Unwrap(err)
+		return nil, nil, errors.Unwrap(err)
 	}
 	if info.IsDir() {
-		return homework.ReadFolder(os.DirFS(name))
+		t.folder, t.inputs = name, append(t.inputs, filepath.Join(name, homework.SecretName))
+		return homework.ReadFolderWithout(anyNameFS(name), private)
 	}
 	if info.Size() > userfile.MaxAdded {
-		return nil, handout.ErrTooMuch
+		return nil, nil, handout.ErrTooMuch
 	}
+	t.inputs = append(t.inputs, name)
 	data, err := os.ReadFile(name)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	unpacked, err := handout.Unpack(wire.File{Name: name, Data: data})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	files := map[string][]byte{}
 	for _, f := range unpacked {
 		files[f.Name] = f.Data
 	}
-	return homework.Read(files)
+	return homework.ReadWithout(files, private)
+}
+
+// anyNameFS is a folder. os.DirFS refuses the names that are not UTF-8, which a class's work has.
+type anyNameFS string
+
+func (dir anyNameFS) Open(name string) (fs.File, error) {
+	return os.Open(filepath.Join(string(dir), name))
+}
+
+// Stat does not open the file, which for a FIFO would wait.
+func (dir anyNameFS) Stat(name string) (fs.FileInfo, error) {
+	return os.Stat(filepath.Join(string(dir), name))
 }
 
 // handoutFor gives what a student gets: the exercise, and an answers.txt that holds the questions.
@@ -158,26 +199,47 @@ func zipEntries(folder string, files map[string][]byte) (listed []workspace.File
 	return listed
 }
 
-func writeZip(name string, files []workspace.File) error {
-	data, err := handout.Zip(files)
-	if err != nil {
-		return err
+// sealedZip is a zip that a later one on the same subject may replace.
+func sealedZip(name, subject string, files []workspace.File) (output.File, error) {
+	var entries []output.Entry
+	for _, f := range files {
+		entries = append(entries, output.Entry(f))
 	}
-	return os.WriteFile(name, data, 0o644)
+	return output.Zip(name, subject, entries)
 }
 
-// writeFolder writes files into a folder that is new or empty, so that nothing is overwritten.
+// outputs are the rules for what this command writes.
+func (t *teacher) outputs() output.Options {
+	return output.Options{Lang: t.lang, Force: t.force, Inputs: slices.Concat(t.inputs, t.private)}
+}
+
+// writeFolder writes files into a folder that is new, or holds nothing but some of the same files.
 func writeFolder(dir string, files map[string][]byte) error {
-	if entries, err := os.ReadDir(dir); len(entries) > 0 {
+	if info, err := os.Stat(dir); err == nil && info.IsDir() && !holdsOnly(os.DirFS(dir), files) {
 		return homework.Say(lang.M("%s already holds files: choose a new folder", "%s 中已有文件：请选择一个新文件夹"), dir)
-	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
 	}
-	for name, data := range files {
-		path := filepath.Join(dir, filepath.FromSlash(name))
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, data, 0o644)); err != nil {
+	var results []output.File
+	for _, f := range zipEntries("", files) {
+		results = append(results, output.File{Name: filepath.Join(dir, f.Name), Data: f.Data})
+	}
+	return output.Options{Lang: locale(), MakeFolders: true}.Write(results...)
+}
+
+func holdsOnly(folder fs.FS, files map[string][]byte) bool {
+	err := fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch wanted, ok := files[name]; {
+		case err != nil:
 			return err
+		case entry.IsDir() && strings.HasPrefix(name, output.DraftPrefix):
+			return fs.SkipDir
+		case entry.IsDir():
+			return nil
+		case ok && entry.Type().IsRegular():
+			if data, err := fs.ReadFile(folder, name); err != nil || bytes.Equal(data, wanted) {
+				return err
+			}
 		}
-	}
-	return nil
+		return fs.ErrExist
+	})
+	return err == nil
 }

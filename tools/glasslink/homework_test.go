@@ -33,7 +33,7 @@ func TestATeachersCommands(t *testing.T) {
 	}.Write(t, t.TempDir())
 	for _, step := range [][2]string{
 		{`glasslink new exercise week7 > /dev/null; glasslink check week7 week7/solution | head -1`, "solution: 10/10\n"},
-		{`glasslink new exercise week7 2>&1; echo $?`, "glasslink new: week7 already holds files: choose a new folder\n1\n"},
+		{`glasslink new exercise week7 --from link-lab 2>&1; echo $?`, "glasslink new: week7 already holds files: choose a new folder\n1\n"},
 		{`mkdir none; glasslink check week7 none > out; echo $?; head -2 out`, "0\nnone: 0/10\n  ! it holds none of the files to hand in: answers.txt\n"},
 		{`glasslink check week7 absent 2>&1; echo $?`, "glasslink check: absent: no such file or directory\n1\n"},
 		{`glasslink check week7 2> /dev/null; echo $?; glasslink check --format xls week7 none 2> /dev/null; echo $?`, "2\n1\n"},

@@ -8,6 +8,7 @@ import (
 
 	"glasslink/examples"
 	"glasslink/internal/lang"
+	"glasslink/internal/output"
 	"glasslink/internal/toolchain"
 	"glasslink/internal/toolchain/host"
 	"glasslink/internal/workspace"
@@ -15,16 +16,25 @@ import (
 
 var (
 	msgPackSummary = lang.M("Make a toolchain pack from this computer's gcc, binutils and glibc", "用本机的 gcc、binutils 和 glibc 制作工具链包")
-	msgPackUsage   = lang.M("Usage: glasslink pack DIR\n\nCopies the toolchain of this x86-64 Linux computer into DIR.",
-		"用法：glasslink pack 目录\n\n把这台 x86-64 Linux 计算机的工具链复制到该目录。")
+	msgPackUsage   = lang.M(`Usage: glasslink pack [--force] DIR
+
+Copies the toolchain of this x86-64 Linux computer into DIR.
+
+  --force  replace a pack of another compiler, or other files of the same names`, `用法：glasslink pack [--force] 目录
+
+把这台 x86-64 Linux 计算机的工具链复制到该目录。
+
+  --force  替换其他编译器的工具链包，或其他同名文件`)
 	msgPacked = lang.M("%s: %s, %.1f MB in %d files. Read %s before you hand it out.", "%s：%s，共 %.1f MB，%d 个文件。分发之前请阅读 %s。")
 )
 
 func packCommand(args []string) int {
+	options := output.Options{Lang: locale(), Force: slices.Contains(args, "--force")}
+	args = slices.DeleteFunc(args, func(arg string) bool { return arg == "--force" })
 	if len(args) != 1 || strings.HasPrefix(args[0], "-") {
 		return showUsage(msgPackUsage, len(args) == 1 && (args[0] == "--help" || args[0] == "-h"))
 	}
-	manifest, err := makePack(args[0])
+	manifest, err := makePack(args[0], options)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "glasslink pack:", err)
 		return 1
@@ -38,22 +48,23 @@ func packCommand(args []string) int {
 }
 
 // makePack copies the toolchain, and adds what it makes of the examples.
-func makePack(dir string) (toolchain.Manifest, error) {
+func makePack(dir string, options output.Options) (toolchain.Manifest, error) {
 	var earlier []byte
 	if old, err := host.OpenPack(dir); err == nil {
 		earlier, _ = old.Read(workspace.CompiledPath) // it only saves time
 	}
-	manifest, err := host.MakePack(dir)
+	draft, err := host.DraftPack(dir)
 	if err != nil {
-		return manifest, err
+		return toolchain.Manifest{}, err
 	}
-	pack, err := host.OpenPack(dir)
-	if err != nil {
-		return manifest, err
+	pack, err := draft.Open()
+	if err == nil {
+		err = draft.Add(workspace.CompiledPath, workspace.Precompile(pack, earlier, exampleBuilds()))
 	}
-	compiled := workspace.Precompile(pack, earlier, exampleBuilds())
-	err = host.AddFile(dir, &manifest, workspace.CompiledPath, compiled)
-	return manifest, err
+	if err == nil {
+		err = draft.Write(options)
+	}
+	return draft.Manifest, err
 }
 
 // exampleBuilds lists each example's files with the lines that may compile them.

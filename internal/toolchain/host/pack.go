@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"glasslink/internal/output"
 	"glasslink/internal/toolchain"
 )
 
@@ -22,61 +23,116 @@ const (
 	bundleSize = 192 << 10
 )
 
-// MakePack copies the host's toolchain into dir. Blobs that are already there are kept, so making
-// a pack again is quick.
+// A Draft is a pack that has been made, and not yet written.
+type Draft struct {
+	toolchain.Manifest
+	dir    string
+	stored [][]byte // each blob, compressed; nil for one that the folder has
+	notice string
+}
+
+// MakePack copies the host's toolchain into dir, in place of any pack there.
 func MakePack(dir string) (toolchain.Manifest, error) {
-	s, err := surveyHost()
+	d, err := DraftPack(dir)
+	if err == nil {
+		err = os.MkdirAll(dir, 0o777) // so that several processes can make the same pack at once
+	}
 	if err != nil {
 		return toolchain.Manifest{}, err
 	}
-	m := s.manifest
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return m, err
+	return d.Manifest, d.Write(output.Options{Force: true})
+}
+
+// DraftPack reads the host's toolchain, for a pack in dir. Blobs that are already there are kept,
+// so making a pack again is quick.
+func DraftPack(dir string) (*Draft, error) {
+	s, err := surveyHost()
+	if err != nil {
+		return nil, err
 	}
+	m := s.manifest
 	contents, err := bundle(s.files, m.Entries)
 	if err != nil {
-		return m, err
+		return nil, err
 	}
 	m.Blobs = make([]toolchain.Blob, len(contents))
+	stored := make([][]byte, len(contents))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, content := range contents {
 		group.Go(func() (err error) {
-			m.Blobs[i], err = writeBlob(dir, content)
+			m.Blobs[i], stored[i], err = compress(dir, content)
 			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return m, err
+		return nil, err
 	}
-	if err := writeWhole(dir, toolchain.NoticeName, []byte(notice(m.Compiler, s.files))); err != nil {
-		return m, err
-	}
-	contentsText, err := json.Marshal(m)
-	if err != nil {
-		return m, err
-	}
-	m.ID = toolchain.Hash(contentsText)
-	return m, writeManifest(dir, m)
-}
-
-// AddFile puts one more file at the top of the pack that MakePack has just made.
-func AddFile(dir string, m *toolchain.Manifest, name string, data []byte) error {
-	blob, err := writeBlob(dir, data)
-	if err != nil {
-		return err
-	}
-	m.Entries[name] = toolchain.Entry{Blob: len(m.Blobs), Size: blob.Size}
-	m.Blobs = append(m.Blobs, blob)
-	return writeManifest(dir, *m)
-}
-
-func writeManifest(dir string, m toolchain.Manifest) error {
 	text, err := json.Marshal(m)
+	m.ID = toolchain.Hash(text)
+	return &Draft{m, dir, stored, notice(m.Compiler, s.files)}, err
+}
+
+// Open gives the pack as it will be.
+func (d *Draft) Open() (*toolchain.Pack, error) {
+	manifest, err := json.Marshal(d.Manifest)
+	if err != nil {
+		return nil, err
+	}
+	return toolchain.Open(manifest, func(name string) ([]byte, error) {
+		for i, blob := range d.Blobs {
+			if blob.Name() == name && d.stored[i] != nil {
+				return d.stored[i], nil
+			}
+		}
+		return os.ReadFile(filepath.Join(d.dir, name))
+	})
+}
+
+// Add puts one more file at the top of the pack.
+func (d *Draft) Add(name string, data []byte) error {
+	blob, stored, err := compress(d.dir, data)
+	d.Entries[name] = toolchain.Entry{Blob: len(d.Blobs), Size: blob.Size}
+	d.Blobs, d.stored = append(d.Blobs, blob), append(d.stored, stored)
+	return err
+}
+
+// Write writes the pack, its manifest last. Without Force, it replaces only a pack of the same
+// compiler: any other may have come from a computer that is no longer at hand.
+func (d *Draft) Write(options output.Options) error {
+	manifest, err := json.Marshal(d.Manifest)
 	if err != nil {
 		return err
 	}
-	return writeWhole(dir, toolchain.ManifestName, text)
+	relation := output.Different
+	if old, err := OpenPack(d.dir); err == nil && old.Compiler == d.Compiler {
+		relation = output.Earlier
+	}
+	var files []output.File
+	add := func(name string, data []byte) {
+		files = append(files, output.File{Name: filepath.Join(d.dir, name), Data: data, Compare: func([]byte) output.Relation { return relation }})
+	}
+	for i, stored := range d.stored {
+		if stored != nil {
+			add(d.Blobs[i].Name(), stored)
+		}
+	}
+	if d.notice != "" {
+		add(toolchain.NoticeName, []byte(d.notice))
+	}
+	add(toolchain.ManifestName, manifest)
+	options.MakeFolders = true
+	return options.Write(files...)
+}
+
+// AddFile puts one more file at the top of the pack in dir, whose manifest is m.
+func AddFile(dir string, m *toolchain.Manifest, name string, data []byte) error {
+	d := &Draft{Manifest: *m, dir: dir, stored: make([][]byte, len(m.Blobs))}
+	if err := d.Add(name, data); err != nil {
+		return err
+	}
+	*m = d.Manifest
+	return d.Write(output.Options{Force: true})
 }
 
 // bundle reads the files into blobs, and notes in entries where each went.
@@ -109,32 +165,17 @@ func bundle(files []string, entries map[string]toolchain.Entry) ([][]byte, error
 	return contents, nil
 }
 
-func writeBlob(dir string, content []byte) (toolchain.Blob, error) {
+// compress gives a blob as it is stored, or no bytes if dir has it already.
+func compress(dir string, content []byte) (toolchain.Blob, []byte, error) {
 	blob := toolchain.Blob{Hash: toolchain.Hash(content), Size: int64(len(content))}
 	if stat, err := os.Stat(filepath.Join(dir, blob.Name())); err == nil {
 		blob.Stored = stat.Size()
-		return blob, nil
+		return blob, nil, nil
 	}
 	var stored bytes.Buffer
 	zip := gzip.NewWriter(&stored)
 	_, err := zip.Write(content)
-	if err := errors.Join(err, zip.Close()); err != nil {
-		return blob, err
-	}
+	err = errors.Join(err, zip.Close())
 	blob.Stored = int64(stored.Len())
-	return blob, writeWhole(dir, blob.Name(), stored.Bytes())
-}
-
-// writeWhole never leaves half a file under its final name.
-func writeWhole(dir, name string, data []byte) error {
-	draft, err := os.CreateTemp(dir, ".draft-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(data)
-	if err := errors.Join(err, draft.Chmod(0o644), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), filepath.Join(dir, name))
+	return blob, stored.Bytes(), err
 }

@@ -1,0 +1,123 @@
+package homework
+
+import (
+	"archive/zip"
+	"bytes"
+	"debug/elf"
+	"encoding/json"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"glasslink/internal/bundle"
+	"glasslink/internal/handout"
+	"glasslink/internal/textfile"
+	"glasslink/internal/userfile"
+)
+
+// This file recognises a class's work and rosters among a teacher's files, whatever they are called.
+
+// isWorkByName tells the files that only a submission, a handout or another exercise has.
+func isWorkByName(name string) bool {
+	base := strings.ToLower(path.Base(name))
+	return base == AnswersName || base == ManifestName || strings.HasSuffix(base, SubmissionSuffix)
+}
+
+// A workFinder knows what work on one exercise looks like.
+type workFinder struct {
+	exercise *Exercise
+	handIn   []string
+	answer   *regexp.Regexp // a line of answers.txt that fills one of the exercise's blanks
+}
+
+func newWorkFinder(x *Exercise) workFinder {
+	var ids []string
+	for _, q := range x.Questions {
+		ids = append(ids, q.ID)
+	}
+	id := "(" + strings.Join(ids, "|") + ")"
+	// "1: read this" is a list in prose, so a colon counts only after a blank such as 1.place.
+	return workFinder{x, x.HandIn(), regexp.MustCompile(`(?im)^\s*(` + id + `\s*[=＝]|` + id + `\.[a-z\d_][\w.]*\s*[=＝:：])`)}
+}
+
+var (
+	identityLine = regexp.MustCompile(`(?im)^\s*(number|学号)\s*[=＝:：][ \t]*\w*\d`)
+	longNumber   = regexp.MustCompile(`\d{5}`)
+)
+
+// is tells whether a file is answers, work or a handout. apart says that it lies in a folder that
+// no question uses.
+func (w workFinder) is(name string, data []byte, apart bool) bool {
+	switch {
+	case w.isHandedIn(name, data, apart):
+		return true
+	case bytes.HasPrefix(data, []byte(elf.ELFMAG)) || hasSuffix(name, ".c", ".h", ".cc", ".cpp", ".s", ".a", ".ld", ".lds"):
+		return false
+	case hasSuffix(name, ".7z", ".rar", ".tar.xz", ".txz", ".tar.bz2", ".tar.zst"): // which cannot be looked into
+		return true
+	case bundle.Is(data):
+		return true
+	}
+	if inside := namesInArchive(name, data); inside != nil {
+		return slices.ContainsFunc(inside, func(name string) bool { return isWorkByName(name) || w.isHandedIn(name, nil, true) })
+	}
+	if len(data) > 2*MaxFile {
+		return false
+	}
+	text := Text(data)
+	var exported struct{ Exercise, Version any }
+	return w.answer.MatchString(text) || hasSuffix(name, ".txt") && identityLine.MatchString(text) ||
+		json.Unmarshal([]byte(text), &exported) == nil && exported.Exercise != nil && exported.Version != nil
+}
+
+// isHandedIn tells a student's copy of a file to hand in, also as a course site renames it.
+func (w workFinder) isHandedIn(name string, data []byte, apart bool) bool {
+	base := strings.ToLower(path.Base(name))
+	if longNumber.MatchString(base) && strings.Contains(base, "answers") {
+		return true
+	}
+	return slices.ContainsFunc(w.handIn, func(wanted string) bool {
+		original, wanted := w.exercise.files[wanted], strings.ToLower(path.Base(wanted))
+		ext := path.Ext(wanted)
+		alike := strings.Contains(base, strings.TrimSuffix(wanted, ext)) && strings.Contains(base, ext)
+		patched := bytes.HasPrefix(data, []byte(elf.ELFMAG)) && len(data) == len(original)
+		return base == wanted && apart || alike && (patched || longNumber.MatchString(base))
+	})
+}
+
+func namesInArchive(name string, data []byte) (names []string) {
+	if archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data))); err == nil {
+		for _, f := range archive.File {
+			names = append(names, handout.NameInZip(f))
+		}
+	} else if hasSuffix(name, ".tar", ".tar.gz", ".tgz") {
+		files, _ := handout.Unpack(userfile.File{Name: name, Data: data}) // what precedes any damage is enough
+		for _, f := range files {
+			names = append(names, f.Name)
+		}
+	}
+	return names
+}
+
+var (
+	numberHeading = regexp.MustCompile(`(?i)(^|[,;\t|，])\W*(student ?(id|no|number)|sid|sis user id|number|学号)\W*([,;\t|，]|$)`)
+	nameHeading   = regexp.MustCompile(`(?i)(^|[,;\t|，])\W*((full|last|student)? ?name|student|姓名)\W*([,;\t|，]|$)`)
+)
+
+// isRoster tells a table that has a heading for students' numbers and one for their names.
+func isRoster(name string, data []byte) bool {
+	if !hasSuffix(name, ".txt", ".tsv", ".tab", ".bak", "~") && path.Ext(name) != "" {
+		return hasSuffix(name, ".ods", ".numbers")
+	}
+	const top = 1000 // bytes, in which a title may precede the heading
+	converted, _ := textfile.FromGBK(data)
+	for _, text := range [][]byte{data, converted} {
+		for line := range strings.Lines(Text(text[:min(len(text), top)])) {
+			if numberHeading.MatchString(line) && nameHeading.MatchString(line) {
+				return true
+			}
+		}
+	}
+	return false
+}

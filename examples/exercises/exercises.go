@@ -17,7 +17,7 @@ const Starter = "starter"
 var embedded embed.FS
 
 // topics begin the IDs, and are in the order of the course.
-var topics = []string{Starter, "symbols", "resolution", "link-line", "layout", "relocation", "predict", "repair", "link-lab"}
+var topics = []string{Starter, "symbols", "resolution", "link-line", "layout", "relocation", "predict", "choice", "short", "fill", "repair", "link-lab"}
 
 // IDs lists the exercises in the order of the course.
 func IDs() (ids []string) {

@@ -13,7 +13,7 @@ func AnswersFile(l lang.Lang, x *Exercise, sheets []*Sheet, work *Submission) []
 	var out strings.Builder
 	comment := func(text string) {
 		for line := range strings.Lines(strings.TrimSpace(text)) {
-			fmt.Fprintln(&out, "#", strings.TrimSpace(line))
+			fmt.Fprintln(&out, strings.TrimSpace("# "+line)) // code keeps its indentation
 		}
 	}
 	line := func(key, text string) { fmt.Fprintln(&out, strings.TrimSpace(key+" = "+text)) }
@@ -45,10 +45,18 @@ func AnswersFile(l lang.Lang, x *Exercise, sheets []*Sheet, work *Submission) []
 			}
 		}
 		for _, item := range s.Items {
-			if len(item.Blanks) == 1 {
-				comment(item.Label.In(l))
-			}
 			for _, blank := range item.Blanks {
+				switch {
+				case blank.Style == OneOf || blank.Style == AnyOf:
+					for _, choice := range blank.Choices {
+						comment(choice.Value + ". " + choice.Label.In(l))
+					}
+				case blank.Style == InSource:
+					comment(display.Printable(blank.Place + ": " + blank.Before + "[ ? ]" + blank.After))
+					comment(Say(lang.M("One of: %s", "可填：%s"), blank.choiceList()).In(l))
+				case len(item.Blanks) == 1:
+					comment(item.Label.In(l))
+				}
 				line(blank.ID, work.answer(blank.ID))
 			}
 		}
@@ -86,6 +94,9 @@ const keySource = "/key/"
 func Key(sheets []*Sheet) *Submission {
 	key := newSubmission(keySource)
 	for _, s := range sheets {
+		if s.findKey != nil {
+			s.findKey()
+		}
 		for _, item := range s.Items {
 			for _, blank := range item.Blanks {
 				key.Answers[blank.ID] = blank.Key

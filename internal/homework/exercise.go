@@ -1,7 +1,7 @@
 // Package homework reads exercises, and marks students' work on them.
 //
-// No answer is stored. A Grader poses a question by linking and running the exercise's files,
-// and marks an answer against what the linker recorded. Each kind of question has a file here.
+// A Grader poses a question by linking and running the exercise's files, and marks an answer
+// against what the linker recorded. Only a choice or a short answer may have a stored key. Each kind of question has a file here.
 package homework
 
 import (
@@ -49,6 +49,7 @@ type Exercise struct {
 	Secret string
 
 	files        map[string][]byte // with the manifest
+	concealed    []byte            // the students' manifest, if the teacher's has keys in it
 	runtime      int
 	instructions uint64
 	variations   []variation
@@ -93,6 +94,9 @@ var kinds = map[string]func(*table, *Exercise) form{
 	"predict":    readPredict,
 	"repair":     readRepair,
 	"lab":        readLab,
+	"choice":     readChoice,
+	"short":      readShort,
+	"fill":       readFill,
 }
 
 var identifier = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`)
@@ -121,6 +125,9 @@ func (x *Exercise) readManifest(t *table) {
 			q.fail("id", lang.M("another question has the id %s", "另一道题的 id 也是 %s"), question.ID)
 		}
 		x.Questions = append(x.Questions, question)
+	}
+	if t.mistake == nil {
+		t.mistake = x.concealKeys()
 	}
 }
 
@@ -178,8 +185,17 @@ func (x *Exercise) Files() map[string][]byte {
 
 var runtimes = map[int]map[string][]byte{32: examples.Runtime(32), 64: examples.Runtime(64)}
 
-// Handout gives the folder that Read turns back into this exercise, less the secret.
+// Handout gives the folder that students may have: Source, with the teacher's own keys concealed.
 func (x *Exercise) Handout() map[string][]byte {
+	files := x.Source()
+	if x.concealed != nil {
+		files[ManifestName] = x.concealed
+	}
+	return files
+}
+
+// Source gives the folder that Read turns back into this exercise, less the secret.
+func (x *Exercise) Source() map[string][]byte {
 	files := maps.Clone(x.files)
 	maps.Copy(files, runtimes[x.runtime])
 	return files

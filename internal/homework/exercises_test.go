@@ -101,7 +101,7 @@ func TestBuiltInExercises(t *testing.T) {
 			}
 		}
 	}
-	if len(exercises.IDs()) < 20 || len(kinds) != 8 {
+	if len(exercises.IDs()) < 20 || len(kinds) != 11 {
 		t.Errorf("%d exercises cover %v", len(exercises.IDs()), kinds)
 	}
 }
@@ -167,6 +167,9 @@ func TestAnswersAgreeWithGNULd(t *testing.T) {
 					t.Errorf("%s %s: the key is %s, and ld exits with %d", id, s.ID, key, status)
 				}
 			case "predict":
+				if id == "predict-no-answer" {
+					continue // TestNoAnswerAgreesWithTheHost has it
+				}
 				printed, status := h.Sh(s.Line)
 				got := map[int]string{0: strings.Join(strings.Fields(printed), " "), 1: "ERROR", 139: "CRASH"}[status]
 				if got != key {

@@ -30,6 +30,15 @@ var compileError = regexp.MustCompile(`(?m)^\S.*:\d+(:\d+)?: error: .*$`)
 
 func (t *trial) doesNotCompile() bool { return t.status != 0 && t.rejected != "" }
 
+// couldNotStart tells a failure that says nothing about the program: a file, an option or the pack
+// is missing, or the line is not the shell's syntax. Only a link, the compiler or a run gives a verdict.
+func (t *trial) couldNotStart() bool {
+	if t.link != nil && t.link.Failed {
+		return t.record() == nil || t.record().Reached < record.Resolved
+	}
+	return t.link == nil && t.rejected == "" && t.said != "" && t.status <= lastOwnStatus
+}
+
 var (
 	slipNeverLinks = slip("never-links", lang.M("The linker gets nothing until each source compiles. Read each one alone, as the compiler does.",
 		"每个源文件都通过编译之后，才轮到链接器。请像编译器那样，单独阅读每一个源文件。"))

@@ -26,6 +26,7 @@ type Sheet struct {
 
 	exercise *Exercise
 	reason   string // why the key is what it is, for the teacher alone
+	findKey  func() // fills in the blanks' keys, if posing has not
 }
 
 // A Fact is something given, such as a symbol's address.
@@ -54,7 +55,21 @@ type Blank struct {
 	Key     string   // a right answer, as computed
 	Choices []Choice // nil if anything may be typed
 	Example string   // shows the form of an answer
+	Style   Style
+	// Place is the file and line of a blank InSource, and Before and After are the rest of that line.
+	Place, Before, After string
 }
+
+// Style is how a blank is put to the student.
+type Style uint8
+
+// The styles.
+const (
+	Plain    Style = iota // a box, or a menu of the choices
+	OneOf                 // a lettered list of the choices
+	AnyOf                 // the same, of which several may be chosen
+	InSource              // a menu in a line of a source
+)
 
 // A Choice is one of a blank's few answers.
 type Choice struct {

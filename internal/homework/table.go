@@ -169,6 +169,24 @@ func (t *table) text(key string) examples.Text {
 	return examples.Text{English: cmp.Or(english, chinese), Chinese: cmp.Or(chinese, english)}
 }
 
+// texts reads a list of texts.
+func (t *table) texts(key string) (texts []examples.Text) {
+	if headed, ok := t.values[key].([]map[string]any); ok { // as the TOML library writes a list of tables
+		var list []any
+		for _, item := range headed {
+			list = append(list, item)
+		}
+		t.values[key] = list
+	}
+	for _, item := range value[[]any](t, key, nil, `["…", { en = "…", zh = "…" }]`) {
+		one := &table{document: t.document, path: t.path, values: map[string]any{key: item}}
+		if texts = append(texts, one.text(key)); texts[len(texts)-1].English == "" {
+			t.fail(key, msgLooksLike, key, `["…", "…"]`)
+		}
+	}
+	return texts
+}
+
 // tables reads the tables headed [[key]].
 func (t *table) tables(key string) (tables []*table) {
 	t.known = append(t.known, key)

@@ -50,6 +50,8 @@ func (p page) question(sheet *homework.Sheet) g.Node {
 	items := p.lines
 	if sheet.Columns != nil {
 		items = p.table
+	} else if blanks := sheet.Items[0].Blanks; len(blanks) > 0 && blanks[0].Style != homework.Plain {
+		items = p.choosing
 	}
 	return h.Section(h.ID("question-"+sheet.ID), h.Class("card stack question"),
 		h.Div(h.Class("row"), h.H3(p.say(sheet.Name())), h.Span(h.Class("badge"), p.marks(sheet))),

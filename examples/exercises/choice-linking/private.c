@@ -1,0 +1,1 @@
+static int level = 2;

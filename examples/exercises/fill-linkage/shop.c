@@ -1,0 +1,7 @@
+int stock = 10;
+____ int step = 3;
+
+void sell(void)
+{
+    stock -= step;
+}

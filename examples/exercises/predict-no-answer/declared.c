@@ -1,0 +1,5 @@
+int width(void)
+{
+    extern int side;
+    return side;
+}

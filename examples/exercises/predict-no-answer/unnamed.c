@@ -1,0 +1,4 @@
+int width(void)
+{
+    return side;
+}

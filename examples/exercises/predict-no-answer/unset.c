@@ -1,0 +1,5 @@
+int width(void)
+{
+    int side;
+    return side;
+}

@@ -1,0 +1,9 @@
+int printf(const char *format, ...);
+int count(void);
+
+int main(void)
+{
+    count();
+    printf("%d\n", count());
+    return 0;
+}

@@ -1,0 +1,5 @@
+int tally(void)
+{
+    static int calls = 40;
+    return ++calls;
+}

@@ -217,8 +217,13 @@ func TestAnswersForUndeterminedOutput(t *testing.T) {
 }
 
 func TestDoesNotCompileIsAnAnswer(t *testing.T) {
-	const link = "gcc -c a.c b.c && " + linkBoth
 	g := newGrader()
+	for _, link := range []string{"gcc -c a.c b.c && " + linkBoth, "gcc -o prog a.c b.c"} {
+		testDoesNotCompile(t, g, link)
+	}
+}
+
+func testDoesNotCompile(t *testing.T, g *homework.Grader, link string) {
 	manifest := withToolchain + question("predict", link) + question("resolution", link, `name = "x"`)
 	x, h := setExercise(t, "int main(void) { return x; }", "int x = 1;", "true", manifest)
 	if _, status := h.Sh("gcc -c a.c"); status == 0 {

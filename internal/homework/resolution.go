@@ -69,7 +69,7 @@ func (f *resolutionForm) pose(g *Grader, s *Sheet) error {
 	s.offerDoesNotCompile(f.link)
 	for i, module := range c.modules {
 		number := strconv.Itoa(i + 1)
-		s.give(Say(lang.M("Module %d", "模块 %d"), i+1), "%s", module.Name)
+		s.give(Say(lang.M("Module %d", "模块 %d"), i+1), "%s", f.asTyped(module.Name))
 		if c.states[i] == record.Unseen && !c.statics[i] {
 			continue
 		}
@@ -85,6 +85,20 @@ func (f *resolutionForm) pose(g *Grader, s *Sheet) error {
 		return s.mistake("name", lang.M("no module has a symbol %s", "没有哪个模块含有符号 %s"), f.name)
 	}
 	return nil
+}
+
+func (f *resolutionForm) words() []string {
+	return strings.FieldsFunc(f.link, func(r rune) bool { return strings.ContainsRune(" \t\n;&|", r) })
+}
+
+// asTyped gives the source of one of gcc's temporary objects, and any other module's own name.
+func (f *resolutionForm) asTyped(module string) string {
+	for _, word := range f.words() {
+		if toolchain.IsSource(word) && module == "/tmp/"+userfile.Stem(word)+".o" {
+			return word
+		}
+	}
+	return module
 }
 
 // isOtherError tells an error that is not about the name, which would make ERROR a false lesson.
@@ -130,7 +144,7 @@ func (f *resolutionForm) contest(r *record.Record, failed bool) (*contest, []sel
 // the line names stands for its source, so the question reads as it would if all compiled.
 func (f *resolutionForm) uncompiled(files map[string][]byte) *contest {
 	c := &contest{name: f.name, winner: record.None, failed: true, uncompiled: true}
-	words := strings.FieldsFunc(f.link, func(r rune) bool { return strings.ContainsRune(" \t\n;&|", r) })
+	words := f.words()
 	for _, word := range words {
 		stem := strings.TrimSuffix(word, path.Ext(word))
 		isModule := path.Ext(word) == ".o" || toolchain.IsSource(word) && !slices.Contains(words, userfile.Stem(word)+".o")

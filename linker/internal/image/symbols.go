@@ -23,6 +23,10 @@ func (im *Image) writeSymbolTable() {
 			entry = elfio.Symbol{Info: elf.ST_INFO(elf.STB_LOCAL, elf.STT_SECTION), Section: uint32(resolve.None - listed.ID)}
 		} else if listed.ID != resolve.None && !im.isNullSymbol(listed.ID) {
 			entry = im.symbol(listed.ID)
+			// A library's function whose address the program takes is known by its PLT entry, as in .dynsym.
+			if entry.Section == elfio.Undefined && im.t.IsCanonical(listed.ID) {
+				entry.Value = im.PLT(listed.ID)
+			}
 		}
 		if entry.Name = listed.Name; i < im.t.FirstGlobal && entry.Bind() != elf.STB_LOCAL {
 			entry.Info, entry.Other = elf.ST_INFO(elf.STB_LOCAL, entry.Type()), 0

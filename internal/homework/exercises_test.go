@@ -2,9 +2,7 @@ package homework_test
 
 import (
 	"bytes"
-	"debug/elf"
 	"flag"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -176,36 +174,10 @@ func TestAnswersAgreeWithGNULd(t *testing.T) {
 					t.Errorf("%s %s: the key is %q, and the host gives %q", id, s.ID, key, got)
 				}
 			case "layout":
-				checkLayout(t, h, s)
+				h.CheckLayout(s)
+			case "symbols":
+				h.CheckSymbols(s)
 			}
-		}
-	}
-}
-
-func checkLayout(t *testing.T, h homeworktest.Host, s *homework.Sheet) {
-	if s.Line == "" {
-		return // about an object, which no linker has touched
-	}
-	h.Must(s.Line)
-	program, err := elf.Open(filepath.Join(h.Dir, "prog"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer program.Close()
-	facts, data := map[string]uint64{}, program.Section(".data")
-	symbols, _ := program.Symbols()
-	for _, symbol := range symbols {
-		facts["Address of "+symbol.Name], facts["Size of "+symbol.Name] = symbol.Value, symbol.Size
-	}
-	facts["Size of .data"] = data.Size
-	for _, p := range program.Progs {
-		if p.Type == elf.PT_LOAD && p.Vaddr <= data.Addr && data.Addr < p.Vaddr+p.Memsz {
-			facts["File size of the segment that holds .data"], facts["Memory size of the segment that holds .data"] = p.Filesz, p.Memsz
-		}
-	}
-	for _, item := range s.Items {
-		if want := fmt.Sprintf("%#x", facts[item.Label.In(lang.English)]); item.Blanks[0].Key != want {
-			t.Errorf("%s: %v is %s, and %s with GNU ld", s.Line, item.Label, item.Blanks[0].Key, want)
 		}
 	}
 }

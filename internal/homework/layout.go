@@ -47,20 +47,20 @@ func readLayout(t *table, x *Exercise) form {
 
 // placed is the file that a layout question is about.
 type placed struct {
-	*objfile.File
+	symbolTable
 	sheet *Sheet
 	name  string
 	show  Show
 }
 
 func (f *layoutForm) pose(g *Grader, s *Sheet) error {
-	p := &placed{objfile.Read(s.exercise.files[f.file]), s, f.file, Show{View: "file"}}
+	p := &placed{readSymbolTable(s.exercise.files[f.file], nil), s, f.file, Show{View: "file"}}
 	if s.Object = f.file; f.link != "" {
 		t, err := g.mustPlace(s, f.link)
 		if err != nil {
 			return err
 		}
-		s.Line, p = f.link, &placed{objfile.Read(t.link.Output), s, t.link.Path, Show{Line: f.link, View: "layout"}}
+		s.Line, p = f.link, &placed{readSymbolTable(t.link.Output, t.record()), s, t.link.Path, Show{Line: f.link, View: "layout"}}
 	}
 	s.Task = Say(lang.M("Answer for %s. Sizes are in bytes.", "请针对 %s 作答。大小以字节为单位。"), p.name)
 	for _, ask := range f.ask {
@@ -86,33 +86,41 @@ func (p *placed) ask(label *Phrase, key, example string, at selection.Selection,
 }
 
 func (p *placed) askNumber(label *Phrase, key uint64, at selection.Selection, otherwise Verdict, misses ...nearMiss) {
-	p.ask(label, display.Hex(key), "0x…", at, func(answer string) Verdict {
-		switch {
-		case isNumber(answer, key, 8):
-			return right
-		case readings(answer) == nil:
-			return slip("form", msgWriteNumber)
-		case isNumber(answer+"h", key, 8):
-			return slip("hex-without-0x", msgNeedsHexMark)
+	p.ask(label, display.Hex(key), "0x…", at, func(answer string) Verdict { return judgeNumber(answer, key, otherwise, misses...) })
+}
+
+func judgeNumber(answer string, key uint64, otherwise Verdict, misses ...nearMiss) Verdict {
+	return judgeSized(answer, key, 8, otherwise, misses...)
+}
+
+// judgeSized marks a number that is size bytes wide.
+func judgeSized(answer string, key uint64, size int, otherwise Verdict, misses ...nearMiss) Verdict {
+	switch {
+	case isNumber(answer, key, size):
+		return right
+	case readings(answer) == nil:
+		return slip("form", msgWriteNumber)
+	case isNumber(answer+"h", key, size):
+		return slip("hex-without-0x", msgNeedsHexMark)
+	}
+	for _, miss := range misses {
+		if isNumber(answer, miss.value, size) {
+			return miss.slip
 		}
-		for _, miss := range misses {
-			if isNumber(answer, miss.value, 8) {
-				return miss.slip
-			}
-		}
-		return otherwise
-	})
+	}
+	return otherwise
 }
 
 func (p *placed) missing(name string) error {
 	return p.sheet.mistake("ask", lang.M("%s has nothing called “%s” to ask this about", "%s 中没有可以这样提问的“%s”"), p.name, name)
 }
 
-func (p *placed) defined(name string) *objfile.Symbol {
-	if symbol := p.SymbolNamed(name); symbol != nil && symbol.Section != 0 {
-		return symbol
+func (p *placed) defined(name string) (*objfile.Symbol, error) {
+	symbol, err := p.called(p.sheet, "ask", name)
+	if err == nil && (symbol == nil || !symbol.IsDefined() || symbol.Type == elf.STT_FILE) {
+		err = p.missing(name)
 	}
-	return nil
+	return symbol, err
 }
 
 func sectionSelection(s *objfile.Section) selection.Selection {
@@ -130,9 +138,14 @@ func (p *placed) address(name string) error {
 		p.askNumber(label, section.Address, sectionSelection(section), rule, nearMiss{section.Offset, fileOffset})
 		return nil
 	}
-	symbol := p.defined(name)
-	if symbol == nil {
-		return p.missing(name)
+	symbol, err := p.defined(name)
+	switch {
+	case err != nil:
+		return err
+	case symbol.IsCommon():
+		return p.sheet.mistake("ask", msgCommonHasNoPlace, name)
+	case symbol.Type == elf.STT_TLS:
+		return p.sheet.mistake("ask", lang.M("%s has another address in each thread", "%s 在每个线程中的地址都不同"), name)
 	}
 	section, offset := p.Section(symbol.Section), p.OffsetInSection(symbol)
 	misses := []nearMiss{{section.Offset + offset, fileOffset},
@@ -150,14 +163,15 @@ var fileOffset = slip("file-offset", lang.M("That is where it lies in the file, 
 func (p *placed) size(name string) error {
 	label := Say(lang.M("Size of %s", "%s 的大小"), name)
 	section := p.SectionNamed(name)
-	if symbol := p.defined(name); section == nil && symbol != nil {
-		p.askNumber(label, symbol.Size, symbolSelection(symbol), slip("size", lang.M("A symbol's size is in its entry of the symbol table.", "符号的大小记录在它的符号表条目中。")))
-		return nil
-	} else if section == nil {
-		return p.missing(name)
+	if section == nil {
+		symbol, err := p.defined(name)
+		if err == nil {
+			p.askNumber(label, symbol.Size, symbolSelection(symbol), slip("size", lang.M("A symbol's size is in its entry of the symbol table.", "符号的大小记录在它的符号表条目中。")))
+		}
+		return err
 	}
 	var commons, unpadded uint64
-	for _, symbol := range p.Symbols(p.SymbolTable()) {
+	for _, symbol := range p.symbols {
 		if symbol.IsCommon() {
 			commons += symbol.Size
 		} else if symbol.Section == section.Index {
@@ -202,24 +216,56 @@ func (p *placed) symbolAt(place string) error {
 	if section == nil || err != nil && after != "" {
 		return p.missing(place)
 	}
-	symbol := p.SymbolAt(section.Index, offset)
-	if symbol == nil {
+	there := p.covering(section, offset)
+	if len(there) == 0 {
 		return p.missing(place)
 	}
+	symbol := &there[len(there)-1]
 	p.ask(Say(lang.M("The symbol at %s", "位于 %s 的符号"), place), symbol.Name, "", symbolSelection(symbol), func(answer string) Verdict {
-		is := func(s objfile.Symbol) bool { return sourceName(squeeze(answer)) == strings.ToLower(sourceName(s.Name)) }
-		all := p.Symbols(p.SymbolTable())
+		all, is := p.symbols, p.meantBy(answer)
 		switch i := slices.IndexFunc(all, is); {
-		case is(*symbol):
+		case slices.ContainsFunc(there, is):
 			return right
 		case i < 0:
 			return slip("no-such-symbol", lang.M("%s has no symbol of that name.", "%s 中没有这个名字的符号。"), p.name)
 		case all[i].IsCommon():
-			return slip("common-for-bss", lang.M("%s is COMMON, so it has no place in any section yet.", "%s 是 COMMON，它还不属于任何节。"), all[i].Name)
+			return slip("common-for-bss", msgCommonHasNoPlace, all[i].Name)
 		case all[i].Section != section.Index:
 			return slip("other-section", lang.M("%s is not in %s.", "%s 不在 %s 中。"), all[i].Name, name)
 		}
 		return slip("other-offset", lang.M("That one lies elsewhere in %s. The compiler need not keep the source's order: go by the symbols' values.", "它位于 %s 中的别处。编译器不一定保持源代码中的顺序：请以符号的值为准。"), name)
 	})
 	return nil
+}
+
+var msgCommonHasNoPlace = lang.M("%s is COMMON, so it has no place in any section yet.", "%s 是 COMMON，它还不属于任何节。")
+
+// covering gives the symbols at an offset of a section, the one that best names it last. There
+// are several if one is an alias.
+func (p *placed) covering(section *objfile.Section, offset uint64) (there []objfile.Symbol) {
+	last := p.LabelBefore(section.Index, offset)
+	for _, label := range p.Labels(section.Index) {
+		start := p.OffsetInSection(&label)
+		// An assembler's label has no size, and reaches to the next. A marker such as __bss_start covers nothing.
+		reaches := label.Size == 0 && last != nil && last.Value == label.Value && last.Size == 0 && offset < section.Size &&
+			(p.madeBy == nil || p.moduleOf(&label).Name != "")
+		if start == offset || start < offset && (offset-start < label.Size || reaches) {
+			there = append(there, label)
+		}
+	}
+	return there
+}
+
+// meantBy gives a test of whether an answer names a symbol. The number after a static's name
+// counts only if it is that of one in this file: gcc's versions number them differently.
+func (p *placed) meantBy(answer string) func(objfile.Symbol) bool {
+	answer = squeeze(answer)
+	isExact := func(s objfile.Symbol) bool { return s.Name != "" && strings.ToLower(s.Name) == answer }
+	if answer != sourceName(answer) && slices.ContainsFunc(p.symbols, isExact) {
+		return isExact
+	}
+	return func(s objfile.Symbol) bool {
+		s.Name = strings.ToLower(s.Name)
+		return fit(&s, sourceName(answer)) != noFit
+	}
 }

@@ -2,6 +2,8 @@ package homework
 
 import (
 	"debug/elf"
+	"fmt"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -11,210 +13,309 @@ import (
 	"glasslink/internal/objfile"
 	"glasslink/internal/selection"
 	"glasslink/internal/userfile"
+	"glasslink/internal/workspace"
 	"glasslink/linker/record"
 )
 
-// symbolsForm asks, for some names of a source file, what its object's symbol table says.
+// symbolsForm asks, for some names of a source, what the symbol table of an object or of the
+// link's output says.
 type symbolsForm struct {
-	link, file string
-	names      []string
+	link, file, table string
+	names, columns    []string
 }
 
-func readSymbols(t *table, _ *Exercise) form {
-	f := &symbolsForm{t.word("link", ""), t.word("file", ""), t.words("names")}
-	t.require("link", "file", "names")
+var textbookColumns = []string{"entry", "kind", "module", "section"}
+
+func readSymbols(t *table, x *Exercise) form {
+	f := &symbolsForm{t.word("link", ""), t.word("file", ""), t.word("table", ".symtab"), readSymbolNames(t), t.words("columns")}
+	if len(f.columns) == 0 {
+		f.columns = textbookColumns
+	}
+	t.oneOf("table", f.table, ".symtab", ".dynsym")
+	for _, column := range f.columns {
+		t.oneOf("columns", column, slices.Sorted(maps.Keys(symbolColumns))...)
+	}
+	if f.asks("module") || f.asksOfOutput() {
+		t.require("link")
+	}
+	t.require("file", "names")
+	if f.link == "" {
+		x.need(t, "file", f.file)
+	}
 	return f
 }
 
-// A symbolRow is the right answers for one name.
-type symbolRow struct {
-	name    string
-	symbol  *objfile.Symbol // nil if it has no entry
-	kind    string
-	module  record.File
-	section string // where its definition lies
-}
-
-// object finds one of a link's objects by the name that a question gives it.
-func (s *Sheet) object(r *record.Record, name string) (record.FileID, error) {
-	id := slices.IndexFunc(r.Files, func(f record.File) bool {
-		return f.Included && f.Kind != record.SharedFile && (f.Name == name || f.Member == name)
-	})
-	if id < 0 {
-		return 0, s.mistake("file", lang.M("%s is not one of the objects in this link", "%s 不是本次链接中的目标文件"), name)
+// readSymbolNames differs from table.words in that N and n are two names, as they are in C.
+func readSymbolNames(t *table) (names []string) {
+	list, _ := t.values["names"].([]any)
+	for _, item := range list {
+		if name, _ := item.(string); name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
 	}
-	return record.FileID(id), nil
+	if len(names) == 0 || len(names) < len(list) || len(names) > 64 {
+		return t.words("names") // which takes a single name, and says what is wrong with a list
+	}
+	t.known = append(t.known, "names")
+	return names
 }
 
-func (f *symbolsForm) pose(g *Grader, s *Sheet) error {
+func (f *symbolsForm) asks(column string) bool { return slices.Contains(f.columns, column) }
+
+func (f *symbolsForm) asksOfOutput() bool { return f.asks("plt") || f.asks("got") || f.asks("copy") }
+
+// tabled is the file that a symbols question is about.
+type tabled struct {
+	symbolTable
+	self    record.File
+	link    *record.Record    // nil if the question has none
+	sources map[string][]byte // the exercise's files, and what the line made
+	output  string            // the name of the link's output
+}
+
+func (f *symbolsForm) open(g *Grader, s *Sheet) (*tabled, error) {
+	files := s.exercise.Files()
+	file := &tabled{self: record.File{Name: f.file, Path: f.file, Data: files[f.file]}, sources: files}
+	if f.link == "" {
+		file.symbolTable = readSymbolTable(file.self.Data, nil)
+	} else if err := f.openLinked(g, s, file); err != nil {
+		return nil, err
+	}
+	table := file.SectionNamed(f.table)
+	if table == nil {
+		return nil, s.mistake("file", msgNoSection, f.file, f.table)
+	}
+	if f.asks("strength") && file.Type != elf.ET_REL {
+		return nil, s.mistake("columns", lang.M("strong and weak describe the linker's inputs, and %s is linked already", "强弱是就链接器的输入而言的，而 %s 已经链接完毕"), f.file)
+	}
+	file.symbols = file.Symbols(table.Index)
+	return file, nil
+}
+
+func (f *symbolsForm) openLinked(g *Grader, s *Sheet, file *tabled) error {
 	t, err := g.mustLink(s, f.link)
 	if err != nil {
 		return err
 	}
-	id, err := s.object(t.record(), f.file)
+	file.link, file.sources, file.output = t.record(), t.files, t.link.Path
+	isOutput := path.Clean(f.file) == path.Clean(t.link.Path)
+	if (isOutput || f.asksOfOutput()) && standsInForLibc(file.link) {
+		return s.mistake("link", lang.M("the answers depend on gcc's C library: link with ld, or name a toolchain", "答案取决于 gcc 所用的 C 库：请改用 ld 链接，或指定 toolchain"))
+	}
+	if isOutput {
+		file.symbolTable = readSymbolTable(t.files[path.Clean(f.file)], file.link)
+		return nil
+	}
+	id, err := s.object(file.link, f.file)
+	if err == nil {
+		file.self = file.link.Files[id]
+		file.symbolTable = readSymbolTable(file.self.Data, nil)
+	}
+	return err
+}
+
+// standsInForLibc tells a link in which gcc, having no pack, took the built-in runtime.
+func standsInForLibc(r *record.Record) bool {
+	return slices.ContainsFunc(r.Args, func(arg string) bool { return strings.HasPrefix(arg, workspace.RuntimeDir+"/") })
+}
+
+func (f *symbolsForm) pose(g *Grader, s *Sheet) error {
+	file, err := f.open(g, s)
 	if err != nil {
 		return err
 	}
-	s.Line = f.link
-	s.Task = Say(lang.M("For each name, say whether %s has an entry for it in .symtab. If it has, give the kind of symbol, the module that defines it, and its section there, which may be COMMON.",
-		"对每个名字，判断 %s 的 .symtab 中是否有它的条目。如果有，请写出符号类型、定义它的模块，以及它在该模块中所处的节（也可能是 COMMON）。"), f.file)
-	s.Columns = []*Phrase{Say(lang.M("In .symtab?", "在 .symtab 中？")), Say(lang.M("Kind", "符号类型")), Say(lang.M("Defined in", "定义模块")), Say(lang.M("Section", "节"))}
-	for _, name := range f.names {
-		row, err := f.row(s, t, id, name)
+	if s.Line, s.Task = f.link, f.task(file); f.link == "" {
+		s.Object = f.file
+	}
+	for _, column := range f.columns {
+		s.Columns = append(s.Columns, f.heading(column))
+	}
+	for i, id := range rowIDs(f.names) {
+		row, err := f.row(s, file, f.names[i])
 		if err != nil {
 			return err
 		}
-		blanks := []Blank{
-			{ID: s.blankID(name, "entry"), Key: "no", Choices: []Choice{{"yes", Say(lang.M("yes", "是"))}, {"no", Say(lang.M("no", "否"))}}},
-			{ID: s.blankID(name, "kind"), Key: "-", Choices: []Choice{
-				{"local", Say(lang.M("local", "局部"))}, {"global", Say(lang.M("global", "全局"))}, {"external", Say(lang.M("external", "外部"))}}},
-			{ID: s.blankID(name, "module"), Key: "-"},
-			{ID: s.blankID(name, "section"), Key: "-"},
-		}
-		show := Show{View: "file", Selection: selection.Selection{Kind: selection.WholeFile, File: f.file}}
-		if row.symbol != nil {
-			blanks[0].Key, blanks[1].Key, blanks[2].Key, blanks[3].Key = "yes", row.kind, path.Base(row.module.Name), row.section
-			show.Selection.Kind, show.Selection.Index = selection.Symbol, row.symbol.Index
-		}
-		s.Items = append(s.Items, Item{verbatim(name), blanks, func(_ *Grader, work *Submission) Verdict {
-			var cells [4]string
-			for i, blank := range blanks {
-				cells[i] = work.answer(blank.ID)
-			}
-			if cells == [4]string{} {
-				return unanswered
-			}
-			column, v := row.judge(cells)
-			if v.Status == Wrong {
-				v.Blank = blanks[column].ID
-			}
-			return v.showing(show)
-		}})
+		s.Items = append(s.Items, f.item(s, id, row))
 	}
 	return nil
 }
 
-var staticSuffix = regexp.MustCompile(`\.\d+$`)
+var notInBlank = regexp.MustCompile(`[:=\s]+`)
 
-// sourceName is the name that the programmer gave: gcc calls a function's static count.0 or count.1747.
-func sourceName(symbol string) string { return staticSuffix.ReplaceAllString(symbol, "") }
-
-// sectionFamily is the textbook's name for a section: .data.rel.local is .data.
-func sectionFamily(name string) string {
-	for _, family := range []string{".text", ".rodata", ".data", ".bss"} {
-		if strings.HasPrefix(name, family+".") {
-			return family
+// rowIDs names the rows as answers.txt can: with no : or =, and differing by more than case.
+func rowIDs(names []string) (ids []string) {
+	for _, name := range names {
+		plain := strings.ToLower(notInBlank.ReplaceAllString(name, "."))
+		id := plain
+		for n := 2; slices.Contains(ids, id); n++ {
+			id = fmt.Sprint(plain, "-", n)
 		}
+		ids = append(ids, id)
 	}
-	return name
+	return ids
 }
 
-func (f *symbolsForm) row(s *Sheet, t *trial, id record.FileID, name string) (symbolRow, error) {
-	r := t.record()
-	row, object := symbolRow{name: name, module: r.Files[id]}, objfile.Read(r.Files[id].Data)
-	for _, symbol := range object.Symbols(object.SymbolTable()) {
-		if symbol.Name != name && sourceName(symbol.Name) != name {
-			continue
-		}
-		if row.symbol != nil {
-			return row, s.mistake("names", lang.M("%s may be %s or %s: give the whole name", "%s 可能是 %s 或 %s：请写出完整的名字"), name, row.symbol.Name, symbol.Name)
-		}
-		row.symbol = &symbol
+func (f *symbolsForm) item(s *Sheet, id string, row symbolRow) Item {
+	var blanks []Blank
+	for _, column := range f.columns {
+		blanks = append(blanks, f.blank(s.blankID(id, column), column, row))
 	}
-	if row.symbol == nil {
-		// A misspelt name would quietly have the answer "no".
-		sourceFile := userfile.Stem(f.file) + ".c"
-		if source, ok := t.files[sourceFile]; ok && !slices.Contains(token.FindAllString(string(source), -1), name) {
-			return row, s.mistake("names", lang.M("%s is not in %s", "%[2]s 中没有 %[1]s"), name, sourceFile)
-		}
-		return row, nil
+	show := Show{View: "file", Selection: selection.Selection{Kind: selection.WholeFile, File: f.file}}
+	if row.symbol != nil && f.table == ".symtab" {
+		show.Selection.Kind, show.Selection.Index = selection.Symbol, row.symbol.Index
 	}
-	row.kind, row.section = "global", sectionFamily(object.SectionOf(row.symbol))
-	if row.symbol.Bind == elf.STB_LOCAL {
+	if row.inOutput {
+		show.Line = f.link
+	}
+	return Item{Label: verbatim(row.name), Blanks: blanks, judge: func(_ *Grader, work *Submission) Verdict {
+		cells, answered := map[string]string{}, false
+		for i, blank := range blanks {
+			cells[f.columns[i]] = work.answer(blank.ID)
+			answered = answered || work.answer(blank.ID) != ""
+		}
+		if !answered {
+			return unanswered
+		}
+		column, v := f.judge(row, cells)
+		if v.Status == Wrong {
+			v.Blank = s.blankID(id, column)
+		}
+		return v.showing(show)
+	}}
+}
+
+// A symbolRow is what is true of one name.
+type symbolRow struct {
+	name   string
+	symbol *objfile.Symbol // nil if it has no entry
+	linked record.Symbol   // the zero Symbol if no link met the name
+	kind   string
+	letter string
+	// homes are the right answers to where it is defined. The first is the key.
+	homes        []home
+	amongCommons bool // several modules have it as COMMON, and none defines it outright
+	inOutput     bool
+	inDynsym     bool
+}
+
+// A home is a module that defines a name, and its section there.
+type home struct {
+	module  record.File
+	section string
+}
+
+func (f *symbolsForm) row(s *Sheet, file *tabled, name string) (symbolRow, error) {
+	symbol, err := file.called(s, "names", name)
+	row := symbolRow{name: name, symbol: symbol, inOutput: file.Type != elf.ET_REL || file.madeBy != nil, inDynsym: f.table == ".dynsym"}
+	if err != nil {
+		return row, err
+	}
+	linked := file.linkedAs(symbol, name)
+	if linked != nil {
+		row.linked = *linked
+	}
+	if symbol == nil {
+		return row, file.mentions(s, name)
+	}
+	row.kind, row.letter = "global", nmLetter(file.File, symbol)
+	if symbol.Bind == elf.STB_LOCAL {
 		row.kind = "local"
-	} else if !row.symbol.IsDefined() {
-		global := r.Symbols[r.Files[id].Symbols[row.symbol.Index]]
-		if global.Winner == record.None || global.Mentions[global.Winner].File == record.None || global.State == record.Shared {
-			return row, s.mistake("names", lang.M("no object of this link defines %s", "本次链接中没有目标文件定义 %s"), name)
+	} else if !symbol.IsDefined() {
+		row.kind = "external"
+	}
+	own := home{file.self, sectionFamily(file.SectionOf(symbol))}
+	chosen := file.chosenHomes(linked)
+	row.amongCommons = len(chosen) > 0 && chosen[0].section == "COMMON" && commonsOf(linked) > 1
+	switch {
+	case !f.asks("module") && row.kind == "external":
+		row.homes = append([]home{own}, chosen...)
+	case !f.asks("module"), len(chosen) == 0 && row.kind != "external" && !row.inOutput:
+		row.homes = []home{own}
+	case len(chosen) == 0:
+		return row, s.mistake("names", lang.M("no object of this link defines %s", "本次链接中没有目标文件定义 %s"), name)
+	case row.inOutput:
+		for _, h := range chosen {
+			row.homes = append(row.homes, home{h.module, own.section})
 		}
-		winner := global.Mentions[global.Winner]
-		row.kind, row.module = "external", r.Files[winner.File]
-		definer := objfile.Read(row.module.Data)
-		row.section = sectionFamily(definer.SectionOf(definer.Symbol(definer.SymbolTable(), winner.Index)))
+		if row.linked.Copied {
+			row.homes = append(row.homes, own)
+		}
+	case row.kind == "external":
+		row.homes = chosen
+	// The module's own definition may lose to another's. readelf shows the one and ld uses the other,
+	// so both are right. The key is ld's, unless its section contradicts the table that is asked about.
+	case chosen[0].section == own.section:
+		row.homes = append(chosen, own)
+	default:
+		row.homes = append([]home{own}, chosen...)
 	}
 	return row, nil
 }
 
-// judge gives the verdict on a row, and the first column that is wrong.
-func (row symbolRow) judge(cells [4]string) (int, Verdict) {
-	entry, kind, module, section := cells[0], cells[1], cells[2], cells[3]
+// linkedAs gives what the link recorded of a name, or nil.
+func (file *tabled) linkedAs(symbol *objfile.Symbol, name string) *record.Symbol {
 	switch {
-	case !says(entry, "yes") && !says(entry, "no"):
-		return 0, slip("form", lang.M("Answer yes or no.", "请回答“是”或“否”。"))
-	case row.symbol == nil && says(entry, "no"):
-		if extra := slices.IndexFunc(cells[1:], func(cell string) bool { return !says(cell, "-") }); extra >= 0 {
-			return extra + 1, slip("no-entry-filled", lang.M("A name with no entry has no kind, module or section: leave those empty.", "没有条目的名字也就没有类型、模块和节：请把这几格留空。"))
+	case file.link == nil:
+		return nil
+	case symbol != nil && file.madeBy != nil:
+		return file.recorded(symbol)
+	case symbol != nil && file.self.Symbols[symbol.Index] != record.None:
+		return &file.link.Symbols[file.self.Symbols[symbol.Index]]
+	}
+	if i := slices.IndexFunc(file.link.Symbols, func(s record.Symbol) bool { return s.Name == name && !s.Local }); i >= 0 {
+		return &file.link.Symbols[i]
+	}
+	return nil
+}
+
+// chosenHomes gives the definition that the linker chose, then any COMMON as large, which it might have.
+func (file *tabled) chosenHomes(linked *record.Symbol) []home {
+	winner, ok := winnerOf(linked)
+	if !ok {
+		return nil
+	}
+	module := file.link.Files[winner.File]
+	definer := objfile.Read(module.Data)
+	table := definer.SymbolTable()
+	if dynamic := definer.SectionOfType(elf.SHT_DYNSYM); dynamic != nil {
+		table = dynamic.Index
+	}
+	homes := []home{{module, sectionFamily(definer.SectionOf(definer.Symbol(table, winner.Index)))}}
+	for _, m := range linked.Mentions {
+		if winner.State == record.Common && m.State == record.Common && m.Size == winner.Size && m.File != winner.File {
+			homes = append(homes, home{file.link.Files[m.File], "COMMON"})
 		}
-		return 0, right
-	case row.symbol == nil:
-		return 0, slip("has-no-symbol", lang.M("The linker never hears of this name. Parameters and automatic variables live in registers or on the stack; macros, types and unused declarations end in the compiler.",
-			"链接器根本见不到这个名字。参数和自动变量位于寄存器或栈中；宏、类型和未被使用的声明在编译阶段就消失了。"))
-	case says(entry, "no") && row.kind == "local":
-		return 0, slip("static-has-symbol", lang.M("What is declared static still needs an address, even inside a function, so it has a symbol.", "声明为 static 的东西即使位于函数内部也需要地址，所以它有符号。"))
-	case says(entry, "no"):
-		return 0, slip("has-symbol", lang.M("Each function and global variable that a module defines or uses has an entry.", "模块定义或引用的每个函数和全局变量都有条目。"))
-	case !says(kind, row.kind):
-		return 1, row.kindSlip()
-	case !namesFile(module, row.module):
-		return 2, slip("module", lang.M("Name the module that holds the definition. A declaration with extern, or a prototype, defines nothing.", "请写出含有其定义的模块。带 extern 的声明和函数原型都不是定义。"))
-	case namesSection(section, row.section), row.kind == "external" && says(section, "und"): // the book's answer, and readelf's
-		return 0, right
 	}
-	return 3, row.sectionSlip(section)
+	return homes
 }
 
-func (row symbolRow) kindSlip() Verdict {
-	switch row.kind {
-	case "local":
-		return slip("static-is-local", lang.M("static keeps a name to its own module, whether it stands inside a function or outside.", "无论写在函数内还是函数外，static 都把名字限制在本模块之内。"))
-	case "external":
-		return slip("used-not-defined", lang.M("Does this module define the name, or only use it? A name that another module defines is external here.", "本模块是定义了这个名字，还是只引用了它？由其他模块定义的名字在这里是外部符号。"))
+func commonsOf(linked *record.Symbol) (n int) {
+	for _, m := range linked.Mentions {
+		if m.State == record.Common {
+			n++
+		}
 	}
-	return slip("defined-here", lang.M("This module defines the name, and without static. Other modules can use it.", "本模块定义了这个名字，而且没有 static，其他模块可以引用它。"))
+	return n
 }
 
-func (row symbolRow) sectionSlip(answer string) Verdict {
-	switch {
-	case row.section == "COMMON" && namesSection(answer, ".bss"):
-		return slip("common-for-bss", lang.M("It reaches .bss only in the linked program. Under -fcommon, a global with no initialiser is given no section in its object, since another module may define it too.",
-			"它要到链接之后才进入 .bss。在 -fcommon 下，未初始化的全局变量在目标文件中不属于任何节，因为别的模块可能也定义了它。"))
-	case row.section == "COMMON" && namesSection(answer, ".comment"):
-		return slip("comment-for-common", lang.M(".comment holds the compiler's version. It has nothing to do with COMMON.", ".comment 保存的是编译器版本，与 COMMON 无关。"))
-	case row.section == ".bss" && says(answer, "common"):
-		return slip("bss-for-common", lang.M("Only a global with no initialiser can be COMMON, and only under -fcommon. Here the compiler knows that the definition is final.",
-			"只有未初始化的全局变量才可能是 COMMON，而且只在 -fcommon 下如此。这里编译器已能确定这就是最终的定义。"))
-	case row.section == ".bss" && namesSection(answer, ".data"):
-		return slip("zero-in-data", lang.M("A variable that starts as zero needs no bytes in the file.", "初值为零的变量不需要在文件中占用字节。"))
-	case row.section == ".data" && namesSection(answer, ".bss"):
-		return slip("value-in-bss", lang.M(".bss holds only zeros, and this variable starts with another value.", ".bss 只能存放零，而这个变量的初值不是零。"))
-	case row.section == ".rodata" && namesSection(answer, ".data"):
-		return slip("const-in-data", lang.M("A const variable is never written, so it goes where the program cannot write.", "const 变量不会被写入，所以放在程序不可写的地方。"))
+// mentions sees that a name with no entry is in the source. A misspelt one would quietly have the answer "no".
+func (file *tabled) mentions(s *Sheet, name string) error {
+	if parts := qualifiedName.FindStringSubmatch(name); parts != nil && file.madeBy != nil {
+		name = parts[2]
 	}
-	return slip("section", lang.M("The section follows from the definition: code, constant, a value other than zero, zero, or no initialiser at all.", "节由定义决定：是代码、常量、非零初值、零，还是完全没有初始化。"))
-}
-
-// namesFile accepts an object by its own name, its source's, its archive's, or with no suffix.
-func namesFile(answer string, f record.File) bool {
-	names := []string{f.Name, path.Base(f.Name), path.Base(f.Path)}
-	stem := userfile.Stem(f.Path)
-	if f.Member != "" {
-		stem = userfile.Stem(f.Member)
+	var searched []string
+	for _, source := range slices.Sorted(maps.Keys(file.sources)) {
+		isSource := slices.Contains([]string{".c", ".cc", ".cpp", ".s", ".S"}, path.Ext(source))
+		if !isSource || file.madeBy == nil && userfile.Stem(source) != userfile.Stem(file.self.Name) && userfile.Stem(source) != userfile.Stem(file.self.Member) {
+			continue
+		}
+		if slices.Contains(token.FindAllString(string(file.sources[source]), -1), name) {
+			return nil
+		}
+		searched = append(searched, source)
 	}
-	names = append(names, stem, stem+".o", stem+".c")
-	return slices.ContainsFunc(names, func(name string) bool { return squeeze(name) == squeeze(answer) })
-}
-
-func namesSection(answer, section string) bool {
-	dotted := "." + strings.TrimPrefix(strings.TrimSuffix(squeeze(answer), "节"), ".")
-	return says(answer, strings.ToLower(section)) || sectionFamily(dotted) == strings.ToLower(section)
+	if searched == nil || file.madeBy != nil && slices.ContainsFunc(file.madeBy.Symbols, func(other record.Symbol) bool { return other.Name == name }) {
+		return nil
+	}
+	return s.mistake("names", lang.M("%s is not in %s", "%[2]s 中没有 %[1]s"), name, strings.Join(searched, ", "))
 }

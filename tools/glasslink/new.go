@@ -22,12 +22,12 @@ var (
 
   --from ID  start from this built-in exercise, such as link-lab
   --seed N   make the same problem again
-  TOPIC      relocation, relocation-i386, resolution or link-order`, `用法：glasslink new exercise [目录] [--from ID]
+  TOPIC      symbols, resolution, link-order, layout, relocation or relocation-i386`, `用法：glasslink new exercise [目录] [--from ID]
       glasslink new practice 主题 [目录] [--seed N]
 
   --from ID  以这个内置练习为起点，例如 link-lab
   --seed N   再次生成同一道题
-  主题       relocation、relocation-i386、resolution 或 link-order`)
+  主题       symbols、resolution、link-order、layout、relocation 或 relocation-i386`)
 	msgNewExercise = lang.M("Made %s. Edit its exercise.toml; “glasslink check --key %[1]s” shows the questions and their answers.",
 		"已创建 %s。请编辑其中的 exercise.toml；“glasslink check --key %[1]s”可显示题目和答案。")
 	msgNewPractice = lang.M("Made %s from seed %d. Fill in its answers.txt, then run “glasslink check %[1]s %[1]s”.",

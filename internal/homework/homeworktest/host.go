@@ -1,7 +1,10 @@
 package homeworktest
 
 import (
+	"cmp"
 	"debug/elf"
+	"encoding/binary"
+	"encoding/hex"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -63,14 +66,22 @@ func Fact(s *homework.Sheet, pattern string) (value string, match []string) {
 }
 
 func number(text string) uint64 {
-	n, _ := strconv.ParseInt(text, 0, 64)
-	return uint64(n)
+	digits, isNegative := strings.CutPrefix(text, "-")
+	n, _ := strconv.ParseUint(digits, 0, 64)
+	if isNegative {
+		return -n
+	}
+	return n
 }
 
 // CheckRelocation holds a relocation question's entry to readelf, and its answers to the map and
 // the bytes that GNU ld makes.
 func (h Host) CheckRelocation(s *homework.Sheet) {
 	h.t.Helper()
+	if s.Line == "" {
+		h.checkNumbers(s)
+		return
+	}
 	base, input := Fact(s, `^Address of (\S+)'s (\S+)$`)
 	offset, _ := Fact(s, "^Offset$")
 	kind, _ := Fact(s, "^Type$")
@@ -110,6 +121,47 @@ func (h Host) CheckRelocation(s *homework.Sheet) {
 		if blank := item.Blanks[0]; blank.Key != want[blank.ID] {
 			h.t.Errorf("%s: %s is %s, and %s with GNU ld", h.name, blank.ID, blank.Key, want[blank.ID])
 		}
+	}
+}
+
+// checkNumbers holds a question that shows no link to GNU ld. It assembles an entry from the
+// facts and the key, links it at those addresses, and looks at what was written.
+func (h Host) checkNumbers(s *homework.Sheet) {
+	h.t.Helper()
+	told := map[string]string{}
+	for name, pattern := range map[string]string{
+		"type": "^Type$", "offset": "^Offset$", "addend": "^Addend$", "before": "^Bytes (at that offset|.* before linking)", "place": "^Address of the reference$",
+		"value": "^Value", "bytes": "^Bytes .* after linking", "static": `^Offset of \S+ in `,
+		"section-address": `^Address of (\S+'s )?\.\w+$`, "symbol-address": `^Address (of \w+|of the symbol|that calls .*)$`,
+	} {
+		told[name], _ = Fact(s, pattern)
+	}
+	for _, item := range s.Items {
+		told[strings.TrimPrefix(item.Blanks[0].ID, s.ID+".")] = item.Blanks[0].Key
+	}
+	width, tools := 4, "as --64 -o e.o e.s && ld"
+	if strings.HasSuffix(told["type"], "64") {
+		width = 8
+	} else if strings.HasPrefix(told["type"], "R_386") {
+		tools = "as --32 -o e.o e.s && ld -m elf_i386"
+	}
+	addend, place := int64(number(told["addend"])), cmp.Or(number(told["place"]), number(told["section-address"])+number(told["offset"]), 0x1000)
+	if before, _ := hex.DecodeString(strings.ReplaceAll(told["before"], " ", "")); len(before) == 4 {
+		addend = int64(int32(binary.LittleEndian.Uint32(before)))
+	}
+	if told["section-address"] != "" && told["offset"] != "" && place != number(told["section-address"])+number(told["offset"]) {
+		h.t.Errorf("%s: question %s has its reference elsewhere than its offset says: %v", h.name, s.ID, told)
+	}
+	source := fmt.Sprintf(".reloc ., %s, target%+d\n.skip %d\n", told["type"], addend, width)
+	if strings.HasPrefix(told["type"], "R_386") { // a REL entry's addend is in the field
+		source = fmt.Sprintf(".reloc ., %s, target\n.long %d\n", told["type"], addend)
+	}
+	Work{"e.s": []byte(source)}.Write(h.t, h.Dir)
+	h.Must(fmt.Sprintf("%s -e 0 -Ttext=%#x --defsym target=%#x -o e e.o && objcopy -O binary -j .text e e.bin", tools, place, number(told["symbol-address"])-number(told["static"])))
+	written := strings.TrimSpace(h.Must("od -An -tx1 e.bin"))
+	fromValue := fmt.Sprintf("% x", binary.LittleEndian.AppendUint64(nil, number(told["value"]))[:width])
+	if told["bytes"]+told["value"] == "" || told["bytes"] != "" && told["bytes"] != written || told["value"] != "" && fromValue != written {
+		h.t.Errorf("%s: question %s has %v, and GNU ld writes %s", h.name, s.ID, told, written)
 	}
 }
 

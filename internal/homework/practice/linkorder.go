@@ -1,7 +1,6 @@
 package practice
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -46,5 +45,5 @@ func (p *problem) linkOrder() {
 	}
 	p.say("intro", lang.M("Each member defines the names in its D, and needs those in its U.", "每个成员定义其 D 中的名字，并需要其 U 中的名字。"))
 	p.write("runtime = 64\n[[question]]\nkind = \"link-line\"\nlink = \"ld -o prog crt0.o {inputs} libmini.a\"\nobjects = [\"main.o\"]\nlibraries = %s",
-		strings.ReplaceAll(fmt.Sprintf("%q", libraries), " ", ", "))
+		list(libraries))
 }

@@ -1,6 +1,7 @@
 package practice
 
 import (
+	"cmp"
 	"debug/elf"
 	"encoding/binary"
 	"fmt"
@@ -9,21 +10,29 @@ import (
 
 // This file writes small relocatable objects and archives, so that practice needs no compiler.
 
-// The sections of every object, by index.
+// The sections that hold symbols, by index. Only an object that uses .bss or .rodata has those two.
 const (
 	text = iota + 1
 	data
-	stackNote
-	textRelocations
-	symbolTable
-	stringTable
+	bss
+	rodata
 )
 
 type symbol struct {
 	name        string
 	bind        elf.SymBind
-	section     elf.SectionIndex // text, data, SHN_UNDEF or SHN_COMMON
+	section     elf.SectionIndex // one of the above, SHN_UNDEF or SHN_COMMON
 	value, size uint64
+}
+
+func (s symbol) kind() elf.SymType {
+	switch s.section {
+	case elf.SHN_UNDEF:
+		return elf.STT_NOTYPE
+	case text:
+		return elf.STT_FUNC
+	}
+	return elf.STT_OBJECT
 }
 
 type relocation struct {
@@ -36,7 +45,8 @@ type relocation struct {
 // An object is being assembled. Its listing is the source that GNU as turns into the same code.
 type object struct {
 	is32        bool
-	text, data  []byte
+	contents    [rodata + 1][]byte // by section
+	aligns      [rodata + 1]uint64
 	symbols     []symbol
 	relocations []relocation
 	listing     string
@@ -47,12 +57,12 @@ func (o *object) list(format string, args ...any) { o.listing += fmt.Sprintf(for
 // emit adds an instruction.
 func (o *object) emit(source string, code ...byte) {
 	o.list("\t%s", source)
-	o.text = append(o.text, code...)
+	o.contents[text] = append(o.contents[text], code...)
 }
 
 // refer adds an instruction with a four-byte hole between its opcode and its tail.
 func (o *object) refer(source string, opcode []byte, kind uint32, name string, addend int64, tail ...byte) {
-	o.relocations = append(o.relocations, relocation{uint64(len(o.text) + len(opcode)), kind, name, addend})
+	o.relocations = append(o.relocations, relocation{uint64(len(o.contents[text]) + len(opcode)), kind, name, addend})
 	if !o.is32 {
 		addend = 0 // RELA keeps it in the entry
 	}
@@ -70,20 +80,35 @@ func (o *object) call(name string) {
 }
 
 func (o *object) function(name string, body func()) {
-	start := uint64(len(o.text))
+	start := uint64(len(o.contents[text]))
 	o.list("\t.text\n\t.globl\t%s\n%[1]s:", name)
 	body()
 	o.emit("ret", 0xc3)
-	o.symbols = append(o.symbols, symbol{name, elf.STB_GLOBAL, text, start, uint64(len(o.text)) - start})
+	o.symbols = append(o.symbols, symbol{name, elf.STB_GLOBAL, text, start, uint64(len(o.contents[text])) - start})
 }
 
+// variable defines an array of ints in .data.
 func (o *object) variable(name string, bind elf.SymBind, values ...int) {
-	o.symbols = append(o.symbols, symbol{name, bind, data, uint64(len(o.data)), 4 * uint64(len(values))})
+	var content []byte
 	o.list("\t.data\n\t.balign\t4\n\t.globl\t%s\n%[1]s:", name)
 	for _, value := range values {
 		o.list("\t.long\t%d", value)
-		o.data = append(o.data, word(int64(value))...)
+		content = append(content, word(int64(value))...)
 	}
+	o.define(name, bind, data, 4, content)
+}
+
+// define puts a variable at the next aligned place in a section. It adds nothing to the listing.
+func (o *object) define(name string, bind elf.SymBind, section elf.SectionIndex, align uint64, content []byte) {
+	padding := -uint64(len(o.contents[section])) % align
+	o.symbols = append(o.symbols, symbol{name, bind, section, uint64(len(o.contents[section])) + padding, uint64(len(content))})
+	o.contents[section] = slices.Concat(o.contents[section], make([]byte, padding), content)
+	o.aligns[section] = max(o.aligns[section], align)
+}
+
+// common adds an int that the linker is to make room for.
+func (o *object) common(name string) {
+	o.symbols = append(o.symbols, symbol{name, elf.STB_GLOBAL, elf.SHN_COMMON, 4, 4})
 }
 
 // source gives the listing as a file.
@@ -117,7 +142,7 @@ func (o *object) encode() []byte {
 	symbols, locals := o.allSymbols()
 	table, relocations := record{is32: o.is32}, record{is32: o.is32}
 	for i, s := range symbols {
-		name, info := uint32(0), elf.ST_INFO(s.bind, map[elf.SectionIndex]elf.SymType{text: elf.STT_FUNC, data: elf.STT_OBJECT, elf.SHN_COMMON: elf.STT_OBJECT}[s.section])
+		name, info := uint32(0), elf.ST_INFO(s.bind, s.kind())
 		if i > 0 {
 			name = intern(s.name)
 		}
@@ -147,10 +172,19 @@ func (o *object) encode() []byte {
 	section := func(name uint32, kind elf.SectionType, flags elf.SectionFlag, content []byte, link, info int, align, each uint64) {
 		pad()
 		headers.put(name, uint32(kind), uint64(flags), uint64(0), uint64(len(body)), uint64(len(content)), uint32(link), uint32(info), align, each)
-		body = append(body, content...)
+		if kind != elf.SHT_NOBITS {
+			body = append(body, content...)
+		}
 	}
-	section(intern(".text"), elf.SHT_PROGBITS, elf.SHF_ALLOC|elf.SHF_EXECINSTR, o.text, 0, 0, 1, 0)
-	section(intern(".data"), elf.SHT_PROGBITS, elf.SHF_ALLOC|elf.SHF_WRITE, o.data, 0, 0, 4, 0)
+	section(intern(".text"), elf.SHT_PROGBITS, elf.SHF_ALLOC|elf.SHF_EXECINSTR, o.contents[text], 0, 0, 1, 0)
+	section(intern(".data"), elf.SHT_PROGBITS, elf.SHF_ALLOC|elf.SHF_WRITE, o.contents[data], 0, 0, cmp.Or(o.aligns[data], 4), 0)
+	stackNote := data + 1
+	if o.contents[bss] != nil || o.contents[rodata] != nil {
+		section(intern(".bss"), elf.SHT_NOBITS, elf.SHF_ALLOC|elf.SHF_WRITE, o.contents[bss], 0, 0, max(o.aligns[bss], 1), 0)
+		section(intern(".rodata"), elf.SHT_PROGBITS, elf.SHF_ALLOC, o.contents[rodata], 0, 0, max(o.aligns[rodata], 1), 0)
+		stackNote = rodata + 1
+	}
+	symbolTable, stringTable := stackNote+2, stackNote+3
 	section(intern(".note.GNU-stack"), elf.SHT_PROGBITS, 0, nil, 0, 0, 1, 0)
 	section(intern(relName), relType, elf.SHF_INFO_LINK, relocations.bytes, symbolTable, text, width, relSize)
 	section(intern(".symtab"), elf.SHT_SYMTAB, 0, table.bytes, stringTable, locals, width, symbolSize)
@@ -161,7 +195,7 @@ func (o *object) encode() []byte {
 	header := record{is32: o.is32}
 	header.put([elf.EI_NIDENT]byte{0x7f, 'E', 'L', 'F', byte(class), byte(elf.ELFDATA2LSB), byte(elf.EV_CURRENT)},
 		uint16(elf.ET_REL), uint16(machine), uint32(elf.EV_CURRENT), uint64(0), uint64(0), uint64(len(body)), uint32(0),
-		[]uint16{uint16(headerSize), 0, 0, uint16(entrySize), stringTable + 1, stringTable})
+		[]uint16{uint16(headerSize), 0, 0, uint16(entrySize), uint16(stringTable + 1), uint16(stringTable)})
 	copy(body, header.bytes)
 	return append(body, headers.bytes...)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // Topics lists what can be practised.
-var Topics = []string{"resolution", "link-order", "relocation", "relocation-i386"}
+var Topics = []string{"symbols", "resolution", "link-order", "layout", "relocation", "relocation-i386"}
 
 // FreshSeeds bounds the seeds that are chosen at random, so that they are short to read out.
 const FreshSeeds = 1_000_000
@@ -21,6 +21,8 @@ var topics = map[string]struct {
 	title lang.Message
 	make  func(*problem)
 }{
+	"symbols":         {lang.M("Practice: symbol tables", "随机练习：符号表"), (*problem).symbols},
+	"layout":          {lang.M("Practice: layout", "随机练习：布局"), (*problem).layout},
 	"resolution":      {lang.M("Practice: symbol resolution", "随机练习：符号解析"), (*problem).resolution},
 	"link-order":      {lang.M("Practice: link order", "随机练习：链接顺序"), (*problem).linkOrder},
 	"relocation":      {lang.M("Practice: relocation", "随机练习：重定位"), func(p *problem) { p.relocation(false) }},
@@ -68,6 +70,9 @@ func (p *problem) some(n int, words string) []string {
 	}
 	return all[:n]
 }
+
+// list writes words as a TOML array.
+func list(words []string) string { return strings.ReplaceAll(fmt.Sprintf("%q", words), `" "`, `", "`) }
 
 const (
 	functionNames = "blend carry count decode drain fetch gather merge parse probe render rotate scale shift trim weigh"

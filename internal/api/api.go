@@ -65,21 +65,30 @@ func Answer(r Request) (status int, body []byte) {
 	return 200, body
 }
 
+var routes = map[string]func(Request) ([]byte, *Refusal){Prefix + "link": link, Prefix + "check": check}
+
 func route(r Request) ([]byte, *Refusal) {
-	answer := map[string]func(Request) ([]byte, *Refusal){Prefix + "link": link, Prefix + "check": check}[r.Path]
+	if refusal := Screen(r, int64(len(r.Body))); refusal != nil {
+		return nil, refusal
+	}
+	return routes[r.Path](r)
+}
+
+// Screen gives the refusal that a request earns by its headers and its body's size alone, or nil.
+func Screen(r Request, size int64) *Refusal {
 	mediaType, _, _ := bytes.Cut([]byte(r.ContentType), []byte(";"))
 	switch {
-	case answer == nil:
-		return nil, &Refusal{404, "not-found", "the routes are POST " + Prefix + "link and POST " + Prefix + "check"}
+	case routes[r.Path] == nil:
+		return &Refusal{404, "not-found", "the routes are POST " + Prefix + "link and POST " + Prefix + "check"}
 	case r.Method != "POST":
-		return nil, &Refusal{405, "method", "use POST"}
+		return &Refusal{405, "method", "use POST"}
 	// A browser lets no other site send this type unasked, so a page cannot set a visitor's own server to work.
 	case !bytes.EqualFold(bytes.TrimSpace(mediaType), []byte("application/json")):
-		return nil, &Refusal{415, "content-type", "send Content-Type: application/json"}
-	case len(r.Body) > MaxBody:
-		return nil, &Refusal{413, "too-large", fmt.Sprintf("a request may be %d MiB at most", MaxBody>>20)}
+		return &Refusal{415, "content-type", "send Content-Type: application/json"}
+	case size > MaxBody:
+		return &Refusal{413, "too-large", fmt.Sprintf("a request may be %d MiB at most", MaxBody>>20)}
 	}
-	return answer(r)
+	return nil
 }
 
 func decode(body []byte, into any) *Refusal {

@@ -88,10 +88,12 @@ func listen(l lang.Lang, address, dir, pack string, apiOnly bool) error {
 	fmt.Println(msgServing.In(l, listener.Addr()))
 	routes := http.NewServeMux()
 	routes.Handle("/api/", server.API(server.DefaultLimits(), packReader(pack, site)))
-	if !apiOnly {
-		routes.Handle("/", server.Site(site))
+	if apiOnly {
+		routes.Handle("/", server.Draining(http.NotFoundHandler()))
+	} else {
+		routes.Handle("/", server.Draining(server.Site(site)))
 	}
-	web := http.Server{Handler: routes, IdleTimeout: time.Minute, ReadHeaderTimeout: 10 * time.Second}
+	web := http.Server{Handler: routes, IdleTimeout: time.Minute, ReadHeaderTimeout: 10 * time.Second, MaxHeaderBytes: 64 << 10}
 	return web.Serve(listener)
 }
 

@@ -88,10 +88,19 @@ func TestARefusedBodyGetsItsRefusal(t *testing.T) {
 	if status, r := post(t, host, "link", []byte(huge)); status != 413 {
 		t.Errorf("Go's client gets %d %v", status, r.Error)
 	}
-	curl := exec.Command("curl", "-sS", "--noproxy", "*", "-H", "Content-Type: application/json", "-H", "Expect:", "--data-binary", "@-", host.URL+linkPath)
-	curl.Stdin = strings.NewReader(huge)
-	if out, err := curl.CombinedOutput(); err != nil || !bytes.Contains(out, []byte("too-large")) {
-		t.Errorf("curl gets %s, %v", out, err)
+}
+
+func TestCurlGetsItsRefusal(t *testing.T) {
+	if _, err := exec.LookPath("curl"); err != nil {
+		t.Skip(err)
+	}
+	host := serveAPI(t, DefaultLimits(), nil)
+	for _, expect := range []string{"Expect:", "Expect: 100-continue"} {
+		curl := exec.Command("curl", "-sS", "--noproxy", "*", "-H", "Content-Type: application/json", "-H", expect, "--data-binary", "@-", host.URL+linkPath)
+		curl.Stdin = bytes.NewReader(make([]byte, 4*api.MaxBody))
+		if out, err := curl.CombinedOutput(); err != nil || !bytes.Contains(out, []byte("too-large")) {
+			t.Errorf("with %q, curl gets %s, %v", expect, out, err)
+		}
 	}
 }
 

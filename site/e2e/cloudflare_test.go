@@ -25,14 +25,28 @@ import { Miniflare } from "miniflare";
 const [dir, compatibilityDate] = process.argv.slice(1);
 const worker = new Miniflare({
   modulesRoot: dir, compatibilityDate, cf: false, host: "127.0.0.1", port: 0,
-  modules: [{ type: "ESModule", path: dir + "/worker.js" }, { type: "CompiledWasm", path: dir + "/engine.wasm" }],
+  modules: [{ type: "ESModule", path: dir + "/measured.js" }, { type: "ESModule", path: dir + "/worker.js" }, { type: "CompiledWasm", path: dir + "/engine.wasm" }],
 });
 console.log((await worker.ready).origin);
 process.stdin.resume().on("end", () => worker.dispose());
 `
 
-// inWorkerd starts the Worker in Cloudflare's own runtime, and gives a way to ask it.
-func inWorkerd(t testing.TB) func(api.Request) (int, []byte) {
+// measured is the Worker with one more path, which gives the bytes of all the wasm memories that it has had.
+const measured = `
+import worker from "./worker.js";
+const memories = new Set();
+WebAssembly.Instance = class extends WebAssembly.Instance {
+  constructor(...args) { super(...args); memories.add(this.exports.memory); }
+};
+export default {
+  fetch: (request) => request.url.endsWith("/memory")
+    ? new Response(String([...memories].reduce((sum, memory) => sum + memory.buffer.byteLength, 0)))
+    : worker.fetch(request),
+};
+`
+
+// startWorkerd starts the Worker in Cloudflare's own runtime, and gives its address.
+func startWorkerd(t testing.TB) string {
 	check := func(err error) {
 		t.Helper()
 		if err != nil {
@@ -41,6 +55,7 @@ func inWorkerd(t testing.TB) func(api.Request) (int, []byte) {
 	}
 	dir := t.TempDir()
 	check(sitebuild.Cloudflare(checkout, dir))
+	check(os.WriteFile(dir+"/measured.js", []byte(measured), 0o644))
 	var config struct {
 		Date string `toml:"compatibility_date"`
 	}
@@ -59,8 +74,19 @@ func inWorkerd(t testing.TB) func(api.Request) (int, []byte) {
 	})
 	origin, err := bufio.NewReader(output).ReadString('\n')
 	check(err)
+	return strings.TrimSpace(origin)
+}
+
+// asking gives a way to ask the Worker at an address.
+func asking(t testing.TB, origin string) func(api.Request) (int, []byte) {
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
 	return func(r api.Request) (int, []byte) {
-		request, err := http.NewRequest(r.Method, strings.TrimSpace(origin)+r.Path, bytes.NewReader(r.Body))
+		request, err := http.NewRequest(r.Method, origin+r.Path, bytes.NewReader(r.Body))
 		check(err)
 		request.Header.Set("Content-Type", r.ContentType)
 		response, err := http.DefaultClient.Do(request)
@@ -88,7 +114,7 @@ func labRequest(t testing.TB) api.Request {
 
 func TestTheWorkerAnswersAsTheServerDoes(t *testing.T) {
 	t.Parallel()
-	worker := inWorkerd(t)
+	worker := asking(t, startWorkerd(t))
 	for _, c := range []struct {
 		api.Request
 		status int
@@ -111,7 +137,7 @@ func TestTheWorkerAnswersAsTheServerDoes(t *testing.T) {
 
 // BenchmarkWorker times requests to a warm Worker, beside the same ones answered natively.
 func BenchmarkWorker(b *testing.B) {
-	hosts := map[string]func(api.Request) (int, []byte){"workerd": inWorkerd(b), "native": api.Answer}
+	hosts := map[string]func(api.Request) (int, []byte){"workerd": asking(b, startWorkerd(b)), "native": api.Answer}
 	for name, request := range map[string]api.Request{"link": linkRequest("crt0.o main.o libvector.a libmini.a"), "lab": labRequest(b)} {
 		for host, answer := range hosts {
 			b.Run(name+"/"+host, func(b *testing.B) {

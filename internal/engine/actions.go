@@ -67,6 +67,7 @@ var handlers = []view.Handler[*exchange]{
 	view.On(frame.RenameVerb, (*exchange).rename),
 	view.On(frame.RemoveVerb, (*exchange).remove),
 	view.On(frame.RestoreVerb, (*exchange).restore),
+	view.On(view.RestoreGivenVerb, (*exchange).restoreGiven),
 	plain(frame.UndoVerb, (*exchange).undo),
 
 	// Downloads.

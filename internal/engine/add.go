@@ -12,10 +12,8 @@ import (
 	"glasslink/internal/handout"
 	"glasslink/internal/lang"
 	"glasslink/internal/userfile"
-	"glasslink/internal/view"
 	"glasslink/internal/view/exercise"
 	"glasslink/internal/view/frame"
-	"glasslink/internal/workspace"
 )
 
 // This file takes in what the student picks or drops.
@@ -32,22 +30,45 @@ func (x *exchange) add(refused frame.Adding) {
 	if x.markClass(refused) {
 		return
 	}
-	entries := x.importWork(x.unpack(x.openWorkspaceFiles(x.files), refused))
-	var files []userfile.File
-	for _, e := range entries {
-		if !e.IsLink() {
-			files = append(files, userfile.File{Name: e.Name, Data: e.Data})
-		}
-	}
-	others, first := x.addLessons(files)
+	arrived := sortArrivals(x.unpack(x.openWorkspaceFiles(x.files), refused))
+	others, first := x.addLessons(regularFiles(arrived.rest))
 	isOther := map[string]bool{}
 	for _, f := range others {
 		isOther[f.Name] = true
 	}
-	x.desk.Add(slices.DeleteFunc(entries, func(e userfile.Entry) bool { return !isOther[e.Name] && (!e.IsLink() || first != "") }), x.report)
+	entries := slices.DeleteFunc(arrived.rest, func(e userfile.Entry) bool { return !isOther[e.Name] && (!e.IsLink() || first != "") })
+
+	likeliest := x.desk.Item
 	if first != "" {
-		x.openAdded(first)
+		likeliest = x.itemOrFirst(first)
 	}
+	work, strays := x.readSubmissionFiles(arrived.submitted, likeliest)
+	inFolders, entries := x.takeFolders(append(entries, arrived.folders...), likeliest, first == "")
+	work, entries = append(work, inFolders...), append(entries, strays...)
+
+	switch {
+	case first == "":
+		x.desk.Add(entries, x.report)
+	case likeliest.Exercise == nil:
+		x.desk.Add(entries, x.report)
+		x.openAdded(first)
+	default: // what comes with an exercise is for that exercise
+		if work == nil {
+			work = x.waitingWork(likeliest)
+		}
+		x.openAdded(first)
+		x.desk.Add(entries, x.report)
+	}
+	x.bringAll(work)
+}
+
+func regularFiles(entries []userfile.Entry) (files []userfile.File) {
+	for _, e := range entries {
+		if !e.IsLink() {
+			files = append(files, fileOf(e))
+		}
+	}
+	return files
 }
 
 // unpack gives what is in the zips and tars among some files, and the other files as they are.
@@ -131,22 +152,4 @@ func (x *exchange) markClass(refused frame.Adding) bool {
 	}
 	x.desk.Runner.Start(session.MarkClass(x.screen.lang, x.files, append(refused.Large, refused.Unreadable...)))
 	return true
-}
-
-// importWork turns a submission file for the open exercise back into the files that it was made of.
-func (x *exchange) importWork(entries []userfile.Entry) (expanded []userfile.Entry) {
-	session := exercise.SessionOf(&x.desk.Memory)
-	if session == nil {
-		return entries
-	}
-	for _, e := range entries {
-		for _, f := range session.Import(x.screen.lang, view.File{Name: e.Name, Data: e.Data}) {
-			mode := e.Mode
-			if f.Name != e.Name {
-				mode = workspace.Plain(f.Name, f.Data).Mode
-			}
-			expanded = append(expanded, userfile.Entry{Name: f.Name, Data: f.Data, Mode: mode})
-		}
-	}
-	return expanded
 }

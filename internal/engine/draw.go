@@ -14,6 +14,7 @@ import (
 	"glasslink/internal/engine/folder"
 	"glasslink/internal/lang"
 	"glasslink/internal/view"
+	"glasslink/internal/view/exercise"
 	"glasslink/internal/view/frame"
 	"glasslink/internal/workspace"
 )
@@ -63,6 +64,9 @@ func (x *exchange) page() *frame.Page {
 		Views: x.shownViews(), Open: x.openView().ID, Notices: x.notices(), Lesson: d.Lesson(),
 		Entries: x.entries(), Versions: x.versions(), Changed: d.Folder.Changed(), Unkept: s.unkept && d.Folder.Work() != nil,
 		Command: d.Command().Shown(), Choices: s.choices,
+	}
+	if session := exercise.SessionOf(&d.Memory); session != nil {
+		p.Example.Intro = session.Intro(d.Files())
 	}
 	p.Activity, p.Fetching = d.Command().Activity()
 	p.NoLink, _ = d.LinkNote()

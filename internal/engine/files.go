@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
 	"glasslink/internal/view/source"
+	"glasslink/internal/workspace"
 )
 
 var (
@@ -91,6 +93,19 @@ func (x *exchange) restore(chosen frame.OfVersion) {
 	if v, found := x.desk.Folder.Version(chosen.Version); found {
 		x.report(v.Name, x.desk.RestoreVersion(v))
 	}
+}
+
+// restoreGiven puts back some of an exercise's fixed files. Undo takes that back.
+func (x *exchange) restoreGiven(chosen view.OfFiles) {
+	fixed := x.context().Fixed
+	x.report(display.Some(chosen.Files), x.desk.Folder.Change(folder.Restored, func(w *workspace.Workspace) (err error) {
+		for _, name := range chosen.Files {
+			if data, ok := fixed[name]; ok {
+				err = cmp.Or(err, w.WriteFile(name, data))
+			}
+		}
+		return err
+	}))
 }
 
 func (x *exchange) undo() {

@@ -46,8 +46,12 @@ func OnInput(a Action) g.Node { return g.Attr("data-input", a.String()) }
 // OnEnter sends a, with the text box's value, when Enter is pressed in it.
 func OnEnter(a Action) g.Node { return g.Attr("data-enter", a.String()) }
 
+// OnEnterOrLeave is OnEnter for a field of a form: what has been typed is also sent when the focus leaves the box.
+func OnEnterOrLeave(a Action) g.Node { return g.Group{OnEnter(a), g.Attr("data-leave")} }
+
 // OnKey sends a when key, as KeyboardEvent.key names it ("ArrowLeft"), is pressed in the
 // element or in one inside it. A grid with one tab stop moves its selection this way.
+// "Undo" and "Redo" stand for Ctrl+Z and its fellows, anywhere but in a box that has text to undo.
 func OnKey(key string, a Action) g.Node { return g.Attr("data-key-"+strings.ToLower(key), a.String()) }
 
 // Reveal scrolls the element into sight when it first carries this token: pass something

@@ -8,6 +8,8 @@ type (
 	Typed struct{ Value string }
 	// OfFile names one of the student's files.
 	OfFile struct{ File string }
+	// OfFiles names several.
+	OfFiles struct{ Files []string }
 )
 
 // The arguments of the engine's verbs.
@@ -42,9 +44,10 @@ var (
 	BuildVerb = NewVerb[None]("build", Runs)
 	TraceVerb = NewVerb[None]("trace", Runs)
 
-	CreateVerb  = NewVerb[Typed]("create", Edits)
-	EditVerb    = NewVerb[Editing]("edit", Edits)
-	ConvertVerb = NewVerb[OfFile]("convert", Edits)
+	CreateVerb       = NewVerb[Typed]("create", Edits)
+	EditVerb         = NewVerb[Editing]("edit", Edits)
+	ConvertVerb      = NewVerb[OfFile]("convert", Edits)
+	RestoreGivenVerb = NewVerb[OfFiles]("restore-given", Edits)
 )
 
 // Select changes the shared selection and stays in the open view.

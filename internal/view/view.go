@@ -52,6 +52,8 @@ type Context struct {
 	Files []File
 	// Given are the files that the example or exercise came with.
 	Given map[string][]byte
+	// Fixed are those of an exercise's that marking takes as they were given.
+	Fixed map[string][]byte
 	// Origins says which sources made which objects and programs.
 	Origins origin.Ledger
 	// DeskID names the open desk, and Dir is its shell's folder, as an absolute path.
@@ -62,9 +64,8 @@ type Context struct {
 	Run *workspace.Run
 	// RunChanged lists its program and libraries that have changed or gone since.
 	RunChanged []string
-	// Printed is what the last command wrote to the terminal, and Marks what its compilers said of lines.
-	Printed string
-	Marks   []scene.Mark
+	// Command is the last command, with what it wrote to the terminal and what its compilers said of lines.
+	Command scene.Command
 	// Trace is the latest build that kept its stages, or nil. StagesLine gives the line of the next, or "".
 	Trace      *Trace
 	StagesLine func() string

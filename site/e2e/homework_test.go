@@ -102,7 +102,7 @@ func TestALabIsSolvedOfflineExportedAndMarked(t *testing.T) {
 			b.Enter("#field-r_offset", display.Hex(r.Offset))
 			b.Choose("#field-type", fmt.Sprint(r.Type))
 			b.Choose("#field-symbol", fmt.Sprint(r.SymbolIndex))
-			b.Enter("#field-r_addend", fmt.Sprint(r.Addend))
+			b.Enter("#field-r_addend", display.Hex(r.Addend))
 		}
 	}
 	b.Snap("hex-relocation")

@@ -32,5 +32,9 @@ function shouldUpdate(current: HTMLElement, next: HTMLElement): boolean {
   if (current === document.activeElement && current instanceof HTMLInputElement && current.matches(":read-write")) {
     (next as HTMLInputElement).value = current.value;
   }
+  // The engine knows nothing of a box's text before Enter sends it.
+  if (current instanceof HTMLInputElement && current.dataset.enter && current.dataset.enter === next.dataset.enter) {
+    (next as HTMLInputElement).value = current.value;
+  }
   return true;
 }

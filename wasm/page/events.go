@@ -38,6 +38,7 @@ func (p *page) listen() {
 			p.add(func() []dom.File { return picked })
 		}
 	})
+	p.listenForLeaving()
 	p.listenForDrops()
 	dom.OnFragment(func(fragment string) { p.send("visit?" + arg("value", fragment)) })
 	dom.OnOffline(func(query string) { p.send("offline?" + query) })
@@ -75,12 +76,49 @@ func (p *page) enter(target dom.Element) bool {
 	return true
 }
 
+// listenForLeaving sends what was typed in a field when the focus leaves it. If a click takes the
+// focus, that waits for the click's end, or the redrawing could move the button from under the pointer.
+func (p *page) listenForLeaving() {
+	clicking, typed := false, ""
+	sendTyped := func() {
+		if typed != "" {
+			p.send(typed)
+		}
+		clicking, typed = false, ""
+	}
+	dom.On("mousedown", func(e dom.Event) { clicking = !e.Target().Is("select, select *") }) // an open list swallows mouseup
+	for _, ending := range []string{"mouseup", "dragend", "contextmenu", "keyup"} {
+		dom.On(ending, func(dom.Event) { sendTyped() })
+	}
+	dom.On("focusout", func(e dom.Event) {
+		box := e.Target()
+		if !box.Is("[data-leave]") || box.Value() == "" {
+			return
+		}
+		_, action := box.Nearest("data-enter")
+		typed = withValue(action, box)
+		box.SetValue("")
+		if !clicking {
+			sendTyped()
+		}
+	})
+}
+
 func (p *page) keydown(e dom.Event) {
 	key, target := e.Key(), e.Target()
 	if key == "" {
 		return
 	}
-	owner, action := target.Nearest("data-key-" + strings.ToLower(key))
+	attribute := "data-key-" + strings.ToLower(key)
+	if key == "Undo" || key == "Redo" {
+		// These reach the open view from anywhere, unless there is typing for the browser to undo.
+		view := dom.Find("[" + attribute + "]")
+		if !view.Exists() || target.Is("textarea") || target.Is("input") && target.Value() != "" {
+			return
+		}
+		target = view
+	}
+	owner, action := target.Nearest(attribute)
 	switch {
 	case key == "Enter" && p.enter(target):
 	case owner.Exists() && owner.Is("#command"):

@@ -8,6 +8,7 @@ import (
 
 	"glasslink/examples"
 	"glasslink/examples/exercises"
+	"glasslink/internal/display"
 	"glasslink/internal/engine/folder"
 	"glasslink/internal/engine/store"
 	"glasslink/internal/handout"
@@ -20,7 +21,14 @@ import (
 
 // An exercise has a desk like any example, and the student's answers are kept like any other file.
 
-var msgBadExercise = lang.M("This exercise cannot be opened, so its files were added as they are. %s", "无法打开这个练习，所以其中的文件按原样添加。%s")
+var (
+	msgBadExercise = lang.M("This exercise cannot be opened, so its files were added as they are. %s", "无法打开这个练习，所以其中的文件按原样添加。%s")
+	msgTwoCopies   = lang.M("Two copies of this exercise differ in %s, and the page now uses the later. Marking uses the teacher's: if you changed yours, add the teacher's handout again by itself.",
+		"这个练习的两份副本中，%s 不相同，页面现在使用后添加的一份。评分使用的是教师的文件：如果你修改过自己的副本，请单独重新添加教师发的练习。")
+	msgAdopted = lang.M("Your work on %s came along with the exercise.", "你在 %s 上的作业已随练习一起添加。")
+	msgShelved = lang.M("The page already has your work on %s, and keeps it. What you added is in “Earlier versions”, under Files.",
+		"页面中已有你在 %s 上的作业，并且保持不变。刚添加的版本在“文件”下的“历史版本”中。")
+)
 
 func builtInExercises() (items []*Item) {
 	for _, id := range exercises.IDs() {
@@ -34,6 +42,11 @@ func builtInExercises() (items []*Item) {
 
 func itemOf(id string, x *homework.Exercise) *Item {
 	title, files := x.Title, x.For(homework.Student{}).Files()
+	number := inBoth(homework.YourNumber)
+	if x.Student != nil {
+		number = examples.Text{English: x.Student.Number, Chinese: x.Student.Number}
+	}
+	title = examples.Text{English: homework.Fill(title.English, number.English), Chinese: homework.Fill(title.Chinese, number.Chinese)}
 	if x.Student != nil {
 		title = examples.Text{English: title.English + " · " + x.Student.Number, Chinese: title.Chinese + " · " + x.Student.Number}
 	}
@@ -92,7 +105,11 @@ func zipExercise(x *homework.Exercise) ([]byte, error) {
 }
 
 func (c *Catalogue) addExercises(l lang.Lang, files []userfile.File, added *Added) {
-	for _, place := range foldersWith(homework.ManifestName, files) {
+	places := foldersWith(homework.ManifestName, files)
+	for i, place := range places {
+		if slices.Index(places, place) < i { // a handout and a copy that was worked in
+			continue
+		}
 		inside := within(place, files)
 		x, err := readExercise(inside)
 		var source []byte
@@ -107,22 +124,85 @@ func (c *Catalogue) addExercises(l lang.Lang, files []userfile.File, added *Adde
 		if x.Student != nil {
 			id += "." + strings.ReplaceAll(x.Student.Number, "/", "-")
 		}
+		if differing := c.disagreements(id, x, inside); differing != nil {
+			added.notify(msgTwoCopies, display.Some(differing))
+		}
 		c.store.Put(store.Key(id, exerciseThing), source)
 		// Until a reload, a teacher who added the secret need not type it to mark.
 		c.stored[id] = itemOf(id, x)
 		c.stored[id].source = string(source)
-		for _, f := range inside {
-			c.adoptWork(id, x, f)
-		}
+		c.adoptWork(id, x, inside, added)
 		added.took(id, place)
 	}
 }
 
-// adoptWork brings along a file that was worked on outside the page. If the page has work on it
-// too, that stays, and the other goes to the history.
-func (c *Catalogue) adoptWork(id string, x *homework.Exercise, f userfile.File) {
-	work := homework.WorkIn(x, []userfile.File{f})
-	if len(work.Answers) > 0 || x.Assigned() && len(work.Files) > 0 && !bytes.Equal(f.Data, x.Files()[f.Name]) {
-		folder.Offer(c.store, id, f.Name, f.Data)
+// disagreements lists the files that are not handed in, and that another copy of an exercise has
+// otherwise: the one that is listed, or one among the same files. A handout has no originals of those.
+func (c *Catalogue) disagreements(id string, x *homework.Exercise, files []userfile.File) (names []string) {
+	if listed, found := c.Find(id); found && listed.Exercise != nil {
+		for name, data := range listed.Exercise.Files() {
+			files = append(slices.Clip(files), userfile.File{Name: name, Data: data})
+		}
 	}
+	given, handedIn := x.Files(), x.HandIn()
+	for _, f := range files {
+		if data, ok := given[f.Name]; ok && !bytes.Equal(data, f.Data) && !slices.Contains(handedIn, f.Name) {
+			names = append(names, f.Name)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+// adoptWork brings along the files that were worked on outside the page. If the page has other work
+// on one, that stays, and the added file goes to the history.
+func (c *Catalogue) adoptWork(id string, x *homework.Exercise, files []userfile.File, added *Added) {
+	var adopted, shelved []string
+	for _, f := range files {
+		switch {
+		case !isWork(x, f):
+		case folder.Offer(c.store, id, f.Name, f.Data):
+			adopted = append(adopted, f.Name)
+		default:
+			shelved = append(shelved, f.Name)
+		}
+	}
+	if adopted != nil {
+		added.notify(msgAdopted, display.Some(adopted))
+	}
+	if shelved != nil {
+		added.notify(msgShelved, display.Some(shelved))
+	}
+}
+
+func isWork(x *homework.Exercise, f userfile.File) bool {
+	work := homework.WorkIn(x, []userfile.File{f})
+	isSigned := x.Student == nil && work.Student != homework.Student{}
+	return len(work.Answers) > 0 || isSigned || x.Assigned() && len(work.Files) > 0 && !bytes.Equal(f.Data, x.Files()[f.Name])
+}
+
+// ExerciseFor gives the listed exercise that a submission file is for, or nil. The student's own
+// handout goes first, then the likeliest item, and another student's handout last.
+func (c *Catalogue) ExerciseFor(label homework.Label, likeliest *Item) *Item {
+	items := []*Item{likeliest}
+	for _, id := range c.storedIDs() {
+		if item, found := c.Find(id); found && strings.HasPrefix(id, frame.AddedExercise) {
+			items = append(items, item)
+		}
+	}
+	items = slices.DeleteFunc(append(items, c.builtIn...), func(item *Item) bool { return item.Exercise == nil || item.Exercise.ID != label.Exercise })
+	if len(items) == 0 {
+		return nil
+	}
+	rank := func(item *Item) int {
+		switch owner := item.Exercise.Student; {
+		case owner != nil && owner.Number == label.Number:
+			return 0
+		case item == likeliest:
+			return 1
+		case owner == nil:
+			return 2
+		}
+		return 3
+	}
+	return slices.MinFunc(items, func(a, b *Item) int { return rank(a) - rank(b) })
 }

@@ -15,6 +15,7 @@ import (
 	"glasslink/internal/origin"
 	"glasslink/internal/scene"
 	"glasslink/internal/view"
+	"glasslink/internal/view/exercise"
 	"glasslink/internal/workspace"
 )
 
@@ -93,11 +94,10 @@ func ItemOf(id string) string { return strings.TrimSuffix(id, "/") }
 
 // Context is what the desk gives a view.
 func (d *Desk) Context(l lang.Lang, viewID string) *view.Context {
-	command := d.command.Shown()
 	return &view.Context{
 		Lang: l, Files: d.Files(), Given: d.Item.Files, Origins: d.origins, DeskID: ID(d.Item.ID), Dir: d.dir(),
-		Link: d.currentLink(), Run: d.workspace.LastRun, RunChanged: d.runChanged(), Printed: command.Output, Marks: command.Marks,
-		Trace: d.trace, StagesLine: d.stagesLine,
+		Link: d.currentLink(), Run: d.workspace.LastRun, RunChanged: d.runChanged(), Command: d.command.Shown(),
+		Fixed: exercise.SessionOf(&d.Memory).Fixed(), Trace: d.trace, StagesLine: d.stagesLine,
 		Selection: d.Selection, State: d.States[viewID], Lasting: d.Lasting, Memory: &d.Memory,
 	}
 }

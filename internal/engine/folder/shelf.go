@@ -127,14 +127,17 @@ func Put(s *store.Store, desk, name string, data []byte) {
 	closed.save(f)
 }
 
-// Offer is Put, unless the desk has a file with that name. The offered one then goes to the history.
-func Offer(s *store.Store, desk, name string, data []byte) {
+// Offer is Put, unless the desk has another file with that name. The offered one then goes to the history.
+func Offer(s *store.Store, desk, name string, data []byte) (accepted bool) {
 	closed := shelf{store: s, desk: desk}
-	if _, taken := closed.stored(name); taken {
-		closed.keep(file{workspace.Plain(name, data), Student}, change{Replaced, Student, time.Now()})
-	} else {
+	switch old, taken := closed.stored(name); {
+	case !taken:
 		Put(s, desk, name, data)
+	case !slices.Equal(old.Data, data):
+		closed.keep(file{workspace.Plain(name, data), Student}, change{Replaced, Student, time.Now()})
+		return false
 	}
+	return true
 }
 
 // DropProducts removes all that commands have built on a desk that is not open, after the files

@@ -3,8 +3,11 @@ package exercise
 
 import (
 	"bytes"
+	"fmt"
+	"maps"
 	"slices"
 
+	"glasslink/examples"
 	"glasslink/internal/homework"
 	"glasslink/internal/lang"
 	"glasslink/internal/task"
@@ -114,7 +117,7 @@ func (s *Session) mark(g *homework.Grader, sheets []*homework.Sheet, work *homew
 // verdict gives an item's verdict, if it has one that is about the work as it now stands.
 func (s *Session) verdict(sheet *homework.Sheet, item int, now *homework.Submission) (homework.Verdict, bool) {
 	then, ok := s.checked[sheet]
-	if !ok || len(sheet.Edits) > 0 && then.work.Number != now.Number ||
+	if !ok || needsNumber(sheet) && then.work.Number != now.Number ||
 		slices.ContainsFunc(sheet.Items[item].Blanks, func(b homework.Blank) bool { return then.work.Answers[b.ID] != now.Answers[b.ID] }) ||
 		slices.ContainsFunc(sheet.Edits, func(e homework.Edit) bool { return !bytes.Equal(then.work.Files[e.File], now.Files[e.File]) }) {
 		return homework.Verdict{}, false
@@ -122,18 +125,15 @@ func (s *Session) verdict(sheet *homework.Sheet, item int, now *homework.Submiss
 	return then.Verdicts[item], true
 }
 
-// Editing gives the question that asks for a file to be changed, its rule for that file, and its
-// line. The sheet is nil if there is no such question.
-func (s *Session) Editing(c *view.Context, file string) (sheet *homework.Sheet, rule homework.Edit, line string) {
-	if s == nil {
-		return nil, rule, ""
-	}
-	for _, sheet := range s.sheets {
-		if i := slices.IndexFunc(sheet.Edits, func(e homework.Edit) bool { return e.File == file }); i >= 0 {
-			return sheet, sheet.Edits[i], homework.FillLine(sheet.Line, s.work(c).Number)
-		}
-	}
-	return nil, rule, ""
+func needsNumber(sheet *homework.Sheet) bool {
+	return homework.Fill(sheet.Line+sheet.Goal, "") != sheet.Line+sheet.Goal
+}
+
+// Intro is the exercise's introduction, with the student's number in it.
+func (s *Session) Intro(files []view.File) examples.Text {
+	work := homework.WorkIn(s.exercise, files)
+	in := func(l lang.Lang) string { return homework.Fill(s.exercise.Intro.In(l), shownNumber(l, work)) }
+	return examples.Text{English: in(lang.English), Chinese: in(lang.Chinese)}
 }
 
 // Lines lists the links that the questions are about: first those of the files that the student has
@@ -144,10 +144,9 @@ func (s *Session) Lines(files []view.File) (lines []string) {
 	}
 	work := homework.WorkIn(s.exercise, files)
 	for _, sheet := range s.sheets {
-		isBegun := slices.ContainsFunc(sheet.Edits, func(e homework.Edit) bool { return !bytes.Equal(work.Files[e.File], s.exercise.Files()[e.File]) })
 		switch line := homework.FillLine(sheet.Line, work.Number); {
 		case line == "":
-		case isBegun:
+		case s.isBegun(sheet, work):
 			lines = slices.Insert(lines, 0, line)
 		default:
 			lines = append(lines, line)
@@ -156,17 +155,25 @@ func (s *Session) Lines(files []view.File) (lines []string) {
 	return lines
 }
 
-// Import gives the files that a submission file for this exercise holds, and any other file as it is.
-func (s *Session) Import(l lang.Lang, f view.File) []view.File {
-	work, ok := homework.Import(s.exercise, f)
-	if !ok || s.sheets == nil {
-		return []view.File{f}
+// Adopt gives the files that put some work in place of what is among the student's files, and has
+// them checked afresh.
+func (s *Session) Adopt(l lang.Lang, work *homework.Submission, files []view.File) (adopted []view.File) {
+	s.tried = false
+	for _, name := range slices.Sorted(maps.Keys(work.Files)) {
+		adopted = append(adopted, view.File{Name: name, Data: work.Files[name]})
 	}
-	files := []view.File{{Name: homework.AnswersName, Data: homework.AnswersFile(l, s.exercise, s.sheets, work)}}
-	for _, name := range s.exercise.HandIn() {
-		if data, ok := work.Files[name]; ok {
-			files = append(files, view.File{Name: name, Data: data})
+	if work.Answers == nil {
+		return adopted
+	}
+	signed := *work
+	if work.Number == "" || s.exercise.Student != nil {
+		signed.Student = homework.WorkIn(s.exercise, files).Student
+	}
+	answers := homework.AnswersFile(l, s.exercise, s.sheets, &signed)
+	if s.sheets == nil { // the questions are not yet posed, so the answers stand alone until the next is typed
+		for _, blank := range slices.Sorted(maps.Keys(work.Answers)) {
+			answers = fmt.Appendln(answers, blank, "=", work.Answers[blank])
 		}
 	}
-	return files
+	return append(adopted, view.File{Name: homework.AnswersName, Data: answers})
 }

@@ -5,12 +5,12 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
 	"glasslink/internal/homework"
-	"glasslink/internal/homework/report"
 	"glasslink/internal/lang"
 	"glasslink/internal/view"
 )
@@ -26,7 +26,6 @@ var (
 	msgExport      = lang.M("Export to hand in", "导出作业")
 	msgUnsigned    = lang.M("Fill in your name and student number first.", "请先填写姓名和学号。")
 	msgCheckAll    = lang.M("Check all", "全部检查")
-	msgScore       = lang.M("%s of %s points", "%s / %s 分")
 	msgNoVerdicts  = lang.M("Your teacher will mark this. Your answers are kept in this browser as you type.", "本练习由教师评分。你的答案会随时保存在此浏览器中。")
 	msgAnother     = lang.M("Another problem", "换一道题")
 	msgProblem     = lang.M("Problem %s", "第 %s 号题")
@@ -40,7 +39,9 @@ type page struct {
 	now *homework.Submission
 }
 
-func (p page) say(phrase *homework.Phrase) g.Node { return g.Text(phrase.In(p.Lang)) }
+func (p page) say(phrase *homework.Phrase) g.Node {
+	return g.Text(homework.Fill(phrase.In(p.Lang), p.number()))
+}
 
 func render(c *view.Context) g.Node {
 	s := SessionOf(c.Memory)
@@ -54,7 +55,7 @@ func render(c *view.Context) g.Node {
 		body = p.teacher
 	}
 	return h.Div(h.Class("stack"),
-		h.Div(h.Class("row head"), h.H2(g.Text(s.exercise.Title.In(c.Lang))),
+		h.Div(h.Class("row head"), h.H2(g.Text(homework.Fill(s.exercise.Title.In(c.Lang), p.number()))),
 			h.Span(h.Role("status"), h.Class("muted"), g.If(s.busy(), c.T(msgWorking))),
 			g.If(s.seed == "" && s.master.Student == nil && !c.ReadOnly, h.Div(h.Class("switch"), pane(false, msgAnswering), pane(true, msgTeaching)))),
 		h.Div(h.Class("stack complaints"), p.complaints()),
@@ -75,6 +76,9 @@ func (p page) complaints() (notices g.Group) {
 	if p.unsigned && (p.now.Name == "" || p.now.Number == "") {
 		notice(p.S(msgUnsigned))
 	}
+	if note := p.AlteredNote(p.Altered()); note != nil && !p.Teaching {
+		notices = append(notices, note)
+	}
 	return notices
 }
 
@@ -82,13 +86,9 @@ func (p page) student() g.Node {
 	if p.sheets == nil {
 		return g.If(!p.busy(), h.P(p.Button(poseVerb.Plain(), true, p.T(msgPose))))
 	}
-	var score float64
-	for _, sheet := range p.sheets {
-		score += p.score(sheet)
-	}
 	marks := h.Span(h.Class("muted"), p.T(msgNoVerdicts))
 	if p.exercise.Verdicts {
-		marks = g.Group{h.Strong(h.ID("score"), p.points(score, p.exercise.Points())), p.Button(checkVerb.Plain(), true, p.T(msgCheckAll))}
+		marks = g.Group{h.Strong(h.ID("score"), p.points(p.total(), p.exercise.Points())), p.Button(checkVerb.Plain(), true, p.T(msgCheckAll))}
 	}
 	bar := g.Group{p.identity("name", msgName, p.now.Name), p.identity("number", msgNumber, p.now.Number), h.Span(h.Class("row end"), marks,
 		h.Button(h.Type("button"), h.ID("export"), h.Class("button primary"), view.OnClick(exportVerb.Plain()), p.T(msgExport)))}
@@ -98,22 +98,18 @@ func (p page) student() g.Node {
 			h.Span(h.Class("row end"), marks, g.If(!p.ReadOnly,
 				h.Button(h.Type("button"), h.ID("another"), h.Class("button primary"), view.OnClick(PracticeVerb.Plain()), p.T(msgAnother))))}
 	}
-	return g.Group{h.Div(h.Class("row bar"), bar), g.Map(p.sheets, p.question)}
+	marked := p.asMarked()
+	return g.Group{h.Div(h.Class("row bar"), bar), g.Map(p.sheets, func(sheet *homework.Sheet) g.Node {
+		return g.Group{marked.question(sheet), p.outcome(sheet), p.fixedNote(sheet)}
+	})}
 }
 
-func (p page) points(score, of float64) g.Node {
-	return p.T(msgScore, report.Points(score), report.Points(of))
-}
-
-// score counts only the verdicts that still hold.
-func (p page) score(sheet *homework.Sheet) float64 {
-	earned := 0
-	for i := range sheet.Items {
-		if v, _ := p.verdict(sheet, i, p.now); v.Status == homework.Right {
-			earned++
-		}
+// outcome shows what came of a question's “Build and run”, beside that button.
+func (p page) outcome(sheet *homework.Sheet) g.Node {
+	if sheet.Edits == nil || p.Command.Line != strings.TrimSpace(homework.FillLine(sheet.Line, p.now.Number)) {
+		return nil
 	}
-	return sheet.Worth(earned)
+	return p.Outcome("printed-"+sheet.ID, p.Command.Linked && p.Link != nil && len(p.Link.Changed) > 0)
 }
 
 func (p page) identity(key string, label lang.Message, text string) g.Node {
@@ -127,4 +123,8 @@ func (p page) box(blank, text string, more ...g.Node) g.Node {
 
 func elementID(blank string) string { return "blank-" + url.QueryEscape(blank) }
 
-func (p page) number() string { return cmp.Or(p.now.Number, p.S(homework.YourNumber)) }
+func (p page) number() string { return shownNumber(p.Lang, p.now) }
+
+func shownNumber(l lang.Lang, work *homework.Submission) string {
+	return cmp.Or(work.Number, homework.YourNumber.In(l))
+}

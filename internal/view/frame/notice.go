@@ -31,7 +31,9 @@ func notices(c *view.Context, p *Page) g.Group {
 		if n.Asks {
 			closing = msgCancel
 		}
-		return h.Div(h.Class("notice"), h.Role("alert"), g.If(n.Asks, view.Reveal(text)), h.P(g.Text(text)),
+		// What answers an action scrolls into sight, unless that would move another site's page.
+		isAnswer := n.Asks || !n.Lasting && n.Offer.Verb == "" && p.Embedding == nil
+		return h.Div(h.Class("notice"), h.Role("alert"), g.If(isAnswer, view.Reveal(text)), h.P(g.Text(text)),
 			g.If(n.Offer.Verb != "", c.Button(n.Offer, true, view.Once(), c.T(n.Label))),
 			g.If(!n.Lasting, c.Button(DismissVerb.With(Dismissing{Undo: n.Offer.Verb == UndoVerb.Name()}), true, view.Once(), c.T(closing))))
 	})

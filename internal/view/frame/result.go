@@ -16,7 +16,10 @@ import (
 	"glasslink/internal/shellword"
 	"glasslink/internal/view"
 	"glasslink/internal/view/compare"
+	"glasslink/internal/view/exercise"
+	"glasslink/internal/view/hexedit"
 	"glasslink/internal/view/problem"
+	"glasslink/internal/view/source"
 	"glasslink/linker/record"
 )
 
@@ -52,7 +55,7 @@ func result(c *view.Context, p *Page) g.Node {
 	if c.Link != nil {
 		nodes = append(nodes, verdict(c, isNew))
 	}
-	nodes = append(nodes, linkNote(c, p), remark(c, p))
+	nodes = append(nodes, linkNote(c, p), alteredNote(c, p), remark(c, p))
 	if isNew {
 		nodes = append(nodes, problem.HTML(c))
 	} else if c.Link != nil && len(c.Link.Diagnostics) > 0 {
@@ -77,6 +80,11 @@ func linkNote(c *view.Context, p *Page) g.Node {
 		g.If(c.Link.Stale(), h.P(h.ID("link-note"), c.T(msgChanged, display.Some(changed)))),
 		g.If(len(c.Link.Uncompiled) > 0, h.P(h.ID("uncompiled-note"), c.T(msgUncompiled, display.Some(c.Link.Uncompiled)))),
 	}
+}
+
+// alteredNote warns that marking will not give what a command has just given. The exercise and the editors warn for themselves.
+func alteredNote(c *view.Context, p *Page) g.Node {
+	return g.If(!slices.Contains([]string{exercise.View.ID, hexedit.View.ID, source.View.ID}, p.Open), c.AlteredNote(c.Altered()))
 }
 
 // remark is the example's note on a command. It holds only for the example's own files, and a command that could run.

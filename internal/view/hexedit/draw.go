@@ -17,36 +17,34 @@ import (
 	"glasslink/internal/view"
 	"glasslink/internal/view/exercise"
 	"glasslink/internal/view/listing"
-	"glasslink/linker/record"
 )
 
 var (
-	msgNothing   = lang.M("There is no object here to edit. Add one with “Add files”.", "这里没有可编辑的目标文件。请通过“添加文件”加入一个。")
-	msgUndo      = lang.M("Undo", "撤销")
-	msgRedo      = lang.M("Redo", "重做")
-	msgRelink    = lang.M("Relink and run", "重新链接并运行")
-	msgGoTo      = lang.M("Go to: 0x1c0, .data, name+8", "跳转：0x1c0、.data、名字+8")
-	msgWrite     = lang.M("Write here: 48 89 e5 or \"text\\0\"", "在此写入：48 89 e5 或 \"text\\0\"")
-	msgHowTo     = lang.M("Click a byte and type hexadecimal digits. Backspace undoes.", "点击一个字节后直接输入十六进制数字；退格键可撤销。")
-	msgMayChange = lang.M("You may change only %s.", "只允许修改 %s。")
-	msgChanges   = lang.M("Differences from the original", "与原文件的差异")
-	msgNoChanges = lang.M("None.", "没有差异。")
-	msgOtherSize = lang.M("The original had %d bytes, and this has %d.", "原文件有 %d 字节，而此文件有 %d 字节。")
-	msgWhere     = lang.M("Where", "位置")
-	msgWas       = lang.M("Was", "原为")
-	msgIs        = lang.M("Is", "现为")
-	msgAction    = lang.M("Action", "操作")
-	msgRestore   = lang.M("Restore", "恢复")
-	msgForbidden = lang.M("may not change", "不允许修改")
-	msgDamage    = lang.M("What is wrong with the file", "文件的问题")
-	msgPrinted   = lang.M("The last run printed", "上次运行的输出")
+	msgNothing     = lang.M("There is no object here to edit. Add one with “Add files”.", "这里没有可编辑的目标文件。请通过“添加文件”加入一个。")
+	msgUndo        = lang.M("Undo", "撤销")
+	msgRedo        = lang.M("Redo", "重做")
+	msgRelink      = lang.M("Relink and run", "重新链接并运行")
+	msgGoTo        = lang.M("Go to (hex): 1c0, .data, x+2a", "跳转（十六进制）：1c0、.data、名字+2a")
+	msgWrite       = lang.M("Write here: 48 89 e5 or \"text\\0\"", "在此写入：48 89 e5 或 \"text\\0\"")
+	msgGoButton    = lang.M("Go", "跳转")
+	msgWriteButton = lang.M("Write", "写入")
+	msgHowTo       = lang.M("Click a byte and type hexadecimal digits. Backspace or Ctrl+Z undoes.", "点击一个字节后直接输入十六进制数字；退格键或 Ctrl+Z 可撤销。")
+	msgChanges     = lang.M("Differences from the original", "与原文件的差异")
+	msgNoChanges   = lang.M("None.", "没有差异。")
+	msgOtherSize   = lang.M("The original had %d bytes, and this has %d.", "原文件有 %d 字节，而此文件有 %d 字节。")
+	msgWhere       = lang.M("Where", "位置")
+	msgWas         = lang.M("Was", "原为")
+	msgIs          = lang.M("Is", "现为")
+	msgAction      = lang.M("Action", "操作")
+	msgRestore     = lang.M("Restore", "恢复")
+	msgForbidden   = lang.M("may not change", "不允许修改")
+	msgDamage      = lang.M("What is wrong with the file", "文件的问题")
 )
 
 const (
 	changesAtOnce = 12
 	bytesShown    = 12 // of one change
 	problemsShown = 5
-	printedShown  = 400
 )
 
 func render(c *view.Context) g.Node {
@@ -54,23 +52,25 @@ func render(c *view.Context) g.Node {
 	if !ok {
 		return view.Empty(c.T(msgNothing))
 	}
-	sheet, rule, line := exercise.SessionOf(c.Memory).Editing(c, e.f.Name)
+	task := exercise.SessionOf(c.Memory).TaskOf(c, e.f.Name)
 	grid := e.f.Grid(c, listing.Span{Start: e.cursor, End: e.cursor + 1})
 	grid.Original, grid.Keys = e.original, g.If(!c.ReadOnly, keys())
-	var goal g.Node
-	if sheet != nil {
-		goal = h.P(h.Class("note"), g.Text(sheet.Text.In(c.Lang)+" "), g.If(rule.Sections != nil, c.T(msgMayChange, strings.Join(rule.Sections, " "))))
-	}
 	return h.Div(h.Class("stack"),
-		e.toolbar(line),
-		h.Div(h.Class("stack above"), goal, e.printed(),
-			g.If(e.complaint != nil, h.Div(h.Class("notice"), h.Role("alert"), h.P(g.Text(e.complaint.In(c.Lang)))))),
+		g.If(!c.ReadOnly, g.Group{view.OnKey("Undo", undoVerb.Plain()), view.OnKey("Redo", redoVerb.Plain())}),
+		e.toolbar(task.Line),
+		h.Div(h.Class("stack above"), task.Note, c.FixedNote(e.f.Name), e.outcome(), e.complained()),
 		listing.Split(c, g.Group{
 			e.f.Outline(c, e.cursor),
-			h.Div(h.Class("row"), e.box(goVerb, msgGoTo), g.If(!c.ReadOnly, e.box(bytesVerb, msgWrite))),
+			h.Div(h.Class("row"), e.box(goVerb, msgGoTo, msgGoButton), g.If(!c.ReadOnly, e.box(bytesVerb, msgWrite, msgWriteButton))),
 			grid.Draw(c), g.If(!c.ReadOnly, h.P(h.Class("muted"), c.T(msgHowTo))),
-			e.patched(), e.damage(), e.changes(rule.Sections),
+			e.patched(), e.damage(), e.changes(task.Sections),
 		}, e.details()))
+}
+
+// complained scrolls into sight, since the box that it is about may be far below.
+func (e editor) complained() g.Node {
+	text := e.complaint.In(e.Lang)
+	return g.If(e.complaint != nil, h.Div(h.Class("notice"), h.Role("alert"), view.Reveal(text), h.P(g.Text(text))))
 }
 
 func keys() g.Node {
@@ -81,10 +81,12 @@ func keys() g.Node {
 	return all
 }
 
-// box is a text box whose ID is the verb that Enter sends.
-func (e editor) box(verb view.Verb[view.Typed], label lang.Message) g.Node {
-	return h.Input(h.ID(verb.Name()), h.Type("text"), h.Class("mono"), h.Placeholder(e.S(label)), h.Aria("label", e.S(label)),
-		g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"), h.AutoComplete("off"), view.OnEnter(verb.Plain()))
+// box is a text box whose ID is the verb that Enter, or the button beside it, sends.
+func (e editor) box(verb view.Verb[view.Typed], label, button lang.Message) g.Node {
+	return h.Div(h.Class("box"),
+		h.Input(h.ID(verb.Name()), h.Type("text"), h.Class("mono"), h.Placeholder(e.S(label)), h.Aria("label", e.S(label)),
+			g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"), h.AutoComplete("off"), view.OnEnter(verb.Plain())),
+		h.Button(h.Type("button"), h.Class("button"), h.Data("submit", verb.Name()), e.T(button)))
 }
 
 func (e editor) toolbar(line string) g.Node {
@@ -104,7 +106,7 @@ func (e editor) relink(line string) (a view.Action, ok bool) {
 	switch name := e.f.Name; {
 	case line != "":
 		return view.Run(line), true
-	case e.Link != nil && e.Link.Record != nil && slices.ContainsFunc(e.Link.Record.Files, func(f record.File) bool { return f.Path == name }):
+	case e.isLinked():
 		return view.BuildVerb.Plain(), true
 	case name == "main.o" || !strings.HasSuffix(name, ".o") || toolchain.IsRuntime(name) || !slices.ContainsFunc(e.Files, func(f view.File) bool { return f.Name == "main.o" }):
 		return a, false
@@ -113,12 +115,6 @@ func (e editor) relink(line string) (a view.Action, ok bool) {
 	default:
 		return view.Run(shellword.Line([]string{"gcc", "-m32", "-no-pie", "-o", "prog", "main.o", name}) + " && ./prog"), true
 	}
-}
-
-// printed repeats the end of the terminal, which the editor has usually scrolled out of sight.
-func (e editor) printed() g.Node {
-	text := strings.TrimSpace(e.Printed[max(len(e.Printed)-printedShown, 0):])
-	return g.If(text != "", h.Div(h.Class("row"), h.Span(h.Class("muted"), e.T(msgPrinted)), h.Pre(h.ID("hex-printed"), h.Class("quote"), g.Text(display.PrintableText(text)))))
 }
 
 // patched shows the code that the relocation entry under the cursor is about. One that is being
@@ -182,13 +178,14 @@ func (e editor) differences() (runs []listing.Span) {
 
 func (e editor) changes(permitted []string) g.Node {
 	runs, original := e.differences(), listing.Open(e.f.Name, e.original)
+	_, fixed := e.Fixed[e.f.Name]
 	from, to, pager := e.Window("changes", len(runs), changesAtOnce, -1)
 	some := func(data []byte) g.Node {
 		return h.Td(h.Class("bytes"), g.Text(display.HexBytes(data[:min(len(data), bytesShown)])), g.If(len(data) > bytesShown, g.Text(" …")))
 	}
 	rows := g.Map(runs[from:to], func(run listing.Span) g.Node {
 		place := original.Locate(run.Start)
-		forbidden := permitted != nil && (place.Region != objfile.InSection || !slices.Contains(permitted, original.Section(place.Section).Name))
+		forbidden := fixed || permitted != nil && (place.Region != objfile.InSection || !slices.Contains(permitted, original.Section(place.Section).Name))
 		restore := restoreVerb.With(span{int(run.Start), int(run.End)})
 		return h.Tr(h.Td(h.Class("num"), e.Jump(view.Select(listing.SelectByte(e.f.Name, run.Start)), g.Text(display.Hex(run.Start)))),
 			h.Td(view.Name(describe(e.Context, original, place, run.Start)), g.Text(" "), g.If(forbidden, h.Span(h.Class("badge bad"), e.T(msgForbidden)))),

@@ -4,9 +4,7 @@ package hexedit
 import (
 	"bytes"
 	"cmp"
-	"encoding/hex"
 	"slices"
-	"strconv"
 	"strings"
 
 	"glasslink/internal/homework"
@@ -28,10 +26,9 @@ var View = view.View{ID: id, Title: lang.M("Hex", "十六进制"), OfFiles: true
 var fileKey = view.LastingKey[string]("hex.file")
 
 var (
-	msgNotBytes  = lang.M("“%s” is neither bytes nor text. Write bytes as 48 89 e5, and text in quotes as \"hello\\0\".", "“%s”既不是字节也不是文本。字节请写成 48 89 e5，文本请加引号，如 \"hello\\0\"。")
 	msgPastEnd   = lang.M("%d bytes at %#x would pass the end of the file.", "在 %#[2]x 处写入 %[1]d 个字节会超出文件末尾。")
-	msgNotNumber = lang.M("“%s” is not a number that fits %s. Write 0x1c, 28 or -4.", "“%s”不是 %s 能容纳的数。请写成 0x1c、28 或 -4。")
-	msgNoPlace   = lang.M("There is no section, symbol or offset “%s” in this file.", "此文件中没有节、符号或偏移“%s”。")
+	msgNotNumber = lang.M("“%s” is not a number that fits %s. Write it in hexadecimal, as 1c or -4, or in decimal as #28.", "“%s”不是 %s 能容纳的数。请写成十六进制（如 1c、-4），或十进制（如 #28）。")
+	msgNoPlace   = lang.M("There is no section, symbol or offset “%s” in this file. Numbers are hexadecimal, and #28 is decimal.", "此文件中没有节、符号或偏移“%s”。数按十六进制读取，十进制请写成 #28。")
 )
 
 // originalSuffix ends the name of the copy that is made of a student's own file before its first edit.
@@ -101,9 +98,17 @@ func open(c *view.Context) (e editor, ok bool) {
 }
 
 func prepare(a *view.Acting) {
-	if e, ok := open(a.Context); ok {
-		a.Set(fileKey.To(e.f.Name))
+	e, ok := open(a.Context)
+	if !ok {
+		return
 	}
+	if fileKey.Get(a.Context) != e.f.Name {
+		e.complaint = nil // it was about another file
+	}
+	if e.half != a.Selection {
+		e.half = view.Selection{}
+	}
+	a.Set(fileKey.To(e.f.Name))
 }
 
 func (e editor) history() *history { return cmp.Or(e.histories[e.f.Name], &history{}) }
@@ -169,8 +174,8 @@ func (e editor) chooseFile(name view.Typed) {
 }
 
 func (e editor) typeBytes(typed view.Typed) {
-	if data, ok := readBytes(typed.Value); !ok {
-		e.complaint = homework.Say(msgNotBytes, typed.Value)
+	if data, fault := readBytes(typed.Value); fault != nil {
+		e.complaint = fault
 	} else if e.write(e.cursor, data) {
 		e.moveTo(e.cursor + uint64(len(data)))
 	}
@@ -197,36 +202,7 @@ func (e editor) typeDigit(key keystroke) {
 	e.moveTo(e.cursor + 1)
 }
 
-// readBytes reads "48 89 e5", "0x48, 0x89", "4889e5", or text in quotes with C's escapes.
-func readBytes(typed string) (data []byte, ok bool) {
-	typed = homework.Narrow(typed)
-	if strings.HasPrefix(typed, `"`) {
-		// Go's strings have C's escapes, but for \0.
-		text, err := strconv.Unquote(strings.NewReplacer(`\\`, `\\`, `\000`, `\000`, `\0`, `\000`).Replace(typed))
-		return []byte(text), err == nil && text != ""
-	}
-	for _, word := range strings.Fields(strings.NewReplacer(",", " ", "0x", " ", `\x`, " ").Replace(strings.ToLower(typed))) {
-		piece, err := hex.DecodeString(word)
-		if err != nil {
-			return nil, false
-		}
-		data = append(data, piece...)
-	}
-	return data, len(data) > 0
-}
-
-// readNumber reads hexadecimal after 0x, and otherwise decimal.
-func readNumber(typed string) (magnitude uint64, negative bool, err error) {
-	digits, negative := strings.CutPrefix(strings.ToLower(homework.Narrow(typed)), "-")
-	base := 10
-	if rest, ok := strings.CutPrefix(digits, "0x"); ok {
-		digits, base = rest, 16
-	}
-	magnitude, err = strconv.ParseUint(digits, base, 64)
-	return magnitude, negative, err
-}
-
-// goTo moves to "0x1c0", ".data", "banner" or "banner+0x2a".
+// goTo moves to "1c0", ".data", "banner" or "banner+2a". A name such as "add" goes before the number that it spells.
 func (e editor) goTo(place view.Typed) {
 	typed := homework.Narrow(place.Value)
 	name, after, added := strings.Cut(strings.ReplaceAll(typed, " ", ""), "+")
@@ -250,8 +226,11 @@ func (e editor) goTo(place view.Typed) {
 // setField writes a number into some bits of a field.
 func (e editor) setField(f fieldBits) {
 	at, shift, bits := f.At, f.Shift, f.Bits
-	if at < 0 || at >= len(e.f.Data) || f.Value == "" {
+	if at < 0 || at >= len(e.f.Data) || strings.TrimSpace(f.Value) == "" {
 		return
+	}
+	if f.Listed {
+		f.Value = decimalMark + f.Value
 	}
 	field := e.f.Locate(uint64(at)).Field
 	if field.Size > 8 || shift < 0 || bits < 1 || shift+bits > 8*int(field.Size) {

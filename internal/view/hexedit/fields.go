@@ -21,7 +21,7 @@ var (
 	msgBinding  = lang.M("Binding", "绑定")
 	msgEntries  = lang.M("Entry", "条目")
 	msgZeroed   = lang.M("zeroed", "已清零")
-	msgEnter    = lang.M("Type a number, then Enter.", "输入一个数后按回车。")
+	msgEnter    = lang.M("Type a number in hexadecimal, or as #28 in decimal.", "请输入十六进制数；十进制请写成 #28。")
 	msgItsHole  = lang.M("A relocation patches this byte: edit its entry", "这个字节会被重定位改写：编辑该条目")
 	msgItsEntry = lang.M("Edit the symbol %s", "编辑符号 %s")
 )
@@ -140,7 +140,7 @@ func (e editor) field(p objfile.Place) g.Group {
 // control edits some bits of a field, by a list if there is one.
 func (e editor) control(p objfile.Place, name string, label g.Node, shift, bits int, choices []option) g.Node {
 	value, elementID := p.Value>>shift&(^uint64(0)>>(64-bits)), "field-"+name
-	set := fieldVerb.With(fieldBits{At: int(p.Offset), Shift: shift, Bits: bits})
+	part := fieldBits{At: int(p.Offset), Shift: shift, Bits: bits}
 	common := g.Group{h.ID(elementID), h.Class("mono"), g.If(e.ReadOnly, h.Disabled())}
 	head := h.Label(h.For(elementID), h.Title(e.S(p.Meaning())), label)
 	if choices == nil || len(choices) > mostOptions {
@@ -149,12 +149,13 @@ func (e editor) control(p objfile.Place, name string, label g.Node, shift, bits 
 		if p.Name == "r_addend" {
 			shown = display.Hex(objfile.SignExtend(value, p.Size))
 		}
-		return g.Group{head, h.Input(common, h.Type("text"), h.AutoComplete("off"), view.OnEnter(set), h.Placeholder(shown))}
+		return g.Group{head, h.Input(common, h.Type("text"), h.AutoComplete("off"), view.OnEnterOrLeave(fieldVerb.With(part)), h.Placeholder(shown))}
 	}
 	if !slices.ContainsFunc(choices, func(o option) bool { return o.value == value }) {
 		choices = append(choices, option{value, display.Hex(value)})
 	}
-	return g.Group{head, h.Select(common, view.OnInput(set), g.Map(choices, func(o option) g.Node {
+	part.Listed = true
+	return g.Group{head, h.Select(common, view.OnInput(fieldVerb.With(part)), g.Map(choices, func(o option) g.Node {
 		return h.Option(h.Value(strconv.FormatUint(o.value, 10)), g.If(o.value == value, h.Selected()), g.Text(display.Printable(o.label)))
 	}))}
 }

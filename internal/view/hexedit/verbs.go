@@ -12,6 +12,7 @@ type (
 	fieldBits struct {
 		At, Shift, Bits int
 		Value           string
+		Listed          bool // Value was chosen from a list, and is decimal
 	}
 )
 

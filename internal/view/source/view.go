@@ -47,7 +47,7 @@ func render(c *view.Context) g.Node {
 	// An object stands for its source, so that the selection carries over from other views.
 	shown := userfile.Nearest(texts, c.Selection.File)
 	f, marks := texts[max(shown, 0)], map[string][]scene.Mark{}
-	for _, m := range c.Marks {
+	for _, m := range c.Command.Marks {
 		marks[m.File] = append(marks[m.File], m)
 	}
 	from, to, pager := c.Window("texts", len(texts), 12, shown)
@@ -58,6 +58,7 @@ func render(c *view.Context) g.Node {
 					view.OnClick(view.Select(view.Selection{Kind: selection.WholeFile, File: other.Name})), view.Name(other.Name), tally(c, marks[other.Name]))
 			})),
 			pager, create),
+		h.Div(h.Class("above"), c.FixedNote(f.Name)),
 		body(c, f, marks[f.Name]))
 }
 

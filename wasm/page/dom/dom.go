@@ -21,6 +21,9 @@ func Root() Element { return Element{document.Get("documentElement")} }
 // ByID finds an element.
 func ByID(id string) Element { return Element{document.Call("getElementById", id)} }
 
+// Find gives the first element that matches a CSS selector, or none.
+func Find(selector string) Element { return Element{document.Call("querySelector", selector)} }
+
 // Exists tells whether an element was found.
 func (e Element) Exists() bool { return e.value.Truthy() }
 
@@ -97,16 +100,22 @@ func (e Event) Clicks() int { return e.value.Get("detail").Int() }
 // Consume keeps the browser from acting on the event itself.
 func (e Event) Consume() { e.value.Call("preventDefault") }
 
-// Key is the key that was pressed by itself, or "" if it was part of a chord or went to an
-// input method. Safari ends a composition before it reports Enter, but gives it code 229.
+// Key is the key that was pressed, or "" if it was part of a chord or went to an input method.
+// Shift with a character is no chord, and the chords that undo and redo are "Undo" and "Redo".
+// Safari ends a composition before it reports Enter, but gives it code 229.
 func (e Event) Key() string {
-	for _, flag := range []string{"isComposing", "shiftKey", "ctrlKey", "altKey", "metaKey"} {
-		if e.value.Get(flag).Truthy() {
-			return ""
-		}
-	}
-	if e.value.Get("keyCode").Equal(js.ValueOf(229)) {
+	has := func(flag string) bool { return e.value.Get(flag).Truthy() }
+	if !has("key") || has("isComposing") || has("altKey") || e.value.Get("keyCode").Equal(js.ValueOf(229)) {
 		return ""
 	}
-	return e.value.Get("key").String()
+	key, command := e.value.Get("key").String(), has("ctrlKey") || has("metaKey")
+	switch isZ := key == "z" || key == "Z"; {
+	case command && isZ && !has("shiftKey"):
+		return "Undo"
+	case command && isZ, has("ctrlKey") && (key == "y" || key == "Y"):
+		return "Redo"
+	case command, has("shiftKey") && len(key) > 1:
+		return ""
+	}
+	return key
 }

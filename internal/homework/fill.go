@@ -3,7 +3,6 @@ package homework
 import (
 	"fmt"
 	"iter"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -53,7 +52,11 @@ func readFill(t *table, x *Exercise) form {
 			t.fail("files", lang.M("%s has no blank: write ____ where one goes", "%s 中没有空：请在需要填空的地方写 ____"), name)
 		}
 	}
-	if math.Pow(float64(len(f.choices)), float64(len(f.blanks))) > maxFillings {
+	ways := 1
+	for range f.blanks {
+		ways = min(ways*len(f.choices), maxFillings+1)
+	}
+	if ways > maxFillings {
 		t.fail("files", lang.M("there are more than %d ways to fill the blanks: use fewer blanks or choices", "填法超过了 %d 种：请减少空或选项的数量"), maxFillings)
 	}
 	return f

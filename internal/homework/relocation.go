@@ -2,6 +2,7 @@ package homework
 
 import (
 	"debug/elf"
+	"math"
 	"slices"
 	"strings"
 
@@ -76,7 +77,7 @@ func (f *relocationForm) find(s *Sheet, t *trial) (ref reference, chosen selecti
 		start, end, inCode := instructionAround(object.File, input, rel.Offset)
 		ref = reference{Relocation: rel, section: section.Address, wordSize: int(object.WordSize()), symbolName: f.symbol, fileName: f.file, sectionName: f.section}
 		name, static := symbolName(r, rel.Symbol), ref.staticBehind(r, object.File, max(end, rel.Offset)-rel.Offset)
-		isStatic := named != nil && static != nil && named.Section == static.Section && named.Value == static.Value && named.Type != elf.STT_SECTION
+		isStatic := named != nil && static != nil && named.Section == static.Section && named.Value == static.Value && named.Bind == elf.STB_LOCAL && named.Type != elf.STT_SECTION
 		if name == f.symbol || isStatic || named != nil && file.Symbols[named.Index] == rel.Symbol {
 			met++
 		}
@@ -121,9 +122,16 @@ func (ref reference) staticBehind(r *record.Record, object *objfile.File, rest u
 	if ref.isRelative() {
 		offset += int64(rest) // the processor counts from the next instruction
 	}
-	// The offset may lie outside the section: a[i - 1] points before its array, and a loop's limit just past it.
-	section := object.Section(r.Sections[target.Section].Index)
-	return object.SymbolAt(section.Index, uint64(max(0, min(offset, int64(section.Size)-1))))
+	// The nearest will do: a[i - 1] points before its array, and a loop's limit just past it.
+	var nearest *objfile.Symbol
+	least := int64(math.MaxInt64)
+	for _, label := range object.Labels(r.Sections[target.Section].Index) {
+		first, last := int64(label.Value), int64(label.Value+max(label.Size, 1)-1)
+		if distance := max(first-offset, offset-last, 0); label.Bind == elf.STB_LOCAL && distance <= least {
+			nearest, least = &label, distance
+		}
+	}
+	return nearest
 }
 
 var msgNoSection = lang.M("%s has no section %s", "%s 中没有节 %s")

@@ -60,6 +60,17 @@ func TestARelocationQuestionNamesAStatic(t *testing.T) {
 	}
 }
 
+func TestAnEntryThatPointsBeforeItsArray(t *testing.T) {
+	b := newBench(t, "as -o main.o main.s", map[string]string{"main.s": `.globl main, open; main: mov items-4(,%rdi,4), %eax; mov open, %eax
+		.data; open: .long 1; .size open, 4; items: .long 2, 3; .size items, 8`})
+	for symbol, offset := range map[string]string{"items": "0x3", "open": "0xa"} {
+		s := b.pose("relocation", "link = 'ld -e main -o prog main.o'; file = 'main.o'; symbol = '"+symbol+"'")
+		if got, _ := homeworktest.Fact(s, "^Offset$"); got != offset {
+			t.Errorf("the reference to %s is at %s", symbol, got)
+		}
+	}
+}
+
 func TestACallToAStaticInAnotherSection(t *testing.T) {
 	for compile, machine := range map[string]string{"": "", "-m32": "-m elf_i386"} {
 		b := newBench(t, "gcc -O0 -fno-pie -ffunction-sections -c main.c "+compile, statics)

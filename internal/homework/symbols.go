@@ -1,6 +1,7 @@
 package homework
 
 import (
+	"cmp"
 	"debug/elf"
 	"fmt"
 	"maps"
@@ -13,7 +14,6 @@ import (
 	"glasslink/internal/objfile"
 	"glasslink/internal/selection"
 	"glasslink/internal/userfile"
-	"glasslink/internal/workspace"
 	"glasslink/linker/record"
 )
 
@@ -99,7 +99,7 @@ func (f *symbolsForm) openLinked(g *Grader, s *Sheet, file *tabled) error {
 	}
 	file.link, file.sources, file.output = t.record(), t.files, t.link.Path
 	isOutput := path.Clean(f.file) == path.Clean(t.link.Path)
-	if (isOutput || f.asksOfOutput()) && standsInForLibc(file.link) {
+	if (isOutput || f.asksOfOutput()) && usesStandIn(file.link.Args) {
 		return s.mistake("link", lang.M("the answers depend on gcc's C library: link with ld, or name a toolchain", "答案取决于 gcc 所用的 C 库：请改用 ld 链接，或指定 toolchain"))
 	}
 	if isOutput {
@@ -112,11 +112,6 @@ func (f *symbolsForm) openLinked(g *Grader, s *Sheet, file *tabled) error {
 		file.symbolTable = readSymbolTable(file.self.Data, nil)
 	}
 	return err
-}
-
-// standsInForLibc tells a link in which gcc, having no pack, took the built-in runtime.
-func standsInForLibc(r *record.Record) bool {
-	return slices.ContainsFunc(r.Args, func(arg string) bool { return strings.HasPrefix(arg, workspace.RuntimeDir+"/") })
 }
 
 func (f *symbolsForm) pose(g *Grader, s *Sheet) error {
@@ -305,8 +300,8 @@ func (file *tabled) mentions(s *Sheet, name string) error {
 	}
 	var searched []string
 	for _, source := range slices.Sorted(maps.Keys(file.sources)) {
-		isSource := slices.Contains([]string{".c", ".cc", ".cpp", ".s", ".S"}, path.Ext(source))
-		if !isSource || file.madeBy == nil && userfile.Stem(source) != userfile.Stem(file.self.Name) && userfile.Stem(source) != userfile.Stem(file.self.Member) {
+		isOwn := file.madeBy != nil || userfile.Stem(source) == userfile.Stem(cmp.Or(file.self.Member, file.self.Name))
+		if !isOwn || !slices.Contains([]string{".c", ".cc", ".cpp"}, path.Ext(source)) {
 			continue
 		}
 		if slices.Contains(token.FindAllString(string(file.sources[source]), -1), name) {

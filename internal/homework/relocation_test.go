@@ -160,6 +160,20 @@ func TestSlipsInWorkingBackwards(t *testing.T) {
 	b.marks(b.pose("relocation", call+"ask = 'section-address'"), map[string]string{"section-address = 0x401104": "no-addend"})
 }
 
+func TestOnlyTheNumbersThatMatterNeedBeGiven(t *testing.T) {
+	b := newBench(t, "true", nil)
+	for keys, want := range map[string]string{
+		"offset = 15; place = 0x4004df; ask = 'section-address'":                          "0x4004d0",
+		"addend = 0xfffffffc; place = 0x4004df; symbol-address = 0x4004e8; ask = 'value'": "0x5",
+		"value = -52; ask = 'bytes'":                                                      "cc ff ff ff",
+	} {
+		if got := b.pose("relocation", "type = 'R_X86_64_PC32';"+keys).Items[0].Blanks[0].Key; got != want {
+			t.Errorf("%s gives %s", keys, got)
+		}
+	}
+	b.refuses("relocation", "type = 'R_X86_64_PC32'; addend = -4; symbol-address = 0x4004e8; ask = 'symbol-address'", "too few numbers")
+}
+
 func TestMistakesInGivenNumbers(t *testing.T) {
 	b := newBench(t, "true", nil)
 	for keys, says := range map[string]string{

@@ -104,6 +104,9 @@ func (f *givenRelocationForm) readNumber(t *table, q quantity, field fieldType) 
 	if q == fieldValue && n <= math.MaxUint32 {
 		n = field.read(n) // 0xffffffcc is -0x34
 	}
+	if q == entryAddend && n <= math.MaxUint32 && field.width == 4 {
+		n = uint64(int32(n))
+	}
 	return n, true
 }
 
@@ -123,9 +126,12 @@ func (f *givenRelocationForm) solve(t *table, known map[quantity]uint64, field f
 			return q == fieldPlace && (!ok || slices.Contains(f.given, q))
 		})
 	}
-	for _, q := range slices.Concat(f.ask, []quantity{fieldValue}) {
-		// The value is needed whenever the student may be shown it.
-		if _, ok := known[q]; !ok && (q != fieldValue || !slices.Equal(f.ask, []quantity{fieldPlace})) {
+	needed := f.ask
+	if slices.Contains(f.ask, symbolAddress) || slices.Contains(f.ask, entryAddend) { // the student works back from the value
+		needed = append(slices.Clip(needed), fieldValue)
+	}
+	for _, q := range needed {
+		if _, ok := known[q]; !ok {
 			missing := slices.DeleteFunc(slices.Clone(quantities), func(q quantity) bool { _, ok := known[q]; return ok || q == fieldBytes })
 			t.fail("ask", lang.M("too few numbers are given to work out %s; these are unknown: %s", "给出的数不足以求出 %s；未知的有：%s"), q, strings.Join(quantityNames(missing), ", "))
 		}

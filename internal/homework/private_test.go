@@ -34,7 +34,7 @@ func TestWhatStaysWithTheTeacher(t *testing.T) {
 		{added: map[string]string{"originals/007/expected.txt": "", "people.tsv": "CS 213\nName\tStudent ID\n", "gbk.txt": "\xd1\xa7\xba\xc5,\xd0\xd5\xc3\xfb\n"}},
 		{added: map[string]string{"late/ada/Answers.TXT": "", "late/bo.docx": "", "labs/bo/phase1.o": "", "labs/bo/report": "", "home/lab/exercise.toml": "", "home/lab/main.c": ""}},
 		{added: map[string]string{"2024011.txt": "number = 2024011", "key.out": "phase1 = 7", "ada_48211_answers-1.txt": "", "ada": `{"version": 1, "exercise": "lab"}`,
-			"phase1 (1).o": string(lab["phase1.o"]), "bo.tar": tarOf("bo/phase2.o"), "cy.7z": ""}},
+			"phase1 (1).o": string(lab["phase1.o"]), "bo.tar": tarOf("bo/phase2.o"), "cy.7z": "", "exercise.toml~": string(lab[homework.ManifestName])}},
 		{added: map[string]string{"lib/a.h": "", "lib/answers.txt": ""}, line: "gcc -Ilib a.c", kept: "lib/a.h"},
 		{added: map[string]string{"data.csv": "1", "class.csv": "", "originals/a.o": "", "originals/b.o": ""}, line: "./prog originals/a.o <data.csv", intro: "See class.csv.", kept: "data.csv originals/a.o"},
 		{added: map[string]string{"manual.7z": ""}, intro: "Read manual.7z.", kept: "manual.7z"},

@@ -56,7 +56,7 @@ func (w workFinder) is(name string, data []byte, apart bool) bool {
 		return false
 	case hasSuffix(name, ".7z", ".rar", ".tar.xz", ".txz", ".tar.bz2", ".tar.zst"): // which cannot be looked into
 		return true
-	case bundle.Is(data):
+	case bundle.Is(data) || bytes.Contains(data, []byte("[[question]]")): // an editor's copy of the manifest has its keys
 		return true
 	}
 	if inside := namesInArchive(name, data); inside != nil {

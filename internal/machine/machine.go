@@ -128,7 +128,7 @@ func Start(config Config, path string, args []string) (*Machine, error) {
 		table:    newCallTable(),
 		turnLeft: quantum,
 	}
-	p := &Process{m: m, PID: firstPID, parent: shellPID, dir: config.Dir, umask: 0o022, stackLimit: defaultStackLimit}
+	p := &Process{m: m, PID: firstPID, parent: shellPID, dir: config.Dir, umask: 0o022 | config.FS.Umask, stackLimit: defaultStackLimit}
 	for fd := range 3 {
 		p.install(fd, &description{kind: terminalFile, stream: fd, flags: oReadWrite}, false)
 	}

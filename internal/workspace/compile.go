@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bytes"
+	"debug/elf"
 	"encoding/json"
 	"io"
 	"maps"
@@ -161,11 +162,19 @@ func (c compile) matching(variants []compiled) *compiled {
 	return nil
 }
 
+// rewrite writes a product as its maker did: as makes a new object, and cc1 writes into the old file.
+func (c compile) rewrite(name string, data []byte) error {
+	if bytes.HasPrefix(data, []byte(elf.ELFMAG)) {
+		return replace(c.FS, name, data, false)
+	}
+	return c.FS.WriteFile(name, data, 0o644)
+}
+
 // repeat does what an earlier compile did.
 func (c compile) repeat(known *compiled) compiled {
 	for i, name := range c.operands() {
 		if data, wrote := known.Wrote[i]; wrote {
-			if err := c.FS.WriteFile(vfs.Join(c.Dir, name), data, 0o644); err != nil {
+			if err := c.rewrite(vfs.Join(c.Dir, name), data); err != nil {
 				made, _ := c.observe() // the real program has its own words for that
 				return made
 			}

@@ -66,7 +66,7 @@ func (sh *shell) link(call machine.Invocation) int {
 		Typed:   typed,
 		Request: linker.Request{Args: call.Args[1:], Files: files, Getenv: files.getenv, SameFile: files.same},
 		Stdout:  untilStopped{sh.Job, call.Stdout}, Stderr: untilStopped{sh.Job, call.Stderr},
-		WriteFile: func(name string, data []byte) error { return replace(call.FS, vfs.Join(call.Dir, name), data, false) },
+		WriteFile: func(name string, data []byte) error { return call.FS.WriteFile(vfs.Join(call.Dir, name), data, 0o644) },
 	})
 	if sh.Stopped() && !files.replay { // an input did not arrive, so the result means nothing
 		return statusFailed
@@ -88,7 +88,7 @@ func (sh *shell) link(call machine.Invocation) int {
 	}
 	output := vfs.Join(call.Dir, result.Path)
 	if result.Map != nil {
-		stored(result.MapPath, replace(call.FS, vfs.Join(call.Dir, result.MapPath), result.Map, false))
+		stored(result.MapPath, call.FS.WriteFile(vfs.Join(call.Dir, result.MapPath), result.Map, 0o644))
 	}
 	if result.Output != nil {
 		link.Unwritten = stored(result.Path, replace(call.FS, output, result.Output, result.Executable))

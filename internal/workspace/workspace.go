@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"io"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -41,6 +42,7 @@ type Config struct {
 
 	Home   string
 	Folder vfs.Source // the files that Home starts with
+	Umask  uint32     // the permissions that no new file gets, besides 022
 
 	Seed   uint64 // of the first program's random numbers; each later one takes the next
 	Now    func() time.Time
@@ -128,6 +130,7 @@ func New(config Config) *Workspace {
 func (w *Workspace) reset() {
 	home := w.config.Home
 	w.fs = vfs.New(home, "/tmp")
+	w.fs.Umask = w.config.Umask
 	if w.pack != nil {
 		w.fs.Mount("/", w.pack)
 	} else if w.config.System != nil {
@@ -166,6 +169,14 @@ func (w *Workspace) Version() uint64 { return w.fs.Clock() }
 // Changes lists how the home folder now differs from Config.Folder.
 func (w *Workspace) Changes() []vfs.Change { return w.fs.Changes(w.config.Home) }
 
+// Temporary lists the files in /tmp, which end with the workspace. None is in the home folder.
+func (w *Workspace) Temporary() []vfs.Change {
+	return slices.DeleteFunc(w.fs.Changes("/tmp"), func(c vfs.Change) bool {
+		_, atHome := vfs.Within(w.config.Home, "/tmp/"+c.Path)
+		return atHome || c.Node == nil
+	})
+}
+
 // Dir is the shell's working folder, with "~" for the home folder.
 func (w *Workspace) Dir() string {
 	if inner, ok := vfs.Within(w.config.Home, w.scope.dir); ok {
@@ -182,14 +193,15 @@ func (w *Workspace) now() int64 {
 	return w.config.Now().UnixNano()
 }
 
-// replace writes a file with fresh permissions, as a linker does.
+// replace makes a new file in the place of any old one, as a linker does. The old one's
+// permissions do not last, and its hard links keep what they had.
 func replace(fs *vfs.FS, name string, data []byte, executable bool) error {
 	perm := uint32(0o644)
 	if executable {
 		perm = 0o755
 	}
-	if node, err := fs.Stat(name); err == nil && node.Kind == vfs.File {
-		if err := fs.Chmod(name, perm); err != nil {
+	if node, place, err := fs.Find(name, true); err == nil && node.Kind == vfs.File {
+		if err := fs.Remove(place); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"golang.org/x/term"
@@ -18,6 +20,7 @@ import (
 	"glasslink/internal/diagnosis"
 	"glasslink/internal/lang"
 	"glasslink/internal/machine/vfs"
+	"glasslink/internal/output"
 	"glasslink/internal/task"
 	"glasslink/internal/toolchain/host"
 	"glasslink/internal/view/explain"
@@ -26,7 +29,7 @@ import (
 )
 
 // inCurrentFolder runs a job over the current folder's files, with this process's terminal. What the
-// job changed is written to the folder when it ends, even by Ctrl-C.
+// job changed is written to the folder when it ends, even by a signal or a closed pipe.
 func (o *machineOptions) inCurrentFolder(start func(*workspace.Workspace, workspace.Terminal) (*workspace.Job, error)) int {
 	folder, err := host.OpenFolder(".")
 	if err != nil {
@@ -34,7 +37,8 @@ func (o *machineOptions) inCurrentFolder(start func(*workspace.Workspace, worksp
 		return 2
 	}
 	defer folder.Close()
-	config := workspace.Config{Link: linkAndTell, Runtime: examples.Runtime, Home: homeOnMachine(), Folder: folder, Seed: o.seed, Now: time.Now}
+	folder.Lang = locale()
+	config := workspace.Config{Link: linkAndTell, Runtime: examples.Runtime, Home: homeOnMachine(), Folder: folder, Umask: host.Umask(), Seed: o.seed, Now: time.Now}
 	if o.pack == "" {
 		config.System = host.Libraries()
 	} else if config.Pack, err = host.OpenPack(o.pack); err != nil {
@@ -48,7 +52,11 @@ func (o *machineOptions) inCurrentFolder(start func(*workspace.Workspace, worksp
 		w.Export(name, value)
 	}
 
-	terminal := workspace.Terminal{Stdout: os.Stdout, Stderr: os.Stderr}
+	stopped, release := output.CatchStop()
+	defer release()
+	signal.Ignore(syscall.SIGPIPE)
+	screen := &screen{stopped: stopped}
+	terminal := workspace.Terminal{Stdout: screen.writer(os.Stdout), Stderr: screen.writer(os.Stderr)}
 	for fd, file := range []*os.File{os.Stdin, os.Stdout, os.Stderr} {
 		terminal.Interactive[fd] = term.IsTerminal(int(file.Fd()))
 	}
@@ -59,13 +67,27 @@ func (o *machineOptions) inCurrentFolder(start func(*workspace.Workspace, worksp
 		}
 		return 126
 	}
-	attend(job)
-	if err := folder.Save(w.Changes()); err != nil {
-		o.complain(err)
-		return max(job.Status(), 1)
+	screen.job = job
+	attend(stopped, job)
+	status := job.Status()
+	if stop, ok := errors.AsType[output.Stop](context.Cause(stopped)); ok && job.Stopped() {
+		status = statusBySignal + int(stop.Signal)
+	} else if screen.closed {
+		status = statusBySignal + int(syscall.SIGPIPE)
 	}
-	return job.Status()
+	err = folder.Save(w.Changes(), w.Temporary()...)
+	release() // a complaint may have to wait for its reader
+	if err != nil {
+		for line := range strings.SplitSeq(err.Error(), "\n") {
+			o.complain(errors.New(line))
+		}
+		return max(status, 1)
+	}
+	return status
 }
+
+// statusBySignal is what a shell adds to the number of the signal that ended a command.
+const statusBySignal = 128
 
 // homeOnMachine is the current folder's own path, so that absolute names work, unless that is no
 // Linux path or would hide the system's files. Then it is empty, for the workspace's default.
@@ -82,13 +104,10 @@ func homeOnMachine() string {
 }
 
 // attend steps a job to its end. Standard input is read only when the job asks for it.
-func attend(job *workspace.Job) {
-	interrupted := make(chan os.Signal, 1)
-	signal.Notify(interrupted, os.Interrupt)
-	defer signal.Stop(interrupted)
+func attend(stopped context.Context, job *workspace.Job) {
 	typed := make(chan []byte, 1)
 	for state := task.Running; state != task.Done; state = job.Step() {
-		if state != task.NeedsInput && len(interrupted) == 0 {
+		if state != task.NeedsInput && stopped.Err() == nil {
 			continue
 		}
 		if state == task.NeedsInput {
@@ -99,7 +118,7 @@ func attend(job *workspace.Job) {
 			}()
 		}
 		select {
-		case <-interrupted:
+		case <-stopped.Done():
 			job.Stop()
 		case piece := <-typed:
 			if job.Type(piece); len(piece) == 0 {

@@ -66,6 +66,9 @@ func (f *FS) Create(name string, info Info) (*Node, error) {
 		return nil, err
 	}
 	info.Size = int64(len(info.Target))
+	if info.Kind != Symlink {
+		info.Perm &^= f.Umask
+	}
 	node := f.add(place, info)
 	node.stored = nodeCost
 	f.used += nodeCost

@@ -79,6 +79,9 @@ type mount struct {
 
 // FS is a file system. Paths given to it are absolute; see Join.
 type FS struct {
+	// Umask has the permissions that no new file or folder gets.
+	Umask uint32
+
 	mounts   []mount
 	writable []string
 	names    map[string]Ino // by path without links; 0 hides a source's file
@@ -261,6 +264,9 @@ func (f *FS) List(dir string) ([]string, error) {
 	maps.DeleteFunc(found, func(_ string, present bool) bool { return !present })
 	return slices.Sorted(maps.Keys(found)), nil
 }
+
+// Origin is the path that the node had in its source, wherever it is now, or "" if it is new.
+func (n *Node) Origin() string { return n.origin }
 
 // Load brings a file's bytes from its source.
 func (n *Node) Load() error {

@@ -11,8 +11,14 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
+	"sync"
+	"syscall"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
+	"glasslink/internal/lang"
 	"glasslink/internal/machine/vfs"
 	"glasslink/internal/toolchain"
 )
@@ -27,36 +33,48 @@ func OpenPack(dir string) (*toolchain.Pack, error) {
 	return toolchain.Open(manifest, read)
 }
 
-// Folder is a vfs.Source of a folder's files. Symbolic links are shown as links, so the machine
-// resolves them among its own files and they lead to nothing else of the host.
-type Folder struct{ root *os.Root }
+// A disk is the part of os.Root that is used here. Tests have one that ignores case, and one that fails.
+type disk interface {
+	Lstat(name string) (fs.FileInfo, error)
+	Readlink(name string) (string, error)
+	OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error)
+	ReadFile(name string) ([]byte, error)
+	Mkdir(name string, perm fs.FileMode) error
+	Symlink(target, name string) error
+	Link(old, name string) error
+	Rename(old, name string) error
+	Remove(name string) error
+	Chmod(name string, mode fs.FileMode) error
+	Chtimes(name string, read, written time.Time) error
+	Close() error
+}
 
-// OpenFolder opens a folder.
-func OpenFolder(dir string) (Folder, error) {
+// A view is a vfs.Source of a folder's files. Symbolic links are shown as links, so the machine
+// resolves them among its own files and they lead to nothing else of the host.
+type view struct{ disk disk }
+
+func openView(dir string) (view, error) {
 	root, err := os.OpenRoot(dir)
-	return Folder{root}, err
+	return view{root}, err
 }
 
 // Close lets go of the folder.
-func (f Folder) Close() error { return f.root.Close() }
+func (f view) Close() error { return f.disk.Close() }
 
 // Stat describes a file, folder or link. Devices, sockets and pipes are not shown.
-func (f Folder) Stat(name string) (vfs.Info, bool) {
-	stat, err := f.root.Lstat("." + name)
+func (f view) Stat(name string) (vfs.Info, bool) {
+	stat, err := f.disk.Lstat("." + name)
 	if err != nil {
 		return vfs.Info{}, false
 	}
-	info := vfs.Info{Perm: uint32(stat.Mode().Perm()), Size: stat.Size(), Date: stat.ModTime().UnixNano()}
-	if runtime.GOOS == "windows" {
-		info.Perm |= 0o111 // Windows has no such bit to lose
-	}
+	info := vfs.Info{Perm: uint32(shownPermissions(stat)), Size: stat.Size(), Date: stat.ModTime().UnixNano()}
 	switch stat.Mode().Type() {
 	case 0:
 	case fs.ModeDir:
 		info.Kind = vfs.Dir
 	case fs.ModeSymlink:
 		info.Kind = vfs.Symlink
-		info.Target, err = f.root.Readlink("." + name)
+		info.Target, err = f.disk.Readlink("." + name)
 	default:
 		return info, false
 	}
@@ -64,77 +82,139 @@ func (f Folder) Stat(name string) (vfs.Info, bool) {
 }
 
 // List gives the names in a folder.
-func (f Folder) List(dir string) []string {
-	entries, _ := fs.ReadDir(f.root.FS(), path.Join(".", dir)) // an unreadable folder looks empty
+func (f view) List(dir string) []string {
 	var names []string
-	for _, e := range entries {
-		if _, shown := f.Stat(path.Join(dir, e.Name())); shown {
+	for _, e := range f.entries("." + dir) {
+		if !isSpecial(e.Type()) {
 			names = append(names, e.Name())
 		}
 	}
 	return names
 }
 
+// entries are none if the folder cannot be read.
+func (f view) entries(dir string) []fs.DirEntry {
+	file, err := f.disk.OpenFile(dir, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a FIFO must not make it wait
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	entries, _ := file.ReadDir(-1)
+	return entries
+}
+
+// isSpecial tells a FIFO, a socket or a device.
+func isSpecial(mode fs.FileMode) bool { return mode.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0 }
+
 // Read gives a file's content.
-func (f Folder) Read(name string) ([]byte, error) {
+func (f view) Read(name string) ([]byte, error) {
 	if info, _ := f.Stat(name); info.Size > toolchain.MaxBlob {
 		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", name[1:], toolchain.MaxBlob>>20)
 	}
-	data, err := f.root.ReadFile("." + name)
+	data, err := f.disk.ReadFile("." + name)
 	if errors.Is(err, fs.ErrPermission) {
 		return nil, vfs.EACCES
 	}
 	return data, err
 }
 
-// Save makes the changes in the folder. Nothing is removed unless all else was written.
-func (f Folder) Save(changes []vfs.Change) error {
-	for _, c := range changes {
-		if c.Node != nil {
-			if err := f.write(c.Path, c.Node); err != nil {
-				return err
-			}
-		}
-	}
-	for _, c := range slices.Backward(changes) {
-		if _, present := f.Stat("/" + c.Path); present && c.Node == nil {
-			if err := f.root.Remove(c.Path); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+// Folder shows a folder to the machine, and remembers what the machine saw there. Save can then
+// tell the machine's changes from those that someone else made meanwhile.
+type Folder struct {
+	view
+	// Lang is the language of Save's errors.
+	Lang lang.Lang
+
+	mutex sync.Mutex
+	seen  map[string]sight // by path from the folder, with no first slash
 }
 
-func (f Folder) write(name string, node *vfs.Node) error {
-	old, exists := f.Stat("/" + name)
-	if exists && (old.Kind == vfs.Dir) != (node.Kind == vfs.Dir) {
-		if err := f.root.RemoveAll(name); err != nil {
-			return err
+// A sight is what was at a name when the machine first looked, or when it read the file.
+type sight struct {
+	info fs.FileInfo // nil if nothing was there
+	data []byte
+	read bool
+}
+
+func (s sight) isDir() bool { return s.info != nil && s.info.IsDir() }
+
+// OpenFolder opens a folder.
+func OpenFolder(dir string) (*Folder, error) {
+	v, err := openView(dir)
+	return &Folder{view: v, seen: map[string]sight{}}, err
+}
+
+func (f *Folder) look(name string) sight {
+	f.mutex.Lock()
+	s, known := f.seen[name]
+	f.mutex.Unlock()
+	if known {
+		return s
+	}
+	// The machine may have put a folder in the place of a link, and what the link leads to is not in it.
+	if dir := path.Dir(name); (dir == "." || f.look(dir).isDir()) && !f.misspelt(name) {
+		s.info, _ = f.disk.Lstat(name)
+	}
+	f.remember(name, s)
+	return s
+}
+
+// misspelt tells a name that finds a file only because the disk ignores case. The machine heeds
+// case, as Linux does: if it saw one file as two, it could move one and remove the other.
+func (f *Folder) misspelt(name string) bool {
+	dir, base := path.Dir(name), norm.NFC.String(path.Base(name))
+	for _, variant := range []string{strings.ToLower(base), strings.ToUpper(base)} {
+		if _, err := f.disk.Lstat(path.Join(dir, variant)); err != nil {
+			return false
 		}
 	}
-	if node.Kind == vfs.Dir {
-		return f.root.MkdirAll(name, 0o777)
+	other := false
+	for _, e := range f.entries(dir) {
+		spelt := norm.NFC.String(e.Name())
+		if spelt == base {
+			return false
+		}
+		other = other || strings.EqualFold(spelt, base)
 	}
-	// The old file stays whole until the new one is.
-	draft := path.Join(path.Dir(name), fmt.Sprintf(".glasslink-%d", os.Getpid()))
-	defer f.root.Remove(draft)
-	var err error
-	if node.Kind == vfs.Symlink {
-		err = f.root.Symlink(node.Target, draft)
-	} else {
-		err = f.root.WriteFile(draft, node.Bytes(), fs.FileMode(node.Perm))
-		// make goes by the order in which files were made, which is not that of saving.
-		_ = f.root.Chtimes(draft, time.Time{}, time.Unix(0, node.Date))
+	return other
+}
+
+func (f *Folder) remember(name string, s sight) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	f.seen[name] = s
+}
+
+// Stat describes a file, folder or link.
+func (f *Folder) Stat(name string) (vfs.Info, bool) {
+	inner := path.Join(".", name)
+	if !f.look(path.Dir(inner)).isDir() || f.misspelt(inner) {
+		return vfs.Info{}, false
 	}
-	if err != nil {
-		return err
+	f.look(inner)
+	return f.view.Stat(name)
+}
+
+// List gives the names in a folder.
+func (f *Folder) List(dir string) []string {
+	if !f.look(path.Join(".", dir)).isDir() {
+		return nil
 	}
-	return f.root.Rename(draft, name)
+	return f.view.List(dir)
+}
+
+// Read gives a file's content.
+func (f *Folder) Read(name string) ([]byte, error) {
+	info, _ := f.disk.Lstat(name[1:])
+	data, err := f.view.Read(name)
+	if err == nil && !f.look(name[1:]).read {
+		f.remember(name[1:], sight{info, data, true})
+	}
+	return data, err
 }
 
 // libraries shows only the host's dynamic loaders and shared libraries.
-type libraries struct{ Folder }
+type libraries struct{ view }
 
 // Libraries gives a vfs.Source of the host's loaders and libraries, to mount at "/", or nil if
 // the host's are of no use to an x86 Linux program.
@@ -142,7 +222,7 @@ func Libraries() vfs.Source {
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		return nil
 	}
-	root, err := OpenFolder("/")
+	root, err := openView("/")
 	if err != nil {
 		return nil
 	}
@@ -150,7 +230,7 @@ func Libraries() vfs.Source {
 }
 
 func (l libraries) Stat(name string) (vfs.Info, bool) {
-	info, ok := l.Folder.Stat(name)
+	info, ok := l.view.Stat(name)
 	if slices.Contains([]string{"/usr", "/etc", "/etc/ld.so.cache"}, name) {
 		return info, ok
 	}
@@ -163,7 +243,7 @@ func (l libraries) Stat(name string) (vfs.Info, bool) {
 }
 
 func (l libraries) List(dir string) []string {
-	return slices.DeleteFunc(l.Folder.List(dir), func(name string) bool {
+	return slices.DeleteFunc(l.view.List(dir), func(name string) bool {
 		_, shown := l.Stat(path.Join(dir, name))
 		return !shown
 	})
@@ -174,7 +254,7 @@ func ReadProgram(name string) (data []byte, executable bool, err error) {
 	if name, err = filepath.EvalSymlinks(name); err != nil {
 		return nil, false, err
 	}
-	folder, err := OpenFolder(filepath.Dir(name))
+	folder, err := openView(filepath.Dir(name))
 	if err != nil {
 		return nil, false, err
 	}

@@ -1,0 +1,15 @@
+//go:build !unix
+
+package host
+
+import (
+	"io/fs"
+	"os"
+)
+
+// Umask is 0 where there is no such thing.
+func Umask() uint32 { return 0 }
+
+func hasOtherLinks(fs.FileInfo) bool { return false }
+
+func copyOwner(*os.File, fs.FileInfo) {}

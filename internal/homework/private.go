@@ -71,7 +71,7 @@ func newSelection(names []string, manifest map[string]any, private Private) *Sel
 }
 
 var (
-	usingKeys  = strings.Fields("link run check command file edit change data objects libraries")
+	usingKeys  = strings.Fields("link run checks file files edit change data objects libraries")
 	proseKeys  = strings.Fields("title intro text hint build")
 	wordInLine = regexp.MustCompile(`"[^"]*"|'[^']*'|[^\s"'<>|&;()=,“”，。：、]+`)
 	pathOption = regexp.MustCompile(`^(-[ILTB]|-l:|@)`)

@@ -108,7 +108,7 @@ func (t *teacher) autograder(x *homework.Exercise, program string) ([]workspace.
 	}
 	self, _ := os.Executable() // linuxProgram has objected if it matters
 	t.inputs = append(t.inputs, cmp.Or(program, self))
-	exercise := x.Handout()
+	exercise := x.Source() // marking needs the teacher's own keys
 	if x.Secret != "" {
 		exercise[homework.SecretName] = []byte(x.Secret + "\n")
 	}

@@ -138,7 +138,7 @@ Students on the roster: 1.
 2024001.zip
 `
 	got := printed(t, dir, `glasslink assign starter class.xlsx 2> /dev/null; echo $?
-		glasslink assign starter class.xlsx --number-column Matricule --name-column B 2>&1 > /dev/null; ls handouts`)
+		glasslink assign starter class.xlsx --number-column Matricule --name-column B 2>&1 > /dev/null | grep -v ^Included; ls handouts`)
 	if got != want {
 		t.Errorf("it prints\n%s", got)
 	}

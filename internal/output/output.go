@@ -176,7 +176,7 @@ func locate(name string) (parent string, rest []string) {
 	if real, err := filepath.EvalSymlinks(cmp.Or(dir, ".")); err == nil || base == "" {
 		return cmp.Or(real, dir), []string{base}
 	}
-	parent, rest = locate(strings.TrimRight(dir, "/"+string(filepath.Separator)))
+	parent, rest = locate(strings.TrimRightFunc(dir, func(r rune) bool { return r == '/' || r == filepath.Separator }))
 	return parent, append(rest, base)
 }
 

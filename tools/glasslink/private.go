@@ -101,7 +101,10 @@ func (t *teacher) rememberPrivate() {
 }
 
 func (t *teacher) listContents(id string, files []workspace.File) {
-	listContents(t.lang, id, files, t.selection.LeftOut())
+	leftOut := slices.DeleteFunc(t.selection.LeftOut(), func(left homework.LeftOut) bool { // an autograder has the secret
+		return left.Name == homework.SecretName && slices.ContainsFunc(files, func(f workspace.File) bool { return f.Name == "exercise/"+homework.SecretName })
+	})
+	listContents(t.lang, id, files, leftOut)
 }
 
 // listContents prints on standard error, since scripts read the one line on standard output.

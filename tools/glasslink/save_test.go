@@ -23,11 +23,12 @@ func TestTheFolderIsSavedSafely(t *testing.T) {
 	const inTmp = " was moved to /tmp, which lasts only as long as the command, so it was kept as "
 	const meanwhile = " was left alone (it changed while the command ran)"
 	runScripts(t, studentsDesk, map[string][2]string{
-		"moved to tmp":    {`g 'mv a /tmp/x'; echo $?; all`, "glasslink sh: a" + inTmp + "a\n1\na=a b=b"},
-		"and replaced":    {`g 'mv a /tmp/x; echo new > a'; all`, "glasslink sh: a" + inTmp + "a.saved\na=new a.saved=a b=b"},
-		"copied to tmp":   {`g 'cp a /tmp/x; rm a b'; all`, "glasslink sh: a" + inTmp + "a\na=a"},
-		"a folder to tmp": {`mkdir d; mv a d; g 'mv d /tmp/x'; all`, "glasslink sh: d/a" + inTmp + "d/a\nb=b d/a=a"},
-		"swapped by tmp":  {`g 'mv a /tmp/x; mv b a; cp /tmp/x b; echo > /tmp/y'; all`, "a=b b=a"},
+		"moved to tmp":          {`g 'mv a /tmp/x'; echo $?; all`, "glasslink sh: a" + inTmp + "a\n1\na=a b=b"},
+		"and replaced":          {`g 'mv a /tmp/x; echo new > a'; all`, "glasslink sh: a" + inTmp + "a.saved\na=new a.saved=a b=b"},
+		"replaced, then to tmp": {`g 'rm a; echo new > a; mkdir d; mv b d; mv a d /tmp'; all`, "glasslink sh: a" + inTmp + "a\nglasslink sh: d/b" + inTmp + "b.saved\na=new b.saved=b"},
+		"copied to tmp":         {`g 'cp a /tmp/x; rm a b'; all`, "glasslink sh: a" + inTmp + "a\na=a"},
+		"a folder to tmp":       {`mkdir d; mv a d; g 'mv d /tmp/x'; all`, "glasslink sh: d/a" + inTmp + "d/a\nb=b d/a=a"},
+		"swapped by tmp":        {`g 'mv a /tmp/x; mv b a; cp /tmp/x b; echo > /tmp/y'; all`, "a=b b=a"},
 		"a file-size limit": {`seq 9999 > big; (ulimit -f 2; g 'mv b a; mkdir d; cat big big > z'; echo $?; all; ls -A | xargs; g 'mv big moved'; all)`,
 			"glasslink sh: z could not be saved, so the folder was left as it was: file too large\n1\na=a b=b big=1 2 3 4 5 6 7 8 9 10\na b big\na=a b=b moved=1 2 3 4 5 6 7 8 9 10"},
 		"edited and written": {`during 'echo job >> a; echo job > c' 'echo A > a; echo C > c'; all`,

@@ -4,14 +4,20 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 )
 
 // Writable says whether a path without links lies in one of the writable folders.
-func (f *FS) Writable(place string) bool {
-	return slices.ContainsFunc(f.writable, func(dir string) bool {
-		_, inside := Within(dir, place)
-		return inside
-	})
+func (f *FS) Writable(place string) bool { return f.writableAround(place) != "" }
+
+// writableAround gives the first of the writable folders that holds a path, or "".
+func (f *FS) writableAround(place string) string {
+	for _, dir := range f.writable {
+		if _, inside := Within(dir, place); inside {
+			return dir
+		}
+	}
+	return ""
 }
 
 // Removable is Writable, but it protects the writable folders themselves, and the folders that hold them.
@@ -261,6 +267,9 @@ func (f *FS) Rename(from, to string) error {
 		f.forget(name)
 		f.names[place+name[len(old):]] = n.Ino
 		n.Modified = f.clock
+		if left := f.writableAround(old); left != f.writableAround(place) {
+			n.Left = strings.TrimPrefix(name, left+"/")
+		}
 	}
 	return nil
 }

@@ -50,6 +50,8 @@ type Node struct {
 	// Modified rises with each change anywhere in the file system. It is 0 for a node that is
 	// still as its source has it.
 	Modified uint64
+	// Left is its last path in another of the writable folders, from that folder, if it was moved out of one.
+	Left string
 
 	source Source // where the bytes are, until they are read
 	origin string

@@ -123,7 +123,7 @@ func (s *saving) installFile(it *item) error {
 	chmodded := s.setPermissions(it)
 	// make goes by the order in which files were made, which is not that of saving. The machine
 	// dates a chmod too, and Linux does not.
-	if !untouched || !chmodded {
+	if !untouched || !chmodded && !s.editedMeanwhile(it.name) {
 		_ = s.disk.Chtimes(it.name, time.Time{}, time.Unix(0, it.node.Date))
 	}
 	return nil

@@ -155,17 +155,18 @@ func (s *saving) bringBack(temporary []vfs.Change) {
 		if c.Node.Kind == vfs.Dir || c.Node.Kind == vfs.File && kept[string(c.Node.Bytes())] {
 			continue
 		}
-		if origin := strings.TrimPrefix(c.Node.Origin(), "/"); origin != "" {
-			name := origin
-			for dir := origin; dir != "."; dir = path.Dir(dir) {
-				if taken[dir] && (dir == origin || !s.staysAFolder(dir)) {
-					name = s.freeName(dir)
-				}
+		if left := c.Node.Left; left != "" {
+			name := left
+			for !s.endsAsFolder(path.Dir(name)) {
+				name = path.Join(path.Dir(path.Dir(name)), path.Base(name))
+			}
+			if taken[name] || name != left || s.look(name).isDir() {
+				name = s.freeName(name)
 			}
 			taken[name] = true
 			s.spare(name)
 			s.add(name, c.Node)
-			s.report(msgInTmp, origin, name)
+			s.report(msgInTmp, left, name)
 			continue
 		}
 		for _, name := range slices.Sorted(maps.Keys(s.removals)) { // by cp and rm
@@ -177,8 +178,12 @@ func (s *saving) bringBack(temporary []vfs.Change) {
 	}
 }
 
-func (s *saving) staysAFolder(name string) bool {
-	return !slices.ContainsFunc(s.items, func(it *item) bool { return it.name == name && it.node.Kind != vfs.Dir })
+// endsAsFolder tells a name that will be a folder, if its removal is called off.
+func (s *saving) endsAsFolder(name string) bool {
+	if i := slices.IndexFunc(s.items, func(it *item) bool { return it.name == name }); i >= 0 {
+		return s.items[i].node.Kind == vfs.Dir
+	}
+	return name == "." || s.look(name).isDir() && s.endsAsFolder(path.Dir(name))
 }
 
 // install gives an item its name.

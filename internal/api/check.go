@@ -9,7 +9,9 @@ import (
 
 	"glasslink/examples/exercises"
 	"glasslink/internal/homework"
+	"glasslink/internal/homework/class"
 	"glasslink/internal/homework/report"
+	"glasslink/internal/homework/roster"
 	"glasslink/internal/lang"
 )
 
@@ -17,6 +19,9 @@ type checkRequest struct {
 	BuiltIn    string            `json:"builtIn"`
 	Exercise   map[string][]byte `json:"exercise"`
 	Submission map[string][]byte `json:"submission"`
+	Class      map[string][]byte `json:"class"`
+	Originals  map[string][]byte `json:"originals"`
+	Roster     string            `json:"roster"`
 	Secret     string            `json:"secret"`
 	Number     string            `json:"number"`
 	Lang       string            `json:"lang"`
@@ -33,8 +38,10 @@ func check(r Request) ([]byte, *Refusal) {
 		return nil, badRequest("give either exercise or builtIn")
 	case request.BuiltIn != "" && !known:
 		return nil, badRequest("builtIn is not one of: %s", strings.Join(exercises.IDs(), ", "))
-	case request.Submission == nil:
+	case request.Submission == nil && request.Class == nil:
 		return nil, badRequest("submission is missing")
+	case request.Class != nil && (request.Submission != nil || request.Number != ""):
+		return nil, badRequest("class cannot go with submission or number")
 	}
 	l := lang.Parse(request.Lang)
 	x, err := homework.Read(request.Exercise)
@@ -46,22 +53,55 @@ func check(r Request) ([]byte, *Refusal) {
 	}
 	x.Secret = cmp.Or(strings.TrimSpace(request.Secret), x.Secret)
 
-	bundle := homework.Bundle{Name: "submission"}
-	for _, name := range slices.Sorted(maps.Keys(request.Submission)) {
-		bundle.Entries = append(bundle.Entries, homework.InMemory(name, request.Submission[name]))
-	}
-	work := bundle.Read(x)
-	if request.Number != "" {
-		work.Set("number", request.Number)
-	}
-	g := &homework.Grader{Lang: l, Fetch: r.Fetch, Pause: r.Pause}
-	result, err := g.Grade(x, work)
+	body, err := request.mark(&homework.Grader{Lang: l, Fetch: r.Fetch, Pause: r.Pause}, x)
 	if err != nil {
 		return nil, unusable(l, err)
 	}
-	var body bytes.Buffer
-	out := report.New(&body, "json", l, x, g.Warnings(x))
-	out.Add(result)
-	_ = out.Close() // a Buffer gives no error
-	return body.Bytes(), nil
+	return body, nil
+}
+
+func (request *checkRequest) mark(g *homework.Grader, x *homework.Exercise) (body []byte, err error) {
+	options, work := class.Options{Single: true, Pause: g.Pause}, operand("submission", request.Submission)
+	if request.Class != nil {
+		options.Single, work = false, operand("class", request.Class)
+	}
+	if number := strings.Trim(homework.Narrow(request.Number), `"'`); number != "" {
+		options.Numbers = []string{number}
+	}
+	var summary []*homework.Phrase
+	if request.Roster != "" {
+		list, err := roster.Read("roster", homework.Text([]byte(request.Roster)), roster.Columns{})
+		if err != nil {
+			return nil, err
+		}
+		options.Roster, summary = list.Students, list.Summary()
+	}
+	if request.Originals != nil {
+		if options.Originals, err = class.ReadOriginals(x, operand(class.OriginalsName, request.Originals), options); err != nil {
+			return nil, err
+		}
+	}
+	marking, err := class.Collect(g, x, []class.Operand{work}, options)
+	if err != nil {
+		return nil, err
+	}
+	var text bytes.Buffer
+	out := report.New(&text, "json", g.Lang, x, append(summary, marking.Warnings...), marking.Unmarked)
+	for _, row := range marking.Rows {
+		result, err := marking.Mark(g, row)
+		if err != nil {
+			return nil, err
+		}
+		out.Add(result)
+	}
+	err = out.Close()
+	return text.Bytes(), err
+}
+
+func operand(name string, files map[string][]byte) class.Operand {
+	o := class.Operand{Name: name}
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		o.Files = append(o.Files, class.InMemory(cmp.Or(path, "unnamed"), files[path]))
+	}
+	return o
 }

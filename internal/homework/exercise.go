@@ -54,6 +54,7 @@ type Exercise struct {
 	instructions uint64
 	variations   []variation
 	varied       bool // files are a student's copy
+	origin       origin
 }
 
 // A Student is who did some work.

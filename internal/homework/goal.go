@@ -2,6 +2,7 @@ package homework
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 
 	"glasslink/internal/lang"
@@ -17,13 +18,16 @@ func readGoal(t *table) goal {
 
 // set puts the goal on a sheet. vet looks at the student's files before anything is run.
 func (goal goal) set(s *Sheet, vet func(files map[string][]byte) Verdict) {
+	if issued := s.exercise.origin.issued; issued != nil {
+		goal.prints = cmp.Or(issued.Expected[s.ID], goal.prints)
+	}
 	s.Line, s.Goal = goal.link+" && "+goal.run, goal.prints
 	var names []string
 	for _, edit := range s.Edits {
 		names = append(names, edit.File)
 	}
 	s.Items = []Item{{Label: verbatim(strings.Join(names, ", ")), judge: func(g *Grader, work *Submission) Verdict {
-		changed := map[string][]byte{}
+		changed, origin := map[string][]byte{}, s.exercise.origin
 		for _, name := range names {
 			if reason := work.refused[name]; reason != nil {
 				return Verdict{Status: Wrong, Slip: "unreadable", Hint: reason}
@@ -35,8 +39,11 @@ func (goal goal) set(s *Sheet, vet func(files map[string][]byte) Verdict) {
 		if len(changed) == 0 {
 			return unanswered
 		}
-		if work.Number == "" && strings.Contains(s.Line+s.Goal, numberMark) {
+		if work.Number == "" && (origin.fromSecret || origin.issued != nil || strings.Contains(s.Line+s.Goal, numberMark)) {
 			return slip("no-number", lang.M("This question needs your student number, and none was given.", "本题需要你的学号，但你没有填写。"))
+		}
+		if lack := origin.lacks(s, work.Number); lack != nil {
+			return Verdict{Status: Wrong, Slip: "no-original", Hint: lack}
 		}
 		if v := vet(changed); v.Status == Wrong {
 			return v

@@ -14,6 +14,13 @@ type Result struct {
 	Score, Points float64
 	Notes         []*Phrase // what was wrong with the submission as a whole
 	Marks         []Mark
+	Files         []string // that were handed in
+}
+
+// An Unmarked is a file or folder that was collected, and belongs to no submission.
+type Unmarked struct {
+	Path   string
+	Reason *Phrase
 }
 
 // Grade marks a submission. An error is no fault of the student's.
@@ -23,8 +30,8 @@ func (g *Grader) Grade(x *Exercise, work *Submission) (*Result, error) {
 		own.Student, work = *x.Student, &own
 	}
 	r := &Result{Source: work.Source, Student: work.Student, Points: x.Points(), Notes: slices.Clone(work.Notes)}
-	if x.Personal() {
-		x = x.For(work.Student)
+	if x.Personal() || work.Issued != nil {
+		x = x.GivenTo(work.Student, work.Issued)
 	}
 	sheets, err := g.PoseAll(x)
 	if err != nil {

@@ -1,6 +1,7 @@
 package homework
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -16,8 +17,8 @@ import (
 // Limits on what is read of a submission.
 const (
 	MaxFile     = 4 << 20  // bytes of one file
-	maxPacked   = 32 << 20 // bytes of a zip, tar or submission file
-	maxAnswers  = 256 << 10
+	MaxExported = 32 << 20 // bytes of a submission file
+	MaxAnswers  = 256 << 10
 	maxAnswer   = 2000
 	maxIdentity = 200 // bytes of a name or number
 	maxNotes    = 10
@@ -30,6 +31,8 @@ type Submission struct {
 	Answers map[string]string // by blank
 	Files   map[string][]byte
 	Notes   []*Phrase
+	// Issued is what the student was given, where the course made each student's files itself.
+	Issued *Issued
 
 	refused map[string]*Phrase // why a file could not be taken
 }
@@ -40,7 +43,8 @@ func newSubmission(source string) *Submission {
 
 func (s *Submission) answer(id string) string { return strings.TrimSpace(s.Answers[id]) }
 
-func (s *Submission) note(p *Phrase) {
+// Note adds a remark for the teacher.
+func (s *Submission) Note(p *Phrase) {
 	if len(s.Notes) < maxNotes {
 		s.Notes = append(s.Notes, p)
 	}
@@ -86,15 +90,45 @@ func (s *Submission) Set(key, text string) {
 
 var answerLine = regexp.MustCompile(`^([^=＝:：]+)[=＝:：](.*)$`)
 
-// readAnswers reads answers.txt: lines of "blank = answer", and comments that begin with #.
-func (s *Submission) readAnswers(data []byte) {
-	if len(data) > maxAnswers {
-		s.note(Say(msgTooLarge, AnswersName, maxAnswers>>10))
+var lineBreak = regexp.MustCompile(`\r\n|\r|\n`)
+
+// ReadAnswers reads an answers.txt under any name: lines of "blank = answer", and comments that begin with #.
+func ReadAnswers(name string, data []byte) *Submission {
+	s := newSubmission(name)
+	s.readAnswers(name, data)
+	return s
+}
+
+// LooksLikeAnswers tells an answers.txt by its content: most of its lines fill in an exercise's blanks, or give
+// the student's name or number. A letter that only has "Name:" at its head is not one.
+func LooksLikeAnswers(x *Exercise, data []byte) bool {
+	lines, filled, onlyName := 0, 0, true
+	for _, line := range lineBreak.Split(Text(data), -1) {
+		if narrow := Narrow(line); narrow == "" || narrow[0] == '#' {
+			continue
+		}
+		lines++
+		if parts := answerLine.FindStringSubmatch(line); parts != nil {
+			key := squeeze(parts[1])
+			key = cmp.Or(keyWords[key], key)
+			question, _, _ := strings.Cut(key, ".")
+			if slices.ContainsFunc(x.Questions, func(q *Question) bool { return q.ID == question }) || slices.Contains(reservedKeys, key) {
+				filled++
+				onlyName = onlyName && key == "name"
+			}
+		}
+	}
+	return !onlyName && 2*filled >= lines
+}
+
+func (s *Submission) readAnswers(name string, data []byte) {
+	if len(data) > MaxAnswers {
+		s.Note(TooLarge(name, MaxAnswers))
 		return
 	}
 	first := map[string]string{}
-	for i, line := range regexp.MustCompile(`\r\n|\r|\n`).Split(Text(data), -1) {
-		fault := func(m lang.Message, args ...any) { s.note(AtLine(AnswersName, i+1, Say(m, args...))) }
+	for i, line := range lineBreak.Split(Text(data), -1) {
+		fault := func(m lang.Message, args ...any) { s.Note(AtLine(name, i+1, Say(m, args...))) }
 		if narrow := Narrow(line); narrow == "" || narrow[0] == '#' {
 			continue
 		}
@@ -120,14 +154,17 @@ func (s *Submission) readAnswers(data []byte) {
 	}
 }
 
-var msgTooLarge = lang.M("%s is larger than %d KiB, and was not read", "%s 大于 %d KiB，未被读取")
+// TooLarge says that a file is past a limit, which is in bytes.
+func TooLarge(name string, limit int) *Phrase {
+	return Say(lang.M("%s is larger than %d KiB, and was not read", "%s 大于 %d KiB，未被读取"), name, limit>>10)
+}
 
 // WorkIn gives the work among a student's files.
 func WorkIn(x *Exercise, files []userfile.File) *Submission {
 	s, wanted := newSubmission(x.ID), x.HandIn()
 	for _, f := range files {
 		if f.Name == AnswersName {
-			s.readAnswers(f.Data)
+			s.readAnswers(f.Name, f.Data)
 		} else if slices.Contains(wanted, f.Name) {
 			s.addFile(f.Name, f.Data)
 		}
@@ -140,11 +177,14 @@ func WorkIn(x *Exercise, files []userfile.File) *Submission {
 
 func (s *Submission) addFile(name string, data []byte) {
 	if len(data) > MaxFile {
-		s.refused[name] = Say(msgTooLarge, name, MaxFile>>10)
+		s.Refuse(name, TooLarge(name, MaxFile))
 	} else {
 		s.Files[name] = data
 	}
 }
+
+// Refuse records why a file that was handed in cannot be marked.
+func (s *Submission) Refuse(name string, why *Phrase) { s.refused[name] = why }
 
 // SubmissionSuffix ends the name of a submission file.
 const SubmissionSuffix = ".submission.json"
@@ -175,11 +215,22 @@ func isPlainName(word string) bool { return plainName.MatchString(word) }
 
 // Import reads a file, if it is a submission file for the exercise.
 func Import(x *Exercise, f userfile.File) (s *Submission, ok bool) {
-	s = newSubmission(f.Name)
-	return s, isExported(f.Name) && s.readExported(x, f.Data) == nil
+	if !isExported(f.Name) {
+		return newSubmission(f.Name), false
+	}
+	s, err := ReadExported(x, f.Name, f.Data)
+	return s, err == nil
 }
 
-// readExported takes in a submission file.
+// isExported goes by the suffix alone, since students and course sites rename files.
+func isExported(name string) bool { return hasSuffix(name, ".json") }
+
+// ReadExported reads a submission file. If it is for another exercise, the student comes with the error.
+func ReadExported(x *Exercise, name string, data []byte) (*Submission, error) {
+	s := newSubmission(name)
+	return s, s.readExported(x, data)
+}
+
 func (s *Submission) readExported(x *Exercise, data []byte) error {
 	var file submissionFile
 	if err := json.Unmarshal([]byte(Text(data)), &file); err != nil {

@@ -101,6 +101,18 @@ func (x *Exercise) readAssignment() error {
 	return t.mistake
 }
 
+// AssignedTo gives the student whom a handout's assignment.toml names, if any.
+func AssignedTo(assignment []byte) Student {
+	handout := &Exercise{files: map[string][]byte{AssignmentName: assignment}}
+	if handout.readAssignment() != nil || handout.Student == nil {
+		return Student{}
+	}
+	named := newSubmission("")
+	named.Set("number", handout.Student.Number)
+	named.Set("name", handout.Student.Name)
+	return named.Student
+}
+
 // For gives the exercise as one student gets it. With a secret, the files depend on the student's
 // number. With none, all students get the same ones.
 func (x *Exercise) For(student Student) *Exercise {
@@ -108,7 +120,7 @@ func (x *Exercise) For(student Student) *Exercise {
 		return x
 	}
 	own := *x
-	own.files, own.Secret, own.varied = maps.Clone(x.files), "", true
+	own.files, own.Secret, own.varied, own.origin.fromSecret = maps.Clone(x.files), "", true, x.Secret != "" && x.Personal()
 	if student.Number != "" {
 		own.Student = &student
 	}

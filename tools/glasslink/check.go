@@ -3,8 +3,7 @@ package main
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
-	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -12,6 +11,7 @@ import (
 	"strings"
 
 	"glasslink/internal/homework"
+	"glasslink/internal/homework/class"
 	"glasslink/internal/homework/report"
 	"glasslink/internal/lang"
 )
@@ -22,10 +22,15 @@ var (
        glasslink check --key EXERCISE
 
 EXERCISE is a folder, a zip, or the ID of a built-in exercise. A SUBMISSION is a folder, a zip,
-a tar or a submission file, or a folder or zip of those. The exit status is 0 whatever the marks.
+a tar or a submission file, or a folder or zip of those, as a course site gives it. Each file goes
+into one row, or is listed as not marked. The exit status is 0 whatever the marks.
 
   --format NAME    text, json, csv, gradescope, autolab or junit (text)
   --key            print the questions with their computed answers
+  --roster FILE    the class list: each student gets a row. It takes --encoding,
+                   --number-column and --name-column, as assign does
+  --originals DIR  each student's own files and expected outputs, if another tool made them
+                   (EXERCISE/originals)
   --number NUMBER  whose work this is, whatever the submission says
   --metadata FILE  take that number from Gradescope's submission_metadata.json
   --secret FILE    the secret that assign used (EXERCISE/secret.txt)
@@ -35,10 +40,14 @@ a tar or a submission file, or a folder or zip of those. The exit status is 0 wh
       glasslink check --key 练习
 
 “练习”是文件夹、zip 或内置练习的 ID。“作业”是文件夹、zip、tar 或提交文件，
-也可以是装有这些内容的文件夹或 zip。无论得分多少，退出状态都是 0。
+也可以是从教学平台下载的、装有这些内容的文件夹或 zip。每个文件要么归入某一行，要么被列为未评分。
+无论得分多少，退出状态都是 0。
 
   --format 名称    text、json、csv、gradescope、autolab 或 junit（默认 text）
   --key            输出题目及算出的答案
+  --roster 文件    学生名单：每个学生都有一行。与 assign 一样，可配合 --encoding、
+                   --number-column 和 --name-column 使用
+  --originals 目录 由其他工具为每个学生生成的原始文件和预期输出（默认为“练习/originals”）
   --number 学号    指定作业属于谁，而不看作业中写的学号
   --metadata 文件  从 Gradescope 的 submission_metadata.json 中读取该学号
   --secret 文件    assign 所用的密钥（默认为“练习/secret.txt”）
@@ -47,40 +56,91 @@ a tar or a submission file, or a folder or zip of those. The exit status is 0 wh
   --lang en|zh     报告的语言`)
 )
 
+var (
+	msgOneOnly  = lang.M("--number, --metadata and the formats gradescope and autolab take one submission", "--number、--metadata 以及 gradescope 和 autolab 格式只能用于一份作业")
+	msgUnmarked = lang.M("files that belong to no submission: %d. The end of the report lists them.", "有 %d 个文件不属于任何一份作业，已列在报告末尾。")
+)
+
+// A checking is one run of the check command.
+type checking struct {
+	*teacher
+	format, number, metadata, roster, originals string
+	jobs                                        int
+	columns                                     *rosterOptions
+}
+
 func checkCommand(args []string) int {
-	t := newTeacher("check")
-	format, key, jobs := t.String("format", "text", ""), t.Bool("key", false, ""), t.Int("jobs", runtime.GOMAXPROCS(0), "")
-	number, metadata := t.String("number", "", ""), t.String("metadata", "", "")
-	return t.do(args, msgCheckUsage, func(operands []string) error {
-		if len(operands) == 0 || *key != (len(operands) == 1) || *jobs < 1 {
+	c := &checking{teacher: newTeacher("check")}
+	c.StringVar(&c.format, "format", "text", "")
+	c.StringVar(&c.number, "number", "", "")
+	c.StringVar(&c.metadata, "metadata", "", "")
+	c.StringVar(&c.roster, "roster", "", "")
+	c.StringVar(&c.originals, "originals", "", "")
+	c.IntVar(&c.jobs, "jobs", runtime.GOMAXPROCS(0), "")
+	c.columns = c.rosterFlags()
+	key := c.Bool("key", false, "")
+	return c.do(args, msgCheckUsage, func(operands []string) error {
+		if len(operands) == 0 || *key != (len(operands) == 1) || c.jobs < 1 {
 			return errUsage
 		}
-		if !slices.Contains(report.Formats, *format) {
-			return homework.Say(msgNotOneOf, *format, strings.Join(report.Formats, ", "))
+		if !slices.Contains(report.Formats, c.format) {
+			return homework.Say(msgNotOneOf, c.format, strings.Join(report.Formats, ", "))
 		}
-		x, err := t.open(operands[0])
-		if err == nil && *metadata != "" {
-			*number, err = numberInMetadata(*metadata)
+		x, err := c.open(operands[0])
+		if err != nil {
+			return err
 		}
+		options, err := c.options(x, operands[0])
 		if err != nil {
 			return err
 		}
 		if *key {
-			answers, err := t.key(x, homework.Student{Number: *number})
+			student := homework.Student{Number: append(options.Numbers, "")[0]}
+			answers, err := c.key(x.GivenTo(student, options.Originals.IssuedTo(student.Number)), student)
 			_, failure := os.Stdout.Write(answers)
 			return cmp.Or(err, failure)
 		}
-		// With these, all that an operand holds is one student's, whatever it looks like.
-		single := report.Single(*format) || *number != ""
-		if single && len(operands) > 2 {
-			return homework.Say(lang.M("--number, --metadata and the formats gradescope and autolab take one submission", "--number、--metadata 以及 gradescope 和 autolab 格式只能用于一份作业"))
+		if options.Single && len(operands) > 2 {
+			return homework.Say(msgOneOnly)
 		}
-		bundles, err := findSubmissions(x, operands[1:], single)
+		collected, err := listOperands(operands[1:], c.ownFiles(operands[0]))
 		if err != nil {
 			return err
 		}
-		return t.check(x, bundles, *format, *number, *jobs)
+		marking, err := class.Collect(c.grader(), x, collected, options)
+		if err != nil {
+			return err
+		}
+		return c.report(x, marking)
 	})
+}
+
+// options reads all that the flags say of the class.
+func (c *checking) options(x *homework.Exercise, exercise string) (o class.Options, err error) {
+	if c.metadata != "" {
+		o.Numbers, err = numbersInMetadata(c.metadata)
+	} else if c.number != "" {
+		o.Numbers = []string{c.number}
+	}
+	o.Single = report.Single(c.format) || o.Numbers != nil
+	if err == nil && c.roster != "" {
+		o.Roster, err = c.columns.read(c.roster)
+	}
+	if usual := filepath.Join(exercise, class.OriginalsName); c.originals == "" && isFolder(usual) {
+		c.originals = usual
+	}
+	if err == nil && c.originals != "" {
+		var operand class.Operand
+		if operand, err = class.OnDisk(c.originals, nil); err == nil {
+			o.Originals, err = class.ReadOriginals(x, operand, o)
+		}
+	}
+	return o, err
+}
+
+func isFolder(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
 }
 
 func (t *teacher) key(x *homework.Exercise, student homework.Student) ([]byte, error) {
@@ -94,81 +154,82 @@ func (t *teacher) key(x *homework.Exercise, student homework.Student) ([]byte, e
 	return homework.AnswersFile(t.lang, x, sheets, key), nil
 }
 
-// numberInMetadata gives the number of whoever Gradescope says submitted, or "" if it has none.
-func numberInMetadata(name string) (string, error) {
+// numbersInMetadata gives the numbers of whoever Gradescope says submitted: one student, or a group.
+func numbersInMetadata(name string) (numbers []string, err error) {
 	var metadata struct{ Users []struct{ SID string } }
 	data, err := os.ReadFile(name)
 	if err == nil {
 		err = json.Unmarshal(data, &metadata)
 	}
 	if err != nil {
-		return "", homework.InFile(name, err)
+		return nil, homework.InFile(name, err)
 	}
-	if len(metadata.Users) == 0 {
-		return "", nil
+	for _, user := range metadata.Users {
+		if number := strings.TrimSpace(user.SID); number != "" {
+			numbers = append(numbers, number)
+		}
 	}
-	return metadata.Users[0].SID, nil
+	return numbers, nil
 }
 
-func findSubmissions(x *homework.Exercise, operands []string, single bool) (bundles []homework.Bundle, err error) {
-	for _, operand := range operands {
-		names := []string{operand}
-		if _, err := os.Stat(operand); err != nil {
-			if names, _ = filepath.Glob(operand); names == nil { // Windows leaves * to the program
-				return nil, homework.InFile(operand, errors.Unwrap(err))
+// ownFiles tells the teacher's own files, which may lie among the students'.
+func (c *checking) ownFiles(exercise string) func(fs.FileInfo) *homework.Phrase {
+	own := map[*homework.Phrase]fs.FileInfo{}
+	for what, name := range map[*homework.Phrase]string{class.IsExercise: exercise, class.IsRoster: c.roster, class.IsOriginals: c.originals, class.IsSecret: c.secret} {
+		if info, err := os.Stat(name); err == nil {
+			own[what] = info
+		}
+	}
+	return func(info fs.FileInfo) *homework.Phrase {
+		for what, known := range own {
+			if os.SameFile(info, known) {
+				return what
+			}
+		}
+		return nil
+	}
+}
+
+func listOperands(patterns []string, own func(fs.FileInfo) *homework.Phrase) (operands []class.Operand, err error) {
+	var typed []string
+	uses := map[string]int{}
+	for _, pattern := range patterns {
+		names := []string{pattern}
+		if _, err := os.Stat(pattern); err != nil {
+			if matches, _ := filepath.Glob(pattern); matches != nil { // Windows leaves * to the program
+				names = matches
 			}
 		}
 		for _, name := range names {
-			bundles = append(bundles, submissionsIn(x, name, single)...)
+			operand, err := class.OnDisk(name, own)
+			if err != nil {
+				return nil, err
+			}
+			operands, typed = append(operands, operand), append(typed, name)
+			uses[operand.Name]++
 		}
 	}
-	return bundles, nil
-}
-
-func submissionsIn(x *homework.Exercise, name string, single bool) []homework.Bundle {
-	full, _ := filepath.Abs(name) // "." has a name too
-	whole := homework.Bundle{Name: filepath.Base(full)}
-	if info, err := os.Stat(name); err == nil && info.IsDir() {
-		if whole.Entries = homework.ListFolder(os.DirFS(name)); single {
-			return []homework.Bundle{whole}
-		}
-		return homework.Collect(x, whole.Name, whole.Entries)
-	} else if err == nil && !single && strings.EqualFold(filepath.Ext(name), ".zip") {
-		if class := classInZip(x, name, info.Size()); class != nil {
-			return class
+	// Loose files of one student are joined, so those from different folders must not look like neighbours.
+	oneFolder := !slices.ContainsFunc(typed, func(name string) bool { return filepath.Dir(name) != filepath.Dir(typed[0]) })
+	for i, operand := range operands {
+		if uses[operand.Name] > 1 || !oneFolder && !isFolder(typed[i]) && !slices.Contains([]string{".zip", ".tar", ".tgz", ".gz", ".json"}, strings.ToLower(filepath.Ext(operand.Name))) {
+			operands[i].Name = class.Decoded(filepath.ToSlash(filepath.Clean(typed[i])))
 		}
 	}
-	whole.Entries = []homework.Entry{{Path: whole.Name, Open: func() (io.ReadCloser, error) { return os.Open(name) }}}
-	return []homework.Bundle{whole}
+	return operands, nil
 }
 
-// classInZip gives the submissions in a zip of several, which stays open until the program ends.
-func classInZip(x *homework.Exercise, name string, size int64) []homework.Bundle {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil
-	}
-	entries, _ := homework.ListZip(file, size) // reading it as one submission will tell what is wrong
-	if class := homework.Collect(x, name, entries); len(class) > 1 {
-		return class
-	}
-	file.Close()
-	return nil
-}
-
-func (t *teacher) check(x *homework.Exercise, bundles []homework.Bundle, format, number string, jobs int) error {
-	warnings := t.grader().Warnings(x)
+func (c *checking) report(x *homework.Exercise, marking *class.Class) error {
+	warnings := marking.Warnings
 	for _, warning := range warnings {
-		t.say(warning)
+		c.say(warning)
 	}
-	out, bar := report.New(os.Stdout, format, t.lang, x, warnings), newProgress(len(bundles))
+	if report.Single(c.format) { // students read these
+		warnings = c.grader().ToolchainWarnings(x)
+	}
+	out, bar := report.New(os.Stdout, c.format, c.lang, x, warnings, marking.Unmarked), newProgress(len(marking.Rows))
 	defer bar.clear()
-	work := func(b homework.Bundle) *homework.Submission {
-		s := b.Read(x)
-		s.Number = cmp.Or(number, s.Number)
-		return s
-	}
-	for result, err := range homework.GradeAll(x, bundles, work, t.grader, jobs) {
+	for result, err := range marking.MarkAll(c.grader, c.jobs) {
 		if err != nil {
 			return err
 		}
@@ -177,5 +238,8 @@ func (t *teacher) check(x *homework.Exercise, bundles []homework.Bundle, format,
 		bar.advance()
 	}
 	bar.clear()
+	if len(marking.Unmarked) > 0 && c.format != "text" {
+		c.say(homework.Say(msgUnmarked, len(marking.Unmarked)))
+	}
 	return out.Close()
 }

@@ -9,12 +9,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"glasslink/examples/exercises"
 	"glasslink/internal/homework"
+	"glasslink/internal/homework/class"
 )
 
 // exercisesDir is found at the start, since a test may leave the checkout.
@@ -43,13 +45,28 @@ func Open(t testing.TB, id string) *homework.Exercise {
 // Work is the files of a submission.
 type Work map[string][]byte
 
-// Bundle gives the work as it would be collected.
-func (w Work) Bundle(name string) homework.Bundle {
-	b := homework.Bundle{Name: name}
-	for name, data := range w {
-		b.Entries = append(b.Entries, homework.InMemory(name, data))
+// Operand gives the work as a folder that a teacher has collected.
+func (w Work) Operand(name string) class.Operand {
+	operand := class.Operand{Name: name}
+	for _, path := range slices.Sorted(maps.Keys(w)) {
+		operand.Files = append(operand.Files, class.InMemory(path, w[path]))
 	}
-	return b
+	return operand
+}
+
+// A Bundle is one student's folder.
+type Bundle struct{ operand class.Operand }
+
+// Bundle gives the work as it would be collected.
+func (w Work) Bundle(name string) Bundle { return Bundle{w.Operand(name)} }
+
+// Read gives the folder's submission.
+func (b Bundle) Read(x *homework.Exercise) *homework.Submission {
+	collected, err := class.Collect(new(homework.Grader), x, []class.Operand{b.operand}, class.Options{Single: true})
+	if err != nil {
+		panic(err)
+	}
+	return collected.Read(collected.Rows[0], collected.Rows[0].Student)
 }
 
 // Write puts the work in a folder.

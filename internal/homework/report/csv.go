@@ -19,7 +19,7 @@ func beginCSV(r *Report) {
 }
 
 // mishaps are the slips that are about the submission, and not about linking.
-var mishaps = []string{"unreadable", "limit", "fault", "no-number", "forbidden-change", "size-changed"}
+var mishaps = []string{"unreadable", "limit", "fault", "no-number", "forbidden-change", "size-changed", "other-variant", "no-original"}
 
 // Notes says what a teacher should know of a result, besides its marks.
 func (r *Report) Notes(result *homework.Result) string {
@@ -40,6 +40,14 @@ func addCSV(r *Report, result *homework.Result) {
 		row = append(row, Points(mark.Score))
 	}
 	r.row(append(row, cell(r.Notes(result))))
+}
+
+// endCSV gives each file that was not marked a row with no score, which no sum or average counts.
+func endCSV(r *Report) {
+	for _, file := range r.unmarked {
+		row := slices.Concat([]string{"", "", cell(file.Path), "", ""}, make([]string, len(r.exercise.Questions)))
+		r.row(append(row, cell(homework.InFile(NotMarked.In(r.lang), file.Reason).In(r.lang))))
+	}
 }
 
 // cell keeps a student's text from being a formula, also where a spreadsheet splits at semicolons.

@@ -17,6 +17,12 @@ type jsonResult struct {
 	Points     float64        `json:"points"`
 	Notes      []string       `json:"notes"`
 	Questions  []jsonQuestion `json:"questions"`
+	Files      []string       `json:"files"`
+}
+
+type jsonUnmarked struct {
+	File   string `json:"file"`
+	Reason string `json:"reason"`
 }
 
 type jsonQuestion struct {
@@ -45,7 +51,7 @@ func beginJSON(r *Report) {
 }
 
 func addJSON(r *Report, result *homework.Result) {
-	out := jsonResult{result.Source, result.Number, result.Name, result.Score, result.Points, r.sayAll(result.Notes), nil}
+	out := jsonResult{result.Source, result.Number, result.Name, result.Score, result.Points, r.sayAll(result.Notes), nil, append([]string{}, result.Files...)}
 	for _, mark := range result.Marks {
 		q := jsonQuestion{mark.ID, mark.Kind, mark.Score, mark.Points, nil}
 		for _, v := range mark.Verdicts {
@@ -59,7 +65,13 @@ func addJSON(r *Report, result *homework.Result) {
 	r.printf("\n%s", encode(out))
 }
 
-func endJSON(r *Report) { r.printf("\n]}\n") }
+func endJSON(r *Report) {
+	unmarked := []jsonUnmarked{}
+	for _, file := range r.unmarked {
+		unmarked = append(unmarked, jsonUnmarked{file.Path, file.Reason.In(r.lang)})
+	}
+	r.printf("\n],\"unmarked\":%s}\n", encode(unmarked))
+}
 
 // addGradescope writes results.json. Students read it, so it keeps to the exercise's settings.
 func addGradescope(r *Report, result *homework.Result) {

@@ -28,6 +28,7 @@ type Report struct {
 	lang     lang.Lang
 	exercise *homework.Exercise
 	warnings []string
+	unmarked []homework.Unmarked
 	format   format
 	count    int
 	sources  map[string]string // by student's number
@@ -41,17 +42,17 @@ type format struct {
 }
 
 var formats = map[string]format{
-	"text":       {nil, addText, nil},
+	"text":       {nil, addText, endText},
 	"json":       {beginJSON, addJSON, endJSON},
-	"csv":        {beginCSV, addCSV, nil},
+	"csv":        {beginCSV, addCSV, endCSV},
 	"gradescope": {nil, addGradescope, nil},
 	"autolab":    {nil, addAutolab, nil},
 	"junit":      {beginJUnit, addJUnit, endJUnit},
 }
 
-// New begins a report in one of Formats.
-func New(out io.Writer, format string, l lang.Lang, x *homework.Exercise, warnings []*homework.Phrase) *Report {
-	r := &Report{out: out, lang: l, exercise: x, format: formats[format], sources: map[string]string{}}
+// New begins a report in one of Formats. Those for one submission have nothing unmarked, since all files are its.
+func New(out io.Writer, format string, l lang.Lang, x *homework.Exercise, warnings []*homework.Phrase, unmarked []homework.Unmarked) *Report {
+	r := &Report{out: out, lang: l, exercise: x, unmarked: unmarked, format: formats[format], sources: map[string]string{}}
 	r.warnings = r.sayAll(warnings)
 	if r.format.begin != nil {
 		r.format.begin(r)
@@ -124,6 +125,18 @@ func (r *Report) faults(mark homework.Mark, withHints bool) (lines []string) {
 
 func addText(r *Report, result *homework.Result) { r.text(result, true, true) }
 
+// NotMarked heads the files that belong to no submission.
+var NotMarked = lang.M("Not marked", "未评分")
+
+func endText(r *Report) {
+	if len(r.unmarked) > 0 {
+		r.printf("\n%s:\n", NotMarked.In(r.lang))
+	}
+	for _, file := range r.unmarked {
+		r.printf("  %s\n", homework.InFile(file.Path, file.Reason).In(r.lang))
+	}
+}
+
 func (r *Report) text(result *homework.Result, withVerdicts, withHints bool) {
 	if r.count > 0 {
 		r.printf("\n")
@@ -132,7 +145,7 @@ func (r *Report) text(result *homework.Result, withVerdicts, withHints bool) {
 	if who != "" {
 		who = " (" + who + ")"
 	}
-	r.printf("%s: %s/%s\n", display.Printable(result.Source+who), Points(result.Score), Points(result.Points))
+	r.printf("%s: %s/%s\n", display.Printable(strings.TrimSpace(result.Source+who)), Points(result.Score), Points(result.Points))
 	for _, note := range result.Notes {
 		r.printf("  ! %s\n", note.In(r.lang))
 	}

@@ -1,0 +1,238 @@
+package class
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"glasslink/internal/display"
+	"glasslink/internal/homework"
+	"glasslink/internal/lang"
+)
+
+// A Row is one student's submission. A student who handed in nothing has a row with no files.
+type Row struct {
+	Source string
+	homework.Student
+
+	nodes    []*node
+	notes    []*homework.Phrase
+	enrolled *homework.Enrolled
+}
+
+func (r *Row) note(m lang.Message, args ...any) { r.notes = append(r.notes, homework.Say(m, args...)) }
+
+// Files lists all that belongs to the row.
+func (r *Row) Files() (paths []string) {
+	for _, n := range r.nodes {
+		paths = append(paths, n.listed()...)
+	}
+	return paths
+}
+
+// A standing orders the copies of one file in a submission: the least is the one meant.
+type standing struct {
+	attempt                string
+	backup, renamed, depth int
+}
+
+func (a standing) compare(b standing) int {
+	return cmp.Or(strings.Compare(b.attempt, a.attempt), a.backup-b.backup, a.renamed-b.renamed, a.depth-b.depth)
+}
+
+func (r *Row) standing(file *node) (s standing) {
+	if file.renamed {
+		s.renamed = 2
+	} else if !file.label.isExact && file.kind != exported {
+		s.renamed = 1
+	}
+	for n := file; ; n = n.parent {
+		if s.depth++; n.label.upload != nil {
+			s.attempt = n.label.attempt
+		}
+		if slices.Contains(r.nodes, n) {
+			return s
+		} else if n.label.isBackup {
+			s.backup = 1
+		}
+	}
+}
+
+// ranked gives some of the row's files, the likeliest to be meant first.
+func (r *Row) ranked(wanted func(*node) bool) (files []*node) {
+	for _, n := range r.nodes {
+		for file := range n.leaves() {
+			if wanted(file) {
+				files = append(files, file)
+			}
+		}
+	}
+	slices.SortStableFunc(files, func(a, b *node) int { return r.standing(a).compare(r.standing(b)) })
+	return files
+}
+
+// name gives a file's path as a note does.
+func (r *Row) name(file *node) string {
+	if len(r.nodes) == 1 {
+		return file.path(r.nodes[0])
+	}
+	return file.path(r.nodes[0].parent)
+}
+
+var (
+	msgWhichOne    = lang.M("%s and %s differ, and either could be meant: remove one", "%s 与 %s 内容不同，无法确定以哪个为准：请删去一个")
+	msgPassedOver  = lang.M("%s was marked, and not %s", "评分依据的是 %s，而不是 %s")
+	msgTakenAs     = lang.M("%s was taken for %s, by its content", "根据内容，%s 被视为 %s")
+	msgNoneOfThem  = lang.M("it holds none of the files to hand in: %s", "其中没有任何应提交的文件：%s")
+	msgNotAskedFor = lang.M("%s is none of the files to hand in: %s", "%s 不是应提交的文件：%s")
+)
+
+// A reading is a row's work being read.
+type reading struct {
+	*Row
+	remarks []*homework.Phrase
+}
+
+func (r *reading) remark(m lang.Message, args ...any) {
+	r.remarks = append(r.remarks, homework.Say(m, args...))
+}
+
+// choose reads the one meant of some copies of a file, which are ranked. It gives nil if there is none.
+func (r *reading) choose(copies []*node) (chosen *node, data []byte, fault *homework.Phrase) {
+	if len(copies) == 0 {
+		return nil, nil, nil
+	}
+	chosen = copies[0]
+	var passedOver []string
+	for _, other := range copies[1:] {
+		switch {
+		case other.digest == chosen.digest:
+		case r.standing(other) == r.standing(chosen):
+			return nil, nil, homework.Say(msgWhichOne, r.name(chosen), r.name(other))
+		default:
+			passedOver = append(passedOver, r.name(other))
+		}
+	}
+	if chosen.why != nil {
+		return nil, nil, chosen.why
+	}
+	data, err := chosen.read()
+	if err != nil {
+		return nil, nil, inFile(chosen.name, err)
+	}
+	if passedOver != nil {
+		r.remark(msgPassedOver, r.name(chosen), display.Some(passedOver))
+	}
+	if chosen.renamed && chosen.kind == piece {
+		r.remark(msgTakenAs, r.name(chosen), chosen.is)
+	}
+	return chosen, data, nil
+}
+
+// Read gives a row's work as a student's. What cannot be read becomes a note, and costs only its own marks.
+func (c *Class) Read(row *Row, student homework.Student) *homework.Submission {
+	r, issued := &reading{Row: row}, c.originals.IssuedTo(student.Number)
+	var given map[string][]byte
+	// Copies of the handout are not work.
+	isChanged := func(n *node) bool {
+		if n.kind == piece && given == nil {
+			given = c.exercise.GivenTo(student, issued).Files()
+		}
+		return n.kind == answers && !n.unchanged || n.kind == piece && (given[n.is] == nil || n.digest != xxhash.Sum64(given[n.is]))
+	}
+	loose, exports := r.ranked(isChanged), r.ranked(func(n *node) bool { return n.kind == exported })
+	var work *homework.Submission
+	if len(exports) > 0 && (len(loose) == 0 || !r.supersedes(loose[0], exports[0])) {
+		work = r.readExport(c.exercise, exports, loose)
+	} else {
+		work = r.readLoose(c.exercise, loose, exports)
+	}
+	r.remarkOnTheRest(c.exercise, len(loose)+len(exports) > 0)
+
+	own := work.Notes
+	work.Source, work.Student, work.Issued, work.Notes = row.Source, student, issued, nil
+	for _, note := range slices.Concat(row.notes, r.remarks, own) {
+		work.Note(note)
+	}
+	return work
+}
+
+// supersedes tells a loose file that is of a later attempt than a submission file, or is beside a backup of one.
+func (r *reading) supersedes(loose, export *node) bool {
+	a, b := r.standing(loose), r.standing(export)
+	return cmp.Or(strings.Compare(a.attempt, b.attempt), b.backup-a.backup) > 0 && !r.isOneUpload(loose, export)
+}
+
+// isOneUpload tells two files that Canvas numbers apart although they came together.
+func (r *reading) isOneUpload(a, b *node) bool {
+	return isDigits(strings.TrimSpace(r.standing(a).attempt)) && isDigits(strings.TrimSpace(r.standing(b).attempt))
+}
+
+func (r *reading) readExport(x *homework.Exercise, exports, loose []*node) *homework.Submission {
+	chosen, data, fault := r.choose(exports)
+	if fault != nil {
+		r.remarks = append(r.remarks, fault)
+		return homework.ReadAnswers("", nil)
+	}
+	work, err := homework.ReadExported(x, chosen.name, data)
+	if err != nil {
+		r.remarks = append(r.remarks, homework.InFile(chosen.name, err))
+	}
+	if len(loose) > 0 {
+		r.remark(lang.M("%s was marked, and not the loose files beside it", "评分依据的是 %s，而不是它旁边的零散文件"), r.name(chosen))
+	}
+	return work
+}
+
+func (r *reading) readLoose(x *homework.Exercise, loose, exports []*node) *homework.Submission {
+	copiesOf := func(name string) []*node {
+		return slices.DeleteFunc(slices.Clone(loose), func(n *node) bool { return n.is != name })
+	}
+	sheets := copiesOf(homework.AnswersName)
+	if len(sheets) == 0 { // one with no answers may have lines that could not be read
+		sheets = r.ranked(func(n *node) bool { return n.kind == answers })
+		sheets = sheets[:min(len(sheets), 1)]
+	}
+	work := homework.ReadAnswers("", nil)
+	if chosen, data, fault := r.choose(sheets); fault != nil {
+		r.remarks = append(r.remarks, fault)
+	} else if chosen != nil {
+		work = homework.ReadAnswers(chosen.name, data)
+	}
+	for _, name := range x.HandIn() {
+		if chosen, data, fault := r.choose(copiesOf(name)); fault != nil {
+			work.Refuse(name, fault)
+		} else if chosen != nil {
+			work.Files[name] = bytes.Clone(data)
+		}
+	}
+	if len(exports) > 0 {
+		r.remark(msgPassedOver, r.name(loose[0]), r.name(exports[0]))
+	}
+	return work
+}
+
+// remarkOnTheRest says what could not be read. A document beside the work of a known student is a report, and needs no word.
+func (r *reading) remarkOnTheRest(x *homework.Exercise, hasWork bool) {
+	if r.nodes == nil {
+		return
+	}
+	isKnown := r.nodes[0].label.id() != "" || r.enrolled != nil
+	rest := r.ranked(func(n *node) bool {
+		return n.kind == unreadable || n.kind == document && (!hasWork || n.is != "" || !isKnown && !n.label.isReport)
+	})
+	for _, file := range rest {
+		r.remarks = append(r.remarks, file.why)
+	}
+	wanted := strings.Join(append(x.HandIn(), homework.AnswersName), ", ")
+	switch {
+	case len(rest) > 0 || len(r.ranked((*node).isWork)) > 0:
+	case r.nodes[0].kind == folder:
+		r.remark(msgNoneOfThem, wanted)
+	default:
+		r.remark(msgNotAskedFor, r.nodes[0].name, wanted)
+	}
+}

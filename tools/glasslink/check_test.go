@@ -1,0 +1,56 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"glasslink/internal/homework/homeworktest"
+)
+
+func TestCheckAccountsForEveryFileInEveryFormat(t *testing.T) {
+	right := homeworktest.Solution(t, "link-line-chain")["answers.txt"]
+	dir := homeworktest.Work{
+		"class/lovelaceada_LATE_48211_9911001_answers-1.txt": right,
+		"class/late/2024002.txt":                             right,
+		"class/=cmd.md":                                      nil,
+		"class/list.csv":                                     []byte("Student,ID,SIS User ID\n\"Lovelace, Ada\",48211,2024001\nBo,48212,2024002\nCy,48213,2024003\n"),
+	}.Write(t, t.TempDir())
+	const check = "glasslink check link-line-chain --roster class/list.csv 2> said "
+	const stray = "it is nothing that the exercise asks for, and its name is no student's"
+	for line, want := range map[string]string{
+		check + "class --format csv | tail -n +2": `2024001,"Lovelace, Ada",lovelaceada_LATE_48211_9911001_answers-1.txt,3,3,3,
+2024002,Bo,late/2024002.txt,3,3,3,
+2024003,Cy,,0,3,0,nothing handed in
+,,class/=cmd.md,,,,"Not marked: ` + stray + `"
+,,class/list.csv,,,,Not marked: it is the roster
+`,
+		check + "class --format csv > /dev/null; tail -1 said": "glasslink check: files that belong to no submission: 2. The end of the report lists them.\n",
+		check + "class | tail -3":                              "Not marked:\n  class/=cmd.md: " + stray + "\n  class/list.csv: it is the roster\n",
+		check + "class --format json | tail -1":                `],"unmarked":[{"file":"class/=cmd.md","reason":"` + stray + `"},{"file":"class/list.csv","reason":"it is the roster"}]}` + "\n",
+		check + "class --format junit | grep '<testsuite ' | tail -2": `  <testsuite name="2024003" tests="1" failures="1" errors="0" skipped="0">
+  <testsuite name="Not marked" tests="2" failures="0" errors="0" skipped="2">
+`,
+		check + "class/* --format csv | cut -d, -f1,3 | tail -n +3": "2024002,late/2024002.txt\n2024003,\n,'=cmd.md\n,list.csv\n",
+	} {
+		if got := printed(t, dir, line); got != want {
+			t.Errorf("%s\nprints %s\n  want %s", line, got, want)
+		}
+	}
+}
+
+func TestCheckWithTheWrongSecret(t *testing.T) {
+	x := homeworktest.Open(t, "link-lab")
+	x.Secret = "hush"
+	dir := homeworktest.Work{"right": []byte("hush"), "wrong": []byte("husk"), "group.json": []byte(`{"users": [{"sid": null}, {"sid": "007"}, {"sid": "008"}]}`)}.Write(t, t.TempDir())
+	homeworktest.LabWork(x, "007").Write(t, dir+"/class/a")
+	homeworktest.LabWork(x, "008").Write(t, dir+"/class/b")
+	if got := printed(t, dir, "glasslink check link-lab class --secret wrong 2>&1; echo $?"); !strings.HasPrefix(got, "glasslink check: the secret does not fit") || !strings.HasSuffix(got, "numbers\n1\n") {
+		t.Errorf("a mistyped secret gives %s", got)
+	}
+	if got := printed(t, dir, "glasslink check link-lab class/b --secret right --format gradescope --metadata group.json"); !strings.Contains(got, `"score":100,`) {
+		t.Errorf("the group's second member gets %s", got)
+	}
+	if got := printed(t, dir, "glasslink check link-lab class/b --format gradescope 2> said; grep -c secret.txt said"); strings.Contains(got, "secret.txt") || !strings.HasSuffix(got, "\n1\n") {
+		t.Errorf("the warning is for the teacher alone: %s", got)
+	}
+}

@@ -81,17 +81,19 @@ func (request *checkRequest) mark(g *homework.Grader, x *homework.Exercise) (bod
 			return nil, err
 		}
 	}
-	marking, err := class.Collect(g, x, []class.Operand{work}, options)
+	marking, err := class.Collect(x, []class.Operand{work}, options)
 	if err != nil {
 		return nil, err
 	}
-	var text bytes.Buffer
-	out := report.New(&text, "json", g.Lang, x, append(summary, marking.Warnings...), marking.Unmarked)
-	for _, row := range marking.Rows {
-		result, err := marking.Mark(g, row)
-		if err != nil {
+	results := make([]*homework.Result, len(marking.Rows))
+	for i, row := range marking.Rows {
+		if results[i], err = marking.Mark(g, row); err != nil {
 			return nil, err
 		}
+	}
+	var text bytes.Buffer
+	out := report.New(&text, "json", g.Lang, x, slices.Concat(summary, g.ToolchainWarnings(x), marking.Warnings), marking.Unmarked)
+	for _, result := range results {
 		out.Add(result)
 	}
 	err = out.Close()

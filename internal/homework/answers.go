@@ -21,8 +21,8 @@ func AnswersFile(l lang.Lang, x *Exercise, sheets []*Sheet, work *Submission) []
 	if number == "" {
 		number = YourNumber.In(l)
 	}
-	comment(x.Title.In(l))
-	comment(x.Intro.In(l))
+	comment(Fill(x.Title.In(l), number))
+	comment(Fill(x.Intro.In(l), number))
 	line("version", fmt.Sprint(formatVersion))
 	line("name", work.Name)
 	line("number", work.Number)
@@ -60,7 +60,7 @@ func AnswersFile(l lang.Lang, x *Exercise, sheets []*Sheet, work *Submission) []
 				line(blank.ID, work.answer(blank.ID))
 			}
 		}
-		if work.Source == keySource {
+		if work.isKey {
 			comment(s.reason)
 		}
 	}
@@ -87,12 +87,10 @@ func (q *Question) Name() *Phrase {
 	return Say(lang.M("Question %s", "第 %s 题"), q.ID)
 }
 
-// keySource is the key's Source, and is no name that a student's work has.
-const keySource = "/key/"
-
 // Key gives the computed answers, as a submission. AnswersFile adds to it why a build fails.
 func Key(sheets []*Sheet) *Submission {
-	key := newSubmission(keySource)
+	key := newSubmission("")
+	key.isKey = true
 	for _, s := range sheets {
 		if s.findKey != nil {
 			s.findKey()

@@ -61,7 +61,7 @@ func TestMistakesAreReportedWithTheirLine(t *testing.T) {
 func TestToolchainIsRecorded(t *testing.T) {
 	x := homeworktest.Open(t, "repair-hidden")
 	x.Toolchain = "gcc 2.95"
-	if warnings := newGrader().Warnings(x); len(warnings) != 1 || !strings.Contains(warnings[0].Error(), "written for “gcc 2.95”, and the pack holds “gcc ") {
+	if warnings := newGrader().ToolchainWarnings(x); len(warnings) != 1 || !strings.Contains(warnings[0].Error(), "written for “gcc 2.95”, and the pack holds “gcc ") {
 		t.Errorf("another compiler gives the warnings %v", warnings)
 	}
 	// With no pack, there is no mark at all, and not a mark of zero.

@@ -22,6 +22,9 @@ func (goal goal) set(s *Sheet, vet func(files map[string][]byte) Verdict) {
 		goal.prints = cmp.Or(issued.Expected[s.ID], goal.prints)
 	}
 	s.Line, s.Goal = goal.link+" && "+goal.run, goal.prints
+	if strings.Contains(s.Goal, expectedMark) {
+		s.Goal = ""
+	}
 	var names []string
 	for _, edit := range s.Edits {
 		names = append(names, edit.File)
@@ -42,7 +45,7 @@ func (goal goal) set(s *Sheet, vet func(files map[string][]byte) Verdict) {
 		if work.Number == "" && (origin.fromSecret || origin.issued != nil || strings.Contains(s.Line+s.Goal, numberMark)) {
 			return slip("no-number", lang.M("This question needs your student number, and none was given.", "本题需要你的学号，但你没有填写。"))
 		}
-		if lack := origin.lacks(s, work.Number); lack != nil {
+		if lack := origin.lacks(s, goal, work.Number); lack != nil {
 			return Verdict{Status: Wrong, Slip: "no-original", Hint: lack}
 		}
 		if v := vet(changed); v.Status == Wrong {

@@ -39,13 +39,13 @@ func (x *Exercise) GivenTo(student Student, issued *Issued) *Exercise {
 }
 
 // lacks says what the teacher has yet to supply before a question can be marked, or gives nil.
-func (o origin) lacks(s *Sheet, number string) *Phrase {
+func (o origin) lacks(s *Sheet, goal goal, number string) *Phrase {
 	for _, edit := range s.Edits {
 		if o.issued != nil && o.issued.Own && edit.Sections != nil && o.issued.Files[edit.File] == nil {
 			return Say(lang.M("The originals have no %s for student %s, so this was not marked.", "原始文件中没有学号 %[2]s 的 %[1]s，因此本题未评分。"), edit.File, number)
 		}
 	}
-	if strings.Contains(s.Goal, expectedMark) {
+	if strings.Contains(goal.prints, expectedMark) {
 		return Say(lang.M("The expected output for this student was not given, so this was not marked. The teacher gives it with --originals.",
 			"没有提供该学生的预期输出，因此本题未评分。教师可用 --originals 提供。"))
 	}

@@ -233,6 +233,11 @@ type LeftOut struct {
 // Given tells whether it was known to be private only because a command or PrivateList said so.
 func (l LeftOut) Given() bool { return l.Why == whyGiven }
 
+// Guessed tells whether it was left out for what it looks like, which the teacher may not expect.
+func (l LeftOut) Guessed() bool {
+	return l.Why == whyRoster || l.Why == whyWork && !strings.EqualFold(l.Name, AnswersName)
+}
+
 // LeftOut lists what is not in the exercise.
 func (s *Selection) LeftOut() (list []LeftOut) {
 	folders, mixed := map[string]*Phrase{}, map[string]bool{}

@@ -35,6 +35,7 @@ type Submission struct {
 	Issued *Issued
 
 	refused map[string]*Phrase // why a file could not be taken
+	isKey   bool
 }
 
 func newSubmission(source string) *Submission {

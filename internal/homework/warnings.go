@@ -4,17 +4,16 @@ import (
 	"glasslink/internal/lang"
 )
 
-// Warnings lists what may make an exercise's marks differ from those that its author would give.
-func (g *Grader) Warnings(x *Exercise) []*Phrase {
-	warnings := g.ToolchainWarnings(x)
-	if x.Personal() && !x.varied && x.Secret == "" {
-		warnings = append(warnings, Say(lang.M("there is no secret.txt, so all students are taken to have the same files; files from “glasslink assign” will fail",
-			"没有 secret.txt，因此认为所有学生拿到的文件都相同；由“glasslink assign”生成的文件将无法通过")))
+// SecretWarnings tells a teacher that an exercise needs a secret and has none.
+func (x *Exercise) SecretWarnings() []*Phrase {
+	if !x.Personal() || x.varied || x.Secret != "" {
+		return nil
 	}
-	return warnings
+	return []*Phrase{Say(lang.M("there is no secret.txt, so all students are taken to have the same files; files from “glasslink assign” will fail",
+		"没有 secret.txt，因此认为所有学生拿到的文件都相同；由“glasslink assign”生成的文件将无法通过"))}
 }
 
-// ToolchainWarnings is the part of Warnings that concerns students too.
+// ToolchainWarnings says that the pack may give other answers than the exercise's author got. It concerns students too.
 func (g *Grader) ToolchainWarnings(x *Exercise) []*Phrase {
 	if x.Toolchain == "" || g.openPack(x) != nil || g.pack.Compiler == x.Toolchain {
 		return nil

@@ -27,6 +27,7 @@ Writes DIR/NUMBER.zip for each student of the roster, which is a .csv or an .xls
   --secret FILE         the teacher's secret (EXERCISE/secret.txt, which is made if it is missing)
   --number-column NAME  the column of student numbers: its heading, or its letter
   --name-column NAME    the column of names: its heading, or its letter
+  --sheet NAME          the sheet of an .xlsx roster; it may be repeated
   --encoding NAME       the roster's encoding, such as gbk (utf-8)
   --lang en|zh          the language of the questions in answers.txt
   --pack DIR            the toolchain pack, if the exercise needs one`, `用法：glasslink assign 练习 名单 [-o 目录]
@@ -38,6 +39,7 @@ Writes DIR/NUMBER.zip for each student of the roster, which is a .csv or an .xls
   --secret 文件         教师的密钥（默认为“练习/secret.txt”，不存在时自动生成）
   --number-column 名称  学号所在的列：列标题或列的字母
   --name-column 名称    姓名所在的列：列标题或列的字母
+  --sheet 名称          .xlsx 名单中的工作表；可以指定多次
   --encoding 名称       名单的编码，例如 gbk（默认 utf-8）
   --lang en|zh          answers.txt 中题目的语言
   --pack 目录           工具链包（如果练习需要）`)

@@ -27,7 +27,7 @@ into one row, or is listed as not marked. The exit status is 0 whatever the mark
 
   --format NAME    text, json, csv, gradescope, autolab or junit (text)
   --key            print the questions with their computed answers
-  --roster FILE    the class list: each student gets a row. It takes --encoding,
+  --roster FILE    the class list: each student gets a row. It takes --encoding, --sheet,
                    --number-column and --name-column, as assign does
   --originals DIR  each student's own files and expected outputs, if another tool made them
                    (EXERCISE/originals)
@@ -45,7 +45,7 @@ into one row, or is listed as not marked. The exit status is 0 whatever the mark
 
   --format 名称    text、json、csv、gradescope、autolab 或 junit（默认 text）
   --key            输出题目及算出的答案
-  --roster 文件    学生名单：每个学生都有一行。与 assign 一样，可配合 --encoding、
+  --roster 文件    学生名单：每个学生都有一行。与 assign 一样，可配合 --encoding、--sheet、
                    --number-column 和 --name-column 使用
   --originals 目录 由其他工具为每个学生生成的原始文件和预期输出（默认为“练习/originals”）
   --number 学号    指定作业属于谁，而不看作业中写的学号
@@ -86,11 +86,12 @@ func checkCommand(args []string) int {
 		if !slices.Contains(report.Formats, c.format) {
 			return homework.Say(msgNotOneOf, c.format, strings.Join(report.Formats, ", "))
 		}
+		c.private = slices.DeleteFunc([]string{c.roster, c.originals}, func(name string) bool { return name == "" })
 		x, err := c.open(operands[0])
 		if err != nil {
 			return err
 		}
-		options, err := c.options(x, operands[0])
+		options, err := c.options(x)
 		if err != nil {
 			return err
 		}
@@ -103,11 +104,11 @@ func checkCommand(args []string) int {
 		if options.Single && len(operands) > 2 {
 			return homework.Say(msgOneOnly)
 		}
-		collected, err := listOperands(operands[1:], c.ownFiles(operands[0]))
+		collected, err := listOperands(operands[1:], c.ownFiles())
 		if err != nil {
 			return err
 		}
-		marking, err := class.Collect(c.grader(), x, collected, options)
+		marking, err := class.Collect(x, collected, options)
 		if err != nil {
 			return err
 		}
@@ -116,7 +117,7 @@ func checkCommand(args []string) int {
 }
 
 // options reads all that the flags say of the class.
-func (c *checking) options(x *homework.Exercise, exercise string) (o class.Options, err error) {
+func (c *checking) options(x *homework.Exercise) (o class.Options, err error) {
 	if c.metadata != "" {
 		o.Numbers, err = numbersInMetadata(c.metadata)
 	} else if c.number != "" {
@@ -126,16 +127,25 @@ func (c *checking) options(x *homework.Exercise, exercise string) (o class.Optio
 	if err == nil && c.roster != "" {
 		o.Roster, err = c.columns.read(c.roster)
 	}
-	if usual := filepath.Join(exercise, class.OriginalsName); c.originals == "" && isFolder(usual) {
-		c.originals = usual
-	}
-	if err == nil && c.originals != "" {
-		var operand class.Operand
-		if operand, err = class.OnDisk(c.originals, nil); err == nil {
-			o.Originals, err = class.ReadOriginals(x, operand, o)
-		}
+	if err == nil {
+		o.Originals, err = c.readOriginals(x, &c.originals, o)
 	}
 	return o, err
+}
+
+// readOriginals reads those that a flag names, or else the exercise's own folder of them, which it then names. It may give nil.
+func (t *teacher) readOriginals(x *homework.Exercise, name *string, o class.Options) (*class.Originals, error) {
+	if usual := filepath.Join(t.folder, class.OriginalsName); *name == "" && t.folder != "" && isFolder(usual) {
+		*name = usual
+	}
+	if *name == "" {
+		return nil, nil
+	}
+	operand, err := class.OnDisk(*name, nil)
+	if err != nil {
+		return nil, err
+	}
+	return class.ReadOriginals(x, operand, o)
 }
 
 func isFolder(name string) bool {
@@ -173,9 +183,9 @@ func numbersInMetadata(name string) (numbers []string, err error) {
 }
 
 // ownFiles tells the teacher's own files, which may lie among the students'.
-func (c *checking) ownFiles(exercise string) func(fs.FileInfo) *homework.Phrase {
+func (c *checking) ownFiles() func(fs.FileInfo) *homework.Phrase {
 	own := map[*homework.Phrase]fs.FileInfo{}
-	for what, name := range map[*homework.Phrase]string{class.IsExercise: exercise, class.IsRoster: c.roster, class.IsOriginals: c.originals, class.IsSecret: c.secret} {
+	for what, name := range map[*homework.Phrase]string{class.IsExercise: c.folder, class.IsRoster: c.roster, class.IsOriginals: c.originals, class.IsSecret: c.secret} {
 		if info, err := os.Stat(name); err == nil {
 			own[what] = info
 		}
@@ -220,12 +230,12 @@ func listOperands(patterns []string, own func(fs.FileInfo) *homework.Phrase) (op
 }
 
 func (c *checking) report(x *homework.Exercise, marking *class.Class) error {
-	warnings := marking.Warnings
-	for _, warning := range warnings {
+	warnings := c.grader().ToolchainWarnings(x)
+	for _, warning := range slices.Concat(warnings, marking.Warnings) {
 		c.say(warning)
 	}
-	if report.Single(c.format) { // students read these
-		warnings = c.grader().ToolchainWarnings(x)
+	if !report.Single(c.format) { // students read those formats
+		warnings = append(warnings, marking.Warnings...)
 	}
 	out, bar := report.New(os.Stdout, c.format, c.lang, x, warnings, marking.Unmarked), newProgress(len(marking.Rows))
 	defer bar.clear()

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"glasslink/internal/homework"
 	"glasslink/internal/homework/homeworktest"
 )
 
@@ -52,5 +53,19 @@ func TestCheckWithTheWrongSecret(t *testing.T) {
 	}
 	if got := printed(t, dir, "glasslink check link-lab class/b --format gradescope 2> said; grep -c secret.txt said"); strings.Contains(got, "secret.txt") || !strings.HasSuffix(got, "\n1\n") {
 		t.Errorf("the warning is for the teacher alone: %s", got)
+	}
+}
+
+func TestAnAutograderHoldsTheOriginals(t *testing.T) {
+	x := homeworktest.Open(t, "link-lab")
+	x.Secret = "another tool's"
+	dir := homeworktest.Work{"users.json": []byte(`{"users": [{"sid": "2024001"}]}`)}.Write(t, t.TempDir())
+	homeworktest.Work(x.For(homework.Student{Number: "2024001"}).Files()).Write(t, dir+"/given/2024001_Ada")
+	homeworktest.LabWork(x, "2024001").Write(t, dir+"/submission")
+	got := printed(t, dir, `glasslink check link-lab submission --originals given 2> /dev/null | head -1
+		glasslink export --gradescope link-lab --originals given > /dev/null 2>&1 && unzip -q link-lab-autograder.zip 'exercise/*' &&
+		glasslink check exercise submission --format gradescope --metadata users.json 2> /dev/null | grep -c '"score":100,'`)
+	if want := "submission (2024001): 100/100\n1\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

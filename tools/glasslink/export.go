@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"debug/elf"
 	"fmt"
+	"maps"
 	"os"
 
 	"glasslink/internal/homework"
+	"glasslink/internal/homework/class"
 	"glasslink/internal/lang"
 	"glasslink/internal/workspace"
 )
@@ -20,6 +22,7 @@ var (
   --handout       one zip for all students, without the solution
   --gradescope    an autograder to upload; it holds the secret
   --force         replace a file that is not an earlier, unchanged export
+  --originals DIR the students' own files and outputs, for the autograder (EXERCISE/originals)
   --program FILE  glasslink built for x86-64 Linux, if this one is not
   --secret FILE   the secret that assign used (EXERCISE/secret.txt)
   --pack DIR      the toolchain pack, if the exercise needs one
@@ -29,6 +32,7 @@ var (
   --handout       发给所有学生的同一个 zip，不含参考答案
   --gradescope    可直接上传的自动评分器，其中含有密钥
   --force         即使已有的文件不是先前导出且未经改动的，也予以替换
+  --originals 目录 每个学生的原始文件和预期输出，供自动评分器使用（默认为“练习/originals”）
   --program 文件  为 x86-64 Linux 构建的 glasslink（如果当前程序不是）
   --secret 文件   assign 所用的密钥（默认为“练习/secret.txt”）
   --pack 目录     工具链包（如果练习需要）
@@ -48,11 +52,14 @@ source/glasslink check --format gradescope --lang %s --pack source/pack \
 func exportCommand(args []string) int {
 	t := newTeacher("export")
 	handout, gradescope := t.Bool("handout", false, ""), t.Bool("gradescope", false, "")
-	output, program := t.String("o", "", ""), t.String("program", "", "")
+	output, program, originals := t.String("o", "", ""), t.String("program", "", ""), t.String("originals", "", "")
 	t.BoolVar(&t.force, "force", false, "")
 	return t.do(args, msgExportUsage, func(operands []string) error {
 		if len(operands) != 1 || *handout == *gradescope {
 			return errUsage
+		}
+		if *originals != "" {
+			t.private = append(t.private, *originals)
 		}
 		x, err := t.vetted(operands[0], t.readToHandOut)
 		if err != nil {
@@ -65,7 +72,7 @@ func exportCommand(args []string) int {
 			}
 			return t.export(x, cmp.Or(*output, x.ID+"-handout.zip"), "handout "+x.ID, files)
 		}
-		files, err := t.autograder(x, *program)
+		files, err := t.autograder(x, *program, *originals)
 		if err != nil {
 			return err
 		}
@@ -98,10 +105,7 @@ func (t *teacher) commonHandout(x *homework.Exercise) ([]workspace.File, error) 
 	return zipEntries(x.ID+"/", files), err
 }
 
-func (t *teacher) autograder(x *homework.Exercise, program string) ([]workspace.File, error) {
-	for _, warning := range t.grader().Warnings(x) {
-		t.say(warning)
-	}
+func (t *teacher) autograder(x *homework.Exercise, program, originalsName string) ([]workspace.File, error) {
 	binary, err := linuxProgram(program)
 	if err != nil {
 		return nil, err
@@ -112,6 +116,18 @@ func (t *teacher) autograder(x *homework.Exercise, program string) ([]workspace.
 	if x.Secret != "" {
 		exercise[homework.SecretName] = []byte(x.Secret + "\n")
 	}
+	originals, err := t.readOriginals(x, &originalsName, class.Options{})
+	if err != nil {
+		return nil, err
+	}
+	warnings := t.grader().ToolchainWarnings(x)
+	if originals == nil {
+		warnings = append(warnings, x.SecretWarnings()...)
+	}
+	for _, warning := range warnings {
+		t.say(warning)
+	}
+	maps.Copy(exercise, originals.Folder())
 	files := append(zipEntries("exercise/", exercise),
 		workspace.File{Name: "glasslink", Data: binary, Executable: true},
 		workspace.File{Name: "setup.sh", Data: []byte("#!/bin/sh\n# glasslink needs nothing installed.\n"), Executable: true},

@@ -60,14 +60,14 @@ func (t *teacher) newExercise(from, dir string) error {
 	if err != nil {
 		return err
 	}
-	files := x.Handout()
-	renamed := x.Handout()
+	files := x.Source()
+	renamed := x.Source()
 	id := strings.Trim(notInID.ReplaceAllString(strings.ToLower(filepath.Base(dir)), "-"), "-")
 	renamed[homework.ManifestName] = bytes.Replace(files[homework.ManifestName], fmt.Appendf(nil, "id = %q", from), fmt.Appendf(nil, "id = %q", id), 1)
 	if _, err := homework.Read(renamed); err == nil { // a Chinese name makes no ID
 		files = renamed
 	}
-	if len(x.HandIn()) == 0 {
+	if len(x.HandIn()) == 0 && x.Toolchain == "" { // a copy needs no pack
 		if files[homework.SolutionName+"/"+homework.AnswersName], err = t.key(x, homework.Student{}); err != nil {
 			return err
 		}

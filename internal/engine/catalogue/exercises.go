@@ -25,6 +25,7 @@ var (
 	msgBadExercise = lang.M("This exercise cannot be opened, so its files were added as they are. %s", "无法打开这个练习，所以其中的文件按原样添加。%s")
 	msgTwoCopies   = lang.M("Two copies of this exercise differ in %s, and the page now uses the later. Marking uses the teacher's: if you changed yours, add the teacher's handout again by itself.",
 		"这个练习的两份副本中，%s 不相同，页面现在使用后添加的一份。评分使用的是教师的文件：如果你修改过自己的副本，请单独重新添加教师发的练习。")
+	msgLeftOut = lang.M("Left out of the exercise, since it looks like a roster or students' work: %s", "以下文件看起来是名单或学生的作业，没有放入练习：%s")
 	msgAdopted = lang.M("Your work on %s came along with the exercise.", "你在 %s 上的作业已随练习一起添加。")
 	msgShelved = lang.M("The page already has your work on %s, and keeps it. What you added is in “Earlier versions”, under Files.",
 		"页面中已有你在 %s 上的作业，并且保持不变。刚添加的版本在“文件”下的“历史版本”中。")
@@ -78,17 +79,17 @@ func (c *Catalogue) Reseed(id string, seed uint64) {
 	c.store.Put(store.Key(id, seedThing), strconv.AppendUint(nil, seed, 10))
 }
 
-func readExercise(files []userfile.File) (*homework.Exercise, error) {
+func readExercise(files []userfile.File) (*homework.Exercise, *homework.Selection, error) {
 	byName := map[string][]byte{}
 	for _, f := range files {
 		byName[f.Name] = f.Data
 	}
-	return homework.Read(byName)
+	return homework.ReadWithout(byName, homework.Private{})
 }
 
 func readAddedExercise(id string, source []byte) *Item {
 	files, _ := handout.Unpack(userfile.File{Name: ".zip", Data: source}) // Read objects to what is missing
-	x, err := readExercise(files)
+	x, _, err := readExercise(files)
 	if err != nil {
 		return nil
 	}
@@ -111,7 +112,7 @@ func (c *Catalogue) addExercises(l lang.Lang, files []userfile.File, added *Adde
 			continue
 		}
 		inside := within(place, files)
-		x, err := readExercise(inside)
+		x, selection, err := readExercise(inside)
 		var source []byte
 		if err == nil {
 			source, err = zipExercise(x)
@@ -119,6 +120,15 @@ func (c *Catalogue) addExercises(l lang.Lang, files []userfile.File, added *Adde
 		if err != nil {
 			added.notify(msgBadExercise, place+homework.Explain(l, err))
 			continue
+		}
+		var guessed []string
+		for _, left := range selection.LeftOut() {
+			if left.Guessed() {
+				guessed = append(guessed, left.Name)
+			}
+		}
+		if guessed != nil {
+			added.notify(msgLeftOut, display.Some(guessed))
 		}
 		id := frame.AddedExercise + x.ID
 		if x.Student != nil {

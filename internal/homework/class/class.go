@@ -76,12 +76,12 @@ func newCollector(x *homework.Exercise, o Options) *collector {
 }
 
 // Collect divides some files among the students. An error is no student's fault.
-func Collect(g *homework.Grader, x *homework.Exercise, operands []Operand, o Options) (*Class, error) {
+func Collect(x *homework.Exercise, operands []Operand, o Options) (*Class, error) {
 	if o.Roster == nil && !o.Single {
 		o.Roster = o.Originals.students()
 	}
 	c := newCollector(x, o)
-	if o.Originals == nil {
+	if o.Originals == nil || !o.Originals.own {
 		c.prints = x.Fingerprints()
 	}
 
@@ -97,7 +97,7 @@ func Collect(g *homework.Grader, x *homework.Exercise, operands []Operand, o Opt
 		d = division{parts: []*part{newPart(root.children...)}}
 	}
 
-	class := &Class{Rows: rowsOf(d.parts), Unmarked: unmarked(d.strays), Warnings: g.Warnings(x), exercise: x, originals: o.Originals, numbers: o.Numbers}
+	class := &Class{Rows: rowsOf(d.parts), Unmarked: unmarked(d.strays), exercise: x, originals: o.Originals, numbers: o.Numbers}
 	for _, r := range class.Rows {
 		c.identify(r)
 		if len(o.Numbers) > 0 && !slices.Contains(o.Numbers, r.Number) {
@@ -106,6 +106,9 @@ func Collect(g *homework.Grader, x *homework.Exercise, operands []Operand, o Opt
 	}
 	if c.register != nil && !o.Single {
 		class.Rows = c.callRoll(class.Rows)
+	}
+	if o.Originals == nil || !o.Originals.own {
+		class.Warnings = x.SecretWarnings()
 	}
 	warning, wrong := c.trySecret(class.Rows)
 	if wrong != nil {
@@ -144,6 +147,9 @@ func rowsOf(parts []*part) (rows []*Row) {
 			for !r.nodes[0].isBelow(wrapper) {
 				wrapper = wrapper.parent
 			}
+		}
+		if len(own) == 1 && len(operand.parent.children) > 1 {
+			wrapper = nil
 		}
 		for _, r := range own {
 			r.Source = r.nodes[0].path(wrapper)

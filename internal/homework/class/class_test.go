@@ -76,7 +76,7 @@ func joined(all ...work) work {
 
 func mark(t testing.TB, x *homework.Exercise, o class.Options, operands ...class.Operand) (*class.Class, []*homework.Result) {
 	t.Helper()
-	c, err := class.Collect(new(homework.Grader), x, operands, o)
+	c, err := class.Collect(x, operands, o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -326,7 +326,7 @@ func TestASecretThatDoesNotFit(t *testing.T) {
 
 	for secret, says := range map[string]string{"husk": "the secret does not fit", "": "the students' files were made with a secret"} {
 		x.Secret = secret
-		if _, err := class.Collect(new(homework.Grader), x, []class.Operand{joined(ada, bo).Operand("class")}, none); err == nil || !strings.HasPrefix(err.Error(), says) {
+		if _, err := class.Collect(x, []class.Operand{joined(ada, bo).Operand("class")}, none); err == nil || !strings.HasPrefix(err.Error(), says) {
 			t.Errorf("with the secret %q: %v", secret, err)
 		}
 	}
@@ -378,7 +378,7 @@ func FuzzSubmission(f *testing.F) {
 	}
 	g := new(homework.Grader)
 	f.Fuzz(func(t *testing.T, which uint8, name string, data []byte) {
-		c, err := class.Collect(g, all[int(which)%len(all)], []class.Operand{work{name: data}.Operand("20240017")}, none)
+		c, err := class.Collect(all[int(which)%len(all)], []class.Operand{work{name: data}.Operand("20240017")}, none)
 		if err != nil {
 			t.Fatal(err)
 		}

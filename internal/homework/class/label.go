@@ -33,10 +33,9 @@ type upload struct {
 }
 
 // A site's pattern has the groups that it knows of: key, person, login, attempt, and the student's own name for the file.
-// Moodle's and Brightspace's numbers are their own, and are in no roster.
 var sites = []*regexp.Regexp{
 	// Moodle
-	regexp.MustCompile(`^(?P<key>(?P<person>.+?)_\d+)_assignsubmission_(?:file|onlinetext|[a-z]+)(?:_(?P<own>.*))?$`),
+	regexp.MustCompile(`^(?P<key>(?P<person>.+?)_(?P<login>\d+))_assignsubmission_(?:file|onlinetext|[a-z]+)(?:_(?P<own>.*))?$`),
 	// Blackboard
 	regexp.MustCompile(`(?i)^(?P<key>.+_(?P<login>[^_]+))_(?:attempt|尝试|poging|versuch|intento|tentative|tentativa)_(?P<attempt>\d{4}(?:-\d\d){5})(?:_(?P<own>.*)|\.txt)?$`),
 	// Brightspace

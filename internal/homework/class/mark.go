@@ -23,8 +23,10 @@ func (c *Class) Mark(g *homework.Grader, row *Row) (*homework.Result, error) {
 			best = result
 		}
 	}
-	if err != nil {
-		return nil, homework.InFile(cmp.Or(row.Source, row.Number), err)
+	if fault, ok := err.(*homework.Phrase); ok && c.originals != nil { // one student's originals may be at fault
+		return nil, homework.InFile(cmp.Or(row.Source, row.Number), fault)
+	} else if err != nil {
+		return nil, err
 	}
 	best.Files = row.Files()
 	return best, nil

@@ -15,8 +15,9 @@ import (
 // Originals are what a course gave each student, where it made their files with tools of its own, and what
 // each student's programs must print.
 type Originals struct {
-	sets []*originalSet
-	own  bool // there are files, and not only outputs
+	sets     []*originalSet
+	byNumber map[string]*originalSet // in small letters
+	own      bool                    // there are files, and not only outputs
 }
 
 // An originalSet is one student's.
@@ -41,7 +42,7 @@ var (
 
 // ReadOriginals reads a folder or archive of originals. The objects themselves are read when they are needed.
 func ReadOriginals(x *homework.Exercise, operand Operand, options Options) (*Originals, error) {
-	c, o := newCollector(x, options), &Originals{}
+	c, o := newCollector(x, options), &Originals{byNumber: map[string]*originalSet{}}
 	for _, q := range x.Questions {
 		if q.Runs() {
 			c.running = append(c.running, q.ID)
@@ -128,17 +129,14 @@ func holdsSeveral(n *node) bool {
 }
 
 func (o *Originals) setOf(number string) *originalSet {
-	if i := slices.IndexFunc(o.sets, func(s *originalSet) bool { return strings.EqualFold(s.Number, number) }); i >= 0 {
-		return o.sets[i]
-	}
-	return nil
+	return o.byNumber[strings.ToLower(number)]
 }
 
 func (o *Originals) ensure(number string) *originalSet {
 	set := o.setOf(number)
 	if set == nil {
 		set = &originalSet{Student: homework.Student{Number: number}, files: map[string]*node{}, expected: map[string]string{}}
-		o.sets = append(o.sets, set)
+		o.sets, o.byNumber[strings.ToLower(number)] = append(o.sets, set), set
 	}
 	return set
 }
@@ -224,7 +222,7 @@ func (c *collector) readTable(o *Originals, file *node) error {
 		number := strings.Trim(homework.Narrow(row[0]), `='"`)
 		if strings.TrimSpace(strings.Join(row, "")) == "" {
 			continue
-		} else if seen[number] {
+		} else if seen[number] || strings.ContainsAny(number, `/\`) {
 			return homework.InFile(file.path(nil), homework.Say(msgExpectedRow, number))
 		}
 		seen[number] = true
@@ -238,6 +236,21 @@ func (c *collector) readTable(o *Originals, file *node) error {
 
 // Count is the number of students.
 func (o *Originals) Count() int { return len(o.sets) }
+
+// Folder gives the files of an originals folder that holds the same, by their paths from its parent.
+func (o *Originals) Folder() map[string][]byte {
+	files := map[string][]byte{}
+	for _, student := range o.students() {
+		folder, issued := path.Join(OriginalsName, student.Number), o.IssuedTo(student.Number)
+		for name, data := range issued.Files {
+			files[path.Join(folder, name)] = data
+		}
+		for id, output := range issued.Expected {
+			files[path.Join(folder, id+".expected")] = []byte(output)
+		}
+	}
+	return files
+}
 
 // students stand in for a roster.
 func (o *Originals) students() (students []homework.Enrolled) {

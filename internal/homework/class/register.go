@@ -76,8 +76,6 @@ func (r *register) find(l label) *match {
 			return &match{students, false}
 		} else if found := r.findIn(l.person); found != nil {
 			return found
-		} else if students := r.numbers[login]; students != nil {
-			return &match{students, false}
 		}
 	}
 	if l.personal == "" {

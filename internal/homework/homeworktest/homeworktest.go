@@ -62,7 +62,7 @@ func (w Work) Bundle(name string) Bundle { return Bundle{w.Operand(name)} }
 
 // Read gives the folder's submission.
 func (b Bundle) Read(x *homework.Exercise) *homework.Submission {
-	collected, err := class.Collect(new(homework.Grader), x, []class.Operand{b.operand}, class.Options{Single: true})
+	collected, err := class.Collect(x, []class.Operand{b.operand}, class.Options{Single: true})
 	if err != nil {
 		panic(err)
 	}

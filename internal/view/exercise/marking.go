@@ -84,11 +84,11 @@ func (s *Session) markClass(l lang.Lang) *task.Task {
 		if err != nil || c.work == nil {
 			return err
 		}
-		collected, err := classes.Collect(g, &x, c.work, options)
+		collected, err := classes.Collect(&x, c.work, options)
 		if err != nil {
 			return err
 		}
-		s.warnings, c.unmarked, c.total = collected.Warnings, collected.Unmarked, len(collected.Rows)
+		s.warnings, c.unmarked, c.total = append(g.ToolchainWarnings(&x), collected.Warnings...), collected.Unmarked, len(collected.Rows)
 		var csv bytes.Buffer
 		out := report.New(&csv, "csv", l, &x, s.warnings, c.unmarked)
 		for _, r := range collected.Rows {

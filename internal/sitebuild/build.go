@@ -86,7 +86,8 @@ func notInlined() (flags []string) {
 		glasslink/internal/workspace glasslink/internal/recipe glasslink/internal/share glasslink/internal/toolchain
 		glasslink/internal/objfile glasslink/internal/disasm glasslink/internal/diagnosis glasslink/internal/lang
 		glasslink/internal/machine/timeline glasslink/linker/internal/advice glasslink/linker/internal/options
-		mvdan.cc maragu.dev github.com golang.org/x/text archive debug encoding/json encoding/csv math/big net/url regexp`) {
+		mvdan.cc maragu.dev github.com golang.org/x/text archive debug encoding/json encoding/csv math/big net regexp
+		glasslink/internal/handout glasslink/internal/lesson glasslink/internal/scene glasslink/internal/retype glasslink/examples html text`) {
 		flags = append(flags, "-gcflags="+under+"/...=-l")
 	}
 	return flags

@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/binary"
 	"fmt"
 	"html/template"
 	"maps"
@@ -42,6 +43,11 @@ func Single(root string, quality int) ([]byte, error) {
 	page = bundle.Append(page, "brotli.wasm.gz", decoder.Bytes())
 
 	files := b.programs()
+	// The two programs have Go's runtime in common, which in one stream is stored once.
+	controller := files["page.wasm"]
+	files["programs"] = slices.Concat(binary.LittleEndian.AppendUint32(nil, uint32(len(controller))), controller, files["engine.wasm"])
+	delete(files, "page.wasm")
+	delete(files, "engine.wasm")
 	files["licenses.txt"], files["editor.js"] = b.licences(), b.script("editor.ts")
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		page = bundle.Append(page, name+".br", b.brotli(name, files[name], quality))

@@ -46,8 +46,13 @@ async function programs(): Promise<Programs> {
   initSync({ module: await new Response(decoder).arrayBuffer() });
   const editor = Object.assign(document.createElement("script"), { src: URL.createObjectURL(script("editor.js")) });
   document.head.append(editor);
-  const compile = (name: string): Promise<WebAssembly.Module> => WebAssembly.compile(unpacked(name));
-  const [page, engine] = await Promise.all([compile("page.wasm"), compile("engine.wasm")]);
+  // The controller's length comes first, then the controller, and then the engine.
+  const both = unpacked("programs");
+  const end = 4 + new DataView(both.buffer, both.byteOffset).getUint32(0, true);
+  const [page, engine] = await Promise.all([
+    WebAssembly.compile(both.subarray(4, end)),
+    WebAssembly.compile(both.subarray(end)),
+  ]);
   return { page, engine, worker: script("worker.js") };
 }
 

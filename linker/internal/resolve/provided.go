@@ -17,7 +17,7 @@ type Definition struct {
 	Base    SymbolID // the symbol that Value is an offset from; None makes it a constant
 	Section string   // an output section's name, or one of the marks below
 	AtEnd   bool
-	hidden  bool
+	Hidden  bool // by the definition itself, and not only by a reference
 }
 
 // Spots in the layout that are not the edge of an output section.
@@ -127,7 +127,7 @@ func (s *scanner) defineBuiltIn(b builtIn) {
 		id := s.intern(name)
 		forced := b.when == always && !s.Globals[id].DefinedHere() || b.when == alwaysInProgram && program && !s.Globals[id].Is(Assigned)
 		if forced || s.isOpen(id) {
-			s.defineByLinker(Definition{Symbol: id, Section: b.section, AtEnd: b.atEnd, hidden: b.visibility == elf.STV_HIDDEN}, record.Provided)
+			s.defineByLinker(Definition{Symbol: id, Section: b.section, AtEnd: b.atEnd, Hidden: b.visibility == elf.STV_HIDDEN}, record.Provided)
 			if b.section == MarkTLS {
 				s.Globals[id].Type = uint8(elf.STT_TLS)
 			} else if name == GOTName || name == "_DYNAMIC" {
@@ -178,7 +178,7 @@ func (s *scanner) undottedSectionNames() map[string]bool {
 
 // assign carries out --defsym, or an assignment in a script.
 func (s *scanner) assign(c script.Command) {
-	d := Definition{Symbol: s.intern(c.Name), Value: c.Value, hidden: c.Hidden}
+	d := Definition{Symbol: s.intern(c.Name), Value: c.Value, Hidden: c.Hidden}
 	if c.Provide {
 		s.provides = append(s.provides, d)
 		return
@@ -198,7 +198,7 @@ func (s *scanner) assign(c script.Command) {
 
 func (s *scanner) defineByLinker(d Definition, rule record.Rule) {
 	m := mention{state: Strong}
-	if d.hidden {
+	if d.Hidden {
 		m.raw.Other = uint8(elf.STV_HIDDEN)
 	}
 	s.notice(d.Symbol, &m)

@@ -122,7 +122,8 @@ func (t *Tables) HasFrameHeader() bool {
 // IsDemoted tells whether a global symbol is local in .symtab.
 func (t *Tables) IsDemoted(id resolve.SymbolID) bool {
 	sym := &t.p.Globals[id]
-	hiddenInProgram := sym.Visibility != 0 && t.p.Options.Kind != record.Library && !t.p.Options.ExportDynamic && sym.File != resolve.None
+	byLinker := t.p.Definition(id)
+	hiddenInProgram := sym.Visibility != 0 && t.p.Options.Kind != record.Library && !t.p.Options.ExportDynamic && (sym.File != resolve.None || byLinker != nil && !byLinker.Hidden)
 	return sym.Is(resolve.Local) && !hiddenInProgram
 }
 

@@ -200,15 +200,18 @@ func TestThePageMarksAClassAsTheCommandDoes(t *testing.T) {
 		class["class/"+number+"/answers.txt"] = []byte("name = =1+1 张\nnumber = " + number)
 	}
 	class["class/00014.zip"] = []byte("cut short")
+	class["class/late/lovelaceada_LATE_48211_9911001_report.pdf"], class["class/README.md"] = []byte("%PDF-"), []byte("Due on Friday.")
+	class["list.csv"] = []byte("number,name\n00011,Bo\n00012,=1+1 张\n00013,Cy\n00014,Di\n00015,Ada Lovelace\n00016,Ed\n")
 	teacher := folder{t, class.Write(t, t.TempDir())}
-	want := teacher.glasslink("glasslink check --format csv --secret secret.txt link-lab-i386 class")
+	want := teacher.glasslink("glasslink check --format csv --secret secret.txt --roster list.csv link-lab-i386 class 2> /dev/null")
 
 	b := open(t, visitor{})
 	b.Example("exercise-link-lab-i386")
 	b.Click(".head button", "Mark a class")
 	b.Fill("#secret", "hush")
-	b.Drop(teacher.paths("class")...)
-	b.Until(`document.getElementById("marked")?.textContent.includes("4 of 4")`)
+	b.Drop(teacher.paths("class", "list.csv")...)
+	b.Until(`document.getElementById("marked")?.textContent.includes("6 of 6")`)
+	b.Want("#unmarked", "class/README.md")
 	b.Accessible("the teacher's pane")
 	b.Snap("marking")
 	got, err := os.ReadFile(b.Saved("link-lab-i386-marks.csv", b.pointer("#save-marks", "")))

@@ -80,8 +80,8 @@ func onlyInside(edit Edit, x *Exercise, data []byte) Verdict {
 	original := objfile.Read(x.files[edit.File])
 	show := Show{View: "hex", Selection: selection.Selection{Kind: selection.WholeFile, File: edit.File}}
 	if x.origin.fromSecret && x.Student != nil && x.isOtherVariant(edit, data) {
-		return slip("other-variant", lang.M("%s was not made for student %s with this secret. The secret or the number does not fit it, or it is another student's file.",
-			"%s 不是用此密钥为学号 %s 生成的。可能是密钥或学号与它不符，也可能它是其他学生的文件。"), edit.File, x.Student.Number).showing(show)
+		return slip("other-variant", lang.M("The object was not made for student %s with this secret. The secret or the number does not fit it, or it is another student's.",
+			"该目标文件不是用此密钥为学号 %s 生成的。可能是密钥或学号与它不符，也可能它是其他学生的文件。"), x.Student.Number).showing(show)
 	}
 	if len(data) != len(original.Data) {
 		return slip("size-changed", lang.M("%s has %d bytes, and was given out with %d. Overwrite bytes: do not insert or remove any.",

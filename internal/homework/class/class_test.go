@@ -171,6 +171,8 @@ func TestAClassAsItIsCollected(t *testing.T) {
 		"10023.tgz":                       gzipped(tarred(work{answers: right, "z": nil}))[:20],
 		"10024/answers.txt.txt":           right,
 		"10024/IMG_20261001_120000.jpg":   []byte("\xff\xd8\xff"),
+		"10025.txt":                       append(bytes.TrimSpace(right), 0),
+		"10026/answers.txt":               nil,
 		".DS_Store":                       nil,
 		"__MACOSX/10001_张三/._answers.txt": wrong,
 		"marks.csv":                       nil,
@@ -195,7 +197,7 @@ func TestAClassAsItIsCollected(t *testing.T) {
 		"10021.rar|10021|3|guessed",
 		"10022.json|10022|0|guessed|10022.json: this is not a submission file (unexpected end of JSON input)",
 		"10023.tgz|10023|0|guessed|10023.tgz could not be unpacked (unexpected EOF)",
-		"10024|10024|3|guessed",
+		"10024|10024|3|guessed", "10025.txt|10025|3|guessed", "10026|10026|0|guessed|answers.txt: it is empty",
 	}
 	strays := func(in string) []string {
 		return slices.Concat(rows, []string{"- " + in + ".DS_Store", "- " + in + "__MACOSX", "- " + in + "marks.csv"})

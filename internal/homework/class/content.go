@@ -149,7 +149,7 @@ func (c *collector) recognise(n *node, src source, content io.Reader, head []byt
 	case slices.Contains(c.wanted, n.is):
 		n.kind = piece
 	case c.prints[n.is] != nil:
-	case n.is != "" || !c.mayBeWork(head) || src.size > homework.MaxAnswers:
+	case n.is != "" || !c.mayBeWork(head) && !strings.EqualFold(path.Ext(n.name), ".txt") || src.size > homework.MaxAnswers:
 		return
 	}
 	data, err := readAll(n.name, content, src.size, min(limit, int(c.Allowance/holdingCost)))
@@ -186,7 +186,7 @@ func (n *node) hold(src source, data []byte, limit int) {
 
 // recogniseRenamed knows answers by their blanks, and any other file by its likeness to one that was handed out.
 func (c *collector) recogniseRenamed(n *node, data []byte) {
-	if textfile.IsText(data) && homework.LooksLikeAnswers(c.exercise, data) {
+	if !isELF(data) && homework.LooksLikeAnswers(c.exercise, data) {
 		n.kind, n.is, n.renamed = answers, homework.AnswersName, n.is == ""
 		return
 	} else if n.kind == answers {

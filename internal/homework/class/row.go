@@ -200,7 +200,9 @@ func (r *reading) readLoose(x *homework.Exercise, loose, exports []*node) *homew
 	if chosen, data, fault := r.choose(sheets); fault != nil {
 		r.remarks = append(r.remarks, fault)
 	} else if chosen != nil {
-		work = homework.ReadAnswers(chosen.name, data)
+		if work = homework.ReadAnswers(chosen.name, data); len(data) == 0 {
+			r.remarks = append(r.remarks, homework.InFile(r.name(chosen), isEmpty))
+		}
 	}
 	for _, name := range x.HandIn() {
 		if chosen, data, fault := r.choose(copiesOf(name)); fault != nil {

@@ -21,13 +21,19 @@ func beginCSV(r *Report) {
 // mishaps are the slips that are about the submission, and not about linking.
 var mishaps = []string{"unreadable", "limit", "fault", "no-number", "forbidden-change", "size-changed", "other-variant", "no-original"}
 
+// sharedMishaps have one cause in all of a submission's questions, and are told once.
+var sharedMishaps = []string{"no-number", "other-variant"}
+
 // Notes says what a teacher should know of a result, besides its marks.
 func (r *Report) Notes(result *homework.Result) string {
-	notes := r.sayAll(result.Notes)
+	notes, told := r.sayAll(result.Notes), map[string]int{}
 	for _, mark := range result.Marks {
 		for _, v := range mark.Verdicts {
-			if slices.Contains(mishaps, v.Slip) {
-				notes = append(notes, strings.Join(strings.Fields(mark.ID+": "+v.Hint.In(r.lang)+" "+v.Detail), " "))
+			if i, ok := told[v.Slip]; ok && slices.Contains(sharedMishaps, v.Slip) {
+				ids, hint, _ := strings.Cut(notes[i], ": ")
+				notes[i] = ids + ", " + mark.ID + ": " + hint
+			} else if slices.Contains(mishaps, v.Slip) {
+				told[v.Slip], notes = len(notes), append(notes, strings.Join(strings.Fields(mark.ID+": "+v.Hint.In(r.lang)+" "+v.Detail), " "))
 			}
 		}
 	}

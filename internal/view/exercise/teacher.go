@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	msgDropClass = lang.M("Drop the class's folder on this page, or give its submission files or a zip of them to “Add files”. Add a roster as CSV to see who handed in nothing. Each is marked afresh, and nothing leaves this tab.",
+	msgDropClass = lang.M("Drop the class's folder on this page, or give its submission files or a zip of them to “Add files”. Add a roster as CSV to see who handed in nothing. All work is marked afresh, and nothing leaves this tab.",
 		"把全班的文件夹拖到本页面上，或通过“添加文件”选择提交文件或它们的 zip。再添加 CSV 格式的学生名单，就能看到谁没有交。每份作业都会重新评分，所有内容都不会离开这个标签页。")
 	msgSecret     = lang.M("The text of secret.txt, if you used “glasslink assign”", "secret.txt 的内容（如果用过“glasslink assign”）")
 	msgMarked     = lang.M("Marked %d of %d", "已批改 %d 份，共 %d 份")
@@ -93,12 +93,15 @@ func (p page) teacher() g.Node {
 
 func printable(text string) g.Node { return g.Text(display.Printable(text)) }
 
+// pathCell breaks a name anywhere, since a course site's have no spaces.
+func pathCell(path string) g.Node { return h.Td(h.Class("path"), printable(path)) }
+
 func (p page) unmarked() g.Node {
 	files := p.class.unmarked
 	from, to, pager := p.Window("unmarked", len(files), unmarkedAtOnce, -1)
 	return h.Div(h.ID("unmarked"), h.Class("stack"), h.H3(p.T(msgUnmarked, len(files))),
 		p.Table(report.NotMarked, []lang.Message{msgFile, msgReason}, g.Map(files[from:to], func(f homework.Unmarked) g.Node {
-			return h.Tr(listing.ProseCell(printable(f.Path)), listing.ProseCell(p.say(f.Reason)))
+			return h.Tr(pathCell(f.Path), listing.ProseCell(p.say(f.Reason)))
 		})), pager)
 }
 
@@ -107,7 +110,7 @@ func (p page) classMarks() g.Node {
 	from, to, pager := p.Window("marks", len(rows), rowsAtOnce, -1)
 	return h.Div(h.ID("marks"), h.Class("stack"), h.H3(p.T(msgMarks)),
 		p.Table(msgMarks, []lang.Message{msgNumber, msgName, msgSubmission, msgMark, msgNotes}, g.Map(rows[from:to], func(r row) g.Node {
-			return h.Tr(listing.NameCell(r.Number), h.Td(printable(r.Name)), listing.ProseCell(printable(r.source)),
+			return h.Tr(listing.NameCell(r.Number), h.Td(printable(r.Name)), pathCell(r.source),
 				h.Td(h.Class("num"), g.Text(report.Points(r.score))), listing.ProseCell(g.Text(r.notes)))
 		})), pager)
 }

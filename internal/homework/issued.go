@@ -2,6 +2,7 @@ package homework
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"glasslink/internal/lang"
@@ -11,7 +12,7 @@ import (
 type Issued struct {
 	Files    map[string][]byte // in place of the exercise's files of the same names
 	Expected map[string]string // what each question's program must print, by the question's ID
-	Own      bool              // the students' files differ, so the exercise's are no student's
+	Personal []string          // the files that students have their own of, for which the exercise's cannot stand in
 }
 
 // expectedMark is the prints of a question whose output is given for each student.
@@ -31,7 +32,7 @@ func (x *Exercise) GivenTo(student Student, issued *Issued) *Exercise {
 	own := *x.For(student)
 	own.files, own.origin.issued = maps.Clone(own.files), issued
 	maps.Copy(own.files, issued.Files)
-	own.origin.fromSecret = own.origin.fromSecret && !issued.Own
+	own.origin.fromSecret = own.origin.fromSecret && issued.Personal == nil
 	if student.Number != "" {
 		own.Student = &student
 	}
@@ -40,9 +41,15 @@ func (x *Exercise) GivenTo(student Student, issued *Issued) *Exercise {
 
 // lacks says what the teacher has yet to supply before a question can be marked, or gives nil.
 func (o origin) lacks(s *Sheet, goal goal, number string) *Phrase {
-	for _, edit := range s.Edits {
-		if o.issued != nil && o.issued.Own && edit.Sections != nil && o.issued.Files[edit.File] == nil {
-			return Say(lang.M("The originals have no %s for student %s, so this was not marked.", "原始文件中没有学号 %[2]s 的 %[1]s，因此本题未评分。"), edit.File, number)
+	if o.issued != nil && o.issued.Personal != nil {
+		needed := slices.DeleteFunc(slices.Clone(o.issued.Personal), func(name string) bool { return !strings.Contains(s.Line, name) })
+		for _, edit := range s.Edits {
+			if edit.Sections != nil {
+				needed = slices.Insert(needed, 0, edit.File)
+			}
+		}
+		if i := slices.IndexFunc(needed, func(name string) bool { return o.issued.Files[name] == nil }); i >= 0 {
+			return Say(lang.M("The originals have no %s for student %s, so this was not marked.", "原始文件中没有学号 %[2]s 的 %[1]s，因此本题未评分。"), needed[i], number)
 		}
 	}
 	if strings.Contains(goal.prints, expectedMark) {

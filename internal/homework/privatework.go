@@ -43,10 +43,12 @@ func newWorkFinder(x *Exercise) workFinder {
 
 var (
 	identityLine = regexp.MustCompile(`(?im)^\s*(number|学号)\s*[=＝:：][ \t]*\w*\d`)
-	longNumber   = regexp.MustCompile(`\d{5}`)
+	// What check prints, in each format but JSON.
+	marksReport = regexp.MustCompile(`(?m)^  [\w-]+ \([a-z-]+\): [\d.]+/[\d.]+\r?$|^<testsuites name=|^number,name,submission,score,|"max_score":|^\{"scores":`)
+	longNumber  = regexp.MustCompile(`\d{5}`)
 )
 
-// is tells whether a file is answers, work or a handout. apart says that it lies in a folder that
+// is tells whether a file is answers, work, marks or a handout. apart says that it lies in a folder that
 // no question uses.
 func (w workFinder) is(name string, data []byte, apart bool) bool {
 	switch {
@@ -67,7 +69,7 @@ func (w workFinder) is(name string, data []byte, apart bool) bool {
 	}
 	text := Text(data)
 	var exported struct{ Exercise, Version any }
-	return w.answer.MatchString(text) || hasSuffix(name, ".txt") && identityLine.MatchString(text) ||
+	return w.answer.MatchString(text) || marksReport.MatchString(text) || hasSuffix(name, ".txt") && identityLine.MatchString(text) ||
 		json.Unmarshal([]byte(text), &exported) == nil && exported.Exercise != nil && exported.Version != nil
 }
 

@@ -69,3 +69,12 @@ func TestAnAutograderHoldsTheOriginals(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestNoReportOfMarksIsHandedOut(t *testing.T) {
+	got := printed(t, t.TempDir(), `glasslink new exercise quiz > /dev/null
+		for format in text csv json junit gradescope autolab; do glasslink check quiz quiz/solution --format $format > report; mv report quiz/marks-$format.log; done
+		glasslink export --handout quiz > /dev/null 2>&1; unzip -Z1 quiz-handout.zip | grep -e marks -e main.c`)
+	if got != "quiz/main.c\n" {
+		t.Errorf("the handout has %s", got)
+	}
+}

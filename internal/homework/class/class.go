@@ -81,7 +81,7 @@ func Collect(x *homework.Exercise, operands []Operand, o Options) (*Class, error
 		o.Roster = o.Originals.students()
 	}
 	c := newCollector(x, o)
-	if o.Originals == nil || !o.Originals.own {
+	if o.Originals == nil || o.Originals.personal == nil {
 		c.prints = x.Fingerprints()
 	}
 
@@ -107,7 +107,7 @@ func Collect(x *homework.Exercise, operands []Operand, o Options) (*Class, error
 	if c.register != nil && !o.Single {
 		class.Rows = c.callRoll(class.Rows)
 	}
-	if o.Originals == nil || !o.Originals.own {
+	if o.Originals == nil || o.Originals.personal == nil {
 		class.Warnings = x.SecretWarnings()
 	}
 	warning, wrong := c.trySecret(class.Rows)

@@ -3,6 +3,7 @@ package class
 import (
 	"bufio"
 	"bytes"
+	"debug/elf"
 	"io"
 	"path"
 	"regexp"
@@ -116,6 +117,11 @@ func (c *collector) examine(n *node, src source) {
 
 func isELF(head []byte) bool { return bytes.HasPrefix(head, []byte("\x7fELF")) }
 
+func isObject(head []byte) bool {
+	const typeAt = 16
+	return isELF(head) && len(head) > typeAt && elf.Type(head[typeAt]) == elf.ET_REL
+}
+
 func (c *collector) mayBeWork(head []byte) bool { return isELF(head) || textfile.IsText(head) }
 
 // refuse records why a file cannot be read. One that is named as work still counts as handed in.
@@ -148,7 +154,7 @@ func (c *collector) recognise(n *node, src source, content io.Reader, head []byt
 		n.kind, limit = assignment, homework.MaxAnswers
 	case slices.Contains(c.wanted, n.is):
 		n.kind = piece
-	case c.prints[n.is] != nil:
+	case c.prints[n.is] != nil, isObject(head) && src.size <= homework.MaxFile:
 	case n.is != "" || !c.mayBeWork(head) && !strings.EqualFold(path.Ext(n.name), ".txt") || src.size > homework.MaxAnswers:
 		return
 	}
@@ -157,7 +163,8 @@ func (c *collector) recognise(n *node, src source, content io.Reader, head []byt
 		c.refuse(n, inFile(n.name, err))
 		return
 	}
-	if n.kind == other && n.is == "" || n.kind == answers && !n.label.isExact {
+	n.isObject = isObject(head)
+	if n.kind == other && (n.is == "" || n.isObject && !n.label.isExact) || n.kind == answers && !n.label.isExact {
 		c.recogniseRenamed(n, data)
 	}
 	c.digestWork(n, data)
@@ -192,7 +199,7 @@ func (c *collector) recogniseRenamed(n *node, data []byte) {
 	} else if n.kind == answers {
 		return
 	}
-	best, closest := "", 0.5
+	best, closest := n.is, 0.5
 	for _, name := range c.givenNames {
 		if share := likeness(data, c.given[name]); share > closest {
 			best, closest = name, share

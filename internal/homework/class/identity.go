@@ -19,6 +19,7 @@ var (
 	msgMatchedByName = lang.M("it gives no number of the roster's, and was matched to student %s by name", "其中没有名单上的学号，已按姓名认定为学号 %s")
 	msgMatchedByFile = lang.M("it gives no number of the roster's, and its objects are those made for student %s", "其中没有名单上的学号，而其目标文件是为学号 %s 生成的")
 	msgSeveral       = lang.M("its name could mean any of the students %s", "按文件名，它可能属于以下任一学号：%s")
+	msgNamesOthers   = lang.M("its name speaks of the students %s, and it was marked for %s alone", "文件名涉及学号 %s，而成绩只记给了 %s")
 	msgOtherName     = lang.M("it bears the name %s, and the roster's student %s is %s", "它的署名是 %s，而名单上学号 %s 的姓名是 %s")
 	msgRespelt       = lang.M("it gives the number as %s, which was taken for the roster's %s", "其中写的学号是 %s，已视为名单上的 %s")
 	msgNotEnrolled   = lang.M("it matches no student of the roster", "它与名单上的任何学生都对不上")
@@ -54,7 +55,7 @@ func namedNumbers(labels []label) []string {
 	for _, l := range labels {
 		numbers := l.numbers
 		if l.upload != nil && l.person == "" {
-			numbers = slices.Concat(numbersIn(l.login, nil), numbers)
+			numbers = slices.Concat(numbersIn(l.login[strings.LastIndex(l.login, "_")+1:], nil), numbers)
 		} else if l.upload != nil {
 			numbers = slices.Concat(numbersIn(l.person, nil), numbers)
 		}
@@ -67,7 +68,7 @@ func namedNumbers(labels []label) []string {
 
 func (c *collector) identify(r *Row) {
 	claim, labels := r.claim(), r.labels()
-	r.Student = claim
+	r.Student, r.isNamed = claim, labels[0].id() != "" || c.Single || c.isNamedForAStudent(r.nodes[0])
 	if u := labels[0].upload; u != nil {
 		r.Name = cmp.Or(claim.Name, u.person)
 	}
@@ -111,10 +112,10 @@ func (c *collector) enrol(r *Row, claim homework.Student, labels []label) bool {
 	student := inside
 	switch {
 	case named != nil && slices.Contains(named.students, inside):
-	case named != nil && len(named.students) == 1:
-		if student = named.students[0]; claim.Number != "" {
+	case named.only() != nil:
+		if student = named.only(); claim.Number != "" {
 			r.note(msgMarkedAsNamed, student.Number, claim.Number)
-		} else if named.byName {
+		} else if named.sure == 0 {
 			r.note(msgMatchedByName, student.Number)
 		}
 	case named != nil:
@@ -131,10 +132,13 @@ func (c *collector) enrol(r *Row, claim homework.Student, labels []label) bool {
 		}
 		r.note(msgMatchedByFile, student.Number)
 	}
+	if named != nil && len(named.students) > 1 && named.sure > 0 && slices.Contains(named.students, student) {
+		r.note(msgNamesOthers, numbersOf(named.students), student.Number)
+	}
 	if student == inside && claim.Number != student.Number {
 		r.note(msgRespelt, claim.Number, student.Number)
 	}
-	for _, name := range slices.Compact([]string{r.Name, claim.Name, personIn(labels[0])}) {
+	for _, name := range slices.Compact([]string{claim.Name, personIn(labels[0])}) {
 		if c.isAnothersName(name, student) {
 			r.note(msgOtherName, name, student.Number, student.Name)
 		}

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"glasslink/internal/homework"
@@ -17,29 +18,31 @@ type label struct {
 	*upload        // nil unless a course site made the name
 	stem    string // the student's own name for it, less its suffix
 	// personal is the words of the stem that are not about the exercise or about filing, such as "ada".
-	personal string
-	numbers  []string // what looks like a student's number
-	isBackup bool     // it is called old, original or the like
-	isReport bool     // it is called report, notes or the like
-	isExact  bool     // a file has the exercise's own name for it
+	personal   string
+	allNumbers []string // what looks like a student's number
+	numbers    []string // the likeliest of those
+	isBackup   bool     // it is called old, original or the like
+	isReport   bool     // it is called report, notes or the like
+	isExact    bool     // a file has the exercise's own name for it
 }
 
 // An upload is what a course site puts in a name.
 type upload struct {
-	key     string // the same for all of one student's files
-	person  string // the student's name
-	login   string // which a roster may list, but is no student's number unless it does
-	attempt string // sorts in the order of time
+	key      string // the same for all of one student's files
+	person   string // the student's name
+	login    string // which a roster may list. Blackboard's may begin with part of the assignment's title.
+	attempt  string // sorts in the order of time
+	isCanvas bool
 }
 
-// A site's pattern has the groups that it knows of: key, person, login, attempt, and the student's own name for the file.
+// A site's pattern has the groups that it knows of: key, person, login, attempt or time, and the student's own name for the file.
 var sites = []*regexp.Regexp{
 	// Moodle
 	regexp.MustCompile(`^(?P<key>(?P<person>.+?)_(?P<login>\d+))_assignsubmission_(?:file|onlinetext|[a-z]+)(?:_(?P<own>.*))?$`),
 	// Blackboard
-	regexp.MustCompile(`(?i)^(?P<key>.+_(?P<login>[^_]+))_(?:attempt|尝试|poging|versuch|intento|tentative|tentativa)_(?P<attempt>\d{4}(?:-\d\d){5})(?:_(?P<own>.*)|\.txt)?$`),
+	regexp.MustCompile(`(?i)^(?P<key>[^_]+_(?P<login>.+))_(?:attempt|尝试|poging|versuch|intento|tentative|tentativa)_(?P<attempt>\d{4}(?:-\d\d){5})(?:_(?P<own>.*)|\.txt)?$`),
 	// Brightspace
-	regexp.MustCompile(`^(?P<key>\d+)-\d+ - (?P<person>.+?) ?- [^-]*\d{4}[^-]*(?: - (?P<own>.*))?$`),
+	regexp.MustCompile(`^(?P<key>\d+)-\d+ - (?P<person>.+?) ?- (?P<time>[^-]*\d{4}[^-]*?)(?: - (?P<own>.*))?$`),
 	// Canvas
 	regexp.MustCompile(`^(?P<key>(?P<person>[^_\d][^_]*(?:_[^_\d]+)*?)(?:_LATE|_late)?_(?P<login>\d+))_(?:(?P<attempt>\d{4,})_(?P<own>.+)|(?:text|link)\.html)$`),
 	// Gradescope
@@ -90,8 +93,14 @@ func isDigits(word string) bool { return word != "" && strings.Trim(word, "01234
 
 var fileSuffix = regexp.MustCompile(`(?i)(\.submission[^.]*|\.tar|\.txt)?(\.[a-z][a-z0-9]{0,6}|\.7z)$`)
 
-func (n *names) read(name string, isFile bool) (l label) {
-	l.upload, l.stem = n.readUpload(path.Base(name))
+func (n *names) read(name string, isFile bool) label {
+	u, own := n.readUpload(path.Base(name))
+	return n.readOwn(u, own, isFile)
+}
+
+// readOwn reads the part of a name that the student chose.
+func (n *names) readOwn(u *upload, own string, isFile bool) (l label) {
+	l.upload, l.stem = u, own[strings.LastIndex(own, "/")+1:]
 	if isFile {
 		l.isExact = slices.ContainsFunc(n.files, func(f string) bool { return strings.EqualFold(l.stem, path.Base(f)) })
 		l.stem = fileSuffix.ReplaceAllString(l.stem, "")
@@ -113,7 +122,8 @@ func (n *names) read(name string, isFile bool) (l label) {
 	if slices.ContainsFunc(all, func(word string) bool { return slices.Contains(datedWords, word) }) && !isDigits(all[0]) {
 		personal = slices.DeleteFunc(personal, isDigits)
 	} else {
-		l.numbers = numbersIn(l.stem, n.filing)
+		l.allNumbers = numbersIn(l.stem, n.filing)
+		l.numbers = undated(l.allNumbers)
 	}
 	l.personal = strings.Join(personal, " ")
 	l.isBackup = l.isBackup && l.personal == ""
@@ -133,7 +143,10 @@ func (n *names) readUpload(name string) (u *upload, own string) {
 		if parts == nil {
 			continue
 		}
-		u = &upload{strings.Replace(strings.ToLower(group("key")), "_late_", "_", 1), group("person"), group("login"), fmt.Sprintf("%20s", group("attempt"))}
+		u = &upload{strings.Replace(strings.ToLower(group("key")), "_late_", "_", 1), group("person"), group("login"), fmt.Sprintf("%20s", group("attempt")), isDigits(group("attempt"))}
+		if when, err := time.Parse("Jan 2, 2006 3:04 PM", clock.ReplaceAllString(group("time"), " $1:$2 $3")); err == nil {
+			u.attempt = when.Format("2006-01-02-15-04")
+		}
 		// "lab_20261001_2024011_answers.txt" has Canvas's form, but no student's name.
 		if u.person == "" || slices.ContainsFunc(words(u.person), func(word string) bool { return !n.filing[word] && !isDigits(word) }) {
 			return u, group("own")
@@ -145,11 +158,12 @@ func (n *names) readUpload(name string) (u *upload, own string) {
 var (
 	alphanumeric  = regexp.MustCompile(`[A-Za-z0-9]+`)
 	studentNumber = regexp.MustCompile(`^([A-Za-z]{0,4})\d{5,}[A-Za-z]?\d*$`)
+	clock         = regexp.MustCompile(` (\d\d?)[_:]?(\d\d) ([AP]M)$`)
 	longDigits    = regexp.MustCompile(`\d{5,}`)
 	date          = regexp.MustCompile(`^20\d\d(0[1-9]|1[0-2])[0-3]\d(\d{4}|\d{6})?$`)
 )
 
-// numbersIn finds what may be a student's number, as in "2024001_张三" or "PB21000123". One that could be a date counts only if it is alone.
+// numbersIn finds what may be a student's number, as in "2024001_张三" or "PB21000123".
 func numbersIn(text string, filing map[string]bool) (numbers []string) {
 	for _, run := range alphanumeric.FindAllString(homework.Narrow(text), -1) {
 		if parts := studentNumber.FindStringSubmatch(run); parts != nil && (len(parts[1]) < 2 || !filing[strings.ToLower(parts[1])]) {
@@ -158,9 +172,13 @@ func numbersIn(text string, filing map[string]bool) (numbers []string) {
 			numbers = append(numbers, longDigits.FindAllString(run, -1)...)
 		}
 	}
-	numbers = slices.Compact(numbers)
-	if undated := slices.DeleteFunc(slices.Clone(numbers), date.MatchString); len(undated) > 0 {
-		return undated
+	return slices.Compact(numbers)
+}
+
+// undated leaves out a number that could be a date, unless all could be.
+func undated(numbers []string) []string {
+	if rest := slices.DeleteFunc(slices.Clone(numbers), date.MatchString); len(rest) > 0 {
+		return rest
 	}
 	return numbers
 }
@@ -183,17 +201,24 @@ func (l label) id() string {
 	return strings.ToLower(strings.Join(l.numbers, " "))
 }
 
+// letters gives the personal words that are not numbers, run together. A lone letter only counts copies, as "a" and "b" do.
+func (l label) letters() string {
+	return strings.Join(slices.DeleteFunc(strings.Fields(l.personal), func(word string) bool { return isDigits(word) || len(word) == 1 }), "")
+}
+
 // owner is the same for the names of one student's files.
 func (l label) owner() string { return cmp.Or(l.id(), l.personal) }
 
+var separators = strings.NewReplacer("-", "_", " ", "_")
+
 // nearest gives the exercise's name for a file, such as phase1.o for "2024011_phase1 (2).o", or "".
 func (n *names) nearest(file *node) string {
-	stem, suffix := strings.ToLower(file.label.stem), strings.ToLower(path.Ext(file.name))
+	stem, suffix := separators.Replace(strings.ToLower(file.label.stem)), strings.ToLower(path.Ext(file.name))
 	best, bestRank := "", 0
 	for _, name := range n.files {
 		own := strings.ToLower(path.Base(name))
 		rank := 0
-		switch ownStem := strings.TrimSuffix(own, path.Ext(own)); {
+		switch ownStem := separators.Replace(strings.TrimSuffix(own, path.Ext(own))); {
 		case path.Ext(own) != suffix:
 		case stem == ownStem && strings.HasSuffix("/"+file.path(nil), "/"+name):
 			rank = 2 + len(name)

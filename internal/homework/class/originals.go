@@ -16,8 +16,8 @@ import (
 // each student's programs must print.
 type Originals struct {
 	sets     []*originalSet
-	byNumber map[string]*originalSet // in small letters
-	own      bool                    // there are files, and not only outputs
+	byNumber map[string]*originalSet
+	personal []string // the files that students have their own of
 }
 
 // An originalSet is one student's.
@@ -72,7 +72,7 @@ func (c *collector) takeOriginal(n *node, src source, content io.Reader, _ []byt
 	switch suffix := strings.ToLower(path.Ext(n.name)); {
 	case c.given[n.is] != nil:
 		n.kind = piece
-	case slices.Contains([]string{".expected", ".out", ".txt", ".csv", ".tsv"}, suffix) && (c.questionOf(n) != "" || strings.EqualFold(n.label.stem, expectedStem)):
+	case c.questionOf(n) != "", strings.EqualFold(n.label.stem, expectedStem) && slices.Contains([]string{".txt", ".csv", ".tsv"}, suffix):
 		n.kind = answers
 	default:
 		return
@@ -87,7 +87,7 @@ func (c *collector) takeOriginal(n *node, src source, content io.Reader, _ []byt
 
 // questionOf gives the question that a file such as phase1.expected is named after, or "".
 func (c *collector) questionOf(n *node) string {
-	if id := strings.ToLower(strings.TrimSuffix(n.name, path.Ext(n.name))); slices.Contains(c.running, id) {
+	if id, ok := strings.CutSuffix(strings.ToLower(n.name), "."+expectedStem); ok && slices.Contains(c.running, id) {
 		return id
 	}
 	return ""
@@ -129,14 +129,17 @@ func holdsSeveral(n *node) bool {
 }
 
 func (o *Originals) setOf(number string) *originalSet {
-	return o.byNumber[strings.ToLower(number)]
+	return o.byNumber[numberKey(number)]
 }
+
+// numberKey drops the leading zeros that a spreadsheet would.
+func numberKey(number string) string { return strings.TrimLeft(strings.ToLower(number), "0") }
 
 func (o *Originals) ensure(number string) *originalSet {
 	set := o.setOf(number)
 	if set == nil {
 		set = &originalSet{Student: homework.Student{Number: number}, files: map[string]*node{}, expected: map[string]string{}}
-		o.sets, o.byNumber[strings.ToLower(number)] = append(o.sets, set), set
+		o.sets, o.byNumber[numberKey(number)] = append(o.sets, set), set
 	}
 	return set
 }
@@ -146,8 +149,8 @@ func (c *collector) addSet(o *Originals, n *node) error {
 	if len(n.label.numbers) == 1 {
 		number = n.label.numbers[0]
 	}
-	if found := c.register.find(n.label); found != nil && len(found.students) == 1 {
-		number = found.students[0].Number
+	if found := c.register.find(n.label); found.only() != nil {
+		number = found.only().Number
 	}
 	for file := range n.leaves() {
 		if !file.isWork() {
@@ -161,7 +164,10 @@ func (c *collector) addSet(o *Originals, n *node) error {
 		} else if earlier := set.files[file.is]; earlier != nil {
 			return homework.Say(msgTwoSets, earlier.path(nil), file.path(nil), number)
 		} else {
-			set.files[file.is], o.own = file, true
+			set.files[file.is] = file
+			if !slices.Contains(o.personal, file.is) {
+				o.personal = append(o.personal, file.is)
+			}
 		}
 	}
 	return nil
@@ -267,7 +273,7 @@ func (o *Originals) IssuedTo(number string) *homework.Issued {
 	if o == nil {
 		return nil
 	}
-	issued := &homework.Issued{Files: map[string][]byte{}, Own: o.own}
+	issued := &homework.Issued{Files: map[string][]byte{}, Personal: o.personal}
 	if set := o.setOf(number); set != nil {
 		issued.Expected = set.expected
 		for name, file := range set.files {

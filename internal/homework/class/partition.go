@@ -105,7 +105,7 @@ func (c *collector) divide(n *node) division {
 	for _, below := range divisions {
 		d.parts, d.strays = append(d.parts, below.parts...), append(d.strays, below.strays...)
 	}
-	d = d.joinNamesakes(n)
+	d = c.joinNamesakes(n, d)
 	switch {
 	case n.parent == nil:
 		return d
@@ -133,7 +133,7 @@ func (c *collector) mayBeHomework(file *node) bool {
 }
 
 // joinNamesakes joins the parts in a folder whose names speak of one student, as a course site's do.
-func (d division) joinNamesakes(in *node) (joined division) {
+func (c *collector) joinNamesakes(in *node, d division) (joined division) {
 	byOwner := map[string][]*part{}
 	// A part is named after its work, so those with work come first.
 	slices.SortStableFunc(d.parts, func(p, q *part) int { return min(len(q.work), 1) - min(len(p.work), 1) })
@@ -147,7 +147,7 @@ func (d division) joinNamesakes(in *node) (joined division) {
 		i := slices.IndexFunc(byOwner[owner], func(q *part) bool {
 			// A second attempt may correct a mistyped number. Canvas's form is too plain to be as sure of.
 			isAttempt := u != nil && strings.Contains(u.attempt, "-")
-			return isAttempt || !p.contradicts(q) && (u != nil || !p.overlaps(q, owner != ""))
+			return isAttempt || !p.contradicts(q) && (u != nil || !p.overlaps(q, owner != "") && c.areNamesakes(p.label(), q.label()))
 		})
 		if i < 0 {
 			byOwner[owner], joined.parts = append(byOwner[owner], p), append(joined.parts, p)
@@ -157,13 +157,22 @@ func (d division) joinNamesakes(in *node) (joined division) {
 	}
 	for _, stray := range d.strays {
 		owner, mayJoin := ownerOf(stray)
-		if mayJoin && (stray.kind == other || stray.kind == assignment) && stray.parent == in && byOwner[owner] != nil {
+		if mayJoin && (stray.kind == other || stray.kind == assignment) && stray.parent == in && byOwner[owner] != nil && c.areNamesakes(stray.label, byOwner[owner][0].label()) {
 			byOwner[owner][0].take(stray)
 		} else {
 			joined.strays = append(joined.strays, stray)
 		}
 	}
 	return joined
+}
+
+// areNamesakes tells whether two names that share a number say nothing else that sets them apart.
+func (c *collector) areNamesakes(a, b label) bool {
+	first, second := c.register.find(a), c.register.find(b)
+	if first != nil && second != nil {
+		return slices.Equal(first.students, second.students)
+	}
+	return a.upload != nil || isWithin(a.letters(), b.letters())
 }
 
 // ownerOf gives what the names of one student's files in one folder share. Loose files with no owner in
@@ -210,9 +219,16 @@ func (c *collector) judgeByNeighbours(siblings []*node, divisions []division) {
 	}
 }
 
-// namesOthers tells whether a part of a folder has a student in its name who is not in the folder's.
+// namesOthers tells whether a part of a folder has a student in its name who is not in the folder's, or two have
+// work under unlike names.
 func (c *collector) namesOthers(n *node, parts []*part) bool {
+	name := ""
 	return slices.ContainsFunc(parts, func(p *part) bool {
+		if p.hasWork() && p.claim.Number == "" {
+			if name = cmp.Or(name, p.label().letters()); !isWithin(name, p.label().letters()) {
+				return true
+			}
+		}
 		return p.label().id() != "" && p.label().id() != n.label.id() || c.register.find(p.label()) != nil && c.register.find(n.label) == nil
 	})
 }
@@ -231,7 +247,7 @@ func (c *collector) differ(n *node, parts []*part) bool {
 			return true
 		}
 		claiming.claim = homework.Student{Number: cmp.Or(claiming.claim.Number, p.claim.Number), Name: cmp.Or(claiming.claim.Name, p.claim.Name)}
-		if found := c.register.find(l); found != nil && differs(&enrolled, found.students[0].Number) {
+		if found := c.register.find(l); found != nil && differs(&enrolled, numbersOf(found.students)) {
 			return true
 		}
 		number := ""

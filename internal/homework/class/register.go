@@ -14,10 +14,18 @@ type register struct {
 	numbers, aliases, names map[string][]*homework.Enrolled
 }
 
-// A match is the students that a name may mean.
+// A match is the students that a name may mean, the likeliest first.
 type match struct {
 	students []*homework.Enrolled
-	byName   bool // and not by a number or a login
+	sure     int // how many of them it gives by a number or a login
+}
+
+// only gives the one student that is meant, or nil. A number counts for more than a name beside it.
+func (m *match) only() *homework.Enrolled {
+	if m != nil && (len(m.students) == 1 || m.sure == 1) {
+		return m.students[0]
+	}
+	return nil
 }
 
 func newRegister(students []homework.Enrolled) *register {
@@ -69,11 +77,8 @@ func (r *register) find(l label) *match {
 		return nil
 	}
 	if l.upload != nil {
-		login := strings.Join(tokens(l.login), " ")
-		if students := r.aliases[login]; students != nil {
-			return &match{students, false}
-		} else if students := r.numbers[login]; students != nil && l.person == "" {
-			return &match{students, false}
+		if found := r.findLogin(l.upload); found != nil {
+			return found
 		} else if found := r.findIn(l.person); found != nil {
 			return found
 		}
@@ -81,34 +86,61 @@ func (r *register) find(l label) *match {
 	if l.personal == "" {
 		return nil
 	}
+	// A login of letters alone may be any word, so it must be all that the name says.
+	if students := r.aliases[strings.Join(tokens(l.personal), " ")]; students != nil && r.names[l.letters()] == nil {
+		return &match{students, len(students)}
+	}
 	return r.findIn(l.stem)
 }
 
-func (r *register) findIn(text string) *match {
-	all := tokens(text)
-	if students := search(r.numbers, all, " "); students != nil {
-		return &match{students, false}
-	} else if students := search(r.aliases, all, " "); students != nil {
-		return &match{students, false}
-	} else if students := search(r.names, all, ""); students != nil {
-		return &match{students, true}
+// findLogin tries the longest login first, since one may have an underscore in it.
+func (r *register) findLogin(u *upload) *match {
+	for login, more := u.login, true; more; _, login, more = strings.Cut(login, "_") {
+		key := strings.Join(tokens(login), " ")
+		students := r.aliases[key]
+		if u.person == "" && r.numbers[key] != nil { // the other sites' numbers are their own
+			students = r.numbers[key]
+		}
+		if students != nil {
+			return &match{students, len(students)}
+		}
 	}
 	return nil
 }
 
-// search looks for an index's keys among some tokens, the longest first. A short key must come at the start:
-// the 7 of "week 7" is not student 7.
-func search(index map[string][]*homework.Enrolled, all []string, between string) (found []*homework.Enrolled) {
+// findIn finds the numbers, the logins and the names in a text. Of two that overlap, the longer counts.
+func (r *register) findIn(text string) *match {
+	if r == nil {
+		return nil
+	}
 	const longest, short = 10, 4
+	var sure, named []*homework.Enrolled
+	all := tokens(text)
 	for from := 0; from < len(all); from++ {
 		for to := min(from+longest, len(all)); to > from; to-- {
-			key := strings.Join(all[from:to], between)
-			if students := index[key]; students != nil && (len(key) > short || from == 0) {
-				found = append(found, slices.DeleteFunc(slices.Clone(students), func(s *homework.Enrolled) bool { return slices.Contains(found, s) })...)
-				from = to - 1
+			key := strings.Join(all[from:to], " ")
+			byNumber, byName := r.numbers[key], r.names[strings.Join(all[from:to], "")]
+			if byNumber == nil && strings.ContainsAny(key, "0123456789") {
+				byNumber = r.aliases[key]
+			}
+			// A short key must come at the start: the 7 of "week 7" is not student 7.
+			if (byNumber != nil || byName != nil) && (len(key) > short || from == 0) {
+				sure, named, from = append(sure, byNumber...), append(named, byName...), to-1
 				break
 			}
 		}
+	}
+	found := &match{}
+	for i, student := range append(sure, named...) {
+		if !slices.Contains(found.students, student) {
+			found.students = append(found.students, student)
+		}
+		if i < len(sure) {
+			found.sure = len(found.students)
+		}
+	}
+	if found.students == nil {
+		return nil
 	}
 	return found
 }

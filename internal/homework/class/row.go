@@ -3,8 +3,10 @@ package class
 import (
 	"bytes"
 	"cmp"
+	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -21,6 +23,7 @@ type Row struct {
 	nodes    []*node
 	notes    []*homework.Phrase
 	enrolled *homework.Enrolled
+	isNamed  bool // its name is known to be a student's, so all that it holds is theirs
 }
 
 func (r *Row) note(m lang.Message, args ...any) { r.notes = append(r.notes, homework.Say(m, args...)) }
@@ -87,6 +90,8 @@ var (
 	msgPassedOver  = lang.M("%s was marked, and not %s", "评分依据的是 %s，而不是 %s")
 	msgTakenAs     = lang.M("%s was taken for %s, by its content", "根据内容，%s 被视为 %s")
 	msgNoneOfThem  = lang.M("it holds none of the files to hand in: %s", "其中没有任何应提交的文件：%s")
+	msgOtherObject = lang.M("%s is an object that no question asks for under that name, so it was not marked", "没有哪道题要求提交名为 %s 的目标文件，因此它未被评分")
+	msgAlsoHolds   = lang.M("it also holds %s, which may be someone else's", "其中还有 %s，可能属于其他人")
 	msgNotAskedFor = lang.M("%s is none of the files to hand in: %s", "%s 不是应提交的文件：%s")
 )
 
@@ -135,13 +140,10 @@ func (r *reading) choose(copies []*node) (chosen *node, data []byte, fault *home
 // Read gives a row's work as a student's. What cannot be read becomes a note, and costs only its own marks.
 func (c *Class) Read(row *Row, student homework.Student) *homework.Submission {
 	r, issued := &reading{Row: row}, c.originals.IssuedTo(student.Number)
-	var given map[string][]byte
+	given := sync.OnceValue(func() map[string][]byte { return c.exercise.GivenTo(student, issued).Files() })
 	// Copies of the handout are not work.
 	isChanged := func(n *node) bool {
-		if n.kind == piece && given == nil {
-			given = c.exercise.GivenTo(student, issued).Files()
-		}
-		return n.kind == answers && !n.unchanged || n.kind == piece && (given[n.is] == nil || n.digest != xxhash.Sum64(given[n.is]))
+		return n.kind == answers && !n.unchanged || n.kind == piece && (given()[n.is] == nil || n.digest != xxhash.Sum64(given()[n.is]))
 	}
 	loose, exports := r.ranked(isChanged), r.ranked(func(n *node) bool { return n.kind == exported })
 	var work *homework.Submission
@@ -150,7 +152,10 @@ func (c *Class) Read(row *Row, student homework.Student) *homework.Submission {
 	} else {
 		work = r.readLoose(c.exercise, loose, exports)
 	}
-	r.remarkOnTheRest(c.exercise, len(loose)+len(exports) > 0)
+	r.remarkOnTheRest(c.exercise, slices.Concat(exports, loose))
+	if len(work.Files) < len(c.exercise.HandIn()) {
+		r.remarkOnObjects(given)
+	}
 
 	own := work.Notes
 	work.Source, work.Student, work.Issued, work.Notes = row.Source, student, issued, nil
@@ -218,16 +223,27 @@ func (r *reading) readLoose(x *homework.Exercise, loose, exports []*node) *homew
 }
 
 // remarkOnTheRest says what could not be read. A document beside the work of a known student is a report, and needs no word.
-func (r *reading) remarkOnTheRest(x *homework.Exercise, hasWork bool) {
+func (r *reading) remarkOnTheRest(x *homework.Exercise, work []*node) {
 	if r.nodes == nil {
 		return
 	}
-	isKnown := r.nodes[0].label.id() != "" || r.enrolled != nil
+	isLater := func(n *node) bool {
+		return !slices.ContainsFunc(work, func(w *node) bool { return r.standing(w).attempt >= r.standing(n).attempt || r.isOneUpload(w, n) })
+	}
 	rest := r.ranked(func(n *node) bool {
-		return n.kind == unreadable || n.kind == document && (!hasWork || n.is != "" || !isKnown && !n.label.isReport)
+		return n.kind == unreadable || n.kind == document && (isLater(n) || n.is != "" || !r.isNamed && !n.label.isReport)
 	})
 	for _, file := range rest {
 		r.remarks = append(r.remarks, file.why)
+	}
+	var others []string
+	for _, file := range r.ranked(func(n *node) bool {
+		return !r.isNamed && len(work) > 0 && n.kind == other && n.is == "" && n.label.personal != "" && !n.label.isReport && strings.EqualFold(path.Ext(n.name), ".txt")
+	}) {
+		others = append(others, r.name(file))
+	}
+	if others != nil {
+		r.remark(msgAlsoHolds, display.Some(others))
 	}
 	wanted := strings.Join(append(x.HandIn(), homework.AnswersName), ", ")
 	switch {
@@ -236,5 +252,14 @@ func (r *reading) remarkOnTheRest(x *homework.Exercise, hasWork bool) {
 		r.remark(msgNoneOfThem, wanted)
 	default:
 		r.remark(msgNotAskedFor, r.nodes[0].name, wanted)
+	}
+}
+
+// remarkOnObjects names those that the student made or changed, and that may be missing work under a wrong name.
+func (r *reading) remarkOnObjects(given func() map[string][]byte) {
+	for _, file := range r.ranked(func(n *node) bool { return n.kind == other && n.isObject && r.standing(n).backup == 0 }) {
+		if file.digest != xxhash.Sum64(given()[file.is]) {
+			r.remark(msgOtherObject, r.name(file))
+		}
 	}
 }

@@ -102,6 +102,7 @@ func (c *collector) survey(operands []Operand) *node {
 		}
 	}
 	c.labelFolders(root)
+	c.reconsider(root)
 	return root
 }
 

@@ -38,6 +38,7 @@ type node struct {
 	renamed   bool             // only its content says which file it is
 	unchanged bool             // it holds no work: it is as it was handed out to everyone
 	claim     homework.Student // whose work it says that it is
+	isObject  bool
 	digest    uint64
 	print     uint64 // of the part that tells whose copy of a varied object it is, or 0
 	read      func() ([]byte, error)

@@ -1,10 +1,11 @@
 package homework
 
 import (
-	"archive/zip"
 	"bytes"
+	"compress/gzip"
 	"debug/elf"
 	"encoding/json"
+	"io"
 	"path"
 	"regexp"
 	"slices"
@@ -29,6 +30,7 @@ type workFinder struct {
 	exercise *Exercise
 	handIn   []string
 	answer   *regexp.Regexp // a line of answers.txt that fills one of the exercise's blanks
+	depth    int            // of the archives around the file
 }
 
 func newWorkFinder(x *Exercise) workFinder {
@@ -38,7 +40,7 @@ func newWorkFinder(x *Exercise) workFinder {
 	}
 	id := "(" + strings.Join(ids, "|") + ")"
 	// "1: read this" is a list in prose, so a colon counts only after a blank such as 1.place.
-	return workFinder{x, x.HandIn(), regexp.MustCompile(`(?im)^\s*(` + id + `\s*[=＝]|` + id + `\.[a-z\d_][\w.]*\s*[=＝:：])`)}
+	return workFinder{x, x.HandIn(), regexp.MustCompile(`(?im)^\s*(` + id + `\s*[=＝]|` + id + `\.[a-z\d_][\w.]*\s*[=＝:：])`), 0}
 }
 
 var (
@@ -61,8 +63,12 @@ func (w workFinder) is(name string, data []byte, apart bool) bool {
 	case bundle.Is(data) || bytes.Contains(data, []byte("[[question]]")): // an editor's copy of the manifest has its keys
 		return true
 	}
-	if inside := namesInArchive(name, data); inside != nil {
-		return slices.ContainsFunc(inside, func(name string) bool { return isWorkByName(name) || w.isHandedIn(name, nil, true) })
+	if members, err := membersOf(name, data); members != nil || err != nil {
+		const deepest = 3
+		w.depth++
+		return err != nil || w.depth > deepest || slices.ContainsFunc(members, func(f userfile.File) bool {
+			return isWorkByName(f.Name) || madeSecret.Match(f.Data) || isRoster(f.Name, f.Data) || w.is(f.Name, f.Data, true)
+		})
 	}
 	if len(data) > 2*MaxFile {
 		return false
@@ -88,18 +94,21 @@ func (w workFinder) isHandedIn(name string, data []byte, apart bool) bool {
 	})
 }
 
-func namesInArchive(name string, data []byte) (names []string) {
-	if archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data))); err == nil {
-		for _, f := range archive.File {
-			names = append(names, handout.NameInZip(f))
-		}
-	} else if hasSuffix(name, ".tar", ".tar.gz", ".tgz") {
-		files, _ := handout.Unpack(userfile.File{Name: name, Data: data}) // what precedes any damage is enough
-		for _, f := range files {
-			names = append(names, f.Name)
-		}
+// membersOf gives the files in a zip, a tar or a gzipped file, and none for any other file.
+func membersOf(name string, data []byte) ([]userfile.File, error) {
+	switch {
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		return handout.Unpack(userfile.File{Name: ".zip", Data: data})
+	case hasSuffix(name, ".tar", ".tar.gz", ".tgz"):
+		return handout.Unpack(userfile.File{Name: name, Data: data})
+	case !hasSuffix(name, ".gz"):
+		return nil, nil
 	}
-	return names
+	unzipped, err := gzip.NewReader(bytes.NewReader(data))
+	if err == nil {
+		data, err = io.ReadAll(io.LimitReader(unzipped, MaxFile))
+	}
+	return []userfile.File{{Name: strings.TrimSuffix(name, path.Ext(name)), Data: data}}, err
 }
 
 var (

@@ -14,6 +14,7 @@ import (
 	"glasslink/internal/homework"
 	"glasslink/internal/lang"
 	"glasslink/internal/output"
+	"glasslink/internal/textfile"
 )
 
 var (
@@ -126,12 +127,16 @@ func (t *teacher) assign(x *homework.Exercise, students []homework.Enrolled, dir
 			return err
 		}
 	}
+	choices, err := choicesIn(g, x)
+	if err != nil {
+		return err
+	}
 	var files map[string][]byte
 	for _, student := range students {
 		if files, err = t.handoutFor(g, x, student.Student); err != nil {
 			return homework.InFile(student.Number, err)
 		}
-		zipped, err := sealedZip(filepath.Join(dir, student.Number+".zip"), handoutSubject(x, student.Student, files), zipEntries(x.ID+"/", files))
+		zipped, err := sealedZip(filepath.Join(dir, student.Number+".zip"), handoutSubject(x, student.Student, files)+choices, zipEntries(x.ID+"/", files))
 		if err == nil {
 			err = batch.Add(zipped)
 		}
@@ -153,15 +158,32 @@ func (t *teacher) assign(x *homework.Exercise, students []homework.Enrolled, dir
 	return nil
 }
 
-// handoutSubject lets a handout replace an earlier one only if the files that are the student's own
+// handoutSubject lets a handout replace an earlier one only if the objects and the files to hand in
 // are the same in both. The wording may change, but the student may have the earlier one already,
 // and work on it must still be marked.
 func handoutSubject(x *homework.Exercise, student homework.Student, files map[string][]byte) string {
 	subject, common := fmt.Sprintln("handout", x.ID, student.Number), x.Files()
 	for _, f := range zipEntries("", files) {
-		if data, ok := common[f.Name]; ok && (!slices.Equal(data, f.Data) || slices.Contains(x.HandIn(), f.Name)) {
+		if data, ok := common[f.Name]; ok && (!textfile.IsText(data) || x.Toolchain != "" || slices.Contains(x.HandIn(), f.Name)) {
 			subject += fmt.Sprintf("%q %x\n", f.Name, sha256.Sum256(f.Data))
 		}
 	}
 	return subject
+}
+
+// choicesIn lists the choices that a student answers by their letters, and that may therefore not move.
+func choicesIn(g *homework.Grader, x *homework.Exercise) (list string, err error) {
+	sheets, err := g.PoseAll(x.For(homework.Student{}))
+	for _, sheet := range sheets {
+		for _, item := range sheet.Items {
+			for _, blank := range item.Blanks {
+				for _, choice := range blank.Choices {
+					if blank.Style == homework.OneOf || blank.Style == homework.AnyOf {
+						list += fmt.Sprintln(blank.ID, choice.Value, choice.Label.In(lang.English))
+					}
+				}
+			}
+		}
+	}
+	return list, err
 }

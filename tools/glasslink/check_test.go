@@ -78,3 +78,17 @@ func TestNoReportOfMarksIsHandedOut(t *testing.T) {
 		t.Errorf("the handout has %s", got)
 	}
 }
+
+func TestNoPackedKeyIsHandedOutAndNoKeyMovesUnderAStudent(t *testing.T) {
+	got := printed(t, t.TempDir(), `glasslink new exercise quiz --from choice-linking > /dev/null; printf 'number,name\n007,Ada\n' > class.csv
+		gzip -c quiz/exercise.toml > quiz/old.gz; glasslink check --key quiz > key; tar czf quiz/backup.tgz key
+		echo Read this. > notes; tar czf quiz/notes.tgz notes; cp notes quiz/solutions.md
+		glasslink assign quiz class.csv 2>&1 | grep -c 'give answers away: solutions.md'; unzip -Z1 handouts/007.zip | grep gz
+		sed -i 's/^title.en = "/&New: /' quiz/exercise.toml; glasslink assign quiz class.csv > /dev/null 2>&1; echo $?
+		sed -i '0,/{ en = "/s//&Not /' quiz/exercise.toml; glasslink assign quiz class.csv > /dev/null 2>&1; echo $?
+		glasslink new exercise table > /dev/null; glasslink assign table class.csv -o more > /dev/null 2>&1
+		echo >> table/twice.o; glasslink assign table class.csv -o more > /dev/null 2>&1; echo $?`)
+	if want := "1\nquiz/notes.tgz\n0\n1\n1\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,9 +19,12 @@ import (
 var (
 	msgWentIn     = lang.M("Included from %s: %s", "已放入 %s 的这些文件：%s")
 	msgLeftOut    = lang.M("Left out: %s (%s)", "未放入：%s（%s）")
+	msgMayTell    = lang.M("Warning: by their names, these may give answers away: %s. Move any that do into solution/.", "警告：从名字看，这些文件可能泄露答案：%s。如果确实如此，请把它们移到 solution/ 中。")
 	msgRemembered = lang.M("Listed %s in %s, so that later commands leave out the same.", "已把 %s 记入 %s，以后的命令也不会放入这些文件。")
 	msgForgotten  = lang.M("later commands will not know that %s must be left out: %s", "以后的命令将无法知道不应放入 %s：%s")
 )
+
+var soundsLikeAKey = regexp.MustCompile(`(?i)solution|answer|marks|grades|答案|题解|成绩`)
 
 // privateIn describes t.private to the reader of an exercise's folder.
 func (t *teacher) privateIn(folder string) (private homework.Private) {
@@ -117,6 +121,9 @@ func listContents(l lang.Lang, id string, files []workspace.File, leftOut []home
 		names = append(names, strings.TrimPrefix(f.Name, id+"/"))
 	}
 	fmt.Fprintln(os.Stderr, lang.Say(l, msgWentIn, id, strings.Join(slices.Compact(names), ", ")))
+	if telling := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == homework.AnswersName || !soundsLikeAKey.MatchString(name) }); len(telling) > 0 && !slices.Contains(names, "run_autograder") {
+		fmt.Fprintln(os.Stderr, lang.Say(l, msgMayTell, strings.Join(telling, ", ")))
+	}
 	var reasons []string
 	byReason := map[string][]string{}
 	for _, left := range leftOut {

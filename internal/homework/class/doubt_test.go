@@ -40,7 +40,7 @@ func TestNamesThatMislead(t *testing.T) {
 		"a pair": {east, work{"2024001_2024002.txt": by("2024002")},
 			[]string{"|2024001|0|nothing handed in", "2024001_2024002.txt|2024002|3|its name speaks of the students 2024001, 2024002, and it was marked for 2024002 alone"}},
 		"strangers in a folder": {enrolled("2024002 Bob Stone"), work{"late/answers.txt": by("2024002"), "late/王五.docx": nil, "late/Cy.txt": []byte("I was ill.")},
-			[]string{"class|2024002|3|王五.docx is a word processor's document, which cannot be marked|it also holds late/Cy.txt, which may be someone else's"}},
+			[]string{"class|2024002|3|王五.docx is a word processor's document, which cannot be marked|it also holds late/Cy.txt, which does not read as answers"}},
 		"a later attempt that cannot be marked": {none, work{"W_bo_attempt_2026-10-01-12-30-01_answers.txt": right, "W_bo_attempt_2026-10-02-12-30-01_quiz.pdf": nil},
 			[]string{"W_bo_attempt_2026-10-01-12-30-01_answers.txt||3|W_bo_attempt_2026-10-02-12-30-01_quiz.pdf is a PDF document, which cannot be marked"}},
 		"Brightspace, again": {none, work{"1-2 - Di - Oct 10, 2026 900 AM/answers.txt": right, "1-2 - Di - Oct 9, 2026 1230 PM/answers.txt": wrong},

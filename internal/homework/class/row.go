@@ -91,7 +91,7 @@ var (
 	msgTakenAs     = lang.M("%s was taken for %s, by its content", "根据内容，%s 被视为 %s")
 	msgNoneOfThem  = lang.M("it holds none of the files to hand in: %s", "其中没有任何应提交的文件：%s")
 	msgOtherObject = lang.M("%s is an object that no question asks for under that name, so it was not marked", "没有哪道题要求提交名为 %s 的目标文件，因此它未被评分")
-	msgAlsoHolds   = lang.M("it also holds %s, which may be someone else's", "其中还有 %s，可能属于其他人")
+	msgAlsoHolds   = lang.M("it also holds %s, which does not read as answers", "其中还有 %s，无法作为答案读取")
 	msgNotAskedFor = lang.M("%s is none of the files to hand in: %s", "%s 不是应提交的文件：%s")
 )
 
@@ -238,7 +238,7 @@ func (r *reading) remarkOnTheRest(x *homework.Exercise, work []*node) {
 	}
 	var others []string
 	for _, file := range r.ranked(func(n *node) bool {
-		return !r.isNamed && len(work) > 0 && n.kind == other && n.is == "" && n.label.personal != "" && !n.label.isReport && strings.EqualFold(path.Ext(n.name), ".txt")
+		return len(work) > 0 && n.kind == other && n.is == "" && n.label.personal != "" && !n.label.isReport && strings.EqualFold(path.Ext(n.name), ".txt")
 	}) {
 		others = append(others, r.name(file))
 	}

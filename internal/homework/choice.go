@@ -1,6 +1,7 @@
 package homework
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -63,13 +64,16 @@ func (f *choiceForm) conceal(x *Exercise, values map[string]any) {
 // computed gives the letters of the choices whose checks succeed.
 func (f *choiceForm) computed(g *Grader, s *Sheet) (key string, err error) {
 	for i, line := range f.checks {
-		switch t := g.build(s.exercise, line, nil); {
-		case t.status == 0:
-			key += letters[i : i+1]
-		case t.status > lastOwnStatus && t.status <= statusSignal || t.status == statusKilled || s.lacksInput(t) || t.couldNotStart():
+		t := g.build(s.exercise, line, nil)
+		switch missing := t.misnamed(line); {
+		case missing != "":
+			return "", s.mistake("checks", lang.M("the check of choice %s cannot be run: there is no %s", "无法运行选项 %s 的检查命令：找不到 %s"), letters[i:i+1], missing)
+		case t.wasCutShort() || (t.status != 0 || t.link != nil && t.record() == nil) && t.couldNotStart():
 			return "", s.mistake("checks", lang.M("the check of choice %s cannot be run: %s", "无法运行选项 %s 的检查命令：%s"), letters[i:i+1], oneLine(t.said))
 		case s.accident(t) != nil:
 			return "", s.accident(t)
+		case t.status == 0:
+			key += letters[i : i+1]
 		default:
 			s.reason += letters[i:i+1] + ": $ " + line + "\n" + t.said
 		}
@@ -83,6 +87,26 @@ func (f *choiceForm) computed(g *Grader, s *Sheet) (key string, err error) {
 		err = s.mistake("checks", msgSeveral, key)
 	}
 	return key, err
+}
+
+var outputOption = regexp.MustCompile(`\s-o\s*["']?([^\s"';&|)]+)`)
+
+// misnamed gives a file or command that a line did not find, or "". After ! or before |, that would
+// pass for an answer. A file that the line tries to make is missing because a link failed, which is one.
+func (t *trial) misnamed(line string) string {
+	var outputs []string
+	for _, option := range outputOption.FindAllStringSubmatch(line, -1) {
+		outputs = append(outputs, path.Clean(option[1]))
+	}
+	if t.link != nil {
+		outputs = append(outputs, path.Clean(t.link.Path))
+	}
+	for _, name := range slices.Sorted(slices.Values(t.missing)) {
+		if !slices.Contains(outputs, path.Clean(name)) {
+			return name
+		}
+	}
+	return ""
 }
 
 var msgKeyDiffers = lang.M("the key is “%s”, but the commands give “%s”", "key 是“%s”，而命令给出的是“%s”")

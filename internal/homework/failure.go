@@ -9,6 +9,7 @@ import (
 	"glasslink/examples"
 	"glasslink/internal/lang"
 	"glasslink/internal/toolchain"
+	"glasslink/internal/workspace"
 	"glasslink/linker/diag"
 	"glasslink/linker/record"
 )
@@ -28,6 +29,14 @@ const (
 // error", and says nothing about the program.
 var compileError = regexp.MustCompile(`(?m)^\S.*:\d+(:\d+)?: error: .*$`)
 
+// loaderError matches what ld.so says before it exits in a program's place.
+var loaderError = regexp.MustCompile(`: (error while loading shared libraries|symbol lookup error): `)
+
+// wasCutShort tells a line that neither exited nor crashed, and so shows nothing of what its program does.
+func (t *trial) wasCutShort() bool {
+	return t.ending == workspace.Limited || t.ending == workspace.NotRun
+}
+
 func (t *trial) doesNotCompile() bool { return t.status != 0 && t.rejected != "" }
 
 // couldNotStart tells a failure that says nothing about the program: a file, an option or the pack
@@ -36,7 +45,7 @@ func (t *trial) couldNotStart() bool {
 	if t.link != nil && t.link.Failed {
 		return t.record() == nil || t.record().Reached < record.Resolved
 	}
-	return t.link == nil && t.rejected == "" && t.said != "" && t.status <= lastOwnStatus
+	return t.link == nil && t.rejected == "" && t.said != "" && t.ending == workspace.Exited
 }
 
 var (

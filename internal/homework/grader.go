@@ -41,6 +41,7 @@ type Grader struct {
 	pack    *toolchain.Pack
 	builder *workspace.Workspace // kept, so that the compiler is decoded once
 	linked  *linker.Result       // by the latest line
+	unfound []string             // the inputs that the latest line's links did not find
 	posed   map[*Question]*Sheet // of exercises that are the same for everyone
 	upset   *upset               // set during a run that tests whether an output is determined
 	// failure is a fault that is not the student's, and so gives no mark.
@@ -68,12 +69,14 @@ func (g *Grader) openPack(x *Exercise) error {
 // A trial is what came of a shell line.
 type trial struct {
 	status  int
+	ending  workspace.Ending
 	printed string
 	said    string         // standard error, and why a program ended
 	link    *linker.Result // the last that the line made, or nil
 	files   map[string][]byte
 	// rejected holds the compiler's errors in the sources, if there were any.
 	rejected string
+	missing  []string // the files and commands that the line named, and that were not there
 }
 
 func (t *trial) record() *record.Record {
@@ -141,6 +144,14 @@ func (g *Grader) ld(l workspace.Linking) *linker.Result {
 		l.Args = g.upset.moveImage(l.Args)
 	}
 	g.linked = linker.Link(l.Request)
+	for _, d := range g.linked.Diagnostics {
+		switch d.Code {
+		case "file-not-found":
+			g.unfound = append(g.unfound, d.Facts["file"])
+		case "library-not-found":
+			g.unfound = append(g.unfound, "-l"+d.Facts["library"])
+		}
+	}
 	_, _ = io.WriteString(l.Stderr, diagnosis.AsTyped(g.Lang, l.Typed, l.Args, g.linked.Diagnostics)) // a closed pipe does not fail a link
 	return g.linked
 }
@@ -153,8 +164,9 @@ func (g *Grader) try(w *workspace.Workspace, line string, files map[string][]byt
 		}
 	}
 	var printed, said transcript
-	w.Lang, g.linked = g.Lang, nil
-	job := w.Start(line, workspace.Terminal{Stdout: &printed, Stderr: &said})
+	w.Lang, g.linked, g.unfound = g.Lang, nil, nil
+	job := w.Start(line, workspace.Terminal{Stdout: &printed, Stderr: &said,
+		OnMissing: func(name string) { t.missing = append(t.missing, name) }})
 	defer job.Stop()
 	for state := task.Running; state != task.Done; state = job.Step() {
 		switch {
@@ -171,6 +183,10 @@ func (g *Grader) try(w *workspace.Workspace, line string, files map[string][]byt
 		}
 	}
 	t.status, t.printed, t.said, t.link = job.Status(), printed.String(), shorten(said.String(), maxQuotedFromTools), g.linked
+	t.ending, t.missing = job.Ending(), append(t.missing, g.unfound...)
+	if t.status != 0 && loaderError.MatchString(t.said) {
+		t.ending = workspace.NotRun
+	}
 	t.rejected = shorten(strings.Join(compileError.FindAllString(said.String(), -1), "\n"), maxQuotedFromTools)
 	for _, f := range w.Files() {
 		t.files[f.Name] = f.Data

@@ -213,7 +213,7 @@ func TestAnswersForUndeterminedOutput(t *testing.T) {
 	wantVerdicts(t, g, set("at %p, 5", `"unknown"`), "1", map[string]string{
 		"right": "unknown|Cannot be determined.|can't be determined|无法确定|at *, 5", "not-determined": "at 0x7ffc0, 5|CRASH"})
 	wantVerdicts(t, g, set("%p", `"wildcard"`), "1", map[string]string{"right": "*|UNKNOWN", "not-determined": "0|CRASH"})
-	wantRefusal(t, g, set("5", `"unknown"`), "is determined")
+	wantRefusal(t, g, set("5", `"wildcard"`), "no place for a *")
 }
 
 func TestDoesNotCompileIsAnAnswer(t *testing.T) {

@@ -19,6 +19,7 @@ type labForm struct {
 
 func readLab(t *table, x *Exercise) form {
 	f := &labForm{goal: readGoal(t), data: t.words("data")}
+	f.runsOnce = true
 	const example = `{ "phase1.o" = [".data"] }`
 	change := value[map[string]any](t, "change", nil, example)
 	for _, name := range slices.Sorted(maps.Keys(change)) {

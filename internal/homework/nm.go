@@ -71,9 +71,12 @@ func (row symbolRow) judgeLetter(answer string) Verdict {
 		return slip("letter-case", lang.M("For a weak symbol, a capital means that it is defined here, and a small letter that it is not.", "对于 weak 符号，大写表示它在这里有定义，小写表示没有定义。"))
 	case small == strings.ToLower(row.letter):
 		return slip("letter-case", lang.M("Case matters to nm: a capital is for a global symbol, and a small letter for a local one.", "nm 的字母区分大小写：大写表示全局符号，小写表示局部符号。"))
+	case isWeak && !row.symbol.IsDefined():
+		return slip("weak-letter", lang.M("This file only uses the name, but marks it as weak, so it may stay undefined. nm has small letters for that: v if the entry's type is OBJECT, and otherwise w.",
+			"这个文件只是引用了该名字，但把它标注为 weak，所以它可以保持未定义。nm 用小写字母表示这种情况：条目类型为 OBJECT 时是 v，其余是 w。"))
 	case isWeak:
-		return slip("weak-letter", lang.M("What is marked __attribute__((weak)) has letters of its own, whatever its section: V for a variable that is defined, and otherwise W.",
-			"带 __attribute__((weak)) 的符号不论在哪个节都有专门的字母：已定义的变量是 V，其余是 W。"))
+		return slip("weak-letter", lang.M("What is marked __attribute__((weak)) has letters of its own, whatever its section: once it is defined, V if its type is OBJECT, and otherwise W.",
+			"带 __attribute__((weak)) 的符号不论在哪个节都有专门的字母：有定义时，类型为 OBJECT 的是 V，其余是 W。"))
 	case row.symbol.IsCommon() && (small == "w" || small == "v"):
 		return slip("common-is-not-stb-weak", msgCommonIsGlobal)
 	case row.kind == "external":

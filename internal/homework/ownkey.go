@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ type ownKey struct {
 	hint     examples.Text
 }
 
-// readOwnKey reads what choice and short questions share. normal gives a written answer's one spelling.
+// readOwnKey reads what choice and short questions share. normal gives the spellings that the written answers are kept in.
 func readOwnKey(t *table, x *Exercise, normal func(written []string) []string) ownKey {
 	k := ownKey{written: t.words("key"), hint: t.text("hint")}
 	if k.written != nil || !t.has("sealed") && !t.has("withheld") {
@@ -116,16 +117,30 @@ func (x *Exercise) concealKeys() error {
 	if !hasKeys {
 		return nil
 	}
-	// An editor's backup of the manifest, or last year's, has the keys in it.
-	maps.DeleteFunc(x.files, func(name string, data []byte) bool {
-		return name != ManifestName && (strings.Contains(path.Base(name), ManifestName) || bytes.Contains(data, []byte("[[question]]")))
-	})
+	if !x.Hints {
+		for _, question := range t.tables("question") {
+			delete(question.values, "slip")
+		}
+	}
+	maps.DeleteFunc(x.files, func(name string, data []byte) bool { return name != ManifestName && isManifestCopy(name, data) })
 	var manifest bytes.Buffer
 	encoder := toml.NewEncoder(&manifest)
 	encoder.Indent = ""
 	err = encoder.Encode(t.values)
 	x.concealed = manifest.Bytes()
 	return err
+}
+
+var questionHeading = regexp.MustCompile(`(?m)^\s*\[\[\s*question\s*\]\]`)
+
+// isManifestCopy tells an editor's backup of the manifest, or last year's, which has keys in it.
+// A source that only quotes a question is not TOML.
+func isManifestCopy(name string, data []byte) bool {
+	if len(data) > MaxFile || !questionHeading.MatchString(Text(data)) {
+		return false
+	}
+	_, err := readTOML(name, data)
+	return err == nil || strings.Contains(path.Base(name), ManifestName)
 }
 
 // showFiles names the files that a question is about, so that the page shows their sources.

@@ -7,6 +7,7 @@ import (
 
 	"glasslink/examples"
 	"glasslink/internal/lang"
+	"glasslink/internal/workspace"
 	"glasslink/linker/diag"
 	"glasslink/linker/record"
 )
@@ -41,13 +42,6 @@ func readPredict(t *table, _ *Exercise) form {
 	return f
 }
 
-// Statuses above this are a shell's own, or stand for a signal.
-const (
-	lastOwnStatus = 125
-	statusSignal  = 128
-	statusKilled  = statusSignal + 9
-)
-
 // An ending is what comes of building and running a program.
 type ending struct {
 	word   string  // such as ERROR, or "" if it prints something
@@ -74,9 +68,9 @@ func (e ending) isPredictedBy(answer string) bool {
 // endingOf reads a run. It is false for one that did not end by itself.
 func endingOf(t *trial) (ending, bool) {
 	switch {
-	case t.status > statusSignal && t.status != statusKilled:
+	case t.ending == workspace.Crashed:
 		return ending{word: keyCrash}, true
-	case t.status > lastOwnStatus:
+	case t.wasCutShort():
 		return ending{word: keyUnknown}, false
 	case strings.TrimSpace(t.printed) == "":
 		return ending{word: keyNothing}, true
@@ -111,7 +105,7 @@ func (s *Sheet) notRun(t *trial) error {
 func (f *predictForm) settle(g *Grader, s *Sheet, plain ending, built *trial) (common, other ending) {
 	common = plain
 	for round := range upsets {
-		e, _ := endingOf(g.runUpset(s.exercise, f.link, f.run, built, round))
+		e, _ := endingOf(g.runUpset(s.exercise, f.link, f.run, nil, built, round))
 		switch {
 		case e.String() == plain.String():
 		case e.word != "" || common.word != "":
@@ -139,8 +133,16 @@ func (f *predictForm) key(g *Grader, s *Sheet) (ending, *trial, error) {
 	}
 	const quoted = 200
 	switch {
+	case key.isDetermined() && f.undetermined == "unknown" && key.word != keyError && key.word != keyUncompiled:
+		// No run can show what the compiler has settled, as when it folds an uninitialised variable to 0.
+		s.reason = Say(lang.M(`Each run here gives “%s”. The key is UNKNOWN only because the question has undetermined = "unknown".`,
+			`这里每次运行的结果都是“%s”。答案为 UNKNOWN，只是因为本题写了 undetermined = "unknown"。`), shorten(key.String(), quoted)).In(g.Lang)
+		key = ending{word: keyUnknown}
+	case key.isDetermined() && f.undetermined != "" && key.word != keyError && key.word != keyUncompiled:
+		err = s.mistake("undetermined", lang.M(`each run gives “%s”, so there is no place for a *. If C leaves the output open even so, write undetermined = "unknown"`,
+			`每次运行的结果都是“%s”，所以没有可以写 * 的地方。如果 C 语言仍未规定其输出，请写 undetermined = "unknown"`), shorten(key.String(), quoted))
 	case key.isDetermined() && f.undetermined != "":
-		err = s.mistake("undetermined", lang.M("each run gives “%s”, so this output is determined", "每次运行的结果都是“%s”，所以输出是确定的"), shorten(key.String(), quoted))
+		err = s.mistake("undetermined", lang.M("no program is built, so the answer is determined: %s", "没有构建出程序，所以答案是确定的：%s"), key.word)
 	case key.isDetermined():
 	case f.undetermined == "":
 		err = s.mistake("link", lang.M(`the output is not determined: one run gives “%s”, and another “%s”. It depends on a random address, the time, a leftover register or uninitialised memory. Change the program, or add undetermined = "wildcard" for the key “%s”, or undetermined = "unknown" for the key UNKNOWN`,

@@ -58,6 +58,12 @@ func (ref reference) judgeBytes(answer string) Verdict {
 		bytes.HasSuffix(data, ref.instruction[int(ref.lead)+ref.Width:]) {
 		data = data[ref.lead:][:ref.Width] // the whole instruction will do
 	}
+	// The teacher's numbers do not say what the instruction is, so any opcode may precede the right field.
+	const longestOpcode, call, jump = 3, 0xe8, 0xe9
+	if lead := len(data) - ref.Width; ref.fileName == "" && sectionFamily(ref.sectionName) == ".text" && lead > 0 && lead <= longestOpcode && data[0] != 0 &&
+		(bytes.HasSuffix(data, littleEndian(ref.Value, ref.Width)) || lead == 1 && (data[0] == call || data[0] == jump)) {
+		data = data[lead:]
+	}
 	if len(data) != ref.Width {
 		return slip("form", lang.M("Write all %d bytes, each as two hexadecimal digits, the one at the lowest address first.", "请写出全部 %d 个字节，每个字节两位十六进制数，低地址的在前。"), ref.Width)
 	}

@@ -1,13 +1,15 @@
 package homework
 
 import (
-	"fmt"
+	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"glasslink/internal/lang"
 	"glasslink/internal/shellword"
+	"glasslink/internal/workspace"
 )
 
 const answerMark = "{answer}"
@@ -19,6 +21,7 @@ type shortForm struct {
 	key   ownKey
 	pick  *regexp.Regexp // the part of the output that is the answer; nil for all of it
 	exact bool           // case matters
+	base  int            // of a key's digits, where they do not show it; 0 if the teacher has not said
 	files []string
 }
 
@@ -28,11 +31,14 @@ func readShort(t *table, x *Exercise) form {
 	if f.link != "" && f.run == "" {
 		f.run = defaultRun
 	}
+	if f.base = int(value[int64](t, "base", 0, "16")); t.has("base") {
+		t.oneOf("base", strconv.Itoa(f.base), "10", "16")
+	}
 	t.require("text")
 	x.need(t, "files", f.files...)
 	f.key = readOwnKey(t, x, func(written []string) (normal []string) {
 		for _, answer := range written {
-			normal = append(normal, f.normal(answer))
+			normal = append(normal, f.normal(answer, cmp.Or(f.base, baseOf(f.run)))...)
 		}
 		return normal
 	})
@@ -65,7 +71,7 @@ func (f *shortForm) triesAnswer() bool { return strings.Contains(f.link+f.run, a
 
 func (f *shortForm) conceal(x *Exercise, values map[string]any) {
 	if !f.triesAnswer() {
-		f.key.conceal(x, values, "link", "run", "pick")
+		f.key.conceal(x, values, "link", "run", "pick", "base")
 		return
 	}
 	// The commands are the question, and the key is only an example.
@@ -75,80 +81,90 @@ func (f *shortForm) conceal(x *Exercise, values map[string]any) {
 	}
 }
 
-var (
-	wholeNumber = regexp.MustCompile(`^-?(0x[0-9a-f]+|\d+)$`)
-	twoNumbers  = regexp.MustCompile(`\d[ ,]+\d`)
-)
+// Chinese puts no spaces between words, so any beside a character are the typist's.
+var spacedHan = regexp.MustCompile(` ?([\x{3400}-\x{9fff}]) ?`)
 
 // spelling drops what makes no difference to a phrase: its spacing, a last full stop, and mostly its case.
 func (f *shortForm) spelling(answer string) string {
 	if answer = Narrow(answer); len(answer) > 1 {
 		answer = strings.TrimSuffix(answer, ".")
 	}
-	if f.exact {
-		return oneLine(answer)
+	if !f.exact {
+		answer = strings.Join(tokens(answer), " ")
 	}
-	return strings.Join(tokens(answer), " ")
+	return spacedHan.ReplaceAllString(oneLine(answer), "$1")
 }
 
-// normal gives a key's one spelling. That of a number is its value.
-func (f *shortForm) normal(key string) string {
+// wordSpelling is spelling, with one word for all the ways to say yes, ERROR and the like.
+func (f *shortForm) wordSpelling(text string) string {
 	for _, word := range []string{"yes", "no", keyError, keyUncompiled, keyUnknown, keyCrash} {
-		if !f.exact && says(key, word) && len(key) > 1 { // n and y may be names
+		if !f.exact && says(text, word) && len(text) > 1 { // n and y may be names
 			return word
 		}
 	}
-	word := strings.ToLower(Narrow(key))
-	if f.exact || !wholeNumber.MatchString(word) {
-		return f.spelling(key)
+	return f.spelling(text)
+}
+
+// normal gives the spellings that a key is kept in. The first of a number is its value.
+func (f *shortForm) normal(key string, base int) []string {
+	numbers := numberSpellings(strings.ToLower(Narrow(key)), base)
+	switch {
+	case f.exact || numbers == nil:
+		return []string{f.wordSpelling(key)}
+	case strings.Contains(key, ","): // 100,200 may be two numbers
+		return append(numbers, f.spelling(key))
 	}
-	digits, isHex := strings.CutPrefix(strings.TrimPrefix(word, "-"), "0x")
-	base := 10
-	if isHex || digits[0] == '0' { // as nm and readelf print an address
-		base = 16
-	}
-	n, err := strconv.ParseUint(digits, base, 64)
-	if err != nil {
-		return f.spelling(key)
-	} else if word[0] == '-' {
-		n = -n
-	}
-	return fmt.Sprint("#", n)
+	return numbers
 }
 
 // spellings gives the normal spelling of each thing that an answer may mean.
 func (f *shortForm) spellings(answer string) []string {
-	all := []string{f.spelling(answer), f.normal(answer)}
-	if !f.exact && strings.ContainsAny(Narrow(answer), "0123456789") && !twoNumbers.MatchString(Narrow(answer)) {
-		for _, n := range readings(answer) {
-			all = append(all, fmt.Sprint("#", n))
-		}
+	all := []string{f.spelling(answer), f.wordSpelling(answer)}
+	if !f.exact {
+		all = append(all, answerValues(answer)...)
 	}
 	return all
 }
 
 // computed gives the answer that the commands print.
-func (f *shortForm) computed(g *Grader, s *Sheet) (string, error) {
+func (f *shortForm) computed(g *Grader, s *Sheet) (key string, base int, err error) {
 	built := g.build(s.exercise, f.link, nil)
 	if built.status != 0 {
-		return "", s.notLinked(built)
+		return "", 0, s.notLinked(built)
 	}
 	t := g.run(s.exercise, f.run, built)
-	key := f.picked(t)
+	key = f.picked(t)
+	base = f.keyBase(key, built)
 	switch {
-	case t.status > lastOwnStatus || t.status != 0 && t.said != "":
-		return "", s.notRun(t)
+	case t.ending != workspace.Exited || t.status != 0 && t.said != "":
+		return "", 0, s.notRun(t)
 	case key == "":
-		return "", s.mistake("run", lang.M("there is no answer in what this prints: “%s”", "它的输出中没有答案：“%s”"), shorten(oneLine(t.printed), maxAnswer))
-	case f.key.written != nil && !f.key.accepts(f.normal(key)):
-		return "", s.mistake("key", msgKeyDiffers, strings.Join(f.key.written, ", "), key)
+		return "", 0, s.mistake("run", lang.M("there is no answer in what this prints: “%s”", "它的输出中没有答案：“%s”"), shorten(oneLine(t.printed), maxAnswer))
+	case f.key.written != nil && !f.key.accepts(f.normal(key, base)[0]):
+		if f.isReadAsHex(key, base) {
+			key = "0x" + key
+		}
+		return "", 0, s.mistake("key", msgKeyDiffers, strings.Join(f.key.written, ", "), key)
 	}
 	for round := range upsets {
-		if other := f.picked(g.runUpset(s.exercise, f.link, f.run, built, round)); other != key {
-			return "", s.mistake("run", lang.M("the output is not determined: one run gives “%s”, and another “%s”", "输出是不确定的：一次运行得到“%s”，另一次得到“%s”"), key, other)
+		if other := f.picked(g.runUpset(s.exercise, f.link, f.run, nil, built, round)); other != key {
+			return "", 0, s.mistake("run", lang.M("the output is not determined: one run gives “%s”, and another “%s”", "输出是不确定的：一次运行得到“%s”，另一次得到“%s”"), key, other)
 		}
 	}
-	return key, nil
+	return key, base, nil
+}
+
+// keyBase gives the base of a computed key's bare digits.
+func (f *shortForm) keyBase(key string, built *trial) int {
+	if f.base == 0 && isAddressIn(built.record(), key) {
+		return 16
+	}
+	return cmp.Or(f.base, baseOf(f.run))
+}
+
+// isReadAsHex tells a key whose digits would otherwise be another, decimal, number.
+func (f *shortForm) isReadAsHex(key string, base int) bool {
+	return f.normal(key, base)[0] != f.normal(key, 10)[0]
 }
 
 func (f *shortForm) picked(t *trial) string {
@@ -183,7 +199,7 @@ func (f *shortForm) vet(g *Grader, s *Sheet) error {
 	return nil
 }
 
-func (f *shortForm) pose(g *Grader, s *Sheet) (err error) {
+func (f *shortForm) pose(g *Grader, s *Sheet) error {
 	blank := Blank{ID: s.blankID()}
 	if f.key.written != nil {
 		blank.Key = f.key.written[0]
@@ -201,10 +217,20 @@ func (f *shortForm) pose(g *Grader, s *Sheet) (err error) {
 	}
 	key := f.key
 	if f.run != "" {
-		if blank.Key, err = f.computed(g, s); err != nil {
+		printed, base, err := f.computed(g, s)
+		if err != nil {
 			return err
 		}
-		key.digests = append([]string{digest(key.salt, f.normal(blank.Key))}, key.digests...)
+		// A written key has been borne out, and it alone is in a handout.
+		if f.key.written == nil {
+			blank.Key, key.digests = printed, slices.Clone(key.digests)
+			for _, spelling := range f.normal(printed, base) {
+				key.digests = append(key.digests, digest(key.salt, spelling))
+			}
+			if f.isReadAsHex(printed, base) {
+				s.reason = Say(lang.M("%s is read as hexadecimal. If it is decimal, add base = 10.", "%s 按十六进制理解。如果它是十进制数，请加上 base = 10。"), printed).In(g.Lang)
+			}
+		}
 	}
 	key.ask(g, s, blank, func(_ *Grader, answer string) Verdict {
 		if key.accepts(f.spellings(answer)...) {

@@ -55,17 +55,33 @@ var synonyms = map[string][]string{
 	"common":   {"com", "*com*", ".common", "shn_common"},
 	"und":      {"undef", "undefined", "*und*", "shn_undef", "未定义"},
 	"abs":      {"*abs*", "absolute", "shn_abs"},
-	"error":    {"err", "linkerror", "linkererror", "错误", "出错", "报错", "链接错误", "链接失败"},
-	"unknown":  {"cannotbedetermined", "cantbedetermined", "undetermined", "indeterminate", "unpredictable", "未知", "不确定", "无法确定", "不能确定"},
-	"crash":    {"crashes", "segfault", "segmentationfault", "崩溃", "段错误"},
+	"error":    {"err", "错误", "出错", "报错"},
+	"unknown":  {"undetermined", "indeterminate", "unpredictable", "未知", "不确定"},
 	"nothing":  {"无输出", "没有输出"},
-	"doesnotcompile": {"doesntcompile", "wontcompile", "willnotcompile", "compileerror", "compilererror", "compilationerror", "compile-timeerror",
-		"无法编译", "不能编译", "编译错误", "编译失败", "编译出错", "编译不通过"},
+}
+
+const cannot = `(doesnot|doesnt|willnot|wont|cannot|cant|failsto|failedto)`
+
+// phrase matches a squeezed answer, which may be a whole sentence.
+func phrase(forms string) *regexp.Regexp {
+	return regexp.MustCompile(`^(its?|this|(the)?(program|output|result|value)|程序|输出|结果)?(is|will|gives|prints|是|会)?(an?|the)?(` + forms + `)[.!]?$`)
+}
+
+// phrases are the ways to say an outcome, which are too many to list.
+var phrases = map[string]*regexp.Regexp{
+	"error":          phrase(`(link(er|ing|-?time)?|ld)(error|fails|failed|failure)|` + cannot + `(link|belinked)|[链连]接(时|器|阶段)?(错误|失败|出错|报错|不通过)|(无法|不能)(通过)?[链连]接`),
+	"doesnotcompile": phrase(`compil(e|er|ing|ation|e-?time)(error|fails|failed|failure)|` + cannot + `(compile|becompiled)|编译(时|器|阶段)?(错误|失败|出错|报错|不通过)|(无法|不能)(通过)?编译`),
+	"crash":          phrase(`(crash(es|ed)?|seg(mentation)?faults?|sigsegv|崩溃|段错误)(\((coredumped|sigsegv|核心已转储)\))?`),
+	"unknown": phrase(`unknown|` + cannot + `be(determined|known|predicted)|notdetermined|undefinedbehaviou?r|garbage(values?)?|(random|indeterminate|unpredictable)values?|` +
+		`(无法|不能|不可|不)(确定|预测)的?值?|未定义的?行为|(垃圾|随机)值`),
 }
 
 // says tells whether an answer is a word, or another way to say it.
 func says(answer, word string) bool {
 	answer, word = squeeze(answer), squeeze(word)
+	if p := phrases[word]; p != nil && p.MatchString(answer) {
+		return true
+	}
 	return answer == word || slices.Contains(synonyms[word], answer) || slices.Contains(synonyms[word], strings.TrimSuffix(answer, ".")) && answer != "." || answer == word+"."
 }
 

@@ -199,8 +199,12 @@ func (row symbolRow) judgeModule(answer string) Verdict {
 }
 
 func (row symbolRow) judgeSection(answer string) Verdict {
+	names := namesSection
+	if row.inOutput && row.kind != "external" {
+		names = namesOutputSection
+	}
 	// The book gives an external symbol its definition's section, and readelf gives it UND.
-	if row.kind == "external" && says(answer, "und") || slices.ContainsFunc(row.homes, func(h home) bool { return namesSection(answer, h.section) }) {
+	if row.kind == "external" && says(answer, "und") || slices.ContainsFunc(row.homes, func(h home) bool { return names(answer, h.section) }) {
 		return right
 	}
 	if row.homes[0].section == "UND" && !row.inOutput {
@@ -244,6 +248,12 @@ func (row symbolRow) sectionSlip(section, answer string) Verdict {
 		return slip("still-undefined", msgStillUndefined)
 	case row.inOutput && row.linked.Copied:
 		return slip("copied", msgCopied)
+	case row.homes[0].isRelro:
+		return slip("relro", lang.M("It is const, but it holds an address that the loader must fill in. So it goes in a data section of its own, which is made read-only after relocation.",
+			"它是 const 的，但其中含有要由加载器填写的地址，所以被放在一个单独的数据节中，该节在重定位之后才变为只读。"))
+	case row.inOutput && namesSection(answer, section):
+		return slip("input-section", lang.M("Give the section of the linked file that holds it. The linker merges input sections, and the result may have another name.",
+			"请写出它在链接后的文件中所在的节。链接器会合并输入节，合并后的节名可能不同。"))
 	case section == "COMMON" && namesSection(answer, ".bss"):
 		return slip("common-for-bss", lang.M("It reaches .bss only in the linked program. Under -fcommon, a global with no initialiser is given no section in its object, since another module may define it too.",
 			"它要到链接之后才进入 .bss。在 -fcommon 下，未初始化的全局变量在目标文件中不属于任何节，因为别的模块可能也定义了它。"))

@@ -193,7 +193,15 @@ func sectionFamily(name string) string {
 	return name
 }
 
+func dotted(answer string) string {
+	return "." + strings.TrimPrefix(strings.TrimSuffix(squeeze(answer), "节"), ".")
+}
+
+// namesOutputSection takes only the section's own name, and namesSection any of its family.
+func namesOutputSection(answer, section string) bool {
+	return says(answer, section) || dotted(answer) == strings.ToLower(section)
+}
+
 func namesSection(answer, section string) bool {
-	dotted := "." + strings.TrimPrefix(strings.TrimSuffix(squeeze(answer), "节"), ".")
-	return says(answer, strings.ToLower(section)) || sectionFamily(dotted) == strings.ToLower(section)
+	return namesOutputSection(answer, section) || sectionFamily(dotted(answer)) == strings.ToLower(section)
 }

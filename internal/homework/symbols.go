@@ -197,6 +197,11 @@ type symbolRow struct {
 type home struct {
 	module  record.File
 	section string
+	isRelro bool // it is const, and yet the loader must write an address in it
+}
+
+func homeIn(module record.File, section string) home {
+	return home{module, sectionFamily(section), strings.HasPrefix(section, ".data.rel.ro")}
 }
 
 func (f *symbolsForm) row(s *Sheet, file *tabled, name string) (symbolRow, error) {
@@ -218,7 +223,10 @@ func (f *symbolsForm) row(s *Sheet, file *tabled, name string) (symbolRow, error
 	} else if !symbol.IsDefined() {
 		row.kind = "external"
 	}
-	own := home{file.self, sectionFamily(file.SectionOf(symbol))}
+	own := homeIn(file.self, file.SectionOf(symbol))
+	if row.inOutput { // the linker has merged the families already, and .data.rel.ro is no part of .data
+		own.section = file.SectionOf(symbol)
+	}
 	chosen := file.chosenHomes(linked)
 	row.amongCommons = len(chosen) > 0 && chosen[0].section == "COMMON" && commonsOf(linked) > 1
 	switch {
@@ -230,7 +238,7 @@ func (f *symbolsForm) row(s *Sheet, file *tabled, name string) (symbolRow, error
 		return row, s.mistake("names", lang.M("no object of this link defines %s", "本次链接中没有目标文件定义 %s"), name)
 	case row.inOutput:
 		for _, h := range chosen {
-			row.homes = append(row.homes, home{h.module, own.section})
+			row.homes = append(row.homes, home{h.module, own.section, own.isRelro})
 		}
 		if row.linked.Copied {
 			row.homes = append(row.homes, own)
@@ -275,10 +283,10 @@ func (file *tabled) chosenHomes(linked *record.Symbol) []home {
 	if dynamic := definer.SectionOfType(elf.SHT_DYNSYM); dynamic != nil {
 		table = dynamic.Index
 	}
-	homes := []home{{module, sectionFamily(definer.SectionOf(definer.Symbol(table, winner.Index)))}}
+	homes := []home{homeIn(module, definer.SectionOf(definer.Symbol(table, winner.Index)))}
 	for _, m := range linked.Mentions {
 		if winner.State == record.Common && m.State == record.Common && m.Size == winner.Size && m.File != winner.File {
-			homes = append(homes, home{file.link.Files[m.File], "COMMON"})
+			homes = append(homes, homeIn(file.link.Files[m.File], "COMMON"))
 		}
 	}
 	return homes

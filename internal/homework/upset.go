@@ -37,12 +37,12 @@ const (
 	firstFill, laterFill = 32 << 10, 1 << 10
 )
 
-// runUpset builds and runs again, under an upset. built is the plain build.
-func (g *Grader) runUpset(x *Exercise, link, run string, built *trial, round int) *trial {
+// runUpset builds and runs again, under an upset. built is the plain build, with handedIn.
+func (g *Grader) runUpset(x *Exercise, link, run string, handedIn map[string][]byte, built *trial, round int) *trial {
 	g.upset = &upset{round: round}
 	defer func() { g.upset = nil }()
 	if r := built.record(); r != nil && usesStandIn(r.Args) {
-		built = g.build(x, link, nil)
+		built = g.build(x, link, handedIn)
 	}
 	g.upset.built = built
 	// With this, glibc's malloc fills each block that it gives out or takes back.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"glasslink/internal/lang"
+	"glasslink/internal/workspace"
 	"glasslink/linker/diag"
 )
 
@@ -28,7 +29,7 @@ func (g *Grader) Vet(x *Exercise) error {
 func (goal goal) vet(g *Grader, s *Sheet) error {
 	const anyNumber = "1"
 	built := g.build(s.exercise, FillLine(goal.link, anyNumber), nil)
-	if built.status > lastOwnStatus || s.exercise.Toolchain == "" && built.link == nil || s.lacksInput(built) {
+	if built.ending != workspace.Exited || s.exercise.Toolchain == "" && built.link == nil || s.lacksInput(built) {
 		return s.notLinked(built)
 	}
 	if !slices.ContainsFunc(s.Edits, Edit.mayMendLink) {

@@ -29,6 +29,8 @@ type Terminal struct {
 	OnStage func(dir string)
 	// OnCompile, if set, hears of each file that a compiler or an assembler makes.
 	OnCompile func(product []byte, from origin.Sources)
+	// OnMissing, if set, hears of each command that is not found, and each file that a command names and fails to find.
+	OnMissing func(name string)
 }
 
 // statusStopped is what a shell gives after Ctrl-C.
@@ -41,8 +43,12 @@ type Job struct {
 	terminal   Terminal
 	status     int
 	doing      Activity
-	lackedPack bool   // a command could not run without a pack
-	unfetched  string // the message about a download that failed, which ended the job
+	lackedPack bool     // a command could not run without a pack
+	unfetched  string   // the message about a download that failed, which ended the job
+	last       struct { // of the latest program
+		status int
+		ending Ending
+	}
 }
 
 // Start prepares to run text, which may be several lines, as typed or as pasted from a book.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 
 	"glasslink/internal/lang"
 	"glasslink/internal/machine/vfs"
@@ -90,7 +91,13 @@ func (sh *shell) fail(status int, m lang.Message, args ...any) int {
 	return status
 }
 
+// commandPrefix matches the "cat: " that a builtin puts before a file's name.
+var commandPrefix = regexp.MustCompile(`^\w+: `)
+
 func (sh *shell) failOn(name string, err error) int {
+	if errors.Is(err, vfs.ENOENT) {
+		sh.noteMissing(commandPrefix.ReplaceAllString(name, ""))
+	}
 	reason := err.Error()
 	if errno, ok := errors.AsType[vfs.Errno](err); ok && sh.w.Lang == lang.Chinese {
 		reason = cmp.Or(chineseErrors[errno], reason)

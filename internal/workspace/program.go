@@ -33,6 +33,7 @@ func (sh *shell) external(args []string) int {
 		return sh.program(found, args)
 	}
 	sh.fail(statusNotFound, msgNotFound, name)
+	sh.noteMissing(name)
 	switch instead, known := substitutes[name]; {
 	case sh.Stopped():
 	case sh.isFile(name):
@@ -80,9 +81,11 @@ func (sh *shell) program(name string, args []string) int {
 	}
 	w.fs.SetDate(w.now())
 	config := sh.machineConfig(own)
-	run := &Run{Args: args}
+	run, looked := &Run{Args: args}, looks{}
 	if own {
 		run.recording.watch(&config, name, args)
+	} else if sh.terminal.OnMissing != nil {
+		config.OnLook = looked.add
 	}
 	start := func() (*machine.Machine, error) {
 		defer w.fs.Watch(config.OnLook)()
@@ -105,6 +108,10 @@ func (sh *shell) program(name string, args []string) int {
 	defer sh.announce(args[0])()
 	sh.drive(m, run, atBreakpoint)
 	sh.explainEnding(m, run.Start)
+	sh.noteEnding(m.Outcome())
+	if m.Outcome().Status != 0 {
+		sh.noteMissingOperands(args, looked)
+	}
 	return m.Outcome().Status
 }
 

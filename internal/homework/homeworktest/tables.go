@@ -33,10 +33,13 @@ var (
 
 func (h Host) readelf(file, table string) (symbols []listed) {
 	h.t.Helper()
-	printed := h.Must("readelf -SsW " + file)
+	printed := h.Must("readelf -hSsW " + file)
 	sections, source := map[string]string{"UND": "UND", "COM": "COMMON", "ABS": "ABS"}, ""
 	for _, line := range sectionLine.FindAllStringSubmatch(printed, -1) {
-		sections[line[1]] = family.ReplaceAllString(line[2], "$1")
+		sections[line[1]] = line[2]
+		if strings.Contains(printed, "REL (Relocatable file)") {
+			sections[line[1]] = family.ReplaceAllString(line[2], "$1")
+		}
 	}
 	_, printed, _ = strings.Cut(printed, "Symbol table '"+table+"'")
 	printed, _, _ = strings.Cut(printed, "Symbol table")
@@ -184,7 +187,7 @@ func (l hostLink) home(h Host, file string, s listed) (module, section string) {
 	if placed.section == "UND" || l.slots(s.name)["copy"] == "yes" {
 		module = strings.TrimSpace(h.Must("for f in *.so; do if nm -D --defined-only $f | grep -qw " + s.name + "; then echo $f; fi; done"))
 		defined, _ := find(h.readelf(module, ".dynsym"), s.name)
-		section = defined.section
+		section = family.ReplaceAllString(defined.section, "$1")
 	}
 	_, inputs, _ := strings.Cut(l.linkMap, "Linker script and memory map")
 	for _, input := range inputLine.FindAllStringSubmatch(inputs, -1) {

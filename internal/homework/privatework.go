@@ -60,7 +60,7 @@ func (w workFinder) is(name string, data []byte, apart bool) bool {
 		return false
 	case hasSuffix(name, ".7z", ".rar", ".tar.xz", ".txz", ".tar.bz2", ".tar.zst"): // which cannot be looked into
 		return true
-	case bundle.Is(data) || bytes.Contains(data, []byte("[[question]]")): // an editor's copy of the manifest has its keys
+	case bundle.Is(data) || bytes.Contains(data, []byte("[[question]]")) || isManifestCopy(name, data): // an editor's copy of the manifest has its keys
 		return true
 	}
 	if members, err := membersOf(name, data); members != nil || err != nil {

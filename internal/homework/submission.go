@@ -101,8 +101,9 @@ func ReadAnswers(name string, data []byte) *Submission {
 }
 
 // LooksLikeAnswers tells an answers.txt by its content: most of its lines fill in an exercise's blanks, or give
-// the student's name or number. A letter that only has "Name:" at its head is not one.
-func LooksLikeAnswers(x *Exercise, data []byte) bool {
+// the student's name or number. A letter that only has "Name:" at its head is not one, and one with
+// a few answers in it is partly one.
+func LooksLikeAnswers(x *Exercise, data []byte) (mostly, partly bool) {
 	lines, filled, onlyName := 0, 0, true
 	for _, line := range lineBreak.Split(Text(data), -1) {
 		if narrow := Narrow(line); narrow == "" || narrow[0] == '#' {
@@ -119,7 +120,7 @@ func LooksLikeAnswers(x *Exercise, data []byte) bool {
 			}
 		}
 	}
-	return !onlyName && 2*filled >= lines
+	return !onlyName && 2*filled >= lines, !onlyName
 }
 
 func (s *Submission) readAnswers(name string, data []byte) {

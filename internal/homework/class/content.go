@@ -193,7 +193,11 @@ func (n *node) hold(src source, data []byte, limit int) {
 
 // recogniseRenamed knows answers by their blanks, and any other file by its likeness to one that was handed out.
 func (c *collector) recogniseRenamed(n *node, data []byte) {
-	if !isELF(data) && homework.LooksLikeAnswers(c.exercise, data) {
+	isAnswers := false
+	if !isELF(data) {
+		isAnswers, n.hasAnswers = homework.LooksLikeAnswers(c.exercise, data)
+	}
+	if isAnswers {
 		n.kind, n.is, n.renamed = answers, homework.AnswersName, n.is == ""
 		return
 	} else if n.kind == answers {

@@ -238,7 +238,8 @@ func (r *reading) remarkOnTheRest(x *homework.Exercise, work []*node) {
 	}
 	var others []string
 	for _, file := range r.ranked(func(n *node) bool {
-		return len(work) > 0 && n.kind == other && n.is == "" && n.label.personal != "" && !n.label.isReport && strings.EqualFold(path.Ext(n.name), ".txt")
+		mayBeAnothers := !r.isNamed && !r.nodes[0].isOperand() && n.label.personal != "" && !n.label.isReport
+		return len(work) > 0 && n.kind == other && n.is == "" && (n.hasAnswers || mayBeAnothers) && strings.EqualFold(path.Ext(n.name), ".txt")
 	}) {
 		others = append(others, r.name(file))
 	}

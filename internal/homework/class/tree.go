@@ -32,16 +32,17 @@ type node struct {
 	kind     kind
 	label    label
 
-	isArchive bool
-	why       *homework.Phrase // it cannot be marked
-	is        string           // the exercise's name for the file
-	renamed   bool             // only its content says which file it is
-	unchanged bool             // it holds no work: it is as it was handed out to everyone
-	claim     homework.Student // whose work it says that it is
-	isObject  bool
-	digest    uint64
-	print     uint64 // of the part that tells whose copy of a varied object it is, or 0
-	read      func() ([]byte, error)
+	isArchive  bool
+	why        *homework.Phrase // it cannot be marked
+	is         string           // the exercise's name for the file
+	renamed    bool             // only its content says which file it is
+	unchanged  bool             // it holds no work: it is as it was handed out to everyone
+	claim      homework.Student // whose work it says that it is
+	hasAnswers bool             // among other text
+	isObject   bool
+	digest     uint64
+	print      uint64 // of the part that tells whose copy of a varied object it is, or 0
+	read       func() ([]byte, error)
 }
 
 func (n *node) isWork() bool { return n.kind == answers || n.kind == piece || n.kind == exported }

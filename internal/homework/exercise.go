@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"glasslink/examples"
 	"glasslink/internal/lang"
@@ -180,11 +181,13 @@ func (x *Exercise) Files() map[string][]byte {
 	files := maps.Clone(x.files)
 	delete(files, ManifestName)
 	delete(files, AssignmentName)
-	maps.Copy(files, runtimes[x.runtime])
+	maps.Copy(files, runtimes()[x.runtime])
 	return files
 }
 
-var runtimes = map[int]map[string][]byte{32: examples.Runtime(32), 64: examples.Runtime(64)}
+var runtimes = sync.OnceValue(func() map[int]map[string][]byte {
+	return map[int]map[string][]byte{32: examples.Runtime(32), 64: examples.Runtime(64)}
+})
 
 // Handout gives the folder that students may have: Source, with the teacher's own keys concealed.
 func (x *Exercise) Handout() map[string][]byte {
@@ -198,7 +201,7 @@ func (x *Exercise) Handout() map[string][]byte {
 // Source gives the folder that Read turns back into this exercise, less the secret.
 func (x *Exercise) Source() map[string][]byte {
 	files := maps.Clone(x.files)
-	maps.Copy(files, runtimes[x.runtime])
+	maps.Copy(files, runtimes()[x.runtime])
 	return files
 }
 

@@ -117,7 +117,7 @@ func (x *Exercise) limits() machine.Limits {
 func (g *Grader) workspace(x *Exercise, limits machine.Limits) *workspace.Workspace {
 	config := workspace.Config{Link: g.ld, Limits: limits}
 	if x.Toolchain == "" {
-		config.Runtime = func(bits int) map[string][]byte { return runtimes[bits] }
+		config.Runtime = func(bits int) map[string][]byte { return runtimes()[bits] }
 	} else if err := g.openPack(x); err != nil {
 		g.failure = err
 	} else {

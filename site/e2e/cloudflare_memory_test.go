@@ -90,6 +90,7 @@ func TestTheWorkerKeepsWithinItsMemory(t *testing.T) {
 		{"a program of 24 MiB", touch(24), true, false},
 		{"padding of 8 MiB", linkRequest(line + " -z max-page-size=0x400000"), false, true},
 		{"padding of 16 MiB", linkRequest(line + " -z max-page-size=0x800000"), false, true},
+		{"a program of 24 MiB, on a new engine", touch(24), true, false},
 		{"a program of 60 MiB", touch(60), false, false},
 		{"a file of 200 MiB", programRequest(t, `long fd = 85; asm volatile("syscall" : "+a"(fd) : "D"("f"), "S"(0600) : "rcx", "r11", "memory");
 			for (int i = 0; i < 200; i++) { long n = 1; asm volatile("syscall" : "+a"(n) : "D"(fd), "S"(big), "d"(1 << 20) : "rcx", "r11", "memory"); }`), false, true},

@@ -8,8 +8,11 @@ import module from "./engine.wasm";
 import type { Reactor } from "./reactor";
 
 export const engineMiB = 80;
-/** Go collects harder near this, which leaves room for the program's own data and for gaps in the heap. */
-const heapMiB = 48;
+/**
+ * The heap is kept to one and a half times what is in use. With one thread, a collection that runs
+ * beside the work ends too late for that. GOMEMLIMIT would not do: past it, Go would collect without end.
+ */
+const environment = ["GOGC=50", "GODEBUG=gcstoptheworld=2"];
 const pagesPerMiB = 16;
 
 /** Every engine has this one memory, since a dead engine's own would count until it was collected. */
@@ -24,7 +27,7 @@ function start(): Reactor {
   if (used) new Uint8Array(memory.buffer).fill(0);
   used = true;
   const log = (): ConsoleStdout => ConsoleStdout.lineBuffered((line) => complaints.push(line));
-  const wasi = new WASI([], [`GOMEMLIMIT=${heapMiB}MiB`], [new OpenFile(new File([])), log(), log()], { debug: false });
+  const wasi = new WASI([], environment, [new OpenFile(new File([])), log(), log()], { debug: false });
   const instance = new WebAssembly.Instance(module, { wasi_snapshot_preview1: wasi.wasiImport, host: { memory } });
   const exports = instance.exports as unknown as Reactor;
   wasi.initialize({ exports });

@@ -119,7 +119,8 @@ func TestALabIsSolvedOfflineExportedAndMarked(t *testing.T) {
 	b.Want("#score", "50 of 100")
 	exported := b.Saved("0012-lab.submission.json", b.pointer("#export", ""))
 	const marks = "glasslink check --format csv lab %s | tail -1 | cut -d, -f1,2,4,6-11"
-	for options, want := range map[string]string{"": "0012,张三,50,10,20,0,0,20,0\n", "--number 0013 ": "0013,张三,0,0,0,0,0,0,0\n"} {
+	const misfit = "glasslink check: the secret does not fit the objects of 1 of 1 submissions: check it, and the students' numbers\n"
+	for options, want := range map[string]string{"": "0012,张三,50,10,20,0,0,20,0\n", "--number 0013 ": misfit + "0013,张三,0,0,0,0,0,0,0\n"} {
 		if got := teacher.glasslink(fmt.Sprintf(marks, options+exported)); got != want {
 			t.Errorf("check %sgives %q, want %q", options, got, want)
 		}

@@ -297,3 +297,18 @@ func TestTheStudentsNumberIsFilledInEverywhere(t *testing.T) {
 		v.perform("answer", "blank", "number", "value", "007")
 	}
 }
+
+func TestGoingToASectionWithNoBytesSaysSo(t *testing.T) {
+	v := openExercise(t, "link-lab")
+	v.openHex("phase1.o")
+	v.perform("hex-go", "value", ".bss")
+	v.want("view", "“.bss” has no bytes in this file")
+}
+
+func TestAPageWithNoPackSaysWhomToAsk(t *testing.T) {
+	v := openExercise(t, "repair-hidden")
+	v.edit("stack.c", "int depth;")
+	v.press("Check all")
+	v.want("view", "needs a toolchain pack", "ask your teacher")
+	v.wantNo("view", "HTTP")
+}

@@ -209,9 +209,11 @@ func TestThePageMarksAClassAsTheCommandDoes(t *testing.T) {
 	b := open(t, visitor{})
 	b.Example("exercise-link-lab-i386")
 	b.Click(".head button", "Mark a class")
-	b.Fill("#secret", "hush")
-	b.Drop(teacher.paths("class", "list.csv")...)
+	b.Fill("#secret", "husk")
+	b.Drop(teacher.paths("class", "list.csv", "secret.txt")...)
 	b.Until(`document.getElementById("marked")?.textContent.includes("6 of 6")`)
+	b.Click(".head button", "Mark a class") // a box keeps its text while it has the focus
+	b.Until(`document.getElementById("secret").value == "hush"`)
 	b.Want("#unmarked", "class/README.md")
 	b.Accessible("the teacher's pane")
 	b.Snap("marking")

@@ -18,6 +18,8 @@ var (
 		"学生的文件是用密钥生成的，但现在没有提供密钥，因此没有评分。请提供“glasslink assign”所用的密钥")
 	msgSecretDoubtful = lang.M("the secret does not fit the objects of %d of %d submissions: check it, and the students' numbers",
 		"密钥与 %[2]d 份作业中 %[1]d 份的目标文件不符：请核对密钥和学号")
+	msgMadeOtherwise = lang.M("its %s is not the one made for this number with no secret: if “glasslink assign” made the handouts, give its secret",
+		"其中的 %s 不是无密钥时为该学号生成的文件：如果练习是用“glasslink assign”分发的，请提供它的密钥")
 	msgOthersObjects = lang.M("its %s was made for student %s", "其中的 %s 是为学号 %s 生成的")
 )
 
@@ -92,6 +94,9 @@ func (c *collector) trySecret(rows []*Row) (warning, err *homework.Phrase) {
 		} else {
 			unexplained++
 			variants[files[0].print] = true
+			if c.exercise.Secret == "" {
+				r.note(msgMadeOtherwise, files[0].is)
+			}
 		}
 	}
 	switch isGiven := c.exercise.Secret != ""; {

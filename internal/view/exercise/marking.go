@@ -2,7 +2,6 @@ package exercise
 
 import (
 	"bytes"
-	"path"
 	"slices"
 	"strings"
 
@@ -15,22 +14,23 @@ import (
 	"glasslink/internal/view"
 )
 
-var (
-	msgNotRead  = lang.M("the page could not read it, or had no room for it", "页面无法读取它，或已没有空间容纳它")
-	msgWorkbook = lang.M("%s is a workbook: for the page, save it as “CSV UTF-8”", "%s 是工作簿：在页面中使用时，请另存为“CSV UTF-8”")
-)
-
 // class is what the teacher has given to be marked, and the latest marking. None of it outlives the page.
 type class struct {
 	secret    string
 	roster    *view.File
+	columns   roster.Columns
 	originals *classes.Operand
 	work      []classes.Operand
+	additions int
+	remarks   []*homework.Phrase // on the latest addition
 
 	marking
 }
 
 type marking struct {
+	markedWith string    // the secret
+	markedIn   lang.Lang // the language of the notes
+
 	summary  []*homework.Phrase // of the roster and the originals
 	unmarked []homework.Unmarked
 	total    int
@@ -44,47 +44,26 @@ type row struct {
 	score         float64
 }
 
-// MarkClass takes in added files, and marks as `glasslink check --format csv` does. refused names those that
-// the browser did not hand over. A lone table is the roster, and a folder called originals is the originals:
-// these stay while other work is added.
+// MarkClass takes in added files, and marks all that has been added as `glasslink check --format csv` does.
+// refused names the files that the browser did not hand over.
 func (s *Session) MarkClass(l lang.Lang, files []view.File, refused []string) *task.Task {
-	isTable := func(f view.File) bool {
-		return !strings.Contains(f.Name, "/") && slices.Contains([]string{".csv", ".tsv", ".xlsx", ".xls"}, strings.ToLower(path.Ext(f.Name)))
-	}
-	if i := slices.IndexFunc(files, isTable); i >= 0 && !slices.ContainsFunc(files[i+1:], isTable) {
-		table := files[i]
-		s.class.roster, files = &table, slices.Delete(slices.Clone(files), i, i+1)
-	}
-	var collected []classes.File
-	for _, f := range files {
-		collected = append(collected, classes.InMemory(f.Name, f.Data))
-	}
-	for _, name := range refused {
-		collected = append(collected, classes.File{Path: name, Fault: homework.Say(msgNotRead)})
-	}
-	work := slices.DeleteFunc(classes.Operands(collected), func(o classes.Operand) bool {
-		stem, _, _ := strings.Cut(strings.ToLower(o.Name), ".")
-		if stem == classes.OriginalsName {
-			s.class.originals = &o
-		}
-		return stem == classes.OriginalsName
-	})
-	if len(work) > 0 {
-		s.class.work = work
-	}
+	s.class.take(files, refused)
 	return s.markClass(l)
 }
 
+// isStale says that the secret has been changed since the work was marked.
+func (c *class) isStale() bool { return len(c.work) > 0 && c.markedWith != strings.TrimSpace(c.secret) }
+
 func (s *Session) markClass(l lang.Lang) *task.Task {
-	x, c := *s.master, &s.class
+	x, c, work := *s.master, &s.class, slices.Clone(s.class.work)
 	x.Secret = strings.TrimSpace(c.secret)
-	c.marking, s.warnings = marking{}, nil
+	c.marking, s.warnings = marking{markedWith: x.Secret, markedIn: l}, nil
 	return s.grading(l, func(g *homework.Grader) error {
 		options, err := c.options(&x, g)
-		if err != nil || c.work == nil {
+		if err != nil || len(work) == 0 {
 			return err
 		}
-		collected, err := classes.Collect(&x, c.work, options)
+		collected, err := classes.Collect(&x, work, options)
 		if err != nil {
 			return err
 		}
@@ -111,10 +90,7 @@ func (s *Session) markClass(l lang.Lang) *task.Task {
 func (c *class) options(x *homework.Exercise, g *homework.Grader) (o classes.Options, err error) {
 	o.Pause = g.Pause
 	if c.roster != nil {
-		if strings.HasPrefix(strings.ToLower(path.Ext(c.roster.Name)), ".xls") {
-			return o, homework.Say(msgWorkbook, c.roster.Name)
-		}
-		list, err := roster.Read(c.roster.Name, homework.Text(c.roster.Data), roster.Columns{})
+		list, err := readRoster(*c.roster, c.columns)
 		if err != nil {
 			return o, err
 		}

@@ -3,7 +3,9 @@ package exercise
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 
@@ -11,6 +13,7 @@ import (
 	"glasslink/internal/homework"
 	"glasslink/internal/lang"
 	"glasslink/internal/task"
+	"glasslink/internal/toolchain"
 	"glasslink/internal/view"
 )
 
@@ -18,6 +21,8 @@ const id = "exercise"
 
 // View is the Exercise tab. The engine shows it only on an exercise's desk.
 var View = view.View{ID: id, Title: lang.M("Exercise", "练习"), OfFiles: true, Render: render, Prepare: prepare, Handlers: handlers}
+
+var msgNoPack = lang.M("this page has none: ask your teacher for a page that has one", "本页面没有：请向教师索取带工具链包的页面")
 
 // A Session is the work on one exercise. The answers are not here but in the desk's answers.txt.
 type Session struct {
@@ -54,9 +59,14 @@ func Install(m *view.Memory, x *homework.Exercise, seed string, added bool) {
 func SessionOf(m *view.Memory) *Session { return view.Recall[Session](m) }
 
 // prepare poses the questions once. If that fails or is stopped, the student asks again.
+// A class is marked again in another language, since the notes are text.
 func prepare(a *view.Acting) {
-	if s := SessionOf(a.Memory); s != nil && !s.tried && a.Idle {
+	switch s := SessionOf(a.Memory); {
+	case s == nil || !a.Idle:
+	case !s.tried:
 		s.pose(a, view.None{})
+	case s.Teaching && s.class.total > 0 && s.class.markedIn != a.Lang:
+		a.Desk.Start(s.markClass(a.Lang))
 	}
 }
 
@@ -64,7 +74,13 @@ func prepare(a *view.Acting) {
 func (s *Session) grading(l lang.Lang, do func(*homework.Grader) error) *task.Task {
 	s.task = task.New(func(t *task.Task) {
 		s.failure, s.grader.Lang = nil, l
-		s.grader.Fetch = func(name string) ([]byte, error) { return t.Fetch(task.Wanted{Name: name}) }
+		s.grader.Fetch = func(name string) ([]byte, error) {
+			data, err := t.Fetch(task.Wanted{Name: name})
+			if name == toolchain.ManifestName && errors.Is(err, fs.ErrNotExist) {
+				return nil, homework.Say(msgNoPack)
+			}
+			return data, err
+		}
 		s.grader.Pause = func() error {
 			if !t.Breathe() {
 				return task.ErrStopped

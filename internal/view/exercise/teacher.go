@@ -2,6 +2,7 @@ package exercise
 
 import (
 	"strconv"
+	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -9,6 +10,7 @@ import (
 	"glasslink/internal/display"
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/report"
+	"glasslink/internal/homework/roster"
 	"glasslink/internal/lang"
 	"glasslink/internal/view"
 	"glasslink/internal/view/listing"
@@ -17,29 +19,45 @@ import (
 var (
 	msgDropClass = lang.M("Drop the class's folder on this page, or give its submission files or a zip of them to “Add files”. Add a roster as CSV to see who handed in nothing. All work is marked afresh, and nothing leaves this tab.",
 		"把全班的文件夹拖到本页面上，或通过“添加文件”选择提交文件或它们的 zip。再添加 CSV 格式的学生名单，就能看到谁没有交。每份作业都会重新评分，所有内容都不会离开这个标签页。")
-	msgSecret     = lang.M("The text of secret.txt, if you used “glasslink assign”", "secret.txt 的内容（如果用过“glasslink assign”）")
-	msgMarked     = lang.M("Marked %d of %d", "已批改 %d 份，共 %d 份")
-	msgSaveMarks  = lang.M("Download the marks as CSV", "下载 CSV 成绩单")
-	msgMarks      = lang.M("Marks", "成绩")
-	msgSubmission = lang.M("Submission", "作业")
-	msgMark       = lang.M("Score", "得分")
-	msgNotes      = lang.M("Notes", "备注")
-	msgMarkAgain  = lang.M("Mark again", "重新评分")
-	msgRoster     = lang.M("Roster: %s", "学生名单：%s")
-	msgOriginals  = lang.M("Originals: %s", "原始文件：%s")
-	msgForget     = lang.M("Do not use it", "不再使用")
-	msgUnmarked   = lang.M("Not marked (%d)", "未评分（%d 个）")
-	msgFile       = lang.M("File", "文件")
-	msgReason     = lang.M("Why", "原因")
+	msgSecret       = lang.M("The text of secret.txt, if you used “glasslink assign”", "secret.txt 的内容（如果用过“glasslink assign”）")
+	msgMarked       = lang.M("Marked %d of %d", "已批改 %d 份，共 %d 份")
+	msgSaveMarks    = lang.M("Download the marks as CSV", "下载 CSV 成绩单")
+	msgMarks        = lang.M("Marks", "成绩")
+	msgSubmission   = lang.M("Submission", "作业")
+	msgMark         = lang.M("Score", "得分")
+	msgNotes        = lang.M("Notes", "备注")
+	msgMarkAgain    = lang.M("Mark again", "重新评分")
+	msgRoster       = lang.M("Roster: %s", "学生名单：%s")
+	msgOriginals    = lang.M("Originals: %s", "原始文件：%s")
+	msgWork         = lang.M("Work: %s", "作业：%s")
+	msgNumberColumn = lang.M("Number column", "学号列")
+	msgNameColumn   = lang.M("Name column", "姓名列")
+	msgColumnHint   = lang.M("heading or letter", "列标题或字母")
+	msgStale        = lang.M("The secret has changed. Press “Mark again” to see the marks.", "密钥已更改。请点击“重新评分”查看成绩。")
+	msgForget       = lang.M("Do not use it", "不再使用")
+	msgUnmarked     = lang.M("Not marked (%d)", "未评分（%d 个）")
+	msgFile         = lang.M("File", "文件")
+	msgReason       = lang.M("Why", "原因")
 )
 
-type teaching struct{ Value bool }
+type (
+	teaching struct{ Value bool }
+	// entered is a box's text. An addition may set that text, and a box keeps its own until its action changes.
+	entered struct {
+		Value     string
+		Additions int
+	}
+)
 
 var (
 	teachVerb           = view.NewVerb[teaching]("teach", view.Shows)
 	secretVerb          = view.NewVerb[view.Typed]("secret", view.Shows)
 	saveMarksVerb       = view.NewVerb[view.None]("save-marks", view.Shows)
 	markAgainVerb       = view.NewVerb[view.None]("mark-again", view.Runs)
+	enterSecretVerb     = view.NewVerb[entered]("enter-secret", view.Runs)
+	numberColumnVerb    = view.NewVerb[entered]("number-column", view.Runs)
+	nameColumnVerb      = view.NewVerb[entered]("name-column", view.Runs)
+	forgetWorkVerb      = view.NewVerb[view.None]("forget-work", view.Runs)
 	forgetRosterVerb    = view.NewVerb[view.None]("forget-roster", view.Runs)
 	forgetOriginalsVerb = view.NewVerb[view.None]("forget-originals", view.Runs)
 )
@@ -47,40 +65,79 @@ var (
 var teacherHandlers = []view.Handler[*view.Acting]{
 	on(teachVerb, func(s *Session, _ *view.Acting, pane teaching) { s.Teaching = pane.Value }),
 	on(secretVerb, func(s *Session, _ *view.Acting, secret view.Typed) { s.class.secret = secret.Value }),
-	on(markAgainVerb, func(s *Session, a *view.Acting, _ view.None) { a.Desk.Start(s.markClass(a.Lang)) }),
-	on(forgetRosterVerb, func(s *Session, a *view.Acting, _ view.None) {
-		s.class.roster = nil
-		a.Desk.Start(s.markClass(a.Lang))
-	}),
-	on(forgetOriginalsVerb, func(s *Session, a *view.Acting, _ view.None) {
-		s.class.originals = nil
-		a.Desk.Start(s.markClass(a.Lang))
-	}),
+	markingAfter(markAgainVerb, func(*class, view.None) {}),
+	markingAfter(enterSecretVerb, func(c *class, secret entered) { c.secret = secret.Value }),
+	markingAfter(numberColumnVerb, func(c *class, column entered) { c.columns.Number = strings.TrimSpace(column.Value) }),
+	markingAfter(nameColumnVerb, func(c *class, column entered) { c.columns.Name = strings.TrimSpace(column.Value) }),
+	markingAfter(forgetWorkVerb, func(c *class, _ view.None) { c.work = nil }),
+	markingAfter(forgetRosterVerb, func(c *class, _ view.None) { c.roster, c.columns = nil, roster.Columns{} }),
+	markingAfter(forgetOriginalsVerb, func(c *class, _ view.None) { c.originals = nil }),
 	on(saveMarksVerb, func(s *Session, a *view.Acting, _ view.None) {
 		a.Desk.Save(view.File{Name: s.exercise.ID + "-marks.csv", Data: s.class.csv})
 	}),
+}
+
+// markingAfter makes a handler that changes what is known of the class, and marks it again.
+func markingAfter[A any](verb view.Verb[A], change func(*class, A)) view.Handler[*view.Acting] {
+	return on(verb, func(s *Session, a *view.Acting, args A) {
+		change(&s.class, args)
+		s.class.remarks = nil
+		a.Desk.Start(s.markClass(a.Lang))
+	})
 }
 
 const rowsAtOnce, unmarkedAtOnce = 50, 10
 
 func (p page) teacher() g.Node {
 	class := p.class
-	given := func(label lang.Message, name string, forget view.Verb[view.None]) g.Node {
-		return h.P(h.Class("row"), p.T(label, display.Printable(name)), p.Button(forget.Plain(), true, p.T(msgForget)))
-	}
-	var aids g.Group
-	if class.roster != nil {
-		aids = append(aids, given(msgRoster, class.roster.Name, forgetRosterVerb))
-	}
-	if class.originals != nil {
-		aids = append(aids, given(msgOriginals, class.originals.Name, forgetOriginalsVerb))
-	}
 	return g.Group{
 		g.If(p.master.Personal() && !p.master.Assigned(), h.Label(h.Class("row"), p.T(msgSecret),
-			h.Input(h.ID("secret"), h.Type("password"), h.AutoComplete("off"), h.Value(class.secret), view.OnInput(secretVerb.Plain())),
-			g.If(class.work != nil, p.Button(markAgainVerb.Plain(), true, h.ID("mark-again"), p.T(msgMarkAgain))))),
+			h.Input(h.ID("secret"), h.Type("password"), h.AutoComplete("off"), h.Value(class.secret),
+				view.OnInput(secretVerb.Plain()), view.OnEnter(enterSecretVerb.With(entered{Additions: class.additions}))),
+			g.If(len(class.work) > 0, p.Button(markAgainVerb.Plain(), true, h.ID("mark-again"), p.T(msgMarkAgain))))),
 		h.P(h.Class("drop"), p.T(msgDropClass)),
-		aids,
+		h.Div(h.Class("stack"), p.given()),
+		p.outcomeOfMarking(),
+	}
+}
+
+// given lists what has been added, each with a button that takes it away.
+func (p page) given() (lines g.Group) {
+	class := p.class
+	line := func(label lang.Message, name string, forget view.Verb[view.None]) {
+		lines = append(lines, h.P(h.Class("row"), p.T(label, display.Printable(name)), p.Button(forget.Plain(), true, p.T(msgForget))))
+	}
+	column := func(id string, label lang.Message, value string, verb view.Verb[entered]) g.Node {
+		return h.Label(h.Class("row"), p.T(label),
+			h.Input(h.ID(id), h.Type("text"), h.Value(value), h.Placeholder(p.S(msgColumnHint)), view.OnEnterOrLeave(verb.With(entered{Additions: class.additions}))))
+	}
+	if class.roster != nil {
+		line(msgRoster, class.roster.Name, forgetRosterVerb)
+		lines = append(lines, h.Div(h.Class("row"), column("number-column", msgNumberColumn, class.columns.Number, numberColumnVerb),
+			column("name-column", msgNameColumn, class.columns.Name, nameColumnVerb)))
+	}
+	if class.originals != nil {
+		line(msgOriginals, class.originals.Name, forgetOriginalsVerb)
+	}
+	var names []string
+	for _, o := range class.work {
+		names = append(names, o.Name)
+	}
+	if names != nil {
+		line(msgWork, display.Some(names), forgetWorkVerb)
+	}
+	for _, remark := range class.remarks {
+		lines = append(lines, h.Div(h.Class("notice"), h.Role("alert"), h.P(p.say(remark))))
+	}
+	return lines
+}
+
+func (p page) outcomeOfMarking() g.Node {
+	class := p.class
+	if class.isStale() {
+		return h.P(h.Role("status"), p.T(msgStale))
+	}
+	return g.Group{
 		g.Map(class.summary, func(line *homework.Phrase) g.Node { return h.P(h.Class("muted"), p.say(line)) }),
 		g.If(class.total > 0, h.Div(h.Class("row"),
 			h.Progress(h.Max(strconv.Itoa(class.total)), h.Value(strconv.Itoa(len(class.rows))), h.Aria("labelledby", "marked")),

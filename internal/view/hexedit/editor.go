@@ -28,6 +28,7 @@ var fileKey = view.LastingKey[string]("hex.file")
 var (
 	msgPastEnd   = lang.M("%d bytes at %#x would pass the end of the file.", "在 %#[2]x 处写入 %[1]d 个字节会超出文件末尾。")
 	msgNotNumber = lang.M("“%s” is not a number that fits %s. Write it in hexadecimal, as 1c or -4, or in decimal as #28.", "“%s”不是 %s 能容纳的数。请写成十六进制（如 1c、-4），或十进制（如 #28）。")
+	msgNoBytes   = lang.M("“%s” has no bytes in this file, so there is nowhere to go.", "“%s”在此文件中不占字节，因此无处可跳转。")
 	msgNoPlace   = lang.M("There is no section, symbol or offset “%s” in this file. Numbers are hexadecimal, and #28 is decimal.", "此文件中没有节、符号或偏移“%s”。数按十六进制读取，十进制请写成 #28。")
 )
 
@@ -207,7 +208,11 @@ func (e editor) goTo(place view.Typed) {
 	typed := homework.Narrow(place.Value)
 	name, after, added := strings.Cut(strings.ReplaceAll(typed, " ", ""), "+")
 	offset, negative, err := readNumber(name)
-	if section := e.f.SectionNamed(name); section != nil && name != "" && len(section.Data) > 0 {
+	if section := e.f.SectionNamed(name); section != nil && name != "" {
+		if len(section.Data) == 0 {
+			e.complaint = homework.Say(msgNoBytes, name)
+			return
+		}
 		offset, err = section.Offset, nil
 	} else if symbol := e.f.SymbolNamed(name); symbol != nil && name != "" {
 		offset, err = e.f.Extent(e.f.SelectSymbol(symbol)).Start, nil

@@ -36,7 +36,7 @@ func TestTheFolderIsSavedSafely(t *testing.T) {
 		"edited and removed":        {`during 'rm a; mv b c' 'echo mine | tee a > b'; all`, "glasslink sh: a" + meanwhile + "\nglasslink sh: b" + meanwhile + "\n1\na=mine b=mine c=b"},
 		"edited and chmodded":       {`during 'chmod 700 a; cat b > c' 'echo A > a; touch b' 'echo job > b'; all; stat -c %a a`, "0\na=A b=job c=b\n700"},
 		"added to a removed folder": {`mkdir d; mv a d; during 'rm -r d' 'echo new > d/n'; all`, "glasslink sh: d was left alone (directory not empty)\n1\nb=b d/n=new"},
-		"signals":                   {`for s in TERM HUP; do during "echo $s > $s" 'kill -'$s' $pid; wait $pid; echo $?' | head -1; done; all`, "143\n129\nHUP=HUP TERM=TERM a=a b=b"},
+		"signals":                   {`for s in TERM HUP; do during "echo $s > $s" 'kill -'$s' $pid; wait $pid; echo $?' | sed -n 1p; done; all`, "143\n129\nHUP=HUP TERM=TERM a=a b=b"},
 		"a closed pipe":             {`{ glasslink run ` + chatty + `; echo $? > ../status; } | head -1; cat ../status; all`, "more\n141\na=a b=b note=kept"},
 		"a stalled pipe":            {`mkfifo ../out; glasslink run ` + chatty + ` > ../out & exec 4< ../out; read -r line <&4; sleep 0.2; kill $!; wait $!; echo $?; all`, "143\na=a b=b note=kept"},
 		"modes": {`mkdir -m 700 d; mkdir f; chmod 666 a; chmod 700 b; g 'mv d e; echo >> a; mv b c; chmod 711 f; mkdir g; chmod 500 g; echo > h; chmod 777 h'

@@ -103,6 +103,7 @@ func TestThePageTakesTheRostersColumns(t *testing.T) {
 	v.want("view", "no row heads a column")
 	v.perform("number-column", "value", "Kennung")
 	v.perform("name-column", "value", "B")
+	v.press("Mark again")
 	v.want("view", "Students on the roster: 1", "Wer")
 
 	v.give("other.csv", []byte("number,name\n2024001,Ada\n2024003,Cy\n"))
@@ -113,9 +114,9 @@ func TestMarksFollowTheSecretAndTheLanguage(t *testing.T) {
 	v, x := teaching(t)
 	v.add(filesUnder("class/", homeworktest.LabWork(x, "2024001")))
 	v.perform("secret", "value", "hush")
-	v.want("view", "The secret has changed")
+	v.want("view", "has changed")
 	v.wantNoButton("Download the marks as CSV")
-	v.perform("enter-secret", "value", "hush")
+	v.press("Mark again")
 	v.want("view", ">100<", "Download the marks as CSV")
 
 	v.give("list.csv", []byte("number,name\n2024001,Ada\n2024003,Cy\n"))

@@ -212,8 +212,11 @@ func TestThePageMarksAClassAsTheCommandDoes(t *testing.T) {
 	b.Fill("#secret", "husk")
 	b.Drop(teacher.paths("class", "list.csv", "secret.txt")...)
 	b.Until(`document.getElementById("marked")?.textContent.includes("6 of 6")`)
-	b.Click(".head button", "Mark a class") // a box keeps its text while it has the focus
 	b.Until(`document.getElementById("secret").value == "hush"`)
+	b.Fill("#name-column", "name")
+	b.Want("#view", "a column has changed")
+	b.Keys(kb.Enter)
+	b.Until(`document.getElementById("marked")?.textContent.includes("6 of 6") && document.getElementById("name-column").value == "name"`)
 	b.Want("#unmarked", "class/README.md")
 	b.Accessible("the teacher's pane")
 	b.Snap("marking")

@@ -28,9 +28,9 @@ function shouldUpdate(current: HTMLElement, next: HTMLElement): boolean {
   if (current instanceof HTMLTextAreaElement && next instanceof HTMLTextAreaElement) {
     next.value = current.value;
   }
-  // The engine's idea of a box that is being typed in is always a little behind.
+  // The engine's idea of a box that is being typed in is always a little behind. With a new action, it is a new box.
   if (current === document.activeElement && current instanceof HTMLInputElement && current.matches(":read-write")) {
-    (next as HTMLInputElement).value = current.value;
+    if (current.dataset.input === next.dataset.input) (next as HTMLInputElement).value = current.value;
   }
   // The engine knows nothing of a box's text before Enter sends it.
   if (current instanceof HTMLInputElement && current.dataset.enter && current.dataset.enter === next.dataset.enter) {

@@ -3,7 +3,6 @@ package exercise
 import (
 	"bytes"
 	"slices"
-	"strings"
 
 	"glasslink/internal/homework"
 	classes "glasslink/internal/homework/class"
@@ -16,9 +15,8 @@ import (
 
 // class is what the teacher has given to be marked, and the latest marking. None of it outlives the page.
 type class struct {
-	secret    string
+	settings
 	roster    *view.File
-	columns   roster.Columns
 	originals *classes.Operand
 	work      []classes.Operand
 	additions int
@@ -27,8 +25,14 @@ type class struct {
 	marking
 }
 
+// settings are what the teacher types.
+type settings struct {
+	secret  string
+	columns roster.Columns
+}
+
 type marking struct {
-	markedWith string    // the secret
+	markedWith settings
 	markedIn   lang.Lang // the language of the notes
 
 	summary  []*homework.Phrase // of the roster and the originals
@@ -51,13 +55,15 @@ func (s *Session) MarkClass(l lang.Lang, files []view.File, refused []string) *t
 	return s.markClass(l)
 }
 
-// isStale says that the secret has been changed since the work was marked.
-func (c *class) isStale() bool { return len(c.work) > 0 && c.markedWith != strings.TrimSpace(c.secret) }
+// isStale says that the settings have been changed since the latest marking.
+func (c *class) isStale() bool {
+	return (len(c.work) > 0 || c.roster != nil) && c.markedWith != c.settings
+}
 
 func (s *Session) markClass(l lang.Lang) *task.Task {
 	x, c, work := *s.master, &s.class, slices.Clone(s.class.work)
-	x.Secret = strings.TrimSpace(c.secret)
-	c.marking, s.warnings = marking{markedWith: x.Secret, markedIn: l}, nil
+	x.Secret = c.secret
+	c.marking, s.warnings = marking{markedWith: c.settings, markedIn: l}, nil
 	return s.grading(l, func(g *homework.Grader) error {
 		options, err := c.options(&x, g)
 		if err != nil || len(work) == 0 {

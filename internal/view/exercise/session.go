@@ -52,7 +52,7 @@ type checked struct {
 // Install begins the work on an exercise. seed is a practice problem's, and added says that it is not built in.
 func Install(m *view.Memory, x *homework.Exercise, seed string, added bool) {
 	view.Remember(m, &Session{seed: seed, added: added, master: x, exercise: x.For(homework.Student{}),
-		checked: map[*homework.Sheet]checked{}, class: class{secret: x.Secret}})
+		checked: map[*homework.Sheet]checked{}, class: class{settings: settings{secret: x.Secret}}})
 }
 
 // SessionOf gives a desk's session, or nil.

@@ -33,7 +33,7 @@ var (
 	msgNumberColumn = lang.M("Number column", "学号列")
 	msgNameColumn   = lang.M("Name column", "姓名列")
 	msgColumnHint   = lang.M("heading or letter", "列标题或字母")
-	msgStale        = lang.M("The secret has changed. Press “Mark again” to see the marks.", "密钥已更改。请点击“重新评分”查看成绩。")
+	msgStale        = lang.M("The secret or a column has changed.", "密钥或所选的列已更改。")
 	msgForget       = lang.M("Do not use it", "不再使用")
 	msgUnmarked     = lang.M("Not marked (%d)", "未评分（%d 个）")
 	msgFile         = lang.M("File", "文件")
@@ -51,12 +51,11 @@ type (
 
 var (
 	teachVerb           = view.NewVerb[teaching]("teach", view.Shows)
-	secretVerb          = view.NewVerb[view.Typed]("secret", view.Shows)
+	secretVerb          = view.NewVerb[entered]("secret", view.Shows)
 	saveMarksVerb       = view.NewVerb[view.None]("save-marks", view.Shows)
 	markAgainVerb       = view.NewVerb[view.None]("mark-again", view.Runs)
-	enterSecretVerb     = view.NewVerb[entered]("enter-secret", view.Runs)
-	numberColumnVerb    = view.NewVerb[entered]("number-column", view.Runs)
-	nameColumnVerb      = view.NewVerb[entered]("name-column", view.Runs)
+	numberColumnVerb    = view.NewVerb[entered]("number-column", view.Shows)
+	nameColumnVerb      = view.NewVerb[entered]("name-column", view.Shows)
 	forgetWorkVerb      = view.NewVerb[view.None]("forget-work", view.Runs)
 	forgetRosterVerb    = view.NewVerb[view.None]("forget-roster", view.Runs)
 	forgetOriginalsVerb = view.NewVerb[view.None]("forget-originals", view.Runs)
@@ -64,23 +63,26 @@ var (
 
 var teacherHandlers = []view.Handler[*view.Acting]{
 	on(teachVerb, func(s *Session, _ *view.Acting, pane teaching) { s.Teaching = pane.Value }),
-	on(secretVerb, func(s *Session, _ *view.Acting, secret view.Typed) { s.class.secret = secret.Value }),
-	markingAfter(markAgainVerb, func(*class, view.None) {}),
-	markingAfter(enterSecretVerb, func(c *class, secret entered) { c.secret = secret.Value }),
-	markingAfter(numberColumnVerb, func(c *class, column entered) { c.columns.Number = strings.TrimSpace(column.Value) }),
-	markingAfter(nameColumnVerb, func(c *class, column entered) { c.columns.Name = strings.TrimSpace(column.Value) }),
-	markingAfter(forgetWorkVerb, func(c *class, _ view.None) { c.work = nil }),
-	markingAfter(forgetRosterVerb, func(c *class, _ view.None) { c.roster, c.columns = nil, roster.Columns{} }),
-	markingAfter(forgetOriginalsVerb, func(c *class, _ view.None) { c.originals = nil }),
+	on(secretVerb, func(s *Session, _ *view.Acting, secret entered) { s.class.secret = strings.TrimSpace(secret.Value) }),
+	on(numberColumnVerb, func(s *Session, _ *view.Acting, column entered) {
+		s.class.columns.Number = strings.TrimSpace(column.Value)
+	}),
+	on(nameColumnVerb, func(s *Session, _ *view.Acting, column entered) {
+		s.class.columns.Name = strings.TrimSpace(column.Value)
+	}),
+	markingAfter(markAgainVerb, func(*class) {}),
+	markingAfter(forgetWorkVerb, func(c *class) { c.work = nil }),
+	markingAfter(forgetRosterVerb, func(c *class) { c.roster, c.columns = nil, roster.Columns{} }),
+	markingAfter(forgetOriginalsVerb, func(c *class) { c.originals = nil }),
 	on(saveMarksVerb, func(s *Session, a *view.Acting, _ view.None) {
 		a.Desk.Save(view.File{Name: s.exercise.ID + "-marks.csv", Data: s.class.csv})
 	}),
 }
 
 // markingAfter makes a handler that changes what is known of the class, and marks it again.
-func markingAfter[A any](verb view.Verb[A], change func(*class, A)) view.Handler[*view.Acting] {
-	return on(verb, func(s *Session, a *view.Acting, args A) {
-		change(&s.class, args)
+func markingAfter(verb view.Verb[view.None], change func(*class)) view.Handler[*view.Acting] {
+	return on(verb, func(s *Session, a *view.Acting, _ view.None) {
+		change(&s.class)
 		s.class.remarks = nil
 		a.Desk.Start(s.markClass(a.Lang))
 	})
@@ -89,16 +91,19 @@ func markingAfter[A any](verb view.Verb[A], change func(*class, A)) view.Handler
 const rowsAtOnce, unmarkedAtOnce = 50, 10
 
 func (p page) teacher() g.Node {
-	class := p.class
 	return g.Group{
-		g.If(p.master.Personal() && !p.master.Assigned(), h.Label(h.Class("row"), p.T(msgSecret),
-			h.Input(h.ID("secret"), h.Type("password"), h.AutoComplete("off"), h.Value(class.secret),
-				view.OnInput(secretVerb.Plain()), view.OnEnter(enterSecretVerb.With(entered{Additions: class.additions}))),
-			g.If(len(class.work) > 0, p.Button(markAgainVerb.Plain(), true, h.ID("mark-again"), p.T(msgMarkAgain))))),
+		g.If(p.master.Personal() && !p.master.Assigned(),
+			p.setting(msgSecret, p.class.secret, secretVerb, h.ID("secret"), h.Type("password"))),
 		h.P(h.Class("drop"), p.T(msgDropClass)),
 		h.Div(h.Class("stack"), p.given()),
 		p.outcomeOfMarking(),
 	}
+}
+
+// setting is a box in which Enter marks again.
+func (p page) setting(label lang.Message, value string, verb view.Verb[entered], more ...g.Node) g.Node {
+	return h.Label(h.Class("row"), p.T(label), h.Input(g.Group(more), h.AutoComplete("off"), h.Value(value),
+		view.OnInput(verb.With(entered{Additions: p.class.additions})), view.OnKey("Enter", markAgainVerb.Plain())))
 }
 
 // given lists what has been added, each with a button that takes it away.
@@ -107,14 +112,12 @@ func (p page) given() (lines g.Group) {
 	line := func(label lang.Message, name string, forget view.Verb[view.None]) {
 		lines = append(lines, h.P(h.Class("row"), p.T(label, display.Printable(name)), p.Button(forget.Plain(), true, p.T(msgForget))))
 	}
-	column := func(id string, label lang.Message, value string, verb view.Verb[entered]) g.Node {
-		return h.Label(h.Class("row"), p.T(label),
-			h.Input(h.ID(id), h.Type("text"), h.Value(value), h.Placeholder(p.S(msgColumnHint)), view.OnEnterOrLeave(verb.With(entered{Additions: class.additions}))))
-	}
 	if class.roster != nil {
 		line(msgRoster, class.roster.Name, forgetRosterVerb)
-		lines = append(lines, h.Div(h.Class("row"), column("number-column", msgNumberColumn, class.columns.Number, numberColumnVerb),
-			column("name-column", msgNameColumn, class.columns.Name, nameColumnVerb)))
+		box := g.Group{h.Type("text"), h.Placeholder(p.S(msgColumnHint))}
+		lines = append(lines, h.Div(h.Class("row"),
+			p.setting(msgNumberColumn, class.columns.Number, numberColumnVerb, h.ID("number-column"), box),
+			p.setting(msgNameColumn, class.columns.Name, nameColumnVerb, h.ID("name-column"), box)))
 	}
 	if class.originals != nil {
 		line(msgOriginals, class.originals.Name, forgetOriginalsVerb)
@@ -134,8 +137,11 @@ func (p page) given() (lines g.Group) {
 
 func (p page) outcomeOfMarking() g.Node {
 	class := p.class
+	again := p.Button(markAgainVerb.Plain(), true, h.ID("mark-again"), p.T(msgMarkAgain))
 	if class.isStale() {
-		return h.P(h.Role("status"), p.T(msgStale))
+		return h.P(h.Class("row"), p.T(msgStale), again)
+	} else if class.csv == nil && len(class.work) > 0 && !p.busy() { // it failed, or was stopped
+		return h.P(again)
 	}
 	return g.Group{
 		g.Map(class.summary, func(line *homework.Phrase) g.Node { return h.P(h.Class("muted"), p.say(line)) }),

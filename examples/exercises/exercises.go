@@ -8,6 +8,10 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"glasslink/examples"
 )
 
 // Starter is the ID of the exercise that `glasslink new exercise` copies.
@@ -30,6 +34,15 @@ func IDs() (ids []string) {
 	}
 	slices.SortStableFunc(ids, func(a, b string) int { return topic(a) - topic(b) })
 	return ids
+}
+
+// Title gives an exercise's title without parsing its questions.
+func Title(id string) examples.Text {
+	manifest, _ := embedded.ReadFile(id + "/exercise.toml")
+	head, _, _ := strings.Cut(string(manifest), "\n[[")
+	var read struct{ Title examples.Text }
+	toml.Decode(head, &read) // a test compares each with a whole reading
+	return read.Title
 }
 
 // Folder gives an exercise's files, if there is one with this ID.

@@ -80,10 +80,16 @@ func (item *Item) Origins() origin.Ledger {
 	return ledger
 }
 
+// A listing is a built-in item. Reading every exercise would delay the page's opening, so an item is read when it is first asked for.
+type listing struct {
+	examples.Example
+	item func() *Item
+}
+
 // Catalogue is the list.
 type Catalogue struct {
 	store   *store.Store
-	builtIn []*Item
+	builtIn []listing
 	// stored holds each item that was read from the store, by ID. It is replaced when its source is.
 	stored map[string]*Item
 }
@@ -92,7 +98,8 @@ type Catalogue struct {
 func New(s *store.Store) *Catalogue {
 	c := &Catalogue{store: s, stored: map[string]*Item{}}
 	for _, example := range examples.All() {
-		c.builtIn = append(c.builtIn, &Item{Example: example, kin: example.Files})
+		item := &Item{Example: example, kin: example.Files}
+		c.builtIn = append(c.builtIn, listing{example, func() *Item { return item }})
 	}
 	c.builtIn = append(c.builtIn, builtInExercises()...)
 	return c
@@ -100,8 +107,8 @@ func New(s *store.Store) *Catalogue {
 
 // Find gives the item with an ID. It gives the same pointer for as long as the item is unchanged.
 func (c *Catalogue) Find(id string) (item *Item, found bool) {
-	if i := slices.IndexFunc(c.builtIn, func(item *Item) bool { return item.ID == id }); i >= 0 {
-		return c.builtIn[i], true
+	if i := slices.IndexFunc(c.builtIn, func(l listing) bool { return l.ID == id }); i >= 0 {
+		return c.builtIn[i].item(), true
 	}
 	if strings.Contains(id, "/") {
 		return nil, false
@@ -154,8 +161,8 @@ func inBoth(m lang.Message, args ...any) examples.Text {
 func (c *Catalogue) List(open string) []examples.Example {
 	ids := append(practiceIDs(), slices.Compact(slices.Sorted(slices.Values(append(c.storedIDs(), open, ""))))...)
 	var listed, owned []examples.Example
-	for _, item := range c.builtIn {
-		listed = append(listed, item.Example)
+	for _, l := range c.builtIn {
+		listed = append(listed, l.Example)
 	}
 	for _, id := range ids {
 		item, found := c.Find(id)

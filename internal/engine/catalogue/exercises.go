@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"glasslink/examples"
 	"glasslink/examples/exercises"
@@ -31,14 +32,19 @@ var (
 		"页面中已有你在 %s 上的作业，并且保持不变。刚添加的版本在“文件”下的“历史版本”中。")
 )
 
-func builtInExercises() (items []*Item) {
+func builtInExercises() (listings []listing) {
 	for _, id := range exercises.IDs() {
-		files, _ := exercises.Folder(id)
-		if x, err := homework.ReadFolder(files); err == nil {
-			items = append(items, itemOf(frame.BuiltInExercise+id, x))
-		}
+		listed := examples.Example{ID: frame.BuiltInExercise + id, Title: exercises.Title(id)}
+		listings = append(listings, listing{listed, sync.OnceValue(func() *Item {
+			files, _ := exercises.Folder(id)
+			x, err := homework.ReadFolder(files)
+			if err != nil {
+				panic(err) // it is in the program
+			}
+			return itemOf(listed.ID, x)
+		})})
 	}
-	return items
+	return listings
 }
 
 func itemOf(id string, x *homework.Exercise) *Item {
@@ -199,7 +205,10 @@ func (c *Catalogue) ExerciseFor(label homework.Label, likeliest *Item) *Item {
 			items = append(items, item)
 		}
 	}
-	items = slices.DeleteFunc(append(items, c.builtIn...), func(item *Item) bool { return item.Exercise == nil || item.Exercise.ID != label.Exercise })
+	if item, found := c.Find(frame.BuiltInExercise + label.Exercise); found {
+		items = append(items, item)
+	}
+	items = slices.DeleteFunc(items, func(item *Item) bool { return item.Exercise == nil || item.Exercise.ID != label.Exercise })
 	if len(items) == 0 {
 		return nil
 	}

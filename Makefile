@@ -1,5 +1,5 @@
 # make run [PORT=8080]   build the site and serve it on loopback
-# make test              linters, type checks and every test, with a sample of each large matrix
+# make test              linters, type checks and the tests, with a sample of each large matrix
 # make test-all          the same, with every matrix whole
 # make dist              the static site in dist/, and the command with the site inside in bin/
 # make release           archives of the command for each system, the site and the pack, in release/

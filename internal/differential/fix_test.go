@@ -16,6 +16,7 @@ import (
 
 	"glasslink/internal/diagnosis"
 	"glasslink/internal/lang"
+	"glasslink/internal/matrix"
 	"glasslink/internal/task"
 	"glasslink/internal/toolchain/host"
 	"glasslink/internal/workspace"
@@ -46,7 +47,7 @@ func TestTheOfferedFixLinks(t *testing.T) {
 	})
 	for _, c := range cases {
 		quick := c.Bits == 64 && slices.Contains(quickFixes, filepath.Dir(c.Name))
-		if !slices.ContainsFunc(c.links, func(l link) bool { return l.verdict != bothLink }) || !quick && os.Getenv("GLASSLINK_TEST_ALL") == "" {
+		if !slices.ContainsFunc(c.links, func(l link) bool { return l.verdict != bothLink }) || !quick && !matrix.Whole {
 			continue
 		}
 		t.Run(c.Name, func(t *testing.T) {

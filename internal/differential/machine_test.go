@@ -13,6 +13,7 @@ import (
 	"glasslink/internal/machine"
 	"glasslink/internal/machine/machinetest"
 	"glasslink/internal/machine/timeline"
+	"glasslink/internal/matrix"
 )
 
 // compareOnMachine runs the programs that both linkers made under dir on the built-in machine.
@@ -20,7 +21,7 @@ import (
 // GNU ld's programs, which differ little from ours, are left to make test-all.
 func compareOnMachine(t *testing.T, c Case, dir string) {
 	linkers := []string{"ours"}
-	if testAll || casesAreNamed() {
+	if matrix.Whole || casesAreNamed() {
 		linkers = append(linkers, "gnu")
 	}
 	for _, linker := range linkers {

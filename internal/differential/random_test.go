@@ -3,9 +3,11 @@ package differential
 import (
 	"flag"
 	"testing"
+
+	"glasslink/internal/matrix"
 )
 
-var seeds = flag.Uint64("seeds", map[bool]uint64{false: 50, true: 200}[testAll], "how many random programs to try")
+var seeds = flag.Uint64("seeds", matrix.Size[uint64](50, 200), "how many random programs to try")
 
 func TestRandomPrograms(t *testing.T) {
 	var cases []Case

@@ -15,14 +15,13 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"glasslink/internal/matrix"
 )
 
 var (
 	keep      = flag.String("keep", "", "keep each case's files under this folder")
 	otherLink = flag.String("ld", "", "try the linker at this path, not this checkout's")
-
-	// testAll is set by make test-all. Without it, a test of a large matrix tries a part.
-	testAll = os.Getenv("GLASSLINK_TEST_ALL") == "1"
 
 	gnu, ours Linker
 )
@@ -53,7 +52,7 @@ func TestCases(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !testAll && !casesAreNamed() {
+	if !matrix.Whole && !casesAreNamed() {
 		cases = oneModeEach(cases)
 	}
 	compareAll(t, cases)

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"maps"
 	"math/rand/v2"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/handout"
+	"glasslink/internal/matrix"
 	"glasslink/internal/shellword"
 	"glasslink/internal/task"
 	"glasslink/internal/userfile"
@@ -23,7 +23,7 @@ import (
 	"glasslink/internal/workspace"
 )
 
-var modelSeeds = flag.Int("seeds", map[bool]int{false: 12, true: 120}[os.Getenv("GLASSLINK_TEST_ALL") == "1"], "how many random sessions to try")
+var modelSeeds = flag.Int("seeds", matrix.Size(6, 120), "how many random sessions to try")
 
 // A model is a student who does things at random in two tabs, and remembers all that they wrote.
 type model struct {

@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"glasslink/examples"
+	"glasslink/internal/matrix"
 	"glasslink/internal/task"
 	"glasslink/internal/toolchain"
 	"glasslink/internal/toolchain/host"
@@ -128,7 +129,7 @@ func TestCompilerAndBinutilsAgreeWithTheHost(t *testing.T) {
 			sources = slices.DeleteFunc(slices.Sorted(slices.Values(sources)), func(name string) bool { return strings.HasSuffix(name, ".h") })
 			var line string
 			for i, name := range sources {
-				if *everySource || i%4 == turn {
+				if *everySource || i%matrix.Size(16, 4) == turn {
 					line += fmt.Sprintf("gcc -ffile-prefix-map=$PWD=. %s -c %s -o %d.o && ", options, name, i)
 				}
 			}

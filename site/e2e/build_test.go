@@ -9,6 +9,8 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
+
+	"glasslink/internal/matrix"
 )
 
 // Write makes a new file in the editor.
@@ -56,6 +58,13 @@ func TestTheTextbooksCommands(t *testing.T) {
 		b.Want("#output", "z = [3 8]")
 	})
 
+	// The workspace's own tests compare such commands with the host's.
+	costlyPart := func(name string, do func()) {
+		if matrix.Whole {
+			part(name, do)
+		}
+	}
+
 	b.Example("")
 	part("the driver", func() {
 		b.Write("hello.c", "#include <stdio.h>\n#define WHOM \"world\"\n\nint main(void)\n{\n#if 0\n    never();\n#endif\n"+
@@ -91,7 +100,7 @@ func TestTheTextbooksCommands(t *testing.T) {
 		b.Want(contents("hello.i"), "int broken")
 	})
 
-	part("a static library", func() {
+	costlyPart("a static library", func() {
 		b.Write("main.c", "int printf(const char *, ...), add(int, int);\nint main(void) { printf(\"z = [%d %d]\\n\", add(1, 3), add(2, 4)); }\n")
 		b.Write("add.c", "int add(int a, int b) { return a + b; }\n")
 		b.Write("mul.c", "int mul(int a, int b) { return a * b; }\n")
@@ -105,14 +114,14 @@ func TestTheTextbooksCommands(t *testing.T) {
 		b.WantNo("#output", "mul")
 	})
 
-	part("a shared library", func() {
+	costlyPart("a shared library", func() {
 		b.Run("gcc -shared -o libvector.so add.o mul.o; gcc -o prog main.o -L. -lvector; ./prog")
 		b.Want("#output", "libvector.so: cannot open shared object file", "exit status 127")
 		b.Run("readelf -dl prog && LD_LIBRARY_PATH=. ./prog")
 		b.Want("#output", "(NEEDED) Shared library: [libvector.so]", "interpreter: /lib64/ld-linux-x86-64.so.2", "z = [4 6]")
 	})
 
-	part("interposition", func() {
+	costlyPart("interposition", func() {
 		b.Write("spy.h", "#define add mul\n")
 		b.Run("gcc -include spy.h -o early main.c mul.o && ./early")
 		b.Want("#output", "z = [3 8]")

@@ -142,7 +142,8 @@ func TestFirefoxLinksRunsAndDownloads(t *testing.T) {
 			info, err := os.Stat(f.downloads.paths(name)[0])
 			return err == nil && info.Size() > 0
 		})
-		if got := f.downloads.sh("chmod +x " + name + " && ./" + name); got != "7 cubed is 343\n" {
+		// A copy is run, because Firefox sets the file's mode after it appears.
+		if got := f.downloads.sh("install " + name + " copy && ./copy"); got != "7 cubed is 343\n" {
 			t.Errorf("the download of %s prints %q", name, got)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"glasslink/internal/lang"
+	"glasslink/internal/matrix"
 )
 
 // looks are two visitors who between them have each language, each theme and each width.
@@ -22,7 +23,7 @@ func TestEveryViewIsAccessible(t *testing.T) {
 		t.Run(look.String(), func(t *testing.T) {
 			b := open(t, look)
 			for i, id := range b.Views() {
-				if i%len(looks) != turn && !testAll { // the looks take turns
+				if i%len(looks) != turn && !matrix.Whole { // the looks take turns
 					continue
 				}
 				b.View(id)

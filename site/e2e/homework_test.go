@@ -21,6 +21,7 @@ import (
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/homeworktest"
+	"glasslink/internal/matrix"
 	"glasslink/internal/objfile"
 	"glasslink/internal/view"
 )
@@ -236,7 +237,7 @@ func TestExercisesAreMarkedAlikeEverywhere(t *testing.T) {
 		wasm.send(wire.Request{Action: a.String(), Files: files})
 	}
 	ids := []string{"starter", "link-lab-i386", "relocation-call", "symbols-tally"}
-	if testAll {
+	if matrix.Whole {
 		ids = exercises.IDs()
 	}
 	for _, id := range ids {

@@ -11,6 +11,7 @@ import (
 	"glasslink/examples"
 	"glasslink/internal/lang"
 	"glasslink/internal/lesson"
+	"glasslink/internal/matrix"
 )
 
 func TestTheCourse(t *testing.T) {
@@ -22,7 +23,7 @@ func TestTheCourse(t *testing.T) {
 			b.act(chromedp.EmulateViewport(390, 844))
 		}
 		b.part("predict and try/"+b.visitor.String(), predictAndTry)
-		if v.Lang == lang.English || testAll {
+		if v.Lang == lang.English || matrix.Whole {
 			b.part("every lesson/"+b.visitor.String(), takeEveryLesson)
 		}
 		if v.Lang == lang.English {
@@ -55,6 +56,7 @@ func predictAndTry(b *tab) {
 // also presses the commands and follows the pointers. The engine's tests do that for all.
 func takeEveryLesson(b *tab) {
 	course, followed := examples.All(), 0
+	course = course[:matrix.Size(5, len(course))]
 	b.Example(course[0].ID)
 	b.Click("#start-lesson", "")
 	for i, example := range course {
@@ -71,7 +73,7 @@ func takeEveryLesson(b *tab) {
 			}
 		}
 	}
-	if followed < 50 {
+	if followed < matrix.Size(10, 50) {
 		b.t.Errorf("only %d pointers were followed", followed)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"glasslink/internal/matrix"
 	"glasslink/internal/sitebuild"
 	"glasslink/internal/toolchain/host"
 )
@@ -19,9 +20,6 @@ const checkout = "../.."
 
 var (
 	snapshots = flag.String("snapshots", "", "write the tests' screenshots to this `folder`")
-
-	// testAll is set by make test-all. Without it, a test of a large matrix tries a part.
-	testAll = os.Getenv("GLASSLINK_TEST_ALL") == "1"
 
 	siteDir  string          // the built site
 	chromium context.Context // the one browser
@@ -60,7 +58,7 @@ func withSiteAndBrowser(runTests func()) error {
 		chromedp.Flag("disable-features", "Translate,InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"),
 		// One session of the DevTools protocol then reaches into every frame.
 		chromedp.Flag("disable-site-isolation-trials", true))
-	if !testAll && flag.Lookup("test.bench").Value.String() == "" {
+	if !matrix.Whole && flag.Lookup("test.bench").Value.String() == "" {
 		// V8 would optimise much of the engine in each new tab, and most tabs close before they gain by it.
 		// With 40 times its usual budget it optimises only what is truly hot, such as the interpreter.
 		options = append(options, chromedp.Flag("js-flags", "--wasm-tiering-budget=500000000"))

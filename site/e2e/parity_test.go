@@ -18,6 +18,7 @@ import (
 	"glasslink/examples"
 	"glasslink/internal/engine"
 	"glasslink/internal/engine/wire"
+	"glasslink/internal/matrix"
 	"glasslink/internal/toolchain"
 	"glasslink/internal/view"
 )
@@ -160,7 +161,7 @@ func TestNativeWazeroAndChromiumAgree(t *testing.T) {
 	}
 	for _, example := range examples.All() {
 		unlike := slices.Contains([]string{examples.First, "library-cycle", "relocation-i386", "shared-library"}, example.ID)
-		if !unlike && !testAll {
+		if !unlike && !matrix.Whole {
 			continue
 		}
 		b.Example(example.ID)

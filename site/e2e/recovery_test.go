@@ -13,6 +13,8 @@ import (
 	"github.com/chromedp/cdproto/heapprofiler"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+
+	"glasslink/internal/matrix"
 )
 
 // sabotage goes before the worker's script. It makes the engine trap, or hang, on a request
@@ -91,6 +93,9 @@ const gauge = `{
 }`
 
 func TestFiveHundredLinksLeaveMemoryFlat(t *testing.T) {
+	if !matrix.Whole {
+		t.Skip("Fewer links would hide a leak, so this is left to make test-all.")
+	}
 	t.Parallel()
 	b := open(t, visitor{Script: gauge, Host: beforeTheWorker(gauge)})
 	linked := 0

@@ -11,6 +11,7 @@ import (
 	"glasslink/examples"
 	"glasslink/internal/bundle"
 	"glasslink/internal/lesson"
+	"glasslink/internal/matrix"
 	"glasslink/internal/sitebuild"
 )
 
@@ -75,7 +76,7 @@ func TestTheSingleFilesLessonsWorkOrSayWhatTheyNeed(t *testing.T) {
 	b := visit(t, visitor{}, "file://"+singleFile(t))
 	opening := b.Value("#example")
 	for _, example := range examples.All() {
-		if example.ID != opening && !testAll {
+		if example.ID != opening && !matrix.Whole {
 			continue
 		}
 		for n, step := range lesson.Parse(example.Lesson.English) {

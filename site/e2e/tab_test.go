@@ -21,6 +21,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"glasslink/internal/lang"
+	"glasslink/internal/matrix"
 	"glasslink/internal/server"
 )
 
@@ -49,7 +50,7 @@ var opposite = visitor{Lang: lang.Chinese, Dark: true, Phone: true}
 
 // visitors gives the usual visitor of a long test, and under make test-all the others too.
 func visitors(usual visitor, others ...visitor) []visitor {
-	if !testAll {
+	if !matrix.Whole {
 		others = nil
 	}
 	return append([]visitor{usual}, others...)

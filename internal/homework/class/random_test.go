@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,9 +12,10 @@ import (
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/class"
 	"glasslink/internal/homework/homeworktest"
+	"glasslink/internal/matrix"
 )
 
-var classes = flag.Int("classes", 100, "how many random classes to mark")
+var classes = flag.Int("classes", matrix.Size(100, 1000), "how many random classes to mark")
 
 // A pupil is what a random class's marks must say of one student.
 type pupil struct {
@@ -160,11 +160,7 @@ func (s *school) fill(t *testing.T, path string, depth int, hasRoster bool) work
 func TestRandomClasses(t *testing.T) {
 	quiz, _, _ := quiz(t)
 	lab, _ := lab(t)
-	count := *classes
-	if os.Getenv("GLASSLINK_TEST_ALL") != "" {
-		count *= 10
-	}
-	for seed := range uint64(count) {
+	for seed := range uint64(*classes) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		s, hasRoster := &school{Rand: r, x: pick(r, quiz, quiz, lab), strays: map[string]bool{}}, r.IntN(2) == 0
 		files := s.fill(t, "class/", 0, hasRoster)

@@ -13,12 +13,13 @@ import (
 
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/homeworktest"
+	"glasslink/internal/matrix"
 )
 
-const (
-	seeds = 200
+var (
+	seeds = matrix.Size(50, 200)
 	// sourceSeeds are also built from their sources, by the real compiler and assembler.
-	sourceSeeds = 15
+	sourceSeeds = matrix.Size[uint64](4, 15)
 )
 
 // each poses a topic's problems, and checks that they are many and that a seed repeats its own.

@@ -7,10 +7,11 @@ import (
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/homeworktest"
 	"glasslink/internal/lang"
+	"glasslink/internal/matrix"
 )
 
 // hostSeeds are checked with GNU's tools. A table takes a dozen commands, so they are fewer than seeds.
-const hostSeeds = 50
+var hostSeeds = matrix.Size[uint64](12, 50)
 
 func TestSymbolsAgreeWithTheHost(t *testing.T) {
 	t.Parallel()

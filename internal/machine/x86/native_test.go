@@ -20,11 +20,12 @@ import (
 	"golang.org/x/arch/x86/x86asm"
 
 	"glasslink/internal/machine/memory"
+	"glasslink/internal/matrix"
 )
 
 var (
 	seed      = flag.Uint64("seed", 1, "seed of the random instances")
-	instances = flag.Int("instances", 100, "instances of each instruction, in each mode")
+	instances = flag.Int("instances", matrix.Size(40, 100), "instances of each instruction, in each mode")
 )
 
 // These answer differently on the machine by design. TestSystemInstructions covers them.

@@ -34,15 +34,8 @@ func TestTheTextbooksCommands(t *testing.T) {
 			site.ServeHTTP(w, r)
 		})
 	}})
-	part := func(name string, do func()) {
-		t.Run(name, func(inner *testing.T) {
-			b.t = inner
-			defer func() { b.t = t }()
-			do()
-		})
-	}
 
-	part("an example as it came needs no compiler", func() {
+	b.part("an example as it came needs no compiler", func(b *tab) {
 		b.Click("#rebuild", "")
 		b.wantCommand("ld -o prog crt0.o main.o libvector.a libmini.a && ./prog")
 		b.Want("#output", "z = [4 6]")
@@ -51,22 +44,15 @@ func TestTheTextbooksCommands(t *testing.T) {
 		}
 	})
 
-	part("an edit reaches the program through its archive", func() {
+	b.part("an edit reaches the program through its archive", func(b *tab) {
 		b.Click("#files .name", "add.c")
 		b.Edit(strings.Replace(b.Content("add.c"), "] + ", "] * ", 1))
 		b.Click("#rebuild", "")
 		b.Want("#output", "z = [3 8]")
 	})
 
-	// The workspace's own tests compare such commands with the host's.
-	costlyPart := func(name string, do func()) {
-		if matrix.Whole {
-			part(name, do)
-		}
-	}
-
 	b.Example("")
-	part("the driver", func() {
+	b.part("the driver", func(b *tab) {
 		b.Write("hello.c", "#include <stdio.h>\n#define WHOM \"world\"\n\nint main(void)\n{\n#if 0\n    never();\n#endif\n"+
 			"    printf(\"hello, \" WHOM \"\\n\"); /* a remark */\n    return 0;\n}\n")
 		b.Run("gcc -Og -o hello hello.c && ./hello")
@@ -100,39 +86,41 @@ func TestTheTextbooksCommands(t *testing.T) {
 		b.Want(contents("hello.i"), "int broken")
 	})
 
-	costlyPart("a static library", func() {
-		b.Write("main.c", "int printf(const char *, ...), add(int, int);\nint main(void) { printf(\"z = [%d %d]\\n\", add(1, 3), add(2, 4)); }\n")
-		b.Write("add.c", "int add(int a, int b) { return a + b; }\n")
-		b.Write("mul.c", "int mul(int a, int b) { return a * b; }\n")
-		b.Run("linux> gcc -fpic -c add.c mul.c\nlinux> ar rcs libvector.a add.o mul.o\nlinux> gcc -c main.c")
-		b.Run("gcc -static -o prog main.o ./libvector.a && ./prog")
-		b.Want("#result", "Linked prog", "z = [4 6]")
-		b.View("overview")
-		b.Want("#view", "add.o", "libc.a")
-		b.Run("nm prog | grep -w -e add -e mul -e printf")
-		b.Want("#output", "T add", "T printf")
-		b.WantNo("#output", "mul")
-	})
+	if matrix.Whole {
+		b.part("a static library", func(b *tab) {
+			b.Write("main.c", "int printf(const char *, ...), add(int, int);\nint main(void) { printf(\"z = [%d %d]\\n\", add(1, 3), add(2, 4)); }\n")
+			b.Write("add.c", "int add(int a, int b) { return a + b; }\n")
+			b.Write("mul.c", "int mul(int a, int b) { return a * b; }\n")
+			b.Run("linux> gcc -fpic -c add.c mul.c\nlinux> ar rcs libvector.a add.o mul.o\nlinux> gcc -c main.c")
+			b.Run("gcc -static -o prog main.o ./libvector.a && ./prog")
+			b.Want("#result", "Linked prog", "z = [4 6]")
+			b.View("overview")
+			b.Want("#view", "add.o", "libc.a")
+			b.Run("nm prog | grep -w -e add -e mul -e printf")
+			b.Want("#output", "T add", "T printf")
+			b.WantNo("#output", "mul")
+		})
 
-	costlyPart("a shared library", func() {
-		b.Run("gcc -shared -o libvector.so add.o mul.o; gcc -o prog main.o -L. -lvector; ./prog")
-		b.Want("#output", "libvector.so: cannot open shared object file", "exit status 127")
-		b.Run("readelf -dl prog && LD_LIBRARY_PATH=. ./prog")
-		b.Want("#output", "(NEEDED) Shared library: [libvector.so]", "interpreter: /lib64/ld-linux-x86-64.so.2", "z = [4 6]")
-	})
+		b.part("a shared library", func(b *tab) {
+			b.Run("gcc -shared -o libvector.so add.o mul.o; gcc -o prog main.o -L. -lvector; ./prog")
+			b.Want("#output", "libvector.so: cannot open shared object file", "exit status 127")
+			b.Run("readelf -dl prog && LD_LIBRARY_PATH=. ./prog")
+			b.Want("#output", "(NEEDED) Shared library: [libvector.so]", "interpreter: /lib64/ld-linux-x86-64.so.2", "z = [4 6]")
+		})
 
-	costlyPart("interposition", func() {
-		b.Write("spy.h", "#define add mul\n")
-		b.Run("gcc -include spy.h -o early main.c mul.o && ./early")
-		b.Want("#output", "z = [3 8]")
-		b.Write("spy.c", "int __real_add(int, int) __attribute__((weak));\nint __wrap_add(int a, int b) { return -__real_add(a, b); }\n")
-		b.Run("gcc -Wl,--wrap=add -o wrapped main.o spy.c add.o && ./wrapped")
-		b.Want("#output", "z = [-4 -6]")
-		b.Run("gcc -shared -fpic -Dmul=add -o spy.so mul.c && LD_LIBRARY_PATH=. LD_PRELOAD=./spy.so ./prog")
-		b.Want("#output", "z = [3 8]")
-	})
+		b.part("interposition", func(b *tab) {
+			b.Write("spy.h", "#define add mul\n")
+			b.Run("gcc -include spy.h -o early main.c mul.o && ./early")
+			b.Want("#output", "z = [3 8]")
+			b.Write("spy.c", "int __real_add(int, int) __attribute__((weak));\nint __wrap_add(int a, int b) { return -__real_add(a, b); }\n")
+			b.Run("gcc -Wl,--wrap=add -o wrapped main.o spy.c add.o && ./wrapped")
+			b.Want("#output", "z = [-4 -6]")
+			b.Run("gcc -shared -fpic -Dmul=add -o spy.so mul.c && LD_LIBRARY_PATH=. LD_PRELOAD=./spy.so ./prog")
+			b.Want("#output", "z = [3 8]")
+		})
+	}
 
-	part("an error is mended and the download runs", func() {
+	b.part("an error is mended and the download runs", func(b *tab) {
 		b.Run("mkdir lab; cd lab")
 		b.Write("lab/main.c", "int puts(const char *);\nint main(void) {\n    return puts(greeting) < 0;\n}\n")
 		b.Run("gcc -Og -o hello main.c")

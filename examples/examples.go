@@ -121,7 +121,8 @@ func Load(fsys fs.FS, dir string) (Example, error) {
 	}
 	example := manifest.Example
 	example.ID = path.Base(dir)
-	if example.Files, err = readFolder(fsys, dir); err != nil {
+	example.Files, err = readFolder(fsys, dir)
+	if err != nil {
 		return Example{}, err
 	}
 	example.Lesson = Text{string(example.Files[EnglishLesson]), string(example.Files[ChineseLesson])}

@@ -65,7 +65,8 @@ func run(request Request) (l *link) {
 			l.Program = nil
 		}
 		l.result.Diagnostics = l.log.Diagnostics
-		if l.result.Failed = l.log.Failed(); l.result.Failed {
+		l.result.Failed = l.log.Failed()
+		if l.result.Failed {
 			l.result.Output = nil
 		}
 	}()
@@ -89,7 +90,8 @@ func (l *link) readArguments() bool {
 	}
 	switch {
 	case o.Help || o.Version:
-		if l.log, result.Stdout = (report.Log{}), options.Version; o.Help {
+		l.log, result.Stdout = (report.Log{}), options.Version
+		if o.Help {
 			result.Stdout = options.Help()
 		}
 		return false
@@ -159,7 +161,8 @@ func (l *link) advise() {
 			return
 		}
 		trial.Buffer, trial.Record = noOutput, true
-		if rec = run(trial).result.Record; rec == nil {
+		rec = run(trial).result.Record
+		if rec == nil {
 			return
 		}
 	}

@@ -51,7 +51,8 @@ func (l *link) runPasses() {
 		return
 	}
 	l.Image.Write(output, &l.log)
-	if l.Written = !l.failed(); l.Written {
+	l.Written = !l.failed()
+	if l.Written {
 		l.result.Output = output
 	}
 }

@@ -77,7 +77,8 @@ func (request *checkRequest) mark(g *homework.Grader, x *homework.Exercise) (bod
 		options.Roster, summary = list.Students, list.Summary()
 	}
 	if request.Originals != nil {
-		if options.Originals, err = class.ReadOriginals(x, operand(class.OriginalsName, request.Originals), options); err != nil {
+		options.Originals, err = class.ReadOriginals(x, operand(class.OriginalsName, request.Originals), options)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -87,7 +88,8 @@ func (request *checkRequest) mark(g *homework.Grader, x *homework.Exercise) (bod
 	}
 	results := make([]*homework.Result, len(marking.Rows))
 	for i, row := range marking.Rows {
-		if results[i], err = marking.Mark(g, row); err != nil {
+		results[i], err = marking.Mark(g, row)
+		if err != nil {
 			return nil, err
 		}
 	}

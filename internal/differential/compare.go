@@ -51,7 +51,8 @@ func (c Case) Compare(dir string, gnu, ours Linker) (Report, error) {
 			return t.Report, nil // what follows would only repeat this fault
 		}
 		t.compareMessages(link, got[i], want[i])
-		if t.Linked = link.verdict == bothLink; t.Linked {
+		t.Linked = link.verdict == bothLink
+		if t.Linked {
 			t.compareMembers(mapName(i))
 			if t.tolerates(copiedCommon) && t.copiesIntoCommon(link.output()) {
 				t.Excused = string(copiedCommon)

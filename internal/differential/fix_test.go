@@ -98,7 +98,8 @@ func tryFix(t *testing.T, w *workspace.Workspace, line string) (fails, fixed boo
 	if strings.Fields(offered)[0] != strings.Fields(line)[0] || len(offered) > len(line)+40 {
 		t.Errorf("%s\nis offered another line:\n%s", line, offered)
 	}
-	if link, printed = typeInto(w, offered); link == nil || link.Result.Failed {
+	link, printed = typeInto(w, offered)
+	if link == nil || link.Result.Failed {
 		t.Errorf("%s\nis offered\n%s\nwhich does not link:\n%s", line, offered, printed)
 	}
 	return true, true
@@ -138,7 +139,8 @@ func (c Case) asTyped(line string, sources bool) string {
 	}
 	options := fmt.Sprint("-m", c.Bits)
 	if !strings.HasPrefix(line, "command ") && !slices.Contains(words, "-shared") && !slices.Contains(words, "-r") {
-		if options += " " + modes[c.Mode].link; c.Mode == "nostdlib" {
+		options += " " + modes[c.Mode].link
+		if c.Mode == "nostdlib" {
 			words = append(words, "libmini.a")
 		}
 	}

@@ -43,7 +43,8 @@ func compareOnMachine(t *testing.T, c Case, dir string) {
 			}
 			recorder := timeline.NewRecorder(m.Detach(nil))
 			got.Status = machinetest.Finish(m).Status
-			if got.Stdout, got.Stderr = stdout.String(), stderr.String(); got != want {
+			got.Stdout, got.Stderr = stdout.String(), stderr.String()
+			if got != want {
 				t.Errorf("machine: %s, linked by %s, gives %+v, and on the host %+v", run.Args, linker, got, want)
 			}
 			// A loader that gives up has reported the lookups that it rejected too.
@@ -106,7 +107,8 @@ func observedBindings(events []timeline.Event, run Run, onHost []string) (bindin
 			// No slot is filled, so there is no file "from": only the definition is compared.
 			found := binding("", e.Object.Path, e.Argument)[1:]
 			same := slices.DeleteFunc(slices.Clone(onHost), func(b string) bool { return !strings.HasSuffix(b, found) })
-			if bindings = append(bindings, same...); len(same) == 0 && !isLoadersOwn(found) {
+			bindings = append(bindings, same...)
+			if len(same) == 0 && !isLoadersOwn(found) {
 				bindings = append(bindings, "dlsym"+found)
 			}
 		}

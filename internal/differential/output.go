@@ -194,7 +194,8 @@ func lint(dir, name string) (map[string]string, error) {
 	}
 	complaints := map[string]string{}
 	for line := range strings.Lines(result.Stdout + result.Stderr) {
-		if line = strings.TrimSpace(line); line != "" && line != name+":" {
+		line = strings.TrimSpace(line)
+		if line != "" && line != name+":" {
 			// It does not know R_386_TLS_DESC, which GNU ld puts in one table and glasslink in the other.
 			complaints[number.ReplaceAllString(strings.Replace(line, "'.rel.plt'", "'.rel.dyn'", 1), "")] = line
 		}

@@ -33,7 +33,8 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(dir)
-	if gnu, err = GNU(filepath.Join(dir, "gnu")); err != nil {
+	gnu, err = GNU(filepath.Join(dir, "gnu"))
+	if err != nil {
 		log.Fatal(err)
 	}
 	if *otherLink != "" {
@@ -120,7 +121,8 @@ func compareAll(t *testing.T, cases []Case) {
 			}
 			lock.Lock()
 			defer lock.Unlock()
-			if tried++; report.Excused != "" {
+			tried++
+			if report.Excused != "" {
 				excused[report.Excused]++
 			} else if report.Linked {
 				linked++

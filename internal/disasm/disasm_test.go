@@ -51,7 +51,8 @@ lines:
 				continue lines
 			}
 		}
-		if wrong++; wrong <= 20 {
+		wrong++
+		if wrong <= 20 {
 			t.Errorf("%s: % x is %q, objdump has %q", path, code, got, want)
 		}
 	}
@@ -97,7 +98,8 @@ func TestAnyBytesDecode(t *testing.T) {
 	for range 100000 {
 		code := make([]byte, 1+random.IntN(15))
 		for i := range code {
-			if code[i] = byte(random.Uint32()); i < 2 && random.IntN(3) == 0 {
+			code[i] = byte(random.Uint32())
+			if i < 2 && random.IntN(3) == 0 {
 				code[i] = starts[random.IntN(len(starts))]
 			}
 		}

@@ -34,7 +34,8 @@ func (x *exchange) report(name string, err error) {
 // freeName reads a name that the student typed for a file, or says why it will not do.
 func (x *exchange) freeName(typed string) (name string, ok bool) {
 	typed = strings.TrimSpace(typed)
-	switch name = path.Clean(typed); {
+	name = path.Clean(typed)
+	switch {
 	case !userfile.IsInside(name) || strings.HasSuffix(typed, "/"):
 		x.screen.notify(msgBadName, typed)
 	case x.workspace.Has(name):

@@ -110,7 +110,8 @@ func TestATeachersLessonIsKeptAndCanBeReplaced(t *testing.T) {
 	v := begin(t, nil)
 	v.send(view.Do("add"), teachersLesson("Which?")...)
 	v.want("lesson", "Week &lt;7&gt;")
-	if v.want("lesson", "Which?"); strings.Contains(v.panels["lesson"], "The answer.") {
+	v.want("lesson", "Which?")
+	if strings.Contains(v.panels["lesson"], "The answer.") {
 		t.Error("the answer shows before the try")
 	}
 	v.run("cat src/a.txt")
@@ -130,7 +131,8 @@ func TestATeachersLessonIsKeptAndCanBeReplaced(t *testing.T) {
 	v.want("result", "as it came")
 
 	v.finish(v.send(view.Do("lesson-remove")))
-	if v = begin(t, v.kept); strings.Contains(v.panels["lesson"], "Week") {
+	v = begin(t, v.kept)
+	if strings.Contains(v.panels["lesson"], "Week") {
 		t.Error("a removed lesson is back")
 	}
 	v.finish(v.send(view.Do("example", "value", "clobber")))

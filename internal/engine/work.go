@@ -99,7 +99,8 @@ func importInto(item *catalogue.Item, f userfile.File) (work *homework.Submissio
 	if item == nil {
 		return nil, false
 	}
-	if work, ok = homework.Import(item.Exercise, userfile.File{Name: homework.SubmissionSuffix, Data: f.Data}); ok {
+	work, ok = homework.Import(item.Exercise, userfile.File{Name: homework.SubmissionSuffix, Data: f.Data})
+	if ok {
 		work.Source = f.Name
 	}
 	return work, ok

@@ -35,7 +35,8 @@ func readChoice(t *table, x *Exercise) form {
 		if written == nil {
 			return nil
 		}
-		if f.blank.Key = f.blank.lettersIn(strings.Join(written, " ")); f.blank.Key == "" {
+		f.blank.Key = f.blank.lettersIn(strings.Join(written, " "))
+		if f.blank.Key == "" {
 			t.fail("key", lang.M(`key must give the letters of the right choices, from A to %s, such as key = "B"`, `key 应给出正确选项的字母（A 到 %s），例如 key = "B"`), letters[max(len(texts), 1)-1:][:1])
 		}
 		return []string{f.blank.Key}
@@ -113,8 +114,10 @@ var msgKeyDiffers = lang.M("the key is “%s”, but the commands give “%s”"
 
 func (f *choiceForm) pose(g *Grader, s *Sheet) (err error) {
 	blank := f.blank
-	if blank.ID = s.blankID(); f.checks != nil {
-		if blank.Key, err = f.computed(g, s); err != nil {
+	blank.ID = s.blankID()
+	if f.checks != nil {
+		blank.Key, err = f.computed(g, s)
+		if err != nil {
 			return err
 		}
 	}
@@ -167,7 +170,8 @@ func (b Blank) Chosen(answer string) string {
 			}
 		}
 	}
-	if named = slices.Compact(named); len(named) != 1 {
+	named = slices.Compact(named)
+	if len(named) != 1 {
 		return ""
 	}
 	return named[0]

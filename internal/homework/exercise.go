@@ -110,7 +110,8 @@ func (x *Exercise) readManifest(t *table) {
 	x.Verdicts = value(t, "verdicts", true, "false")
 	x.Hints = value(t, "hints", true, "false") && x.Verdicts
 	x.instructions = uint64(t.integer("instructions", defaultInstructions, 1, maxInstructions))
-	if x.runtime = int(value[int64](t, "runtime", 0, "64")); t.has("runtime") {
+	x.runtime = int(value[int64](t, "runtime", 0, "64"))
+	if t.has("runtime") {
 		t.oneOf("runtime", strconv.Itoa(x.runtime), "32", "64")
 	}
 	value[any](t, "build", nil, "") // a note of how the objects were made
@@ -148,11 +149,13 @@ func readQuestion(t *table, x *Exercise, number string) *Question {
 		t.values["points"] = float64(whole)
 	}
 	const mostPoints = 1000
-	if q.Points = value(t, "points", 1.0, "2"); !(q.Points >= 0 && q.Points <= mostPoints) {
+	q.Points = value(t, "points", 1.0, "2")
+	if !(q.Points >= 0 && q.Points <= mostPoints) {
 		t.fail("points", msgOutOfRange, "points", 0, mostPoints)
 	}
 	t.require("kind")
-	if t.oneOf("kind", q.Kind, slices.Sorted(maps.Keys(kinds))...); t.mistake == nil {
+	t.oneOf("kind", q.Kind, slices.Sorted(maps.Keys(kinds))...)
+	if t.mistake == nil {
 		q.form = kinds[q.Kind](t, x)
 	}
 	// A misspelt key explains a missing one, so it is the mistake to report.

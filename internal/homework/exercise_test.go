@@ -91,7 +91,8 @@ func FuzzExercise(f *testing.F) {
 		files[homework.ManifestName], files[fuzzedObject(files)] = manifest, object
 		slices := 0
 		g := &homework.Grader{Pause: func() error {
-			if slices++; slices > 500 {
+			slices++
+			if slices > 500 {
 				return fmt.Errorf("enough")
 			}
 			return nil

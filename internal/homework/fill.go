@@ -36,7 +36,8 @@ func readFill(t *table, x *Exercise) form {
 	}
 	var choices []Choice
 	for _, word := range f.choices {
-		if choices = append(choices, Choice{Value: word}); word == leftEmpty {
+		choices = append(choices, Choice{Value: word})
+		if word == leftEmpty {
 			choices[len(choices)-1].Label = Say(lang.M("(nothing)", "（留空）"))
 		}
 	}
@@ -68,7 +69,8 @@ func (f *fillForm) try(g *Grader, x *Exercise, words []string, number string) Ve
 	for _, name := range f.files {
 		filled[name] = []byte(sourceBlank.ReplaceAllStringFunc(Text(x.files[name]), func(string) string {
 			word := words[0]
-			if words = words[1:]; word == leftEmpty {
+			words = words[1:]
+			if word == leftEmpty {
 				return ""
 			}
 			return word
@@ -153,7 +155,8 @@ func (f *fillForm) pose(g *Grader, s *Sheet) error {
 		}
 		words := make([]string, len(blanks))
 		for i, blank := range blanks {
-			if words[i] = f.chosen(work.answer(blank.ID)); words[i] == "" {
+			words[i] = f.chosen(work.answer(blank.ID))
+			if words[i] == "" {
 				v := slip("form", lang.M("The blank at %s needs one of: %s", "%s 处的空应填以下之一：%s"), blank.Place, blank.choiceList())
 				v.Blank = blank.ID
 				return v

@@ -54,7 +54,8 @@ func ReadFolderWithout(folder fs.FS, private Private) (*Exercise, *Selection, er
 		if !info.Mode().IsRegular() {
 			return nil, errNotAFile
 		}
-		if room -= info.Size(); room < 0 {
+		room -= info.Size()
+		if room < 0 {
 			return nil, Say(lang.M("an exercise's files may take %d MiB at most", "一个练习的文件最多只能占 %d MiB"), maxExerciseBytes>>20)
 		}
 		return fs.ReadFile(folder, name)
@@ -125,7 +126,8 @@ func read(names []string, private Private, load func(name string) ([]byte, error
 	if err := x.readAssignment(); err != nil {
 		return nil, s, err
 	}
-	if x.readManifest(t); t.mistake != nil {
+	x.readManifest(t)
+	if t.mistake != nil {
 		return nil, s, t.mistake
 	}
 	s.leaveOutByContent(x)

@@ -212,7 +212,8 @@ func (g *Grader) deliver(job *workspace.Job) {
 	if err == nil {
 		err = g.pack.Deliver(name, data)
 	}
-	if job.Deliver(data, err); err != nil {
+	job.Deliver(data, err)
+	if err != nil {
 		g.failure = InFile(name, err)
 	}
 }

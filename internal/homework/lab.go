@@ -28,16 +28,19 @@ func readLab(t *table, x *Exercise) form {
 		sections, _ := change[name].([]any)
 		for _, section := range sections {
 			section, _ := section.(string)
-			if edit.Sections = append(edit.Sections, section); section == "" || object.SectionNamed(section) == nil {
+			edit.Sections = append(edit.Sections, section)
+			if section == "" || object.SectionNamed(section) == nil {
 				t.fail("change", msgNoSection, name, section)
 			}
 		}
-		if f.edits = append(f.edits, edit); edit.Sections == nil && t.mistake == nil {
+		f.edits = append(f.edits, edit)
+		if edit.Sections == nil && t.mistake == nil {
 			t.fail("change", msgLooksLike, "change", example)
 		}
 	}
 	for _, name := range f.data {
-		if f.edits = append(f.edits, Edit{File: name}); !isPlainName(name) {
+		f.edits = append(f.edits, Edit{File: name})
+		if !isPlainName(name) {
 			t.fail("data", msgLooksLike, "data", `["patch.o"]`)
 		}
 	}
@@ -95,7 +98,8 @@ func onlyInside(edit Edit, x *Exercise, data []byte) Verdict {
 		place := original.Locate(uint64(at))
 		part := place.Name
 		if place.Region == objfile.InSection {
-			if part = original.Section(place.Section).Name; slices.Contains(edit.Sections, part) {
+			part = original.Section(place.Section).Name
+			if slices.Contains(edit.Sections, part) {
 				continue
 			}
 		}

@@ -55,7 +55,8 @@ type placed struct {
 
 func (f *layoutForm) pose(g *Grader, s *Sheet) error {
 	p := &placed{readSymbolTable(s.exercise.files[f.file], nil), s, f.file, Show{View: "file"}}
-	if s.Object = f.file; f.link != "" {
+	s.Object = f.file
+	if f.link != "" {
 		t, err := g.mustPlace(s, f.link)
 		if err != nil {
 			return err

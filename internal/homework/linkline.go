@@ -85,11 +85,13 @@ func (f *linkLineForm) shortest(g *Grader, s *Sheet) ([]string, error) {
 	var t *trial
 	seen := map[string]bool{}
 	for queue, searched := [][]string{f.objects}, 0; len(queue) > 0 && g.failure == nil; queue = queue[1:] {
-		if searched++; searched > maxSearched {
+		searched++
+		if searched > maxSearched {
 			return nil, s.mistake("libraries", lang.M("there are too many orders to try: use fewer libraries", "需要尝试的顺序太多：请减少库的数量"))
 		}
 		inputs := queue[0]
-		if t = g.build(s.exercise, f.line(inputs), nil); t.status == 0 {
+		t = g.build(s.exercise, f.line(inputs), nil)
+		if t.status == 0 {
 			return inputs, nil
 		}
 		if t.record() == nil {
@@ -127,7 +129,8 @@ func (f *linkLineForm) inputs(answer string) (inputs []string, unknown string) {
 	for i := 0; i < len(words); i++ {
 		word := words[i]
 		if slices.Contains([]string{"-o", "-L", "-l"}, word) && i+1 < len(words) {
-			if i++; word != "-l" {
+			i++
+			if word != "-l" {
 				continue
 			}
 			word += words[i]

@@ -145,7 +145,8 @@ func isManifestCopy(name string, data []byte) bool {
 
 // showFiles names the files that a question is about, so that the page shows their sources.
 func (s *Sheet) showFiles(names []string) {
-	if s.Object = strings.Join(names, " "); names != nil {
+	s.Object = strings.Join(names, " ")
+	if names != nil {
 		s.give(Say(lang.M("Files", "文件")), "%s", s.Object)
 	}
 }

@@ -161,7 +161,8 @@ func (f *predictForm) pose(g *Grader, s *Sheet) error {
 	}
 	believed := make([]ending, len(f.beliefs))
 	for i, b := range f.beliefs {
-		if believed[i], _, err = f.ending(g, s, b.link); err != nil {
+		believed[i], _, err = f.ending(g, s, b.link)
+		if err != nil {
 			return err
 		}
 	}

@@ -31,7 +31,8 @@ func (p Private) withListed(load func(name string) ([]byte, error)) (Private, er
 	list, err := load(PrivateList)
 	p.Names, p.Contents = slices.Clone(p.Names), slices.Clone(p.Contents)
 	for line := range strings.Lines(Text(list)) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			data, _ := load(path.Clean(line)) // it is left out by its name even so
 			p.Names, p.Contents = append(p.Names, path.Clean(line)), append(p.Contents, data)
 		}

@@ -84,7 +84,8 @@ func (f *relocationForm) find(s *Sheet, t *trial) (ref reference, chosen selecti
 		if static != nil {
 			name = static.Name + " (" + name + ")"
 		}
-		if names = append(names, name); met < f.nth {
+		names = append(names, name)
+		if met < f.nth {
 			continue
 		}
 		if rel.Outcome != record.Applied || rel.Rewrite != record.NotRewritten || rel.Dynamic != "" || rel.Width == 0 || rel.Place != section.Address+rel.Offset {
@@ -151,7 +152,8 @@ func instructionAround(object *objfile.File, section *objfile.Section, offset ui
 		end = label.Value
 	}
 	for section.IsCode() && end < uint64(len(section.Data)) {
-		if start, end = end, disasm.Decode(section.Data[end:], end, 8*int(object.WordSize())).End(); end > offset {
+		start, end = end, disasm.Decode(section.Data[end:], end, 8*int(object.WordSize())).End()
+		if end > offset {
 			return start, end, true
 		}
 	}

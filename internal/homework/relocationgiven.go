@@ -46,7 +46,8 @@ func readGivenRelocation(t *table) form {
 	t.require("type")
 	t.oneOf("type", f.ref.TypeName, slices.Sorted(maps.Keys(fieldTypes))...)
 	field := fieldTypes[f.ref.TypeName]
-	if f.ref.Width = field.width; strings.HasPrefix(f.ref.TypeName, "R_386") {
+	f.ref.Width = field.width
+	if strings.HasPrefix(f.ref.TypeName, "R_386") {
 		f.ref.AddendInBytes, f.ref.wordSize = true, 4
 	}
 	known := map[quantity]uint64{}
@@ -88,10 +89,12 @@ func (f *givenRelocationForm) readNumber(t *table, q quantity, field fieldType) 
 		digits, isNegative := strings.CutPrefix(Narrow(text), "-")
 		var err error
 		// A leading 0 would make it octal, where a teacher who copies 08048380 from a listing means hexadecimal.
-		if n, err = strconv.ParseUint(digits, 0, 64); err != nil || len(digits) > 1 && digits[0] == '0' && digits[1] != 'x' && digits[1] != 'X' {
+		n, err = strconv.ParseUint(digits, 0, 64)
+		if err != nil || len(digits) > 1 && digits[0] == '0' && digits[1] != 'x' && digits[1] != 'X' {
 			t.fail(key, msgLooksLike, key, "0x1c")
 		}
-		if whole = 0; isNegative {
+		whole = 0
+		if isNegative {
 			n, whole = -n, -1
 		}
 	}

@@ -125,7 +125,8 @@ func (f *resolutionForm) contest(r *record.Record, failed bool) (*contest, []sel
 				if static || m.File != record.FileID(id) {
 					continue
 				}
-				if state = m.State; state == record.Common {
+				state = m.State
+				if state == record.Common {
 					c.commons++
 				}
 				if i == symbol.Winner {

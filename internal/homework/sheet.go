@@ -184,7 +184,8 @@ func (g *Grader) PoseAll(x *Exercise) ([]*Sheet, error) {
 	sheets := make([]*Sheet, len(x.Questions))
 	for i, q := range x.Questions {
 		var err error
-		if sheets[i], err = g.Pose(x, q); err != nil {
+		sheets[i], err = g.Pose(x, q)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -204,7 +205,8 @@ func (g *Grader) Mark(s *Sheet, work *Submission) (Mark, error) {
 	g.failure = nil
 	for _, item := range s.Items {
 		v := g.judge(item, work)
-		if v.Label = item.Label; v.Status == Right {
+		v.Label = item.Label
+		if v.Status == Right {
 			earned++
 		}
 		mark.Verdicts = append(mark.Verdicts, v)

@@ -31,7 +31,8 @@ func readShort(t *table, x *Exercise) form {
 	if f.link != "" && f.run == "" {
 		f.run = defaultRun
 	}
-	if f.base = int(value[int64](t, "base", 0, "16")); t.has("base") {
+	f.base = int(value[int64](t, "base", 0, "16"))
+	if t.has("base") {
 		t.oneOf("base", strconv.Itoa(f.base), "10", "16")
 	}
 	t.require("text")
@@ -44,7 +45,8 @@ func readShort(t *table, x *Exercise) form {
 	})
 	if pick := t.word("pick", ""); pick != "" {
 		var err error
-		if f.pick, err = regexp.Compile("(?m)" + pick); err != nil || f.pick.NumSubexp() != 1 {
+		f.pick, err = regexp.Compile("(?m)" + pick)
+		if err != nil || f.pick.NumSubexp() != 1 {
 			t.fail("pick", lang.M("pick must be a regular expression with one group, such as '(\\w+) T main'", "pick 必须是含有一个分组的正则表达式，例如 '(\\w+) T main'"))
 		}
 	}
@@ -86,7 +88,8 @@ var spacedHan = regexp.MustCompile(` ?([\x{3400}-\x{9fff}]) ?`)
 
 // spelling drops what makes no difference to a phrase: its spacing, a last full stop, and mostly its case.
 func (f *shortForm) spelling(answer string) string {
-	if answer = Narrow(answer); len(answer) > 1 {
+	answer = Narrow(answer)
+	if len(answer) > 1 {
 		answer = strings.TrimSuffix(answer, ".")
 	}
 	if !f.exact {

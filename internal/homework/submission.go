@@ -77,7 +77,8 @@ func oneLine(text string) string {
 // Set stores an answer, or the student's name or number.
 func (s *Submission) Set(key, text string) {
 	text = oneLine(text)
-	switch key = squeeze(key); {
+	key = squeeze(key)
+	switch {
 	case key == "name" || keyWords[key] == "name":
 		s.Name = shorten(strings.Trim(text, `"“”`), maxIdentity)
 	case key == "number" || keyWords[key] == "number":

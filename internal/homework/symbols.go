@@ -119,7 +119,8 @@ func (f *symbolsForm) pose(g *Grader, s *Sheet) error {
 	if err != nil {
 		return err
 	}
-	if s.Line, s.Task = f.link, f.task(file); f.link == "" {
+	s.Line, s.Task = f.link, f.task(file)
+	if f.link == "" {
 		s.Object = f.file
 	}
 	for _, column := range f.columns {

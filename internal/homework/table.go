@@ -61,7 +61,8 @@ func findLines(text string) map[string]int {
 				name = joinPath(outer, inner)
 			}
 			counts[name]++
-			if current = joinPath(name, strconv.Itoa(counts[name])); !nested {
+			current = joinPath(name, strconv.Itoa(counts[name]))
+			if !nested {
 				outer = current
 			}
 			lines[current], lines[name] = i+1, cmp.Or(lines[name], i+1)
@@ -180,7 +181,8 @@ func (t *table) texts(key string) (texts []examples.Text) {
 	}
 	for _, item := range value[[]any](t, key, nil, `["…", { en = "…", zh = "…" }]`) {
 		one := &table{document: t.document, path: t.path, values: map[string]any{key: item}}
-		if texts = append(texts, one.text(key)); texts[len(texts)-1].English == "" {
+		texts = append(texts, one.text(key))
+		if texts[len(texts)-1].English == "" {
 			t.fail(key, msgLooksLike, key, `["…", "…"]`)
 		}
 	}

@@ -82,7 +82,8 @@ func (b bench) marks(s *homework.Sheet, cases map[string]string) {
 		}
 		mark, _ := new(homework.Grader).Mark(s, answers)
 		for _, v := range mark.Verdicts {
-			if got += v.Slip; v.Status == homework.Unanswered || strings.Contains(v.Hint.In(lang.English)+v.Hint.In(lang.Chinese), "%!") {
+			got += v.Slip
+			if v.Status == homework.Unanswered || strings.Contains(v.Hint.In(lang.English)+v.Hint.In(lang.Chinese), "%!") {
 				got += "?"
 			}
 		}

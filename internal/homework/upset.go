@@ -93,7 +93,8 @@ func (u *upset) attach(m *machine.Machine) (atBreakpoint func()) {
 	return func() {
 		cpu := m.Current().CPU
 		stops[cpu.RIP-program.Bias].scramble(cpu, random)
-		if left--; left == 0 {
+		left--
+		if left == 0 {
 			clear(breakpoints)
 		}
 	}
@@ -160,7 +161,8 @@ func stopsOf(r *record.Record) map[uint64]stop {
 			if _, follows := stops[call]; !follows {
 				stops[call] = before
 			}
-			if stops[next] = after; !isOwn(callee.Section) && outputFunction.MatchString(callee.Name) {
+			stops[next] = after
+			if !isOwn(callee.Section) && outputFunction.MatchString(callee.Name) {
 				stops[next] = afterOutput
 			}
 		}

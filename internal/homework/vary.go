@@ -127,7 +127,8 @@ func (x *Exercise) For(student Student) *Exercise {
 	own.files[AssignmentName], _ = toml.Marshal(assignment{formatVersion, student.Number, student.Name}) // strings cannot fail
 	for i, v := range x.variations {
 		seed := hmac.New(sha256.New, []byte(x.Secret))
-		if fmt.Fprintf(seed, "%d %s ", i, v.file); x.Secret != "" {
+		fmt.Fprintf(seed, "%d %s ", i, v.file)
+		if x.Secret != "" {
 			seed.Write([]byte(student.Number))
 		}
 		own.files[v.file] = bytes.Clone(own.files[v.file])

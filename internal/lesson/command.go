@@ -41,7 +41,8 @@ func readCommands(block string, needPack bool) (commands []Command) {
 		if typed := promptLine.FindStringSubmatch(line); typed != nil {
 			whole, taken := continued(strings.TrimSpace(typed[1]), lines[1:])
 			// A transcript often ends with a bare prompt.
-			if lines = lines[taken:]; whole != "" {
+			lines = lines[taken:]
+			if whole != "" {
 				commands = append(commands, Command{Line: whole, NeedsPack: needPack})
 			}
 		} else if last := len(commands) - 1; last < 0 || line == "" {
@@ -75,7 +76,8 @@ func continued(first string, next []string) (command string, taken int) {
 			command += "\n" + line
 			continue
 		}
-		if command = strings.TrimSuffix(command, `\`); strings.HasSuffix(command, " ") {
+		command = strings.TrimSuffix(command, `\`)
+		if strings.HasSuffix(command, " ") {
 			command, line = strings.TrimRight(command, " "), " "+strings.TrimLeft(line, " \t")
 		}
 		command += line

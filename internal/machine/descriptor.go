@@ -59,7 +59,8 @@ type pipe struct {
 func (p *Process) fs() *vfs.FS { return p.m.config.FS }
 
 func (p *Process) file(fd uint64) (*description, error) {
-	if fd = uint64(uint32(fd)); fd >= uint64(len(p.fds)) || p.fds[fd].description == nil {
+	fd = uint64(uint32(fd))
+	if fd >= uint64(len(p.fds)) || p.fds[fd].description == nil {
 		return nil, vfs.EBADF
 	}
 	return p.fds[fd].description, nil
@@ -72,7 +73,8 @@ func (p *Process) install(from int, d *description, closeOnExec bool) (uint64, e
 			p.fds = append(p.fds, descriptor{})
 		}
 		if p.fds[fd].description == nil {
-			if d.refs++; d.refs == 1 {
+			d.refs++
+			if d.refs == 1 {
 				p.countOpen(d, 1)
 			}
 			p.fds[fd] = descriptor{d, closeOnExec}
@@ -99,7 +101,8 @@ func (p *Process) countOpen(d *description, change int) {
 func (p *Process) close(fd int) {
 	if d := p.fds[fd].description; d != nil {
 		p.fds[fd] = descriptor{}
-		if d.refs--; d.refs == 0 {
+		d.refs--
+		if d.refs == 0 {
 			p.countOpen(d, -1)
 		}
 	}

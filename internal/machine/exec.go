@@ -98,7 +98,8 @@ func (p *Process) exec(name string, argv, env []string, depth int) error {
 	}
 	var loader *executable
 	if program.interpreter != "" {
-		if loader, err = p.readLoader(program); err != nil {
+		loader, err = p.readLoader(program)
+		if err != nil {
 			return blameInterpreter(err, program.interpreter)
 		}
 	}

@@ -246,7 +246,8 @@ func (m *Machine) stalled() bool { return m.idle >= len(m.processes) }
 // could have asked for input, time skips to the next timer. With no timer, nothing will ever happen.
 func (m *Machine) passTurn() {
 	m.nextTurn()
-	if m.idle++; m.idle < 2*len(m.processes) {
+	m.idle++
+	if m.idle < 2*len(m.processes) {
 		return
 	}
 	var timers []uint64

@@ -128,12 +128,14 @@ func TestReplay(t *testing.T) {
 		if got := state(replay); got != states[to] {
 			t.Errorf("from snapshot %d to %d: %s, want %s", from, to, got, states[to])
 		}
-		if machinetest.Finish(replay); state(replay) != state(m) || out.String() != printed {
+		machinetest.Finish(replay)
+		if state(replay) != state(m) || out.String() != printed {
 			t.Fatalf("from snapshot %d: ends as %s, want %s; printed %q", from, state(replay), state(m), out.String())
 		}
 	}
 	var again strings.Builder
-	if machinetest.Finish(snapshots[0].Detach(&again)); again.String() != printed {
+	machinetest.Finish(snapshots[0].Detach(&again))
+	if again.String() != printed {
 		t.Errorf("a detached run prints %q, want %q", again.String(), printed)
 	}
 }
@@ -167,7 +169,8 @@ func TestWaitingForAFileChangesNothing(t *testing.T) {
 	for m.Run(1<<30) == machine.NeedsFile {
 		waited = append(waited, filepath.Base(m.Missing()))
 	}
-	if machinetest.Finish(m); state(m) != state(prompt) || !slices.Contains(waited, "libc.so.6") {
+	machinetest.Finish(m)
+	if state(m) != state(prompt) || !slices.Contains(waited, "libc.so.6") {
 		t.Errorf("after waiting for %s it ends as %s, want %s", waited, state(m), state(prompt))
 	}
 }
@@ -216,8 +219,11 @@ func TestDamagedProgramsNeverPanic(t *testing.T) {
 			}
 			if m, err := machine.Start(config, "./prog", nil); err == nil {
 				timeline.NewRecorder(m).Run(1 << 30)
-			} else if refused++; !errors.As(err, new(*machine.ExecError)) {
-				t.Fatalf("trial %d: %v", trial, err)
+			} else {
+				refused++
+				if !errors.As(err, new(*machine.ExecError)) {
+					t.Fatalf("trial %d: %v", trial, err)
+				}
 			}
 		}
 		if refused < 20 || refused > 480 {

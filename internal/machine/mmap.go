@@ -68,7 +68,8 @@ func (p *Process) sysMmap(a args) (uint64, error) {
 		if err := node.Load(); err != nil {
 			return 0, err
 		}
-		if m.Name, m.File, m.Offset = d.path, node.Bytes(), a[5]; m.File == nil {
+		m.Name, m.File, m.Offset = d.path, node.Bytes(), a[5]
+		if m.File == nil {
 			m.File = []byte{}
 		}
 		if p.is32() {
@@ -87,7 +88,8 @@ func (p *Process) sysMmap(a args) (uint64, error) {
 		return 0, vfs.EEXIST
 	default:
 		var found bool
-		if start, found = mem.FindFree(memory.PageUp(size), lowestAddress, p.mmapBase); !found || !fits {
+		start, found = mem.FindFree(memory.PageUp(size), lowestAddress, p.mmapBase)
+		if !found || !fits {
 			return 0, vfs.ENOMEM
 		}
 	}

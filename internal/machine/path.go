@@ -80,7 +80,8 @@ func (p *Process) open(name string, flags uint64, perm uint32) (*description, er
 	case flags&oDirectory != 0 && node.Kind != vfs.Dir:
 		err = vfs.ENOTDIR
 	case writes:
-		if _, err = p.fs().ForWriting(place, perm); err == nil && flags&oTruncate != 0 {
+		_, err = p.fs().ForWriting(place, perm)
+		if err == nil && flags&oTruncate != 0 {
 			err = p.fs().Truncate(node, 0)
 		}
 	case node.Perm&0o400 == 0:

@@ -202,7 +202,8 @@ func (p *Process) enterHandler(s Signal, code, addr uint64) {
 	}
 	// A frame below this one was left by longjmp.
 	p.frames = append(slices.DeleteFunc(p.frames, func(old frame) bool { return old.sp <= sp }), f)
-	if p.blocked |= a.mask; a.flags&saNoDefer == 0 {
+	p.blocked |= a.mask
+	if a.flags&saNoDefer == 0 {
 		p.blocked |= s.bit()
 	}
 	if a.flags&saResetHand != 0 {
@@ -289,7 +290,8 @@ func (p *Process) sysKill(a args) (uint64, error) {
 	}
 	for _, target := range p.m.processes {
 		if target.PID == pid || pid == 0 || pid == -firstPID {
-			if err = nil; Signal(a[1]) != 0 {
+			err = nil
+			if Signal(a[1]) != 0 {
 				target.send(Signal(a[1]))
 			}
 		}
@@ -302,7 +304,8 @@ func (p *Process) sysAlarm(a args) (uint64, error) {
 	if p.alarm != 0 {
 		left = (p.alarm - p.m.now() + second - 1) / second
 	}
-	if p.alarm = 0; uint32(a[0]) != 0 {
+	p.alarm = 0
+	if uint32(a[0]) != 0 {
 		p.alarm = p.m.now() + uint64(uint32(a[0]))*second
 	}
 	return left, nil

@@ -82,7 +82,8 @@ func BenchmarkInterpreter(b *testing.B) {
 				before := ownTime()
 				got, retired := interpret(run.cache)
 				interpreted += ownTime() - before
-				if instructions += retired; !bytes.Equal(got, want) {
+				instructions += retired
+				if !bytes.Equal(got, want) {
 					b.Fatalf("on the machine cc1 wrote\n%s\nand natively\n%s", got, want)
 				}
 			}

@@ -192,7 +192,8 @@ func inWorkingDir(at func(*Process, args) (uint64, error)) func(*Process, args) 
 
 func (p *Process) beginCall(stop x86.Stop) {
 	p.inCall, p.waited, p.call = true, false, stop
-	if p.m.calls++; p.m.calls > p.m.config.Limits.SystemCalls {
+	p.m.calls++
+	if p.m.calls > p.m.config.Limits.SystemCalls {
 		p.m.exceed(SystemCallLimit, p.m.config.Limits.SystemCalls)
 	}
 }

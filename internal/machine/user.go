@@ -99,7 +99,8 @@ func (p *Process) readString(addr uint64) (string, error) {
 			return "", err
 		}
 		piece, _, ended := bytes.Cut(piece, []byte{0})
-		if text = append(text, piece...); ended {
+		text = append(text, piece...)
+		if ended {
 			return string(text), nil
 		}
 		addr += uint64(len(piece))
@@ -119,7 +120,8 @@ func (p *Process) readStrings(addr uint64) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if total += len(text) + 9; total > maxArguments {
+		total += len(text) + 9
+		if total > maxArguments {
 			return nil, vfs.E2BIG
 		}
 		all = append(all, text)

@@ -38,7 +38,8 @@ func (f *File) RelocationTables() []*Section {
 	room := len(f.Data)
 	for i := range f.Sections {
 		if s := &f.Sections[i]; s.IsRelocations() {
-			if room -= len(s.Data); room < 0 {
+			room -= len(s.Data)
+			if room < 0 {
 				break
 			}
 			tables = append(tables, s)

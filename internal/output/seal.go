@@ -97,7 +97,8 @@ func digestOfZip(data []byte) (digest []byte, ok bool) {
 		}
 		file := sha256.New()
 		size, err := io.Copy(file, io.LimitReader(r, room))
-		if room -= size; err != nil || room == 0 {
+		room -= size
+		if err != nil || room == 0 {
 			return nil, false
 		}
 		fmt.Fprintf(content, "%q %x\n", f.Name, file.Sum(nil))

@@ -125,7 +125,8 @@ func (m *makefile) expand(text string) string {
 	for m.budget > 0 && len(text) < 1<<16 && makeReference.MatchString(text) {
 		text = makeReference.ReplaceAllStringFunc(text, func(reference string) string {
 			name := strings.Trim(reference[1:], "(){}")
-			if m.budget--; strings.ContainsAny(name, " :$") || m.budget < 0 {
+			m.budget--
+			if strings.ContainsAny(name, " :$") || m.budget < 0 {
 				return unknown
 			}
 			return m.variables[name]

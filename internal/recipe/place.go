@@ -82,7 +82,8 @@ func guess(at Place) []step {
 		if slices.Index(mains, file) > 0 {
 			continue
 		}
-		if c.Args = append(c.Args, c.name(file)); path.Ext(file) == ".cc" || path.Ext(file) == ".cpp" {
+		c.Args = append(c.Args, c.name(file))
+		if path.Ext(file) == ".cc" || path.Ext(file) == ".cpp" {
 			c.Args[0] = "g++"
 		}
 	}

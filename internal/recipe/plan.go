@@ -21,7 +21,8 @@ func (r Recipe) current(at Place) Recipe {
 		}
 		both := Recipe{Steps: slices.Concat(suggested.Steps, typed), ByHand: r.ByHand}
 		if steps := both.possible(at); slices.ContainsFunc(steps, step.makesProgram) {
-			if r.Steps = steps; r.Run == nil {
+			r.Steps = steps
+			if r.Run == nil {
 				r.Run = suggested.Run
 			}
 			return r
@@ -46,7 +47,8 @@ func (r Recipe) possible(at Place) []step {
 	// What a dropped step made may be missing in turn.
 	for dropped := true; dropped; {
 		i := slices.IndexFunc(steps, func(s step) bool { return s.isHopeless(at, missing) })
-		if dropped = i >= 0; dropped {
+		dropped = i >= 0
+		if dropped {
 			steps = slices.Delete(steps, i, i+1)
 		}
 	}

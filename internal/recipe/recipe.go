@@ -41,7 +41,8 @@ func (r *Recipe) Note(c Command, script *Command) {
 		}
 		return
 	}
-	if r.Script, r.Make = script, nil; script != nil {
+	r.Script, r.Make = script, nil
+	if script != nil {
 		r.Run = nil
 	} else if len(steps) == 0 {
 		r.Make = &c
@@ -123,7 +124,8 @@ func (r Recipe) StagesLine(at Place) string {
 	compiles := false
 	for i, s := range plan {
 		if s.tool() != "ar" && slices.ContainsFunc(s.inputs(), isSource) {
-			if compiles = true; s.isDriver() {
+			compiles = true
+			if s.isDriver() {
 				plan[i].Text += " -save-temps"
 			}
 		}

@@ -80,7 +80,8 @@ func (s *student) types(typed string) *student {
 func (s *student) run(line string, script *Command) {
 	c := commandsIn(s.at.Dir, line)[0]
 	c.Text = line
-	if c.Absent = slices.DeleteFunc(c.Needs(), func(file string) bool { return s.at.has(file) || strings.Contains(file, "*") }); len(c.Absent) == 0 {
+	c.Absent = slices.DeleteFunc(c.Needs(), func(file string) bool { return s.at.has(file) || strings.Contains(file, "*") })
+	if len(c.Absent) == 0 {
 		c.Absent = nil
 	}
 	s.Note(c, script)

@@ -47,7 +47,8 @@ func (r *Recipe) noteMove(c Command) {
 	if len(operands) < 2 || len(r.Moved) > maxSteps {
 		return
 	}
-	if r.Moved = maps.Clone(r.Moved); r.Moved == nil {
+	r.Moved = maps.Clone(r.Moved)
+	if r.Moved == nil {
 		r.Moved = map[string]string{}
 	}
 	for _, i := range operands[:len(operands)-1] {
@@ -101,7 +102,8 @@ func (s *step) nameOutput() {
 	}
 	naming := []string{"-o", s.name(s.Output)}
 	s.Text += " " + shellword.Line(naming)
-	if s.Args = slices.Concat(s.Args, naming); s.Source != "" {
+	s.Args = slices.Concat(s.Args, naming)
+	if s.Source != "" {
 		s.Text, s.Source = s.Text+" "+shellword.Line([]string{s.Source}), ""
 	}
 }
@@ -111,7 +113,8 @@ func (c Command) follow(m move) Command {
 		if first && !strings.Contains(word, "/") {
 			return word // a program that is found along PATH
 		}
-		if word = c.followWord(word, m); first && !strings.Contains(word, "/") {
+		word = c.followWord(word, m)
+		if first && !strings.Contains(word, "/") {
 			return "./" + word
 		}
 		return word

@@ -37,7 +37,8 @@ type program struct {
 
 var buildPrograms = sync.OnceValues(func() (programs [2]program, err error) {
 	for i, arch := range [][2]string{{"-m64", "elf_x86_64"}, {"-m32", "elf_i386"}} {
-		if programs[i].emulation = arch[1]; err == nil {
+		programs[i].emulation = arch[1]
+		if err == nil {
 			programs[i].files, err = build(arch[0])
 		}
 	}
@@ -78,7 +79,8 @@ func build(flag string) (folder, error) {
 	entries, err := os.ReadDir(dir)
 	files := folder{}
 	for _, entry := range entries {
-		if files[entry.Name()], err = os.ReadFile(filepath.Join(dir, entry.Name())); err != nil {
+		files[entry.Name()], err = os.ReadFile(filepath.Join(dir, entry.Name()))
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -87,7 +87,8 @@ func (e *editor) mend(p phrase, fates []fate) string {
 	var texts []string
 	for _, a := range p.arguments {
 		own := fates[:len(a.passed)]
-		switch fates = fates[len(own):]; {
+		fates = fates[len(own):]
+		switch {
 		case len(own) == 0:
 			texts = append(texts, shellword.Line(a.words))
 		case e.gcc && a.isList():

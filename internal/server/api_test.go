@@ -116,7 +116,8 @@ func TestRefusals(t *testing.T) {
 	}
 	for method, want := range map[string]int{"GET": 405, "POST": 415} {
 		recorder := httptest.NewRecorder()
-		if host.Config.Handler.ServeHTTP(recorder, httptest.NewRequest(method, api.Prefix+"link", nil)); recorder.Code != want {
+		host.Config.Handler.ServeHTTP(recorder, httptest.NewRequest(method, api.Prefix+"link", nil))
+		if recorder.Code != want {
 			t.Errorf("a bare %s gives %d", method, recorder.Code)
 		}
 	}

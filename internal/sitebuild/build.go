@@ -103,7 +103,8 @@ func (b *builder) pack() []byte {
 		return nil
 	}
 	pack, err := toolchain.Open(manifest, nil)
-	if b.fail(err); err != nil {
+	b.fail(err)
+	if err != nil {
 		return nil
 	}
 	b.asset(folder+toolchain.ManifestName, manifest)

@@ -33,7 +33,8 @@ func Command(root, site string, p Platform, out string) error {
 	defer os.RemoveAll(temporary)
 	b.out = temporary
 	text, _ := json.Marshal(map[string]any{"Replace": overlay}) // strings cannot fail
-	if b.write("overlay.json", text); b.err != nil {
+	b.write("overlay.json", text)
+	if b.err != nil {
 		return b.err
 	}
 

@@ -50,7 +50,8 @@ func (b *builder) commandArchive(site string, p Platform) (name string, data []b
 		program, suffix = "glasslink.exe", ".zip"
 	}
 	stage, err := os.MkdirTemp("", "glasslink-release")
-	if b.fail(err); b.err != nil {
+	b.fail(err)
+	if b.err != nil {
 		return "", nil
 	}
 	defer os.RemoveAll(stage)

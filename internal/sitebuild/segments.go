@@ -68,7 +68,8 @@ func (r *reader) number() int {
 }
 
 func (r *reader) take(n int) (data []byte) {
-	if r.failed = r.failed || n > len(r.rest); !r.failed {
+	r.failed = r.failed || n > len(r.rest)
+	if !r.failed {
 		data, r.rest = r.rest[:n], r.rest[n:]
 	}
 	return data

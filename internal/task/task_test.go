@@ -29,7 +29,8 @@ func TestATaskSaysWhatItWaitsFor(t *testing.T) {
 	work.Deliver([]byte("fetched"), nil)
 	for work.Step() == Running {
 	}
-	if work.Stop(); !work.Done() || work.Stopped() || got != "typed fetched" {
+	work.Stop()
+	if !work.Done() || work.Stopped() || got != "typed fetched" {
 		t.Errorf("state %d, stopped %v, got %q", work.State(), work.Stopped(), got)
 	}
 }

@@ -85,7 +85,8 @@ func (sh *shell) printf(args []string) int {
 			return sh.failOn("printf", err)
 		}
 		io.WriteString(sh.out[1], text)
-		if rest = rest[used:]; used == 0 || len(rest) == 0 {
+		rest = rest[used:]
+		if used == 0 || len(rest) == 0 {
 			return 0
 		}
 	}
@@ -199,7 +200,8 @@ func (sh *shell) listLibraries(name string) int {
 		return statusFailed
 	}
 	loader := map[uint64]string{4: "/lib/ld-linux.so.2", 8: "/lib64/ld-linux-x86-64.so.2"}[file.WordSize]
-	if sh.havePack(); !sh.isFile(loader) {
+	sh.havePack()
+	if !sh.isFile(loader) {
 		return sh.cannotRun(name, &machine.ExecError{Errno: vfs.ENOENT, Refusal: machine.NoInterpreter, Interpreter: loader})
 	}
 	if !strings.Contains(name, "/") {

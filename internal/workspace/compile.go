@@ -94,7 +94,8 @@ func (c compile) key() string {
 		if i > 0 && (args[i-1] == "-o" || args[i-1] == "-dumpbase") && !c.embedsNames() {
 			continue
 		}
-		if parts = append(parts, driversFile.ReplaceAllString(arg, "")); toolchain.IsSource(arg) {
+		parts = append(parts, driversFile.ReplaceAllString(arg, ""))
+		if toolchain.IsSource(arg) {
 			parts = append(parts, c.fingerprint(vfs.Join(c.Dir, arg)))
 		}
 	}

@@ -43,7 +43,8 @@ func (d *driver) onExec(program string, args []string) machine.Program {
 	if d.w.OnExec != nil && !slices.Equal(args, d.last) {
 		d.w.OnExec(program, args)
 	}
-	switch d.last = args; {
+	d.last = args
+	switch {
 	case len(args) > 0 && toolchain.IsDriver(args[0]):
 		d.started = append(slices.Clip(d.started), args)
 	case d.w.isLinker(program):
@@ -100,7 +101,8 @@ func (d *driver) tellOrigins(args []string, call machine.Invocation, made compil
 			from[name] = hash
 		}
 	}
-	if d.origins[args[i]] = from; path.Ext(args[i]) == ".o" || !driversFile.MatchString(args[i]) {
+	d.origins[args[i]] = from
+	if path.Ext(args[i]) == ".o" || !driversFile.MatchString(args[i]) {
 		if product, err := call.FS.ReadFile(vfs.Join(call.Dir, args[i])); err == nil {
 			d.terminal.OnCompile(product, from)
 		}

@@ -53,7 +53,8 @@ func (sh *shell) tidy(text string) string {
 			continue
 		case quote != 0 || continued && line[0] != '>':
 		case bare != line:
-			if line = bare; !isUnfinished(command.String()) {
+			line = bare
+			if !isUnfinished(command.String()) {
 				command.Reset()
 			}
 		case transcript && strings.TrimSpace(line) != "" && line[0] != '#' && !isUnfinished(command.String()):

@@ -34,7 +34,8 @@ func (a *appender) Write(data []byte) (int, error) {
 	if a.fs.Node(a.node.Ino) != a.node { // the command has removed it
 		return len(data), nil
 	}
-	if a.err = a.fs.WriteAt(a.node, data, a.node.Size); a.err != nil {
+	a.err = a.fs.WriteAt(a.node, data, a.node.Size)
+	if a.err != nil {
 		return 0, a.err
 	}
 	return len(data), nil
@@ -66,7 +67,8 @@ func (sh *shell) redirect(redirections []*syntax.Redirect) (opened []*appender, 
 			if err == nil && (r.Op == syntax.RdrOut || r.Op == syntax.RdrAll) {
 				err = sh.w.fs.Truncate(file.node, 0)
 			}
-			if sh.out[fd] = (stream{Writer: file}); err != nil {
+			sh.out[fd] = (stream{Writer: file})
+			if err != nil {
 				sh.out[fd] = stream{Writer: sh.terminal.Stderr}
 			} else if r.Op == syntax.RdrAll || r.Op == syntax.AppAll {
 				sh.out[2] = sh.out[1]

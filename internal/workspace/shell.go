@@ -155,7 +155,8 @@ func (sh *shell) command(command syntax.Command) int {
 func (sh *shell) pipe(c *syntax.BinaryCmd) int {
 	var passed buffer
 	writer, reader := sh.subshell(), sh.subshell()
-	if writer.out[1] = (stream{Writer: &passed}); c.Op == syntax.PipeAll {
+	writer.out[1] = (stream{Writer: &passed})
+	if c.Op == syntax.PipeAll {
 		writer.out[2] = writer.out[1]
 	}
 	writer.statement(c.X)

@@ -31,7 +31,8 @@ func TestExamples(t *testing.T) {
 	pack := openPack(t)
 	if *otherPack != "" {
 		var err error
-		if pack, err = host.OpenPack(*otherPack); err != nil {
+		pack, err = host.OpenPack(*otherPack)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -120,7 +121,8 @@ func TestCompilerAndBinutilsAgreeWithTheHost(t *testing.T) {
 			var sources []string
 			for _, example := range examples.All() {
 				for name, data := range example.Files {
-					if name = example.ID + "/" + name; toolchain.IsSource(name) {
+					name = example.ID + "/" + name
+					if toolchain.IsSource(name) {
 						w.WriteFile(name, data)
 						sources = append(sources, name)
 					}

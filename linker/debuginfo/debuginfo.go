@@ -54,7 +54,8 @@ func Read(section func(name string) []byte) (table Table) {
 		switch entry.Tag {
 		case dwarf.TagCompileUnit, dwarf.TagSkeletonUnit:
 			folder, _ = entry.Val(dwarf.AttrCompDir).(string)
-			if files = nil; !programs.admit(entry, entries.ByteOrder()) {
+			files = nil
+			if !programs.admit(entry, entries.ByteOrder()) {
 				continue
 			}
 			if lines, _ := data.LineReader(entry); lines != nil {
@@ -101,7 +102,8 @@ func definition(data *dwarf.Data, entry *dwarf.Entry) (symbol string, file uint6
 		}
 		return declaration.Val(attribute)
 	}
-	if symbol, _ = value(dwarf.AttrLinkageName).(string); symbol == "" {
+	symbol, _ = value(dwarf.AttrLinkageName).(string)
+	if symbol == "" {
 		symbol, _ = value(dwarf.AttrName).(string)
 	}
 	fileNumber, _ := value(dwarf.AttrDeclFile).(int64)

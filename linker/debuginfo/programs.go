@@ -23,10 +23,12 @@ func (p *linePrograms) admit(unit *dwarf.Entry, order binary.ByteOrder) bool {
 	}
 	program, offsetSize := p.section[start:], 4
 	length := uint64(order.Uint32(program))
-	if program = program[4:]; length == 0xffffffff {
+	program = program[4:]
+	if length == 0xffffffff {
 		length, program, offsetSize = order.Uint64(program), program[8:], 8
 	}
-	if p.read += length; length > uint64(len(program)) || p.read > uint64(len(p.section)) {
+	p.read += length
+	if length > uint64(len(program)) || p.read > uint64(len(p.section)) {
 		return false
 	}
 	const firstWithCounts = 5

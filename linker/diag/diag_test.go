@@ -47,7 +47,8 @@ func TestEveryCodeIsInTheManual(t *testing.T) {
 	listed := map[Code]bool{}
 	for _, row := range regexp.MustCompile("(?m)^\\| `([a-z-]+)` \\|").FindAllSubmatch(manual, -1) {
 		code := Code(row[1])
-		if listed[code] = true; code.wording() == (wording{}) {
+		listed[code] = true
+		if code.wording() == (wording{}) {
 			t.Errorf("the manual lists %s, which is no code", code)
 		}
 	}

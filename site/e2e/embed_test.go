@@ -87,7 +87,8 @@ a + b</pre></glass-link>
 	for i := range 10 {
 		frames = append(frames, b.Frame(i))
 	}
-	if b.Snap("posters"); programs.Load() != 0 {
+	b.Snap("posters")
+	if programs.Load() != 0 {
 		t.Error("wasm was fetched before any click")
 	}
 	for _, frame := range frames {

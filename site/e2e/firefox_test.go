@@ -92,7 +92,8 @@ func (f *firefox) do(command string, parameters map[string]any) any {
 	fmt.Fprintf(f.stream, "%d:%s", len(text), text)
 	f.check(f.stream.Flush())
 	var reply [4]any // kind, number, error, result
-	if f.receive(&reply); reply[2] != nil {
+	f.receive(&reply)
+	if reply[2] != nil {
 		f.t.Fatalf("%s %v: %v", command, parameters, reply[2])
 	}
 	result, _ := reply[3].(map[string]any)

@@ -170,7 +170,8 @@ func TestPracticeIsEndlessAndRepeatable(t *testing.T) {
 	key := folder{t, t.TempDir()}.glasslink("glasslink new practice link-order p --seed 42 > /dev/null && glasslink check --key p | sed -n 's/^1 = //p'")
 	b.Answer("1", strings.TrimSpace(key))
 	b.Reload()
-	if b.Want("#score", "1 of 1"); second == first || b.Text(".given") != second {
+	b.Want("#score", "1 of 1")
+	if second == first || b.Text(".given") != second {
 		t.Errorf("problem 1: %s\nproblem 42: %s\nafter a reload: %s", first, second, b.Text(".given"))
 	}
 	b.Snap("practice")

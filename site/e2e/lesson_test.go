@@ -65,7 +65,8 @@ func takeEveryLesson(b *tab) {
 			b.t.Fatalf("%s is open, want %s", got, example.ID)
 		}
 		for n, step := range steps {
-			if b.Want(".lesson h2", step.Title); example.Row >= 2 && example.Row <= 14 {
+			b.Want(".lesson h2", step.Title)
+			if example.Row >= 2 && example.Row <= 14 {
 				followed += b.walk(step)
 			}
 			if n+1 < len(steps) || i+1 < len(course) {
@@ -144,12 +145,14 @@ func lecture(b *tab) {
 	}
 	b.Snap("lecture-lesson")
 	b.Click(".lesson .tries button", "")
-	if b.View("layout"); visible(".lesson") || !visible("#view") {
+	b.View("layout")
+	if visible(".lesson") || !visible("#view") {
 		b.t.Error("a command does not turn to the views")
 	}
 	b.Accessible("a lecture")
 	b.Snap("lecture-views")
-	if b.Click("#lecture", ""); !visible(".lesson") || !visible("#view") || size() != usual {
+	b.Click("#lecture", "")
+	if !visible(".lesson") || !visible("#view") || size() != usual {
 		b.t.Error("lecture mode does not end")
 	}
 }

@@ -111,7 +111,8 @@ func (b *tab) EveryViewDraws(when string) {
 	b.t.Helper()
 	views := b.Views()
 	for _, id := range append(views[1:], views[0]) {
-		if b.View(id); b.Count("#view-"+id) != 1 {
+		b.View(id)
+		if b.Count("#view-"+id) != 1 {
 			b.t.Errorf("%s: the view %s reads: %s", when, id, b.Text("#view"))
 		}
 	}
@@ -128,7 +129,8 @@ func TestNamesFromFilesStayText(t *testing.T) {
 	b.Want(".problem.error", "undefined reference to `"+markup+`\x1b[2J'`)
 	b.Click("#files .name", markup)
 	for _, id := range b.Views() {
-		if b.View(id); b.Count("main img") != 0 || strings.Contains(b.Text("main"), "\x1b") {
+		b.View(id)
+		if b.Count("main img") != 0 || strings.Contains(b.Text("main"), "\x1b") {
 			t.Errorf("%s shows a name as more than text", id)
 		}
 	}

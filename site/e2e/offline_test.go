@@ -109,7 +109,8 @@ func TestNoTabMixesTwoDeploys(t *testing.T) {
 	b.KeepOffline("Update the offline copy")
 	b.Want("[role=alert]", "not complete", "HTTP 502")
 	deploy.Store(down)
-	if b.Reload(); isLater() {
+	b.Reload()
+	if isLater() {
 		t.Error("half an update replaced the whole copy")
 	}
 
@@ -117,7 +118,8 @@ func TestNoTabMixesTwoDeploys(t *testing.T) {
 	b.Reload()
 	b.KeepOffline("Update the offline copy")
 	deploy.Store(down)
-	if b.Reload(); !isLater() {
+	b.Reload()
+	if !isLater() {
 		t.Error("the update is not what is served offline")
 	}
 }

@@ -68,7 +68,8 @@ func run() (err error) {
 		b.workloads = append(b.workloads, workloads[i])
 	}
 
-	if b.dir, err = filepath.Abs(b.dir); err != nil {
+	b.dir, err = filepath.Abs(b.dir)
+	if err != nil {
 		return err
 	}
 	if err := b.prepare(); err != nil {

@@ -113,7 +113,8 @@ func (t *teacher) assign(x *homework.Exercise, students []homework.Enrolled, dir
 	options.MakeFolders = true
 	var secret output.File
 	if x.Personal() && x.Secret == "" {
-		if secret, err = t.newSecret(x, dir); err != nil {
+		secret, err = t.newSecret(x, dir)
+		if err != nil {
 			return err
 		}
 		x.Secret = strings.TrimSpace(string(secret.Data))
@@ -133,7 +134,8 @@ func (t *teacher) assign(x *homework.Exercise, students []homework.Enrolled, dir
 	}
 	var files map[string][]byte
 	for _, student := range students {
-		if files, err = t.handoutFor(g, x, student.Student); err != nil {
+		files, err = t.handoutFor(g, x, student.Student)
+		if err != nil {
 			return homework.InFile(student.Number, err)
 		}
 		zipped, err := sealedZip(filepath.Join(dir, student.Number+".zip"), handoutSubject(x, student.Student, files)+choices, zipEntries(x.ID+"/", files))

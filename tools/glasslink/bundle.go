@@ -123,7 +123,8 @@ func (o *bundleOptions) page(l lang.Lang) ([]byte, error) {
 
 // zipLesson checks a lesson's folder, and zips it as a teacher would for "Add files".
 func (o *bundleOptions) zipLesson(l lang.Lang, folder string) (id string, zipped []byte, err error) {
-	if folder, err = filepath.Abs(folder); err != nil {
+	folder, err = filepath.Abs(folder)
+	if err != nil {
 		return "", nil, err
 	}
 	if _, err := os.Stat(filepath.Join(folder, homework.ManifestName)); err == nil || filepath.Ext(folder) == ".zip" {
@@ -233,7 +234,8 @@ func packFiles(l lang.Lang, folder fs.FS, called string) (map[string][]byte, err
 		names = append(names, blob.Name())
 	}
 	for _, name := range names {
-		if files[name], err = fs.ReadFile(folder, name); err != nil {
+		files[name], err = fs.ReadFile(folder, name)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", called, err)
 		}
 	}

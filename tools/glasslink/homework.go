@@ -117,7 +117,8 @@ func (t *teacher) readExercise(name string) (x *homework.Exercise, err error) {
 	}
 	var secret []byte
 	if t.secret != "" {
-		if secret, err = os.ReadFile(t.secret); err != nil {
+		secret, err = os.ReadFile(t.secret)
+		if err != nil {
 			return nil, err
 		}
 		t.private = append(t.private, t.secret)

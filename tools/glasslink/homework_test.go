@@ -124,7 +124,8 @@ func TestGradescopeAutograder(t *testing.T) {
 		if err := json.Unmarshal([]byte(out), &results); err != nil || len(results.Tests) != 6 {
 			t.Fatalf("%v: %s", err, out)
 		}
-		if results.Tests = results.Tests[:1]; fmt.Sprint(results) != want {
+		results.Tests = results.Tests[:1]
+		if fmt.Sprint(results) != want {
 			t.Errorf("student %s: %v, want %s", sid, results, want)
 		}
 	}

@@ -35,8 +35,11 @@ func (in *inputFiles) ReadFile(path string) ([]byte, error) {
 	var data []byte
 	if info.Mode().IsRegular() && info.Size() > 0 {
 		data, err = mapFile(f, int(info.Size()))
-	} else if data, err = io.ReadAll(io.LimitReader(f, maxPipedInput+1)); len(data) > maxPipedInput {
-		err = fmt.Errorf("more than %d bytes from a pipe or device", maxPipedInput)
+	} else {
+		data, err = io.ReadAll(io.LimitReader(f, maxPipedInput+1))
+		if len(data) > maxPipedInput {
+			err = fmt.Errorf("more than %d bytes from a pipe or device", maxPipedInput)
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -51,7 +54,8 @@ func (in *inputFiles) ReadFile(path string) ([]byte, error) {
 func (in *inputFiles) info(path string) fs.FileInfo {
 	info, known := in.infos[path]
 	if !known {
-		if info, _ = os.Stat(path); in.infos != nil {
+		info, _ = os.Stat(path)
+		if in.infos != nil {
 			in.infos[path] = info
 		}
 	}
@@ -77,7 +81,8 @@ func writeWhole(path string, data []byte, mode fs.FileMode) error {
 	}
 	reserve(f, len(data))
 	_, err = f.Write(data)
-	if err = cmp.Or(err, f.Close()); err == nil {
+	err = cmp.Or(err, f.Close())
+	if err == nil {
 		err = os.Rename(temporary, path)
 	}
 	if err != nil {

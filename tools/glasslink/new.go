@@ -68,7 +68,8 @@ func (t *teacher) newExercise(from, dir string) error {
 		files = renamed
 	}
 	if len(x.HandIn()) == 0 && x.Toolchain == "" { // a copy needs no pack
-		if files[homework.SolutionName+"/"+homework.AnswersName], err = t.key(x, homework.Student{}); err != nil {
+		files[homework.SolutionName+"/"+homework.AnswersName], err = t.key(x, homework.Student{})
+		if err != nil {
 			return err
 		}
 	}

@@ -20,7 +20,8 @@ func newProgress(total int) *progress {
 }
 
 func (p *progress) advance() {
-	if p.done++; p.shown {
+	p.done++
+	if p.shown {
 		fmt.Fprintf(os.Stderr, "\r[%-*s] %d/%d", barWidth, strings.Repeat("#", barWidth*p.done/p.total), p.done, p.total)
 	}
 }

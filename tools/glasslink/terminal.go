@@ -41,9 +41,12 @@ func (o *machineOptions) inCurrentFolder(start func(*workspace.Workspace, worksp
 	config := workspace.Config{Link: linkAndTell, Runtime: examples.Runtime, Home: homeOnMachine(), Folder: folder, Umask: host.Umask(), Seed: o.seed, Now: time.Now}
 	if o.pack == "" {
 		config.System = host.Libraries()
-	} else if config.Pack, err = host.OpenPack(o.pack); err != nil {
-		o.complain(err)
-		return 2
+	} else {
+		config.Pack, err = host.OpenPack(o.pack)
+		if err != nil {
+			o.complain(err)
+			return 2
+		}
 	}
 	w := workspace.New(config)
 	w.Lang = locale()
@@ -62,7 +65,8 @@ func (o *machineOptions) inCurrentFolder(start func(*workspace.Workspace, worksp
 	}
 	job, err := start(w, terminal)
 	if err != nil {
-		if o.complain(err); errors.Is(err, fs.ErrNotExist) {
+		o.complain(err)
+		if errors.Is(err, fs.ErrNotExist) {
 			return 127
 		}
 		return 126
@@ -121,7 +125,8 @@ func attend(stopped context.Context, job *workspace.Job) {
 		case <-stopped.Done():
 			job.Stop()
 		case piece := <-typed:
-			if job.Type(piece); len(piece) == 0 {
+			job.Type(piece)
+			if len(piece) == 0 {
 				job.EndInput()
 			}
 		}

@@ -14,7 +14,8 @@ var live uint64 // bytes, after the last collection
 // alone, its cycles end so late that the heap grows to four times what is in use.
 func collect() {
 	var heap runtime.MemStats
-	if runtime.ReadMemStats(&heap); heap.HeapAlloc > live+max(maxGarbage, live/4) {
+	runtime.ReadMemStats(&heap)
+	if heap.HeapAlloc > live+max(maxGarbage, live/4) {
 		runtime.GC()
 		runtime.ReadMemStats(&heap)
 		live = heap.HeapAlloc

@@ -118,7 +118,8 @@ func (c *Catalogue) Find(id string) (item *Item, found bool) {
 	if known := c.stored[id]; known != nil && known.source == string(source) {
 		return known, !known.Own || c.isOwn(id)
 	}
-	if item = read(id, source); item == nil {
+	item = read(id, source)
+	if item == nil {
 		item = own(id)
 	}
 	item.source, c.stored[id] = string(source), item

@@ -65,7 +65,8 @@ func (d *Desk) Restore(s scene.Scene) {
 // RestoreStored shows the desk as it was last left, if it has been open before.
 func (d *Desk) RestoreStored() (found bool) {
 	var s scene.Scene
-	if found = d.store.Read(d.key(store.Scene), &s); !found {
+	found = d.store.Read(d.key(store.Scene), &s)
+	if !found {
 		s, found = d.olderScene()
 	}
 	if found {

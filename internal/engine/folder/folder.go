@@ -177,7 +177,8 @@ func (f *Folder) become(cause Cause, entries []userfile.Entry) {
 
 // fileOrRemoval gives a file, or for one that has gone only who removed it.
 func (f *Folder) fileOrRemoval(name string) (now file, exists bool) {
-	if now, exists = f.files[name]; !exists {
+	now, exists = f.files[name]
+	if !exists {
 		now = file{by: f.about(name).By}
 	}
 	return now, exists

@@ -16,7 +16,8 @@ type Recall struct {
 
 // Add remembers a line.
 func (r *Recall) Add(line string) {
-	if line = strings.TrimSpace(line); line != "" && !strings.Contains(line, "\n") {
+	line = strings.TrimSpace(line)
+	if line != "" && !strings.Contains(line, "\n") {
 		r.lines = append(slices.DeleteFunc(r.lines, func(old string) bool { return old == line }), line)
 		r.lines = r.lines[max(len(r.lines)-maxRecalled, 0):]
 	}
@@ -32,7 +33,8 @@ func (r *Recall) Move(step int, shown string) string {
 			r.draft, r.at = "", r.at-1
 		}
 	}
-	if r.at = min(max(r.at+step, 0), len(r.lines)); r.at == len(r.lines) {
+	r.at = min(max(r.at+step, 0), len(r.lines))
+	if r.at == len(r.lines) {
 		return r.draft
 	}
 	return r.lines[r.at]

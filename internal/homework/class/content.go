@@ -209,7 +209,8 @@ func (c *collector) recogniseRenamed(n *node, data []byte) {
 			best, closest = name, share
 		}
 	}
-	if n.is = best; slices.Contains(c.wanted, best) {
+	n.is = best
+	if slices.Contains(c.wanted, best) {
 		n.kind, n.renamed = piece, true
 	}
 }
@@ -230,7 +231,8 @@ func likeness(data, original []byte) float64 {
 		}
 	case textfile.IsText(original) && textfile.IsText(data) && len(data) < 2*len(original)+headSize:
 		for line := range bytes.Lines(original) {
-			if line = bytes.TrimSpace(line); len(line) > 0 {
+			line = bytes.TrimSpace(line)
+			if len(line) > 0 {
 				all++
 			}
 			if len(line) > 0 && bytes.Contains(data, line) {
@@ -251,7 +253,8 @@ func (c *collector) digestWork(n *node, data []byte) {
 		n.claim, n.unchanged = work.Student, len(work.Answers) == 0
 	case exported:
 		work, err := homework.ReadExported(c.exercise, n.name, data)
-		if n.claim = work.Student; err != nil {
+		n.claim = work.Student
+		if err != nil {
 			n.kind, n.why = unreadable, homework.InFile(n.name, err)
 		}
 		for _, name := range c.wanted {

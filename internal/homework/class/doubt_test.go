@@ -74,7 +74,8 @@ func TestOriginalsAsCoursesKeepThem(t *testing.T) {
 	o, handedIn := enrolled("2024001 Ada", "2024002 Bob"), joined(under("2024001/", objects("2024001")), under("2024002/", objects("2024002")))
 	x.Secret = ""
 	var err error
-	if o.Originals, err = class.ReadOriginals(x, files.Operand("originals"), o); err != nil {
+	o.Originals, err = class.ReadOriginals(x, files.Operand("originals"), o)
+	if err != nil {
 		t.Fatal(err)
 	}
 	if _, results := mark(t, x, o, handedIn.Operand("class")); results[0].Score != 100 || results[1].Score != 85 || results[1].Marks[2].Verdicts[0].Slip != "no-original" {

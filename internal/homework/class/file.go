@@ -104,8 +104,11 @@ func OnDisk(name string, own func(fs.FileInfo) *homework.Phrase) (Operand, error
 			}
 			if err != nil {
 				f.Fault = cause(err)
-			} else if f.Path += "/"; len(entries) > 0 {
-				return
+			} else {
+				f.Path += "/"
+				if len(entries) > 0 {
+					return
+				}
 			}
 		}
 		operand.Files = append(operand.Files, f)

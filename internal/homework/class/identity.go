@@ -103,7 +103,8 @@ func (r *Row) compareNumbers(named []string, inside string) {
 func (c *collector) enrol(r *Row, claim homework.Student, labels []label) bool {
 	var named *match
 	for _, l := range labels {
-		if named = c.register.find(l); named != nil {
+		named = c.register.find(l)
+		if named != nil {
 			break
 		}
 	}
@@ -113,7 +114,8 @@ func (c *collector) enrol(r *Row, claim homework.Student, labels []label) bool {
 	switch {
 	case named != nil && slices.Contains(named.students, inside):
 	case named.only() != nil:
-		if student = named.only(); claim.Number != "" {
+		student = named.only()
+		if claim.Number != "" {
 			r.note(msgMarkedAsNamed, student.Number, claim.Number)
 		} else if named.sure == 0 {
 			r.note(msgMatchedByName, student.Number)
@@ -127,7 +129,8 @@ func (c *collector) enrol(r *Row, claim homework.Student, labels []label) bool {
 		r.note(msgMatchedByName, student.Number)
 	}
 	if student == nil {
-		if student = c.register.numbered(c.ownerOfObjects(r)); student == nil {
+		student = c.register.numbered(c.ownerOfObjects(r))
+		if student == nil {
 			return false
 		}
 		r.note(msgMatchedByFile, student.Number)

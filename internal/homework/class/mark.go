@@ -19,7 +19,8 @@ func (c *Class) Mark(g *homework.Grader, row *Row) (*homework.Result, error) {
 			continue
 		}
 		var result *homework.Result
-		if result, err = g.Grade(c.exercise, c.Read(row, homework.Student{Number: number, Name: row.Name})); err == nil && result.Score > best.Score {
+		result, err = g.Grade(c.exercise, c.Read(row, homework.Student{Number: number, Name: row.Name}))
+		if err == nil && result.Score > best.Score {
 			best = result
 		}
 	}
@@ -70,7 +71,8 @@ func (c *Class) MarkAll(newGrader func() *homework.Grader, jobs int) iter.Seq2[*
 			}
 		})
 		for j := range inOrder {
-			if <-j.done; !yield(j.result, j.err) {
+			<-j.done
+			if !yield(j.result, j.err) {
 				return
 			}
 		}

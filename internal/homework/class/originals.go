@@ -190,7 +190,8 @@ func (c *collector) readExpected(set *originalSet, file *node) error {
 	}
 	for line := range strings.Lines(text) {
 		id, output, _ := strings.Cut(line, "=")
-		if id = strings.ToLower(strings.TrimSpace(id)); slices.Contains(c.running, id) {
+		id = strings.ToLower(strings.TrimSpace(id))
+		if slices.Contains(c.running, id) {
 			set.expected[id] = strings.TrimSpace(output)
 		} else if id != "" && id[0] != '#' {
 			return homework.Say(msgNoQuestion, id, strings.Join(c.running, ", "))
@@ -216,7 +217,8 @@ func (c *collector) readTable(o *Originals, file *node) error {
 	}
 	ids := rows[0][1:]
 	for i, id := range ids {
-		if ids[i] = strings.ToLower(strings.TrimSpace(id)); !slices.Contains(c.running, ids[i]) {
+		ids[i] = strings.ToLower(strings.TrimSpace(id))
+		if !slices.Contains(c.running, ids[i]) {
 			return homework.AtLine(file.path(nil), 1, homework.Say(msgNoQuestion, id, strings.Join(c.running, ", ")))
 		}
 	}

@@ -225,7 +225,8 @@ func (c *collector) namesOthers(n *node, parts []*part) bool {
 	name := ""
 	return slices.ContainsFunc(parts, func(p *part) bool {
 		if p.hasWork() && p.claim.Number == "" {
-			if name = cmp.Or(name, p.label().letters()); !isWithin(name, p.label().letters()) {
+			name = cmp.Or(name, p.label().letters())
+			if !isWithin(name, p.label().letters()) {
 				return true
 			}
 		}
@@ -252,7 +253,8 @@ func (c *collector) differ(n *node, parts []*part) bool {
 		}
 		number := ""
 		if l.id() != n.label.id() && !slices.Contains(n.label.numbers, l.id()) {
-			if number = l.id(); differs(&named, number) {
+			number = l.id()
+			if differs(&named, number) {
 				return true
 			}
 		}

@@ -53,7 +53,8 @@ func (r *Row) standing(file *node) (s standing) {
 		s.renamed = 1
 	}
 	for n := file; ; n = n.parent {
-		if s.depth++; n.label.upload != nil {
+		s.depth++
+		if n.label.upload != nil {
 			s.attempt = n.label.attempt
 		}
 		if slices.Contains(r.nodes, n) {
@@ -205,7 +206,8 @@ func (r *reading) readLoose(x *homework.Exercise, loose, exports []*node) *homew
 	if chosen, data, fault := r.choose(sheets); fault != nil {
 		r.remarks = append(r.remarks, fault)
 	} else if chosen != nil {
-		if work = homework.ReadAnswers(chosen.name, data); len(data) == 0 {
+		work = homework.ReadAnswers(chosen.name, data)
+		if len(data) == 0 {
 			r.remarks = append(r.remarks, homework.InFile(r.name(chosen), isEmpty))
 		}
 	}

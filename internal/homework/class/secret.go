@@ -39,7 +39,8 @@ func (c *collector) owners(numbers []string) map[uint64]string {
 }
 
 func (c *collector) printsFor(number string) (prints []uint64) {
-	if c.stopped = cmp.Or(c.stopped, c.Pause()); c.stopped != nil {
+	c.stopped = cmp.Or(c.stopped, c.Pause())
+	if c.stopped != nil {
 		return nil
 	}
 	files := c.exercise.For(homework.Student{Number: number}).Files()

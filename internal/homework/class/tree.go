@@ -104,7 +104,8 @@ func (p *planter) place(path string) *node {
 		if p.folders[key] == nil {
 			p.folders[key] = at.add(name, folder)
 		}
-		if at = p.folders[key]; isClutter(name) {
+		at = p.folders[key]
+		if isClutter(name) {
 			at.kind = clutter
 			return nil
 		}

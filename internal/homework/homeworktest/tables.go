@@ -90,7 +90,8 @@ func (h Host) CheckSymbols(s *homework.Sheet) {
 		name := item.Label.In(lang.English)
 		symbol, has := find(symbols, name)
 		want := linked.slots(name)
-		if want["entry"] = yesOrNo(has); has {
+		want["entry"] = yesOrNo(has)
+		if has {
 			want["binding"], want["type"], want["section"] = symbol.binding, symbol.kind, symbol.section
 			want["size"], want["value"] = fmt.Sprint(symbol.size), fmt.Sprintf("%#x", symbol.value)
 			want["kind"], want["strength"] = symbol.inTextbookWords()

@@ -98,7 +98,8 @@ func TestResolutionAgreesWithTheHost(t *testing.T) {
 			if k := key[len(key)-2]; key[:3] == "DEF" && bytes.Contains(files["module"+string(k)+".c"], []byte("=")) {
 				sum += 1 << (2 * (k - '1'))
 			}
-			if want = fmt.Sprint(sum); key == "ERROR" {
+			want = fmt.Sprint(sum)
+			if key == "ERROR" {
 				want = "ERROR"
 			} else if key == "UNKNOWN" && commons < 2 {
 				t.Errorf("seed %d: UNKNOWN, and readelf shows %d COMMON symbols", seed, commons)

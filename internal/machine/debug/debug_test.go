@@ -108,7 +108,8 @@ func TestSteppingBackRetracesEveryState(t *testing.T) {
 				t.Fatalf("back at %d the state is\n%s\nand was\n%s", time, got, states[time])
 			}
 		}
-		if s.do(Continue, Ended); string(s.Output()) != allOutput || s.Machine.Outcome().Status != 7 {
+		s.do(Continue, Ended)
+		if string(s.Output()) != allOutput || s.Machine.Outcome().Status != 7 {
 			t.Errorf("printed %q, with status %d", s.Output(), s.Machine.Outcome().Status)
 		}
 	})
@@ -121,7 +122,8 @@ func TestBreakpointsBothWays(t *testing.T) {
 		var times []uint64
 		for i := range 1 + 3 + 4 + 5 {
 			s.do(Continue, HitBreakpoint)
-			if times = append(times, s.Now()); (s.function(s.CPU().RIP) == "setvbuf") != (i == 0) {
+			times = append(times, s.Now())
+			if (s.function(s.CPU().RIP) == "setvbuf") != (i == 0) {
 				t.Fatalf("hit %d is in %s", i, s.function(s.CPU().RIP))
 			}
 		}
@@ -131,7 +133,8 @@ func TestBreakpointsBothWays(t *testing.T) {
 		}
 		s.do(Continue, Ended)
 		for _, time := range slices.Backward(times) {
-			if s.do(RunBack, HitBreakpoint); s.Now() != time {
+			s.do(RunBack, HitBreakpoint)
+			if s.Now() != time {
 				t.Fatalf("ran back to %d, want %d", s.Now(), time)
 			}
 		}
@@ -156,10 +159,12 @@ func TestOverAndOutOfRecursion(t *testing.T) {
 		for range 3 {
 			s.do(StepBack, Arrived)
 		}
-		if s.do(StepOut, Arrived); s.state() != returned {
+		s.do(StepOut, Arrived)
+		if s.state() != returned {
 			t.Errorf("stepping out ends in %s", s.function(s.CPU().RIP))
 		}
-		if s.do(RunToMain, Arrived); s.Index.Locate(s.CPU().Mem, s.CPU().RIP).Name() != "main" {
+		s.do(RunToMain, Arrived)
+		if s.Index.Locate(s.CPU().Mem, s.CPU().RIP).Name() != "main" {
 			t.Errorf("running to main ends in %s", s.function(s.CPU().RIP))
 		}
 	})
@@ -194,7 +199,8 @@ func TestInputIsAskedForOnce(t *testing.T) {
 			s.do(Settle, Arrived)
 		}
 		for range 2 {
-			if s.do(Continue, Ended); string(s.Output()) != "got 1\ntotal 6\ngot 2\ntotal 30\ntotal 150\n" {
+			s.do(Continue, Ended)
+			if string(s.Output()) != "got 1\ntotal 6\ngot 2\ntotal 30\ntotal 150\n" {
 				t.Errorf("printed %q", s.Output())
 			}
 			s.do(Restart, AtStart)
@@ -206,7 +212,8 @@ func TestBackFromACrash(t *testing.T) {
 	onBoth(t, []string{"crash"}, func(s subject) {
 		s.do(Continue, Ended)
 		faulted := s.Machine.Outcome().Crash.Stop.PC
-		if s.do(StepBack, Arrived); s.CPU().RIP != faulted || s.Over() {
+		s.do(StepBack, Arrived)
+		if s.CPU().RIP != faulted || s.Over() {
 			t.Errorf("at %#x, want the faulting instruction at %#x", s.CPU().RIP, faulted)
 		}
 		s.do(Step, Ended)
@@ -225,7 +232,8 @@ func TestEndlessRunStopsAndKeepsFewSnapshots(t *testing.T) {
 		if s.Event.Cause != Interrupted || now != 3*maxSnapshots*slice || len(s.snapshots) > maxSnapshots {
 			t.Errorf("cause %d after %d instructions, with %d snapshots", s.Event.Cause, now, len(s.snapshots))
 		}
-		if s.do(StepBack, Arrived); s.Now() != now-1 {
+		s.do(StepBack, Arrived)
+		if s.Now() != now-1 {
 			t.Errorf("stepped back from %d to %d", now, s.Now())
 		}
 	})

@@ -87,7 +87,8 @@ func (im *Image) readRelocations(f *elf.File, dynamic []elf.Symbol) {
 			if symbol > 0 && int(symbol) <= len(dynamic) {
 				r.Symbol, r.Version, r.Size = dynamic[symbol-1].Name, dynamic[symbol-1].Version, dynamic[symbol-1].Size
 			}
-			if r.Type, r.Kind = describe(f.Machine, number); number != 0 {
+			r.Type, r.Kind = describe(f.Machine, number)
+			if number != 0 {
 				im.Relocations = append(im.Relocations, r)
 			}
 		}
@@ -106,7 +107,8 @@ func (im *Image) unpackRelative(machine elf.Machine, table []byte) {
 			continue
 		}
 		for bit := uint64(1); bit < 8*im.WordSize; bit++ {
-			if r.Slot += im.WordSize; entry>>bit&1 != 0 {
+			r.Slot += im.WordSize
+			if entry>>bit&1 != 0 {
 				im.Relocations = append(im.Relocations, r)
 			}
 		}

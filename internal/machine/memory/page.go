@@ -104,7 +104,8 @@ func (s *Space) touch(addr uint64, access Perm, force bool) (*[PageSize]byte, *F
 		if s.Resident()+PageSize > s.limit {
 			return nil, &Fault{addr, access, OverLimit}
 		}
-		if p.data = m.initial(base); p.data == nil {
+		p.data = m.initial(base)
+		if p.data == nil {
 			return nil, &Fault{addr, access, PastFileEnd}
 		}
 		s.pages[base] = p

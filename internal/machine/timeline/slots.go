@@ -32,7 +32,8 @@ func (r *Recorder) watchSlots(o *Object) {
 		if o.Role == Loader && relocation.Symbol == "" {
 			continue
 		}
-		if relocation.Slot += o.Bias; relocation.PLT != 0 {
+		relocation.Slot += o.Bias
+		if relocation.PLT != 0 {
 			relocation.PLT += o.Bias
 		}
 		r.pending[relocation.Slot] = &slot{Relocation: relocation, object: o, value: r.word(relocation.Slot)}
@@ -76,11 +77,13 @@ func (r *Recorder) onFilled(s *slot) {
 	before := s.value
 	s.value = r.word(s.Slot)
 	// The loader first binds its own slots to itself, just to get going, and later does it properly.
-	if r.relocating = r.relocating || s.object.Role != Loader; !r.relocating {
+	r.relocating = r.relocating || s.object.Role != Loader
+	if !r.relocating {
 		return
 	}
 	b := Binding{Relocation: s.Relocation, Before: before, After: s.value, Section: s.object.sectionAt(s.Slot)}
-	if b.Lazy = s.Kind == image.JumpSlot && s.object.sectionAt(s.value) == ".plt"; b.Lazy {
+	b.Lazy = s.Kind == image.JumpSlot && s.object.sectionAt(s.value) == ".plt"
+	if b.Lazy {
 		r.awaitFirstCall(s)
 	} else {
 		delete(r.pending, s.Slot)

@@ -215,11 +215,14 @@ func (f *FS) walk(name string, follow bool) (string, *Node, error) {
 		}
 		if found := f.at(next); found == nil || found.Kind != Symlink || len(rest) == 0 && !follow {
 			place, node = next, found
-		} else if links++; links > maxLinks {
-			return "", nil, ELOOP
 		} else {
-			rest = append(strings.Split(Join(place, found.Target), "/"), rest...)
-			place, node = "/", f.at("/")
+			links++
+			if links > maxLinks {
+				return "", nil, ELOOP
+			} else {
+				rest = append(strings.Split(Join(place, found.Target), "/"), rest...)
+				place, node = "/", f.at("/")
+			}
 		}
 	}
 	return place, node, nil

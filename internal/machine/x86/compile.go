@@ -30,7 +30,8 @@ func (k *compiler) compile(c *CPU, pc, limit uint64) []op {
 	for in := &k.in; len(k.ops) < maxBlock && pc < pageEnd && in.decode(code, pc, c.mode); {
 		k.ops = append(k.ops, op{pc: pc})
 		o := &k.ops[len(k.ops)-1]
-		if k.traits = append(k.traits, o.specialise(in, c)); o.run == nil {
+		k.traits = append(k.traits, o.specialise(in, c))
+		if o.run == nil {
 			general := *in
 			o.run = func(c *CPU, o *op) *op { return c.generally(o, &general) }
 		}
@@ -110,7 +111,8 @@ func (o *op) specialise(in *instruction, c *CPU) (t trait) {
 	case in.transfersControl():
 		o.run = o.chooseBranch(in, c.mode)
 	default:
-		if o.run, t.withJump = o.chooseArithmetic(in, form); o.run == nil {
+		o.run, t.withJump = o.chooseArithmetic(in, form)
+		if o.run == nil {
 			o.run = o.chooseMove(in, form)
 		}
 	}

@@ -128,7 +128,8 @@ func (in *instruction) takeOperands(inst *x86asm.Inst, mode Mode) (supported boo
 		}
 	}
 	opcode := inst.Opcode >> 24
-	if in.cond = condition(opcode & 15); opcode == 0x0f {
+	in.cond = condition(opcode & 15)
+	if opcode == 0x0f {
 		in.cond = condition(inst.Opcode >> 16 & 15)
 	}
 	for i, arg := range inst.Args[:len(in.args)] {

@@ -47,7 +47,8 @@ func fuse(ops []op, traits []trait) {
 	run := uint8(1) // ops of one role, from this one on
 	for i := len(ops) - 2; i >= 0; i-- {
 		o, t, next := &ops[i], traits[i], traits[i+1].role
-		if run++; t.role != next {
+		run++
+		if t.role != next {
 			run = 1
 		}
 		switch {

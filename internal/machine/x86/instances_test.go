@@ -77,7 +77,8 @@ func addForms(forms map[x86asm.Op][]*form, start form, mode Mode) {
 	for modRM := range 256 {
 		code[len(code)-MaxLength] = byte(modRM)
 		var in instruction
-		if in.decode(code, codeStart, mode); in.refusal != 0 {
+		in.decode(code, codeStart, mode)
+		if in.refusal != 0 {
 			continue
 		}
 		key := variant{in.mnemonic, modRM >= 0xc0}
@@ -119,7 +120,8 @@ func (g generator) number(f softfloat.Format) softfloat.Bits80 {
 		near(f.MaxExp+pick[int32](g, 15, 31, 63, 127, -126, 1023, -1022, -int32(f.Precision))),
 		near(f.MaxExp), near(f.MaxExp), near(f.MaxExp), near(f.MaxExp-3), near(f.MaxExp+int32(g.IntN(70))))
 	mantissa := pick(g, 0, g.integer(), g.Uint64(), math.MaxUint64<<g.IntN(64))
-	if mantissa &^= 1 << 63; exp != 0 != g.oneIn(40) {
+	mantissa &^= 1 << 63
+	if exp != 0 != g.oneIn(40) {
 		mantissa |= 1 << 63
 	}
 	return softfloat.Bits80{Mantissa: mantissa, SignAndExp: exp + uint16(g.IntN(2))*uint16(2*f.MaxExp+2)}
@@ -134,7 +136,8 @@ func (g generator) vector() (v vector) {
 	size := pick[uint8](g, 1, 2, 4, 8)
 	float := size >= 4 && !g.oneIn(4)
 	for i := range lanes(size) {
-		if v.setLane(size, i, g.integer()); float {
+		v.setLane(size, i, g.integer())
+		if float {
 			v.setLane(size, i, g.packed(formatOf(size)))
 		}
 	}

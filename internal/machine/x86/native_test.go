@@ -53,7 +53,8 @@ func TestAgainstRealProcessor(t *testing.T) {
 	}
 	total := 0
 	for mnemonic := range semantics {
-		if total += tested[mnemonic]; tested[mnemonic] < *instances/4 && !slices.Contains(notComparable, mnemonic) {
+		total += tested[mnemonic]
+		if tested[mnemonic] < *instances/4 && !slices.Contains(notComparable, mnemonic) {
 			t.Errorf("%v is implemented, but only %d instances of it were compared", mnemonic, tested[mnemonic])
 		}
 	}
@@ -120,7 +121,8 @@ func (b *bench) try(t *testing.T, g generator, mnemonic x86asm.Op, forms []*form
 		stepped, _ := b.onMachine(trial.instance, true)
 		for way, got := range map[string]*outcome{"compiled": trial.compiled, "stepped": stepped} {
 			if diffs := differences(trial.in, trial.instance, got, want, b.mode); len(diffs) > 0 {
-				if failures++; failures <= 3 {
+				failures++
+				if failures <= 3 {
 					inst, _ := Decode(trial.Code[:], b.mode)
 					t.Errorf("mode %d, %s: %v (% x): %s", b.mode, way, inst, trial.Code[:inst.Len], strings.Join(diffs, "; "))
 				}

@@ -40,7 +40,8 @@ func (c *CPU) runOneBlock(block *op) {
 
 func (c *CPU) breaksWithin(block *op) bool {
 	for o := block; o.left > 1 && len(c.Breakpoints) > 0; {
-		if o = o.next(); c.Breakpoints[o.pc] {
+		o = o.next()
+		if c.Breakpoints[o.pc] {
 			return true
 		}
 	}

@@ -97,7 +97,8 @@ func (c *CPU) runBlocks(block *op) {
 	for o := block; o != nil; {
 		c.exit = jumped
 		last := c.chain(o)
-		switch o = nil; c.exit {
+		o = nil
+		switch c.exit {
 		case unlinked:
 			c.cache.link(c, last.skip(last.left-c.exitLeft))
 		case missed:

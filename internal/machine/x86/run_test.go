@@ -89,7 +89,8 @@ func TestWatchStopsAfterEachStore(t *testing.T) {
 	c.Mem.Watch(memory.Range{Start: data + 3, End: data + 4}) // the stack shares its page
 	stores := 0
 	for stop := c.Run(1000); stop.Reason == Watch; stop = c.Run(1000) {
-		if stores++; stop.PC != text+0x10 || stop.Addr != data || stop.Size != 4 || c.RIP != text+0x17 {
+		stores++
+		if stop.PC != text+0x10 || stop.Addr != data || stop.Size != 4 || c.RIP != text+0x17 {
 			t.Fatalf("%+v with RIP %#x", stop, c.RIP)
 		}
 	}
@@ -130,7 +131,8 @@ func TestCodeThatRewritesItself(t *testing.T) {
 	file := code(t, "fe05 01000000 0400 ebf6")
 	c := start(Mode64, file, nil)
 	mapText(c.Mem, file, memory.Read|memory.Write|memory.Exec)
-	if c.Run(3 * 4); c.Reg(RAX) != 1+2+3+4 {
+	c.Run(3 * 4)
+	if c.Reg(RAX) != 1+2+3+4 {
 		t.Errorf("sum is %d", c.Reg(RAX))
 	}
 }
@@ -139,7 +141,8 @@ func TestCacheIsSharedAndBounded(t *testing.T) {
 	file, cache := code(t, summing), NewCache()
 	start(Mode64, file, cache).Run(1000)
 	first := cache.ops
-	if start(Mode64, file, cache).Run(1000); first == 0 || cache.ops != first {
+	start(Mode64, file, cache).Run(1000)
+	if first == 0 || cache.ops != first {
 		t.Errorf("%d ops after one run, %d after two", first, cache.ops)
 	}
 	for range 3 * maxRegions {
@@ -174,7 +177,8 @@ func TestStops(t *testing.T) {
 	} {
 		c := start(Mode64, code(t, test.code), nil)
 		got := c.Run(1 << 20)
-		if got.Fault = nil; got != test.want || c.RIP != test.rip {
+		got.Fault = nil
+		if got != test.want || c.RIP != test.rip {
 			t.Errorf("%.40s: %+v at %#x, want %+v at %#x", test.code, got, c.RIP, test.want, test.rip)
 		}
 	}
@@ -190,7 +194,8 @@ func TestSystemInstructions(t *testing.T) {
 	c = start(Mode32, code(t, "b863000000 8ee8 65a114000000 8ceb cc"), nil) // load %gs; read the canary
 	c.SetTLS(FirstTLSEntry, data+0x100)
 	c.Mem.Write(data+0x114, []byte{42})
-	if c.Run(10); c.Reg(RAX) != 42 || c.Reg(RBX) != 0x63 {
+	c.Run(10)
+	if c.Reg(RAX) != 42 || c.Reg(RBX) != 0x63 {
 		t.Errorf("%%gs:0x14 is %d and %%gs is %#x", c.Reg(RAX), c.Reg(RBX))
 	}
 }

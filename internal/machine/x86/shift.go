@@ -41,7 +41,8 @@ func countMask(unused uint8) uint64 { return 31 | bit(unused == 0)<<5 }
 // shifting wraps an operation whose count is not zero. A count of zero keeps the flags.
 func shifting(operate operation) semantic {
 	return updating(func(a, count uint64, u uint8, before flags) (uint64, flags) {
-		if count &= countMask(u); count == 0 {
+		count &= countMask(u)
+		if count == 0 {
 			return a, before
 		}
 		return operate(a, count, u, before)

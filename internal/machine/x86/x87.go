@@ -73,7 +73,8 @@ func onX87(pops int, work func(*x87Unit)) semantic {
 }
 
 func (u *x87Unit) checkExceptions() {
-	if u.status |= uint16(u.Raised); u.pending() {
+	u.status |= uint16(u.Raised)
+	if u.pending() {
 		abandon(Stop{Reason: FloatError})
 	}
 }

@@ -251,7 +251,8 @@ func (l libraries) List(dir string) []string {
 
 // ReadProgram reads one file from anywhere on the host, and says whether it may be executed.
 func ReadProgram(name string) (data []byte, executable bool, err error) {
-	if name, err = filepath.EvalSymlinks(name); err != nil {
+	name, err = filepath.EvalSymlinks(name)
+	if err != nil {
 		return nil, false, err
 	}
 	folder, err := openView(filepath.Dir(name))

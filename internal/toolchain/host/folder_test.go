@@ -18,7 +18,8 @@ func describe(t *testing.T, dir string) map[string]string {
 	all := map[string]string{}
 	if err := fs.WalkDir(os.DirFS(dir), ".", func(name string, e fs.DirEntry, err error) error {
 		target, _ := os.Readlink(filepath.Join(dir, name))
-		if all[name] = e.Type().String() + target; e.Type().IsRegular() {
+		all[name] = e.Type().String() + target
+		if e.Type().IsRegular() {
 			data, _ := os.ReadFile(filepath.Join(dir, name))
 			all[name] = string(data)
 		}

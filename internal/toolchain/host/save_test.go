@@ -22,7 +22,8 @@ import (
 type caseless struct{ *os.Root }
 
 func (c caseless) find(name string) string {
-	if name = path.Clean(name); name == "." {
+	name = path.Clean(name)
+	if name == "." {
 		return name
 	}
 	dir := c.find(path.Dir(name))
@@ -62,7 +63,8 @@ type faulty struct {
 }
 
 func (f faulty) unless(do func() error) error {
-	if *f.left--; *f.left == 0 {
+	*f.left--
+	if *f.left == 0 {
 		return syscall.ENOSPC
 	}
 	return do()

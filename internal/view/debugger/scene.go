@@ -94,7 +94,8 @@ func (sc *Scene) describe(address uint64) string {
 
 func (sc *Scene) instruction(address uint64) (disasm.Instruction, bool) {
 	code := make([]byte, x86.MaxLength)
-	if code = code[:sc.CPU().Mem.Peek(address, code)]; len(code) == 0 {
+	code = code[:sc.CPU().Mem.Peek(address, code)]
+	if len(code) == 0 {
 		return disasm.Instruction{}, false
 	}
 	return disasm.Decode(code, address, int(sc.CPU().Mode())), true
@@ -106,7 +107,8 @@ func (sc *Scene) event() g.Node {
 	say := func(m lang.Message, args ...any) { sentences = append(sentences, sc.S(m, args...)) }
 	switch sc.Event.Cause {
 	case debug.AtStart:
-		if say(msgAtStart, path.Base(sc.Machine.First().Path)); sc.Machine.First().Interpreter != "" {
+		say(msgAtStart, path.Base(sc.Machine.First().Path))
+		if sc.Machine.First().Interpreter != "" {
 			say(msgLoader)
 		}
 	case debug.Working:

@@ -103,7 +103,8 @@ func (c *class) options(x *homework.Exercise, g *homework.Grader) (o classes.Opt
 		o.Roster, c.summary = list.Students, list.Summary()
 	}
 	if c.originals != nil {
-		if o.Originals, err = classes.ReadOriginals(x, *c.originals, o); err != nil {
+		o.Originals, err = classes.ReadOriginals(x, *c.originals, o)
+		if err != nil {
 			return o, err
 		}
 		c.summary = append(c.summary, homework.Say(lang.M("Students with originals: %d.", "有原始文件的学生：%d 人。"), o.Originals.Count()))

@@ -102,7 +102,8 @@ func (s *Session) pose(a *view.Acting, _ view.None) {
 	work := s.work(a.Context)
 	s.tried = true
 	a.Desk.Start(s.grading(a.Lang, func(g *homework.Grader) (err error) {
-		if s.sheets, err = g.PoseAll(s.exercise); err != nil || s.exercise.Toolchain != "" {
+		s.sheets, err = g.PoseAll(s.exercise)
+		if err != nil || s.exercise.Toolchain != "" {
 			return err
 		}
 		return s.mark(g, s.sheets, work, false)

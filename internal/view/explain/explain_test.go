@@ -104,7 +104,8 @@ func TestJSONVersionOne(t *testing.T) {
 	}
 
 	failed := Render(lang.English, link("library-order", "--explain=story.json main.o -labsent"))
-	if want(t, failed, `"reached":"scanning"`, `"provenance":[]`, `"severity":"error"`); !json.Valid(failed) {
+	want(t, failed, `"reached":"scanning"`, `"provenance":[]`, `"severity":"error"`)
+	if !json.Valid(failed) {
 		t.Errorf("%s", failed)
 	}
 }

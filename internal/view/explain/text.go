@@ -234,7 +234,8 @@ func (t teller) relocate() {
 			continue
 		}
 		for index := range t.RelocationsOf(id) {
-			if worked++; worked <= mostWorked {
+			worked++
+			if worked <= mostWorked {
 				t.working(t.Work(id, index))
 			} else {
 				others++
@@ -248,7 +249,8 @@ func (t teller) relocate() {
 	counts := map[string]int{}
 	for _, r := range t.ForLoader() {
 		name := t.Output().RelocationName(r.Type)
-		if counts[name]++; counts[name] == 1 {
+		counts[name]++
+		if counts[name] == 1 {
 			types = append(types, name)
 		}
 	}

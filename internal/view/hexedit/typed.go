@@ -30,7 +30,8 @@ func readBytes(typed string) (data []byte, fault *homework.Phrase) {
 	if strings.HasPrefix(typed, `"`) {
 		read = readStrings
 	}
-	if data, fault = read(typed); fault == nil && len(data) == 0 {
+	data, fault = read(typed)
+	if fault == nil && len(data) == 0 {
 		fault = homework.Say(msgNotBytes, typed)
 	}
 	return data, fault

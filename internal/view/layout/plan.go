@@ -106,7 +106,8 @@ func (p *plan) chooseSources(s *story.Story) map[record.FileID]*source {
 			foldedNames = append(foldedNames, name)
 		}
 	}
-	if folded.label = strings.Join(foldedNames, ", "); len(foldedNames) > 2 {
+	folded.label = strings.Join(foldedNames, ", ")
+	if len(foldedNames) > 2 {
 		folded.label = s.S(msgOtherFiles, len(files)-len(p.sources))
 	}
 	slices.SortStableFunc(p.sources, func(a, b *source) int { return cmp.Compare(s.File(a.file).Step, s.File(b.file).Step) })

@@ -45,7 +45,8 @@ func (p picture) legend() g.Node {
 func uses(mem *memory.Space, m memory.Mapping) map[uint64]use {
 	all := map[uint64]use{}
 	for _, page := range mem.Touched(m.Start, m.End) {
-		if all[page.Addr] = read; page.Written {
+		all[page.Addr] = read
+		if page.Written {
 			all[page.Addr] = written
 		}
 	}

@@ -140,7 +140,8 @@ func symbolRow(c *view.Context, r *record.Record, s *record.Symbol) g.Node {
 	}
 	if s.Section != record.None {
 		in := r.Sections[s.Section]
-		if section = view.Name(in.Name); in.Output != record.None {
+		section = view.Name(in.Name)
+		if in.Output != record.None {
 			section = view.Name(r.Outputs[in.Output].Name)
 		}
 	}

@@ -62,7 +62,8 @@ func code(c *view.Context, f listing.File, of string, pieces []piece) g.Node {
 		if size > 0 {
 			nodes = append(nodes, f.Code(&plain, f.Section(p.section), listing.Span{Start: p.Start, End: p.Start + size}))
 		}
-		if room -= size; size < p.End-p.Start {
+		room -= size
+		if size < p.End-p.Start {
 			return append(nodes, h.P(h.Class("muted"), c.T(msgCut)))
 		}
 	}

@@ -66,7 +66,8 @@ func passages(text string) (all []passage) {
 			all = append(all, passage{system: system})
 		}
 		last := &all[len(all)-1]
-		if last.lines = append(last.lines, strings.TrimSuffix(line, "\n")); system && last.header == "" {
+		last.lines = append(last.lines, strings.TrimSuffix(line, "\n"))
+		if system && last.header == "" {
 			last.header = entered
 		}
 	}

@@ -28,7 +28,8 @@ func TestOnlySystemHeadersAreFolded(t *testing.T) {
 	text := gcc(t, "-E")
 	var headers, own, all []string
 	for _, p := range passages(text) {
-		if all = append(all, p.lines...); !p.system {
+		all = append(all, p.lines...)
+		if !p.system {
 			own = append(own, p.lines...)
 		} else if p.header != "" {
 			headers = append(headers, p.header)

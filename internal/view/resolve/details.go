@@ -126,7 +126,8 @@ func (p page) stayedOut(f *record.File) g.Node {
 	var late g.Group
 	for _, id := range p.Globals() {
 		if i := slices.Index(f.Offers, p.Symbols[id].Name); i >= 0 {
-			if offers[i] = id; story.IsUndefined(p.Symbols[id].State) && len(late) < mostNamed {
+			offers[i] = id
+			if story.IsUndefined(p.Symbols[id].State) && len(late) < mostNamed {
 				late = append(late, g.Map(p.MissedOffers(id), func(phrase story.Phrase) g.Node { return h.P(h.Class("note"), p.HTML(phrase)) }))
 			}
 		}

@@ -195,13 +195,15 @@ func TestEveryRelocationsWorkingGivesTheFilesBytes(t *testing.T) {
 					break
 				}
 				w.checkWorking(record.SectionID(i), index)
-				if worked++; r.Rewrite != record.NotRewritten {
+				worked++
+				if r.Rewrite != record.NotRewritten {
 					rewritten++
 				}
 			}
 		}
 	})
-	if t.Logf("%d relocations, %d of them rewritten", worked, rewritten); worked < 10_000 || rewritten == 0 {
+	t.Logf("%d relocations, %d of them rewritten", worked, rewritten)
+	if worked < 10_000 || rewritten == 0 {
 		t.Error("static glibc was not among the links")
 	}
 }

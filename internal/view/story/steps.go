@@ -200,7 +200,8 @@ func (s *Story) Why(id record.FileID) []int {
 			break
 		}
 		chain = append(chain, index)
-		if id = s.Steps[index].By; id == record.None && s.File(s.Steps[index].File).Kind != record.MemberFile {
+		id = s.Steps[index].By
+		if id == record.None && s.File(s.Steps[index].File).Kind != record.MemberFile {
 			id = s.File(s.Steps[index].File).Parent
 		}
 	}

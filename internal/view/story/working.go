@@ -97,7 +97,8 @@ func (s *Story) Work(id record.SectionID, index int) Working {
 		letters, book, numbers = append(letters, sign+term.Name), append(book, sign+s.bookTerm(&w, term.Name)), append(numbers, sign+value)
 	}
 	w.Formula, w.Book, w.Numbers = strings.Join(letters, " "), display.Printable(strings.Join(book, " ")), strings.Join(numbers, " ")
-	if w.Result = Signed(w.Value); w.Outcome == record.Unresolved {
+	w.Result = Signed(w.Value)
+	if w.Outcome == record.Unresolved {
 		w.Result = unknown
 	}
 	if WasWritten(&w.Relocation) && w.Width > 0 {

@@ -132,7 +132,8 @@ func (r *report) access() string {
 	pc, fault := r.Stop.PC, r.Stop.Fault
 	if fault.Access == memory.Exec {
 		var known bool
-		if pc, known = r.previousPC(); !known {
+		pc, known = r.previousPC()
+		if !known {
 			return lang.Say(r.l, msgReached, r.place(fault.Addr))
 		}
 	}

@@ -43,7 +43,8 @@ func newInputs(rec *record.Record) *inputs {
 // global gives the record of a name, which is empty if no file mentioned it.
 func (in *inputs) global(name string) *record.Symbol {
 	const worthIndexing = 8 // questions; a large link with one warning asks fewer
-	if in.asked++; in.asked < worthIndexing {
+	in.asked++
+	if in.asked < worthIndexing {
 		for i := range in.Symbols {
 			if s := &in.Symbols[i]; s.Name == name && !s.Local {
 				return s

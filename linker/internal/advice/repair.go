@@ -49,7 +49,8 @@ func (a *advisor) offerFix(d *diag.Diagnostic, links func(args []string) bool) {
 		if slices.ContainsFunc(tried, func(old []string) bool { return slices.Equal(old, args) }) {
 			continue
 		}
-		if tried = append(tried, args); !links(args) {
+		tried = append(tried, args)
+		if !links(args) {
 			continue
 		}
 		d.Fix = args
@@ -69,7 +70,8 @@ func (a *advisor) addLibraries(w rewrite) {
 		last = max(last, arg)
 	}
 	for _, added := range a.repair.additions {
-		if last = max(last, added.after); !slices.Contains(words, added.word) {
+		last = max(last, added.after)
+		if !slices.Contains(words, added.word) {
 			words = append(words, added.word)
 		}
 	}

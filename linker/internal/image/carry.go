@@ -36,7 +36,8 @@ func (im *Image) writeCarried() {
 			}
 			for w := im.t.Walk(im.p.Owner(id)); w.Next(); {
 				carried, changed := im.carry(w)
-				if table.Reloc(carried); changed && !im.p.Arch.Rela {
+				table.Reloc(carried)
+				if changed && !im.p.Arch.Rela {
 					elfio.Put(im.file[im.l.OutputOf(id).Offset+carried.Offset:], w.Width, uint64(carried.Addend))
 				}
 			}
@@ -48,7 +49,8 @@ func (im *Image) explainCarried(w *tables.Walk, entry *record.Relocation) {
 	carried, changed := im.carry(w)
 	entry.Outcome, entry.Place, entry.Value = record.Carried, carried.Offset, uint64(carried.Addend)
 	entry.FileOffset = im.l.OutputOf(w.File.SectionID(w.Section)).Offset + carried.Offset
-	if entry.After = append([]byte(nil), entry.Before...); changed && !im.p.Arch.Rela {
+	entry.After = append([]byte(nil), entry.Before...)
+	if changed && !im.p.Arch.Rela {
 		elfio.Put(entry.After, w.Width, uint64(carried.Addend))
 	}
 }

@@ -129,7 +129,8 @@ func (r *relocator) evaluate() {
 		o.S = im.value(r.Symbol, r.Traits)
 	}
 	if formula&arch.L != 0 {
-		if o.L = im.PLT(r.Symbol); o.L == 0 {
+		o.L = im.PLT(r.Symbol)
+		if o.L == 0 {
 			formula = formula&^arch.L | arch.S // the function is within reach, so the call goes straight to it
 		}
 	}
@@ -146,7 +147,8 @@ func (r *relocator) evaluate() {
 			return
 		}
 	}
-	switch r.value = formula.Evaluate(o, r.terms); {
+	r.value = formula.Evaluate(o, r.terms)
+	switch {
 	case r.Traits&tables.Unresolved != 0:
 		r.outcome = record.Unresolved
 	case !r.Fits(r.value) && !(r.Traits&tables.Missing != 0 && formula&arch.MinusP != 0):
@@ -159,7 +161,8 @@ func (r *relocator) leaveToLoader(work tables.Work, formula arch.Formula) {
 	im, o, types := r.im, &r.operands, r.im.p.Arch.Dynamic
 	r.forLoader = elfio.Reloc{Offset: o.P, Type: r.Type}
 	if formula&arch.MinusTP != 0 {
-		if r.forLoader.Type = types.ThreadOffset; formula&arch.Negated != 0 {
+		r.forLoader.Type = types.ThreadOffset
+		if formula&arch.Negated != 0 {
 			r.forLoader.Type = types.NegatedThreadOffset
 		}
 	}
@@ -202,7 +205,8 @@ func (im *Image) Explain(f *resolve.File, section int) (list []record.Relocation
 }
 
 func (r *relocator) explain(entry *record.Relocation, sectionOffset uint64) {
-	if entry.Outcome = r.outcome; r.outcome == record.Ignored || r.outcome == record.Dropped {
+	entry.Outcome = r.outcome
+	if r.outcome == record.Ignored || r.outcome == record.Dropped {
 		return
 	}
 	start, end := r.extent()

@@ -64,8 +64,11 @@ func (im *Image) writePLT() {
 	for i, id := range t.PLT {
 		if !im.p.Dynamic {
 			im.writeStub(tables.PLT, i, stubs.Direct, id)
-		} else if im.writeStub(tables.PLT, 1+i, stubs.Lazy, id); t.Has(tables.SecondPLT) {
-			im.writeStub(tables.SecondPLT, i, stubs.Direct, id)
+		} else {
+			im.writeStub(tables.PLT, 1+i, stubs.Lazy, id)
+			if t.Has(tables.SecondPLT) {
+				im.writeStub(tables.SecondPLT, i, stubs.Direct, id)
+			}
 		}
 		slots.Address(im.bindSlot(id))
 	}

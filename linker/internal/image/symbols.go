@@ -28,7 +28,8 @@ func (im *Image) writeSymbolTable() {
 				entry.Value = im.PLT(listed.ID)
 			}
 		}
-		if entry.Name = listed.Name; i < im.t.FirstGlobal && entry.Bind() != elf.STB_LOCAL {
+		entry.Name = listed.Name
+		if i < im.t.FirstGlobal && entry.Bind() != elf.STB_LOCAL {
 			entry.Info, entry.Other = elf.ST_INFO(elf.STB_LOCAL, entry.Type()), 0
 		}
 		if listed.Name != 0 {
@@ -58,7 +59,8 @@ func (im *Image) writeDynamicSymbols() {
 		case im.t.IsCanonical(listed.ID):
 			// The loader hands this address to every library, so that pointers to the function compare equal.
 			entry = im.symbol(listed.ID)
-			if entry.Value = im.PLT(listed.ID); entry.Type() == elf.STT_GNU_IFUNC {
+			entry.Value = im.PLT(listed.ID)
+			if entry.Type() == elf.STT_GNU_IFUNC {
 				entry.Info, entry.Size = elf.ST_INFO(entry.Bind(), elf.STT_FUNC), 0
 				entry.Section = im.l.OutputOf(im.t.ID(im.stubsCalled())).Index
 			}
@@ -113,7 +115,8 @@ func (im *Image) describeGlobal(id resolve.SymbolID, entry *elfio.Symbol) {
 		bind = elf.STB_GLOBAL
 	case sym.DefinedHere() || im.t.Entry(id).Storage != 0:
 	default:
-		if bind, entry.Section, entry.Size = elf.STB_WEAK, elfio.Undefined, 0; sym.Is(resolve.NeededByObject) || !sym.Is(resolve.InObject) {
+		bind, entry.Section, entry.Size = elf.STB_WEAK, elfio.Undefined, 0
+		if sym.Is(resolve.NeededByObject) || !sym.Is(resolve.InObject) {
 			bind = elf.STB_GLOBAL
 		}
 		if kind == elf.STT_GNU_IFUNC && im.p.Options.Kind != record.Relocatable {

@@ -88,7 +88,8 @@ func (f *ELF) findSectionTable() *diag.Diagnostic {
 	}
 	f.NumSections, f.sectionTable = int(count), f.Data[h.SectionOffset:][:count*entry]
 	var ok bool
-	if f.sectionNames, ok = f.StringTable(uint32(names)); !ok {
+	f.sectionNames, ok = f.StringTable(uint32(names))
+	if !ok {
 		return f.Damaged(names, "e_shstrndx")
 	}
 	return nil

@@ -142,7 +142,8 @@ func (b *builder) lineUp(o *Output) {
 		h := b.header(id)
 		o.absorb(h, i == 0)
 		if cut := b.cuts.Of(id); cut != nil {
-			if h.Size = cut.Size; h.Size == 0 {
+			h.Size = cut.Size
+			if h.Size == 0 {
 				h.Align = 1
 			}
 		}

@@ -113,7 +113,8 @@ func (b *builder) assignOffsets() {
 			s.Offset = next + (s.Address-next)%s.Align
 		}
 		for _, o := range s.Outputs {
-			if o.Offset = s.Offset + o.Address - s.Address; o.Type == elf.SHT_NOBITS && !o.Is(elf.SHF_TLS) {
+			o.Offset = s.Offset + o.Address - s.Address
+			if o.Type == elf.SHT_NOBITS && !o.Is(elf.SHF_TLS) {
 				o.Offset = s.Offset + s.FileSize
 			}
 		}

@@ -125,7 +125,8 @@ func (b *builder) spotOf(kind tables.Kind) Spot {
 func (w *walker) walk() {
 	o := w.p.Options
 	w.Outputs, w.last, w.relroStart, w.relroEnd = w.Outputs[:0], nil, 0, 0
-	if w.dot = o.ImageBase; !o.HasImageBase && !o.PIC() {
+	w.dot = o.ImageBase
+	if !o.HasImageBase && !o.PIC() {
 		w.dot = w.p.Arch.ImageBase
 	}
 	w.mark(resolve.MarkImage)
@@ -165,7 +166,8 @@ func (w *walker) placeData(start uint64, readOnly int) {
 	w.dataStart, w.dot, w.Outputs, w.last = start, start, w.Outputs[:readOnly], w.firstWritable()
 	w.place(relro)
 	if w.p.Options.Relro {
-		if w.relroStart, w.relroEnd = start, w.dot+w.reservedSlots(); again {
+		w.relroStart, w.relroEnd = start, w.dot+w.reservedSlots()
+		if again {
 			w.relroEnd = elfio.AlignUp(w.relroEnd, w.p.Options.MaxPageSize)
 			w.dot = w.relroEnd - w.reservedSlots()
 		}
@@ -178,7 +180,8 @@ func (w *walker) placeData(start uint64, readOnly int) {
 	w.mark(resolve.MarkEnd)
 	for _, slot := range large {
 		w.dot = w.nextPage()
-		if w.place([]string{slot}); len(w.slots[slot]) > 0 {
+		w.place([]string{slot})
+		if len(w.slots[slot]) > 0 {
 			w.marks[resolve.MarkEnd] = Spot{elfio.AlignUp(w.dot, word), w.last}
 		}
 	}
@@ -229,7 +232,8 @@ func (w *walker) place(slots []string) {
 		w.marks[slot] = Spot{w.dot, w.last} // for the symbols at the edges of an output that is absent
 		for _, o := range w.slots[slot] {
 			dot, last := w.dot, w.last
-			if w.placeOutput(o); o.Fixed && o.Title != slot {
+			w.placeOutput(o)
+			if o.Fixed && o.Title != slot {
 				w.dot, w.last = dot, last // the script's own sections do not follow an orphan that was sent away
 			}
 		}

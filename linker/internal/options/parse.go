@@ -63,7 +63,8 @@ func (p *parser) readFlag() {
 	}
 	if f == nil && !twoDashes {
 		value, hasValue = word[1:], len(word) > 1
-		if f = flagsByName[word[:1]]; f != nil && hasValue && f.Value == "" {
+		f = flagsByName[word[:1]]
+		if f != nil && hasValue && f.Value == "" {
 			f = nil
 		}
 	}

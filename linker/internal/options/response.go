@@ -24,7 +24,8 @@ func expandResponseFiles(args []string, read func(string) ([]byte, error)) ([]st
 		for _, word := range words {
 			path, isFile := strings.CutPrefix(word, "@")
 			if !isFile {
-				if expanded = append(expanded, word); len(expanded) > maxArguments {
+				expanded = append(expanded, word)
+				if len(expanded) > maxArguments {
 					return report.OverLimit("ld", "argc", len(expanded), maxArguments)
 				}
 				continue
@@ -36,7 +37,8 @@ func expandResponseFiles(args []string, read func(string) ([]byte, error)) ([]st
 			} else if err != nil {
 				return report.Unreadable(path, err)
 			}
-			if opened++; opened > maxResponseFiles {
+			opened++
+			if opened > maxResponseFiles {
 				return report.Error("nested-too-deep", "file", path, "limit", maxResponseFiles)
 			}
 			inner, problem := splitWords(path, string(text))

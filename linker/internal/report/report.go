@@ -80,7 +80,8 @@ func (l *Log) Add(diagnostics ...*diag.Diagnostic) {
 		if l.counts == nil {
 			l.counts = map[diag.Severity]int{}
 		}
-		switch l.counts[d.Severity]++; {
+		l.counts[d.Severity]++
+		switch {
 		case l.counts[d.Severity] <= maxDiagnostics || d.Severity == diag.Info:
 			l.Diagnostics = append(l.Diagnostics, *d)
 		case l.counts[d.Severity] > maxDiagnostics+1:

@@ -52,7 +52,8 @@ func (s *scanner) searchArchive(f *File) {
 			list.add(member.Globals)
 			pulled = true
 		}
-		if grown = s.wanted != before; !pulled {
+		grown = s.wanted != before
+		if !pulled {
 			s.step(record.LeaveArchive, f, None, None, round)
 		}
 	}
@@ -82,7 +83,8 @@ func (s *scanner) addWholeArchive(f *File) {
 }
 
 func (s *scanner) pull(member *File, action record.Action, symbol SymbolID, round int) {
-	if member.WantedSymbol, member.Arg = symbol, s.arg; symbol != None {
+	member.WantedSymbol, member.Arg = symbol, s.arg
+	if symbol != None {
 		member.WantedBy = s.Globals[symbol].File
 	}
 	if s.Options.Trace > 1 {
@@ -101,7 +103,8 @@ func (s *scanner) openMember(archive *File, i int) *File {
 	archive.members[i] = f
 	if archive.Archive.Thin {
 		var err error
-		if f.Data, err = s.host.ReadFile(f.Name); err != nil {
+		f.Data, err = s.host.ReadFile(f.Name)
+		if err != nil {
 			s.fail(report.Unreadable(f.Name, err))
 			return f
 		}
@@ -125,7 +128,8 @@ func (f *File) DescribeMember(i int) File {
 	m := f.Archive.Members[i]
 	name := f.Name + "(" + m.Name + ")"
 	if f.Archive.Thin { // its members are files of their own
-		if name = m.Name; !path.IsAbs(name) {
+		name = m.Name
+		if !path.IsAbs(name) {
 			dir, _ := path.Split(f.Path)
 			name = dir + name
 		}

@@ -88,7 +88,8 @@ func (s *scanner) assignVersion(id SymbolID, versions *matcher) bool {
 		_, version, named = strings.Cut(f.Object.SymbolName(index), "@")
 	}
 	hidden := named && !strings.HasPrefix(version, "@")
-	if version = strings.TrimPrefix(version, "@"); !named {
+	version = strings.TrimPrefix(version, "@")
+	if !named {
 		match := versions.match(sym.Name)
 		if match.local {
 			sym.Flags |= Local
@@ -106,7 +107,8 @@ func (s *scanner) assignVersion(id SymbolID, versions *matcher) bool {
 		}
 		number, s.Versions = len(s.Versions), append(s.Versions, script.Version{Name: version})
 	}
-	if sym.Version = uint16(FirstVersion + number); hidden {
+	sym.Version = uint16(FirstVersion + number)
+	if hidden {
 		sym.Version |= elfio.VersionHidden
 	}
 	return true

@@ -22,7 +22,8 @@ func (s *scanner) find(item options.Item, from *File) *File {
 	var found bool
 	switch name := s.underSysroot(item.Name); {
 	case item.Kind == script.Library:
-		if f, found = s.search("-l"+item.Name, s.libraryPaths(item), from); !found {
+		f, found = s.search("-l"+item.Name, s.libraryPaths(item), from)
+		if !found {
 			s.fail(report.Error("library-not-found", "library", item.Name))
 		} else if f != nil && f.Library != nil && f.Library.Soname == "" {
 			f.Soname = path.Base(f.Path) // the loader is to search for it as the linker did
@@ -32,7 +33,8 @@ func (s *scanner) find(item options.Item, from *File) *File {
 		for _, dir := range s.searchDirs {
 			paths = append(paths, dir+"/"+name)
 		}
-		if f, found = s.search(name, paths, from); !found {
+		f, found = s.search(name, paths, from)
+		if !found {
 			s.fail(report.At(report.Error("file-not-found", "file", name), diag.Place{File: from.Name}))
 		}
 	default:
@@ -107,11 +109,13 @@ func (s *scanner) open(name string, data []byte, parent *File) *File {
 	switch {
 	case problem != nil:
 	case kind == record.ArchiveFile:
-		if f.Archive, problem = archive.Parse(name, data); problem == nil {
+		f.Archive, problem = archive.Parse(name, data)
+		if problem == nil {
 			f.members, s.opened[name] = make([]*File, len(f.Archive.Members)), f
 		}
 	case kind == record.SharedFile:
-		if f.Library, problem = library.Parse(name, data); problem == nil {
+		f.Library, problem = library.Parse(name, data)
+		if problem == nil {
 			f.Soname, s.opened[name] = f.Library.Soname, f
 			if f.Soname == "" {
 				f.Soname = name

@@ -30,11 +30,14 @@ func (s *scanner) addIndirectLibraries() {
 			f := s.findNeeded(soname, by)
 			if f == nil {
 				s.log.Add(report.Warning("needed-not-found", "library", soname, "file", by.Name))
-			} else if f.lendsNeeded = by.lendsNeeded; f.lendsNeeded && s.firstWanted(f) != None {
-				s.addLibrary(f, true, s.named+1)
-			} else if !slices.Contains(s.loaded, f) {
-				s.step(record.AddIndirect, f, None, by.ID, 0)
-				s.addLibrarySymbols(f)
+			} else {
+				f.lendsNeeded = by.lendsNeeded
+				if f.lendsNeeded && s.firstWanted(f) != None {
+					s.addLibrary(f, true, s.named+1)
+				} else if !slices.Contains(s.loaded, f) {
+					s.step(record.AddIndirect, f, None, by.ID, 0)
+					s.addLibrarySymbols(f)
+				}
 			}
 		}
 	}

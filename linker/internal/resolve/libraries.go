@@ -16,7 +16,8 @@ func (s *scanner) addLibrary(f *File, asNeeded bool, place int) bool {
 		return true
 	}
 	if asNeeded {
-		if f.WantedSymbol = s.firstWanted(f); f.WantedSymbol == None {
+		f.WantedSymbol = s.firstWanted(f)
+		if f.WantedSymbol == None {
 			s.step(record.DropShared, f, None, None, 0)
 			return false
 		}
@@ -115,7 +116,8 @@ func (s *scanner) addLibrarySymbols(f *File) {
 
 func (s *scanner) addLibraryReference(id SymbolID, m *mention, version string) {
 	sym := &s.Globals[id]
-	if m.state = stateOf(m.raw); m.state == Undefined {
+	m.state = stateOf(m.raw)
+	if m.state == Undefined {
 		sym.Flags |= NeededByLibrary
 	}
 	sym.Flags |= UsedByLibrary

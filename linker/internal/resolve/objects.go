@@ -56,10 +56,12 @@ func (s *scanner) addObject(f *File) {
 	s.claimGroups(f)
 	for i, id := range f.Globals {
 		m := mention{file: f, index: o.FirstGlobal + i, raw: o.Symbol(o.FirstGlobal + i)}
-		switch m.state = stateOf(m.raw); {
+		m.state = stateOf(m.raw)
+		switch {
 		case m.raw.InSection() && f.IsDuplicate(int(m.raw.Section)):
 			// Its bytes are gone, so it now only refers to the copy that was kept.
-			if m.state = Undefined; stateOf(m.raw) == Weak {
+			m.state = Undefined
+			if stateOf(m.raw) == Weak {
 				m.state = WeakUndefined
 			}
 			s.refer(id, &m, record.DuplicateGroup)

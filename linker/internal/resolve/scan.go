@@ -158,7 +158,8 @@ func (s *scanner) addFile(f *File, item options.Item, depth int) []visit {
 	s.named++
 	here := visit{f, item.Arg, s.named}
 	if f.Kind == record.ObjectFile || f.Kind == record.ArchiveFile && item.WholeArchive {
-		if s.repeats[f.Path]++; s.repeats[f.Path] > maxRepeats {
+		s.repeats[f.Path]++
+		if s.repeats[f.Path] > maxRepeats {
 			return s.abandon(report.Error("too-many-repeats", "file", f.Name, "limit", maxRepeats))
 		}
 	}
@@ -196,7 +197,8 @@ func (s *scanner) addGroup(group options.Item, from *File, depth int) []visit {
 		before, s.arg = s.wanted, group.Arg
 		s.step(record.RepeatGroup, from, None, None, round)
 		for _, v := range again {
-			if s.arg = v.arg; v.file.Included {
+			s.arg = v.arg
+			if v.file.Included {
 				continue
 			}
 			s.Trace = append(s.Trace, v.file.Name)
@@ -214,7 +216,8 @@ func (s *scanner) addScript(f *File, item options.Item, depth int) []visit {
 	if depth >= maxScriptDepth {
 		return s.abandon(report.Error("nested-too-deep", "file", f.Name, "limit", maxScriptDepth))
 	}
-	if s.scripts++; s.scripts > maxScripts {
+	s.scripts++
+	if s.scripts > maxScripts {
 		return s.abandon(report.OverLimit(f.Name, "count(scripts)", s.scripts, maxScripts))
 	}
 	if len(f.Data) == 0 {

@@ -46,7 +46,8 @@ func parseFrames(f *resolve.File, i int) (*frameSection, bool) {
 	table := f.Object.Relocs(i)
 	relocs := make([]elfio.Reloc, table.Count)
 	for n := range relocs {
-		if relocs[n] = table.At(n); int(relocs[n].Symbol) >= f.Object.NumSymbols {
+		relocs[n] = table.At(n)
+		if int(relocs[n].Symbol) >= f.Object.NumSymbols {
 			return nil, false
 		}
 	}
@@ -81,7 +82,8 @@ func (s *frameSection) parse(relocs []elfio.Reloc, class elfio.Class) bool {
 func (s *frameSection) parseRecord(r *frameRecord, class elfio.Class) bool {
 	c := &cursor{data: s.data[r.at:][:r.size], at: 8}
 	back := binary.LittleEndian.Uint32(c.data[4:])
-	if r.cie = isCIE; back == 0 {
+	r.cie = isCIE
+	if back == 0 {
 		c.readCIE(r, class)
 	} else {
 		index, found := slices.BinarySearchFunc(s.records, r.at+4-back, func(r frameRecord, at uint32) int { return cmp.Compare(r.at, at) })
@@ -116,7 +118,8 @@ type cursor struct {
 }
 
 func (c *cursor) take(size uint64) string {
-	if c.failed = c.failed || !elfio.Fits(c.at, size, uint64(len(c.data))); c.failed {
+	c.failed = c.failed || !elfio.Fits(c.at, size, uint64(len(c.data)))
+	if c.failed {
 		return ""
 	}
 	c.at += size
@@ -149,7 +152,8 @@ func (c *cursor) readCIE(r *frameRecord, class elfio.Class) {
 	c.number() // the data alignment
 	c.number() // the register that holds the return address
 	r.addressSize = uint8(class)
-	if r.hasAugmentation = strings.HasPrefix(augmentation, "z"); !r.hasAugmentation {
+	r.hasAugmentation = strings.HasPrefix(augmentation, "z")
+	if !r.hasAugmentation {
 		c.failed = c.failed || augmentation != ""
 		return
 	}

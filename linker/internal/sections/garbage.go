@@ -169,7 +169,8 @@ func (c *collector) sweep(f *resolve.File, log *report.Log) {
 		if c.marked[id] || !c.Fates[id].Kept() || describes && inUse {
 			continue
 		}
-		if c.Fates[id] = Unused; c.p.Options.PrintGarbage && h.Size > 0 {
+		c.Fates[id] = Unused
+		if c.p.Options.PrintGarbage && h.Size > 0 {
 			log.Add(report.New(diag.Info, "removed-section", "section", o.NameOf(h), "file", f.Name))
 		}
 	}

@@ -178,7 +178,8 @@ func (p *pool) add(id resolve.SectionID, data string, piece *Piece) {
 			found = s
 		}
 	}
-	if piece.Kept = found.number == 0 || p.constants[found.number-1].align < align; piece.Kept {
+	piece.Kept = found.number == 0 || p.constants[found.number-1].align < align
+	if piece.Kept {
 		next := int32(len(p.constants))
 		if found.number != 0 {
 			p.constants[found.number-1].within = next // the better aligned copy serves both

@@ -58,7 +58,8 @@ func Select(p *resolve.Program, log *report.Log) *Selection {
 		f := p.Objects[n]
 		for i := 1; i < f.Object.NumSections; i++ {
 			id, h := f.SectionID(i), f.Object.Section(i)
-			if s.Fates[id], s.Rules[id] = classify(p, f, i, h); s.Fates[id] != Frames {
+			s.Fates[id], s.Rules[id] = classify(p, f, i, h)
+			if s.Fates[id] != Frames {
 				continue
 			}
 			if frames, ok := parseFrames(f, i); ok {

@@ -81,13 +81,15 @@ func (t *teller) describeInput(f *resolve.File, i int) record.Section {
 }
 
 func (t *teller) placed(id resolve.SectionID, s record.Section) record.Section {
-	if s.Output = record.None; t.Image == nil || t.Layout.OutputOf(id) == nil {
+	s.Output = record.None
+	if t.Image == nil || t.Layout.OutputOf(id) == nil {
 		return s
 	}
 	output, place := t.Layout.OutputOf(id), t.Layout.Places[id]
 	s.Address, s.Size, s.Padding = t.Layout.Address(id), place.Size, uint64(place.Padding)
 	if !output.Empty {
-		if s.Output, s.Offset = outputID(output), output.Offset; output.Type != elf.SHT_NOBITS {
+		s.Output, s.Offset = outputID(output), output.Offset
+		if output.Type != elf.SHT_NOBITS {
 			s.Offset += place.At
 		}
 	}

@@ -103,7 +103,8 @@ func (t *teller) addAddresses(id resolve.SymbolID, s *record.Symbol) {
 		s.Section, s.Copied = t.sectionID(entry.Storage), s.State == record.Shared
 	}
 	defined := traits&(tables.Imported|tables.Missing|tables.Dead) == 0 && s.State != record.Common && s.Type != elf.STT_FILE
-	if s.HasAddress = defined || entry.Storage != 0; s.HasAddress {
+	s.HasAddress = defined || entry.Storage != 0
+	if s.HasAddress {
 		s.Address = t.Image.Address(id)
 	}
 	for kind := arch.AddressSlot; kind < arch.ModuleSlots && s.GOT == 0; kind++ {

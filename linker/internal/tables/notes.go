@@ -61,12 +61,14 @@ func ReadNotes(p *resolve.Program, kept *sections.Selection) Notes {
 			case sections.PropertyNote:
 				readProperties(f.Object.Contents(i), p.Arch.Class.Word(), own)
 			case sections.StackNote:
-				if marked = true; f.Object.Section(i).Flags&elf.SHF_EXECINSTR != 0 {
+				marked = true
+				if f.Object.Section(i).Flags&elf.SHF_EXECINSTR != 0 {
 					n.executable = f
 				}
 			}
 		}
-		if anyMarked = anyMarked || marked; !marked {
+		anyMarked = anyMarked || marked
+		if !marked {
 			n.unmarked = f
 		}
 		if len(own) > 0 && n.Host == nil {
@@ -77,7 +79,8 @@ func ReadNotes(p *resolve.Program, kept *sections.Selection) Notes {
 	if n.Host == nil && len(p.Objects) > 0 {
 		n.Host = p.Objects[0]
 	}
-	if n.Features = merged[propertyFeatures] | p.Options.ForcedCET; n.Features != 0 && merged != nil {
+	n.Features = merged[propertyFeatures] | p.Options.ForcedCET
+	if n.Features != 0 && merged != nil {
 		merged[propertyFeatures] = n.Features
 	}
 	n.Properties = propertyNote(merged, p.Arch.Class.Word())

@@ -191,7 +191,8 @@ func (pp *partialPlanner) fillGroups(relocsOf map[uint32]uint32) {
 		}
 		for i := range g.Len() {
 			if part := pp.partOf[g.file.SectionID(g.Member(i))]; part != 0 {
-				if words = le.AppendUint32(words, part); relocsOf[part] != 0 {
+				words = le.AppendUint32(words, part)
+				if relocsOf[part] != 0 {
 					words = le.AppendUint32(words, relocsOf[part])
 				}
 			}

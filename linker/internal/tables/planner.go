@@ -72,7 +72,8 @@ func globalTraits(p *resolve.Program, kept *sections.Selection, id resolve.Symbo
 	case sym.State < resolve.Shared:
 		t = missingTraits(p, sym)
 	case f == nil:
-		if t = fixed; p.Definition(id).Value != nil && p.Definition(id).Base == resolve.None {
+		t = fixed
+		if p.Definition(id).Value != nil && p.Definition(id).Base == resolve.None {
 			t |= absolute
 		} else if sym.Name == "_DYNAMIC" {
 			t |= far // the loader reads its GOT slot to learn how far it has itself been moved
@@ -80,7 +81,8 @@ func globalTraits(p *resolve.Program, kept *sections.Selection, id resolve.Symbo
 	case f.Library != nil:
 		raw := f.Library.Symbol(index)
 		isCode := raw.Type() == elf.STT_NOTYPE && raw.InSection() && f.Library.Section(int(raw.Section)).Flags&elf.SHF_EXECINSTR != 0
-		if t = Imported; sym.IsFunction() || isCode {
+		t = Imported
+		if sym.IsFunction() || isCode {
 			t |= Function
 		}
 	default:
@@ -183,7 +185,8 @@ func (pl *Planner) Restart(w *Walk, f *resolve.File, section int) {
 
 // Next plans the next relocation, and tells whether there was one.
 func (w *Walk) Next() bool {
-	if w.Index++; w.Index >= w.relocs.Count {
+	w.Index++
+	if w.Index >= w.relocs.Count {
 		return false
 	}
 	taken, a := w.TakesNext && w.Fault == NoFault, w.planner.arch
@@ -212,7 +215,8 @@ func (w *Walk) Next() bool {
 		if !a.Rela {
 			w.Entry.Addend = elfio.Signed(w.Code[w.Offset:], w.Width)
 		}
-		if w.Addend = w.Entry.Addend; taken {
+		w.Addend = w.Entry.Addend
+		if taken {
 			w.Fault = TakenByPrevious
 		} else if w.Rewritable && w.Flags&elf.SHF_ALLOC != 0 && !a.Rewrite(&w.Plan, w.Code, w.target()) {
 			w.Fault = BadSequence

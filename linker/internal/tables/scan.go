@@ -132,7 +132,8 @@ func (t *Tables) scan(w *Walk, found *findings) {
 }
 
 func (f *findings) noteDynamic(r reference, use Use) {
-	if f.dynamic++; use.Flags&elf.SHF_WRITE == 0 && f.readOnly == nil {
+	f.dynamic++
+	if use.Flags&elf.SHF_WRITE == 0 && f.readOnly == nil {
 		first := r
 		f.readOnly = &first
 	}

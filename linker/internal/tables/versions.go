@@ -37,7 +37,8 @@ func (t *Tables) planVersions() *versionPlan {
 		} else if sym := &t.p.Globals[s.ID]; sym.DefinedHere() {
 			number = sym.Version
 		} else if version := t.p.ImportedVersion(s.ID); version != "" {
-			if number = plan.need(t.p.Files[sym.File], version, next); number == next {
+			number = plan.need(t.p.Files[sym.File], version, next)
+			if number == next {
 				next++
 			}
 		}

@@ -60,7 +60,8 @@ func (e Element) SetValue(text string) {
 func (e Element) Copy() (copied bool) {
 	focused := document.Get("activeElement")
 	e.value.Call("select")
-	if copied = document.Call("execCommand", "copy").Bool(); copied {
+	copied = document.Call("execCommand", "copy").Bool()
+	if copied {
 		focused.Call("focus")
 	}
 	return copied

@@ -62,7 +62,8 @@ func (e *Env) roundAt(n Number, unit int32) (rounded Number, inexact bool) {
 		e.RoundedUp = fraction != 0 && e.roundsAway(n.Negative)
 	}
 	if e.RoundedUp {
-		if kept++; kept == 0 {
+		kept++
+		if kept == 0 {
 			kept, unit = leadingBit, unit+1
 		}
 	}
@@ -82,12 +83,14 @@ func (e *Env) Round(n Number, f Format) Number {
 	switch {
 	case rounded.Exp > f.MaxExp:
 		e.Raised |= Overflow | Inexact
-		if e.RoundedUp = e.Rounding == ToNearest || e.roundsAway(n.Negative); e.RoundedUp {
+		e.RoundedUp = e.Rounding == ToNearest || e.roundsAway(n.Negative)
+		if e.RoundedUp {
 			return Number{Class: Infinite, Negative: n.Negative}
 		}
 		return Wide(n.Negative, f.MaxExp, ^uint64(0)<<(64-f.Precision), 0)
 	case rounded.Exp < f.minExp():
-		if rounded, inexact = e.roundAt(n, f.minExp()-int32(f.Precision-1)); e.FlushToZero {
+		rounded, inexact = e.roundAt(n, f.minExp()-int32(f.Precision-1))
+		if e.FlushToZero {
 			rounded, inexact = Number{Negative: n.Negative}, true
 		}
 		if inexact || e.Unmasked&Underflow != 0 {

@@ -87,7 +87,8 @@ func Parse(name string, data []byte) (*File, *diag.Diagnostic) {
 		}
 		at = elfio.AlignUp(at+headerSize+size, 2)
 	}
-	if f.HasIndex = indexWidth != 0; f.HasIndex {
+	f.HasIndex = indexWidth != 0
+	if f.HasIndex {
 		return f, f.readIndex(name, index, indexWidth, len(data))
 	}
 	return f, nil

@@ -91,7 +91,8 @@ func (l *lexer) until(closer string) bool {
 
 // word reads a quoted string, or the characters up to a space or one of ends.
 func (l *lexer) word(ends string) string {
-	if l.words++; l.words > maxWords {
+	l.words++
+	if l.words > maxWords {
 		l.stop(report.Error("too-many-words", "file", l.file, "limit", maxWords))
 	}
 	if l.take(`"`) {
@@ -116,7 +117,8 @@ func (l *lexer) word(ends string) string {
 
 // nested runs parse one level deeper.
 func (l *lexer) nested(parse func()) {
-	if l.depth++; l.depth > maxDepth {
+	l.depth++
+	if l.depth > maxDepth {
 		l.stop(report.Error("nested-too-deep", "file", l.file, "limit", maxDepth))
 	} else {
 		parse()
@@ -128,7 +130,8 @@ func (l *lexer) line() int { return 1 + strings.Count(l.text[:l.at], "\n") }
 
 func (l *lexer) fail(expected string) {
 	found, _, _ := strings.Cut(l.text[l.at:], "\n")
-	if found = strings.TrimSpace(found); found == "" {
+	found = strings.TrimSpace(found)
+	if found == "" {
 		found = "EOF"
 	}
 	const shown = 30

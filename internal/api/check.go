@@ -10,7 +10,7 @@ import (
 	"glasslink/examples/exercises"
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/class"
-	"glasslink/internal/homework/report"
+	"glasslink/internal/homework/marksheet"
 	"glasslink/internal/homework/roster"
 	"glasslink/internal/lang"
 )
@@ -94,7 +94,7 @@ func (request *checkRequest) mark(g *homework.Grader, x *homework.Exercise) (bod
 		}
 	}
 	var text bytes.Buffer
-	out := report.New(&text, "json", g.Lang, x, slices.Concat(summary, g.ToolchainWarnings(x), marking.Warnings), marking.Unmarked)
+	out := marksheet.New(&text, "json", g.Lang, x, slices.Concat(summary, g.ToolchainWarnings(x), marking.Warnings), marking.Unmarked)
 	for _, result := range results {
 		out.Add(result)
 	}

@@ -9,14 +9,14 @@ import (
 	"glasslink/internal/view/exercise"
 	"glasslink/internal/view/file"
 	"glasslink/internal/view/hexedit"
-	"glasslink/internal/view/layout"
+	"glasslink/internal/view/layoutview"
 	"glasslink/internal/view/loader"
 	"glasslink/internal/view/memorymap"
 	"glasslink/internal/view/overview"
 	"glasslink/internal/view/pipeline"
 	"glasslink/internal/view/provenance"
 	"glasslink/internal/view/relocate"
-	"glasslink/internal/view/resolve"
+	"glasslink/internal/view/resolveview"
 	"glasslink/internal/view/source"
 )
 
@@ -24,8 +24,8 @@ import (
 var views = []view.View{
 	overview.View,
 	file.View,
-	resolve.View,
-	layout.View,
+	resolveview.View,
+	layoutview.View,
 	relocate.View,
 	provenance.View,
 	debugger.View,

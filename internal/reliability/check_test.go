@@ -17,11 +17,11 @@ import (
 	"glasslink/internal/view"
 	"glasslink/internal/view/explain"
 	"glasslink/internal/view/file"
-	"glasslink/internal/view/layout"
+	"glasslink/internal/view/layoutview"
 	"glasslink/internal/view/overview"
 	"glasslink/internal/view/provenance"
 	"glasslink/internal/view/relocate"
-	"glasslink/internal/view/resolve"
+	"glasslink/internal/view/resolveview"
 	"glasslink/linker"
 	"glasslink/linker/diag"
 )
@@ -63,7 +63,7 @@ func smallBuffer(_ string, size int) ([]byte, error) {
 }
 
 var (
-	views = []view.View{overview.View, file.View, resolve.View, layout.View, relocate.View, provenance.View}
+	views = []view.View{overview.View, file.View, resolveview.View, layoutview.View, relocate.View, provenance.View}
 	kinds = []selection.Kind{selection.Nothing, selection.WholeFile, selection.Section, selection.Symbol, selection.Relocation, selection.Byte}
 )
 

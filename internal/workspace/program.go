@@ -9,7 +9,7 @@ import (
 
 	"glasslink/internal/machine"
 	"glasslink/internal/machine/vfs"
-	"glasslink/internal/workspace/explain"
+	"glasslink/internal/workspace/postmortem"
 )
 
 // instructionsPerLook is how long a program runs between looks at the clock.
@@ -117,7 +117,7 @@ func (sh *shell) program(name string, args []string) int {
 
 func (sh *shell) explainEnding(m, start *machine.Machine) {
 	if !sh.Stopped() {
-		sh.notes(explain.Ending(sh.w.Lang, m, start))
+		sh.notes(postmortem.Ending(sh.w.Lang, m, start))
 	}
 }
 
@@ -172,7 +172,7 @@ func (sh *shell) cannotRun(name string, err error) int {
 	sh.failOn(name, err)
 	if refused, ok := errors.AsType[*machine.ExecError](err); ok {
 		sh.lackedPack = sh.lackedPack || refused.Refusal == machine.NoInterpreter && sh.w.LacksPack()
-		sh.notes(explain.Refusal(sh.w.Lang, name, refused, sh.w.pack != nil))
+		sh.notes(postmortem.Refusal(sh.w.Lang, name, refused, sh.w.pack != nil))
 	}
 	if errors.Is(err, vfs.ENOENT) {
 		return statusNotFound

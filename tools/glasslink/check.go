@@ -12,7 +12,7 @@ import (
 
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/class"
-	"glasslink/internal/homework/report"
+	"glasslink/internal/homework/marksheet"
 	"glasslink/internal/lang"
 )
 
@@ -83,8 +83,8 @@ func checkCommand(args []string) int {
 		if len(operands) == 0 || *key != (len(operands) == 1) || c.jobs < 1 {
 			return errUsage
 		}
-		if !slices.Contains(report.Formats, c.format) {
-			return homework.Say(msgNotOneOf, c.format, strings.Join(report.Formats, ", "))
+		if !slices.Contains(marksheet.Formats, c.format) {
+			return homework.Say(msgNotOneOf, c.format, strings.Join(marksheet.Formats, ", "))
 		}
 		c.private = slices.DeleteFunc([]string{c.roster, c.originals}, func(name string) bool { return name == "" })
 		x, err := c.open(operands[0])
@@ -123,7 +123,7 @@ func (c *checking) options(x *homework.Exercise) (o class.Options, err error) {
 	} else if c.number != "" {
 		o.Numbers = []string{c.number}
 	}
-	o.Single = report.Single(c.format) || o.Numbers != nil
+	o.Single = marksheet.Single(c.format) || o.Numbers != nil
 	if err == nil && c.roster != "" {
 		o.Roster, err = c.columns.read(c.roster)
 	}
@@ -234,10 +234,10 @@ func (c *checking) report(x *homework.Exercise, marking *class.Class) error {
 	for _, warning := range slices.Concat(warnings, marking.Warnings) {
 		c.say(warning)
 	}
-	if !report.Single(c.format) { // students read those formats
+	if !marksheet.Single(c.format) { // students read those formats
 		warnings = append(warnings, marking.Warnings...)
 	}
-	out, bar := report.New(os.Stdout, c.format, c.lang, x, warnings, marking.Unmarked), newProgress(len(marking.Rows))
+	out, bar := marksheet.New(os.Stdout, c.format, c.lang, x, warnings, marking.Unmarked), newProgress(len(marking.Rows))
 	defer bar.clear()
 	for result, err := range marking.MarkAll(c.grader, c.jobs) {
 		if err != nil {

@@ -17,7 +17,7 @@ import (
 	"glasslink/internal/machine/image"
 	"glasslink/internal/machine/x86"
 	"glasslink/internal/view"
-	"glasslink/internal/workspace/explain"
+	"glasslink/internal/workspace/postmortem"
 )
 
 var (
@@ -127,7 +127,7 @@ func (sc *Scene) event() g.Node {
 		say(msgNoFile, sc.Machine.Missing())
 	case debug.Ended:
 		say(msgEnded, sc.Machine.Outcome().Status)
-		sentences = append(sentences, explain.Ending(sc.Lang, sc.Machine, sc.Start())...)
+		sentences = append(sentences, postmortem.Ending(sc.Lang, sc.Machine, sc.Start())...)
 	}
 	return h.P(g.If(sc.Event.Cause == debug.HitWatch, h.Class("hit")), g.Text(strings.Join(sentences, " ")))
 }

@@ -6,7 +6,7 @@ import (
 
 	"glasslink/internal/homework"
 	classes "glasslink/internal/homework/class"
-	"glasslink/internal/homework/report"
+	"glasslink/internal/homework/marksheet"
 	"glasslink/internal/homework/roster"
 	"glasslink/internal/lang"
 	"glasslink/internal/task"
@@ -75,7 +75,7 @@ func (s *Session) markClass(l lang.Lang) *task.Task {
 		}
 		s.warnings, c.unmarked, c.total = append(g.ToolchainWarnings(&x), collected.Warnings...), collected.Unmarked, len(collected.Rows)
 		var csv bytes.Buffer
-		out := report.New(&csv, "csv", l, &x, s.warnings, c.unmarked)
+		out := marksheet.New(&csv, "csv", l, &x, s.warnings, c.unmarked)
 		for _, r := range collected.Rows {
 			result, err := collected.Mark(g, r)
 			if err == nil {

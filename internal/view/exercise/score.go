@@ -7,7 +7,7 @@ import (
 	g "maragu.dev/gomponents"
 
 	"glasslink/internal/homework"
-	"glasslink/internal/homework/report"
+	"glasslink/internal/homework/marksheet"
 	"glasslink/internal/lang"
 )
 
@@ -46,11 +46,11 @@ func (p page) total() (sum tally) {
 func (p page) points(t tally, of float64) g.Node {
 	switch {
 	case t.unchecked == 0:
-		return p.T(msgScore, report.Points(t.earned), report.Points(of))
+		return p.T(msgScore, marksheet.Points(t.earned), marksheet.Points(of))
 	case t.earned == 0:
-		return p.T(msgUnchecked, report.Points(of))
+		return p.T(msgUnchecked, marksheet.Points(of))
 	}
-	return p.T(msgPartly, report.Points(t.earned), report.Points(of), report.Points(t.unchecked))
+	return p.T(msgPartly, marksheet.Points(t.earned), marksheet.Points(of), marksheet.Points(t.unchecked))
 }
 
 func (p page) isAnswered(item homework.Item) bool {

@@ -9,7 +9,7 @@ import (
 
 	"glasslink/internal/display"
 	"glasslink/internal/homework"
-	"glasslink/internal/homework/report"
+	"glasslink/internal/homework/marksheet"
 	"glasslink/internal/homework/roster"
 	"glasslink/internal/lang"
 	"glasslink/internal/view"
@@ -163,7 +163,7 @@ func (p page) unmarked() g.Node {
 	files := p.class.unmarked
 	from, to, pager := p.Window("unmarked", len(files), unmarkedAtOnce, -1)
 	return h.Div(h.ID("unmarked"), h.Class("stack"), h.H3(p.T(msgUnmarked, len(files))),
-		p.Table(report.NotMarked, []lang.Message{msgFile, msgReason}, g.Map(files[from:to], func(f homework.Unmarked) g.Node {
+		p.Table(marksheet.NotMarked, []lang.Message{msgFile, msgReason}, g.Map(files[from:to], func(f homework.Unmarked) g.Node {
 			return h.Tr(pathCell(f.Path), listing.ProseCell(p.say(f.Reason)))
 		})), pager)
 }
@@ -174,6 +174,6 @@ func (p page) classMarks() g.Node {
 	return h.Div(h.ID("marks"), h.Class("stack"), h.H3(p.T(msgMarks)),
 		p.Table(msgMarks, []lang.Message{msgNumber, msgName, msgSubmission, msgMark, msgNotes}, g.Map(rows[from:to], func(r row) g.Node {
 			return h.Tr(listing.NameCell(r.Number), h.Td(printable(r.Name)), pathCell(r.source),
-				h.Td(h.Class("num"), g.Text(report.Points(r.score))), listing.ProseCell(g.Text(r.notes)))
+				h.Td(h.Class("num"), g.Text(marksheet.Points(r.score))), listing.ProseCell(g.Text(r.notes)))
 		})), pager)
 }

@@ -14,10 +14,10 @@ import (
 	"glasslink/internal/lang"
 	"glasslink/internal/shellword"
 	"glasslink/internal/view"
-	"glasslink/internal/view/layout"
+	"glasslink/internal/view/layoutview"
 	"glasslink/internal/view/provenance"
 	"glasslink/internal/view/relocate"
-	"glasslink/internal/view/resolve"
+	"glasslink/internal/view/resolveview"
 	"glasslink/internal/view/story"
 	"glasslink/linker"
 	"glasslink/site"
@@ -59,7 +59,7 @@ var (
 )
 
 // chapters is the views that make up the story, in the order of the link.
-var chapters = []view.View{resolve.View, layout.View, relocate.View, provenance.View}
+var chapters = []view.View{resolveview.View, layoutview.View, relocate.View, provenance.View}
 
 func title(s *story.Story) string {
 	if s.Origin == nil {

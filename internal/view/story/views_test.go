@@ -14,14 +14,14 @@ import (
 	"glasslink/internal/view"
 	"glasslink/internal/view/course"
 	"glasslink/internal/view/file"
-	"glasslink/internal/view/layout"
+	"glasslink/internal/view/layoutview"
 	"glasslink/internal/view/provenance"
 	"glasslink/internal/view/relocate"
-	"glasslink/internal/view/resolve"
+	"glasslink/internal/view/resolveview"
 	"glasslink/linker"
 )
 
-var views = []view.View{file.View, resolve.View, layout.View, relocate.View, provenance.View}
+var views = []view.View{file.View, resolveview.View, layoutview.View, relocate.View, provenance.View}
 
 func draw(v view.View, c *view.Context) string {
 	if v.Prepare != nil {

@@ -1,5 +1,5 @@
-// Package resolve is the Resolve view: the left-to-right scan, step by step, with the sets E, U and D.
-package resolve
+// Package resolveview is the Resolve view: the left-to-right scan, step by step, with the sets E, U and D.
+package resolveview
 
 import (
 	"slices"

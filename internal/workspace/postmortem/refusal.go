@@ -1,5 +1,5 @@
-// Package explain puts into words why a program could not start, or why it ended as it did.
-package explain
+// Package postmortem puts into words why a program could not start, or why it ended as it did.
+package postmortem
 
 import (
 	"strings"

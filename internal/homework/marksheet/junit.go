@@ -1,4 +1,4 @@
-package report
+package marksheet
 
 import (
 	"cmp"

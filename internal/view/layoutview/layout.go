@@ -1,5 +1,5 @@
-// Package layout is the Layout view: input sections flowing into output sections and segments.
-package layout
+// Package layoutview is the Layout view: input sections flowing into output sections and segments.
+package layoutview
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package layout
+package layoutview
 
 import (
 	"debug/elf"

@@ -1,7 +1,7 @@
-// Package report writes marks for people, spreadsheets and other graders.
+// Package marksheet writes marks for people, spreadsheets and other graders.
 //
 // A report is written one result at a time, so that a class of any size takes the same memory.
-package report
+package marksheet
 
 import (
 	"fmt"

@@ -119,7 +119,7 @@ func (l *link) describe() {
 	if !l.keepsRecord {
 		return
 	}
-	result.Record = story.Tell(l.Link)
+	result.Record = story.Record(l.Link)
 	var text []byte
 	if o.MapFile != "" {
 		text = linkmap.Map(result.Record, o.Output, l.Program.Arch.Format)

@@ -1,11 +1,7 @@
 package linker
 
 import (
-	"debug/elf"
-
-	"glasslink/linker/internal/arch"
-	"glasslink/linker/internal/arch/amd64"
-	"glasslink/linker/internal/arch/i386"
+	"glasslink/linker/internal/arch/supported"
 	"glasslink/linker/internal/image"
 	"glasslink/linker/internal/layout"
 	"glasslink/linker/internal/report"
@@ -14,32 +10,30 @@ import (
 	"glasslink/linker/internal/tables"
 )
 
-var architectures = map[elf.Machine]*arch.Arch{elf.EM_X86_64: amd64.X86_64, elf.EM_386: i386.I386}
-
 // runPasses is the whole of linking. Each pass reads what the earlier ones made.
 //
 // An undefined or doubly defined symbol does not stop the passes at once: the later ones find more
 // to report, and give the record its addresses. Only the output is withheld.
 func (l *link) runPasses() {
 	// 1. Scan the inputs from left to right, and give each name one definition.
-	l.Program = resolve.Scan(l.options, architectures[l.options.Machine], l.host, l.keepsRecord, &l.log)
+	l.Program = resolve.Scan(l.options, supported.Machines[l.options.Machine], l.host, l.keepsRecord, &l.log)
 	if !l.Program.Complete {
 		return
 	}
 	p := l.Program
 
 	// 2. Decide which input sections are kept, and which output section each joins.
-	l.Kept = sections.Select(p, &l.log)
+	l.Selection = sections.Select(p, &l.log)
 
 	// 3. Read the relocations, to learn which GOT slots, PLT entries and copies are needed.
-	l.Tables = tables.Plan(p, l.Kept, &l.log)
+	l.Tables = tables.Plan(p, l.Selection, &l.log)
 
 	// 4. Share equal strings and constants, and drop the unwinding records of dropped code.
-	l.Cuts = l.Kept.MakeCuts(p, l.Tables.NumSections(), l.Tables.StubFrames())
+	l.Fragments = l.Selection.MakeCuts(p, l.Tables.NumSections(), l.Tables.StubFrames())
 
 	// 5. Now that every size is known, give each section its address, and so each symbol.
-	l.Layout = layout.Assign(p, l.Kept, l.Tables, l.Cuts, &l.log)
-	l.Image = image.New(p, l.Kept, l.Tables, l.Cuts, l.Layout, &l.log)
+	l.Layout = layout.Assign(p, l.Selection, l.Tables, l.Fragments, &l.log)
+	l.Image = image.New(p, l.Selection, l.Tables, l.Fragments, l.Layout, &l.log)
 	if l.failed() {
 		return
 	}

@@ -2,13 +2,14 @@ package arch
 
 import "glasslink/linker/record"
 
-// The opcodes that both processors' relaxations meet.
+// An x86 instruction with a memory operand is an opcode, then a ModRM byte that names a register
+// and the kind of operand, then the field. These are the opcodes that relaxation looks for.
 const (
 	OpMov      = 0x8b // mov memory, register
-	OpAdd      = 0x03
-	OpLea      = 0x8d
+	OpAdd      = 0x03 // add memory, register
+	OpLea      = 0x8d // load the operand's address, and not what is there
 	OpTest     = 0x85
-	OpIndirect = 0xff // call or jmp through memory, by the ModRM byte
+	OpIndirect = 0xff // call or jmp through memory, as the ModRM byte says
 )
 
 // Register gives the register operand of a ModRM byte.
@@ -29,16 +30,16 @@ func Immediate(opcode, modrm byte) (_, _ byte, ok bool) {
 	return 0, 0, false
 }
 
-// BranchDirectly turns a call or jump through the GOT into a direct one. That is a byte shorter, so a
+// RelaxBranch turns a call or jump through the GOT into a direct one. That is a byte shorter, so a
 // call gains a prefix that does nothing and a jump gains a nop.
-func (p *Plan) BranchDirectly(modrm byte, relative Howto) {
+func (r *Relocation) RelaxBranch(modrm byte, pcRelative RelocType) {
 	const call, jump = 2, 4
 	switch Register(modrm) {
 	case call:
-		p.Replace(record.DirectCall, p.Offset-2, 0x67, 0xe8)
-		p.Become(relative, p.Offset, -4)
+		r.ReplaceCode(record.DirectCall, r.Offset-2, 0x67, 0xe8)
+		r.SetField(pcRelative, r.Offset, -4)
 	case jump:
-		p.Replace(record.DirectJump, p.Offset-2, 0xe9, 0, 0, 0, 0, 0x90)
-		p.Become(relative, p.Offset-1, -4)
+		r.ReplaceCode(record.DirectJump, r.Offset-2, 0xe9, 0, 0, 0, 0, 0x90)
+		r.SetField(pcRelative, r.Offset-1, -4)
 	}
 }

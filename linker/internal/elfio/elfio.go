@@ -62,7 +62,7 @@ type Header struct {
 
 // SectionHeader is an entry of the section table.
 type SectionHeader struct {
-	Name                  uint32
+	NameOffset            uint32
 	Type                  elf.SectionType
 	Flags                 elf.SectionFlag
 	Link, Info            uint32
@@ -81,7 +81,7 @@ type ProgramHeader struct {
 
 // Symbol is an entry of a symbol table.
 type Symbol struct {
-	Name        uint32
+	NameOffset  uint32
 	Section     uint32 // a section's index, or one of the values below
 	Info, Other uint8
 	Value, Size uint64

@@ -42,14 +42,14 @@ func (c Class) SectionHeader(table []byte, i int) SectionHeader {
 	if c == ELF64 {
 		b := (*[64]byte)(table[i*64:])
 		return SectionHeader{
-			Name: le.Uint32(b[0:]), Type: elf.SectionType(le.Uint32(b[4:])), Flags: elf.SectionFlag(le.Uint32(b[8:])),
+			NameOffset: le.Uint32(b[0:]), Type: elf.SectionType(le.Uint32(b[4:])), Flags: elf.SectionFlag(le.Uint32(b[8:])),
 			Address: le.Uint64(b[16:]), Offset: le.Uint64(b[24:]), Size: le.Uint64(b[32:]),
 			Link: le.Uint32(b[40:]), Info: le.Uint32(b[44:]), Align: le.Uint64(b[48:]), EntrySize: le.Uint64(b[56:]),
 		}
 	}
 	b := (*[40]byte)(table[i*40:])
 	return SectionHeader{
-		Name: le.Uint32(b[0:]), Type: elf.SectionType(le.Uint32(b[4:])), Flags: elf.SectionFlag(le.Uint32(b[8:])),
+		NameOffset: le.Uint32(b[0:]), Type: elf.SectionType(le.Uint32(b[4:])), Flags: elf.SectionFlag(le.Uint32(b[8:])),
 		Address: c.Address(b[12:]), Offset: c.Address(b[16:]), Size: c.Address(b[20:]),
 		Link: le.Uint32(b[24:]), Info: le.Uint32(b[28:]), Align: c.Address(b[32:]), EntrySize: c.Address(b[36:]),
 	}
@@ -70,11 +70,11 @@ func (c Class) ProgramHeader(table []byte, i int) ProgramHeader {
 func (c Class) Symbol(table []byte, i int) Symbol {
 	if c == ELF64 {
 		b := (*[24]byte)(table[i*24:])
-		return Symbol{Name: le.Uint32(b[0:]), Info: b[4], Other: b[5], Section: widen(le.Uint16(b[6:])),
+		return Symbol{NameOffset: le.Uint32(b[0:]), Info: b[4], Other: b[5], Section: widen(le.Uint16(b[6:])),
 			Value: le.Uint64(b[8:]), Size: le.Uint64(b[16:])}
 	}
 	b := (*[16]byte)(table[i*16:])
-	return Symbol{Name: le.Uint32(b[0:]), Info: b[12], Other: b[13], Section: widen(le.Uint16(b[14:])),
+	return Symbol{NameOffset: le.Uint32(b[0:]), Info: b[12], Other: b[13], Section: widen(le.Uint16(b[14:])),
 		Value: uint64(le.Uint32(b[4:])), Size: uint64(le.Uint32(b[8:]))}
 }
 

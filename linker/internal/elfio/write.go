@@ -58,7 +58,7 @@ func (w *Writer) Header(h Header) {
 
 // SectionHeader writes an entry of the section table.
 func (w *Writer) SectionHeader(h SectionHeader) {
-	w.U32(h.Name)
+	w.U32(h.NameOffset)
 	w.U32(uint32(h.Type))
 	w.Address(uint64(h.Flags))
 	w.Address(h.Address)
@@ -89,7 +89,7 @@ func (w *Writer) ProgramHeader(h ProgramHeader) {
 
 // Symbol writes an entry of a symbol table.
 func (w *Writer) Symbol(s Symbol) {
-	w.U32(s.Name)
+	w.U32(s.NameOffset)
 	if w.Class == ELF32 {
 		w.Address(s.Value)
 		w.Address(s.Size)

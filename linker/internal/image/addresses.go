@@ -23,12 +23,12 @@ func (im *Image) findAddresses(log *report.Log) {
 		id := resolve.SymbolID(i)
 		if entry := im.t.Entry(id); entry.Storage != 0 {
 			im.addresses[id] = im.l.Address(entry.Storage) + entry.Offset
-		} else if f, index := p.Source(id); f != nil && f.Object != nil {
+		} else if f, index := p.DefiningFile(id); f != nil && f.Object != nil {
 			im.addresses[id] = im.addressIn(f, f.Object.Symbol(index))
 		}
 	})
 	done := map[resolve.SymbolID]bool{}
-	for _, d := range p.Definitions {
+	for _, d := range p.LinkerSymbols {
 		im.evaluate(d.Symbol, done, log)
 	}
 }
@@ -51,7 +51,7 @@ func (im *Image) addressAt(section resolve.SectionID, offset uint64) uint64 {
 
 // evaluate gives a symbol's address, working it out first if the linker defines it.
 func (im *Image) evaluate(id resolve.SymbolID, done map[resolve.SymbolID]bool, log *report.Log) uint64 {
-	d := im.p.Definition(id)
+	d := im.p.LinkerSymbol(id)
 	if d == nil || done[id] {
 		return im.addresses[id]
 	}
@@ -112,9 +112,9 @@ func (im *Image) PLTSlot(id resolve.SymbolID) uint64 {
 }
 
 // Slot gives the address of a symbol's GOT slot of some kind, or 0.
-func (im *Image) Slot(id resolve.SymbolID, kind arch.Slot) uint64 {
+func (im *Image) Slot(id resolve.SymbolID, kind arch.SlotKind) uint64 {
 	switch entry := im.t.Entry(id); {
-	case kind == arch.ModuleSlots:
+	case kind == arch.LocalDynamicSlots:
 		return im.madeAddress(tables.GOT) + im.t.ModuleSlot
 	case entry.Slots[kind] != 0:
 		return im.madeAddress(tables.GOT) + uint64(entry.Slots[kind]-1)*im.p.Arch.Class.Word()
@@ -129,7 +129,7 @@ func (im *Image) Home(id resolve.SymbolID) resolve.SectionID {
 	if storage := im.t.Entry(id).Storage; storage != 0 {
 		return storage
 	}
-	if f, index := im.p.Source(id); f != nil && f.Object != nil {
+	if f, index := im.p.DefiningFile(id); f != nil && f.Object != nil {
 		if raw := f.Object.Symbol(index); raw.InSection() {
 			section, _ := im.cuts.Locate(f.SectionID(int(raw.Section)), raw.Value)
 			return section

@@ -12,7 +12,7 @@ import (
 // for the joined section, so the addend grows by how far into that the section lies.
 func (im *Image) carry(w *tables.Walk) (carried elfio.Reloc, changesAddend bool) {
 	carried = w.Entry
-	carried.Offset += im.l.Places[w.File.SectionID(w.Section)].At
+	carried.Offset += im.l.Placements[w.File.SectionID(w.Section)].Offset
 	if w.Type == 0 || w.Traits&tables.Dead != 0 {
 		return elfio.Reloc{Offset: carried.Offset}, w.Type != 0
 	}
@@ -34,7 +34,7 @@ func (im *Image) writeCarried() {
 			if int(id) >= im.p.NumSections {
 				continue
 			}
-			for w := im.t.Walk(im.p.Owner(id)); w.Next(); {
+			for w := im.t.Walk(im.p.SectionFile(id)); w.Next(); {
 				carried, changed := im.carry(w)
 				table.Reloc(carried)
 				if changed && !im.p.Arch.Rela {

@@ -5,6 +5,7 @@ import (
 	"debug/elf"
 	"slices"
 
+	"glasslink/linker/internal/arch"
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/tables"
 )
@@ -12,7 +13,7 @@ import (
 // writeLoaderRelocs writes .rela.dyn, and gives how many entries are RELATIVE. Those come first,
 // since the loader has a quick loop for them, and IFUNCs last, since their resolvers run.
 func (im *Image) writeLoaderRelocs(lists [][]elfio.Reloc) (relative int) {
-	types, table := im.p.Arch.Dynamic, im.made(tables.DynRelocs)
+	types, table := im.p.Arch.DynamicTypes, im.made(tables.DynRelocs)
 	if !im.p.Dynamic {
 		table = im.made(tables.PLTRelocs)[uint64(len(im.t.PLT))*im.t.Made[tables.PLTRelocs].EntrySize:]
 	}
@@ -23,10 +24,10 @@ func (im *Image) writeLoaderRelocs(lists [][]elfio.Reloc) (relative int) {
 	for _, list := range lists {
 		for _, r := range list {
 			switch r.Type {
-			case types.Relative:
+			case types[arch.DynRelative]:
 				w.Reloc(r)
 				relative++
-			case types.IRelative:
+			case types[arch.DynIRelative]:
 				ifuncs = append(ifuncs, r)
 			default:
 				symbolic = append(symbolic, r)
@@ -34,7 +35,7 @@ func (im *Image) writeLoaderRelocs(lists [][]elfio.Reloc) (relative int) {
 		}
 	}
 	for _, id := range im.t.Copies {
-		copies = append(copies, elfio.Reloc{Offset: im.addresses[id], Type: types.Copy, Symbol: im.t.Entry(id).Dynamic})
+		copies = append(copies, elfio.Reloc{Offset: im.addresses[id], Type: types[arch.DynCopy], Symbol: im.t.Entry(id).Dynamic})
 	}
 	// The loader remembers its last look-up, so entries for one symbol go together.
 	slices.SortFunc(symbolic, func(a, b elfio.Reloc) int {

@@ -11,7 +11,7 @@ import (
 
 // writeFrames corrects the records of .eh_frame, which have moved and lost their padding.
 func (im *Image) writeFrames() {
-	offsetOf := func(frame sections.Frame) uint64 { return im.l.Offset(frame.Section) + uint64(frame.Out) }
+	offsetOf := func(frame sections.Frame) uint64 { return im.l.FileOffset(frame.Section) + uint64(frame.OutputOffset) }
 	for _, frame := range im.cuts.Frames {
 		at := offsetOf(frame)
 		elfio.Put(im.file[at:], 4, uint64(frame.Size)-4)
@@ -20,7 +20,7 @@ func (im *Image) writeFrames() {
 		}
 		elfio.Put(im.file[at+4:], 4, at+4-offsetOf(im.cuts.Frames[frame.CIE]))
 		if int(frame.Section) >= im.p.NumSections { // the PLT's own record has no relocation to do this
-			place := im.l.Address(frame.Section) + uint64(frame.Out) + sections.FrameAddressOffset
+			place := im.l.Address(frame.Section) + uint64(frame.OutputOffset) + sections.FrameAddressOffset
 			elfio.Put(im.file[at+sections.FrameAddressOffset:], 4, im.l.Address(frame.Function)-place)
 		}
 	}
@@ -36,7 +36,7 @@ func (im *Image) writeFrameHeader() {
 	rows := make([]row, 0, len(im.cuts.Frames))
 	for _, frame := range im.cuts.Frames {
 		if frame.CIE >= 0 {
-			rows = append(rows, row{int32(im.l.Address(frame.Function) + frame.Offset - base), int32(im.l.Address(frame.Section) + uint64(frame.Out) - base)})
+			rows = append(rows, row{int32(im.l.Address(frame.Function) + frame.FunctionOffset - base), int32(im.l.Address(frame.Section) + uint64(frame.OutputOffset) - base)})
 		}
 	}
 	slices.SortFunc(rows, func(a, b row) int { return cmp.Or(cmp.Compare(a.function, b.function), cmp.Compare(a.frame, b.frame)) })

@@ -25,7 +25,7 @@ type Image struct {
 	p    *resolve.Program
 	kept *sections.Selection
 	t    *tables.Tables
-	cuts *sections.Cuts
+	cuts *sections.Fragments
 	l    *layout.Layout
 
 	addresses []uint64 // by SymbolID
@@ -36,7 +36,7 @@ type Image struct {
 }
 
 // New works out the address of every symbol.
-func New(p *resolve.Program, kept *sections.Selection, t *tables.Tables, cuts *sections.Cuts, l *layout.Layout, log *report.Log) *Image {
+func New(p *resolve.Program, kept *sections.Selection, t *tables.Tables, cuts *sections.Fragments, l *layout.Layout, log *report.Log) *Image {
 	im := &Image{p: p, kept: kept, t: t, cuts: cuts, l: l, EntrySymbol: resolve.None}
 	im.got = im.madeAddress(tables.GOTPLT)
 	im.findAddresses(log)
@@ -95,7 +95,7 @@ func (im *Image) makeBatches() (batches []batch) {
 	for _, o := range im.l.Outputs {
 		first := 0
 		for i, id := range o.Sections {
-			if last := im.l.Places[id]; i == len(o.Sections)-1 || last.At+last.Size-im.l.Places[o.Sections[first]].At >= batchSize {
+			if last := im.l.Placements[id]; i == len(o.Sections)-1 || last.Offset+last.Size-im.l.Placements[o.Sections[first]].Offset >= batchSize {
 				batches, first = append(batches, batch{sections: o.Sections[first : i+1]}), i+1
 			}
 		}
@@ -109,7 +109,7 @@ func (im *Image) writeBatch(b *batch) {
 		if int(id) >= im.p.NumSections {
 			continue
 		}
-		f, i := im.p.Owner(id)
+		f, i := im.p.SectionFile(id)
 		if out := im.copySection(id, f.Object.Contents(i)); f.Object.HasRelocs(i) && im.p.Options.Kind != record.Relocatable {
 			r.apply(f, i, out, b)
 		}
@@ -118,13 +118,13 @@ func (im *Image) writeBatch(b *batch) {
 
 // copySection puts a section's bytes in their place, and gives that place.
 func (im *Image) copySection(id resolve.SectionID, contents []byte) []byte {
-	output, place := im.l.OutputOf(id), im.l.Places[id]
+	output, place := im.l.OutputOf(id), im.l.Placements[id]
 	if output == nil || output.FileSize() == 0 {
 		return nil
 	}
-	start := output.Offset + place.At
+	start := output.Offset + place.Offset
 	if output.Is(elf.SHF_EXECINSTR) {
-		im.p.Arch.Fill(im.file[start-uint64(place.Padding) : start])
+		im.p.Arch.FillWithNops(im.file[start-uint64(place.Padding) : start])
 	}
 	out := im.file[start:][:place.Size:place.Size]
 	cut := im.cuts.Of(id)
@@ -132,9 +132,9 @@ func (im *Image) copySection(id resolve.SectionID, contents []byte) []byte {
 		copy(out, contents)
 		return out
 	}
-	for _, piece := range cut.Pieces {
-		if piece.Kept {
-			copy(out[piece.Out:], contents[piece.In:][:piece.Size])
+	for _, piece := range cut.Fragments {
+		if piece.Written {
+			copy(out[piece.OutputOffset:], contents[piece.InputOffset:][:piece.Size])
 		}
 	}
 	return out
@@ -154,7 +154,7 @@ func (im *Image) madeAddress(kind tables.Kind) uint64 { return im.l.Address(im.t
 // made gives the bytes of one of the linker's sections, or nil if the output has none.
 func (im *Image) made(kind tables.Kind) []byte {
 	if id := im.t.ID(kind); im.t.Has(kind) {
-		return im.file[im.l.Offset(id):][:im.l.Places[id].Size]
+		return im.file[im.l.FileOffset(id):][:im.l.Placements[id].Size]
 	}
 	return nil
 }

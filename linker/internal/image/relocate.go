@@ -18,7 +18,7 @@ type relocator struct {
 	tables.Walk
 	im      *Image
 	address uint64 // of the section
-	cut     *sections.Cut
+	cut     *sections.Split
 
 	// The current relocation.
 	outcome   record.Outcome
@@ -66,14 +66,14 @@ func (r *relocator) apply(f *resolve.File, section int, out []byte, result *batc
 
 // pointersIn gives how many pointers could fit in a run of sections, up to a sensible number.
 func (im *Image) pointersIn(ids []resolve.SectionID) uint64 {
-	first, last := im.l.Places[ids[0]], im.l.Places[ids[len(ids)-1]]
-	return min((last.At+last.Size-first.At)/im.p.Arch.Class.Word(), 1<<14)
+	first, last := im.l.Placements[ids[0]], im.l.Placements[ids[len(ids)-1]]
+	return min((last.Offset+last.Size-first.Offset)/im.p.Arch.Class.Word(), 1<<14)
 }
 
 // patch writes the current relocation into out, which starts at an offset of the section's output.
 func (r *relocator) patch(out []byte, from uint64) {
-	if r.CodeSize > 0 {
-		copy(out[r.Start+r.shift-from:], r.Plan.Code[:r.CodeSize])
+	if r.NewCodeSize > 0 {
+		copy(out[r.NewCodeOffset+r.shift-from:], r.Relocation.NewCode[:r.NewCodeSize])
 	}
 	if r.Width > 0 {
 		elfio.Put(out[r.Offset+r.shift-from:], r.Width, r.value)
@@ -83,8 +83,8 @@ func (r *relocator) patch(out []byte, from uint64) {
 // extent gives the input bytes that the current relocation covers.
 func (r *relocator) extent() (start, end uint64) {
 	start, end = r.Offset, r.Offset+uint64(r.Width)
-	if r.CodeSize > 0 {
-		start, end = r.Start, max(end, r.Start+uint64(r.CodeSize))
+	if r.NewCodeSize > 0 {
+		start, end = r.NewCodeOffset, max(end, r.NewCodeOffset+uint64(r.NewCodeSize))
 	}
 	return start, end
 }
@@ -92,7 +92,7 @@ func (r *relocator) extent() (start, end uint64) {
 func (r *relocator) compute() {
 	r.shift, r.value, r.forLoader.Type = 0, 0, 0
 	switch {
-	case r.Fault == tables.TakenByPrevious || r.Fault == tables.NoFault && r.Formula == 0 && r.CodeSize == 0:
+	case r.Fault == tables.TakenByPrevious || r.Fault == tables.NoFault && r.Formula == 0 && r.NewCodeSize == 0:
 		r.outcome = record.Ignored
 	case r.Fault != tables.NoFault:
 		r.outcome = record.Refused
@@ -111,9 +111,9 @@ func (r *relocator) compute() {
 // followCut finds where the place went, in a section that was not copied whole.
 func (r *relocator) followCut() (kept bool) {
 	start, end := r.extent()
-	piece := r.cut.PieceAt(start)
-	r.shift = uint64(piece.Out) - uint64(piece.In)
-	return piece.Kept && end <= uint64(piece.In)+uint64(piece.Size)
+	piece := r.cut.At(start)
+	r.shift = uint64(piece.OutputOffset) - uint64(piece.InputOffset)
+	return piece.Written && end <= uint64(piece.InputOffset)+uint64(piece.Size)
 }
 
 func (r *relocator) evaluate() {
@@ -147,7 +147,7 @@ func (r *relocator) evaluate() {
 			return
 		}
 	}
-	r.value = formula.Evaluate(o, r.terms)
+	r.value = r.sum(formula)
 	switch {
 	case r.Traits&tables.Unresolved != 0:
 		r.outcome = record.Unresolved
@@ -158,19 +158,19 @@ func (r *relocator) evaluate() {
 
 // leaveToLoader makes the entry that the loader gets. The place holds the addend, where REL needs it.
 func (r *relocator) leaveToLoader(work tables.Work, formula arch.Formula) {
-	im, o, types := r.im, &r.operands, r.im.p.Arch.Dynamic
+	im, o, types := r.im, &r.operands, r.im.p.Arch.DynamicTypes
 	r.forLoader = elfio.Reloc{Offset: o.P, Type: r.Type}
 	if formula&arch.MinusTP != 0 {
-		r.forLoader.Type = types.ThreadOffset
+		r.forLoader.Type = types[arch.DynTPOffset]
 		if formula&arch.Negated != 0 {
-			r.forLoader.Type = types.NegatedThreadOffset
+			r.forLoader.Type = types[arch.DynNegatedTPOffset]
 		}
 	}
 	switch work {
 	case tables.AddBase:
-		r.forLoader.Type = types.Relative
+		r.forLoader.Type = types[arch.DynRelative]
 	case tables.RunIFunc:
-		r.forLoader.Type, o.S = types.IRelative, im.addresses[r.Symbol]
+		r.forLoader.Type, o.S = types[arch.DynIRelative], im.addresses[r.Symbol]
 	case tables.AddModule:
 		formula = formula&^arch.MinusTP | arch.MinusTLS
 	case tables.LookUp:
@@ -178,7 +178,7 @@ func (r *relocator) leaveToLoader(work tables.Work, formula arch.Formula) {
 		r.value = uint64(elfio.Signed(r.Walk.Code[r.Offset:], r.Width))
 		return
 	}
-	r.value = formula.Evaluate(o, r.terms)
+	r.value = r.sum(formula)
 	r.forLoader.Addend = int64(r.value)
 }
 
@@ -189,7 +189,7 @@ func (im *Image) Explain(f *resolve.File, section int) (list []record.Relocation
 		entry := r.Describe()
 		r.terms = &entry.Terms
 		switch {
-		case !im.kept.Fates[id].Kept():
+		case !im.kept.Fates[id].Live():
 			entry.Outcome = record.Dropped
 		case im.t.Objection(&r.Walk) != nil:
 			entry.Outcome = record.Refused
@@ -197,7 +197,7 @@ func (im *Image) Explain(f *resolve.File, section int) (list []record.Relocation
 			im.explainCarried(&r.Walk, &entry)
 		default:
 			r.compute()
-			r.explain(&entry, im.l.Offset(id))
+			r.explain(&entry, im.l.FileOffset(id))
 		}
 		list = append(list, entry)
 	}
@@ -220,4 +220,11 @@ func (r *relocator) explain(entry *record.Relocation, sectionOffset uint64) {
 		entry.After = append([]byte(nil), entry.Before...)
 		r.patch(entry.After, start+r.shift)
 	}
+}
+
+func (r *relocator) sum(formula arch.Formula) uint64 {
+	if r.terms != nil {
+		*r.terms = formula.Terms(&r.operands)
+	}
+	return formula.Evaluate(&r.operands)
 }

@@ -79,15 +79,15 @@ func (im *Image) writePLT() {
 
 // bindSlot writes the relocation of a function's slot, and gives the slot's first value.
 func (im *Image) bindSlot(id resolve.SymbolID) uint64 {
-	entry, types := im.t.Entry(id), im.p.Arch.Dynamic
+	entry, types := im.t.Entry(id), im.p.Arch.DynamicTypes
 	if entry.PLTReloc == resolve.None {
 		return 0
 	}
 	first := im.lazyStub(id) + im.t.Stubs.Resume
-	reloc := elfio.Reloc{Offset: im.PLTSlot(id), Type: types.JumpSlot, Symbol: entry.Dynamic}
+	reloc := elfio.Reloc{Offset: im.PLTSlot(id), Type: types[arch.DynJumpSlot], Symbol: entry.Dynamic}
 	if im.t.Traits[id]&tables.IFunc != 0 {
 		first = im.addresses[id]
-		reloc.Type, reloc.Symbol, reloc.Addend = types.IRelative, 0, int64(first)
+		reloc.Type, reloc.Symbol, reloc.Addend = types[arch.DynIRelative], 0, int64(first)
 	}
 	im.writer(im.made(tables.PLTRelocs)[uint64(entry.PLTReloc)*im.t.Made[tables.PLTRelocs].EntrySize:]).Reloc(reloc)
 	return first
@@ -98,7 +98,7 @@ func (im *Image) writeStub(kind tables.Kind, index int, stub arch.Stub, id resol
 	at := uint64(index) * im.t.Made[kind].EntrySize
 	out := im.made(kind)[at:]
 	copy(out, stub.Code)
-	for _, hole := range stub.Holes {
+	for _, hole := range stub.Fields {
 		value := im.operand(hole.Holds, id)
 		switch hole.From {
 		case arch.FromNextInstruction:

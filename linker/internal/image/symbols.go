@@ -28,7 +28,7 @@ func (im *Image) writeSymbolTable() {
 				entry.Value = im.PLT(listed.ID)
 			}
 		}
-		entry.Name = listed.Name
+		entry.NameOffset = listed.Name
 		if i < im.t.FirstGlobal && entry.Bind() != elf.STB_LOCAL {
 			entry.Info, entry.Other = elf.ST_INFO(elf.STB_LOCAL, entry.Type()), 0
 		}
@@ -44,7 +44,7 @@ func (im *Image) isNullSymbol(id resolve.SymbolID) bool {
 	if im.p.IsGlobal(id) {
 		return false
 	}
-	_, index := im.p.Source(id)
+	_, index := im.p.DefiningFile(id)
 	return index == 0
 }
 
@@ -67,7 +67,7 @@ func (im *Image) writeDynamicSymbols() {
 		default:
 			entry = im.symbol(listed.ID)
 		}
-		entry.Name = listed.Name
+		entry.NameOffset = listed.Name
 		w.Symbol(entry)
 	}
 }
@@ -81,7 +81,7 @@ func (im *Image) stubsCalled() tables.Kind {
 
 // symbol gives a symbol's entry in the output, less its name.
 func (im *Image) symbol(id resolve.SymbolID) elfio.Symbol {
-	entry := im.p.Raw(id)
+	entry := im.p.InputSymbol(id)
 	if im.p.IsGlobal(id) {
 		im.describeGlobal(id, &entry)
 	}
@@ -90,7 +90,7 @@ func (im *Image) symbol(id resolve.SymbolID) elfio.Symbol {
 	}
 	if home := im.Home(id); home != resolve.None {
 		entry.Section = indexOf(im.l.OutputOf(home))
-	} else if im.p.Definition(id) != nil {
+	} else if im.p.LinkerSymbol(id) != nil {
 		entry.Section = im.sectionOfDefined(id)
 	}
 	if im.t.Entry(id).Storage != 0 {
@@ -126,7 +126,7 @@ func (im *Image) describeGlobal(id resolve.SymbolID, entry *elfio.Symbol) {
 	entry.Info, entry.Other = elf.ST_INFO(bind, kind), sym.Visibility
 }
 
-func indexOf(o *layout.Output) uint32 {
+func indexOf(o *layout.OutputSection) uint32 {
 	if o == nil {
 		return 1
 	}
@@ -135,7 +135,7 @@ func indexOf(o *layout.Output) uint32 {
 
 // sectionOfDefined gives the section index of a symbol that the linker or the command line defines.
 func (im *Image) sectionOfDefined(id resolve.SymbolID) uint32 {
-	switch d := im.p.Definition(id); {
+	switch d := im.p.LinkerSymbol(id); {
 	case d.Value == nil:
 		return indexOf(im.l.Locate(d.Section, d.AtEnd).Output)
 	case d.Base == resolve.None:

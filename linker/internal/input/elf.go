@@ -97,8 +97,8 @@ func (f *ELF) findSectionTable() *diag.Diagnostic {
 
 func (f *ELF) checkSection(i int, h elfio.SectionHeader) *diag.Diagnostic {
 	switch {
-	case h.Name != 0 && int(h.Name) >= len(f.sectionNames):
-		return f.Damaged(h.Name, "section[%d].sh_name", i)
+	case h.NameOffset != 0 && int(h.NameOffset) >= len(f.sectionNames):
+		return f.Damaged(h.NameOffset, "section[%d].sh_name", i)
 	case h.Align&(h.Align-1) != 0:
 		return f.Damaged(h.Align, "section[%d].sh_addralign", i)
 	case h.Align > MaxAlign:
@@ -127,11 +127,11 @@ func (f *ELF) Section(i int) elfio.SectionHeader { return f.Class.SectionHeader(
 func (f *ELF) SectionName(i int) string { return f.NameOf(f.Section(i)) }
 
 // NameOf gives the name that a section header points to.
-func (f *ELF) NameOf(h elfio.SectionHeader) string { return elfio.String(f.sectionNames, h.Name) }
+func (f *ELF) NameOf(h elfio.SectionHeader) string { return elfio.String(f.sectionNames, h.NameOffset) }
 
 // NameHasPrefix is quicker than finding the end of a long name.
 func (f *ELF) NameHasPrefix(h elfio.SectionHeader, prefix string) bool {
-	return strings.HasPrefix(elfio.View(f.sectionNames[h.Name:]), prefix)
+	return strings.HasPrefix(elfio.View(f.sectionNames[h.NameOffset:]), prefix)
 }
 
 // Bytes gives a section's bytes as they are in the file.

@@ -46,8 +46,8 @@ func (f *ELF) ParseSymbols(i int, extended []byte) (SymbolTable, *diag.Diagnosti
 func (f *ELF) checkSymbol(t *SymbolTable, n int) *diag.Diagnostic {
 	s := t.Symbol(n)
 	switch {
-	case s.Name != 0 && int(s.Name) >= len(t.names):
-		return f.Damaged(s.Name, "symbol[%d].st_name", n)
+	case s.NameOffset != 0 && int(s.NameOffset) >= len(t.names):
+		return f.Damaged(s.NameOffset, "symbol[%d].st_name", n)
 	case s.Section == elfio.Undefined, s.Section == elfio.Absolute:
 	case s.Section == elfio.Common && n >= t.FirstGlobal:
 		if s.Size > MaxSize {
@@ -79,4 +79,4 @@ func (t *SymbolTable) IsLargeCommon(i int) bool {
 }
 
 // NameAt gives the name that an entry points to.
-func (t *SymbolTable) NameAt(s elfio.Symbol) string { return elfio.String(t.names, s.Name) }
+func (t *SymbolTable) NameAt(s elfio.Symbol) string { return elfio.String(t.names, s.NameOffset) }

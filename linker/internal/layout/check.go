@@ -31,16 +31,16 @@ func (b *builder) checkSize() {
 
 // checkAddresses reports a layout that could not be loaded.
 func (b *builder) checkAddresses() {
-	var previous *Output
-	for _, o := range b.inMemory() {
+	var previous *OutputSection
+	for _, o := range b.loadedOutputs() {
 		switch {
-		case o.End() < o.Address || o.Size >= tooLarge || b.p.Arch.Class == elfio.ELF32 && o.End() > 1<<32:
-			b.log.Add(report.Error("address-overflow", "section", o.Title))
+		case o.End() < o.Address || o.Size >= sizeCap || b.p.Arch.Class == elfio.ELF32 && o.End() > 1<<32:
+			b.log.Add(report.Error("address-overflow", "section", o.Name))
 			return
-		case o.span() == 0:
+		case o.memorySize() == 0:
 			continue
 		case previous != nil && o.Address < previous.End():
-			b.log.Add(report.Error("sections-overlap", "section", o.Title, "other", previous.Title))
+			b.log.Add(report.Error("sections-overlap", "section", o.Name, "other", previous.Name))
 			return
 		}
 		previous = o

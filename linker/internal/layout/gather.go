@@ -14,11 +14,11 @@ import (
 	"glasslink/linker/record"
 )
 
-// gather sends each section to its output, in the order of the files, and lines them up there.
-func (b *builder) gather(kept *sections.Selection) {
+// createOutputSections sends each section to its output, in the order of the files, and lines them up there.
+func (b *builder) createOutputSections(kept *sections.Selection) {
 	byRule := make([][]resolve.SectionID, len(sections.Rules))
-	byName := map[string]*Output{}
-	named := func(name string) *Output {
+	byName := map[string]*OutputSection{}
+	named := func(name string) *OutputSection {
 		if byName[name] == nil {
 			byName[name] = b.newOutput(name)
 		}
@@ -28,7 +28,7 @@ func (b *builder) gather(kept *sections.Selection) {
 		o := named(name)
 		o.Sections = append(o.Sections, id)
 	}
-	made := b.madeByFile()
+	made := b.syntheticByFile()
 	addMade := func(f *resolve.File) {
 		for _, kind := range made[f] {
 			id, name := b.t.ID(kind), b.t.Made[kind].Name
@@ -43,7 +43,7 @@ func (b *builder) gather(kept *sections.Selection) {
 	}
 	for _, f := range b.p.Objects {
 		for i, fate := range kept.Fates[f.FirstSection:][:f.Object.NumSections] {
-			if id := f.SectionID(i); !fate.Kept() {
+			if id := f.SectionID(i); !fate.Live() {
 				continue
 			} else if rule := kept.Rules[id]; rule != sections.Orphan {
 				byRule[rule] = append(byRule[rule], id)
@@ -61,7 +61,7 @@ func (b *builder) gather(kept *sections.Selection) {
 			o.Sections = append(o.Sections, ids...)
 		}
 	}
-	parallel.For(len(b.all), func(i int) { b.lineUp(b.all[i]) })
+	parallel.For(len(b.all), func(i int) { b.concatenate(b.all[i]) })
 	for _, o := range b.all {
 		b.followLinkOrder(o)
 	}
@@ -69,28 +69,28 @@ func (b *builder) gather(kept *sections.Selection) {
 
 // followLinkOrder rearranges a table whose entries each describe another section (SHF_LINK_ORDER),
 // so that they are in the order of those sections.
-func (b *builder) followLinkOrder(o *Output) {
-	described := map[resolve.SectionID]Place{}
+func (b *builder) followLinkOrder(o *OutputSection) {
+	described := map[resolve.SectionID]Placement{}
 	for _, id := range o.Sections {
 		if int(id) >= b.p.NumSections {
 			return
 		}
-		f, i := b.p.Owner(id)
+		f, i := b.p.SectionFile(id)
 		h := f.Object.Section(i)
 		if h.Flags&elf.SHF_LINK_ORDER == 0 || int(h.Link) >= f.Object.NumSections {
 			return
 		}
-		described[id] = b.Places[f.SectionID(int(h.Link))]
+		described[id] = b.Placements[f.SectionID(int(h.Link))]
 	}
 	slices.SortStableFunc(o.Sections, func(x, y resolve.SectionID) int {
-		return cmp.Or(cmp.Compare(described[x].output, described[y].output), cmp.Compare(described[x].At, described[y].At))
+		return cmp.Or(cmp.Compare(described[x].output, described[y].output), cmp.Compare(described[x].Offset, described[y].Offset))
 	})
 	o.Size = 0
-	b.lineUp(o)
+	b.concatenate(o)
 }
 
-// madeByFile lists the linker's own sections under the file whose sections they follow.
-func (b *builder) madeByFile() map[*resolve.File][]tables.Kind {
+// syntheticByFile lists the linker's own sections under the file whose sections they follow.
+func (b *builder) syntheticByFile() map[*resolve.File][]tables.Kind {
 	made := map[*resolve.File][]tables.Kind{}
 	for i, m := range b.t.Made {
 		if m.Flags&elf.SHF_ALLOC != 0 && (m.Size > 0 || len(m.Holds) > 0) {
@@ -101,8 +101,8 @@ func (b *builder) madeByFile() map[*resolve.File][]tables.Kind {
 	return made
 }
 
-func (b *builder) newOutput(name string) *Output {
-	o := &Output{Title: name, number: int32(len(b.all) + 1)}
+func (b *builder) newOutput(name string) *OutputSection {
+	o := &OutputSection{Name: name, number: int32(len(b.all) + 1)}
 	o.Address, o.Fixed = b.p.Options.SectionStarts[name]
 	b.all = append(b.all, o)
 	return o
@@ -113,7 +113,7 @@ func (b *builder) sort(ids []resolve.SectionID, order sections.Order) {
 		return
 	}
 	name := func(id resolve.SectionID) string {
-		f, i := b.p.Owner(id)
+		f, i := b.p.SectionFile(id)
 		return f.Object.SectionName(i)
 	}
 	slices.SortStableFunc(ids, func(x, y resolve.SectionID) int {
@@ -129,32 +129,32 @@ func (b *builder) header(id resolve.SectionID) elfio.SectionHeader {
 		m := &b.t.Made[kind]
 		return elfio.SectionHeader{Type: m.Type, Flags: m.Flags, Align: m.Align, EntrySize: m.EntrySize, Size: m.Size}
 	}
-	f, i := b.p.Owner(id)
+	f, i := b.p.SectionFile(id)
 	return f.Object.Section(i)
 }
 
-// tooLarge is where sizes stop growing, so that sums cannot wrap before they are checked.
-const tooLarge = 4 * input.MaxSize
+// sizeCap is where sizes stop growing, so that sums cannot wrap before they are checked.
+const sizeCap = 4 * input.MaxSize
 
-// lineUp places an output's sections one after another, each at its alignment.
-func (b *builder) lineUp(o *Output) {
+// concatenate places an output's sections one after another, each at its alignment.
+func (b *builder) concatenate(o *OutputSection) {
 	for i, id := range o.Sections {
 		h := b.header(id)
-		o.absorb(h, i == 0)
+		o.mergeAttributes(h, i == 0)
 		if cut := b.cuts.Of(id); cut != nil {
 			h.Size = cut.Size
 			if h.Size == 0 {
 				h.Align = 1
 			}
 		}
-		if o.Title == ".eh_frame" && b.p.Options.Kind == record.Relocatable {
+		if o.Name == ".eh_frame" && b.p.Options.Kind == record.Relocatable {
 			h.Align = min(h.Align, 4) // zeros between two records would end the list
 		}
 		at := elfio.AlignUp(o.End(), h.Align) - o.Address
-		b.Places[id] = Place{At: at, Size: h.Size, Padding: uint32(at - o.Size), output: o.number}
-		o.Size = min(at+h.Size, tooLarge)
+		b.Placements[id] = Placement{Offset: at, Size: h.Size, Padding: uint32(at - o.Size), output: o.number}
+		o.Size = min(at+h.Size, sizeCap)
 	}
-	if kind, ok := arrayTypes[o.Title]; ok && o.Type != elf.SHT_NOBITS {
+	if kind, ok := arrayTypes[o.Name]; ok && o.Type != elf.SHT_NOBITS {
 		o.Type, o.EntrySize = kind, b.p.Arch.Class.Word()
 	}
 	if o.Fixed {
@@ -168,8 +168,8 @@ var arrayTypes = map[string]elf.SectionType{
 	".preinit_array": elf.SHT_PREINIT_ARRAY, ".init_array": elf.SHT_INIT_ARRAY, ".fini_array": elf.SHT_FINI_ARRAY,
 }
 
-// absorb gives an output the permissions and the alignment that one more section needs.
-func (o *Output) absorb(h elfio.SectionHeader, first bool) {
+// mergeAttributes gives an output the permissions and the alignment that one more section needs.
+func (o *OutputSection) mergeAttributes(h elfio.SectionHeader, first bool) {
 	const ifAny = elf.SHF_ALLOC | elf.SHF_WRITE | elf.SHF_EXECINSTR | elf.SHF_TLS | elfio.FlagLarge
 	const ifAll = elf.SHF_MERGE | elf.SHF_STRINGS
 	if first {

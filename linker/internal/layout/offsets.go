@@ -23,33 +23,33 @@ func (b *builder) finish() {
 }
 
 // outputFor gives one of the linker's sections an output to itself.
-func (b *builder) outputFor(kind tables.Kind) *Output {
+func (b *builder) outputFor(kind tables.Kind) *OutputSection {
 	o := b.newOutput(b.t.Made[kind].Name)
 	o.Address, o.Fixed, o.Sections = 0, false, []resolve.SectionID{b.t.ID(kind)}
-	b.lineUp(o)
+	b.concatenate(o)
 	return o
 }
 
 func (b *builder) nameOutputs() {
 	names := &b.t.Made[tables.SectionNames]
 	offsets := map[string]uint32{}
-	b.Names = []byte{0}
+	b.sectionNames = []byte{0}
 	offsetOf := func(name string) uint32 {
 		if offsets[name] == 0 {
-			offsets[name] = uint32(len(b.Names))
-			b.Names = append(append(b.Names, name...), 0)
+			offsets[name] = uint32(len(b.sectionNames))
+			b.sectionNames = append(append(b.sectionNames, name...), 0)
 		}
 		return offsets[name]
 	}
 	for _, o := range b.Outputs {
 		if !o.Empty {
-			o.Name = offsetOf(o.Title)
+			o.NameOffset = offsetOf(o.Name)
 		}
 	}
 	own := offsetOf(names.Name)
-	names.Data, names.Size = b.Names, uint64(len(b.Names))
+	names.Data, names.Size = b.sectionNames, uint64(len(b.sectionNames))
 	o := b.outputFor(tables.SectionNames)
-	o.Name, b.Outputs = own, append(b.Outputs, o)
+	o.NameOffset, b.Outputs = own, append(b.Outputs, o)
 }
 
 // numberOutputs drops the empty outputs. A symbol in one is filed under the output before it.
@@ -64,20 +64,20 @@ func (b *builder) numberOutputs() {
 			o.Address = 0
 		}
 	}
-	b.Outputs = slices.DeleteFunc(b.Outputs, func(o *Output) bool { return o.Empty })
+	b.Outputs = slices.DeleteFunc(b.Outputs, func(o *OutputSection) bool { return o.Empty })
 }
 
 // linkOutputs fills in the header fields by which one table names another.
 func (b *builder) linkOutputs() {
 	t := b.t
 	index := func(kind tables.Kind) uint32 {
-		if o := b.spotOf(kind).Output; o != nil {
+		if o := b.locationOf(kind).Output; o != nil {
 			return o.Index
 		}
 		return 0
 	}
 	link := func(from, to tables.Kind, info uint64) {
-		if o := b.spotOf(from).Output; o != nil {
+		if o := b.locationOf(from).Output; o != nil {
 			o.Link, o.Info = index(to), uint32(info)
 		}
 	}
@@ -95,7 +95,7 @@ func (b *builder) linkOutputs() {
 	link(tables.PLTRelocs, symbols, uint64(index(tables.GOTPLT)))
 	link(tables.Dynamic, tables.DynStr, 0)
 	link(tables.SymTab, tables.StrTab, uint64(t.FirstGlobal))
-	if o := b.spotOf(tables.PLTRelocs).Output; o != nil {
+	if o := b.locationOf(tables.PLTRelocs).Output; o != nil {
 		o.Flags |= elf.SHF_INFO_LINK
 	}
 }
@@ -119,7 +119,7 @@ func (b *builder) assignOffsets() {
 			}
 		}
 		if s.FileSize > 0 {
-			next = min(s.Offset+s.FileSize, tooLarge)
+			next = min(s.Offset+s.FileSize, sizeCap)
 		} else {
 			s.Offset %= s.Align // it reads nothing, and must not point past the end of the file
 		}
@@ -136,7 +136,7 @@ func (b *builder) assignOffsets() {
 	for _, o := range b.Outputs {
 		if !o.Is(elf.SHF_ALLOC) || len(b.Segments) == 0 {
 			o.Offset = elfio.AlignUp(next, o.Align)
-			next = min(o.Offset+o.FileSize(), tooLarge)
+			next = min(o.Offset+o.FileSize(), sizeCap)
 		}
 	}
 	b.SectionTable = elfio.AlignUp(next, class.Word())

@@ -30,25 +30,25 @@ var (
 	loaded = slices.Concat(forLoader, code, constants, relro, data, bss, large)
 )
 
-// slot gives an output's word in the lists above.
-func (o *Output) slot() string {
-	known := !strings.HasPrefix(o.Title, "(")
+// position gives an output's word in the lists above.
+func (o *OutputSection) position() string {
+	known := !strings.HasPrefix(o.Name, "(")
 	switch {
-	case !o.Is(elf.SHF_ALLOC) && known && slices.Contains(unloaded, o.Title):
-		return o.Title
-	case !o.Is(elf.SHF_ALLOC) && strings.HasPrefix(o.Title, ".debug"):
+	case !o.Is(elf.SHF_ALLOC) && known && slices.Contains(unloaded, o.Name):
+		return o.Name
+	case !o.Is(elf.SHF_ALLOC) && strings.HasPrefix(o.Name, ".debug"):
 		return "(debug)"
 	case !o.Is(elf.SHF_ALLOC):
 		return "(unloaded)"
-	case o.Is(elf.SHF_WRITE) && (o.Title == ".eh_frame" || o.Title == ".gcc_except_table"):
+	case o.Is(elf.SHF_WRITE) && (o.Name == ".eh_frame" || o.Name == ".gcc_except_table"):
 		return "(writable-frames)"
-	case o.Is(elf.SHF_TLS) && o.Title != ".tdata" && o.Title != ".tbss":
+	case o.Is(elf.SHF_TLS) && o.Name != ".tdata" && o.Name != ".tbss":
 		if o.Type == elf.SHT_NOBITS {
 			return "(thread-bss)"
 		}
 		return "(thread-data)"
-	case known && slices.Contains(loaded, o.Title):
-		return o.Title
+	case known && slices.Contains(loaded, o.Name):
+		return o.Name
 	case o.Type == elf.SHT_NOTE:
 		return "(notes)"
 	case o.Type == elf.SHT_NOBITS:
@@ -61,12 +61,12 @@ func (o *Output) slot() string {
 	return "(constants)"
 }
 
-// walker goes up through the address space. dot is the next free address, as in a linker script.
-type walker struct {
+// locationCounter goes up through the address space. dot is the next free address, as in a linker script.
+type locationCounter struct {
 	*builder
-	slots map[string][]*Output
-	dot   uint64
-	last  *Output
+	byPosition map[string][]*OutputSection
+	dot        uint64
+	last       *OutputSection
 
 	beforeData, dataStart uint64
 }
@@ -74,7 +74,7 @@ type walker struct {
 // assignAddresses settles addresses and segments together: the program headers come first in
 // memory, so how many there are moves everything, which may change how many there are.
 func (b *builder) assignAddresses() {
-	w := &walker{builder: b, slots: b.fillSlots()}
+	w := &locationCounter{builder: b, byPosition: b.groupByPosition()}
 	class := b.p.Arch.Class
 	for count, tries := 0, 0; ; tries++ {
 		b.headersSize = class.HeaderSize() + uint64(count)*class.ProgramHeaderSize()
@@ -87,26 +87,26 @@ func (b *builder) assignAddresses() {
 		count = len(b.Segments)
 	}
 	for _, slot := range unloaded {
-		b.Outputs = append(b.Outputs, w.slots[slot]...)
+		b.Outputs = append(b.Outputs, w.byPosition[slot]...)
 	}
-	b.marks[resolve.MarkGOT] = b.spotOf(tables.GOTPLT)
-	b.marks[resolve.MarkTLS] = Spot{b.TLS, b.firstThreadLocal()}
+	b.marks[resolve.MarkGOT] = b.locationOf(tables.GOTPLT)
+	b.marks[resolve.MarkTLS] = Location{b.TLS, b.firstThreadLocal()}
 }
 
-func (b *builder) fillSlots() map[string][]*Output {
-	slots := map[string][]*Output{}
+func (b *builder) groupByPosition() map[string][]*OutputSection {
+	slots := map[string][]*OutputSection{}
 	for _, o := range b.all {
-		slots[o.slot()] = append(slots[o.slot()], o)
+		slots[o.position()] = append(slots[o.position()], o)
 	}
 	// Notes of one alignment go together, so that one segment can cover them.
 	notes := slots["(notes)"]
-	if at := slices.Index(notes, b.spotOf(tables.BuildID).Output); at > 0 {
+	if at := slices.Index(notes, b.locationOf(tables.BuildID).Output); at > 0 {
 		notes = slices.Concat(notes[at:at+1], notes[:at], notes[at+1:])
 	}
-	slices.SortStableFunc(notes, func(x, y *Output) int { return cmp.Compare(y.Align, x.Align) })
+	slices.SortStableFunc(notes, func(x, y *OutputSection) int { return cmp.Compare(y.Align, x.Align) })
 	slots["(notes)"] = notes
 	// A thread's block is aligned as a whole, so its template must start so.
-	var first *Output
+	var first *OutputSection
 	for _, slot := range relro {
 		for _, o := range slots[slot] {
 			if o.Is(elf.SHF_TLS) && !o.Empty {
@@ -118,11 +118,11 @@ func (b *builder) fillSlots() map[string][]*Output {
 	return slots
 }
 
-func (b *builder) spotOf(kind tables.Kind) Spot {
-	return Spot{b.Address(b.t.ID(kind)), b.OutputOf(b.t.ID(kind))}
+func (b *builder) locationOf(kind tables.Kind) Location {
+	return Location{b.Address(b.t.ID(kind)), b.OutputOf(b.t.ID(kind))}
 }
 
-func (w *walker) walk() {
+func (w *locationCounter) walk() {
 	o := w.p.Options
 	w.Outputs, w.last, w.relroStart, w.relroEnd = w.Outputs[:0], nil, 0, 0
 	w.dot = o.ImageBase
@@ -132,10 +132,10 @@ func (w *walker) walk() {
 	w.mark(resolve.MarkImage)
 	w.dot += w.headersSize
 	w.place(forLoader)
-	w.separate()
+	w.startNewPage()
 	w.place(code)
 	w.mark(resolve.MarkTextEnd)
-	w.separate()
+	w.startNewPage()
 	w.place(constants)
 
 	// Without RELRO, data starts on the next page at the same offset, so the file needs no padding.
@@ -146,52 +146,52 @@ func (w *walker) walk() {
 		start = elfio.AlignUp(w.dot, o.MaxPageSize)
 	}
 	w.placeData(start, readOnly)
-	w.placeData(w.betterDataStart(readOnly), readOnly)
+	w.placeData(w.alignedDataStart(readOnly), readOnly)
 }
 
-// separate keeps code on pages of its own, so that nothing else is executable.
-func (w *walker) separate() {
+// startNewPage keeps code on pages of its own, so that nothing else is executable.
+func (w *locationCounter) startNewPage() {
 	if w.p.Options.SeparateCode {
 		w.dot = elfio.AlignUp(w.dot, w.p.Options.MaxPageSize)
 	}
 }
 
-func (w *walker) nextPage() uint64 {
+func (w *locationCounter) nextPage() uint64 {
 	page := w.p.Options.MaxPageSize
 	return elfio.AlignUp(w.dot, page) + w.dot%page
 }
 
-func (w *walker) placeData(start uint64, readOnly int) {
+func (w *locationCounter) placeData(start uint64, readOnly int) {
 	word, again := w.p.Arch.Class.Word(), w.relroEnd != 0
 	w.dataStart, w.dot, w.Outputs, w.last = start, start, w.Outputs[:readOnly], w.firstWritable()
 	w.place(relro)
 	if w.p.Options.Relro {
-		w.relroStart, w.relroEnd = start, w.dot+w.reservedSlots()
+		w.relroStart, w.relroEnd = start, w.dot+w.reservedGOTPLTSize()
 		if again {
 			w.relroEnd = elfio.AlignUp(w.relroEnd, w.p.Options.MaxPageSize)
-			w.dot = w.relroEnd - w.reservedSlots()
+			w.dot = w.relroEnd - w.reservedGOTPLTSize()
 		}
 	}
 	w.place(data)
 	w.mark(resolve.MarkDataEnd)
-	w.marks[resolve.MarkBSS] = Spot{w.dot, cmp.Or(w.Named(".bss"), w.last)}
+	w.marks[resolve.MarkBSS] = Location{w.dot, cmp.Or(w.Named(".bss"), w.last)}
 	w.place(bss)
 	w.dot = elfio.AlignUp(w.dot, word)
 	w.mark(resolve.MarkEnd)
 	for _, slot := range large {
 		w.dot = w.nextPage()
 		w.place([]string{slot})
-		if len(w.slots[slot]) > 0 {
-			w.marks[resolve.MarkEnd] = Spot{elfio.AlignUp(w.dot, word), w.last}
+		if len(w.byPosition[slot]) > 0 {
+			w.marks[resolve.MarkEnd] = Location{elfio.AlignUp(w.dot, word), w.last}
 		}
 	}
 }
 
 // firstWritable gives the output to file the first symbols of the data under.
-func (w *walker) firstWritable() *Output {
+func (w *locationCounter) firstWritable() *OutputSection {
 	for _, slot := range slices.Concat(relro, data, bss) {
-		for _, o := range w.slots[slot] {
-			if o.span() > 0 {
+		for _, o := range w.byPosition[slot] {
+			if o.memorySize() > 0 {
 				return o
 			}
 		}
@@ -199,17 +199,17 @@ func (w *walker) firstWritable() *Output {
 	return w.last
 }
 
-// reservedSlots is how much of .got.plt the loader has finished with before the program starts.
-func (w *walker) reservedSlots() uint64 {
-	if len(w.slots[".got.plt"]) == 0 {
+// reservedGOTPLTSize is how much of .got.plt the loader has finished with before the program starts.
+func (w *locationCounter) reservedGOTPLTSize() uint64 {
+	if len(w.byPosition[".got.plt"]) == 0 {
 		return 0
 	}
 	return tables.ReservedSlots * w.p.Arch.Class.Word()
 }
 
-// betterDataStart moves the data up. The part that becomes read-only after relocation (RELRO) must
+// alignedDataStart moves the data up. The part that becomes read-only after relocation (RELRO) must
 // end with a page, since permissions go by pages. Without RELRO, a move may save a page.
-func (w *walker) betterDataStart(readOnly int) uint64 {
+func (w *locationCounter) alignedDataStart(readOnly int) uint64 {
 	page, common := w.p.Options.MaxPageSize, w.p.Options.CommonPageSize
 	if w.relroEnd == 0 {
 		first, last := -w.dataStart%common, w.dot%common
@@ -218,32 +218,32 @@ func (w *walker) betterDataStart(readOnly int) uint64 {
 		}
 		return w.dataStart
 	}
-	start := elfio.AlignUp(w.relroEnd, page) - w.reservedSlots()
+	start := elfio.AlignUp(w.relroEnd, page) - w.reservedGOTPLTSize()
 	for _, o := range slices.Backward(w.Outputs[readOnly:]) {
-		if !o.Empty && o.Address >= w.dataStart && o.Address < w.relroEnd-w.reservedSlots() {
-			start = (start - o.span()) &^ (o.Align - 1)
+		if !o.Empty && o.Address >= w.dataStart && o.Address < w.relroEnd-w.reservedGOTPLTSize() {
+			start = (start - o.memorySize()) &^ (o.Align - 1)
 		}
 	}
 	return max(start, w.dataStart)
 }
 
-func (w *walker) place(slots []string) {
+func (w *locationCounter) place(slots []string) {
 	for _, slot := range slots {
-		w.marks[slot] = Spot{w.dot, w.last} // for the symbols at the edges of an output that is absent
-		for _, o := range w.slots[slot] {
+		w.marks[slot] = Location{w.dot, w.last} // for the symbols at the edges of an output that is absent
+		for _, o := range w.byPosition[slot] {
 			dot, last := w.dot, w.last
 			w.placeOutput(o)
-			if o.Fixed && o.Title != slot {
+			if o.Fixed && o.Name != slot {
 				w.dot, w.last = dot, last // the script's own sections do not follow an orphan that was sent away
 			}
 		}
 	}
 }
 
-func (w *walker) placeOutput(o *Output) {
+func (w *locationCounter) placeOutput(o *OutputSection) {
 	if !o.Fixed {
 		start := w.dot
-		if w.last != nil && w.last.span() == 0 && o.span() == 0 && o.Is(elf.SHF_TLS) {
+		if w.last != nil && w.last.memorySize() == 0 && o.memorySize() == 0 && o.Is(elf.SHF_TLS) {
 			start = w.last.End() // it follows .tbss in a thread's block
 		}
 		o.Address = elfio.AlignUp(start, o.Align)
@@ -252,14 +252,14 @@ func (w *walker) placeOutput(o *Output) {
 	if o.Empty {
 		return
 	}
-	if o.Title == ".bss" || o.Title == ".ldata" {
-		last := w.Places[o.Sections[len(o.Sections)-1]]
-		o.Size = elfio.AlignUp(o.Address+last.At+last.Size, w.p.Arch.Class.Word()) - o.Address
+	if o.Name == ".bss" || o.Name == ".ldata" {
+		last := w.Placements[o.Sections[len(o.Sections)-1]]
+		o.Size = elfio.AlignUp(o.Address+last.Offset+last.Size, w.p.Arch.Class.Word()) - o.Address
 	}
-	if w.last == nil || w.last.span() > 0 || o.span() > 0 {
-		w.dot = o.Address + o.span()
+	if w.last == nil || w.last.memorySize() > 0 || o.memorySize() > 0 {
+		w.dot = o.Address + o.memorySize()
 	}
 	w.last = o
 }
 
-func (w *walker) mark(name string) { w.marks[name] = Spot{w.dot, w.last} }
+func (w *locationCounter) mark(name string) { w.marks[name] = Location{w.dot, w.last} }

@@ -5,7 +5,7 @@ func (b *builder) assignPartial() {
 	for _, part := range b.t.Parts {
 		o := b.newOutput(part.Name)
 		o.Address, o.Fixed, o.Sections = 0, false, part.Sections
-		b.lineUp(o)
+		b.concatenate(o)
 		o.Flags, o.Link, o.Info, o.Empty = o.Flags|part.Flags, part.Link, part.Info, false
 		b.Outputs = append(b.Outputs, o)
 	}

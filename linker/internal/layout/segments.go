@@ -10,19 +10,19 @@ import (
 	"glasslink/linker/internal/tables"
 )
 
-// inMemory lists the outputs that are loaded, by address.
-func (b *builder) inMemory() []*Output {
-	list := slices.DeleteFunc(slices.Clone(b.Outputs), func(o *Output) bool { return o.Empty || !o.Is(elf.SHF_ALLOC) })
-	slices.SortStableFunc(list, func(x, y *Output) int { return cmp.Compare(x.Address, y.Address) })
+// loadedOutputs lists the outputs that are loaded, by address.
+func (b *builder) loadedOutputs() []*OutputSection {
+	list := slices.DeleteFunc(slices.Clone(b.Outputs), func(o *OutputSection) bool { return o.Empty || !o.Is(elf.SHF_ALLOC) })
+	slices.SortStableFunc(list, func(x, y *OutputSection) int { return cmp.Compare(x.Address, y.Address) })
 	return list
 }
 
 // makeSegments lists the program headers in GNU ld's order. Their file offsets come later.
 func (b *builder) makeSegments() {
-	list, class := b.inMemory(), b.p.Arch.Class
+	list, class := b.loadedOutputs(), b.p.Arch.Class
 	loads := b.makeLoads(list)
 	b.Segments = nil
-	cover := func(kind elf.ProgType, o *Output) {
+	cover := func(kind elf.ProgType, o *OutputSection) {
 		if o != nil && !o.Empty && o.Is(elf.SHF_ALLOC) {
 			b.Segments = append(b.Segments, covering(kind, o))
 		}
@@ -34,11 +34,11 @@ func (b *builder) makeSegments() {
 	}
 	cover(elf.PT_INTERP, b.Named(".interp"))
 	b.Segments = append(b.Segments, loads...)
-	cover(elf.PT_DYNAMIC, b.spotOf(tables.Dynamic).Output)
+	cover(elf.PT_DYNAMIC, b.locationOf(tables.Dynamic).Output)
 	b.addNotes(list)
 	b.addThreadLocal()
 	cover(elf.PT_GNU_PROPERTY, b.Named(sections.PropertyNote))
-	cover(elf.PT_GNU_EH_FRAME, b.spotOf(tables.FrameHeader).Output)
+	cover(elf.PT_GNU_EH_FRAME, b.locationOf(tables.FrameHeader).Output)
 	if b.t.Stack != 0 {
 		const stackAlign = 16
 		b.Segments = append(b.Segments, Segment{ProgramHeader: elfio.ProgramHeader{
@@ -48,7 +48,7 @@ func (b *builder) makeSegments() {
 	b.addRelro(list)
 }
 
-func covering(kind elf.ProgType, outputs ...*Output) Segment {
+func covering(kind elf.ProgType, outputs ...*OutputSection) Segment {
 	s := Segment{ProgramHeader: elfio.ProgramHeader{Type: kind, Flags: elf.PF_R, Address: outputs[0].Address}}
 	for _, o := range outputs {
 		s.add(o)
@@ -56,9 +56,9 @@ func covering(kind elf.ProgType, outputs ...*Output) Segment {
 	return s
 }
 
-func (s *Segment) add(o *Output) {
+func (s *Segment) add(o *OutputSection) {
 	s.Outputs, s.Align = append(s.Outputs, o), max(s.Align, o.Align)
-	if o.span() > 0 || s.Type == elf.PT_TLS {
+	if o.memorySize() > 0 || s.Type == elf.PT_TLS {
 		s.MemorySize = o.End() - s.Address
 	}
 	if o.FileSize() > 0 {
@@ -73,7 +73,7 @@ func (s *Segment) add(o *Output) {
 }
 
 // makeLoads groups the outputs into the runs of pages that the loader maps.
-func (b *builder) makeLoads(list []*Output) (loads []Segment) {
+func (b *builder) makeLoads(list []*OutputSection) (loads []Segment) {
 	page := b.p.Options.MaxPageSize
 	for _, o := range list {
 		if len(loads) == 0 || b.startsSegment(&loads[len(loads)-1], o) {
@@ -102,9 +102,9 @@ func (b *builder) makeLoads(list []*Output) (loads []Segment) {
 }
 
 // startsSegment tells whether an output cannot share the segment before it.
-func (b *builder) startsSegment(s *Segment, o *Output) bool {
+func (b *builder) startsSegment(s *Segment, o *OutputSection) bool {
 	page, last := b.p.Options.MaxPageSize, s.Outputs[len(s.Outputs)-1]
-	end := last.Address + last.span()
+	end := last.Address + last.memorySize()
 	switch {
 	case o.Address < end:
 		return true
@@ -112,7 +112,7 @@ func (b *builder) startsSegment(s *Segment, o *Output) bool {
 		return false
 	case o.Address >= elfio.AlignUp(end, page)+page: // a gap would be stored in the file
 		return true
-	case last.FileSize() < last.span() && o.FileSize() == o.span(): // so would the zeros of a .bss
+	case last.FileSize() < last.memorySize() && o.FileSize() == o.memorySize(): // so would the zeros of a .bss
 		return true
 	case b.p.Options.SeparateCode && (s.Flags&elf.PF_X != 0) != o.Is(elf.SHF_EXECINSTR):
 		return true
@@ -120,8 +120,8 @@ func (b *builder) startsSegment(s *Segment, o *Output) bool {
 	return s.Flags&elf.PF_W == 0 && o.Is(elf.SHF_WRITE)
 }
 
-func (b *builder) addNotes(list []*Output) {
-	var previous *Output
+func (b *builder) addNotes(list []*OutputSection) {
+	var previous *OutputSection
 	for _, o := range list {
 		switch {
 		case o.Type != elf.SHT_NOTE:
@@ -135,11 +135,11 @@ func (b *builder) addNotes(list []*Output) {
 	}
 }
 
-func (b *builder) threadLocal() []*Output {
-	return slices.DeleteFunc(b.inMemory(), func(o *Output) bool { return !o.Is(elf.SHF_TLS) })
+func (b *builder) threadLocal() []*OutputSection {
+	return slices.DeleteFunc(b.loadedOutputs(), func(o *OutputSection) bool { return !o.Is(elf.SHF_TLS) })
 }
 
-func (b *builder) firstThreadLocal() *Output {
+func (b *builder) firstThreadLocal() *OutputSection {
 	if list := b.threadLocal(); len(list) > 0 {
 		return list[0]
 	}
@@ -156,9 +156,9 @@ func (b *builder) addThreadLocal() {
 	}
 }
 
-func (b *builder) addRelro(list []*Output) {
-	list = slices.DeleteFunc(slices.Clone(list), func(o *Output) bool {
-		return o.Address < b.relroStart || o.Address >= b.relroEnd || o.span() == 0
+func (b *builder) addRelro(list []*OutputSection) {
+	list = slices.DeleteFunc(slices.Clone(list), func(o *OutputSection) bool {
+		return o.Address < b.relroStart || o.Address >= b.relroEnd || o.memorySize() == 0
 	})
 	if len(list) == 0 {
 		return

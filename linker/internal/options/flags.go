@@ -95,8 +95,8 @@ var honoured = []flag{
 	{"no-relax", "", "Leave them, on x86-64", func(p *parser, _ string) { p.NoRelax = true }},
 
 	{"build-id", "[STYLE]", "Add an identifier: 20 bytes (sha1), 16 (md5, uuid), 0xHEX or none", (*parser).setBuildID},
-	{"eh-frame-hdr", "", "Add the index of .eh_frame that unwinding uses", func(p *parser, _ string) { p.FrameHeader = true }},
-	{"no-eh-frame-hdr", "", "Leave it out", func(p *parser, _ string) { p.FrameHeader = false }},
+	{"eh-frame-hdr", "", "Add the index of .eh_frame that unwinding uses", func(p *parser, _ string) { p.EHFrameHeader = true }},
+	{"no-eh-frame-hdr", "", "Leave it out", func(p *parser, _ string) { p.EHFrameHeader = false }},
 	{"ld-generated-unwind-info", "", "Describe the PLT in .eh_frame (the default)", func(p *parser, _ string) { p.NoPLTFrames = false }},
 	{"no-ld-generated-unwind-info", "", "Do not", func(p *parser, _ string) { p.NoPLTFrames = true }},
 	{"s strip-all", "", "Leave out the symbol table and debug information", func(p *parser, _ string) { p.StripAll, p.StripDebug = true, true }},

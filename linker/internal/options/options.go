@@ -74,7 +74,7 @@ type Options struct {
 
 	// Notes and tables.
 	BuildID       BuildID
-	FrameHeader   bool
+	EHFrameHeader bool
 	NoPLTFrames   bool
 	Stack         Stack
 	StackSize     uint64

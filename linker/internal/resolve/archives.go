@@ -15,11 +15,11 @@ import (
 // this is why a library must come after the files that use it.
 func (s *scanner) searchArchive(f *File) {
 	index := f.Archive.Index
-	if f.offered == nil {
-		f.offered = make([]SymbolID, len(index))
+	if f.indexSymbols == nil {
+		f.indexSymbols = make([]SymbolID, len(index))
 		for i, entry := range index {
 			name, _, _ := strings.Cut(entry.Name, "@@")
-			f.offered[i] = s.intern(name)
+			f.indexSymbols[i] = s.intern(name)
 		}
 	}
 	var list *shortlist
@@ -28,13 +28,13 @@ func (s *scanner) searchArchive(f *File) {
 	grown, defined := true, make([]bool, len(index))
 	for round, pulled := 1, true; pulled; round++ {
 		if round == manyRounds {
-			list = newShortlist(f.offered)
+			list = newShortlist(f.indexSymbols)
 		}
 		s.step(record.SearchArchive, f, None, None, round)
 		pulled = false
-		before := s.wanted
+		before := s.undefinedAdded
 		for i := list.next(0); grown && i < len(index); i = list.next(i + 1) {
-			id := f.offered[i]
+			id := f.indexSymbols[i]
 			state := s.Globals[id].State
 			if defined[i] || state != Undefined && state != Common {
 				defined[i] = defined[i] || state >= Shared
@@ -52,7 +52,7 @@ func (s *scanner) searchArchive(f *File) {
 			list.add(member.Globals)
 			pulled = true
 		}
-		grown = s.wanted != before
+		grown = s.undefinedAdded != before
 		if !pulled {
 			s.step(record.LeaveArchive, f, None, None, round)
 		}

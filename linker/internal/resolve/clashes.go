@@ -21,7 +21,7 @@ func (s *scanner) compareDefinitions(id SymbolID, m *mention, rule record.Rule, 
 	if !m.fromObject() || sym.State == Shared || sym.File == None {
 		return
 	}
-	winner, loser := m, s.standing(id)
+	winner, loser := m, s.currentDefinition(id)
 	if !wins {
 		winner, loser = loser, winner
 	}
@@ -39,10 +39,10 @@ func (s *scanner) compareDefinitions(id SymbolID, m *mention, rule record.Rule, 
 	s.lost = append(s.lost, lostDefinition{id, *loser})
 }
 
-// standing is the definition that a name has so far.
-func (s *scanner) standing(id SymbolID) *mention {
+// currentDefinition is the definition that a name has so far.
+func (s *scanner) currentDefinition(id SymbolID) *mention {
 	sym := &s.Globals[id]
-	return &mention{file: s.Files[sym.File], index: int(sym.Index), raw: s.Raw(id), state: sym.State}
+	return &mention{file: s.Files[sym.File], index: int(sym.Index), raw: s.InputSymbol(id), state: sym.State}
 }
 
 // checkLostDefinitions warns of each definition that expects something other than what won. It
@@ -50,7 +50,7 @@ func (s *scanner) standing(id SymbolID) *mention {
 func (s *scanner) checkLostDefinitions() {
 	for _, lost := range s.lost {
 		if sym := &s.Globals[lost.id]; sym.File != None && !sym.Is(Assigned) {
-			s.compareWithWinner(sym, s.standing(lost.id), &lost.mention)
+			s.compareWithWinner(sym, s.currentDefinition(lost.id), &lost.mention)
 		}
 	}
 }

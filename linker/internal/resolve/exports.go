@@ -28,12 +28,12 @@ func (s *scanner) decideExports() {
 	scripts := s.readVersionScripts(o.VersionScripts)
 	s.Versions = slices.DeleteFunc(slices.Clone(scripts), func(v script.Version) bool { return v.Name == "" })
 	s.checkVersionScripts(scripts)
-	versions := newMatcher(scripts)
+	versions := newVersionMatcher(scripts)
 	lists := s.readVersionScripts(o.DynamicLists)
 	for _, glob := range o.ExportedSymbols {
 		lists = append(lists, script.Version{Global: []script.Pattern{script.NewPattern(glob)}})
 	}
-	list := newMatcher(lists)
+	list := newVersionMatcher(lists)
 
 	for i := range s.Globals {
 		sym := &s.Globals[i]
@@ -80,11 +80,11 @@ func (s *scanner) isExcluded(sym *Symbol) bool {
 }
 
 // assignVersion gives a symbol its version, or makes it Local and returns false.
-func (s *scanner) assignVersion(id SymbolID, versions *matcher) bool {
+func (s *scanner) assignVersion(id SymbolID, versions *versionMatcher) bool {
 	sym := &s.Globals[id]
 	sym.Version = Unversioned
 	version, named := "", false
-	if f, index := s.Source(id); f != nil {
+	if f, index := s.DefiningFile(id); f != nil {
 		_, version, named = strings.Cut(f.Object.SymbolName(index), "@")
 	}
 	hidden := named && !strings.HasPrefix(version, "@")

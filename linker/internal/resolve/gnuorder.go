@@ -26,29 +26,29 @@ func gnuHash(name string) (hash uint64) {
 
 func gnuCapacity(level int) uint32 { return uint32(gnuTableSizes[level] * 3 / 4) }
 
-// arrive notes that GNU ld would now add a name to its table.
-func (p *Program) arrive() uint32 {
-	p.arrivals++
-	return p.arrivals - 1
+// addToGNUTable notes that GNU ld would now add a name to its table.
+func (p *Program) addToGNUTable() uint32 {
+	p.gnuTableLength++
+	return p.gnuTableLength - 1
 }
 
 // versionedName is an entry that GNU ld's table has besides the plain name: name@V or name@@V.
 type versionedName struct {
 	library   FileID
 	index     int32
-	arrival   uint32
+	serial    uint32
 	isDefault bool
 }
 
-func (p *Program) arriveVersioned(m *mention, isDefault bool) uint32 {
-	p.versionedNames = append(p.versionedNames, versionedName{m.file.ID, int32(m.index), p.arrivals, isDefault})
-	return p.arrive()
+func (p *Program) addVersionedToGNUTable(m *mention, isDefault bool) uint32 {
+	p.versionedNames = append(p.versionedNames, versionedName{m.file.ID, int32(m.index), p.gnuTableLength, isDefault})
+	return p.addToGNUTable()
 }
 
 type gnuEntry struct {
-	id      SymbolID
-	arrival uint32
-	hash    uint64
+	id     SymbolID
+	serial uint32
+	hash   uint64
 }
 
 // gnuTable works out the order of a few entries without building the whole table.
@@ -65,10 +65,10 @@ func (p *Program) SortAsGNU(ids []SymbolID) {
 		if version := p.ImportedVersion(id); version != "" && BareName(name) == name {
 			name += "@@" + version
 		}
-		entries[i] = gnuEntry{id, p.Globals[id].arrival, gnuHash(name)}
+		entries[i] = gnuEntry{id, p.Globals[id].gnuSerial, gnuHash(name)}
 	}
 	last := 0
-	for last+1 < len(gnuTableSizes) && p.arrivals > gnuCapacity(last) {
+	for last+1 < len(gnuTableSizes) && p.gnuTableLength > gnuCapacity(last) {
 		last++
 	}
 	table := gnuTable{p, map[int]map[uint64][]gnuEntry{}}
@@ -84,8 +84,8 @@ func (t gnuTable) compare(a, b gnuEntry, level int) int {
 	switch size := gnuTableSizes[level]; {
 	case a.hash%size != b.hash%size:
 		return cmp.Compare(a.hash%size, b.hash%size)
-	case level == 0 || max(a.arrival, b.arrival) > gnuCapacity(level-1):
-		return cmp.Compare(b.arrival, a.arrival)
+	case level == 0 || max(a.serial, b.serial) > gnuCapacity(level-1):
+		return cmp.Compare(b.serial, a.serial)
 	case a.hash == b.hash && t.areNeighbours(a, b, level-1):
 		return t.compare(a, b, level-1)
 	}
@@ -112,12 +112,12 @@ func (t gnuTable) fill(level int) map[uint64][]gnuEntry {
 	add := func(name string, arrival uint32) {
 		if arrival <= gnuCapacity(level) {
 			hash := gnuHash(name)
-			buckets[hash%gnuTableSizes[level]] = append(buckets[hash%gnuTableSizes[level]], gnuEntry{arrival: arrival, hash: hash})
+			buckets[hash%gnuTableSizes[level]] = append(buckets[hash%gnuTableSizes[level]], gnuEntry{serial: arrival, hash: hash})
 		}
 	}
 	for _, sym := range t.p.Globals {
 		if sym.State != Unseen {
-			add(sym.Name, sym.arrival)
+			add(sym.Name, sym.gnuSerial)
 		}
 	}
 	for _, v := range t.p.versionedNames {
@@ -126,7 +126,7 @@ func (t gnuTable) fill(level int) map[uint64][]gnuEntry {
 		if v.isDefault {
 			version = "@" + version
 		}
-		add(lib.NameAt(lib.Symbol(int(v.index)))+"@"+version, v.arrival)
+		add(lib.NameAt(lib.Symbol(int(v.index)))+"@"+version, v.serial)
 	}
 	return buckets
 }

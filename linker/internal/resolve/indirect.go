@@ -19,7 +19,7 @@ func (s *scanner) addIndirectLibraries() {
 	tried := map[string]bool{}
 	for i := 0; i < len(s.loaded); i++ {
 		by := s.loaded[i]
-		if s.Options.UndefinedInShared == options.Ignore && !by.lendsNeeded {
+		if s.Options.UndefinedInShared == options.Ignore && !by.copyNeeded {
 			continue
 		}
 		for _, soname := range by.Library.Needed {
@@ -31,9 +31,9 @@ func (s *scanner) addIndirectLibraries() {
 			if f == nil {
 				s.log.Add(report.Warning("needed-not-found", "library", soname, "file", by.Name))
 			} else {
-				f.lendsNeeded = by.lendsNeeded
-				if f.lendsNeeded && s.firstWanted(f) != None {
-					s.addLibrary(f, true, s.named+1)
+				f.copyNeeded = by.copyNeeded
+				if f.copyNeeded && s.firstNeededSymbol(f) != None {
+					s.addLibrary(f, true, s.filesNamed+1)
 				} else if !slices.Contains(s.loaded, f) {
 					s.step(record.AddIndirect, f, None, by.ID, 0)
 					s.addLibrarySymbols(f)
@@ -95,7 +95,7 @@ func (s *scanner) checkLibraryReferences() {
 	for _, f := range s.loaded {
 		for i, id := range f.Globals {
 			sym, raw := &s.Globals[id], f.Library.Symbol(f.Library.FirstGlobal+i)
-			if raw.Section != elfio.Undefined || stateOf(raw) != Undefined || sym.Is(InLibrary|oldInLibrary) || reported[id] {
+			if raw.Section != elfio.Undefined || stateOf(raw) != Undefined || sym.Is(InLibrary|hiddenVersionInLibrary) || reported[id] {
 				continue
 			}
 			reported[id] = true

@@ -9,17 +9,17 @@ import (
 // Journal is the scan's own account of what it did, written as it does it.
 // Its symbols and sections have this package's IDs, which the finished record renumbers.
 type Journal struct {
-	Steps []record.Step
-	Notes [][]Note // in the order of the scan; in pages, so that none is ever moved
+	Steps    []record.Step
+	Mentions [][]Mention // in the order of the scan; in pages, so that none is ever moved
 
 	changes []record.Change // the page that holds the last step's
 }
 
-const notesInPage = 1024
+const mentionsInPage = 1024
 
-// Note is one file's mention of a name, and what that did to it. The scan cannot be spread over
+// Mention is one file's mention of a name, and what that did to it. The scan cannot be spread over
 // processors, so it jots down little, and the record spells it out afterwards.
-type Note struct {
+type Mention struct {
 	Symbol      SymbolID
 	File        FileID
 	Section     SectionID
@@ -62,7 +62,7 @@ func (j *Journal) change(id SymbolID, from, to State) {
 	}
 	step := &j.Steps[len(j.Steps)-1]
 	if len(j.changes) == cap(j.changes) {
-		j.changes = append(make([]record.Change, 0, max(notesInPage, 2*len(step.Changes))), step.Changes...)
+		j.changes = append(make([]record.Change, 0, max(mentionsInPage, 2*len(step.Changes))), step.Changes...)
 	}
 	j.changes = append(j.changes, record.Change{Symbol: record.SymbolID(id), From: from.Recorded(), To: to.Recorded()})
 	step.Changes = slices.Clip(j.changes[len(j.changes)-len(step.Changes)-1:])
@@ -72,16 +72,16 @@ func (j *Journal) mention(id SymbolID, m *mention, rule record.Rule, won bool) {
 	if j == nil {
 		return
 	}
-	note := Note{
+	note := Mention{
 		Symbol: id, File: m.file.id(), Section: None, Index: int32(m.index), Step: int32(len(j.Steps) - 1),
 		State: m.state, Type: uint8(m.raw.Type()), Won: won, Value: m.raw.Value, Size: m.raw.Size, Rule: rule,
 	}
 	if m.fromObject() && m.raw.InSection() {
 		note.Section = m.file.SectionID(int(m.raw.Section))
 	}
-	last := len(j.Notes) - 1
-	if last < 0 || len(j.Notes[last]) == notesInPage {
-		j.Notes, last = append(j.Notes, make([]Note, 0, notesInPage)), last+1
+	last := len(j.Mentions) - 1
+	if last < 0 || len(j.Mentions[last]) == mentionsInPage {
+		j.Mentions, last = append(j.Mentions, make([]Mention, 0, mentionsInPage)), last+1
 	}
-	j.Notes[last] = append(j.Notes[last], note)
+	j.Mentions[last] = append(j.Mentions[last], note)
 }

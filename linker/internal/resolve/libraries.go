@@ -16,7 +16,7 @@ func (s *scanner) addLibrary(f *File, asNeeded bool, place int) bool {
 		return true
 	}
 	if asNeeded {
-		f.WantedSymbol = s.firstWanted(f)
+		f.WantedSymbol = s.firstNeededSymbol(f)
 		if f.WantedSymbol == None {
 			s.step(record.DropShared, f, None, None, 0)
 			return false
@@ -25,8 +25,8 @@ func (s *scanner) addLibrary(f *File, asNeeded bool, place int) bool {
 	}
 	s.step(record.AddShared, f, f.WantedSymbol, f.WantedBy, 0)
 	// The loader searches in the order of the command line, even if a group's later round kept one.
-	f.Included, f.place = true, place
-	at := sort.Search(len(s.Libraries), func(i int) bool { return s.Libraries[i].place > place })
+	f.Included, f.position = true, place
+	at := sort.Search(len(s.Libraries), func(i int) bool { return s.Libraries[i].position > place })
 	s.Libraries = slices.Insert(s.Libraries, at, f)
 	s.addLibrarySymbols(f)
 	return true
@@ -39,15 +39,15 @@ func (s *scanner) loadedLibrary(soname string) *File {
 	return nil
 }
 
-// offers tells whether a library's symbol is a definition that others can use.
-func offers(raw elfio.Symbol) bool {
+// isExported tells whether a library's symbol is a definition that others can use.
+func isExported(raw elfio.Symbol) bool {
 	visibility := raw.Visibility()
 	return raw.Section != elfio.Undefined && raw.Bind() != elf.STB_LOCAL && visibility != elf.STV_HIDDEN && visibility != elf.STV_INTERNAL
 }
 
-// firstWanted finds a reason to keep an --as-needed library. Another library's reference is one
+// firstNeededSymbol finds a reason to keep an --as-needed library. Another library's reference is one
 // only if no library asks the loader for this one anyway.
-func (s *scanner) firstWanted(f *File) SymbolID {
+func (s *scanner) firstNeededSymbol(f *File) SymbolID {
 	reasons := NeededByObject | NeededByLibrary
 	if slices.ContainsFunc(s.loaded, func(other *File) bool { return slices.Contains(other.Library.Needed, f.Soname) }) {
 		reasons = NeededByObject
@@ -55,7 +55,7 @@ func (s *scanner) firstWanted(f *File) SymbolID {
 	lib := f.Library
 	for i := lib.FirstGlobal; i < lib.NumSymbols; i++ {
 		raw := lib.Symbol(i)
-		if !offers(raw) {
+		if !isExported(raw) {
 			continue
 		}
 		version, hidden := lib.Version(i)
@@ -98,10 +98,10 @@ func (s *scanner) addLibrarySymbols(f *File) {
 		switch {
 		case m.raw.Section == elfio.Undefined:
 			s.addLibraryReference(id, &m, version)
-		case !offers(m.raw):
+		case !isExported(m.raw):
 		case hidden:
-			s.arriveVersioned(&m, false)
-			s.Globals[id].Flags |= oldInLibrary
+			s.addVersionedToGNUTable(&m, false)
+			s.Globals[id].Flags |= hiddenVersionInLibrary
 		default:
 			s.addLibraryDefinition(id, &m, version)
 		}
@@ -126,7 +126,7 @@ func (s *scanner) addLibraryReference(id SymbolID, m *mention, version string) {
 		return
 	}
 	// It asks for a version, which no archive's member has, so it does not join U.
-	s.arriveVersioned(m, false)
+	s.addVersionedToGNUTable(m, false)
 	s.Journal.mention(id, m, record.Reference, false)
 	if sym.State == Unseen && sym.File == None {
 		sym.File = m.file.ID
@@ -146,10 +146,10 @@ func (s *scanner) addLibraryDefinition(id SymbolID, m *mention, version string) 
 	s.define(id, m)
 	if version != "" && version != sym.Name {
 		// GNU ld's table holds name@@V and name@V as well, and goes by the first of them.
-		if arrival := s.arriveVersioned(m, true); sym.File == m.file.ID {
-			sym.arrival = arrival
+		if arrival := s.addVersionedToGNUTable(m, true); sym.File == m.file.ID {
+			sym.gnuSerial = arrival
 		}
-		s.arriveVersioned(m, false)
+		s.addVersionedToGNUTable(m, false)
 	}
 }
 
@@ -158,7 +158,7 @@ func (s *scanner) bindVersionedReferences(f *File) {
 	for i := lib.FirstGlobal; i < lib.NumSymbols && len(s.versioned) > 0 && f.Included; i++ {
 		raw := lib.Symbol(i)
 		version, _ := lib.Version(i)
-		if id := s.versionedReference(lib.NameAt(raw), version); id != None && offers(raw) {
+		if id := s.versionedReference(lib.NameAt(raw), version); id != None && isExported(raw) {
 			s.define(id, &mention{file: f, index: i, raw: raw, state: Shared})
 		}
 	}
@@ -169,7 +169,7 @@ func (p *Program) ImportedVersion(id SymbolID) string {
 	if p.Globals[id].State != Shared {
 		return ""
 	}
-	f, index := p.Source(id)
+	f, index := p.DefiningFile(id)
 	version, _ := f.Library.Version(index)
 	return version
 }

@@ -8,36 +8,36 @@ import (
 	"glasslink/linker/internal/report"
 )
 
-// matcher finds what a version script says of a name. As in GNU ld an exact name beats a wildcard,
+// versionMatcher finds what a version script says of a name. As in GNU ld an exact name beats a wildcard,
 // which beats a lone *; among wildcards global beats local, and the later version the earlier.
-type matcher struct {
-	exact, exactCxx map[string]verdict
+type versionMatcher struct {
+	exact, exactCxx map[string]versionMatch
 	wildcards       []wildcard
 }
 
-type verdict struct {
+type versionMatch struct {
 	version      string
 	found, local bool
 }
 
 type wildcard struct {
 	script.Pattern
-	verdict
+	versionMatch
 	rank int
 }
 
-func newMatcher(versions []script.Version) *matcher {
-	m := &matcher{exact: map[string]verdict{}, exactCxx: map[string]verdict{}}
+func newVersionMatcher(versions []script.Version) *versionMatcher {
+	m := &versionMatcher{exact: map[string]versionMatch{}, exactCxx: map[string]versionMatch{}}
 	for _, v := range versions {
-		m.add(v.Global, verdict{version: v.Name, found: true}, 0)
-		m.add(v.Local, verdict{local: true}, 1)
+		m.add(v.Global, versionMatch{version: v.Name, found: true}, 0)
+		m.add(v.Local, versionMatch{local: true}, 1)
 	}
 	slices.Reverse(m.wildcards)
 	slices.SortStableFunc(m.wildcards, func(a, b wildcard) int { return cmp.Compare(a.rank, b.rank) })
 	return m
 }
 
-func (m *matcher) add(patterns []script.Pattern, v verdict, rank int) {
+func (m *versionMatcher) add(patterns []script.Pattern, v versionMatch, rank int) {
 	for _, p := range patterns {
 		exact := m.exact
 		if p.Cxx {
@@ -55,7 +55,7 @@ func (m *matcher) add(patterns []script.Pattern, v verdict, rank int) {
 	}
 }
 
-func (m *matcher) match(name string) verdict {
+func (m *versionMatcher) match(name string) versionMatch {
 	if v, ok := m.exact[name]; ok {
 		return v
 	}
@@ -66,8 +66,8 @@ func (m *matcher) match(name string) verdict {
 	}
 	for _, w := range m.wildcards {
 		if w.Matches(name) {
-			return w.verdict
+			return w.versionMatch
 		}
 	}
-	return verdict{}
+	return versionMatch{}
 }

@@ -53,7 +53,7 @@ func (s *scanner) addObject(f *File) {
 	for i := range f.Globals {
 		f.Globals[i] = s.internVersioned(o.NameAt(o.Symbol(o.FirstGlobal + i)))
 	}
-	s.claimGroups(f)
+	s.dropDuplicateGroups(f)
 	for i, id := range f.Globals {
 		m := mention{file: f, index: o.FirstGlobal + i, raw: o.Symbol(o.FirstGlobal + i)}
 		m.state = stateOf(m.raw)
@@ -101,9 +101,9 @@ func BareName(name string) string {
 	return bare
 }
 
-// claimGroups keeps the first copy of each COMDAT group. Compilers emit an inline function in
+// dropDuplicateGroups keeps the first copy of each COMDAT group. Compilers emit an inline function in
 // every file that uses it, each time in a group of the same name.
-func (s *scanner) claimGroups(f *File) {
+func (s *scanner) dropDuplicateGroups(f *File) {
 	o := f.Object
 	drop := func(section int) {
 		if f.Duplicate == nil {
@@ -122,9 +122,9 @@ func (s *scanner) claimGroups(f *File) {
 			signature = s.intern(o.SymbolName(g.Signature))
 		}
 		if g.Len() > 0 && o.NameHasPrefix(o.Section(g.Member(0)), ".debug") {
-			s.pairTwins(signature, f.SectionID(g.Member(0)))
+			s.noteKeptCopy(signature, f.SectionID(g.Member(0)))
 		}
-		if !s.claim(signature) {
+		if !s.isFirstGroup(signature) {
 			drop(g.Section)
 			for i := range g.Len() {
 				drop(g.Member(i))
@@ -135,29 +135,29 @@ func (s *scanner) claimGroups(f *File) {
 		name := o.SectionName(i)
 		if symbol, ok := strings.CutPrefix(name, library.WarningPrefix); ok {
 			s.warnings[s.intern(symbol)] = elfio.String(o.Contents(i), 0)
-		} else if strings.HasPrefix(name, ".gnu.linkonce.") && !s.claim(s.intern(strings.TrimPrefix(name, ".gnu.linkonce.t."))) {
+		} else if strings.HasPrefix(name, ".gnu.linkonce.") && !s.isFirstGroup(s.intern(strings.TrimPrefix(name, ".gnu.linkonce.t."))) {
 			drop(i) // the older way to say COMDAT
 		}
 	}
 }
 
-// pairTwins serves gcc -g3, which shares the macros of each header file in a group.
-func (s *scanner) pairTwins(signature SymbolID, section SectionID) {
+// noteKeptCopy serves gcc -g3, which shares the macros of each header file in a group.
+func (s *scanner) noteKeptCopy(signature SymbolID, section SectionID) {
 	if first, seen := s.debugGroups[signature]; seen {
-		s.Twins[section] = first
+		s.KeptCopies[section] = first
 	} else {
 		s.debugGroups[signature] = section
 	}
 }
 
-func (s *scanner) claim(signature SymbolID) (first bool) {
-	first = !s.Globals[signature].Is(groupTaken)
-	s.Globals[signature].Flags |= groupTaken
+func (s *scanner) isFirstGroup(signature SymbolID) (first bool) {
+	first = !s.Globals[signature].Is(groupSeen)
+	s.Globals[signature].Flags |= groupSeen
 	return first
 }
 
-// warnOfUses passes on the warnings that libraries attach to symbols such as gets.
-func (s *scanner) warnOfUses() {
+// warnOfMarkedSymbols passes on the warnings that libraries attach to symbols such as gets.
+func (s *scanner) warnOfMarkedSymbols() {
 	if len(s.warnings) == 0 || s.Options.Kind == record.Relocatable {
 		return
 	}

@@ -38,13 +38,13 @@ type Program struct {
 	Libraries []*File // the shared libraries that the output needs
 	Globals   []Symbol
 
-	Commons     map[SymbolID]Block
-	Definitions []Definition     // symbols that no file defines
-	Versions    []script.Version // that the output defines, numbered from FirstVersion
-	// Twins gives, for debug information in a dropped COMDAT group, the copy that was kept.
-	Twins   map[SectionID]SectionID
-	Entry   string
-	Dynamic bool // the output has a .dynamic section
+	Commons       map[SymbolID]CommonBlock
+	LinkerSymbols []LinkerSymbol   // symbols that no file defines
+	Versions      []script.Version // that the output defines, numbered from FirstVersion
+	// KeptCopies gives, for debug information in a dropped COMDAT group, the copy that was kept.
+	KeptCopies map[SectionID]SectionID
+	Entry      string
+	Dynamic    bool // the output has a .dynamic section
 
 	NumSymbols  int // global and local
 	NumSections int
@@ -57,7 +57,7 @@ type Program struct {
 	loaded         []*File  // shared libraries whose symbols are in the table
 	localOwners    []FileID // by SymbolID, less the number of globals
 	sectionOwners  []FileID // by SectionID
-	arrivals       uint32
+	gnuTableLength uint32
 	versionedNames []versionedName
 }
 
@@ -89,10 +89,10 @@ type File struct {
 	FirstSection SectionID
 	FirstLocal   SymbolID
 
-	place       int        // of a library, where it was named
-	lendsNeeded bool       // of a library, --copy-dt-needed-entries
-	members     []*File    // of an archive, those opened so far
-	offered     []SymbolID // of an archive, the name in each line of its index
+	position     int        // of a library, where it was named
+	copyNeeded   bool       // of a library, --copy-dt-needed-entries
+	members      []*File    // of an archive, those opened so far
+	indexSymbols []SymbolID // of an archive, the name in each line of its index
 }
 
 // SymbolID gives the ID of the symbol at an index of an object's table.
@@ -139,8 +139,8 @@ const (
 	Exported                          // it is defined here and goes into .dynsym
 	Preemptible                       // the dynamic loader chooses its definition
 
-	oldInLibrary // a library defines it under a hidden version
-	groupTaken   // a COMDAT group of this name is in the link
+	hiddenVersionInLibrary // a library defines it under a hidden version
+	groupSeen              // a COMDAT group of this name is in the link
 	wrapped
 	traced
 )
@@ -153,7 +153,7 @@ type Symbol struct {
 	// Index is its place in File's symbol table; with no File, in Program.Definitions.
 	Index      uint32
 	Flags      Flags
-	arrival    uint32 // how many names GNU ld's table would have held before it
+	gnuSerial  uint32 // how many names GNU ld's table would have held before it
 	Version    uint16 // its number in .gnu.version, if it is defined here
 	State      State
 	Type       uint8
@@ -171,8 +171,8 @@ func (s *Symbol) IsFunction() bool { return isFunction(elf.SymType(s.Type)) }
 
 func isFunction(t elf.SymType) bool { return t == elf.STT_FUNC || t == elf.STT_GNU_IFUNC }
 
-// Block is the space that a COMMON symbol needs.
-type Block struct{ Size, Align uint64 }
+// CommonBlock is the space that a COMMON symbol needs.
+type CommonBlock struct{ Size, Align uint64 }
 
 // IsGlobal tells whether id is an index in Globals.
 func (p *Program) IsGlobal(id SymbolID) bool { return int(id) < len(p.Globals) }
@@ -185,9 +185,9 @@ func (p *Program) Lookup(name string) SymbolID {
 	return None
 }
 
-// Source gives the file that defines a symbol and the symbol's index there. The file is nil for
+// DefiningFile gives the file that defines a symbol and the symbol's index there. The file is nil for
 // one that is undefined or the linker's own.
-func (p *Program) Source(id SymbolID) (*File, int) {
+func (p *Program) DefiningFile(id SymbolID) (*File, int) {
 	if p.IsGlobal(id) {
 		if s := &p.Globals[id]; s.State >= Shared && s.File != None {
 			return p.Files[s.File], int(s.Index)
@@ -198,9 +198,9 @@ func (p *Program) Source(id SymbolID) (*File, int) {
 	return f, int(id - f.FirstLocal)
 }
 
-// Raw gives a symbol's entry in the file that defines it, or a zero entry if none does.
-func (p *Program) Raw(id SymbolID) elfio.Symbol {
-	switch f, index := p.Source(id); {
+// InputSymbol gives a symbol's entry in the file that defines it, or a zero entry if none does.
+func (p *Program) InputSymbol(id SymbolID) elfio.Symbol {
+	switch f, index := p.DefiningFile(id); {
 	case f == nil:
 		return elfio.Symbol{}
 	case f.Library != nil:
@@ -215,7 +215,7 @@ func (p *Program) Name(id SymbolID) string {
 	if p.IsGlobal(id) {
 		return p.Globals[id].Name
 	}
-	f, index := p.Source(id)
+	f, index := p.DefiningFile(id)
 	return f.Object.SymbolName(index)
 }
 
@@ -224,22 +224,22 @@ func (p *Program) Size(id SymbolID) uint64 {
 	if p.IsGlobal(id) && p.Globals[id].State == Common {
 		return p.Commons[id].Size
 	}
-	return p.Raw(id).Size
+	return p.InputSymbol(id).Size
 }
 
 // SectionOf gives the section that an object's symbol lies in. It must be in one.
 func (p *Program) SectionOf(f *File, raw elfio.Symbol) SectionID {
 	id := f.SectionID(int(raw.Section))
-	if len(p.Twins) > 0 && raw.Type() == elf.STT_SECTION {
-		if twin, ok := p.Twins[id]; ok {
+	if len(p.KeptCopies) > 0 && raw.Type() == elf.STT_SECTION {
+		if twin, ok := p.KeptCopies[id]; ok {
 			return twin
 		}
 	}
 	return id
 }
 
-// Owner gives the object that an input section belongs to, and its index there.
-func (p *Program) Owner(id SectionID) (*File, int) {
+// SectionFile gives the object that an input section belongs to, and its index there.
+func (p *Program) SectionFile(id SectionID) (*File, int) {
 	f := p.Files[p.sectionOwners[id]]
 	return f, int(id - f.FirstSection)
 }

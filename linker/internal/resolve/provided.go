@@ -10,8 +10,8 @@ import (
 	"glasslink/linker/record"
 )
 
-// Definition is a symbol that no file defines: either a Value, or a spot in the layout.
-type Definition struct {
+// LinkerSymbol is a symbol that no file defines: either a Value, or a spot in the layout.
+type LinkerSymbol struct {
 	Symbol  SymbolID
 	Value   *script.Expr
 	Base    SymbolID // the symbol that Value is an offset from; None makes it a constant
@@ -34,18 +34,18 @@ const (
 // GOTName is the symbol at the base of the global offset table.
 const GOTName = "_GLOBAL_OFFSET_TABLE_"
 
-// when says in which links the linker defines one of its symbols.
-type when uint8
+// condition says in which links the linker defines one of its symbols.
+type condition uint8
 
 const (
-	ifWanted when = iota
-	ifWantedInProgram
-	alwaysInProgram // and in a library if wanted
+	ifWanted condition = iota
+	ifWantedInExecutable
+	alwaysInExecutable // and in a library if wanted
 	always
 	never
 )
 
-func onlyIf(condition bool, w when) when {
+func onlyIf(condition bool, w condition) condition {
 	if condition {
 		return w
 	}
@@ -56,7 +56,7 @@ type builtIn struct {
 	names      string
 	section    string
 	atEnd      bool
-	when       when
+	condition  condition
 	visibility elf.SymVis
 }
 
@@ -69,26 +69,26 @@ func (s *scanner) builtIns() []builtIn {
 	// A static PIE finds its IRELATIVE entries through .dynamic, and would apply them twice.
 	fixed := onlyIf(s.Options.Kind == record.Executable, ifWanted)
 	list := []builtIn{
-		{"__executable_start", MarkImage, false, ifWantedInProgram, visible},
+		{"__executable_start", MarkImage, false, ifWantedInExecutable, visible},
 		{"__ehdr_start", MarkImage, false, ifWanted, hidden},
 		{"etext _etext __etext", MarkTextEnd, false, ifWanted, visible},
 		{"edata", MarkDataEnd, false, ifWanted, visible},
-		{"_edata", MarkDataEnd, false, alwaysInProgram, visible},
-		{"__bss_start", MarkBSS, false, alwaysInProgram, visible},
+		{"_edata", MarkDataEnd, false, alwaysInExecutable, visible},
+		{"__bss_start", MarkBSS, false, alwaysInExecutable, visible},
 		{"end", MarkEnd, false, ifWanted, visible},
-		{"_end", MarkEnd, false, alwaysInProgram, visible},
+		{"_end", MarkEnd, false, alwaysInExecutable, visible},
 		{GOTName, MarkGOT, false, always, hidden},
 		{"_DYNAMIC", ".dynamic", false, onlyIf(s.Dynamic, always), hidden},
-		{"__GNU_EH_FRAME_HDR", ".eh_frame_hdr", false, onlyIf(s.Options.FrameHeader, always), hidden},
+		{"__GNU_EH_FRAME_HDR", ".eh_frame_hdr", false, onlyIf(s.Options.EHFrameHeader, always), hidden},
 		{"__" + rel + "_iplt_start", "." + rel + ".plt", false, fixed, hidden},
 		{"__" + rel + "_iplt_end", "." + rel + ".plt", true, fixed, hidden},
-		{"__tdata_start", ".tdata", false, ifWantedInProgram, hidden},
+		{"__tdata_start", ".tdata", false, ifWantedInExecutable, hidden},
 		{"_TLS_MODULE_BASE_", MarkTLS, s.Options.Executable(), ifWanted, hidden},
 	}
 	for _, array := range []string{"preinit_array", "init_array", "fini_array"} {
 		list = append(list,
-			builtIn{"__" + array + "_start", "." + array, false, ifWantedInProgram, hidden},
-			builtIn{"__" + array + "_end", "." + array, true, ifWantedInProgram, hidden})
+			builtIn{"__" + array + "_start", "." + array, false, ifWantedInExecutable, hidden},
+			builtIn{"__" + array + "_end", "." + array, true, ifWantedInExecutable, hidden})
 	}
 	return list
 }
@@ -100,7 +100,7 @@ func (s *scanner) defineLinkerSymbols() {
 		s.bindVersionedReferences(f)
 	}
 	for _, d := range s.provides {
-		if s.isOpen(d.Symbol) {
+		if s.isWanted(d.Symbol) {
 			s.defineByLinker(d, record.Provided)
 		}
 	}
@@ -113,21 +113,21 @@ func (s *scanner) defineLinkerSymbols() {
 	s.findBases()
 }
 
-func (s *scanner) isOpen(id SymbolID) bool {
+func (s *scanner) isWanted(id SymbolID) bool {
 	sym := &s.Globals[id]
 	return !sym.DefinedHere() && (sym.Is(InObject) || sym.State == Undefined)
 }
 
 func (s *scanner) defineBuiltIn(b builtIn) {
 	program := s.Options.Executable()
-	if b.when == never || b.when == ifWantedInProgram && !program {
+	if b.condition == never || b.condition == ifWantedInExecutable && !program {
 		return
 	}
 	for name := range strings.FieldsSeq(b.names) {
 		id := s.intern(name)
-		forced := b.when == always && !s.Globals[id].DefinedHere() || b.when == alwaysInProgram && program && !s.Globals[id].Is(Assigned)
-		if forced || s.isOpen(id) {
-			s.defineByLinker(Definition{Symbol: id, Section: b.section, AtEnd: b.atEnd, Hidden: b.visibility == elf.STV_HIDDEN}, record.Provided)
+		forced := b.condition == always && !s.Globals[id].DefinedHere() || b.condition == alwaysInExecutable && program && !s.Globals[id].Is(Assigned)
+		if forced || s.isWanted(id) {
+			s.defineByLinker(LinkerSymbol{Symbol: id, Section: b.section, AtEnd: b.atEnd, Hidden: b.visibility == elf.STV_HIDDEN}, record.Provided)
 			if b.section == MarkTLS {
 				s.Globals[id].Type = uint8(elf.STT_TLS)
 			} else if name == GOTName || name == "_DYNAMIC" {
@@ -142,7 +142,7 @@ func (s *scanner) defineSectionBounds() {
 	var present map[string]bool
 	for id := range s.Globals {
 		sym := &s.Globals[id]
-		if !s.isOpen(SymbolID(id)) {
+		if !s.isWanted(SymbolID(id)) {
 			continue
 		}
 		section, isStart := strings.CutPrefix(sym.Name, "__start_")
@@ -156,7 +156,7 @@ func (s *scanner) defineSectionBounds() {
 			present = s.undottedSectionNames()
 		}
 		if present[section] {
-			s.defineByLinker(Definition{Symbol: SymbolID(id), Section: section, AtEnd: !isStart}, record.Provided)
+			s.defineByLinker(LinkerSymbol{Symbol: SymbolID(id), Section: section, AtEnd: !isStart}, record.Provided)
 			if sym.Visibility == 0 {
 				sym.Visibility = uint8(elf.STV_PROTECTED)
 			}
@@ -178,7 +178,7 @@ func (s *scanner) undottedSectionNames() map[string]bool {
 
 // assign carries out --defsym, or an assignment in a script.
 func (s *scanner) assign(c script.Command) {
-	d := Definition{Symbol: s.intern(c.Name), Value: c.Value, Hidden: c.Hidden}
+	d := LinkerSymbol{Symbol: s.intern(c.Name), Value: c.Value, Hidden: c.Hidden}
 	if c.Provide {
 		s.provides = append(s.provides, d)
 		return
@@ -196,29 +196,29 @@ func (s *scanner) assign(c script.Command) {
 	s.Globals[d.Symbol].Flags |= Assigned
 }
 
-func (s *scanner) defineByLinker(d Definition, rule record.Rule) {
+func (s *scanner) defineByLinker(d LinkerSymbol, rule record.Rule) {
 	m := mention{state: Strong}
 	if d.Hidden {
 		m.raw.Other = uint8(elf.STV_HIDDEN)
 	}
-	s.notice(d.Symbol, &m)
+	s.noteMention(d.Symbol, &m)
 	s.Journal.mention(d.Symbol, &m, rule, true)
 	sym := &s.Globals[d.Symbol]
 	s.Journal.change(d.Symbol, sym.State, Strong)
-	sym.State, sym.File, sym.Index, sym.Type = Strong, None, uint32(len(s.Definitions)), uint8(elf.STT_NOTYPE)
+	sym.State, sym.File, sym.Index, sym.Type = Strong, None, uint32(len(s.LinkerSymbols)), uint8(elf.STT_NOTYPE)
 	d.Base = None
-	s.Definitions = append(s.Definitions, d)
+	s.LinkerSymbols = append(s.LinkerSymbols, d)
 	if d.Value != nil {
 		for _, name := range d.Value.Symbols() {
-			s.refer(s.mark(name, Required), &mention{state: Undefined}, record.Reference)
+			s.refer(s.setFlag(name, Required), &mention{state: Undefined}, record.Reference)
 		}
 	}
 }
 
-// Definition gives how the linker defines a symbol, or nil if a file does.
-func (p *Program) Definition(id SymbolID) *Definition {
+// LinkerSymbol gives how the linker defines a symbol, or nil if a file does.
+func (p *Program) LinkerSymbol(id SymbolID) *LinkerSymbol {
 	if p.IsGlobal(id) && p.Globals[id].File == None && p.Globals[id].State == Strong {
-		return &p.Definitions[p.Globals[id].Index]
+		return &p.LinkerSymbols[p.Globals[id].Index]
 	}
 	return nil
 }
@@ -228,9 +228,9 @@ func (s *scanner) findBases() {
 	settled, open := map[SymbolID]bool{}, map[SymbolID]bool{}
 	var moves func(id SymbolID) bool
 	moves = func(id SymbolID) bool {
-		d := s.Definition(id)
+		d := s.LinkerSymbol(id)
 		if d == nil || d.Value == nil {
-			return s.Raw(id).Section != elfio.Absolute
+			return s.InputSymbol(id).Section != elfio.Absolute
 		}
 		if !settled[id] {
 			settled[id], open[id] = true, true
@@ -251,7 +251,7 @@ func (s *scanner) findBases() {
 		}
 		return d.Base != None
 	}
-	for _, d := range s.Definitions {
+	for _, d := range s.LinkerSymbols {
 		moves(d.Symbol)
 	}
 }

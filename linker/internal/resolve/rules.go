@@ -72,7 +72,7 @@ func (s *scanner) libraryInitialises(id SymbolID, m *mention) bool {
 	if m.state == Shared {
 		return isInitialisedVariable(m.file.Library, m.raw)
 	}
-	return isInitialisedVariable(s.Files[s.Globals[id].File].Library, s.Raw(id))
+	return isInitialisedVariable(s.Files[s.Globals[id].File].Library, s.InputSymbol(id))
 }
 
 func isInitialisedVariable(lib *library.File, raw elfio.Symbol) bool {
@@ -81,14 +81,14 @@ func isInitialisedVariable(lib *library.File, raw elfio.Symbol) bool {
 
 // define offers a definition of a name.
 func (s *scanner) define(id SymbolID, m *mention) {
-	s.notice(id, m)
+	s.noteMention(id, m)
 	rule, wins := s.choose(id, m)
 	if rule != record.FirstDefinition {
 		s.compareDefinitions(id, m, rule, wins)
 	}
 	sym := &s.Globals[id]
 	if m.state == Common || sym.State == Common {
-		s.growCommon(id, m)
+		s.mergeCommon(id, m)
 	}
 	s.Journal.mention(id, m, rule, wins)
 	if wins {
@@ -102,8 +102,8 @@ func (s *scanner) define(id SymbolID, m *mention) {
 	}
 }
 
-// growCommon keeps a COMMON as large and as strictly aligned as any file expects it to be.
-func (s *scanner) growCommon(id SymbolID, m *mention) {
+// mergeCommon keeps a COMMON as large and as strictly aligned as any file expects it to be.
+func (s *scanner) mergeCommon(id SymbolID, m *mention) {
 	block := s.Commons[id]
 	if m.state == Common {
 		block.Size = max(block.Size, m.raw.Size)
@@ -113,10 +113,10 @@ func (s *scanner) growCommon(id SymbolID, m *mention) {
 	}
 	lib, raw := m.file, m.raw
 	if old := &s.Globals[id]; old.State == Shared {
-		lib, raw = s.Files[old.File], s.Raw(id)
+		lib, raw = s.Files[old.File], s.InputSymbol(id)
 	}
 	if lib.Library != nil && lib.Library.InBSS(raw) && raw.Bind() != elf.STB_WEAK {
-		block = Block{max(block.Size, min(raw.Size, maxLibraryVariable)), max(block.Align, lib.Library.AlignOf(raw))}
+		block = CommonBlock{max(block.Size, min(raw.Size, maxLibraryVariable)), max(block.Align, lib.Library.AlignOf(raw))}
 	}
 	s.Commons[id] = block
 }
@@ -125,25 +125,25 @@ const maxLibraryVariable = 1 << 46
 
 // refer notes a reference to a name, which joins the set U unless it is already defined.
 func (s *scanner) refer(id SymbolID, m *mention, rule record.Rule) {
-	s.notice(id, m)
+	s.noteMention(id, m)
 	s.Journal.mention(id, m, rule, false)
 	if sym := &s.Globals[id]; sym.State < m.state {
 		s.Journal.change(id, sym.State, m.state)
 		sym.State, sym.File, sym.Index = m.state, m.file.id(), uint32(m.index)
 		sym.Type = uint8(m.raw.Type())
 		if m.state == Undefined {
-			s.wanted++
+			s.undefinedAdded++
 		}
 	}
 }
 
-// notice does what every mention of a name calls for, whether it defines it or not.
-func (s *scanner) notice(id SymbolID, m *mention) {
+// noteMention does what every mention of a name calls for, whether it defines it or not.
+func (s *scanner) noteMention(id SymbolID, m *mention) {
 	sym := &s.Globals[id]
 	if sym.State == Unseen {
-		sym.arrival = s.arrive()
+		sym.gnuSerial = s.addToGNUTable()
 		if m.state == Common {
-			s.wanted++ // an archive may yet supply a real definition
+			s.undefinedAdded++ // an archive may yet supply a real definition
 		}
 	} else if isTLS := elf.SymType(sym.Type) == elf.STT_TLS; isTLS != (m.raw.Type() == elf.STT_TLS) {
 		s.checkTLSMismatch(id, m, isTLS)

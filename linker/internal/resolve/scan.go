@@ -32,27 +32,27 @@ type scanner struct {
 	host Host
 	log  *report.Log
 
-	arg         int // index in Args of the word being dealt with
-	wanted      int // how many times U has grown
-	named       int // files so far
-	scripts     int
-	repeats     map[string]int
-	abandoned   bool // past a limit, so nothing more is read
-	searchDirs  []string
-	opened      map[string]*File // archives and libraries, by path
-	wraps       map[SymbolID]SymbolID
-	versioned   []SymbolID // objects' references to a particular version: name@V
-	lost        []lostDefinition
-	valueUsed   map[SymbolID]bool // assigned names that a later expression has read
-	provides    []Definition
-	debugGroups map[SymbolID]SectionID
-	warnings    map[SymbolID]string
+	arg            int // index in Args of the word being dealt with
+	undefinedAdded int // how many times U has grown
+	filesNamed     int // files so far
+	scripts        int
+	repeats        map[string]int
+	abandoned      bool // past a limit, so nothing more is read
+	searchDirs     []string
+	opened         map[string]*File // archives and libraries, by path
+	wraps          map[SymbolID]SymbolID
+	versioned      []SymbolID // objects' references to a particular version: name@V
+	lost           []lostDefinition
+	valueUsed      map[SymbolID]bool // assigned names that a later expression has read
+	provides       []LinkerSymbol
+	debugGroups    map[SymbolID]SectionID
+	warnings       map[SymbolID]string
 }
 
 // Scan reads every input in order. If one cannot be read, the Program is not Complete.
 func Scan(o *options.Options, a *arch.Arch, host Host, keepJournal bool, log *report.Log) *Program {
 	s := &scanner{
-		Program: &Program{Options: o, Arch: a, Entry: o.Entry, Complete: true, Commons: map[SymbolID]Block{}, Twins: map[SectionID]SectionID{}, names: newNameTable()},
+		Program: &Program{Options: o, Arch: a, Entry: o.Entry, Complete: true, Commons: map[SymbolID]CommonBlock{}, KeptCopies: map[SectionID]SectionID{}, names: newNameTable()},
 		host:    host, log: log, arg: None,
 		opened: map[string]*File{}, wraps: map[SymbolID]SymbolID{}, warnings: map[SymbolID]string{},
 		debugGroups: map[SymbolID]SectionID{}, repeats: map[string]int{}, valueUsed: map[SymbolID]bool{},
@@ -60,7 +60,7 @@ func Scan(o *options.Options, a *arch.Arch, host Host, keepJournal bool, log *re
 	if keepJournal {
 		s.Journal = &Journal{}
 	}
-	s.prepare()
+	s.applyFlags()
 	s.addItems(o.Items, nil, 0)
 	s.arg = None
 	if s.Complete {
@@ -75,20 +75,20 @@ func Scan(o *options.Options, a *arch.Arch, host Host, keepJournal bool, log *re
 	return s.Program
 }
 
-// prepare applies the flags that act before any file is read.
-func (s *scanner) prepare() {
+// applyFlags applies the flags that act before any file is read.
+func (s *scanner) applyFlags() {
 	o := s.Options
 	for _, dir := range o.SearchDirs {
 		s.searchDirs = append(s.searchDirs, s.underSysroot(dir))
 	}
 	s.searchDirs = append(s.searchDirs, s.defaultDirs()...)
 	for _, name := range o.Traced {
-		s.mark(name, traced)
+		s.setFlag(name, traced)
 	}
 	for _, name := range o.Wrapped {
-		original := s.mark(name, wrapped)
+		original := s.setFlag(name, wrapped)
 		s.wraps[original] = s.intern("__wrap_" + name)
-		s.wraps[s.mark("__real_"+name, wrapped)] = original
+		s.wraps[s.setFlag("__real_"+name, wrapped)] = original
 	}
 	for _, r := range o.Required {
 		s.arg = r.Arg
@@ -103,7 +103,7 @@ func (s *scanner) prepare() {
 	}
 }
 
-func (s *scanner) mark(name string, flags Flags) SymbolID {
+func (s *scanner) setFlag(name string, flags Flags) SymbolID {
 	id := s.intern(name)
 	s.Globals[id].Flags |= flags
 	return id
@@ -111,14 +111,14 @@ func (s *scanner) mark(name string, flags Flags) SymbolID {
 
 // require puts a name in U with no file asking for it.
 func (s *scanner) require(name string) {
-	id := s.mark(name, Required)
+	id := s.setFlag(name, Required)
 	s.step(record.Require, nil, id, None, 0)
 	s.refer(id, &mention{state: Undefined}, record.Reference)
 }
 
 // addItems goes through a command line, a group or a script. It returns the archives and the unused
 // libraries among them, which an enclosing group will come back to.
-func (s *scanner) addItems(items []options.Item, from *File, depth int) (again []visit) {
+func (s *scanner) addItems(items []options.Item, from *File, depth int) (again []revisit) {
 	for _, item := range items {
 		if s.abandoned {
 			return nil
@@ -146,17 +146,17 @@ func (s *scanner) addItems(items []options.Item, from *File, depth int) (again [
 	return again
 }
 
-// visit is a file to look at again, and the word that named it.
-type visit struct {
-	file  *File
-	arg   int
-	place int // among all the files named, scripts' included
+// revisit is a file to look at again, and the word that named it.
+type revisit struct {
+	file     *File
+	arg      int
+	position int // among all the files named, scripts' included
 }
 
-func (s *scanner) addFile(f *File, item options.Item, depth int) []visit {
+func (s *scanner) addFile(f *File, item options.Item, depth int) []revisit {
 	s.Trace = append(s.Trace, f.Name)
-	s.named++
-	here := visit{f, item.Arg, s.named}
+	s.filesNamed++
+	here := revisit{f, item.Arg, s.filesNamed}
 	if f.Kind == record.ObjectFile || f.Kind == record.ArchiveFile && item.WholeArchive {
 		s.repeats[f.Path]++
 		if s.repeats[f.Path] > maxRepeats {
@@ -176,25 +176,25 @@ func (s *scanner) addFile(f *File, item options.Item, depth int) []visit {
 			s.addWholeArchive(f)
 		} else if s.checkIndex(f) {
 			s.searchArchive(f)
-			return []visit{here}
+			return []revisit{here}
 		}
 	case record.SharedFile:
-		f.lendsNeeded = f.lendsNeeded || item.CopyNeeded
+		f.copyNeeded = f.copyNeeded || item.CopyNeeded
 		if item.Static || s.Options.Kind == record.Relocatable {
 			s.fail(report.Error("static-link-of-shared", "file", f.Name))
-		} else if !s.addLibrary(f, item.AsNeeded, here.place) {
-			return []visit{here}
+		} else if !s.addLibrary(f, item.AsNeeded, here.position) {
+			return []revisit{here}
 		}
 	}
 	return nil
 }
 
 // addGroup goes round a group's archives until a whole round adds nothing to U.
-func (s *scanner) addGroup(group options.Item, from *File, depth int) []visit {
-	before := s.wanted
+func (s *scanner) addGroup(group options.Item, from *File, depth int) []revisit {
+	before := s.undefinedAdded
 	again := s.addItems(group.Members, from, depth)
-	for round := 2; s.wanted != before && len(again) > 0; round++ {
-		before, s.arg = s.wanted, group.Arg
+	for round := 2; s.undefinedAdded != before && len(again) > 0; round++ {
+		before, s.arg = s.undefinedAdded, group.Arg
 		s.step(record.RepeatGroup, from, None, None, round)
 		for _, v := range again {
 			s.arg = v.arg
@@ -205,14 +205,14 @@ func (s *scanner) addGroup(group options.Item, from *File, depth int) []visit {
 			if v.file.Archive != nil {
 				s.searchArchive(v.file)
 			} else {
-				s.addLibrary(v.file, true, v.place)
+				s.addLibrary(v.file, true, v.position)
 			}
 		}
 	}
 	return again
 }
 
-func (s *scanner) addScript(f *File, item options.Item, depth int) []visit {
+func (s *scanner) addScript(f *File, item options.Item, depth int) []revisit {
 	if depth >= maxScriptDepth {
 		return s.abandon(report.Error("nested-too-deep", "file", f.Name, "limit", maxScriptDepth))
 	}
@@ -249,7 +249,7 @@ func (s *scanner) fail(problem *diag.Diagnostic) {
 }
 
 // abandon reports input past a limit, and ends the scan.
-func (s *scanner) abandon(problem *diag.Diagnostic) []visit {
+func (s *scanner) abandon(problem *diag.Diagnostic) []revisit {
 	s.fail(problem)
 	s.abandoned = true
 	return nil
@@ -265,7 +265,7 @@ func (s *scanner) checkRequirements() {
 		s.fail(report.Error("no-input-files"))
 	}
 	s.checkLibraryReferences()
-	s.warnOfUses()
+	s.warnOfMarkedSymbols()
 }
 
 func (s *scanner) numberLocals() {

@@ -7,13 +7,13 @@ import (
 
 // Frame is a record of the output's .eh_frame. Its length, and an FDE's pointer to its CIE, change.
 type Frame struct {
-	Section   resolve.SectionID
-	Out, Size uint32
-	CIE       int32 // for an FDE, the index of its CIE in Cuts.Frames; negative otherwise
+	Section            resolve.SectionID
+	OutputOffset, Size uint32
+	CIE                int32 // for an FDE, the index of its CIE in Cuts.Frames; negative otherwise
 
 	// An FDE's function is at this offset of this section.
-	Function resolve.SectionID
-	Offset   uint64
+	Function       resolve.SectionID
+	FunctionOffset uint64
 }
 
 // StubFrames are the records that describe the linker's own code. They follow those of After.
@@ -36,7 +36,7 @@ type cieKey struct {
 }
 
 // editFrames drops the FDEs of dropped code and all but the first of equal CIEs.
-func (c *Cuts) editFrames(p *resolve.Program, s *Selection, stubs StubFrames) {
+func (c *Fragments) editFrames(p *resolve.Program, s *Selection, stubs StubFrames) {
 	var all []*frameSection
 	align, records := uint64(4), 0
 	for n, f := range p.Objects {
@@ -66,10 +66,10 @@ func (stubs StubFrames) sections(class elfio.Class) (all []*frameSection) {
 	return all
 }
 
-func (c *Cuts) editSection(s *frameSection, fates []Fate, known map[cieKey]int32, isLast bool) {
+func (c *Fragments) editSection(s *frameSection, fates []Fate, known map[cieKey]int32, isLast bool) {
 	keep := make([]bool, len(s.records))
 	for i, r := range s.records {
-		if r.function != resolve.None && (s.file == nil || fates[r.function].Kept()) {
+		if r.function != resolve.None && (s.file == nil || fates[r.function].Live()) {
 			keep[i], keep[r.cie] = true, true
 		}
 	}
@@ -77,12 +77,12 @@ func (c *Cuts) editSection(s *frameSection, fates []Fate, known map[cieKey]int32
 	if last := len(s.records) - 1; isLast && s.records[last].cie == isTerminator {
 		keep[last] = true
 	}
-	cut := &Cut{Pieces: make([]Piece, len(s.records))}
+	cut := &Split{Fragments: make([]Fragment, len(s.records))}
 	c.bySection[s.id] = cut
 	placed := map[int32]int32{} // this section's CIEs, as indexes in Frames
 	for i, r := range s.records {
-		frame := Frame{Section: s.id, Out: uint32(cut.Size), Size: r.used, CIE: r.cie, Function: r.function}
-		cut.Pieces[i] = Piece{In: r.at, Size: r.used, Home: resolve.None, Out: frame.Out}
+		frame := Frame{Section: s.id, OutputOffset: uint32(cut.Size), Size: r.used, CIE: r.cie, Function: r.function}
+		cut.Fragments[i] = Fragment{InputOffset: r.at, Size: r.used, Section: resolve.None, OutputOffset: frame.OutputOffset}
 		if keep[i] && r.cie == isCIE {
 			key := s.keyOf(r)
 			if _, seen := known[key]; seen {
@@ -92,10 +92,10 @@ func (c *Cuts) editSection(s *frameSection, fates []Fate, known map[cieKey]int32
 			}
 			placed[int32(i)] = known[key]
 		} else if keep[i] && r.cie >= 0 {
-			frame.CIE, frame.Offset = placed[r.cie], s.functionOffset(r)
+			frame.CIE, frame.FunctionOffset = placed[r.cie], s.functionOffset(r)
 		}
 		if keep[i] {
-			cut.Pieces[i].Home, cut.Pieces[i].Kept = s.id, true
+			cut.Fragments[i].Section, cut.Fragments[i].Written = s.id, true
 			cut.Size += uint64(r.used)
 			c.Frames = append(c.Frames, frame)
 		}
@@ -123,7 +123,7 @@ func (s *frameSection) functionOffset(fde frameRecord) uint64 {
 
 // closeGaps lengthens each section's last record to the alignment of the next. Zeros between two
 // sections would read as a terminator.
-func (c *Cuts) closeGaps(align uint64) {
+func (c *Fragments) closeGaps(align uint64) {
 	final := len(c.Frames) - 1
 	if final >= 0 && c.Frames[final].CIE == isTerminator {
 		final--
@@ -139,7 +139,7 @@ func (c *Cuts) closeGaps(align uint64) {
 }
 
 // NumFunctions counts the FDEs.
-func (c *Cuts) NumFunctions() (count int) {
+func (c *Fragments) NumFunctions() (count int) {
 	for _, frame := range c.Frames {
 		if frame.CIE >= 0 {
 			count++

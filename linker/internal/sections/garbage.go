@@ -16,19 +16,19 @@ type collector struct {
 	*Selection
 	p      *resolve.Program
 	marked []bool
-	queue  []located
+	queue  []inputSection
 
-	companions map[resolve.SectionID][]located // kept if the key is, though nothing in it refers to them
-	frameUses  map[resolve.SectionID][]use     // what a function's entry in .eh_frame refers to
-	named      map[string][]located            // the sections that __start_X and __stop_X stand for
+	dependents        map[resolve.SectionID][]inputSection // kept if the key is, though nothing in it refers to them
+	frameReferences   map[resolve.SectionID][]reference    // what a function's entry in .eh_frame refers to
+	startStopSections map[string][]inputSection            // the sections that __start_X and __stop_X stand for
 }
 
-type located struct {
+type inputSection struct {
 	file  *resolve.File
 	index int
 }
 
-type use struct {
+type reference struct {
 	file   *resolve.File
 	symbol uint32
 }
@@ -37,10 +37,10 @@ func (s *Selection) collectGarbage(p *resolve.Program, log *report.Log) {
 	s.Reached = make([]bool, len(p.Globals))
 	c := &collector{
 		Selection: s, p: p, marked: make([]bool, p.NumSections),
-		companions: map[resolve.SectionID][]located{}, frameUses: map[resolve.SectionID][]use{}, named: map[string][]located{},
+		dependents: map[resolve.SectionID][]inputSection{}, frameReferences: map[resolve.SectionID][]reference{}, startStopSections: map[string][]inputSection{},
 	}
 	for n, f := range p.Objects {
-		c.survey(f, s.frames[n])
+		c.markRoots(f, s.frames[n])
 	}
 	for id := range p.Globals {
 		sym := &p.Globals[id]
@@ -58,13 +58,13 @@ func (s *Selection) collectGarbage(p *resolve.Program, log *report.Log) {
 	}
 }
 
-// survey marks a file's roots and notes the ties that are not relocations.
-func (c *collector) survey(f *resolve.File, frames []*frameSection) {
+// markRoots marks a file's roots and notes the ties that are not relocations.
+func (c *collector) markRoots(f *resolve.File, frames []*frameSection) {
 	o, grouped := f.Object, groupedSections(f)
 	for _, g := range o.Groups {
 		for i := range g.Len() {
 			id := f.SectionID(g.Member(i))
-			c.companions[id] = append(c.companions[id], located{f, g.Member((i + 1) % g.Len())})
+			c.dependents[id] = append(c.dependents[id], inputSection{f, g.Member((i + 1) % g.Len())})
 		}
 	}
 	for _, section := range frames {
@@ -72,7 +72,7 @@ func (c *collector) survey(f *resolve.File, frames []*frameSection) {
 		for _, r := range section.records {
 			if r.function != resolve.None {
 				for _, reloc := range slices.Concat(r.relocs, section.records[r.cie].relocs) {
-					c.frameUses[r.function] = append(c.frameUses[r.function], use{f, reloc.Symbol})
+					c.frameReferences[r.function] = append(c.frameReferences[r.function], reference{f, reloc.Symbol})
 				}
 			}
 		}
@@ -85,10 +85,10 @@ func (c *collector) survey(f *resolve.File, frames []*frameSection) {
 			c.mark(f, i)
 		case h.Flags&elf.SHF_LINK_ORDER != 0 && h.Link != 0 && int(h.Link) < o.NumSections:
 			id := f.SectionID(int(h.Link))
-			c.companions[id] = append(c.companions[id], located{f, i})
+			c.dependents[id] = append(c.dependents[id], inputSection{f, i})
 		}
 		if rule == Orphan && !o.NameHasPrefix(h, ".") {
-			c.named[o.NameOf(h)] = append(c.named[o.NameOf(h)], located{f, i})
+			c.startStopSections[o.NameOf(h)] = append(c.startStopSections[o.NameOf(h)], inputSection{f, i})
 		}
 	}
 }
@@ -106,28 +106,28 @@ func groupedSections(f *resolve.File) []bool {
 func (c *collector) mark(f *resolve.File, i int) {
 	if id := f.SectionID(i); !c.marked[id] {
 		c.marked[id] = true
-		c.queue = append(c.queue, located{f, i})
+		c.queue = append(c.queue, inputSection{f, i})
 	}
 }
 
-func (c *collector) follow(section located) {
+func (c *collector) follow(section inputSection) {
 	f, id := section.file, section.file.SectionID(section.index)
-	for _, companion := range c.companions[id] {
+	for _, companion := range c.dependents[id] {
 		c.mark(companion.file, companion.index)
 	}
-	if !c.Fates[id].Kept() || f.Object.Section(section.index).Flags&elf.SHF_ALLOC == 0 {
+	if !c.Fates[id].Live() || f.Object.Section(section.index).Flags&elf.SHF_ALLOC == 0 {
 		return
 	}
 	relocs := f.Object.Relocs(section.index)
 	for i := range relocs.Count {
-		c.markUse(use{f, relocs.At(i).Symbol})
+		c.markReference(reference{f, relocs.At(i).Symbol})
 	}
-	for _, u := range c.frameUses[id] {
-		c.markUse(u)
+	for _, u := range c.frameReferences[id] {
+		c.markReference(u)
 	}
 }
 
-func (c *collector) markUse(u use) {
+func (c *collector) markReference(u reference) {
 	o, index := u.file.Object, int(u.symbol)
 	switch {
 	case index >= o.NumSymbols: // reported when relocations are scanned
@@ -145,11 +145,11 @@ func (c *collector) markGlobal(id resolve.SymbolID) {
 		return
 	}
 	c.Reached[id] = true
-	if d := c.p.Definition(id); d != nil {
-		for _, section := range c.named[d.Section] {
+	if d := c.p.LinkerSymbol(id); d != nil {
+		for _, section := range c.startStopSections[d.Section] {
 			c.mark(section.file, section.index)
 		}
-	} else if f, index := c.p.Source(id); f != nil && f.Object != nil {
+	} else if f, index := c.p.DefiningFile(id); f != nil && f.Object != nil {
 		if raw := f.Object.Symbol(index); raw.InSection() {
 			c.mark(f, int(raw.Section))
 		}
@@ -161,12 +161,12 @@ func (c *collector) sweep(f *resolve.File, log *report.Log) {
 	o, grouped, inUse := f.Object, groupedSections(f), false
 	for i := 1; i < o.NumSections; i++ {
 		h, id := o.Section(i), f.SectionID(i)
-		inUse = inUse || c.marked[id] && c.Fates[id] != Frames && h.Flags&elf.SHF_ALLOC != 0 && h.Type != elf.SHT_NOTE
+		inUse = inUse || c.marked[id] && c.Fates[id] != EHFrame && h.Flags&elf.SHF_ALLOC != 0 && h.Type != elf.SHT_NOTE
 	}
 	for i := 1; i < o.NumSections; i++ {
 		h, id := o.Section(i), f.SectionID(i)
 		describes := h.Flags&elf.SHF_ALLOC == 0 && (!grouped[i] || strings.HasPrefix(o.NameOf(h), ".debug"))
-		if c.marked[id] || !c.Fates[id].Kept() || describes && inUse {
+		if c.marked[id] || !c.Fates[id].Live() || describes && inUse {
 			continue
 		}
 		c.Fates[id] = Unused

@@ -38,7 +38,7 @@ type poolKey struct {
 
 type pool struct {
 	poolKey
-	sections  []located
+	sections  []inputSection
 	constants []constant
 	slots     []slot // an open-addressed table, since a map would hash each text on this one thread
 }
@@ -49,14 +49,14 @@ type slot struct {
 }
 
 type constant struct {
-	text   string // with its terminator
-	align  uint32
-	within int32 // the constant whose end holds this one's bytes; its own index if it is written
-	home   resolve.SectionID
-	out    uint32
+	text    string // with its terminator
+	align   uint32
+	host    int32 // the constant whose end holds this one's bytes; its own index if it is written
+	section resolve.SectionID
+	offset  uint32
 }
 
-func (c *Cuts) mergeConstants(p *resolve.Program, s *Selection) {
+func (c *Fragments) mergeConstants(p *resolve.Program, s *Selection) {
 	var pools []*pool
 	byKey := map[poolKey]*pool{}
 	for _, f := range p.Objects {
@@ -70,51 +70,51 @@ func (c *Cuts) mergeConstants(p *resolve.Program, s *Selection) {
 				byKey[key] = &pool{poolKey: key}
 				pools = append(pools, byKey[key])
 			}
-			byKey[key].sections = append(byKey[key].sections, located{f, i})
+			byKey[key].sections = append(byKey[key].sections, inputSection{f, i})
 		}
 	}
 	parallel.For(len(pools), func(i int) { pools[i].merge(c) })
 }
 
-func (p *pool) merge(c *Cuts) {
+func (p *pool) merge(c *Fragments) {
 	// Until constants have their places, a piece's Out is its hash, and then the index of its constant.
 	allPadded, total := true, 0
-	cuts := make([]Cut, len(p.sections))
-	parallel.For(len(cuts), func(i int) { cuts[i].Pieces = p.split(p.contents(i)) })
+	cuts := make([]Split, len(p.sections))
+	parallel.For(len(cuts), func(i int) { cuts[i].Fragments = p.split(p.contents(i)) })
 	for i, s := range p.sections {
-		c.bySection[s.file.SectionID(s.index)], total = &cuts[i], total+len(cuts[i].Pieces)
+		c.bySection[s.file.SectionID(s.index)], total = &cuts[i], total+len(cuts[i].Fragments)
 	}
 	p.constants, p.slots = make([]constant, 0, total), make([]slot, 2<<bits.Len(uint(total)))
 	for i, s := range p.sections {
 		data := p.contents(i)
-		for n := range cuts[i].Pieces {
-			p.add(s.file.SectionID(s.index), data, &cuts[i].Pieces[n])
+		for n := range cuts[i].Fragments {
+			p.add(s.file.SectionID(s.index), data, &cuts[i].Fragments[n])
 		}
 		allPadded = allPadded && uint64(len(data))%p.align == 0
 	}
 	if p.strings && !IsDebug(p.output) { // there it would save little, and no address depends on it
 		p.shareTails()
 	}
-	var last *Cut
+	var last *Split
 	for i := range p.constants {
-		if k := &p.constants[i]; int(k.within) == i {
-			last = c.bySection[k.home]
-			k.out = uint32(elfio.AlignUp(last.Size, uint64(k.align)))
-			last.Size = uint64(k.out) + uint64(len(k.text))
+		if k := &p.constants[i]; int(k.host) == i {
+			last = c.bySection[k.section]
+			k.offset = uint32(elfio.AlignUp(last.Size, uint64(k.align)))
+			last.Size = uint64(k.offset) + uint64(len(k.text))
 		}
 	}
 	if allPadded && last != nil {
 		last.Size = elfio.AlignUp(last.Size, p.align)
 	}
 	for _, s := range p.sections {
-		pieces := c.bySection[s.file.SectionID(s.index)].Pieces
+		pieces := c.bySection[s.file.SectionID(s.index)].Fragments
 		for i := range pieces {
-			piece, holder := &pieces[i], int32(pieces[i].Out)
-			for p.constants[holder].within != holder {
-				holder, piece.Kept = p.constants[holder].within, false
+			piece, holder := &pieces[i], int32(pieces[i].OutputOffset)
+			for p.constants[holder].host != holder {
+				holder, piece.Written = p.constants[holder].host, false
 			}
 			k := &p.constants[holder]
-			piece.Home, piece.Out = k.home, k.out+uint32(len(k.text))-piece.Size
+			piece.Section, piece.OutputOffset = k.section, k.offset+uint32(len(k.text))-piece.Size
 		}
 	}
 }
@@ -131,14 +131,14 @@ func (p *pool) alignAt(at uint32) uint32 {
 	return 1 << bits.TrailingZeros64(uint64(at)|p.align)
 }
 
-func (p *pool) split(data string) []Piece {
+func (p *pool) split(data string) []Fragment {
 	unit, count := int(p.unit), len(data)/int(p.unit)
 	if p.strings && unit == 1 && p.align == 1 {
 		count = strings.Count(data, "\x00")
 	} else if p.strings {
 		count = 0
 	}
-	pieces, terminator, sawEmpty := make([]Piece, 0, count), strings.Repeat("\x00", unit), false
+	pieces, terminator, sawEmpty := make([]Fragment, 0, count), strings.Repeat("\x00", unit), false
 	for at := 0; at < len(data); {
 		size := unit
 		if p.strings {
@@ -148,7 +148,7 @@ func (p *pool) split(data string) []Piece {
 		isPadding := p.strings && at > 0 && size == unit && (sawEmpty || uint64(p.alignAt(uint32(at))) < p.align)
 		if !isPadding || p.align <= p.unit {
 			sawEmpty = sawEmpty || at > 0 && size == unit
-			pieces = append(pieces, Piece{In: uint32(at), Size: uint32(size), Out: uint32(xxhash.Sum64String(data[at : at+size]))})
+			pieces = append(pieces, Fragment{InputOffset: uint32(at), Size: uint32(size), OutputOffset: uint32(xxhash.Sum64String(data[at : at+size]))})
 		}
 		at += size
 	}
@@ -170,23 +170,23 @@ func stringSize(data, terminator string) int {
 	return size
 }
 
-func (p *pool) add(id resolve.SectionID, data string, piece *Piece) {
-	text, align, hash := data[piece.In:][:piece.Size], p.alignAt(piece.In), piece.Out
+func (p *pool) add(id resolve.SectionID, data string, piece *Fragment) {
+	text, align, hash := data[piece.InputOffset:][:piece.Size], p.alignAt(piece.InputOffset), piece.OutputOffset
 	var found *slot
 	for i := int(hash); found == nil; i++ {
 		if s := &p.slots[i&(len(p.slots)-1)]; s.number == 0 || s.hash == hash && p.constants[s.number-1].text == text {
 			found = s
 		}
 	}
-	piece.Kept = found.number == 0 || p.constants[found.number-1].align < align
-	if piece.Kept {
+	piece.Written = found.number == 0 || p.constants[found.number-1].align < align
+	if piece.Written {
 		next := int32(len(p.constants))
 		if found.number != 0 {
-			p.constants[found.number-1].within = next // the better aligned copy serves both
+			p.constants[found.number-1].host = next // the better aligned copy serves both
 		}
-		*found, p.constants = slot{hash, next + 1}, append(p.constants, constant{text: text, align: align, within: next, home: id})
+		*found, p.constants = slot{hash, next + 1}, append(p.constants, constant{text: text, align: align, host: next, section: id})
 	}
-	piece.Out = uint32(found.number - 1)
+	piece.OutputOffset = uint32(found.number - 1)
 }
 
 // shareTails sorts the strings by their ends, which puts each just before those it is a tail of.
@@ -198,7 +198,7 @@ func (p *pool) shareTails() {
 	}
 	order, sameAlign := make([]ending, 0, len(p.constants)), true
 	for i, k := range p.constants {
-		if int(k.within) == i {
+		if int(k.host) == i {
 			order = append(order, ending{last: lastBytes(k.text), index: int32(i)})
 			sameAlign = sameAlign && k.align == p.constants[order[0].index].align
 		}
@@ -221,7 +221,7 @@ func (p *pool) shareTails() {
 	for _, e := range slices.Backward(order[:len(order)-1]) {
 		k, h := &p.constants[e.index], &p.constants[host]
 		if h.align >= k.align && strings.HasSuffix(h.text, k.text) && uint32(len(h.text)-len(k.text))%k.align == 0 {
-			k.within = host
+			k.host = host
 		} else {
 			host = e.index
 		}

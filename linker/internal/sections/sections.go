@@ -23,19 +23,19 @@ type Fate uint8
 
 // The fates. Those from Copied on are in the output.
 const (
-	Table Fate = iota // symbols, relocations or a group: read, and not content at all
+	Metadata Fate = iota // symbols, relocations or a group: read, and not content at all
 	Consumed
 	Duplicate
 	Stripped
 	Unused
 	Copied
 	Merged
-	Frames   // .eh_frame
+	EHFrame  // .eh_frame
 	Reversed // .ctors or .dtors, which ran backwards, on their way into .init_array or .fini_array
 )
 
-// Kept tells whether the section is in the output.
-func (f Fate) Kept() bool { return f >= Copied }
+// Live tells whether the section is in the output.
+func (f Fate) Live() bool { return f >= Copied }
 
 // Selection holds the decisions, by SectionID.
 type Selection struct {
@@ -59,7 +59,7 @@ func Select(p *resolve.Program, log *report.Log) *Selection {
 		for i := 1; i < f.Object.NumSections; i++ {
 			id, h := f.SectionID(i), f.Object.Section(i)
 			s.Fates[id], s.Rules[id] = classify(p, f, i, h)
-			if s.Fates[id] != Frames {
+			if s.Fates[id] != EHFrame {
 				continue
 			}
 			if frames, ok := parseFrames(f, i); ok {
@@ -77,8 +77,8 @@ func Select(p *resolve.Program, log *report.Log) *Selection {
 }
 
 func classify(p *resolve.Program, f *resolve.File, i int, h elfio.SectionHeader) (Fate, RuleID) {
-	if IsTable(f.Object, h) {
-		return Table, Orphan
+	if IsMetadata(f.Object, h) {
+		return Metadata, Orphan
 	}
 	name, final := f.Object.NameOf(h), p.Options.Kind != record.Relocatable
 	switch {
@@ -104,15 +104,15 @@ func classify(p *resolve.Program, f *resolve.File, i int, h elfio.SectionHeader)
 			return Reversed, rule
 		}
 	case canCut && name == ".eh_frame":
-		return Frames, rule
+		return EHFrame, rule
 	case canCut && isMergeable(h) && !f.Object.HasRelocs(i):
 		return Merged, rule
 	}
 	return Copied, rule
 }
 
-// IsTable tells whether a section describes the object's other sections, and is not content itself.
-func IsTable(o *object.File, h elfio.SectionHeader) bool {
+// IsMetadata tells whether a section describes the object's other sections, and is not content itself.
+func IsMetadata(o *object.File, h elfio.SectionHeader) bool {
 	switch h.Type {
 	case elf.SHT_NULL, elf.SHT_SYMTAB, elf.SHT_SYMTAB_SHNDX, elf.SHT_REL, elf.SHT_RELA, elf.SHT_GROUP:
 		return true
@@ -144,12 +144,12 @@ func (s *Selection) OutputName(f *resolve.File, i int) string {
 	return f.Object.SectionName(i)
 }
 
-// FilledOrphans gives the names of the outputs that no rule names, and that get any bytes.
-func (s *Selection) FilledOrphans(p *resolve.Program) map[string]bool {
+// NonEmptyOrphans gives the names of the outputs that no rule names, and that get any bytes.
+func (s *Selection) NonEmptyOrphans(p *resolve.Program) map[string]bool {
 	names := map[string]bool{}
 	for _, f := range p.Objects {
 		for i, fate := range s.Fates[f.FirstSection:][:f.Object.NumSections] {
-			if fate.Kept() && s.Rules[f.SectionID(i)] == Orphan && f.Object.Section(i).Size > 0 {
+			if fate.Live() && s.Rules[f.SectionID(i)] == Orphan && f.Object.Section(i).Size > 0 {
 				names[f.Object.SectionName(i)] = true
 			}
 		}
@@ -157,22 +157,22 @@ func (s *Selection) FilledOrphans(p *resolve.Program) map[string]bool {
 	return names
 }
 
-// HasFrames tells whether any .eh_frame holds more than the mark that ends the list.
-func (s *Selection) HasFrames() bool {
+// HasEHFrame tells whether any .eh_frame holds more than the mark that ends the list.
+func (s *Selection) HasEHFrame() bool {
 	return slices.ContainsFunc(s.frames, func(list []*frameSection) bool {
 		return slices.ContainsFunc(list, func(section *frameSection) bool { return section.records[0].cie != isTerminator })
 	})
 }
 
-// Feeds tells whether any bytes go to one of the outputs that Rules name.
-func (s *Selection) Feeds(p *resolve.Program, output string) bool {
+// HasContent tells whether any bytes go to one of the outputs that Rules name.
+func (s *Selection) HasContent(p *resolve.Program, output string) bool {
 	var wanted [math.MaxUint8 + 1]bool
 	for id, rule := range Rules {
 		wanted[id] = rule.Output == output
 	}
 	for id, rule := range s.Rules {
-		if wanted[rule] && s.Fates[id].Kept() {
-			if f, i := p.Owner(resolve.SectionID(id)); f.Object.Section(i).Size > 0 {
+		if wanted[rule] && s.Fates[id].Live() {
+			if f, i := p.SectionFile(resolve.SectionID(id)); f.Object.Section(i).Size > 0 {
 				return true
 			}
 		}

@@ -7,9 +7,9 @@ import (
 	"glasslink/linker/record"
 )
 
-// tellMentions sorts the journal's notes by name, keeping the order of the scan within each.
-func (t *teller) tellMentions() {
-	pages := t.Program.Journal.Notes
+// recordMentions sorts the journal's notes by name, keeping the order of the scan within each.
+func (t *recorder) recordMentions() {
+	pages := t.Program.Journal.Mentions
 	counts, total := make([]int32, len(t.Symbols)), 0
 	places := make([][]int32, len(pages)) // of each note, among its name's
 	for n, page := range pages {
@@ -42,8 +42,8 @@ func (t *teller) tellMentions() {
 	})
 }
 
-// contest tells each definition which one it met, and gives the one that stands at the end.
-func contest(mentions []record.Mention) (winner int) {
+// findWinner tells each definition which one it met, and gives the one that stands at the end.
+func findWinner(mentions []record.Mention) (winner int) {
 	winner = record.None
 	for i := range mentions {
 		if mentions[i].Rule != record.Reference {

@@ -15,8 +15,8 @@ import (
 
 // origins tells where each byte of the output came from.
 type origins struct {
-	*teller
-	inFile func() []*layout.Output // those that take file space, by offset
+	*recorder
+	inFile func() []*layout.OutputSection // those that take file space, by offset
 
 	// Readers ask about neighbouring bytes, so the last section's runs are kept.
 	lock    sync.Mutex
@@ -24,22 +24,22 @@ type origins struct {
 	runs    []record.Origin
 }
 
-func newOrigins(t *teller) *origins {
-	return &origins{teller: t, section: resolve.None, inFile: sync.OnceValue(func() []*layout.Output {
-		list := slices.DeleteFunc(slices.Clone(t.Layout.Outputs), func(o *layout.Output) bool { return o.FileSize() == 0 })
-		slices.SortFunc(list, func(a, b *layout.Output) int { return cmp.Compare(a.Offset, b.Offset) })
+func newOrigins(t *recorder) *origins {
+	return &origins{recorder: t, section: resolve.None, inFile: sync.OnceValue(func() []*layout.OutputSection {
+		list := slices.DeleteFunc(slices.Clone(t.Layout.Outputs), func(o *layout.OutputSection) bool { return o.FileSize() == 0 })
+		slices.SortFunc(list, func(a, b *layout.OutputSection) int { return cmp.Compare(a.Offset, b.Offset) })
 		return list
 	})}
 }
 
-func run(source record.Source, start, end uint64) record.Origin {
+func span(source record.Source, start, end uint64) record.Origin {
 	return record.Origin{Start: start, End: end, Source: source, Output: record.None, Section: record.None, Index: record.None, Symbol: record.None}
 }
 
 // entryAt gives the run of one entry in a table that starts at start.
 func entryAt(source record.Source, offset, start, size uint64) record.Origin {
 	index := (offset - start) / size
-	origin := run(source, start+index*size, start+(index+1)*size)
+	origin := span(source, start+index*size, start+(index+1)*size)
 	origin.Index = int(index)
 	return origin
 }
@@ -49,7 +49,7 @@ func (o *origins) at(offset uint64) record.Origin {
 	before := class.HeaderSize() + uint64(len(l.Segments))*class.ProgramHeaderSize()
 	switch {
 	case offset < class.HeaderSize():
-		return run(record.FromELFHeader, 0, class.HeaderSize())
+		return span(record.FromELFHeader, 0, class.HeaderSize())
 	case offset < before:
 		return entryAt(record.FromProgramHeader, offset, class.HeaderSize(), class.ProgramHeaderSize())
 	case offset >= l.SectionTable:
@@ -61,9 +61,9 @@ func (o *origins) at(offset uint64) record.Origin {
 		before = outputs[next-1].Offset + outputs[next-1].Size
 	}
 	if next == len(outputs) {
-		return run(record.FromFilePadding, before, l.SectionTable)
+		return span(record.FromFilePadding, before, l.SectionTable)
 	}
-	origin := run(record.FromFilePadding, before, outputs[next].Offset)
+	origin := span(record.FromFilePadding, before, outputs[next].Offset)
 	if offset >= outputs[next].Offset {
 		origin = o.within(outputs[next], offset)
 	}
@@ -71,20 +71,20 @@ func (o *origins) at(offset uint64) record.Origin {
 	return origin
 }
 
-func (o *origins) within(output *layout.Output, offset uint64) record.Origin {
+func (o *origins) within(output *layout.OutputSection, offset uint64) record.Origin {
 	l, ids := o.Layout, output.Sections
-	end := func(id resolve.SectionID) uint64 { return l.Offset(id) + l.Places[id].Size }
+	end := func(id resolve.SectionID) uint64 { return l.FileOffset(id) + l.Placements[id].Size }
 	next := sort.Search(len(ids), func(i int) bool { return end(ids[i]) > offset })
 	if next == len(ids) {
-		return run(record.FromSectionPadding, end(ids[next-1]), output.Offset+output.Size)
+		return span(record.FromSectionPadding, end(ids[next-1]), output.Offset+output.Size)
 	}
-	id, start := ids[next], l.Offset(ids[next])
+	id, start := ids[next], l.FileOffset(ids[next])
 	var origin record.Origin
 	switch kind := int(id) - o.Program.NumSections; {
 	case offset < start:
-		origin = run(record.FromSectionPadding, start-uint64(l.Places[id].Padding), start)
+		origin = span(record.FromSectionPadding, start-uint64(l.Placements[id].Padding), start)
 	case kind >= 0:
-		origin = o.inTable(tables.Kind(kind), offset, start, end(id))
+		origin = o.inSynthetic(tables.Kind(kind), offset, start, end(id))
 	default:
 		origin = o.inInput(id, offset)
 	}
@@ -92,10 +92,10 @@ func (o *origins) within(output *layout.Output, offset uint64) record.Origin {
 	return origin
 }
 
-func (o *origins) inTable(kind tables.Kind, offset, start, end uint64) record.Origin {
+func (o *origins) inSynthetic(kind tables.Kind, offset, start, end uint64) record.Origin {
 	size := o.Tables.Made[kind].EntrySize
 	if size == 0 || kind == tables.GNUHash {
-		return run(record.FromTable, start, end)
+		return span(record.FromTable, start, end)
 	}
 	origin := entryAt(record.FromTable, offset, start, size)
 	origin.Symbol = o.symbolID(o.Tables.SymbolOf(kind, origin.Index))
@@ -113,22 +113,22 @@ func (o *origins) inInput(id resolve.SectionID, offset uint64) record.Origin {
 
 // copiedRuns covers a section as it is before relocation.
 func (o *origins) copiedRuns(id resolve.SectionID) (runs []record.Origin) {
-	start, size, cut := o.Layout.Offset(id), o.Layout.Places[id].Size, o.Cuts.Of(id)
+	start, size, cut := o.Layout.FileOffset(id), o.Layout.Placements[id].Size, o.Fragments.Of(id)
 	if cut == nil {
-		return []record.Origin{run(record.FromInput, start, start+size)}
+		return []record.Origin{span(record.FromInput, start, start+size)}
 	}
-	pieces := slices.DeleteFunc(slices.Clone(cut.Pieces), func(p sections.Piece) bool { return !p.Kept })
-	slices.SortFunc(pieces, func(a, b sections.Piece) int { return cmp.Compare(a.Out, b.Out) })
+	pieces := slices.DeleteFunc(slices.Clone(cut.Fragments), func(p sections.Fragment) bool { return !p.Written })
+	slices.SortFunc(pieces, func(a, b sections.Fragment) int { return cmp.Compare(a.OutputOffset, b.OutputOffset) })
 	next := start
 	pad := func(until uint64) {
 		if until > next {
-			runs = append(runs, run(record.FromSectionPadding, next, until))
+			runs = append(runs, span(record.FromSectionPadding, next, until))
 		}
 	}
 	for _, piece := range pieces {
-		copied := run(record.FromInput, start+uint64(piece.Out), start+uint64(piece.Out+piece.Size))
+		copied := span(record.FromInput, start+uint64(piece.OutputOffset), start+uint64(piece.OutputOffset+piece.Size))
 		pad(copied.Start)
-		copied.InputOffset, next = uint64(piece.In), copied.End
+		copied.InputOffset, next = uint64(piece.InputOffset), copied.End
 		runs = append(runs, copied)
 	}
 	pad(start + size)
@@ -139,22 +139,22 @@ func (o *origins) copiedRuns(id resolve.SectionID) (runs []record.Origin) {
 func (o *origins) patchedRuns(id resolve.SectionID) (runs []record.Origin) {
 	for i, r := range o.relocations(o.sectionID(id)) {
 		if len(r.After) > 0 {
-			patched := run(record.FromRelocation, r.FileOffset, r.FileOffset+uint64(len(r.After)))
+			patched := span(record.FromRelocation, r.FileOffset, r.FileOffset+uint64(len(r.After)))
 			patched.Index, patched.Symbol, patched.InputOffset = i, r.Symbol, r.Start
 			runs = append(runs, patched)
 		}
 	}
-	if o.Kept.Fates[id] != sections.Frames {
+	if o.Selection.Fates[id] != sections.EHFrame {
 		return runs
 	}
-	f, i := o.Program.Owner(id)
-	for _, piece := range o.Cuts.Of(id).Pieces {
-		if start := o.Layout.Offset(id) + uint64(piece.Out); piece.Kept {
-			edit := run(record.FromEdit, start, start+4)
-			if isFDE := piece.Size > 4 && slices.Max(f.Object.Contents(i)[piece.In+4:][:4]) != 0; isFDE {
+	f, i := o.Program.SectionFile(id)
+	for _, piece := range o.Fragments.Of(id).Fragments {
+		if start := o.Layout.FileOffset(id) + uint64(piece.OutputOffset); piece.Written {
+			edit := span(record.FromEdit, start, start+4)
+			if isFDE := piece.Size > 4 && slices.Max(f.Object.Contents(i)[piece.InputOffset+4:][:4]) != 0; isFDE {
 				edit.End += 4
 			}
-			edit.InputOffset = uint64(piece.In)
+			edit.InputOffset = uint64(piece.InputOffset)
 			runs = append(runs, edit)
 		}
 	}

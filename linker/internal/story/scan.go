@@ -7,7 +7,7 @@ import (
 	"glasslink/linker/record"
 )
 
-func (t *teller) tellSteps() {
+func (t *recorder) recordSteps() {
 	t.Steps = t.Program.Journal.Steps
 	for i := range t.Steps {
 		step := &t.Steps[i]
@@ -19,8 +19,8 @@ func (t *teller) tellSteps() {
 	}
 }
 
-// tellFiles lists the files that were opened, then the archives' members that never were.
-func (t *teller) tellFiles() {
+// recordFiles lists the files that were opened, then the archives' members that never were.
+func (t *recorder) recordFiles() {
 	p, total := t.Program, len(t.Program.Files)
 	for _, f := range p.Files {
 		if f.Archive != nil {
@@ -38,7 +38,7 @@ func (t *teller) tellFiles() {
 	}
 	for _, f := range p.Files {
 		if f.Archive != nil {
-			t.tellMembers(f)
+			t.recordMembers(f)
 		}
 	}
 }
@@ -47,7 +47,7 @@ func includes(action record.Action) bool {
 	return slices.Contains([]record.Action{record.AddObject, record.PullMember, record.PullForCommon, record.PullWhole, record.AddShared}, action)
 }
 
-func (t *teller) tellMembers(archive *resolve.File) {
+func (t *recorder) recordMembers(archive *resolve.File) {
 	ids := make([]int, len(archive.Archive.Members))
 	for i := range ids {
 		if opened := archive.OpenedMember(i); opened != nil {
@@ -72,7 +72,7 @@ func (t *teller) tellMembers(archive *resolve.File) {
 	}
 }
 
-func (t *teller) describeFile(f *resolve.File) record.File {
+func (t *recorder) describeFile(f *resolve.File) record.File {
 	file := record.File{
 		Kind: f.Kind, Name: f.Name, Path: f.Path, Parent: record.None, Arg: f.Arg, Data: f.Data,
 		Included: f.Included, Step: record.None, Soname: f.Soname,

@@ -13,10 +13,10 @@ import (
 var fates = [...]record.Fate{
 	sections.Consumed: record.Consumed, sections.Duplicate: record.Duplicate, sections.Stripped: record.Stripped,
 	sections.Unused: record.Unused, sections.Copied: record.Copied, sections.Merged: record.Merged,
-	sections.Frames: record.Edited, sections.Reversed: record.Copied,
+	sections.EHFrame: record.Edited, sections.Reversed: record.Copied,
 }
 
-func (t *teller) tellSections() {
+func (t *recorder) recordSections() {
 	p := t.Program
 	t.Sections = make([]record.Section, len(t.sources))
 	parallel.For(len(p.Objects), func(n int) {
@@ -40,7 +40,7 @@ func (t *teller) tellSections() {
 	}
 }
 
-func (t *teller) numberSections() {
+func (t *recorder) numberSections() {
 	total := t.Program.NumSections
 	if t.Image != nil {
 		total = t.Tables.NumSections()
@@ -56,10 +56,10 @@ func (t *teller) numberSections() {
 	}
 	for _, f := range t.Program.Objects {
 		for i := range f.Object.NumSections {
-			if t.Kept != nil {
-				add(t.Kept.Fates[f.SectionID(i)] != sections.Table)
+			if t.Selection != nil {
+				add(t.Selection.Fates[f.SectionID(i)] != sections.Metadata)
 			} else {
-				add(i > 0 && !sections.IsTable(f.Object, f.Object.Section(i)))
+				add(i > 0 && !sections.IsMetadata(f.Object, f.Object.Section(i)))
 			}
 		}
 	}
@@ -68,41 +68,41 @@ func (t *teller) numberSections() {
 	}
 }
 
-func (t *teller) describeInput(f *resolve.File, i int) record.Section {
+func (t *recorder) describeInput(f *resolve.File, i int) record.Section {
 	h, id := f.Object.Section(i), f.SectionID(i)
 	s := record.Section{
 		File: record.FileID(f.ID), Index: i, Name: f.Object.NameOf(h), Type: h.Type, Flags: h.Flags, Align: h.Align,
 		InputSize: h.Size, Fate: record.NotReached, Relocations: f.Object.Relocs(i).Count,
 	}
-	if t.Kept != nil && (t.Image != nil || !t.Kept.Fates[id].Kept()) {
-		s.Fate = fates[t.Kept.Fates[id]]
+	if t.Selection != nil && (t.Image != nil || !t.Selection.Fates[id].Live()) {
+		s.Fate = fates[t.Selection.Fates[id]]
 	}
 	return t.placed(id, s)
 }
 
-func (t *teller) placed(id resolve.SectionID, s record.Section) record.Section {
+func (t *recorder) placed(id resolve.SectionID, s record.Section) record.Section {
 	s.Output = record.None
 	if t.Image == nil || t.Layout.OutputOf(id) == nil {
 		return s
 	}
-	output, place := t.Layout.OutputOf(id), t.Layout.Places[id]
+	output, place := t.Layout.OutputOf(id), t.Layout.Placements[id]
 	s.Address, s.Size, s.Padding = t.Layout.Address(id), place.Size, uint64(place.Padding)
 	if !output.Empty {
 		s.Output, s.Offset = outputID(output), output.Offset
 		if output.Type != elf.SHT_NOBITS {
-			s.Offset += place.At
+			s.Offset += place.Offset
 		}
 	}
 	return s
 }
 
-func outputID(o *layout.Output) record.OutputID { return record.OutputID(o.Index - 1) }
+func outputID(o *layout.OutputSection) record.OutputID { return record.OutputID(o.Index - 1) }
 
-func (t *teller) tellLayout() {
+func (t *recorder) recordLayout() {
 	t.Entry, t.EntrySymbol, t.Size = t.Image.Entry, t.symbolID(t.Image.EntrySymbol), t.Layout.Size
 	for _, o := range t.Layout.Outputs {
 		output := record.Output{
-			Name: o.Title, Type: o.Type, Flags: o.Flags, Align: o.Align, Address: o.Address, Offset: o.Offset, Size: o.Size, Fixed: o.Fixed,
+			Name: o.Name, Type: o.Type, Flags: o.Flags, Align: o.Align, Address: o.Address, Offset: o.Offset, Size: o.Size, Fixed: o.Fixed,
 			Sections: make([]record.SectionID, len(o.Sections)),
 		}
 		for i, id := range o.Sections {

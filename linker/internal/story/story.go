@@ -16,16 +16,16 @@ import (
 
 // Link is what the passes have made so far. Those that did not run leave nil.
 type Link struct {
-	Program *resolve.Program
-	Kept    *sections.Selection
-	Tables  *tables.Tables
-	Cuts    *sections.Cuts
-	Layout  *layout.Layout
-	Image   *image.Image
-	Written bool
+	Program   *resolve.Program
+	Selection *sections.Selection
+	Tables    *tables.Tables
+	Fragments *sections.Fragments
+	Layout    *layout.Layout
+	Image     *image.Image
+	Written   bool
 }
 
-type teller struct {
+type recorder struct {
 	Link
 	*record.Record
 	symbolIDs  []record.SymbolID   // by resolve.SymbolID
@@ -33,10 +33,10 @@ type teller struct {
 	sources    []resolve.SectionID // by record.SectionID
 }
 
-// Tell makes the record.
-func Tell(link Link) *record.Record {
+// Record makes the record.
+func Record(link Link) *record.Record {
 	p := link.Program
-	t := &teller{Link: link, Record: &record.Record{Args: p.Options.Args, Machine: p.Arch.Machine, Kind: p.Options.Kind, EntrySymbol: record.None}}
+	t := &recorder{Link: link, Record: &record.Record{Args: p.Options.Args, Machine: p.Arch.Machine, Kind: p.Options.Kind, EntrySymbol: record.None}}
 	switch {
 	case link.Written:
 		t.Reached, t.Origin = record.Completed, newOrigins(t).at
@@ -47,38 +47,38 @@ func Tell(link Link) *record.Record {
 	}
 	var symbols record.SymbolID
 	parallel.Do(t.numberSections, func() { symbols = t.numberSymbols() })
-	parallel.Do(func() { t.tellSymbols(symbols) }, func() {
-		t.tellSteps()
-		t.tellFiles()
-		t.tellSections()
+	parallel.Do(func() { t.recordSymbols(symbols) }, func() {
+		t.recordSteps()
+		t.recordFiles()
+		t.recordSections()
 		if link.Image != nil {
-			t.tellLayout()
+			t.recordLayout()
 		}
 	})
 	t.Relocations = t.relocations
 	return t.Record
 }
 
-func (t *teller) symbolID(id resolve.SymbolID) record.SymbolID {
+func (t *recorder) symbolID(id resolve.SymbolID) record.SymbolID {
 	if id < 0 {
 		return record.None
 	}
 	return t.symbolIDs[id]
 }
 
-func (t *teller) sectionID(id resolve.SectionID) record.SectionID {
+func (t *recorder) sectionID(id resolve.SectionID) record.SectionID {
 	if id < 0 {
 		return record.None
 	}
 	return t.sectionIDs[id]
 }
 
-func (t *teller) relocations(section record.SectionID) (list []record.Relocation) {
+func (t *recorder) relocations(section record.SectionID) (list []record.Relocation) {
 	id := t.sources[section]
 	if int(id) >= t.Program.NumSections {
 		return nil
 	}
-	f, i := t.Program.Owner(id)
+	f, i := t.Program.SectionFile(id)
 	if t.Image != nil {
 		list = t.Image.Explain(f, i)
 	} else {

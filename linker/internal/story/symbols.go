@@ -11,10 +11,10 @@ import (
 	"glasslink/linker/record"
 )
 
-func (t *teller) tellSymbols(count record.SymbolID) {
+func (t *recorder) recordSymbols(count record.SymbolID) {
 	p := t.Program
 	t.Symbols = make([]record.Symbol, count)
-	t.tellMentions()
+	t.recordMentions()
 	parallel.Chunks(len(p.Globals), func(i int) {
 		if id := t.symbolIDs[i]; id != record.None {
 			t.describeGlobal(resolve.SymbolID(i), &t.Symbols[id])
@@ -30,7 +30,7 @@ func (t *teller) tellSymbols(count record.SymbolID) {
 }
 
 // numberSymbols keeps the names that an object mentions, that stay undefined, or that caused a step.
-func (t *teller) numberSymbols() (count record.SymbolID) {
+func (t *recorder) numberSymbols() (count record.SymbolID) {
 	p := t.Program
 	t.symbolIDs = make([]record.SymbolID, p.NumSymbols)
 	for i := range p.Globals {
@@ -59,7 +59,7 @@ func (t *teller) numberSymbols() (count record.SymbolID) {
 	return count
 }
 
-func (t *teller) describeGlobal(id resolve.SymbolID, s *record.Symbol) {
+func (t *recorder) describeGlobal(id resolve.SymbolID, s *record.Symbol) {
 	p := t.Program
 	sym := &p.Globals[id]
 	*s = record.Symbol{
@@ -67,18 +67,18 @@ func (t *teller) describeGlobal(id resolve.SymbolID, s *record.Symbol) {
 		Type: elf.SymType(sym.Type), Visibility: elf.SymVis(sym.Visibility), Size: p.Size(id), Section: record.None,
 		Version: p.ImportedVersion(id), Preempted: sym.Is(resolve.Preemptible),
 	}
-	if winner := contest(s.Mentions); sym.State >= resolve.Shared {
+	if winner := findWinner(s.Mentions); sym.State >= resolve.Shared {
 		s.Winner, s.Section = winner, s.Mentions[winner].Section
 	}
-	if d := p.Definition(id); d != nil {
+	if d := p.LinkerSymbol(id); d != nil {
 		s.Absolute = d.Value != nil && d.Base == resolve.None
 	} else {
-		s.Absolute = sym.DefinedHere() && p.Raw(id).Section == elfio.Absolute
+		s.Absolute = sym.DefinedHere() && p.InputSymbol(id).Section == elfio.Absolute
 	}
 	t.addAddresses(id, s)
 }
 
-func (t *teller) describeLocal(f *resolve.File, i int, mention []record.Mention, s *record.Symbol) {
+func (t *recorder) describeLocal(f *resolve.File, i int, mention []record.Mention, s *record.Symbol) {
 	raw := f.Object.Symbol(i)
 	*s = record.Symbol{
 		Name: f.Object.SymbolName(i), Local: true, State: record.Strong, Mentions: mention,
@@ -94,7 +94,7 @@ func (t *teller) describeLocal(f *resolve.File, i int, mention []record.Mention,
 	t.addAddresses(f.SymbolID(i), s)
 }
 
-func (t *teller) addAddresses(id resolve.SymbolID, s *record.Symbol) {
+func (t *recorder) addAddresses(id resolve.SymbolID, s *record.Symbol) {
 	if t.Image == nil {
 		return
 	}
@@ -107,7 +107,7 @@ func (t *teller) addAddresses(id resolve.SymbolID, s *record.Symbol) {
 	if s.HasAddress {
 		s.Address = t.Image.Address(id)
 	}
-	for kind := arch.AddressSlot; kind < arch.ModuleSlots && s.GOT == 0; kind++ {
+	for kind := arch.AddressSlot; kind < arch.LocalDynamicSlots && s.GOT == 0; kind++ {
 		if entry.Slots[kind] != 0 {
 			s.GOT = t.Image.Slot(id, kind)
 		}

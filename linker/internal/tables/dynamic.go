@@ -99,7 +99,7 @@ func (t *Tables) listDynamicEntries(versions *versionPlan) {
 		}
 	}
 	array := func(tag, sizeTag elf.DynTag, output string) {
-		if t.kept.Feeds(t.p, output) {
+		if t.kept.HasContent(t.p, output) {
 			add(DynamicEntry{Tag: tag, Means: OutputAddress, Output: output})
 			add(DynamicEntry{Tag: sizeTag, Means: OutputSize, Output: output})
 		}

@@ -58,8 +58,8 @@ func (t *Tables) isDynamic(id resolve.SymbolID) bool {
 func (t *Tables) strongNames() map[resolve.SymbolID]bool {
 	names := map[resolve.SymbolID]bool{}
 	for i := range t.p.Globals {
-		if id := resolve.SymbolID(i); t.Traits[id]&(Imported|Function) == Imported && t.isDynamic(id) && t.p.Raw(id).Bind() == elf.STB_WEAK {
-			if first := t.aliases(id)[0]; t.p.Raw(first).Bind() != elf.STB_WEAK {
+		if id := resolve.SymbolID(i); t.Traits[id]&(Imported|Function) == Imported && t.isDynamic(id) && t.p.InputSymbol(id).Bind() == elf.STB_WEAK {
+			if first := t.aliases(id)[0]; t.p.InputSymbol(first).Bind() != elf.STB_WEAK {
 				names[first] = true
 			}
 		}

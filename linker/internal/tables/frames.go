@@ -7,7 +7,7 @@ var stubFrames = [][2]Kind{{PLT, PLTFrames}, {DirectPLT, DirectPLTFrames}, {Seco
 
 // planFrames describes the PLT to unwinders, so that a backtrace can start inside it.
 func (t *Tables) planFrames() {
-	if !t.p.Dynamic || t.p.Options.NoPLTFrames || !t.kept.HasFrames() {
+	if !t.p.Dynamic || t.p.Options.NoPLTFrames || !t.kept.HasEHFrame() {
 		return
 	}
 	for _, pair := range stubFrames {
@@ -53,7 +53,7 @@ func (t *Tables) describeStubs(code Kind) []byte {
 	if code == PLT {
 		// The header runs with one more word pushed, then two. In an entry there is one more once
 		// its push has run, which the low bits of the instruction pointer tell.
-		pushed := byte(t.Stubs.Lazy.Holes[len(t.Stubs.Lazy.Holes)-2].Offset) + 4
+		pushed := byte(t.Stubs.Lazy.Fields[len(t.Stubs.Lazy.Fields)-2].Offset) + 4
 		depth := []byte{opRegister + sp, word, opRegister + ip, 0, opLiteral + 15, opAnd, opLiteral + pushed, opAtLeast,
 			opLiteral + 1 + word/4, opShiftLeft, opPlus}
 		fde = append(fde, cfaOffset, 2*word, cfaAdvance|6, cfaOffset, 3*word, cfaAdvance|10, cfaExpression, byte(len(depth)))

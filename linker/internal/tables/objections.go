@@ -51,7 +51,7 @@ func (t *Tables) objection(w *Walk) diag.Code {
 		return ""
 	case w.Traits&Dead != 0 && !t.describesCode(w):
 		return "discarded-reference"
-	case w.ThreadLocal && w.Traits&(ThreadLocal|Missing) == 0 && w.Slot != arch.ModuleSlots:
+	case w.ThreadLocal && w.Traits&(ThreadLocal|Missing) == 0 && w.Slot != arch.LocalDynamicSlots:
 		return "not-thread-local"
 	case t.needsPIC(w):
 		return "needs-pic"

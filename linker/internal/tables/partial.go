@@ -75,7 +75,7 @@ func (pp *partialPlanner) addMade(m Made) Kind {
 
 func (pp *partialPlanner) addGroups(f *resolve.File) {
 	for _, g := range f.Object.Groups {
-		if g.Len() == 0 || !pp.kept.Fates[f.SectionID(g.Member(0))].Kept() {
+		if g.Len() == 0 || !pp.kept.Fates[f.SectionID(g.Member(0))].Live() {
 			continue
 		}
 		kind := pp.addMade(Made{Name: ".group", Type: elf.SHT_GROUP, Align: 4, EntrySize: 4})
@@ -98,7 +98,7 @@ func (pp *partialPlanner) addSections(f *resolve.File) {
 	o := f.Object
 	for i := range o.NumSections {
 		id, h := f.SectionID(i), o.Section(i)
-		if !pp.kept.Fates[id].Kept() {
+		if !pp.kept.Fates[id].Live() {
 			continue
 		}
 		if h.Flags&alone != 0 {
@@ -162,7 +162,7 @@ func (pp *partialPlanner) checkRelocs(id resolve.SectionID) (count uint64) {
 	if int(id) >= pp.p.NumSections {
 		return 0
 	}
-	for w := pp.Walk(pp.p.Owner(id)); w.Next(); count++ {
+	for w := pp.Walk(pp.p.SectionFile(id)); w.Next(); count++ {
 		if problem := pp.Objection(w); problem != nil {
 			pp.log.Add(problem)
 		} else if w.Symbol != resolve.None {

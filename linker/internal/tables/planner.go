@@ -18,8 +18,8 @@ type Traits uint32
 // The traits.
 const (
 	absolute = Traits(arch.Absolute)
-	null     = Traits(arch.Null)
-	fixed    = Traits(arch.Fixed)
+	null     = Traits(arch.UndefinedWeak)
+	fixed    = Traits(arch.Resolved)
 	far      = Traits(arch.Far)
 )
 
@@ -51,7 +51,7 @@ func NewPlanner(p *resolve.Program, kept *sections.Selection) *Planner {
 		pl.output |= arch.InPIC
 	}
 	if p.Options.Executable() {
-		pl.output |= arch.InProgram
+		pl.output |= arch.InExecutable
 	}
 	if p.Options.NoRelax {
 		pl.output |= arch.NoRelaxing
@@ -68,12 +68,12 @@ func NewPlanner(p *resolve.Program, kept *sections.Selection) *Planner {
 
 func globalTraits(p *resolve.Program, kept *sections.Selection, id resolve.SymbolID) (t Traits) {
 	sym := &p.Globals[id]
-	switch f, index := p.Source(id); {
+	switch f, index := p.DefiningFile(id); {
 	case sym.State < resolve.Shared:
 		t = missingTraits(p, sym)
 	case f == nil:
 		t = fixed
-		if p.Definition(id).Value != nil && p.Definition(id).Base == resolve.None {
+		if p.LinkerSymbol(id).Value != nil && p.LinkerSymbol(id).Base == resolve.None {
 			t |= absolute
 		} else if sym.Name == "_DYNAMIC" {
 			t |= far // the loader reads its GOT slot to learn how far it has itself been moved
@@ -123,7 +123,7 @@ func definedTraits(p *resolve.Program, kept *sections.Selection, f *resolve.File
 		return t
 	}
 	fate, flags := kept.Fates[p.SectionOf(f, raw)], f.Object.Section(int(raw.Section)).Flags
-	if !fate.Kept() {
+	if !fate.Live() {
 		t |= Dead
 	} else if fate == sections.Merged && raw.Type() == elf.STT_SECTION {
 		t |= InCut
@@ -152,7 +152,7 @@ const (
 
 // Walk goes through one section's relocations. It holds the current one's plan.
 type Walk struct {
-	arch.Plan
+	arch.Relocation
 	Entry  elfio.Reloc // as the file has it, but with REL's addend read
 	Index  int
 	Symbol resolve.SymbolID
@@ -189,14 +189,14 @@ func (w *Walk) Next() bool {
 	if w.Index >= w.relocs.Count {
 		return false
 	}
-	taken, a := w.TakesNext && w.Fault == NoFault, w.planner.arch
+	taken, a := w.ConsumesNext && w.Fault == NoFault, w.planner.arch
 	w.relocs.Read(w.Index, &w.Entry)
-	w.Type, w.Offset, w.Addend, w.Howto = w.Entry.Type, w.Entry.Offset, 0, arch.Howto{}
-	if int(w.Type) < len(a.Relocations) {
-		w.Howto = a.Relocations[w.Type]
+	w.Type, w.Offset, w.Addend, w.RelocType = w.Entry.Type, w.Entry.Offset, 0, arch.RelocType{}
+	if int(w.Type) < len(a.RelocTypes) {
+		w.RelocType = a.RelocTypes[w.Type]
 	}
-	if w.CodeSize > 0 || w.TakesNext {
-		w.Rewrite, w.CodeSize, w.TakesNext = record.NotRewritten, 0, false
+	if w.NewCodeSize > 0 || w.ConsumesNext {
+		w.Rewrite, w.NewCodeSize, w.ConsumesNext = record.NotRewritten, 0, false
 	}
 	w.Symbol, w.Traits, w.Fault = resolve.None, 0, NoFault
 	if int(w.Entry.Symbol) < w.File.Object.NumSymbols {
@@ -204,7 +204,7 @@ func (w *Walk) Next() bool {
 		w.Traits = w.planner.Traits[w.Symbol]
 	}
 	switch {
-	case !w.Known:
+	case !w.Linkable:
 		w.Fault = UnknownType
 	case w.Type == 0: // R_*_NONE does nothing, whatever else the entry holds
 	case w.Symbol == resolve.None:
@@ -218,7 +218,7 @@ func (w *Walk) Next() bool {
 		w.Addend = w.Entry.Addend
 		if taken {
 			w.Fault = TakenByPrevious
-		} else if w.Rewritable && w.Flags&elf.SHF_ALLOC != 0 && !a.Rewrite(&w.Plan, w.Code, w.target()) {
+		} else if w.CanRelax && w.Flags&elf.SHF_ALLOC != 0 && !a.Relax(&w.Relocation, w.Code, w.target()) {
 			w.Fault = BadSequence
 		}
 	}
@@ -228,7 +228,7 @@ func (w *Walk) Next() bool {
 func (w *Walk) target() arch.Target {
 	target := w.planner.output | arch.Target(w.Traits)
 	if w.Flags&elf.SHF_EXECINSTR == 0 {
-		target &^= arch.InProgram // an offset stored in data is not part of any rewritten sequence
+		target &^= arch.InExecutable // an offset stored in data is not part of any rewritten sequence
 	}
 	return target
 }
@@ -242,8 +242,8 @@ func (w *Walk) Describe() record.Relocation {
 	if w.Entry.Symbol == 0 {
 		entry.Symbol = record.None
 	}
-	if w.Known && w.Type != 0 && w.Fault != BadOffset && w.Fault != BadSymbol {
-		entry.Width = int(w.planner.arch.Relocations[w.Type].Width)
+	if w.Linkable && w.Type != 0 && w.Fault != BadOffset && w.Fault != BadSymbol {
+		entry.Width = int(w.planner.arch.RelocTypes[w.Type].Width)
 		entry.Before = w.Code[entry.Offset:][:entry.Width]
 	}
 	return entry

@@ -57,7 +57,7 @@ func (t *Tables) scanRelocations() {
 	parallel.For(len(t.p.Objects), func(n int) {
 		f, w := t.p.Objects[n], &Walk{}
 		for i, fate := range t.kept.Fates[f.FirstSection:][:f.Object.NumSections] {
-			if !fate.Kept() || !f.Object.HasRelocs(i) {
+			if !fate.Live() || !f.Object.HasRelocs(i) {
 				continue
 			}
 			// Debug information needs no table, so its relocations wait until they are applied.
@@ -110,11 +110,11 @@ func (t *Tables) scan(w *Walk, found *findings) {
 		found.usesGOT = true
 	}
 	switch {
-	case formula&arch.G != 0 && w.Slot == arch.ModuleSlots:
+	case formula&arch.G != 0 && w.Slot == arch.LocalDynamicSlots:
 		found.usesModule = true
 	case formula&arch.G != 0:
 		t.ask(w.Symbol, 1<<w.Slot)
-		found.usesStaticTLS = found.usesStaticTLS || w.Slot == arch.ThreadSlot || w.Slot == arch.NegatedThreadSlot
+		found.usesStaticTLS = found.usesStaticTLS || w.Slot == arch.TPOffsetSlot || w.Slot == arch.NegatedTPOffsetSlot
 	case formula&arch.L != 0:
 		if w.Traits&(Preemptible|IFunc|Missing) != 0 {
 			t.ask(w.Symbol, needCall)

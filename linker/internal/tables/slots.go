@@ -74,7 +74,7 @@ func (t *Tables) allocateFor(id resolve.SymbolID) {
 			needs &^= 1 << arch.AddressSlot // the PLT's slot holds the same answer
 		}
 	}
-	for kind := range arch.ModuleSlots {
+	for kind := range arch.LocalDynamicSlots {
 		if needs&(1<<kind) != 0 {
 			t.edit(id).Slots[kind] = uint32(len(t.GOT)) + 1
 			t.GOT = append(t.GOT, t.wordsFor(id, kind)...)
@@ -95,8 +95,8 @@ func (t *Tables) IsCanonical(id resolve.SymbolID) bool {
 		(t.p.Options.Kind == record.Executable || t.Traits[id]&IFunc == 0)
 }
 
-func (t *Tables) wordsFor(id resolve.SymbolID, kind arch.Slot) []Word {
-	types, traits := t.p.Arch.Dynamic, t.Traits[id]
+func (t *Tables) wordsFor(id resolve.SymbolID, kind arch.SlotKind) []Word {
+	types, traits := t.p.Arch.DynamicTypes, t.Traits[id]
 	known := func(holds Content, reloc uint32) Word { return Word{Symbol: id, Holds: holds, Reloc: reloc} }
 	// inLibrary gives the word for a thread-local offset, which only a program can know in full.
 	inLibrary := func(library, program Content, reloc uint32) Word {
@@ -108,33 +108,33 @@ func (t *Tables) wordsFor(id resolve.SymbolID, kind arch.Slot) []Word {
 	if traits&Preemptible != 0 && !t.IsZero(id) {
 		byName := func(reloc uint32) Word { return Word{Symbol: id, Reloc: reloc, Symbolic: true} }
 		return [][]Word{
-			arch.AddressSlot:       {byName(types.GlobalData)},
-			arch.ThreadSlot:        {byName(types.ThreadOffset)},
-			arch.NegatedThreadSlot: {byName(types.NegatedThreadOffset)},
-			arch.VariableSlots:     {byName(types.Module), byName(types.ModuleOffset)},
-			arch.DescriptorSlots:   {byName(types.Descriptor), known(Zero, 0)},
+			arch.AddressSlot:         {byName(types[arch.DynGlobalData])},
+			arch.TPOffsetSlot:        {byName(types[arch.DynTPOffset])},
+			arch.NegatedTPOffsetSlot: {byName(types[arch.DynNegatedTPOffset])},
+			arch.GeneralDynamicSlots: {byName(types[arch.DynModule]), byName(types[arch.DynModuleOffset])},
+			arch.DescriptorSlots:     {byName(types[arch.DynDescriptor]), known(Zero, 0)},
 		}[kind]
 	}
 	switch {
-	case kind == arch.ThreadSlot:
-		return []Word{inLibrary(ModuleOffset, ThreadOffset, types.ThreadOffset)}
-	case kind == arch.NegatedThreadSlot:
-		return []Word{inLibrary(NegatedModuleOffset, NegatedThreadOffset, types.NegatedThreadOffset)}
-	case kind == arch.VariableSlots:
+	case kind == arch.TPOffsetSlot:
+		return []Word{inLibrary(ModuleOffset, ThreadOffset, types[arch.DynTPOffset])}
+	case kind == arch.NegatedTPOffsetSlot:
+		return []Word{inLibrary(NegatedModuleOffset, NegatedThreadOffset, types[arch.DynNegatedTPOffset])}
+	case kind == arch.GeneralDynamicSlots:
 		return []Word{t.moduleWord(id), known(ModuleOffset, 0)}
 	case kind == arch.DescriptorSlots: // RELA's addend is taken from the first word here, and REL's from the second
-		return []Word{known(ModuleOffset, types.Descriptor), known(ModuleOffset, 0)}
+		return []Word{known(ModuleOffset, types[arch.DynDescriptor]), known(ModuleOffset, 0)}
 	case traits&IFunc != 0 && !t.IsCanonical(id):
-		return []Word{known(ResolverAddress, types.IRelative)}
+		return []Word{known(ResolverAddress, types[arch.DynIRelative])}
 	case t.p.Options.PIC() && traits&(absolute|Missing) == 0:
-		return []Word{known(Address, types.Relative)}
+		return []Word{known(Address, types[arch.DynRelative])}
 	}
 	return []Word{known(Address, 0)}
 }
 
 func (t *Tables) moduleWord(id resolve.SymbolID) Word {
 	if t.p.Options.Kind == record.Library {
-		return Word{Symbol: id, Reloc: t.p.Arch.Dynamic.Module}
+		return Word{Symbol: id, Reloc: t.p.Arch.DynamicTypes[arch.DynModule]}
 	}
 	return Word{Symbol: id, Holds: FirstModule}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // store gives a variable room at the end of one of the linker's sections.
-func (t *Tables) store(id resolve.SymbolID, kind Kind, block resolve.Block) {
+func (t *Tables) store(id resolve.SymbolID, kind Kind, block resolve.CommonBlock) {
 	section, entry := &t.Made[kind], t.edit(id)
 	entry.Storage, entry.Offset = t.ID(kind), elfio.AlignUp(section.Size, block.Align)
 	section.Size, section.Align = min(entry.Offset+block.Size, 2*input.MaxSize), max(section.Align, block.Align)
@@ -50,7 +50,7 @@ func (t *Tables) allocateCommons() {
 			t.Traits[id] |= Dead
 			continue
 		}
-		f, index := t.p.Source(id)
+		f, index := t.p.DefiningFile(id)
 		key := owner{f.ID, t.Traits[id]&ThreadLocal != 0, f.Object.IsLargeCommon(index)}
 		if blocks[key] == 0 {
 			block := Made{Name: "COMMON", Type: elf.SHT_NOBITS, Flags: elf.SHF_ALLOC | elf.SHF_WRITE, Owner: t.p.Files[key.file]}
@@ -86,12 +86,12 @@ func (t *Tables) allocateCopies() {
 	t.p.SortAsGNU(wanted)
 	for _, id := range wanted {
 		aliases := slices.DeleteFunc(t.aliases(id), func(alias resolve.SymbolID) bool {
-			return t.p.Raw(alias).Bind() == elf.STB_WEAK && !t.p.Globals[alias].Is(resolve.InObject|resolve.UsedByLibrary)
+			return t.p.InputSymbol(alias).Bind() == elf.STB_WEAK && !t.p.Globals[alias].Is(resolve.InObject|resolve.UsedByLibrary)
 		})
 		if len(aliases) == 0 || t.Entry(aliases[0]).Storage != 0 {
 			continue
 		}
-		f, index := t.p.Source(id)
+		f, index := t.p.DefiningFile(id)
 		raw, name := f.Library.Symbol(index), t.p.Name(id)
 		switch {
 		case raw.Visibility() == elf.STV_PROTECTED:
@@ -103,7 +103,7 @@ func (t *Tables) allocateCopies() {
 		if f.Library.ReadOnly(raw) {
 			kind = ReadOnlyCopies
 		}
-		t.store(aliases[0], kind, resolve.Block{Size: min(raw.Size, input.MaxSize), Align: f.Library.AlignOf(raw)})
+		t.store(aliases[0], kind, resolve.CommonBlock{Size: min(raw.Size, input.MaxSize), Align: f.Library.AlignOf(raw)})
 		copied := *t.Entry(aliases[0])
 		for _, alias := range aliases {
 			entry := t.edit(alias)
@@ -125,7 +125,7 @@ type variable struct {
 // aliases lists a library's names for a variable, the strong ones first. They must all move, or the
 // program's environ and the library's __environ would part.
 func (t *Tables) aliases(id resolve.SymbolID) []resolve.SymbolID {
-	f, index := t.p.Source(id)
+	f, index := t.p.DefiningFile(id)
 	if t.variables[f] == nil {
 		t.variables[f] = t.listVariables(f)
 	}

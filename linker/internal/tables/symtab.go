@@ -116,13 +116,13 @@ func (t *Tables) isListed(id resolve.SymbolID) bool {
 
 // HasFrameHeader tells whether the output gets .eh_frame_hdr.
 func (t *Tables) HasFrameHeader() bool {
-	return t.p.Options.FrameHeader && t.kept.HasFrames()
+	return t.p.Options.EHFrameHeader && t.kept.HasEHFrame()
 }
 
 // IsDemoted tells whether a global symbol is local in .symtab.
 func (t *Tables) IsDemoted(id resolve.SymbolID) bool {
 	sym := &t.p.Globals[id]
-	byLinker := t.p.Definition(id)
+	byLinker := t.p.LinkerSymbol(id)
 	hiddenInProgram := sym.Visibility != 0 && t.p.Options.Kind != record.Library && !t.p.Options.ExportDynamic && (sym.File != resolve.None || byLinker != nil && !byLinker.Hidden)
 	return sym.Is(resolve.Local) && !hiddenInProgram
 }
@@ -130,7 +130,7 @@ func (t *Tables) IsDemoted(id resolve.SymbolID) bool {
 // ListedName gives a symbol's name in .symtab.
 func (t *Tables) ListedName(id resolve.SymbolID) string {
 	if !t.p.IsGlobal(id) {
-		f, index := t.p.Source(id)
+		f, index := t.p.DefiningFile(id)
 		if index == 0 && f.Kind == record.MemberFile {
 			return f.MemberName()
 		} else if index == 0 {

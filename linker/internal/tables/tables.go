@@ -119,7 +119,7 @@ func Plan(p *resolve.Program, kept *sections.Selection, log *report.Log) *Tables
 		needs: make([]need, p.NumSymbols), entryOf: make([]int32, p.NumSymbols), entries: make([]Entry, 1),
 		variables: map[*resolve.File]map[variable][]resolve.SymbolID{},
 	}
-	t.filledOrphans = sync.OnceValue(func() map[string]bool { return kept.FilledOrphans(p) })
+	t.filledOrphans = sync.OnceValue(func() map[string]bool { return kept.NonEmptyOrphans(p) })
 	t.declareSections()
 	t.planNotes()
 	if p.Options.Kind == record.Relocatable {

@@ -1,31 +1,33 @@
-// Package debuginfo reads from DWARF which source lines made the code and the definitions.
+// Package debuginfo reads DWARF to find the source line of each instruction and of each definition.
 //
-// debug/dwarf trusts its input: damage can make it panic, go round for ever or ask for gigabytes.
-// Read guards against those, and gives what came before the damage.
+// debug/dwarf trusts its input: a damaged file can make it panic, loop for ever or allocate gigabytes. Read
+// guards against all three, and returns what it read before the damage.
 package debuginfo
 
 import "debug/dwarf"
 
 // Place is a line of a source file.
 type Place struct {
-	Folder string // where it was compiled
+	Folder string // the folder that the compiler ran in
 	File   string
 	Line   int
 }
 
-// Row says that the code from Address on was made from Place. The zero Place ends a run of code.
+// Row says that the code from Address up to the next row was compiled from Place. A row with the zero Place
+// ends a sequence of contiguous code.
 type Row struct {
 	Address uint64
 	Place
 }
 
-// Table is what Read found.
+// Table holds a file's line table and the places of its definitions.
 type Table struct {
 	Rows        []Row            // in the file's order
 	Definitions map[string]Place // of functions and variables, by symbol
 }
 
-// Read takes a function that gives a section such as ".debug_line", unpacked and relocated, or nil.
+// Read builds the Table of one file. The function section must return the contents of a section such as
+// ".debug_line", decompressed and relocated, or nil if the file has no such section.
 func Read(section func(name string) []byte) (table Table) {
 	defer func() { _ = recover() }()
 	table.Definitions = map[string]Place{}
@@ -39,13 +41,14 @@ func Read(section func(name string) []byte) (table Table) {
 		return table
 	}
 	for _, name := range []string{".debug_line_str", ".debug_str_offsets", ".debug_addr", ".debug_rnglists"} {
-		_ = data.AddSection(name, section(name)) // it only stores the slice
+		_ = data.AddSection(name, section(name)) // AddSection only stores the slice, so it cannot fail
 	}
 
 	var files []*dwarf.LineFile
 	var folder string
 	entries := data.Reader()
-	// An entry takes a byte at least. A unit that ends inside a number reads as endless empty ones.
+	// Every entry takes at least one byte, which bounds the loop. Without a bound, a unit that is cut off
+	// in the middle of a number would yield empty entries for ever.
 	for range len(info) {
 		entry, err := entries.Next()
 		if entry == nil || err != nil {
@@ -55,7 +58,7 @@ func Read(section func(name string) []byte) (table Table) {
 		case dwarf.TagCompileUnit, dwarf.TagSkeletonUnit:
 			folder, _ = entry.Val(dwarf.AttrCompDir).(string)
 			files = nil
-			if !programs.admit(entry, entries.ByteOrder()) {
+			if !programs.isSafeToRead(entry, entries.ByteOrder()) {
 				continue
 			}
 			if lines, _ := data.LineReader(entry); lines != nil {
@@ -87,7 +90,7 @@ func definition(data *dwarf.Data, entry *dwarf.Entry) (symbol string, file uint6
 	if entry.Val(dwarf.AttrDeclaration) != nil {
 		return "", 0, 0
 	}
-	// A definition repeats nothing that its earlier declaration has said.
+	// A definition omits the attributes that its earlier declaration has, so they are read from the declaration.
 	declaration := entry
 	if offset, ok := entry.Val(dwarf.AttrSpecification).(dwarf.Offset); ok {
 		reader := data.Reader()

@@ -6,17 +6,17 @@ import (
 	"encoding/binary"
 )
 
-// linePrograms looks over each unit's part of .debug_line before debug/dwarf may read it.
-// A header that is cut short panics, which ends Read.
+// linePrograms checks each compilation unit's line number program, its part of .debug_line, before
+// debug/dwarf reads it. A truncated header makes the check panic, and Read recovers and returns.
 type linePrograms struct {
 	section []byte
-	read    uint64 // bytes so far: more than the section has, if damaged units share one program
+	read    uint64 // the programs' total length, which exceeds the section's if damaged units share a program
 }
 
-// How DWARF 5 may give a folder's name.
+// These are the forms (DW_FORM_string, DW_FORM_strp, DW_FORM_line_strp) in which DWARF 5 may store a folder's name.
 const formString, formStrp, formLineStrp = 0x08, 0x0e, 0x1f
 
-func (p *linePrograms) admit(unit *dwarf.Entry, order binary.ByteOrder) bool {
+func (p *linePrograms) isSafeToRead(unit *dwarf.Entry, order binary.ByteOrder) bool {
 	start, ok := unit.Val(dwarf.AttrStmtList).(int64)
 	if !ok {
 		return false
@@ -35,15 +35,16 @@ func (p *linePrograms) admit(unit *dwarf.Entry, order binary.ByteOrder) bool {
 	return order.Uint16(program) < firstWithCounts || countsFit(program[:length:length], offsetSize)
 }
 
-// countsFit checks the numbers of folders and files, for which debug/dwarf makes room unseen.
+// countsFit tells whether a DWARF 5 header is long enough for the numbers of folders and files that it
+// claims. debug/dwarf allocates room for that many without checking.
 func countsFit(header []byte, offsetSize int) bool {
 	number := func() uint64 {
 		value, size := binary.Uvarint(header) // size is negative past 64 bits
 		header = header[size:]
 		return value
 	}
-	header = header[9+offsetSize:]      // the version, and fields of fixed size
-	header = header[max(header[0], 1):] // the opcodes' lengths
+	header = header[9+offsetSize:]      // skip the version and the other fields of fixed size
+	header = header[max(header[0], 1):] // skip the table of the opcodes' lengths
 	columns, header := int(header[0]), header[1:]
 	_, form, folders := number(), number(), number()
 	if columns != 1 || folders > uint64(len(header)) {

@@ -9,7 +9,7 @@ import (
 // Severity says what a diagnostic does to the link.
 type Severity string
 
-// The severities.
+// Only an Error always fails the link.
 const (
 	Error   Severity = "error"
 	Warning Severity = "warning" // GNU ld gives it too, so --fatal-warnings stops on it
@@ -17,20 +17,20 @@ const (
 	Info    Severity = "info"    // asked for by a flag such as -y
 )
 
-// Code names a kind of message, and never changes.
+// Code names a kind of message. A code stays the same from one release to the next.
 type Code string
 
-// Facts are the values behind a message, by name. They come from users' files: they are text,
-// never markup or terminal escapes, and whoever shows them must keep them so.
+// Facts are the values that fill a message's template, by name. They come from users' files, so whoever
+// shows them must treat them as plain text, and never as markup or terminal escapes.
 type Facts map[string]string
 
-// Message is a sentence that can be said in either language.
+// Message is a sentence that can be rendered in English or in Chinese.
 type Message struct {
 	Code  Code  `json:"code"`
 	Facts Facts `json:"facts,omitempty"`
 }
 
-// Place is a spot in an input.
+// Place is a location in an input file.
 type Place struct {
 	File     string `json:"file"` // as record.File.Name gives it
 	Section  string `json:"section,omitempty"`
@@ -40,8 +40,8 @@ type Place struct {
 	Line     int    `json:"line,omitempty"`
 }
 
-// Diagnostic is one error or warning. Its Message is a headline that stands alone and keeps
-// GNU ld's searchable phrase.
+// Diagnostic is one error or warning. Its Message is a headline that can be read alone, and that contains
+// GNU ld's phrase so that a student can search for it.
 type Diagnostic struct {
 	Severity Severity `json:"severity"`
 	Message

@@ -270,7 +270,7 @@ var headlines = map[Code]wording{
 		"internal error: {cause}. This is a bug in glasslink; please report it with the input files",
 		"内部错误：{cause}。这是 glasslink 自身的缺陷；请附上输入文件报告这个问题"},
 
-	// What a flag asks to be told.
+	// Reports that a flag such as -y asks for.
 	"traced-definition": {
 		"{file}: definition of {symbol}",
 		"{file}：定义了 {symbol}"},

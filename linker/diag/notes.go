@@ -48,7 +48,7 @@ var notes = map[Code]wording{
 		"-l takes a bare name, and adds the folder, lib and the suffix itself. In place of -l{library}, write: {words}",
 		"-l 后面只写库名，目录、lib 前缀和后缀都由链接器补上。请把 -l{library} 改为：{words}"},
 
-	// Names that are defined, but not as they are wanted.
+	// Names that are defined, but local or spelt differently.
 	"defined-static": {
 		"{file} defines `{display}' as static, so only that file can use it. Remove static to share it.",
 		"{file} 把 `{display}' 定义为 static，所以只有该文件能使用它。要共享它，请去掉 static。"},

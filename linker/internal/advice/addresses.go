@@ -10,13 +10,13 @@ import (
 	"glasslink/linker/record"
 )
 
-// fixedStartFiles gives, for each start-up file of a PIE, the one that gcc -no-pie uses.
-var fixedStartFiles = map[string]string{"Scrt1.o": "crt1.o", "crtbeginS.o": "crtbegin.o", "crtendS.o": "crtend.o"}
+// nonPIEStartFiles gives, for each start-up file of a PIE, the one that gcc -no-pie uses instead.
+var nonPIEStartFiles = map[string]string{"Scrt1.o": "crt1.o", "crtbeginS.o": "crtbegin.o", "crtendS.o": "crtend.o"}
 
 // needsPIC explains code that assumes an address which only the loader will know.
 func (a *advisor) needsPIC(d *diag.Diagnostic) {
-	file := a.culprit(d)
-	if id, known := a.fileNamed[d.Facts["file"]]; known && !a.own(id) && a.Kind == record.Library {
+	file := a.referringFile(d)
+	if id, known := a.fileNamed[d.Facts["file"]]; known && !a.isUserFile(id) && a.Kind == record.Library {
 		note(d, "system-not-pic", "file", file)
 		return
 	}
@@ -32,7 +32,7 @@ func (a *advisor) needsPIC(d *diag.Diagnostic) {
 	a.repair.gccFlag = "-no-pie"
 	a.repair.replace(pie)
 	for _, item := range a.line.items {
-		if fixed, ok := fixedStartFiles[path.Base(item.Name)]; ok {
+		if fixed, ok := nonPIEStartFiles[path.Base(item.Name)]; ok {
 			folder, _ := path.Split(item.Name)
 			a.repair.replace(item.Arg, folder+fixed)
 		}
@@ -44,17 +44,17 @@ func (a *advisor) textRelocation(d *diag.Diagnostic) {
 	if a.Kind == record.Library {
 		flag = "-fPIC"
 	}
-	note(d, "loader-patches-code", "file", a.culprit(d), "flag", flag)
+	note(d, "loader-patches-code", "file", a.referringFile(d), "flag", flag)
 }
 
-// culprit is the file that holds the relocation that d is about.
-func (a *advisor) culprit(d *diag.Diagnostic) string {
+// referringFile names the file that holds the relocation that d is about.
+func (a *advisor) referringFile(d *diag.Diagnostic) string {
 	name := d.Facts["file"]
 	if len(d.Places) > 0 {
 		name = d.Places[0].File
 	}
 	if id, known := a.fileNamed[name]; known {
-		return a.called(id)
+		return a.displayName(id)
 	}
 	return name
 }
@@ -65,7 +65,8 @@ func (a *advisor) overflow(d *diag.Diagnostic) {
 	if !found {
 		return
 	}
-	// An absolute field must reach from address 0, and a relative one from its own place.
+	// The field must hold the distance to the target. An absolute relocation measures it from address 0,
+	// and a PC-relative one from the place being relocated.
 	var from, to uint64
 	for _, term := range r.Terms {
 		switch {
@@ -88,14 +89,14 @@ func (a *advisor) overflow(d *diag.Diagnostic) {
 	switch {
 	case r.Width < 4 || a.Machine != elf.EM_X86_64:
 	case largest != nil && largest.Size >= (to-from)/8 && definer(largest) != record.None:
-		note(d, "huge-variable", "symbol", largest.Name, "file", a.called(definer(largest)), "size", largest.Size)
+		note(d, "huge-variable", "symbol", largest.Name, "file", a.displayName(definer(largest)), "size", largest.Size)
 	case fixed >= 0:
 		note(d, "placed-far-away", "section", a.Outputs[fixed].Name, "address", report.Hex(a.Outputs[fixed].Address))
 	}
 }
 
-// A spot is a relocation's place in a file, as a diagnostic gives it.
-type spot struct {
+// A sectionOffset is a relocation's place in its file, in the form that a diagnostic gives it.
+type sectionOffset struct {
 	section string
 	offset  uint64
 }
@@ -107,20 +108,21 @@ func (a *advisor) overflowed(d *diag.Diagnostic) (record.Relocation, bool) {
 	}
 	place := d.Places[0]
 	if id, known := a.fileNamed[place.File]; known && a.overflows[place.File] == nil {
-		found := map[spot]record.Relocation{}
+		found := map[sectionOffset]record.Relocation{}
 		for _, section := range a.Files[id].Sections {
 			if section == record.None {
 				continue
 			}
 			for _, r := range a.Relocations(section) {
-				const reported = 200 // at most, and they are the first
+				// The link reports only the first overflows, so later ones are never looked up.
+				const reported = 200
 				if r.Outcome == record.Overflowed && len(found) < reported {
-					found[spot{a.Sections[section].Name, r.Offset}] = r
+					found[sectionOffset{a.Sections[section].Name, r.Offset}] = r
 				}
 			}
 		}
 		a.overflows[place.File] = found
 	}
-	r, found := a.overflows[place.File][spot{place.Section, place.Offset}]
+	r, found := a.overflows[place.File][sectionOffset{place.Section, place.Offset}]
 	return r, found
 }

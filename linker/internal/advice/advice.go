@@ -1,8 +1,15 @@
-// Package advice finds out why a link went wrong.
+// Package advice finds the mistake behind each of a link's errors and warnings, and suggests a fix.
 //
-// The passes report what they ran into: a name that nothing defines, a value that does not fit.
-// This package looks through the record for the mistake behind it, and adds the source line, the
-// cause and the cure. It runs after the link and changes none of its decisions.
+// The passes report only what they ran into: a symbol that nothing defines, or a value that does not fit.
+// Each kind of diagnostic has an explainer, which searches the link's record for the usual causes, the most
+// certain first. For an undefined symbol it looks for an archive that came too early, then for a static
+// definition, and so on down to a misspelling. The explainer adds the cause that it finds as a note. If
+// another command line would remove the cause, the explainer also asks for that change.
+//
+// A wrong fix is worse than none, so a fix is tried before it is shown. When every error has asked for a
+// change, offerFix applies all the changes together and runs the linker on the new command line, without
+// writing a file. Only a command line that links is shown. Advice runs after the link, and changes none of
+// its decisions.
 package advice
 
 import (
@@ -38,13 +45,14 @@ var explainers = map[diag.Code]func(*advisor, *diag.Diagnostic){
 // Helps tells whether Explain could add anything to a diagnostic.
 func Helps(d diag.Diagnostic) bool { return explainers[d.Code] != nil || len(d.Places) > 0 }
 
-// Explain gives the diagnostics with source lines, notes and, where one is found, a command line
-// that links. read opens a file as the link did, and links tries other arguments without writing.
+// Explain returns the diagnostics with source lines, notes and, if one is found, a command line that links.
+// The function read opens a file as the link did. The function links tells whether a link with other
+// arguments succeeds, and must write no file.
 func Explain(diagnostics []diag.Diagnostic, rec *record.Record, read func(path string) ([]byte, error), links func(args []string) bool) []diag.Diagnostic {
 	if rec == nil {
 		return diagnostics
 	}
-	a := &advisor{inputs: newInputs(rec), line: readCommandLine(rec.Args), read: read, overflows: map[string]map[spot]record.Relocation{}}
+	a := &advisor{inputs: newInputs(rec), line: readCommandLine(rec.Args), read: read, overflows: map[string]map[sectionOffset]record.Relocation{}}
 	explained := slices.Clone(diagnostics)
 	var firstRepaired *diag.Diagnostic
 	allRepaired := true
@@ -61,7 +69,7 @@ func Explain(diagnostics []diag.Diagnostic, rec *record.Record, read func(path s
 			allRepaired = false
 		}
 	}
-	// One command line must mend every error at once, or it would not link.
+	// A fix is tried only if every error has asked for a change, because one error left would fail the link.
 	if firstRepaired != nil && allRepaired {
 		a.offerFix(firstRepaired, links)
 	}
@@ -73,21 +81,22 @@ type advisor struct {
 	line      commandLine
 	read      func(path string) ([]byte, error)
 	repair    repair
-	overflows map[string]map[spot]record.Relocation // by file
-	searches  int                                   // how many undefined names have been compared with every other name
+	overflows map[string]map[sectionOffset]record.Relocation // the relocations that overflowed, by file name
+	searches  int                                            // how many undefined names have been compared with every other name
 }
 
-// note adds a sentence to d. Facts come in pairs, as for a headline.
+// note adds a note to d. The facts alternate between a name and its value.
 func note(d *diag.Diagnostic, code diag.Code, facts ...any) {
 	d.Notes = append(d.Notes, report.New(diag.Info, code, facts...).Message)
 }
 
-// nameSources puts, in a headline, the source's name for that of the driver's temporary object.
+// nameSources replaces the names of the compiler driver's temporary objects in a headline, such as
+// /tmp/ccXXXXXX.o, with the names of their source files.
 func (a *advisor) nameSources(d *diag.Diagnostic) {
 	d.Facts = maps.Clone(d.Facts)
 	for _, fact := range []string{"file", "first", "other", "function", "variable"} {
 		if id, known := a.fileNamed[d.Facts[fact]]; known {
-			d.Facts[fact] = strings.Clone(a.typed(id))
+			d.Facts[fact] = strings.Clone(a.typedName(id))
 		}
 	}
 }

@@ -27,7 +27,7 @@ func (a *advisor) duplicate(d *diag.Diagnostic) {
 	if first.File == record.None {
 		return
 	}
-	facts := []any{"symbol", name, "first", a.called(first.File), "second", a.called(second.File)}
+	facts := []any{"symbol", name, "first", a.displayName(first.File), "second", a.displayName(second.File)}
 	isFunction := second.Type == elf.STT_FUNC
 	header := d.Places[0].Source
 	inHeader := header != "" && header == d.Places[1].Source && d.Places[0].Line == d.Places[1].Line
@@ -45,7 +45,7 @@ func (a *advisor) duplicate(d *diag.Diagnostic) {
 		note(d, "function-in-header", append(facts, "header", header)...)
 	case inHeader && !oneSource:
 		note(d, "variable-in-header", append(facts, "header", header)...)
-	case name == "_start" && !a.own(first.File) && a.line.driven:
+	case name == "_start" && !a.isUserFile(first.File) && a.line.fromDriver:
 		note(d, "two-starts", facts...)
 	case name == "main":
 		note(d, "two-mains", facts...)
@@ -54,7 +54,7 @@ func (a *advisor) duplicate(d *diag.Diagnostic) {
 	default:
 		note(d, "two-variables", facts...)
 	}
-	if header == "" && name != "main" && first.Size == second.Size && a.own(first.File) && a.own(second.File) {
+	if header == "" && name != "main" && first.Size == second.Size && a.isUserFile(first.File) && a.isUserFile(second.File) {
 		note(d, "perhaps-header")
 	}
 	if a.couldBeCommon(first) || a.couldBeCommon(second) {
@@ -65,7 +65,8 @@ func (a *advisor) duplicate(d *diag.Diagnostic) {
 	}
 }
 
-// couldBeCommon tells whether a definition is a C variable in .bss, as one with no initialiser is.
+// couldBeCommon tells whether a definition is a C variable in .bss. Such a variable may have no
+// initialiser, in which case -fcommon would have made it a COMMON symbol.
 func (a *advisor) couldBeCommon(m record.Mention) bool {
 	file := a.object(m.File)
 	if file == nil || m.Type != elf.STT_OBJECT || !strings.HasSuffix(a.source(m.File), ".c") {
@@ -75,14 +76,15 @@ func (a *advisor) couldBeCommon(m record.Mention) bool {
 	return s.InSection() && file.Section(int(s.Section)).Type == elf.SHT_NOBITS
 }
 
-// sizeMismatch says what the code of the file with the larger idea of a variable will overwrite.
+// sizeMismatch explains a variable to which two files give different sizes. It says what the file that
+// assumes the larger size will overwrite.
 func (a *advisor) sizeMismatch(d *diag.Diagnostic) {
 	s := a.global(d.Facts["symbol"])
 	assumed, _ := strconv.ParseUint(d.Facts["otherSize"], 10, 64)
 	if other, known := a.fileNamed[d.Facts["other"]]; known && s.HasAddress && assumed > s.Size {
-		facts := []any{"symbol", s.Name, "file", a.called(other), "size", assumed, "extra", assumed - s.Size}
+		facts := []any{"symbol", s.Name, "file", a.displayName(other), "size", assumed, "extra", assumed - s.Size}
 		if victims := a.variablesBetween(s.Address+s.Size, s.Address+assumed); len(victims) > 0 {
-			note(d, "overwrites-neighbour", append(facts, "neighbours", list(victims), "address", report.Hex(victims[0].Address))...)
+			note(d, "overwrites-neighbour", append(facts, "neighbours", symbolList(victims), "address", report.Hex(victims[0].Address))...)
 		} else {
 			note(d, "overwrites-padding", facts...)
 		}
@@ -90,7 +92,7 @@ func (a *advisor) sizeMismatch(d *diag.Diagnostic) {
 	note(d, "declare-once", "symbol", s.Name)
 }
 
-// variablesBetween gives the variables that start from one address up to another, lowest first.
+// variablesBetween returns the variables whose addresses are in [start, end), lowest first.
 func (in *inputs) variablesBetween(start, end uint64) (found []*record.Symbol) {
 	for i := range in.Symbols {
 		s := &in.Symbols[i]
@@ -102,7 +104,7 @@ func (in *inputs) variablesBetween(start, end uint64) (found []*record.Symbol) {
 	return found
 }
 
-func list(symbols []*record.Symbol) string {
+func symbolList(symbols []*record.Symbol) string {
 	const most = 4
 	var names []string
 	for _, s := range symbols[:min(len(symbols), most)] {
@@ -121,6 +123,6 @@ func (a *advisor) kindMismatch(d *diag.Diagnostic) {
 		code, loser = "function-is-data", d.Facts["function"]
 	}
 	if id, known := a.fileNamed[loser]; known {
-		note(d, code, "symbol", d.Facts["symbol"], "file", a.called(id))
+		note(d, code, "symbol", d.Facts["symbol"], "file", a.displayName(id))
 	}
 }

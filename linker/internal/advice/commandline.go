@@ -12,12 +12,12 @@ import (
 	"glasslink/linker/internal/report"
 )
 
-// commandLine is ld's arguments, and what can be told of who wrote them.
+// commandLine holds ld's arguments, parsed far enough to rewrite them.
 type commandLine struct {
 	args       []string
 	items      []options.Item // the files and libraries, those of groups included
 	searchDirs []string
-	driven     bool // gcc or clang wrote it, so advice is about their arguments
+	fromDriver bool // gcc or clang wrote the line, so the advice must speak of the driver's arguments
 }
 
 func readCommandLine(args []string) commandLine {
@@ -26,7 +26,7 @@ func readCommandLine(args []string) commandLine {
 	parsed := options.Parse(args, noFiles, &report.Log{})
 	c.searchDirs = parsed.SearchDirs
 	c.addItems(parsed.Items)
-	c.driven = slices.ContainsFunc(args, func(arg string) bool { return arg == "-plugin" || isCrtbegin(arg) })
+	c.fromDriver = slices.ContainsFunc(args, func(arg string) bool { return arg == "-plugin" || isCrtbegin(arg) })
 	return c
 }
 
@@ -62,7 +62,8 @@ func (c commandLine) words(i int) []string {
 	return c.args[i : i+1]
 }
 
-// A rewrite is a set of changes to the items of a command line, by their argument's index.
+// A rewrite is a set of changes to a command line: words that replace an item, and words to insert after
+// one. Both maps are keyed by the index of the item's argument.
 type rewrite struct {
 	replace map[int][]string
 	after   map[int][]string
@@ -85,8 +86,8 @@ func (c commandLine) rewritten(r rewrite) []string {
 	return args
 }
 
-// driverInputs gives what to type to gcc for the programmer's part of a line that gcc wrote. That
-// part lies between the start-up files and the compiler's own libraries.
+// driverInputs turns an ld command line that gcc wrote back into the inputs that the programmer would type
+// to gcc. They lie between the start-up files and the compiler's own libraries.
 func (in *inputs) driverInputs(args []string) string {
 	c := readCommandLine(args)
 	if len(c.items) == 0 {
@@ -112,7 +113,7 @@ func (in *inputs) driverInputs(args []string) string {
 		id, isFile := in.fileNamed[word]
 		switch {
 		case isItem && isFile:
-			words = append(words, quoted(in.typed(id)))
+			words = append(words, quoted(in.typedName(id)))
 		case isItem, strings.HasPrefix(word, "-L") && !path.IsAbs(word[2:]): // the driver's own -L are absolute
 			words = append(words, quoted(word))
 		case positional.MatchString(word):
@@ -122,7 +123,7 @@ func (in *inputs) driverInputs(args []string) string {
 	return strings.Join(words, " ")
 }
 
-// positional flags act on the inputs that follow them, so they are shown among the inputs.
+// positional matches the flags that act on the inputs after them, and so must be shown among the inputs.
 var positional = regexp.MustCompile(`^--?((no-)?(as-needed|whole-archive)|(start|end)-group|[()]|(push|pop)-state|B(static|dynamic))$`)
 
 // quoted makes a word safe to paste into a shell.

@@ -10,19 +10,20 @@ import (
 	"glasslink/linker/record"
 )
 
-// wrongArchitecture says which side to change: the odd file, or the whole link.
+// wrongArchitecture explains a 32-bit file in a 64-bit link, or the reverse. It says whether to recompile
+// that file or to change the architecture of the whole link.
 func (a *advisor) wrongArchitecture(d *diag.Diagnostic) {
 	theirs, ours := "-m32", "-m64"
 	if a.Machine == elf.EM_386 {
 		theirs, ours = ours, theirs
 	}
 	for i, f := range a.Files {
-		if id := record.FileID(i); f.Kind == record.ObjectFile && f.Included && (a.own(id) || !a.line.driven) {
-			note(d, "mixed-architectures", "file", d.Facts["file"], "other", a.called(id), "flag", ours, "otherFlag", theirs)
+		if id := record.FileID(i); f.Kind == record.ObjectFile && f.Included && (a.isUserFile(id) || !a.line.fromDriver) {
+			note(d, "mixed-architectures", "file", d.Facts["file"], "other", a.displayName(id), "flag", ours, "otherFlag", theirs)
 			return
 		}
 	}
-	if a.line.driven {
+	if a.line.fromDriver {
 		note(d, "gcc-architecture", "file", d.Facts["file"], "flag", theirs)
 		return
 	}

@@ -19,12 +19,12 @@ type inputs struct {
 	*record.Record
 	fileNamed map[string]record.FileID
 	globals   map[string]*record.Symbol
-	asked     int // of globals
+	lookups   int // calls of global so far
 	objects   map[record.FileID]*object.File
 	debug     map[record.FileID]*debugInfo
 	sources   map[record.FileID]string
 
-	// These are worked out when first needed.
+	// These two fields cache the results of unusedDefinitions and dependencyGraph.
 	unused map[string]record.FileID
 	graph  dependencies
 }
@@ -40,11 +40,14 @@ func newInputs(rec *record.Record) *inputs {
 	return in
 }
 
-// global gives the record of a name, which is empty if no file mentioned it.
+// global returns the global symbol with this name. If no file mentioned the name, it returns a symbol with
+// no mentions and no definition.
 func (in *inputs) global(name string) *record.Symbol {
-	const worthIndexing = 8 // questions; a large link with one warning asks fewer
-	in.asked++
-	if in.asked < worthIndexing {
+	// Indexing every symbol costs more than a few linear searches, and a large link with one warning needs
+	// only a few.
+	const worthIndexing = 8
+	in.lookups++
+	if in.lookups < worthIndexing {
 		for i := range in.Symbols {
 			if s := &in.Symbols[i]; s.Name == name && !s.Local {
 				return s
@@ -72,16 +75,16 @@ func definer(s *record.Symbol) record.FileID {
 	return s.Mentions[s.Winner].File
 }
 
-// leftOut gives the names that the link went past without using, each with the first archive
-// member or --as-needed library that defines it.
-func (in *inputs) leftOut() map[string]record.FileID {
+// unusedDefinitions maps each name that is defined by a file left out of the link to the first such file.
+// The file is an archive member that was not extracted, or a shared library that --as-needed dropped.
+func (in *inputs) unusedDefinitions() map[string]record.FileID {
 	if in.unused != nil {
 		return in.unused
 	}
 	in.unused = map[string]record.FileID{}
 	for id, f := range slices.Backward(in.Files) {
 		if !f.Included {
-			for name := range offers(f) {
+			for name := range definedNames(f) {
 				in.unused[name] = record.FileID(id)
 			}
 		}
@@ -89,8 +92,8 @@ func (in *inputs) leftOut() map[string]record.FileID {
 	return in.unused
 }
 
-// offers gives the names that an archive's member or a shared library defines.
-func offers(f record.File) iter.Seq[string] {
+// definedNames gives the names that an archive's member or a shared library defines.
+func definedNames(f record.File) iter.Seq[string] {
 	if f.Kind != record.SharedFile {
 		return slices.Values(f.Offers)
 	}
@@ -125,10 +128,11 @@ func symbolsOf(data []byte, table elf.SectionType) iter.Seq2[string, elfio.Symbo
 	}
 }
 
-// object parses an object or a member again. It gives nil for any other file.
+// object parses an object file or an archive member, and caches the result. It returns nil for any other file.
 func (in *inputs) object(id record.FileID) *object.File {
 	parsed, seen := in.objects[id]
-	if f := &in.Files[id]; !seen {
+	if !seen {
+		f := &in.Files[id]
 		if kind, _, _ := input.Identify(f.Name, f.Data); kind == record.ObjectFile {
 			parsed, _ = object.Parse(f.Name, f.Data)
 		}
@@ -137,8 +141,8 @@ func (in *inputs) object(id record.FileID) *object.File {
 	return parsed
 }
 
-// holder is the archive that holds a member, and any other file itself.
-func (in *inputs) holder(id record.FileID) record.FileID {
+// container returns the archive that holds a member. For any other file it returns the file itself.
+func (in *inputs) container(id record.FileID) record.FileID {
 	if in.Files[id].Kind == record.MemberFile {
 		return in.Files[id].Parent
 	}
@@ -150,30 +154,31 @@ func (in *inputs) position(id record.FileID) int {
 	if f := &in.Files[id]; f.Included && f.Step != record.None {
 		return in.Steps[f.Step].Arg
 	}
-	return in.Files[in.holder(id)].Arg
+	return in.Files[in.container(id)].Arg
 }
 
 var systemFile = regexp.MustCompile(`^(/usr)?/lib(32|64)?/|(^|/)(lib(c|m|mini|gcc\w*|stdc\+\+)\.(a|so[.0-9]*)|[Sr]?crt\w+\.o)$`)
 
-// own tells the programmer's files from the compiler's and the system's.
-func (in *inputs) own(id record.FileID) bool {
+// isUserFile tells whether a file is the programmer's, and not the compiler's or the system's.
+func (in *inputs) isUserFile(id record.FileID) bool {
 	return !systemFile.MatchString(path.Clean(in.Files[id].Path))
 }
 
 // Given sources, gcc compiles to /tmp/ccXXXXXX.o, and clang to /tmp/NAME-xxxxxx.o.
 var temporary = regexp.MustCompile(`^/(.*/)?(cc[A-Za-z0-9]{6}|[^/]+-[0-9a-f]{6})\.o$`)
 
-// called is the name by which the programmer knows a file. The system's go without their folders.
-func (in *inputs) called(id record.FileID) string {
-	if f := &in.Files[id]; !in.own(id) {
+// displayName is the name by which the programmer knows a file. A system file is named without its folder.
+func (in *inputs) displayName(id record.FileID) string {
+	if f := &in.Files[id]; !in.isUserFile(id) {
 		folder, _ := path.Split(f.Path)
 		return strings.TrimPrefix(f.Name, folder)
 	}
-	return in.typed(id)
+	return in.typedName(id)
 }
 
-// typed is the word by which the programmer gave a file to the compiler driver.
-func (in *inputs) typed(id record.FileID) string {
+// typedName is the name that the programmer typed for a file. For a temporary object of the compiler
+// driver, that is the name of its source file.
+func (in *inputs) typedName(id record.FileID) string {
 	f := &in.Files[id]
 	if temporary.MatchString(f.Name) {
 		if source := in.source(id); source != "" {

@@ -13,43 +13,44 @@ import (
 	"glasslink/linker/record"
 )
 
-// wellKnown gives the libraries that programs most often forget, each with a pattern of its names.
+// wellKnown lists the libraries that programmers most often forget, each with a pattern of the names it defines.
 var wellKnown = []struct {
 	library string
 	defines func(name string) bool
 }{
-	{"m", names(`(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p|b)?|pow|sqrt|cbrt|hypot|erfc?|[lt]gamma|ceil|floor|trunc|` +
+	{"m", nameMatcher(`(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10|m1)?|log(2|10|1p|b)?|pow|sqrt|cbrt|hypot|erfc?|[lt]gamma|ceil|floor|trunc|` +
 		`l{0,2}(round|rint)|nearbyint|fmod|remainder|remquo|fabs|fdim|fma|fmax|fmin|nan|next(after|toward)|ilogb|` +
 		`c(abs|arg|exp|log|pow|sqrt|a?(sin|cos|tan)h?))[fl]?|fe(get|set)(round|env)|fe(clear|raise|test)except`)},
-	{"stdc++", names(`_Z(T[VIS]|N?K?)(St|S[absiod]|N?10__cxxabiv1|N?9__gnu_cxx|NSt).*|_Z(n[wa]|d[la]).*|_ZTIP?K?[a-z]|__gxx_personality_v0|` +
+	{"stdc++", nameMatcher(`_Z(T[VIS]|N?K?)(St|S[absiod]|N?10__cxxabiv1|N?9__gnu_cxx|NSt).*|_Z(n[wa]|d[la]).*|_ZTIP?K?[a-z]|__gxx_personality_v0|` +
 		`__cxa_(throw|rethrow|(allocate|free)_exception|(begin|end)_catch|guard_.*|pure_virtual|bad_.*|throw_bad_.*|thread_atexit)|__dynamic_cast`)},
-	// These three are part of libc.so.6 from glibc 2.34 on.
-	{"pthread", names(`pthread_.*|sem_(init|destroy|wait|trywait|timedwait|post|open|close|unlink|getvalue)`)},
-	{"dl", names(`dl(open|sym|close|error|addr|vsym)`)},
-	{"rt", names(`shm_(open|unlink)|mq_(open|close|send|receive|unlink)|timer_(create|delete|settime|gettime)`)},
-	{"gomp", names(`GOMP_.*|omp_(get|set)_.*`)},
-	{"atomic", names(`__atomic_.*`)},
-	{"z", names(`(de|in)flate(Init2?_|End|Reset)?|(un)?compress2?|compressBound|crc32|adler32|zlibVersion|gz(open|read|write|close)`)},
-	{"crypt", names(`crypt(_r)?`)},
-	{"ncurses", names(`initscr|endwin|stdscr|(mv)?w?printw|w(refresh|getch|move|addch|addnstr|clear)|(no)?cbreak|noecho|keypad|curs_set|newwin`)},
-	{"readline", names(`readline|add_history`)},
-	{"c", names(`v?(f|s|sn)?(printf|scanf)|__isoc(99|23)_.*|__.*_chk|f?(puts|gets|putc|getc)|(put|get)char|std(in|out|err)|perror|` +
+	// The libraries pthread, dl and rt are part of libc.so.6 from glibc 2.34 on.
+	{"pthread", nameMatcher(`pthread_.*|sem_(init|destroy|wait|trywait|timedwait|post|open|close|unlink|getvalue)`)},
+	{"dl", nameMatcher(`dl(open|sym|close|error|addr|vsym)`)},
+	{"rt", nameMatcher(`shm_(open|unlink)|mq_(open|close|send|receive|unlink)|timer_(create|delete|settime|gettime)`)},
+	{"gomp", nameMatcher(`GOMP_.*|omp_(get|set)_.*`)},
+	{"atomic", nameMatcher(`__atomic_.*`)},
+	{"z", nameMatcher(`(de|in)flate(Init2?_|End|Reset)?|(un)?compress2?|compressBound|crc32|adler32|zlibVersion|gz(open|read|write|close)`)},
+	{"crypt", nameMatcher(`crypt(_r)?`)},
+	{"ncurses", nameMatcher(`initscr|endwin|stdscr|(mv)?w?printw|w(refresh|getch|move|addch|addnstr|clear)|(no)?cbreak|noecho|keypad|curs_set|newwin`)},
+	{"readline", nameMatcher(`readline|add_history`)},
+	{"c", nameMatcher(`v?(f|s|sn)?(printf|scanf)|__isoc(99|23)_.*|__.*_chk|f?(puts|gets|putc|getc)|(put|get)char|std(in|out|err)|perror|` +
 		`f(open|close|read|write|flush|seek|tell|eof)|(m|c|re)alloc|free|_?exit|abort|atexit|ato[ifl]|s?rand|qsort|getenv|system|` +
 		`mem(cpy|move|set|cmp|chr)|str(n?(len|cmp|cpy|cat|dup)|r?chr|str|tok|error|to(d|u?ll?))|to(upper|lower)|__ctype_.*_loc|` +
 		`open|close|read|write|fork|wait(pid)?|getpid|sleep|signal|time|clock|__errno_location|__assert_fail|__stack_chk_fail(_local)?|__libc_start_main`)},
 }
 
-// isWindowsOnly knows the functions that students bring from Visual C++ and Dev-C++.
-var isWindowsOnly = names(`_?(getche?|kbhit|clrscr|u?[il]toa|str(lwr|upr|rev|n?icmp|cmpi))|Sleep|` +
+// isWindowsOnly matches the functions that students bring from Visual C++ and Dev-C++.
+var isWindowsOnly = nameMatcher(`_?(getche?|kbhit|clrscr|u?[il]toa|str(lwr|upr|rev|n?icmp|cmpi))|Sleep|` +
 	`(f?s?scanf|s?printf|gets|fopen|strn?(cpy|cat)|strtok|memcpy)_s`)
 
-// names compiles its pattern on first use, so that a link that succeeds pays nothing for it.
-func names(pattern string) func(string) bool {
+// nameMatcher returns a function that matches whole names against a pattern. The pattern is compiled on
+// first use, so that a link that succeeds pays nothing for it.
+func nameMatcher(pattern string) func(string) bool {
 	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^(" + pattern + ")$") })
 	return func(name string) bool { return compiled().MatchString(name) }
 }
 
-func homeOf(name string) string {
+func libraryDefining(name string) string {
 	for _, known := range wellKnown {
 		if known.defines(name) {
 			return known.library
@@ -60,20 +61,21 @@ func homeOf(name string) string {
 
 // missingLibrary explains a well-known name whose library is not on the command line.
 func (a *advisor) missingLibrary(d *diag.Diagnostic, name string, user record.FileID) bool {
-	library := homeOf(name)
-	hasLibc := a.uses("libc.a", "libc.so.6")
+	library := libraryDefining(name)
+	hasLibc := a.hasInput("libc.a", "libc.so.6")
 	switch {
 	case library == "" || user == record.None:
 		return false
-	case a.uses("libmini.a") && !hasLibc:
+	case a.hasInput("libmini.a") && !hasLibc:
 		note(d, "not-in-runtime", "symbol", name)
-	case a.uses("lib"+library+".a", "lib"+library+".so") || library == "c" && hasLibc:
+	case a.hasInput("lib"+library+".a", "lib"+library+".so") || library == "c" && hasLibc:
 		return false
-	case library == "c" && a.line.driven:
+	case library == "c" && a.line.fromDriver:
 		note(d, "libc-left-out", "symbol", name)
 	case library == "c":
 		note(d, "no-libc", "symbol", name)
-		// A bare -lc would link, but with no loader or start-up code named the program would not run.
+		// The fix never adds -lc. That would link, but without a dynamic loader or start-up code the
+		// program would not run.
 		if a.exists("libmini.a") {
 			a.repair.add("libmini.a", a.line.items[len(a.line.items)-1].Arg)
 		}
@@ -81,19 +83,20 @@ func (a *advisor) missingLibrary(d *diag.Diagnostic, name string, user record.Fi
 		note(d, "needs-cxx-library", "symbol", name)
 		a.repair.add("-lstdc++", a.position(user))
 	default:
-		note(d, "needs-library", "symbol", name, "library", library, "user", a.called(user))
+		note(d, "needs-library", "symbol", name, "library", library, "user", a.displayName(user))
 		a.repair.add("-l"+library, a.position(user))
 	}
 	return true
 }
 
-// libraryNotFound explains a -l that was given a file's name, or that lacks its -L.
+// libraryNotFound explains a -l that found nothing: its name is misspelt or is a file's name, it lacks a
+// -L, or a static link has only a shared library to choose.
 func (a *advisor) libraryNotFound(d *diag.Diagnostic) {
 	typed := d.Facts["library"]
-	words := a.nameForLibrary(typed)
-	meant := a.libraryNear(typed)
+	words := a.intendedLibraryArgs(typed)
+	meant := a.similarLibrary(typed)
 	switch {
-	case words == nil && a.holds(a.line.searchDirs, "lib"+typed+".so") && a.isStatic(typed):
+	case words == nil && a.existsIn(a.line.searchDirs, "lib"+typed+".so") && a.isStatic(typed):
 		note(d, "library-only-shared", "library", typed)
 		return
 	case words == nil && meant != "":
@@ -114,7 +117,7 @@ func (a *advisor) libraryNotFound(d *diag.Diagnostic) {
 	}
 }
 
-func (a *advisor) holds(dirs []string, file string) bool {
+func (a *advisor) existsIn(dirs []string, file string) bool {
 	return slices.ContainsFunc(dirs, func(dir string) bool { return a.exists(dir + "/" + file) })
 }
 
@@ -122,18 +125,19 @@ func (a *advisor) isStatic(library string) bool {
 	return slices.ContainsFunc(a.line.items, func(item options.Item) bool { return item.Name == library && item.Static })
 }
 
-// libraryNear gives the well-known library whose name is one slip from typed, or "".
-func (a *advisor) libraryNear(typed string) string {
+// similarLibrary returns the installed, well-known library of which typed is a misspelling, or "".
+func (a *advisor) similarLibrary(typed string) string {
 	for _, known := range wellKnown {
-		if name := known.library; (isSlip(typed, name) || typed == "math" && name == "m") && a.holds(a.line.searchDirs, "lib"+name+".a") {
+		if name := known.library; (isTypo(typed, name) || typed == "math" && name == "m") && a.existsIn(a.line.searchDirs, "lib"+name+".a") {
 			return name
 		}
 	}
 	return ""
 }
 
-// nameForLibrary gives the words that name the library that -l was probably meant to, or nil.
-func (a *advisor) nameForLibrary(typed string) []string {
+// intendedLibraryArgs returns the arguments that the programmer probably meant by -l followed by typed, or
+// nil. For -llibfoo.a, they might be -L. and -lfoo.
+func (a *advisor) intendedLibraryArgs(typed string) []string {
 	if path.Ext(typed) != "" && a.exists(typed) {
 		return []string{typed}
 	}

@@ -73,23 +73,24 @@ func (in *inputs) debugInfo(id record.FileID) *debugInfo {
 func (info *debugInfo) read(r debugReader) {
 	table := debuginfo.Read(r.section)
 	for name, place := range table.Definitions {
-		info.definitions[name] = asTyped(place)
+		info.definitions[name] = relativeLine(place)
 	}
 	for i, row := range table.Rows {
 		if row.File != "" && i+1 < len(table.Rows) {
 			section, start := r.locate(row.Address)
-			info.code[section] = append(info.code[section], codeRange{start, start + table.Rows[i+1].Address - row.Address, asTyped(row.Place)})
+			info.code[section] = append(info.code[section], codeRange{start, start + table.Rows[i+1].Address - row.Address, relativeLine(row.Place)})
 		}
 	}
 }
 
-// asTyped gives a source's path from the folder that it was compiled in.
-func asTyped(p debuginfo.Place) sourceLine {
+// relativeLine converts a place to a sourceLine whose path is relative to the folder that the compiler ran in.
+func relativeLine(p debuginfo.Place) sourceLine {
 	return sourceLine{strings.TrimPrefix(path.Clean(p.File), path.Clean(p.Folder)+"/"), p.Line}
 }
 
-// A debugReader links an object's debug sections by themselves. All its sections start at 0, so
-// it lays the code end to end, and each address then tells which section it is in.
+// A debugReader relocates the debug sections of one object, so that its DWARF can be read. Every section of
+// an object starts at address 0, which makes addresses ambiguous. The reader therefore lays the code
+// sections end to end, and each address then belongs to only one of them.
 type debugReader struct {
 	*object.File
 	named  map[string]int
@@ -117,7 +118,7 @@ func (r debugReader) locate(address uint64) (section string, offset uint64) {
 	return "", 0
 }
 
-// section gives a debug section with its addresses and offsets filled in.
+// section returns a copy of a debug section with its relocations applied.
 func (r debugReader) section(name string) []byte {
 	index := r.named[name]
 	data, relocs := slices.Clone(r.Contents(index)), r.Relocs(index)
@@ -127,7 +128,8 @@ func (r debugReader) section(name string) []byte {
 			continue
 		}
 		if target := r.Symbol(int(reloc.Symbol)); target.InSection() {
-			// Every value is small, so 32 bits of a field are enough. With RELA they hold 0.
+			// Every value is small, so patching the low 32 bits of a field is enough. The sum suits both
+			// formats: REL stores the addend in the field, and RELA leaves the field 0.
 			field := data[reloc.Offset:]
 			binary.LittleEndian.PutUint32(field, binary.LittleEndian.Uint32(field)+uint32(r.starts[target.Section]+target.Value+uint64(reloc.Addend)))
 		}

@@ -19,7 +19,7 @@ func (in *inputs) definitions() iter.Seq2[string, record.FileID] {
 			}
 		}
 		for id, f := range in.Files {
-			for name := range offers(f) {
+			for name := range definedNames(f) {
 				if !yield(name, record.FileID(id)) {
 					return
 				}
@@ -30,28 +30,28 @@ func (in *inputs) definitions() iter.Seq2[string, record.FileID] {
 
 func isMangled(name string) bool { return strings.HasPrefix(name, "_Z") }
 
-// bare is a name as the source spells it, without a C++ function's parameters.
-func bare(name string) string {
+// sourceName demangles a symbol to the name that the source uses, without a C++ function's parameters.
+func sourceName(name string) string {
 	const longestAsPowerOfTwo = 12
 	return demangle.Filter(name, demangle.NoParams, demangle.MaxLength(longestAsPowerOfTwo))
 }
 
-func sameInSource(a, b string) bool { return bare(a) == bare(b) }
+func sameInSource(a, b string) bool { return sourceName(a) == sourceName(b) }
 
-// otherLanguage explains a name that is defined under the same spelling but another symbol. C++
-// puts a function's parameter types into its symbol, and C does not.
+// otherLanguage explains a name that is defined with the same spelling in the source, but mangled
+// differently. C++ puts a function's parameter types into its symbol, and C does not.
 func (a *advisor) otherLanguage(d *diag.Diagnostic, name string) bool {
-	spelling := bare(name)
+	spelling := sourceName(name)
 	word := unqualified(spelling)
 	for other, file := range a.definitions() {
-		if other == name || !strings.Contains(other, word) || bare(other) != spelling {
+		if other == name || !strings.Contains(other, word) || sourceName(other) != spelling {
 			continue
 		}
-		facts := []any{"symbol", other, "wanted", name, "name", spelling, "file", a.called(file)}
+		facts := []any{"symbol", other, "wanted", name, "name", spelling, "file", a.displayName(file)}
 		switch {
 		case !isMangled(other):
 			note(d, "defined-in-c", facts...)
-		case !a.own(file):
+		case !a.isUserFile(file):
 			continue
 		case !isMangled(name):
 			note(d, "defined-in-cxx", facts...)
@@ -65,33 +65,36 @@ func (a *advisor) otherLanguage(d *diag.Diagnostic, name string) bool {
 
 // otherScope explains a C++ name that the programmer defines, but in another class or namespace.
 func (a *advisor) otherScope(d *diag.Diagnostic, name string) bool {
-	word := unqualified(bare(name))
+	word := unqualified(sourceName(name))
 	for other, file := range a.definitions() {
-		if !strings.Contains(other, word) || !isMangled(other) || !a.own(file) {
+		if !strings.Contains(other, word) || !isMangled(other) || !a.isUserFile(file) {
 			continue
 		}
-		// Two classes often have members of one name, so only a missing qualifier is worth a word.
-		if short, long := bare(name), bare(other); strings.HasSuffix(long, "::"+short) || strings.HasSuffix(short, "::"+long) {
-			note(d, "other-scope", "symbol", other, "file", a.called(file))
+		// Unrelated classes often have members of the same name, so a match counts only if one name is the
+		// other with a qualifier added.
+		if short, long := sourceName(name), sourceName(other); strings.HasSuffix(long, "::"+short) || strings.HasSuffix(short, "::"+long) {
+			note(d, "other-scope", "symbol", other, "file", a.displayName(file))
 			return true
 		}
 	}
 	return false
 }
 
-// unqualified is the last part of a C++ name. Its mangled form holds it too, which saves demangling most.
+// unqualified returns the last part of a C++ name: f for A::f. The mangled symbol contains that part
+// unchanged, so a search can skip most symbols without demangling them.
 func unqualified(name string) string { return name[strings.LastIndex(name, ":")+1:] }
 
-// misspelt explains a name that is one slip away from a defined one, the programmer's own if possible.
+// misspelt explains a name that is one typo away from a defined name. It prefers the programmer's own definitions.
 func (a *advisor) misspelt(d *diag.Diagnostic, name string) bool {
-	spelling := bare(name)
+	spelling := sourceName(name)
 	found, foundIn := "", record.FileID(record.None)
 	for other, file := range a.definitions() {
-		if isMangled(other) != isMangled(name) || max(len(other)-len(name), len(name)-len(other)) > 2 || !isSlip(spelling, bare(other)) {
+		if isMangled(other) != isMangled(name) || max(len(other)-len(name), len(name)-len(other)) > 2 || !isTypo(spelling, sourceName(other)) {
 			continue
 		}
-		// The system's libraries have so many short names that one of them is near to anything.
-		if a.own(file) {
+		// The system's libraries have so many short names that almost any short name resembles one, so only
+		// their longer public names are suggested.
+		if a.isUserFile(file) {
 			found, foundIn = other, file
 			break
 		} else if found == "" && len(spelling) >= 5 && other[0] != '_' {
@@ -99,22 +102,23 @@ func (a *advisor) misspelt(d *diag.Diagnostic, name string) bool {
 		}
 	}
 	if found != "" {
-		note(d, "near-miss", "symbol", found, "file", a.called(a.shown(foundIn)))
+		note(d, "near-miss", "symbol", found, "file", a.displayName(a.fileToShow(foundIn)))
 	}
 	return found != ""
 }
 
-// shown is the file to name for a definition: of the system's archives, the members are no help.
-func (in *inputs) shown(id record.FileID) record.FileID {
-	if in.own(id) {
+// fileToShow returns the file to name as the source of a definition. For a member of a system archive that
+// is the archive, because the member's name means nothing to the programmer.
+func (in *inputs) fileToShow(id record.FileID) record.FileID {
+	if in.isUserFile(id) {
 		return id
 	}
-	return in.holder(id)
+	return in.container(id)
 }
 
-// isSlip tells whether two names differ only in case and underscores, or by one letter added,
+// isTypo tells whether two names differ only in case and underscores, or by one letter added,
 // dropped, changed or swapped with its neighbour.
-func isSlip(a, b string) bool {
+func isTypo(a, b string) bool {
 	if a == b {
 		return false
 	}

@@ -10,57 +10,59 @@ import (
 	"glasslink/linker/record"
 )
 
-// An earlyLibrary defines a name that was only wanted after the linker had gone past it.
+// An earlyLibrary is a library that comes too early on the command line: it defines a name that user refers
+// to only after the linker has searched the library. If cycle is set, the library in turn depends on the
+// user's library.
 type earlyLibrary struct {
 	library, user record.FileID
 	cycle         bool
 }
 
-// libraryOrder explains a name that a library further left defines.
+// libraryOrder explains an undefined name that is defined by a library to the left of the file that uses it.
 func (a *advisor) libraryOrder(d *diag.Diagnostic, name string, user record.FileID) bool {
-	offerer, offered := a.leftOut()[name]
+	provider, offered := a.unusedDefinitions()[name]
 	if !offered || user == record.None {
 		return false
 	}
-	library := a.holder(offerer)
+	library := a.container(provider)
 	if _, named := a.line.itemAt(a.Files[library].Arg); !named || a.Files[library].Arg >= a.position(user) {
 		return false
 	}
-	early := earlyLibrary{library, user, slices.Contains(a.needs().sorted(library), a.holder(user))}
+	early := earlyLibrary{library, user, slices.Contains(a.dependencyGraph().sorted(library), a.container(user))}
 	a.repair.early = append(a.repair.early, early)
 
-	facts := []any{"symbol", name, "library", a.called(library), "user", a.called(user)}
+	facts := []any{"symbol", name, "library", a.displayName(library), "user", a.displayName(user)}
 	switch {
 	case early.cycle:
-		note(d, "library-cycle", append(facts, "other", a.called(a.holder(user)))...)
+		note(d, "library-cycle", append(facts, "other", a.displayName(a.container(user)))...)
 	case a.Files[library].Kind == record.SharedFile:
 		note(d, "dropped-as-needed", facts...)
 	default:
-		note(d, "library-too-early", append(facts, "member", a.Files[offerer].Member)...)
+		note(d, "library-too-early", append(facts, "member", a.Files[provider].Member)...)
 	}
 	return true
 }
 
-// dependencies holds, for each library, the others that its wanted members use.
+// dependencies maps each object or library to the other libraries whose definitions it needs.
 type dependencies map[record.FileID][]record.FileID
 
-// needs follows references from the programmer's members that were taken, and from those that
-// would have been had their libraries come later.
-func (in *inputs) needs() dependencies {
+// dependencyGraph works out which libraries depend on which. It follows the references of the programmer's
+// files that are in the link, and of the members that would be in it had their libraries come later.
+func (in *inputs) dependencyGraph() dependencies {
 	if in.graph != nil {
 		return in.graph
 	}
 	in.graph = dependencies{}
 	var work []record.FileID
 	for id, f := range in.Files {
-		if f.Included && in.own(record.FileID(id)) {
+		if f.Included && in.isUserFile(record.FileID(id)) {
 			work = append(work, record.FileID(id))
 		}
 	}
 	visited := map[record.FileID]bool{}
 	for i := 0; i < len(work); i++ {
 		user := work[i]
-		if visited[user] || !in.own(user) {
+		if visited[user] || !in.isUserFile(user) {
 			continue
 		}
 		visited[user] = true
@@ -69,14 +71,14 @@ func (in *inputs) needs() dependencies {
 				continue
 			}
 			supplier := definer(in.global(name))
-			if offerer, offered := in.leftOut()[name]; offered && supplier == record.None {
-				supplier = offerer
-				work = append(work, offerer)
+			if provider, offered := in.unusedDefinitions()[name]; offered && supplier == record.None {
+				supplier = provider
+				work = append(work, provider)
 			}
 			if supplier == record.None || in.Files[supplier].Kind == record.ObjectFile {
 				continue
 			}
-			if from, to := in.holder(user), in.holder(supplier); from != to && !slices.Contains(in.graph[from], to) {
+			if from, to := in.container(user), in.container(supplier); from != to && !slices.Contains(in.graph[from], to) {
 				in.graph[from] = append(in.graph[from], to)
 			}
 		}
@@ -84,7 +86,8 @@ func (in *inputs) needs() dependencies {
 	return in.graph
 }
 
-// sorted lists some libraries and all that they need, each before those that it needs.
+// sorted returns the given libraries and all that they depend on, in topological order: each library comes
+// before those that it needs.
 func (g dependencies) sorted(libraries ...record.FileID) []record.FileID {
 	var order []record.FileID
 	seen := map[record.FileID]bool{}
@@ -103,26 +106,26 @@ func (g dependencies) sorted(libraries ...record.FileID) []record.FileID {
 	return order
 }
 
-// arrangements lists the ways to mend the libraries' order, the least drastic first.
-func (a *advisor) arrangements() []func(rewrite) {
+// reorderings lists the ways to correct the order of the libraries, the smallest change first.
+func (a *advisor) reorderings() []func(rewrite) {
 	if len(a.repair.early) == 0 {
 		return []func(rewrite){func(rewrite) {}}
 	}
 	return []func(rewrite){
 		a.moveEach,
-		func(w rewrite) { a.gather(w, false) },
-		func(w rewrite) { a.gather(w, true) },
+		func(w rewrite) { a.moveAllToEnd(w, false) },
+		func(w rewrite) { a.moveAllToEnd(w, true) },
 	}
 }
 
-// moveEach puts each early library after its last user. One in a cycle is named again instead.
+// moveEach moves each early library to just after its last user. A library in a cycle is repeated there instead.
 func (a *advisor) moveEach(w rewrite) {
 	lastUser, inCycle := map[record.FileID]int{}, map[record.FileID]bool{}
 	for _, early := range a.repair.early {
 		lastUser[early.library] = max(lastUser[early.library], a.position(early.user))
 		inCycle[early.library] = inCycle[early.library] || early.cycle
 	}
-	for _, library := range a.needs().sorted(a.movableLibraries()...) {
+	for _, library := range a.dependencyGraph().sorted(a.movableLibraries()...) {
 		if to, isEarly := lastUser[library]; isEarly {
 			w.after[to] = append(w.after[to], a.wordsAt(library, to)...)
 			if !inCycle[library] {
@@ -132,12 +135,13 @@ func (a *advisor) moveEach(w rewrite) {
 	}
 }
 
-// gather puts all the libraries after the programmer's last input, each before those that it
-// needs, or else as they were but in a group.
-func (a *advisor) gather(w rewrite, inGroup bool) {
+// moveAllToEnd moves all the movable libraries to after the programmer's last input. It sorts them so that
+// each comes before those that it needs or, if inGroup is set, leaves their order and wraps them in
+// --start-group and --end-group.
+func (a *advisor) moveAllToEnd(w rewrite, inGroup bool) {
 	libraries, last := a.movableLibraries(), 0
 	for id, f := range a.Files {
-		if _, named := a.line.itemAt(f.Arg); named && a.own(record.FileID(id)) {
+		if _, named := a.line.itemAt(f.Arg); named && a.isUserFile(record.FileID(id)) {
 			last = max(last, f.Arg)
 		}
 	}
@@ -146,12 +150,12 @@ func (a *advisor) gather(w rewrite, inGroup bool) {
 	}
 	order := libraries
 	if !inGroup {
-		order = a.needs().sorted(libraries...)
+		order = a.dependencyGraph().sorted(libraries...)
 	}
 	var words []string
 	for _, library := range order {
 		if arg := a.Files[library].Arg; slices.Contains(libraries, library) {
-			if _, moved := w.replace[arg]; !moved { // a script brings several files with one word
+			if _, moved := w.replace[arg]; !moved { // with a linker script, several files share one argument
 				w.replace[arg] = nil
 				words = append(words, a.wordsAt(library, last)...)
 			}
@@ -172,14 +176,15 @@ func (a *advisor) movableLibraries() (libraries []record.FileID) {
 		id := record.FileID(i)
 		item, named := a.line.itemAt(f.Arg)
 		isEarly := slices.ContainsFunc(a.repair.early, func(e earlyLibrary) bool { return e.library == id })
-		if named && !item.WholeArchive && (isEarly || a.own(id)) {
+		if named && !item.WholeArchive && (isEarly || a.isUserFile(id)) {
 			libraries = append(libraries, id)
 		}
 	}
 	return libraries
 }
 
-// wordsAt names a library at another argument. Across -Bstatic, its -l could find another file.
+// wordsAt returns the words that name a library once it has moved to argument arg. If the move crosses
+// -Bstatic or -Bdynamic, its -l could find another file, so its path is used.
 func (a *advisor) wordsAt(library record.FileID, arg int) []string {
 	f := &a.Files[library]
 	from, _ := a.line.itemAt(f.Arg)
@@ -189,7 +194,8 @@ func (a *advisor) wordsAt(library record.FileID, arg int) []string {
 	return a.line.words(f.Arg)
 }
 
-// indirectLibrary explains a name that is defined by a library which only another library names.
+// indirectLibrary explains a name whose shared library is not on the command line, but is only a dependency
+// (DT_NEEDED) of one that is.
 func (a *advisor) indirectLibrary(d *diag.Diagnostic) {
 	library, known := a.fileNamed[d.Facts["library"]]
 	if !known || a.Files[library].Parent == record.None {

@@ -13,10 +13,10 @@ type repair struct {
 	early     []earlyLibrary
 	additions []addition
 	edits     []func(rewrite)
-	gccFlag   string // if set, the one flag that makes gcc write the mended line
+	gccFlag   string // if set, the one flag that makes gcc write the corrected line
 }
 
-// An addition is a library that the line lacks, to follow the argument that needs it.
+// An addition is a library that the command line lacks, with the index of the argument that it must follow.
 type addition struct {
 	word  string
 	after int
@@ -35,15 +35,16 @@ func (r *repair) add(word string, after int) {
 	}
 }
 
-// offerFix tries command lines, the least changed first, and attaches the first that links.
+// offerFix applies the requested changes with each reordering of the libraries in turn, and attaches to d
+// the first command line that links.
 func (a *advisor) offerFix(d *diag.Diagnostic, links func(args []string) bool) {
 	var tried [][]string
-	for _, arrange := range a.arrangements() {
+	for _, reorder := range a.reorderings() {
 		w := newRewrite()
 		for _, edit := range a.repair.edits {
 			edit(w)
 		}
-		arrange(w)
+		reorder(w)
 		a.addLibraries(w)
 		args := a.line.rewritten(w)
 		if slices.ContainsFunc(tried, func(old []string) bool { return slices.Equal(old, args) }) {
@@ -54,16 +55,16 @@ func (a *advisor) offerFix(d *diag.Diagnostic, links func(args []string) bool) {
 			continue
 		}
 		d.Fix = args
-		if a.line.driven && a.repair.gccFlag != "" {
+		if a.line.fromDriver && a.repair.gccFlag != "" {
 			note(d, "gcc-flag", "flag", a.repair.gccFlag)
-		} else if a.line.driven {
+		} else if a.line.fromDriver {
 			note(d, "gcc-inputs", "inputs", a.driverInputs(args))
 		}
 		return
 	}
 }
 
-// addLibraries puts the missing libraries after their last user, and after any that has been moved.
+// addLibraries puts the missing libraries after their last user, and after any library that has been moved.
 func (a *advisor) addLibraries(w rewrite) {
 	last, words := 0, []string{}
 	for arg := range w.after {

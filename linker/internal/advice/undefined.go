@@ -25,7 +25,7 @@ func (a *advisor) undefined(d *diag.Diagnostic) {
 	a.searches++
 	search := a.searches <= maxSearches
 	switch {
-	case search && (a.keptPrivate(d, name) || a.otherLanguage(d, name)):
+	case search && (a.definedLocally(d, name) || a.otherLanguage(d, name)):
 	case name == "main":
 		a.noMain(d)
 	case a.missingLibrary(d, name, user):
@@ -34,7 +34,7 @@ func (a *advisor) undefined(d *diag.Diagnostic) {
 	case isWindowsOnly(name):
 		note(d, "windows-only", "symbol", name)
 	case search && (a.otherScope(d, name) || a.misspelt(d, name)):
-	case isMangled(name) && strings.Contains(bare(name), "<"):
+	case isMangled(name) && strings.Contains(sourceName(name), "<"):
 		note(d, "template-elsewhere")
 	case isMangled(name) && strings.HasPrefix(name, "_ZN") && !strings.Contains(report.Display(name), "("):
 		note(d, "static-member", "symbol", name)
@@ -54,11 +54,12 @@ func (in *inputs) firstUser(name string) record.FileID {
 	return record.None
 }
 
-// keptPrivate explains a name that one of the programmer's files defines, but for itself alone.
-func (a *advisor) keptPrivate(d *diag.Diagnostic, name string) bool {
+// definedLocally explains a name that one of the programmer's files defines, but as a local symbol, which
+// no other file can refer to.
+func (a *advisor) definedLocally(d *diag.Diagnostic, name string) bool {
 	for i, f := range a.Files {
 		id := record.FileID(i)
-		if !a.own(id) {
+		if !a.isUserFile(id) {
 			continue
 		}
 		for local, s := range symbolsOf(f.Data, elf.SHT_SYMTAB) {
@@ -73,7 +74,7 @@ func (a *advisor) keptPrivate(d *diag.Diagnostic, name string) bool {
 				code = "label-not-global"
 			case strings.HasPrefix(local, "_ZL") && sameInSource(local, name) && a.isConstant(id, s):
 				code = "const-is-local"
-			case strings.HasPrefix(local, "_ZN12_GLOBAL__N_1") && bare(local) == "(anonymous namespace)::"+bare(name):
+			case strings.HasPrefix(local, "_ZN12_GLOBAL__N_1") && sourceName(local) == "(anonymous namespace)::"+sourceName(name):
 				code = "unnamed-namespace"
 			case local == name, strings.HasPrefix(local, "_ZL") && sameInSource(local, name):
 				code = "defined-static"
@@ -82,7 +83,7 @@ func (a *advisor) keptPrivate(d *diag.Diagnostic, name string) bool {
 			default:
 				continue
 			}
-			note(d, code, "symbol", name, "file", a.called(id))
+			note(d, code, "symbol", name, "file", a.displayName(id))
 			return true
 		}
 	}
@@ -108,7 +109,7 @@ func (a *advisor) noMain(d *diag.Diagnostic) {
 // noEntry explains the warning that the entry symbol is not defined.
 func (a *advisor) noEntry(d *diag.Diagnostic) {
 	name := d.Facts["symbol"]
-	if a.keptPrivate(d, name) || a.otherLanguage(d, name) || a.misspelt(d, name) || name != "_start" {
+	if a.definedLocally(d, name) || a.otherLanguage(d, name) || a.misspelt(d, name) || name != "_start" {
 		return
 	}
 	note(d, "no-start")
@@ -116,16 +117,16 @@ func (a *advisor) noEntry(d *diag.Diagnostic) {
 		return
 	}
 	note(d, "main-needs-start")
-	if !a.line.driven && len(a.line.items) > 0 && a.exists("crt0.o") && a.exists("libmini.a") {
+	if !a.line.fromDriver && len(a.line.items) > 0 && a.exists("crt0.o") && a.exists("libmini.a") {
 		first, last := a.line.items[0].Arg, a.line.items[len(a.line.items)-1].Arg
 		a.repair.replace(first, append([]string{"crt0.o"}, a.line.words(first)...)...)
-		if !a.uses("libmini.a") {
+		if !a.hasInput("libmini.a") {
 			a.repair.add("libmini.a", last)
 		}
 	}
 }
 
-// uses tells whether a file of one of these names is among the inputs.
-func (in *inputs) uses(names ...string) bool {
+// hasInput tells whether a file of one of these names is among the inputs.
+func (in *inputs) hasInput(names ...string) bool {
 	return slices.ContainsFunc(in.Files, func(f record.File) bool { return slices.Contains(names, path.Base(f.Path)) })
 }

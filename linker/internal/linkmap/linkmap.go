@@ -17,7 +17,7 @@ type printer struct {
 	*record.Record
 }
 
-// column prints text padded to a width, or on a line of its own if it would touch what follows.
+// column prints text padded to a width. Text too long for that gets a line of its own, as in GNU ld's maps.
 func (p *printer) column(text string, width int) {
 	if len(text) >= width-1 {
 		fmt.Fprintln(p, text)
@@ -58,14 +58,14 @@ func Map(r *record.Record, output, format string) []byte {
 	return p.Bytes()
 }
 
-func (p *printer) reasons(title string, actions ...record.Action) {
+func (p *printer) reasons(heading string, actions ...record.Action) {
 	for _, step := range p.Steps {
 		if !slices.Contains(actions, step.Action) || step.Action == record.AddShared && step.Symbol == record.None {
 			continue
 		}
-		if title != "" {
-			fmt.Fprintf(p, "%s to satisfy reference by file (symbol)\n\n", title)
-			title = ""
+		if heading != "" {
+			fmt.Fprintf(p, "%s to satisfy reference by file (symbol)\n\n", heading)
+			heading = ""
 		}
 		p.column(p.fileName(step.File), 30)
 		if step.By != record.None {
@@ -80,11 +80,11 @@ func (p *printer) reasons(title string, actions ...record.Action) {
 }
 
 func (p *printer) commons() {
-	title := "\nAllocating common symbols\nCommon symbol       size              file\n\n"
+	heading := "\nAllocating common symbols\nCommon symbol       size              file\n\n"
 	for _, s := range p.Symbols {
 		if s.State == record.Common && s.HasAddress {
-			p.WriteString(title)
-			title = ""
+			p.WriteString(heading)
+			heading = ""
 			p.column(s.Name, 20)
 			fmt.Fprintf(p, "%-#18x%s\n", s.Size, p.fileName(s.Mentions[s.Winner].File))
 		}
@@ -92,11 +92,11 @@ func (p *printer) commons() {
 }
 
 func (p *printer) discarded() {
-	title := "\nDiscarded input sections\n\n"
+	heading := "\nDiscarded input sections\n\n"
 	for _, s := range p.Sections {
 		if s.Fate == record.Duplicate || s.Fate == record.Unused || s.Fate == record.Consumed || s.Fate == record.Stripped {
-			p.WriteString(title)
-			title = ""
+			p.WriteString(heading)
+			heading = ""
 			p.line(" "+s.Name, 0, s.InputSize, " "+p.fileName(s.File))
 		}
 	}

@@ -30,7 +30,7 @@ type Request struct {
 	Pause func() error
 }
 
-// A Refusal is a request that got no result. Its Code never changes.
+// A Refusal is the error response to a request. Its Code stays the same from one release to the next.
 type Refusal struct {
 	Status  int    `json:"-"`
 	Code    string `json:"code"`
@@ -74,7 +74,7 @@ func route(r Request) ([]byte, *Refusal) {
 	return routes[r.Path](r)
 }
 
-// Screen gives the refusal that a request earns by its headers and its body's size alone, or nil.
+// Screen checks a request's headers and the size of its body, before the body is read. It returns a refusal, or nil.
 func Screen(r Request, size int64) *Refusal {
 	mediaType, _, _ := bytes.Cut([]byte(r.ContentType), []byte(";"))
 	switch {
@@ -82,7 +82,8 @@ func Screen(r Request, size int64) *Refusal {
 		return &Refusal{404, "not-found", "the routes are POST " + Prefix + "link and POST " + Prefix + "check"}
 	case r.Method != "POST":
 		return &Refusal{405, "method", "use POST"}
-	// A browser lets no other site send this type unasked, so a page cannot set a visitor's own server to work.
+	// A browser sends this content type to another origin only after a CORS preflight, so a web page cannot
+	// make a visitor's local server do work.
 	case !bytes.EqualFold(bytes.TrimSpace(mediaType), []byte("application/json")):
 		return &Refusal{415, "content-type", "send Content-Type: application/json"}
 	case size > MaxBody:

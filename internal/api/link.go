@@ -33,10 +33,10 @@ type diagnostic struct {
 	Text string `json:"message"`
 }
 
-// sent is the only files that a link can see.
-type sent map[string][]byte
+// sentFiles holds the files of the request, which are the only ones that the link can read.
+type sentFiles map[string][]byte
 
-func (s sent) ReadFile(name string) ([]byte, error) {
+func (s sentFiles) ReadFile(name string) ([]byte, error) {
 	if data, ok := s[path.Clean(name)]; ok {
 		return data, nil
 	}
@@ -51,7 +51,7 @@ func link(r Request) ([]byte, *Refusal) {
 	if len(request.Args) == 0 {
 		return nil, badRequest("args is missing")
 	}
-	files, l := sent{}, lang.Parse(request.Lang)
+	files, l := sentFiles{}, lang.Parse(request.Lang)
 	for name, data := range request.Files {
 		if _, twice := files[path.Clean(name)]; twice {
 			return nil, badRequest("two of the files are called %s", path.Clean(name))

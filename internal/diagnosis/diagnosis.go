@@ -23,7 +23,7 @@ var (
 	}
 	msgInFunction = lang.M("%s, in function `%s'", "%s，在函数 `%s' 中")
 	msgMorePlaces = lang.M("and %d more", "另有 %d 处")
-	// FixLabel introduces a mended command line.
+	// FixLabel introduces a corrected command line.
 	FixLabel = lang.M("This links:", "这样可以链接：")
 )
 
@@ -63,8 +63,9 @@ func AsTyped(l lang.Lang, typed retype.Command, args []string, diagnostics []dia
 	return out.String()
 }
 
-// Reword gives a diagnostic that names the student's sources, and its fix as their own command if
-// there is one. That command then stands for the note that describes it.
+// Reword returns the diagnostic with the student's sources named in place of temporary objects, and its fix
+// as the student's own command, if there is one. That command then replaces the note that describes the
+// fix.
 func Reword(typed retype.Command, args []string, d diag.Diagnostic) (diag.Diagnostic, *retype.Mended) {
 	d = typed.NameSources(args, d)
 	if d.Fix == nil {
@@ -112,7 +113,7 @@ func Places(l lang.Lang, d diag.Diagnostic) []string {
 	return lines
 }
 
-// briefFix is the mended command line. Of a long one it keeps the words that changed.
+// briefFix returns the corrected command line. It shortens a long line to the words that changed.
 func briefFix(args, fix []string) string {
 	whole := "ld " + shellword.Line(fix)
 	if len(whole) <= maxFixLength {

@@ -9,9 +9,9 @@ import (
 	"glasslink/internal/view/frame"
 )
 
-// This file lets views act. An exchange is their view.Desk.
+// This file lets views handle actions. An exchange implements view.Desk for them.
 
-// actInView gives an action to the view whose verb it is: the open one, if several have it.
+// actInView passes an action to the view that handles its verb. If several do, the open view comes first.
 func (x *exchange) actInView(a view.Action) {
 	for _, v := range slices.Concat([]view.View{x.openView()}, views) {
 		if i := slices.IndexFunc(v.Handlers, func(h view.Handler[*view.Acting]) bool { return h.Verb == a.Verb }); i >= 0 {
@@ -21,14 +21,14 @@ func (x *exchange) actInView(a view.Action) {
 	}
 }
 
-// prepare lets a view make the changes that its drawing may not.
+// prepare calls a view's Prepare hook, which makes the changes that Render is not allowed to make.
 func (x *exchange) prepare(v view.View) {
 	if v.Prepare != nil {
 		x.actAs(v, v.Prepare)
 	}
 }
 
-// actAs lets a view act, and takes over what it changes.
+// actAs runs a handler of a view, and copies the state and selection that it leaves back to the desk.
 func (x *exchange) actAs(v view.View, do func(*view.Acting)) {
 	d := x.desk
 	acting := &view.Acting{Context: x.contextOf(v), Desk: x, Idle: d.Runner.Idle()}

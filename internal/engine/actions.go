@@ -9,18 +9,18 @@ import (
 	"glasslink/internal/view/frame"
 )
 
-// handlers answers each verb that is not a view's own.
+// handlers lists the handler of each verb that does not belong to a view.
 var handlers = []view.Handler[*exchange]{
-	// From the page's controller.
+	// Reports from the page's controller.
 	plain(stepVerb, func(*exchange) {}),
 	view.On(fetchedVerb, (*exchange).fetched),
 	view.On(syncVerb, (*exchange).sync),
 	view.On(visitVerb, (*exchange).visitFragment),
 	view.On(storeFailedVerb, func(x *exchange, f failing) { x.screen.storeFailure = f.Reason }),
-	view.On(storeKeptVerb, func(x *exchange, a answer) { x.screen.unkept = !a.Value }),
+	view.On(storeKeptVerb, func(x *exchange, a answer) { x.screen.notPersistent = !a.Value }),
 	view.On(offlineVerb, (*exchange).noteOffline),
 
-	// The header.
+	// Buttons in the page's header.
 	view.On(frame.LanguageVerb, func(x *exchange, tag view.Typed) { x.setLanguage(tag.Value) }),
 	view.On(frame.ThemeVerb, func(x *exchange, theme view.Typed) { x.screen.Theme = theme.Value }),
 	view.On(frame.LectureVerb, func(x *exchange, pane view.Typed) { x.screen.Lecture = frame.Lecture(pane.Value) }),
@@ -30,7 +30,7 @@ var handlers = []view.Handler[*exchange]{
 	plain(frame.ShareFileVerb, (*exchange).saveWorkspaceFile),
 	plain(frame.ShareVisitVerb, (*exchange).visitShared),
 
-	// Desks.
+	// Opening, resetting and removing desks.
 	view.On(frame.ExampleVerb, func(x *exchange, id view.Typed) { x.openByID(id.Value) }),
 	plain(frame.EmptyVerb, func(x *exchange) { x.openByID(x.catalogue.Empty()) }),
 	plain(frame.ResetVerb, (*exchange).askToReset),
@@ -41,7 +41,7 @@ var handlers = []view.Handler[*exchange]{
 	plain(frame.ForgetNowVerb, (*exchange).forgetShared),
 	view.On(exercise.PracticeVerb, (*exchange).practise),
 
-	// The lesson.
+	// Moving through the lesson.
 	view.On(frame.LessonVerb, func(x *exchange, to frame.Stepping) { x.openLesson(to.Value, to.Step) }),
 	view.On(course.PickVerb, func(x *exchange, p course.Picking) { x.desk.Pick(p.Prediction, p.Choice) }),
 	plain(course.RevealVerb, func(x *exchange) { x.desk.Reveal() }),
@@ -77,7 +77,7 @@ var handlers = []view.Handler[*exchange]{
 	plain(frame.DownloadAllVerb, (*exchange).downloadAll),
 	plain(view.PictureVerb, (*exchange).downloadPicture),
 
-	// Any view.
+	// Actions that any view may offer.
 	view.On(view.OpenVerb, func(x *exchange, o view.Opening) { x.screen.View = o.View }),
 	view.On(view.SelectVerb, (*exchange).selectPlace),
 	view.On(view.SetVerb, func(x *exchange, s view.Setting) { x.changeState(s.Apply) }),
@@ -96,7 +96,7 @@ func (x *exchange) act(a view.Action) {
 		return
 	}
 	if effect != view.Shows && a.Verb != view.EditVerb.Name() {
-		x.screen.notices, x.screen.choices = nil, nil // they were about the action before
+		x.screen.notices, x.screen.choices = nil, nil // the notices and completions were about the previous action
 	}
 	if i := slices.IndexFunc(handlers, func(h view.Handler[*exchange]) bool { return h.Verb == a.Verb }); i >= 0 {
 		handlers[i].Do(x, a)

@@ -30,7 +30,7 @@ func (x *exchange) add(refused frame.Adding) {
 	if x.markClass(refused) {
 		return
 	}
-	arrived := sortArrivals(x.unpack(x.openWorkspaceFiles(x.files), refused))
+	arrived := sortAddedFiles(x.unpack(x.openWorkspaceFiles(x.files), refused))
 	others, first := x.addLessons(regularFiles(arrived.rest))
 	isOther := map[string]bool{}
 	for _, f := range others {
@@ -52,14 +52,14 @@ func (x *exchange) add(refused frame.Adding) {
 	case likeliest.Exercise == nil:
 		x.desk.Add(entries, x.report)
 		x.openAdded(first)
-	default: // what comes with an exercise is for that exercise
+	default: // files that come with an exercise go on that exercise's desk
 		if work == nil {
 			work = x.waitingWork(likeliest)
 		}
 		x.openAdded(first)
 		x.desk.Add(entries, x.report)
 	}
-	x.bringAll(work)
+	x.openAllWork(work)
 }
 
 func regularFiles(entries []userfile.Entry) (files []userfile.File) {
@@ -92,14 +92,15 @@ func (x *exchange) unpack(files []wire.File, refused frame.Adding) (entries []us
 		x.screen.notify(msgUnreadable, display.Some(refused.Unreadable))
 	}
 	for i, e := range entries {
-		if path.Ext(e.Name) == ".s" { // gcc passes over a byte order mark, but as takes it for an instruction
+		if path.Ext(e.Name) == ".s" { // gcc skips a byte order mark, but the assembler reads it as an instruction
 			entries[i].Data = bytes.TrimPrefix(e.Data, []byte("\ufeff"))
 		}
 	}
 	return entries
 }
 
-// addLessons lists the lessons and exercises among some files. It gives the other files, and the ID of the first or "".
+// addLessons adds the lessons and exercises among some files to the catalogue. It returns the remaining
+// files, and the ID of the first item added or "".
 func (x *exchange) addLessons(files []userfile.File) (others []userfile.File, first string) {
 	if x.desk != nil {
 		x.desk.Folder.Settle()
@@ -107,7 +108,7 @@ func (x *exchange) addLessons(files []userfile.File) (others []userfile.File, fi
 	added := x.catalogue.Add(x.screen.lang, files)
 	x.screen.notices = append(x.screen.notices, added.Notices...)
 	if x.desk != nil && added.First != "" {
-		x.reopen() // it may be one of them
+		x.reopen() // the open desk's own lesson may just have been replaced
 	}
 	return added.Others, added.First
 }
@@ -122,9 +123,9 @@ func (x *exchange) openAdded(id string) {
 	}
 }
 
-// listBundled lists the lessons that are inside a one-file playground, and gives the ID of
-// the first that this browser has not seen before, or "".
-func (x *exchange) listBundled(zips []wire.File) (fresh string) {
+// addBundled adds the lessons inside a one-file playground to the catalogue. It returns the ID of the first
+// that this browser has not seen before, or "".
+func (x *exchange) addBundled(zips []wire.File) (fresh string) {
 	for _, zipped := range zips {
 		files, err := handout.Unpack(zipped)
 		if err != nil {
@@ -140,7 +141,7 @@ func (x *exchange) listBundled(zips []wire.File) (fresh string) {
 	return fresh
 }
 
-// markClass marks files that are added while the teacher's pane is open, and tells whether it is.
+// markClass marks the added files as a class's work if the teacher's pane is open, and tells whether it was open.
 func (x *exchange) markClass(refused frame.Adding) bool {
 	session := exercise.SessionOf(&x.desk.Memory)
 	if session == nil || !session.Teaching || x.openView().ID != exercise.View.ID {

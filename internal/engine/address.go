@@ -28,17 +28,17 @@ var (
 // inlineFile begins the key of a file that is written in the address: file.main.c=TEXT.
 const inlineFile = "file."
 
-// An arrival is an address that waits for the file that it names. The open desk stays in use meanwhile.
-type arrival struct {
+// A pendingVisit is an address whose "open" file is still being fetched. The open desk stays in use meanwhile.
+type pendingVisit struct {
 	file string
 	keys url.Values
 }
 
 func parseFragment(fragment string) url.Values {
-	// Browsers take a semicolon as it stands, and so do people who write commands.
+	// url.ParseQuery rejects a bare semicolon, but browsers allow it and shell commands contain it.
 	keys, err := url.ParseQuery(strings.ReplaceAll(fragment, ";", "%3B"))
 	if err != nil {
-		keys.Set("share", "") // which is then reported as damaged
+		keys.Set("share", "") // visit reports an empty share link as damaged
 		keys.Del("open")
 	}
 	return keys
@@ -53,11 +53,11 @@ func (x *exchange) visit(keys url.Values) {
 	}
 	switch {
 	case keys.Get("open") != "":
-		x.awaited = &arrival{keys.Get("open"), keys}
+		x.awaited = &pendingVisit{keys.Get("open"), keys}
 		keys.Del("open")
 	case keys.Has("share"):
 		if s, err := share.ReadLink(keys.Get("share")); err != nil {
-			x.screen.notify(unopened[err], msgThisLink.In(x.screen.lang))
+			x.screen.notify(openErrors[err], msgThisLink.In(x.screen.lang))
 		} else {
 			x.visitSnapshot(s, keys)
 		}
@@ -119,8 +119,9 @@ func (x *exchange) visitSnapshot(s share.Snapshot, keys url.Values) (opened bool
 	return x.openSnapshot(s)
 }
 
-// arrive opens a fetched file or, if it could not be had, what it became the last time.
-func (x *exchange) arrive(f wire.File, failure error, keys url.Values) {
+// finishVisit opens a fetched file. If the fetch failed, it opens the copy stored from the last visit to
+// that address.
+func (x *exchange) finishVisit(f wire.File, failure error, keys url.Values) {
 	if failure == nil {
 		if x.openFetched(f, keys) {
 			x.catalogue.NoteAddress(f.Name, x.desk.Item.ID)
@@ -143,7 +144,7 @@ func (x *exchange) openFetched(f wire.File, keys url.Values) (opened bool) {
 	if strings.HasSuffix(f.Name, share.Suffix) {
 		s, err := share.ReadFile(f.Data)
 		if err != nil {
-			x.screen.notify(unopened[err], f.Name)
+			x.screen.notify(openErrors[err], f.Name)
 		}
 		return err == nil && x.visitSnapshot(s, keys)
 	}
@@ -159,7 +160,8 @@ func (x *exchange) openFetched(f wire.File, keys url.Values) (opened bool) {
 	return x.visitSnapshot(catalogue.SnapshotOfFiles(files), keys)
 }
 
-// visitAdded opens a teacher's lesson at a step, unless the address says where.
+// visitAdded opens a teacher's lesson. Unless the address names a step or a view, the lesson opens at its
+// current step, or else at the first.
 func (x *exchange) visitAdded(id string, keys url.Values) {
 	keys.Set("lesson", id)
 	x.visitLesson(keys)

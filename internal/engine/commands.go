@@ -39,7 +39,8 @@ func (x *exchange) started() {
 	x.screen.showPane(frame.ViewsPane)
 }
 
-// unconceal ends hide-result. A shared link is made at once, since a command may need its output.
+// unconceal ends an embedding's hide-result option. It remakes the shared scene's link at once, because the
+// next command may need that link's output.
 func (x *exchange) unconceal() {
 	if x.screen.concealed {
 		x.screen.concealed = false

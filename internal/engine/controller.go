@@ -20,7 +20,8 @@ import (
 	"glasslink/linker"
 )
 
-// This file answers the page's controller, which speaks for the browser and not for the student.
+// This file handles the requests that the page's controller sends on the browser's behalf, such as a
+// finished download or a change in another tab.
 
 var (
 	msgRestarted = lang.M("The engine had to be started again (%s). Your files are as they were before the last action.", "引擎已重新启动（%s）。你的文件保持上一次操作之前的状态。")
@@ -31,10 +32,10 @@ var (
 type (
 	starting struct {
 		Language, Site, Fragment string
-		Tab, FormerTab           string // the name of this load of the page, and that of the one before it in the tab
+		Tab, FormerTab           string // the IDs of this load of the page and of the previous load in the same tab
 		Zone                     int    // minutes east of UTC
-		NoPack                   bool   // the page is known to have none
-		Failure                  string // what ended the last engine
+		NoPack                   bool   // the page is known to have no toolchain pack
+		Failure                  string // why the previous engine ended, if it failed
 	}
 	fetching struct {
 		Failure string
@@ -56,21 +57,21 @@ var (
 	syncVerb        = view.NewVerb[syncing]("sync", view.Shows)
 	visitVerb       = view.NewVerb[view.Typed]("visit", view.Runs)
 	storeFailedVerb = view.NewVerb[failing]("store-failed", view.Shows)
-	storeKeptVerb   = view.NewVerb[answer]("store-kept", view.Shows)
+	storeKeptVerb   = view.NewVerb[answer]("store-stored", view.Shows)
 	offlineVerb     = view.NewVerb[keeping]("offline", view.Shows)
 )
 
-// start brings a new engine to the kept state. What cannot be read of it is passed over.
+// start restores a new engine from the browser's stored state, and skips whatever cannot be read.
 func (x *exchange) start(page starting) {
-	var kept, bundled []wire.File
+	var stored, bundled []wire.File
 	for _, f := range x.files {
 		if strings.HasPrefix(f.Name, wire.Handouts) {
 			bundled = append(bundled, f)
 		} else {
-			kept = append(kept, f)
+			stored = append(stored, f)
 		}
 	}
-	x.store = store.New(kept)
+	x.store = store.New(stored)
 	x.catalogue = catalogue.New(x.store)
 	screen := &x.screen
 	x.workspace = workspace.New(workspace.Config{
@@ -82,15 +83,15 @@ func (x *exchange) start(page starting) {
 	address := parseFragment(page.Fragment)
 	screen.embed(address)
 	left := x.loadTab(page.Tab, page.FormerTab)
-	x.speak(lang.Parse(cmp.Or(screen.Language, page.Language)))
-	fresh := x.listBundled(bundled)
+	x.useLanguage(lang.Parse(cmp.Or(screen.Language, page.Language)))
+	fresh := x.addBundled(bundled)
 
 	item, known := x.catalogue.Find(screen.Example)
 	if !known {
 		item, left = x.itemOrFirst(screen.Example), nil
 	}
 	if page.Failure != "" {
-		// What ended the last engine may have been a link, or a view of one: neither is tried again.
+		// The last link, or a view of it, may be what ended the previous engine, so neither is restored.
 		screen.concealed = false
 		screen.notify(msgRestarted, page.Failure)
 		x.openAsLeft(item, left)
@@ -108,29 +109,29 @@ func (x *exchange) start(page starting) {
 	}
 }
 
-// fetched hands over a file that has arrived, or why it has not.
+// fetched passes a downloaded file, or the reason that the download failed, to whatever waits for it.
 func (x *exchange) fetched(f fetching) {
 	var failure error
 	if f.Missing {
-		failure = missing(f.Failure)
+		failure = notFoundError(f.Failure)
 	} else if f.Failure != "" {
 		failure = errors.New(f.Failure)
 	}
 	for _, file := range x.files {
 		if awaited := x.awaited; awaited != nil && awaited.file == file.Name {
 			x.awaited = nil
-			x.arrive(file, failure, awaited.keys)
+			x.finishVisit(file, failure, awaited.keys)
 		} else {
 			x.desk.Runner.Deliver(strings.TrimPrefix(file.Name, packFolder), file.Data, failure)
 		}
 	}
 }
 
-// missing is fs.ErrNotExist in the front end's words.
-type missing string
+// notFoundError is an fs.ErrNotExist that carries the front end's own message.
+type notFoundError string
 
-func (m missing) Error() string        { return string(m) }
-func (m missing) Is(target error) bool { return target == fs.ErrNotExist }
+func (m notFoundError) Error() string        { return string(m) }
+func (m notFoundError) Is(target error) bool { return target == fs.ErrNotExist }
 
 // sync takes in what another tab has saved. Each tab keeps its own settings and scene.
 func (x *exchange) sync(s syncing) {

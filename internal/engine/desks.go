@@ -45,7 +45,7 @@ func (x *exchange) itemOrFirst(id string) *catalogue.Item {
 	return item
 }
 
-// leave stores the open desk, if there is one, before another takes its workspace.
+// leave stops and stores the open desk, if there is one, before another desk takes over the workspace.
 func (x *exchange) leave() {
 	if x.desk != nil {
 		x.desk.Runner.Stop()
@@ -53,8 +53,8 @@ func (x *exchange) leave() {
 	}
 }
 
-// place makes an item's desk the open one, with nothing shown. The desk before it must have been left.
-func (x *exchange) place(item *catalogue.Item) {
+// switchDesk makes an item's desk the open one, with nothing shown. The caller must have left the previous desk.
+func (x *exchange) switchDesk(item *catalogue.Item) {
 	x.desk = desk.Open(x.store, item, x.workspace)
 	if item.Exercise != nil {
 		seed := ""
@@ -69,10 +69,11 @@ func (x *exchange) place(item *catalogue.Item) {
 	x.screen.Example, x.screen.pointed = item.ID, 0
 }
 
-// openAsLeft opens a desk on a scene or, if that is nil, as it was last left. It says whether it ever was.
+// openAsLeft opens a desk on the given scene or, if that is nil, on its stored scene. It tells whether
+// there was a scene to restore.
 func (x *exchange) openAsLeft(item *catalogue.Item, left *scene.Scene) (visited bool) {
 	x.leave()
-	x.place(item)
+	x.switchDesk(item)
 	defer x.showLine()
 	if left == nil {
 		return x.desk.RestoreStored()
@@ -81,7 +82,7 @@ func (x *exchange) openAsLeft(item *catalogue.Item, left *scene.Scene) (visited 
 	return true
 }
 
-// begin shows the open desk as it comes, unless its result is to stay hidden.
+// begin shows the open desk in its initial state, and runs its first command unless the result is to stay hidden.
 func (x *exchange) begin() {
 	x.desk.Begin()
 	x.showLine()
@@ -101,7 +102,8 @@ func (x *exchange) openByID(id string) {
 	x.open(x.itemOrFirst(id))
 }
 
-// reopen goes on after the store has changed what the open desk is. Its files must have been settled before that.
+// reopen opens the current desk again after its catalogue item has changed in the store. The caller must
+// have called Folder.Settle before that change.
 func (x *exchange) reopen() {
 	x.desk.Runner.Stop()
 	id, left := x.desk.Item.ID, x.desk.Scene()
@@ -122,7 +124,7 @@ func (x *exchange) askToReset() {
 	}
 }
 
-// reset gives the open example its own files back, and shows it as it comes or at the open step.
+// reset restores the example's original files, and returns to the open step or else to the desk's initial state.
 func (x *exchange) reset() {
 	step := x.desk.Lesson().Step
 	x.desk.Reset()
@@ -176,9 +178,9 @@ func (x *exchange) practise(typed view.Typed) {
 	}
 	if id != "" && seed != x.desk.Item.Seed {
 		x.desk.Reset()
-		x.desk.Folder.DropUndo() // the answers are to another problem
+		x.desk.Folder.DropUndo() // Undo must not bring back the answers to the previous problem
 		x.catalogue.Reseed(id, seed)
-		x.place(x.itemOrFirst(id))
+		x.switchDesk(x.itemOrFirst(id))
 		x.begin()
 	}
 }

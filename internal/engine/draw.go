@@ -26,8 +26,9 @@ var (
 	msgStoreFailed = lang.M("This browser would not store your files (%s). They will be gone when the page is closed or reloaded: download what you want to keep.",
 		"浏览器无法保存你的文件（%s）。关闭或刷新页面后它们就会丢失，请下载需要保留的文件。")
 
-	// undoable says what Undo would take back, given the files' names.
-	undoable = map[folder.Cause]lang.Message{
+	// undoNotices describes, for each cause, the change that Undo would take back. Each message takes the
+	// files' names.
+	undoNotices = map[folder.Cause]lang.Message{
 		folder.Removed:     lang.M("Removed %s.", "已删除 %s。"),
 		folder.Replaced:    lang.M("Replaced %s.", "已替换 %s。"),
 		folder.Converted:   lang.M("Converted %s to UTF-8.", "已将 %s 转换为 UTF-8。"),
@@ -35,9 +36,9 @@ var (
 		folder.WasReset:    lang.M("The example's files are as they came. That replaced or removed %s.", "示例文件已恢复原样，%s 因此被替换或删除。"),
 		folder.Overwritten: lang.M("The command replaced or removed your %s.", "这条命令替换或删除了你的 %s。"),
 	}
-	// fates says what became of a version, given when.
+	// versionLabels says, for each cause, what became of a version. Each message takes the time.
 	msgReplacedAt = lang.M("replaced %s", "%s 被替换")
-	fates         = map[folder.Cause]lang.Message{
+	versionLabels = map[folder.Cause]lang.Message{
 		folder.Removed:     lang.M("removed %s", "%s 被删除"),
 		folder.Edited:      lang.M("before an edit, %s", "%s 编辑之前"),
 		folder.WasReset:    lang.M("before a reset, %s", "%s 重置之前"),
@@ -62,7 +63,7 @@ func (x *exchange) page() *frame.Page {
 		Theme: s.Theme, Lecture: s.Lecture, Embedding: s.embedding, Concealed: s.concealed, Offline: s.offline, Sharing: x.sharing(),
 		Examples: x.catalogue.List(d.Item.ID), Example: d.Item.Example, Own: d.Item.Own, Shared: d.Item.Snapshot != nil, MayForget: x.mayForget(),
 		Views: x.shownViews(), Open: x.openView().ID, Notices: x.notices(), Lesson: d.Lesson(),
-		Entries: x.entries(), Versions: x.versions(), Changed: d.Folder.Changed(), Unkept: s.unkept && d.Folder.Work() != nil,
+		Entries: x.entries(), Versions: x.versions(), Changed: d.Folder.Changed(), Unkept: s.notPersistent && d.Folder.Work() != nil,
 		Command: d.Command().Shown(), Choices: s.choices,
 	}
 	if session := exercise.SessionOf(&d.Memory); session != nil {
@@ -82,7 +83,7 @@ func (x *exchange) notices() (all []frame.Notice) {
 	}
 	all = append(all, x.screen.notices...)
 	if offer, found := x.desk.Folder.Undo(); found && !x.screen.embedding.IsReadOnly() {
-		all = append(all, frame.Notice{Message: undoable[offer.Cause], Args: []any{display.Some(offer.Names)}, Offer: frame.UndoVerb.Plain(), Label: msgUndo})
+		all = append(all, frame.Notice{Message: undoNotices[offer.Cause], Args: []any{display.Some(offer.Names)}, Offer: frame.UndoVerb.Plain(), Label: msgUndo})
 	}
 	return all
 }
@@ -107,7 +108,7 @@ func (x *exchange) entries() (rows []frame.Entry) {
 
 func (x *exchange) versions() (rows []frame.Version) {
 	for _, v := range x.desk.Folder.Versions() {
-		rows = append(rows, frame.Version{ID: v.ID, Name: v.Name, Size: len(v.Data), Fate: cmp.Or(fates[v.Cause], msgReplacedAt), Until: v.Until.In(x.screen.zone)})
+		rows = append(rows, frame.Version{ID: v.ID, Name: v.Name, Size: len(v.Data), Fate: cmp.Or(versionLabels[v.Cause], msgReplacedAt), Until: v.Until.In(x.screen.zone)})
 	}
 	return rows
 }
@@ -136,8 +137,8 @@ func (x *exchange) viewPanel(c *view.Context, page *frame.Page) g.Node {
 	case !open.OfRun && !open.OfFiles && linkComing:
 		return view.Empty(c.T(*note))
 	}
-	// An ID of its own keeps one view's elements from being patched into another's. The view
-	// scrolls into sight each time that the lesson points into it.
+	// Each view has its own element ID, so that the page never patches one view's elements into another's.
+	// The view scrolls into sight each time that the lesson points into it.
 	return h.Div(h.ID("view-"+open.ID), h.Class("view-"+open.ID),
 		g.If(x.screen.pointed > 0, view.Reveal("pointer "+strconv.Itoa(x.screen.pointed))), open.Render(c))
 }
@@ -145,7 +146,7 @@ func (x *exchange) viewPanel(c *view.Context, page *frame.Page) g.Node {
 // drawPanel draws one panel. If that fails, the others still work.
 func (x *exchange) drawPanel(id string, panel func() g.Node) {
 	var html strings.Builder
-	if fault := attempt(func() { _ = panel().Render(&html) }); fault != "" { // a Builder gives no error
+	if fault := catchPanic(func() { _ = panel().Render(&html) }); fault != "" { // a Builder gives no error
 		x.drawPanel(id, func() g.Node {
 			return h.P(h.Class("notice"), h.Role("alert"), g.Text(lang.Say(x.screen.lang, msgFault, fault)))
 		})

@@ -31,7 +31,7 @@ var msgFault = lang.M("glasslink met a fault of its own (%s). Your files are as 
 const (
 	// redrawEvery is how often the page is drawn while long work goes on.
 	redrawEvery = 100 * time.Millisecond
-	packFolder  = "pack/" // of the site
+	packFolder  = "pack/" // relative to the site's root
 )
 
 // Engine is one tab's session. It is not safe for concurrent use.
@@ -42,7 +42,7 @@ type Engine struct {
 	desk      *desk.Desk
 	screen    screen
 	tab       tab
-	awaited   *arrival // nil unless an address's file is being fetched
+	awaited   *pendingVisit // nil unless an address's file is being fetched
 }
 
 // An exchange is one request, while it is being answered.
@@ -76,8 +76,8 @@ func (e *Engine) Handle(request wire.Request) *wire.Reply {
 	return x.reply
 }
 
-// attempt turns a panic into its text. In wasm one that got out would be a trap.
-func attempt(work func()) (fault string) {
+// catchPanic runs work, and returns the text of its panic or "". In wasm, an uncaught panic would end the engine.
+func catchPanic(work func()) (fault string) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			fault = fmt.Sprint(cause)
@@ -88,12 +88,13 @@ func attempt(work func()) (fault string) {
 }
 
 func (x *exchange) guarded(work func()) {
-	if fault := attempt(work); fault != "" {
+	if fault := catchPanic(work); fault != "" {
 		x.screen.notify(msgFault, fault)
 	}
 }
 
-// work does a slice of the task under way. When there is none, it begins what is done unasked.
+// work runs one slice of the current task. When there is no task, it starts background work, such as
+// remaking a stored link or preparing an exercise.
 func (x *exchange) work() {
 	x.desk.Step()
 	for x.desk.Runner.Idle() {

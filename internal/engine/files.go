@@ -31,8 +31,9 @@ func (x *exchange) report(name string, err error) {
 	}
 }
 
-// freeName reads a name that the student typed for a file, or says why it will not do.
-func (x *exchange) freeName(typed string) (name string, ok bool) {
+// checkNewName cleans a file name that the student typed. If the name is invalid or taken, it shows a
+// notice and fails.
+func (x *exchange) checkNewName(typed string) (name string, ok bool) {
 	typed = strings.TrimSpace(typed)
 	name = path.Clean(typed)
 	switch {
@@ -47,14 +48,14 @@ func (x *exchange) freeName(typed string) (name string, ok bool) {
 }
 
 func (x *exchange) create(typed view.Typed) {
-	if name, ok := x.freeName(typed.Value); ok {
+	if name, ok := x.checkNewName(typed.Value); ok {
 		x.report(name, x.desk.Edit(name, nil))
 		x.desk.Selection = view.Selection{Kind: selection.WholeFile, File: name}
 	}
 }
 
 func (x *exchange) rename(r frame.Renaming) {
-	if name, ok := x.freeName(r.Value); ok && x.workspace.Has(r.File) {
+	if name, ok := x.checkNewName(r.Value); ok && x.workspace.Has(r.File) {
 		x.report(name, x.desk.Rename(r.File, name))
 		x.desk.Selection = view.Selection{Kind: selection.WholeFile, File: name}
 	}
@@ -71,7 +72,8 @@ func (x *exchange) edit(e view.Editing) {
 	}
 	old, _ := x.workspace.ReadFile(e.File)
 	x.report(e.File, x.desk.Edit(e.File, source.Edited(old, e.Value)))
-	// With none of its files selected, Source shows the first, which a new file may displace.
+	// When no source is selected, the Source view shows the first one, and a new file could become the
+	// first. Selecting the edited file keeps it in the editor.
 	if x.openView().ID == source.View.ID && userfile.Nearest(view.Texts(x.desk.Files()), x.desk.Selection.File) < 0 {
 		x.desk.Selection = view.Selection{Kind: selection.WholeFile, File: e.File}
 	}
@@ -96,7 +98,7 @@ func (x *exchange) restore(chosen frame.OfVersion) {
 	}
 }
 
-// restoreGiven puts back some of an exercise's fixed files. Undo takes that back.
+// restoreGiven puts back some of an exercise's fixed files, as one change that Undo can take back.
 func (x *exchange) restoreGiven(chosen view.OfFiles) {
 	fixed := x.context().Fixed
 	x.report(display.Some(chosen.Files), x.desk.Folder.Change(folder.Restored, func(w *workspace.Workspace) (err error) {

@@ -25,7 +25,7 @@ func (x *exchange) openStep(step int) {
 	if x.desk.Lesson().Step > 0 {
 		x.showLine()
 		x.screen.View, x.screen.pointed = "", 0
-		x.screen.concealed = false // a step hides its own answer
+		x.screen.concealed = false // a step hides its own answer, so hide-result is not needed
 		x.screen.showPane(frame.LessonPane)
 	}
 }

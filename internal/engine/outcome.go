@@ -32,12 +32,12 @@ func (e *Engine) Outcome() Outcome {
 	return o
 }
 
-// openFresh opens an example's own files, with nothing run.
+// openFresh discards what is stored for an example, and opens its original files with nothing run.
 func (e *Engine) openFresh(example examples.Example) {
 	e.desk.Stop()
 	for _, key := range e.store.Keys(store.Key(example.ID, "")) {
 		e.store.Delete(key)
 	}
 	e.screen.notices = nil
-	(&exchange{Engine: e, reply: &wire.Reply{}}).place(catalogue.Trial(example))
+	(&exchange{Engine: e, reply: &wire.Reply{}}).switchDesk(catalogue.Trial(example))
 }

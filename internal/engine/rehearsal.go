@@ -37,13 +37,13 @@ var (
 // longestCommand bounds one command of a rehearsal.
 const longestCommand = 3 * time.Minute
 
-// A Rehearsal goes through lessons as a student would, and holds what they say to what happens.
+// A Rehearsal goes through lessons as a student would, and checks their claims against what happens.
 type Rehearsal struct {
 	engine *Engine
 	pack   fs.FS
 	lang   lang.Lang
 	view   string // the open view, as HTML
-	// packless is the same on a page that has no pack. If this one has none, it is this one.
+	// packless is a second rehearsal, on a page with no toolchain pack. If r has no pack, packless is r itself.
 	packless *Rehearsal
 }
 
@@ -52,7 +52,7 @@ type Mistake struct {
 	File, Step string
 	What       string
 	Seen       string // the output or the view, if it helps
-	// Advice is set where the lesson is right, and would only serve a page with no pack better.
+	// Advice is set if the lesson is right, but should mark a step as needing a toolchain pack.
 	Advice bool
 }
 
@@ -67,7 +67,8 @@ func Rehearse(l lang.Lang, pack fs.FS) *Rehearsal {
 	return r
 }
 
-// Check runs each step of an example's lesson from the example's own files, so that a student may begin at any.
+// Check runs each step of an example's lesson from the example's original files, because a student may
+// begin at any step.
 func (r *Rehearsal) Check(example examples.Example) []Mistake {
 	if example.Lesson == (examples.Text{}) {
 		return []Mistake{{File: examples.ManifestName, What: msgNoSteps.In(r.lang)}}
@@ -99,7 +100,8 @@ func (r *Rehearsal) mistake(seen string, m lang.Message, args ...any) Mistake {
 	return Mistake{What: lang.Say(r.lang, m, args...), Seen: seen}
 }
 
-// checkStep holds a step's claims to what happens, and its mark to what happens without a pack.
+// checkStep checks a step's claims. It also runs the step without a pack, to check that the step is marked
+// "console pack" exactly when it needs one.
 func (r *Rehearsal) checkStep(example examples.Example, step lesson.Step) []Mistake {
 	if r.pack != nil {
 		r.engine.openFresh(example)
@@ -122,8 +124,8 @@ func (r *Rehearsal) checkStep(example examples.Example, step lesson.Step) []Mist
 	return unmarked
 }
 
-// play runs a step's commands, and follows each pointer where it stands among them. It gives the
-// mistakes of the part that is said to need a pack separately.
+// play runs a step's commands and follows its pointers, in the order of the text. It returns the mistakes
+// in two lists: those before the "console pack" mark, and those from the mark on.
 func (r *Rehearsal) play(step lesson.Step) (unmarked, marked []Mistake) {
 	byNeed := map[bool][]Mistake{}
 	for done := 0; done <= len(step.Commands); done++ {
@@ -154,7 +156,7 @@ func (r *Rehearsal) run(command lesson.Command) (mistakes []Mistake) {
 			mistakes = append(mistakes, r.mistake(printed, msgNotPrinted, command.Line, text))
 		}
 	}
-	// A command that cannot run may end with just the status of the failure that the lesson expects.
+	// A command that could not run may happen to end with the failing status that the lesson expects.
 	if outcome.LackedPack && len(mistakes) == 0 {
 		return []Mistake{r.mistake(printed, msgLackedPack, command.Line)}
 	}

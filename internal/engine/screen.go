@@ -17,7 +17,7 @@ type settings struct {
 	View     string        `json:"view"`
 	Lecture  frame.Lecture `json:"lecture,omitempty"`
 	Sharing  bool          `json:"sharing,omitempty"` // the Share panel is open
-	Lines    []string      `json:"lines,omitempty"`   // for the arrow keys
+	Lines    []string      `json:"lines,omitempty"`   // the command history, for the arrow keys
 }
 
 // screen is how the desk is shown, and what the page has to say. None of it is the student's work.
@@ -30,13 +30,13 @@ type screen struct {
 	embedding *frame.Embedding // nil in the playground
 	concealed bool             // the result is hidden until the reader asks for it
 
-	notices      []frame.Notice // about the latest action
-	storeFailure string         // why the browser is not storing, or ""
-	unkept       bool           // it will not promise to keep what it stores
-	offline      frame.Offline
+	notices       []frame.Notice // about the latest action
+	storeFailure  string         // why the browser is not storing, or ""
+	notPersistent bool           // the browser has refused to make its storage persistent
+	offline       frame.Offline
 
 	recall  runner.Recall
-	choices []string                   // the ways in which the line being typed could go on
+	choices []string                   // the completions of the line being typed
 	copied  struct{ box, link string } // what the Share panel last put on the clipboard
 	pointed int                        // how many of the open step's pointers have been followed
 
@@ -48,12 +48,12 @@ func (s *screen) notify(m lang.Message, args ...any) {
 	s.notices = append(s.notices, frame.Notice{Message: m, Args: args})
 }
 
-// ask puts a question, with a labelled button that goes ahead.
+// ask shows a question, with a labelled button that sends the action yes.
 func (s *screen) ask(yes view.Action, label, question lang.Message, args ...any) {
 	s.notices = append(s.notices, frame.Notice{Message: question, Args: args, Offer: yes, Label: label, Asks: true})
 }
 
-// showPane turns a lecture to the pane in which something is about to happen.
+// showPane switches to the pane in which something is about to happen, if the page is in lecture mode.
 func (s *screen) showPane(pane frame.Lecture) {
 	if s.Lecture != frame.NoLecture {
 		s.Lecture = pane
@@ -62,10 +62,10 @@ func (s *screen) showPane(pane frame.Lecture) {
 
 func (x *exchange) setLanguage(tag string) {
 	x.screen.Language = tag
-	x.speak(lang.Parse(tag))
+	x.useLanguage(lang.Parse(tag))
 }
 
-func (x *exchange) speak(l lang.Lang) { x.screen.lang, x.workspace.Lang = l, l }
+func (x *exchange) useLanguage(l lang.Lang) { x.screen.lang, x.workspace.Lang = l, l }
 
 func (x *exchange) dismiss(which frame.Dismissing) {
 	if which.Undo {

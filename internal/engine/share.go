@@ -16,7 +16,7 @@ var (
 	msgEditedSince = lang.M("You have opened this before, so it is as you left it. Reset it to see what was shared.",
 		"你之前打开过这份内容，所以显示的是你离开时的状态。重置后可以看到分享时的样子。")
 	msgThisLink = lang.M("This link", "这个分享链接")
-	unopened    = map[error]lang.Message{
+	openErrors  = map[error]lang.Message{
 		share.ErrDamaged:   lang.M("%s cannot be opened: it is damaged or cut short.", "无法打开（%s）：内容已损坏或不完整。"),
 		share.ErrNewer:     lang.M("%s cannot be opened: a newer glasslink made it.", "无法打开（%s）：它是由更新版本的 glasslink 生成的。"),
 		handout.ErrTooMuch: lang.M("%s cannot be opened: it holds too many files, or too large.", "无法打开（%s）：其中的文件太多或太大。"),
@@ -64,12 +64,12 @@ func (x *exchange) visitShared() {
 // openWorkspaceFiles opens the workspace files among some that were added, and gives the rest.
 func (x *exchange) openWorkspaceFiles(files []wire.File) []wire.File {
 	return slices.DeleteFunc(files, func(f wire.File) bool {
-		// Some browsers and mail programs add the suffix of what they find inside.
+		// Some browsers and mail programs add ".gz", because they see that the file is gzipped.
 		if name := strings.ToLower(f.Name); !strings.HasSuffix(strings.TrimSuffix(name, ".gz"), share.Suffix) {
 			return false
 		}
 		if s, err := share.ReadFile(f.Data); err != nil {
-			x.screen.notify(unopened[err], f.Name)
+			x.screen.notify(openErrors[err], f.Name)
 		} else {
 			x.openSnapshot(s)
 		}
@@ -81,7 +81,7 @@ func (x *exchange) openWorkspaceFiles(files []wire.File) []wire.File {
 func (x *exchange) openSnapshot(s share.Snapshot) (opened bool) {
 	item, err := x.catalogue.AddSnapshot(s)
 	if err != nil {
-		x.screen.notify(unopened[err], msgThisLink.In(x.screen.lang))
+		x.screen.notify(openErrors[err], msgThisLink.In(x.screen.lang))
 		return false
 	}
 	ranAnother := x.openAsLeft(item, nil) && x.desk.Command().Line() != strings.TrimSpace(s.Command)

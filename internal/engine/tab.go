@@ -18,7 +18,8 @@ const (
 	mostTabs    = 8
 )
 
-// tab is what this tab last stored. It writes only what it has changed since, or two would never stop.
+// tab is what this tab last stored. A tab writes only what it has itself changed since then. Otherwise two
+// tabs would overwrite each other's settings without end.
 type tab struct {
 	id              string // "" if the front end has no tabs
 	opened          int64
@@ -33,9 +34,9 @@ type storedTab struct {
 	Scene    *scene.Scene `json:"scene"`
 }
 
-// loadTab reads the settings, and gives the scene that this tab left, or nil.
-// Each load has a new ID, because a duplicated tab cannot tell itself from a reloaded one. If the
-// former is still open, it stores its own again.
+// loadTab reads the settings, and returns the scene that this tab left, or nil. Each load of the page has a
+// new ID, because a duplicated tab cannot tell itself from a reloaded one. The entry of the former ID is
+// deleted: if that tab is still open, it stores its entry again.
 func (x *exchange) loadTab(id, former string) *scene.Scene {
 	x.tab.id, x.tab.opened = id, time.Now().UnixMilli()
 	own := storedTab{}
@@ -86,7 +87,8 @@ func (x *exchange) save() {
 	if newScene || x.store.LacksAny(now.Blobs) {
 		x.store.PutBlobs(now.Blobs)
 	}
-	// Some browsers put the question to the student, so it waits until there is something to keep.
+	// Some browsers ask the student before they make storage persistent, so the request waits until there
+	// is work to keep.
 	if !t.askedToPersist && x.desk.Folder.Work() != nil {
 		t.askedToPersist, x.reply.Persist = true, true
 	}

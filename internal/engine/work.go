@@ -36,15 +36,16 @@ type addedWork struct {
 	work *homework.Submission
 }
 
-// arrivals are added files, with the work set apart that a handout beside it would take for its own files.
-type arrivals struct {
+// addedFiles are added files, sorted so that a student's work is not mistaken for the files of a handout beside it.
+type addedFiles struct {
 	submitted []userfile.Entry // submission files
-	folders   []userfile.Entry // what is in a folder with answers, beside a handout that has no folder
+	folders   []userfile.Entry // the files of each folder with an answer sheet, when the handout is not in a folder
 	rest      []userfile.Entry
 }
 
-// sortArrivals leaves with an exercise the work in its subfolders, which is a teacher's solution or class.
-func sortArrivals(entries []userfile.Entry) (a arrivals) {
+// sortAddedFiles separates students' work from the other files. Work in an exercise's own subfolders stays
+// with the exercise, because it is a teacher's solution or class.
+func sortAddedFiles(entries []userfile.Entry) (a addedFiles) {
 	var exercises, answered []string
 	for _, e := range entries {
 		switch dir, name := path.Split(e.Name); {
@@ -74,8 +75,8 @@ func sortArrivals(entries []userfile.Entry) (a arrivals) {
 
 func fileOf(e userfile.Entry) userfile.File { return userfile.File{Name: e.Name, Data: e.Data} }
 
-// readSubmissionFiles finds each one's exercise, and gives back those that have none.
-// likeliest is the exercise that was added with them, or else the open one.
+// readSubmissionFiles finds the exercise of each submission file, and returns as strays the files for which
+// it finds none. likeliest is the item that was added with them, or else the open one.
 func (x *exchange) readSubmissionFiles(submitted []userfile.Entry, likeliest *catalogue.Item) (found []addedWork, strays []userfile.Entry) {
 	for _, e := range submitted {
 		label, _ := homework.Identify(fileOf(e))
@@ -106,8 +107,8 @@ func importInto(item *catalogue.Item, f userfile.File) (work *homework.Submissio
 	return work, ok
 }
 
-// waitingWork gives the submission files that were put on the open desk before their exercise came.
-// They never replace work that has been done since.
+// waitingWork returns the submission files that were put on the open desk before their exercise was added.
+// It returns none if the exercise already has work, which they would replace.
 func (x *exchange) waitingWork(item *catalogue.Item) (found []addedWork) {
 	if folder.HasWork(x.store, item.ID) {
 		return nil
@@ -122,8 +123,9 @@ func (x *exchange) waitingWork(item *catalogue.Item) (found []addedWork) {
 	return found
 }
 
-// takeFolders takes out of some entries the files to hand in, a folder at a time. Files that come
-// loose to the open exercise need no bringing, unless they are another student's.
+// takeFolders removes from entries the files to hand in, and returns them as one piece of work for each
+// folder. Loose files for the open exercise are left to be added as usual, unless they are another
+// student's.
 func (x *exchange) takeFolders(entries []userfile.Entry, item *catalogue.Item, isOpen bool) (found []addedWork, rest []userfile.Entry) {
 	if item.Exercise == nil {
 		for _, e := range entries {
@@ -151,9 +153,9 @@ func isAnothers(item *catalogue.Item, work *homework.Submission) bool {
 	return owner != nil && work.Number != "" && work.Number != owner.Number
 }
 
-// bringAll puts each piece of work on its exercise's desk, and leaves the last of those open.
-func (x *exchange) bringAll(found []addedWork) {
-	brought := map[string]string{} // the source, by desk
+// openAllWork puts each piece of work on its exercise's desk, and leaves the last of those desks open.
+func (x *exchange) openAllWork(found []addedWork) {
+	brought := map[string]string{} // the work's source, by desk ID
 	for _, w := range found {
 		switch work := w.work; {
 		case isAnothers(w.item, work):
@@ -162,12 +164,12 @@ func (x *exchange) bringAll(found []addedWork) {
 			x.screen.notify(msgOneAtATime, work.Source, brought[w.item.ID])
 		default:
 			brought[w.item.ID] = work.Source
-			x.bring(w)
+			x.openWork(w)
 		}
 	}
 }
 
-func (x *exchange) bring(w addedWork) {
+func (x *exchange) openWork(w addedWork) {
 	if x.desk.Item.ID != w.item.ID {
 		x.open(w.item)
 	}

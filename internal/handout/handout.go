@@ -117,7 +117,7 @@ func (h *handout) readTar(stream io.Reader) error {
 	}
 }
 
-// take keeps one entry. Both readers fail if its content is not of the size that it claims.
+// take adds one entry. The zip and tar readers both fail if an entry's content is not of the size that it claims.
 func (h *handout) take(name string, info fs.FileInfo, content io.Reader) error {
 	isMacClutter := strings.HasPrefix(name, "__MACOSX/") || strings.HasPrefix(path.Base(name), "._") || path.Base(name) == ".DS_Store"
 	if info.Mode().Type()&^fs.ModeSymlink != 0 || strings.HasSuffix(name, "/") || isMacClutter {
@@ -135,7 +135,7 @@ func (h *handout) take(name string, info fs.FileInfo, content io.Reader) error {
 	return err
 }
 
-// add trusts only a mode's kind and its execute bit: other systems give the rest at random.
+// add uses only a mode's file type and execute bit, because other systems set the other bits arbitrarily.
 func (h *handout) add(name string, data []byte, mode fs.FileMode) {
 	e := userfile.Entry{Name: name, Data: data, Mode: workspace.Plain(name, data).Mode}
 	if mode&fs.ModeSymlink != 0 {

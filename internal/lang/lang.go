@@ -11,7 +11,7 @@ import (
 // Lang is a language that the product speaks.
 type Lang uint8
 
-// The languages. Chinese is Simplified Chinese.
+// Chinese means Simplified Chinese.
 const (
 	English Lang = iota
 	Chinese

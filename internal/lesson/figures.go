@@ -20,9 +20,9 @@ func Quotes(text, quotation string) bool {
 	return strings.Contains(words(text), words(quotation))
 }
 
-// UnbackedFigures is the numbers and bytes that the step's prose gives as code, and that nothing
-// holds to a real result: they are in no command, expected output or pointer's quotation of
-// the step. Code that is quoted from one of the files, and a prediction's wrong choices, are exempt.
+// UnbackedFigures returns the numbers and bytes that the step's prose writes as code, but that no rehearsal
+// checks, because they are in none of the step's commands, expected outputs or pointers' quotations. Code
+// that is quoted from one of the files, and a prediction's wrong choices, are exempt.
 func (s *Step) UnbackedFigures(files map[string][]byte) []string {
 	var evidence, unbacked []string
 	for _, command := range s.Commands {

@@ -15,8 +15,8 @@ type Step struct {
 	Title    string
 	Commands []Command
 	Pointers []Pointer
-	// NeedsPack says that the step, or its end, needs the compiler or something else of a toolchain
-	// pack. That holds for all from the first block that is marked "console pack".
+	// NeedsPack says that some of the step needs the compiler or another part of a toolchain pack:
+	// everything from the first block that is marked "console pack".
 	NeedsPack bool
 
 	// Question is the blocks before the step's rule ("---"), and Answer those after it. Their text is in Source.
@@ -112,7 +112,7 @@ func (s *Step) Trial() (last Command) {
 	return last
 }
 
-// IsAnsweredBy reports whether running a line is the try that the step's question asks for.
+// IsAnsweredBy reports whether a line is the command that the step's question asks the student to try.
 func (s *Step) IsAnsweredBy(line string) bool { return line != "" && line == s.Trial().Line }
 
 // CheckBox is the box of a list item that is one choice of a prediction, or nil.

@@ -18,7 +18,7 @@ import (
 var (
 	// frontMatter is the settings that a site generator or a notes program keeps at the top of a file.
 	frontMatter = regexp.MustCompile(`\A---[ \t]*\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#]|- ).*\n|\n)*?---[ \t]*\n`)
-	// tightHeading lacks the space after "##", as is common where words have none between them.
+	// tightHeading matches a heading with no ASCII space after "##", which is common in Chinese.
 	tightHeading = regexp.MustCompile(`(?m)^(##+)(?:\x{3000}+|(\p{Han}))`)
 	escape       = regexp.MustCompile(`\\[[:punct:]]|&#?[[:alnum:]]+;`)
 )
@@ -54,7 +54,7 @@ func (a asterisks) Parse(parent ast.Node, block text.Reader, context parser.Cont
 	return node
 }
 
-// isChinese tells a character or a full-width punctuation mark.
+// isChinese tells whether r is a Chinese character or a full-width punctuation mark.
 func isChinese(r rune) bool {
 	return unicode.Is(unicode.Han, r) || '、' <= r && r <= '〿' || '！' <= r && r <= '～'
 }
@@ -72,8 +72,8 @@ func unescape(written []byte) string {
 	}))
 }
 
-// Text gives the words in and below a node. A lesson may come from anyone, so its HTML is text too,
-// but for comments, which are left out.
+// Text gives the words in and below a node. A lesson may come from anyone, so its HTML is treated as plain
+// text, except that HTML comments are left out.
 func (s *Step) Text(node ast.Node) string {
 	var all strings.Builder
 	visit(func(node ast.Node) {

@@ -21,7 +21,7 @@ func HashOf(data []byte) Hash {
 	return Hash(hex.EncodeToString(sum[:sha256.Size/2]))
 }
 
-// Shorten gives the Hash that a whole SHA-256 in hex begins with, if the text is one.
+// Shorten turns a whole SHA-256 in hex into a Hash. It fails for any other text.
 func Shorten(whole string) (Hash, bool) {
 	sum, err := hex.DecodeString(whole)
 	if err != nil || len(sum) != sha256.Size {
@@ -36,7 +36,8 @@ type Sources map[string]Hash
 // Ledger gives the sources of each product that is known, by the product's hash.
 type Ledger map[Hash]Sources
 
-// Note records that some sources went into a product, and gives its hash. They replace what was known of the same names.
+// Note records that some sources went into a product, and returns the product's hash. The sources replace
+// any of the same names that were recorded for it.
 func (l Ledger) Note(product []byte, sources Sources) Hash {
 	hash := HashOf(product)
 	if len(sources) == 0 {

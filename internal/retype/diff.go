@@ -6,11 +6,12 @@ const maxCompared = 1 << 20
 // A fate is what a fix does with one of the linker's inputs.
 type fate struct {
 	kept  bool
-	added []string // after it, or in its place
+	added []string // the inputs that the fix adds after this one, or in its place
 }
 
-// diff finds the fewest changes from one list to another, by their longest common subsequence.
-// An object outweighs all else, so it is the library that moves, as the advice says.
+// diff finds the fewest changes from one list to another, by their longest common subsequence. An object
+// weighs more than all the other inputs together, so that the result moves a library and not an object, as
+// the advice says.
 func diff(old, mended []string) (first []string, fates []fate, ok bool) {
 	if len(old)*len(mended) > maxCompared {
 		return nil, nil, false

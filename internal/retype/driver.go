@@ -28,7 +28,7 @@ func (d Driver) isGCC() bool { return len(d.Args) > 0 && toolchain.IsDriver(d.Ar
 // An argument is one word of a driver's command, or an option and its value.
 type argument struct {
 	words []string
-	// passed is what it becomes among the linker's inputs. Most of gcc's options become nothing there.
+	// passed is what the argument becomes among the linker's inputs. It is empty for most of gcc's options.
 	passed []string
 	source bool // gcc compiles it, and passes the object
 }
@@ -63,8 +63,8 @@ func (d Driver) arguments() []argument {
 	return all
 }
 
-// locate finds the student's inputs among the linker's arguments, where gcc puts them side by side
-// from start on. In the result a source passes its object's name.
+// locate finds the student's inputs among the linker's arguments, where gcc puts them side by side from
+// index start. In the result, the passed field of a source holds its object's name.
 func (d Driver) locate(args []string) (all []argument, start int, found bool) {
 	if len(d.Args) == 0 {
 		return nil, 0, false
@@ -76,7 +76,7 @@ func (d Driver) locate(args []string) (all []argument, start int, found bool) {
 	if output := toolchain.ParseGCC(d.Args[1:]).Output; output != "a.out" && !slices.Contains(args, output) {
 		return nil, 0, false
 	}
-	// g++ moves these two behind the C++ library.
+	// g++ moves -lm and -lc to after the C++ library, so the match is tried again without each of them.
 	for _, moved := range []string{"", "-lm", "-lc"} {
 		if i := slices.IndexFunc(all, func(a argument) bool { return !a.isList() && slices.Equal(a.passed, []string{moved}) }); i >= 0 {
 			all[i].passed = nil
@@ -129,14 +129,15 @@ func (d Driver) sources(args []string) map[string]string {
 	return sources
 }
 
-// A change is a fix, as it bears on a driver's command.
+// A change is a fix, restated as a change to a driver's command.
 type change struct {
 	arguments []argument
 	inputs    []string // what the arguments have to pass
 	noPIE     bool
 }
 
-// change takes gcc's own part off a fix. It fails if no argument to gcc would mend that part.
+// change strips from a fix the arguments that gcc adds by itself. It fails if the fix alters those in a way
+// that no argument to gcc could.
 func (d Driver) change(args, fix []string) (c change, ok bool) {
 	all, start, found := d.locate(args)
 	if !found {

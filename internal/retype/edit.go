@@ -37,7 +37,7 @@ type editor struct {
 	line    string
 	phrases []phrase
 	gcc     bool
-	// spelledOut says that a variable or a glob had to give way to what it stood for.
+	// spelledOut says that the edit had to replace a variable or a glob with its expansion.
 	spelledOut bool
 }
 
@@ -52,7 +52,7 @@ func (e *editor) edit(c change) (text string, ok bool) {
 		n := len(passedBy(p.arguments))
 		texts[i], fates = e.mend(p, fates[:n]), fates[n:]
 		if n > 0 && first != nil {
-			if i == 0 { // the program's name is in the same word
+			if i == 0 { // the first phrase includes the program's name, so nothing can go before it
 				return "", false
 			}
 			texts[i], first = spaced(e.spell(first), texts[i]), nil
@@ -102,8 +102,8 @@ func (e *editor) mend(p phrase, fates []fate) string {
 	return spaced(texts...)
 }
 
-// keptWhole says whether a phrase can stay as it is, and gives what is added after it. A library
-// that the fix puts among the objects of *.c serves them as well from behind the last.
+// keptWhole says whether a phrase can stay as it is, and returns what is added after it. If the fix puts a
+// library among the objects of *.c, the library works as well after the last of them.
 func keptWhole(passed []string, fates []fate) (added []string, whole bool) {
 	for i, f := range fates {
 		if !f.kept || len(added) > 0 && !isObject(passed[i]) {
@@ -128,7 +128,7 @@ func (e *editor) listItems(p phrase, list argument) []string {
 	return items
 }
 
-// mendList keeps a -Wl, list together, but for where something is added within it.
+// mendList keeps a -Wl, list together, and splits it only where the fix adds something inside it.
 func (e *editor) mendList(items []string, fates []fate) string {
 	var texts, list []string
 	for i, f := range fates {

@@ -26,8 +26,8 @@ func (m Mended) Line(dir string) string {
 	return shellword.In(cmp.Or(m.dir, dir), cmp.Or(dir, m.dir), m.line)
 }
 
-// Mend gives the command that makes the linker get fix where it got args. It fails if there is
-// none that a student would type.
+// Mend returns the command that would pass the arguments fix to the linker in place of args. It fails if
+// there is none that a student would type.
 func (c Command) Mend(args, fix []string) (m Mended, ok bool) {
 	driver := c.Driver
 	if len(driver.Args) == 0 {
@@ -42,7 +42,8 @@ func (c Command) Mend(args, fix []string) (m Mended, ok bool) {
 			return m, true
 		}
 	}
-	// Alone, the command would lack the source that it read from its input, or files that gcc has removed.
+	// Run by itself, the command would lack a source that came from standard input, or temporary files that
+	// gcc has removed.
 	if slices.Contains(driver.Args, "-") || !driver.isGCC() && slices.ContainsFunc(fix, isTemporary) {
 		return m, false
 	}

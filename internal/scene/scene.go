@@ -32,7 +32,7 @@ type Scene struct {
 	Blobs map[origin.Hash][]byte `json:"-"`
 }
 
-// State is where a command stands. It is in exactly one.
+// State is where a command stands.
 type State string
 
 // A command begins as NotRun or Running, and comes to one of the last four states.
@@ -57,7 +57,8 @@ type Command struct {
 	Status int    `json:"status,omitempty"`
 	// Linked says that it made the scene's link.
 	Linked bool `json:"linked,omitempty"`
-	// Output is what it printed, less that link's diagnostics. Cut says that this is only the end.
+	// Output is what the command printed, without that link's diagnostics. Cut says that the start of the
+	// output was dropped.
 	Output string `json:"-"`
 	Cut    bool   `json:"cut,omitempty"`
 	// OutputHash names the blob that holds Output, while the scene is packed.
@@ -77,9 +78,9 @@ type Mark struct {
 // Link is a link, with what it takes to tell that it is out of date.
 type Link struct {
 	workspace.Link
-	// Sources are those that made its objects, and had not been changed since, when it was made.
+	// Sources are the sources of the link's objects that were unchanged between compiling and linking.
 	Sources origin.Sources `json:"sources,omitempty"`
-	// Uncompiled lists those that had been changed.
+	// Uncompiled lists the sources that had been edited since they were compiled.
 	Uncompiled []string `json:"uncompiled,omitempty"`
 	// Omitted names the output, where a share link leaves it out to be made again.
 	Omitted string `json:"omitted,omitempty"`
@@ -98,7 +99,8 @@ func SelectionOf(s selection.Selection) Selection {
 	return Selection{string(s.Kind), s.File, s.Section, s.Index}
 }
 
-// Place undoes SelectionOf. Views check its numbers only against their upper bounds.
+// Place undoes SelectionOf. It turns negative numbers into 0, because views check indexes only against
+// their upper bounds.
 func (s Selection) Place() selection.Selection {
 	return selection.Selection{Kind: selection.Kind(s.Kind), File: s.File, Section: max(s.Section, 0), Index: max(s.Index, 0)}
 }

@@ -4,7 +4,6 @@ package selection
 // Kind is the sort of thing that is selected.
 type Kind string
 
-// What can be selected.
 const (
 	Nothing    Kind = ""
 	WholeFile  Kind = "file"

@@ -54,7 +54,7 @@ var (
 // A Snapshot is a workspace, and where its owner was looking.
 type Snapshot struct {
 	Files     map[string][]byte `json:"-"`
-	Lesson    string            `json:"lesson,omitempty"`  // the one that the files began as
+	Lesson    string            `json:"lesson,omitempty"`  // the ID of the lesson that the files came from
 	Step      int               `json:"step,omitempty"`    // of that lesson, from 1
 	Build     []string          `json:"build,omitempty"`   // the lines that made its objects from its sources
 	Command   string            `json:"command,omitempty"` // shell lines that fill the views again
@@ -66,7 +66,7 @@ type Snapshot struct {
 	Desk *Desk `json:"desk,omitempty"`
 }
 
-// Desk is all else that the sender had.
+// Desk is the rest of the sender's state, which version 2 adds.
 type Desk struct {
 	Scene   scene.Scene   `json:"scene"`
 	Recipe  recipe.Recipe `json:"recipe,omitzero"`
@@ -102,7 +102,7 @@ func (s Snapshot) Entries() (entries []userfile.Entry) {
 
 type manifest struct {
 	Version int `json:"version"`
-	// Runtime, 32 or 64, stands for the built-in crt0.o and libmini.a, which would fill most of a link.
+	// Runtime, if 32 or 64, stands for the built-in crt0.o and libmini.a, which would take up most of a share link.
 	Runtime int `json:"runtime,omitempty"`
 	Snapshot
 }
@@ -175,7 +175,7 @@ func (s Snapshot) Link() (text string, fits bool) {
 
 // ReadLink reads what Link wrote, even if mail has wrapped it or a sentence's end has stuck to it.
 func ReadLink(text string) (Snapshot, error) {
-	text = strings.TrimRightFunc(strings.Join(strings.Fields(text), ""), unicode.IsPunct) // gzip's last byte is a letter here
+	text = strings.TrimRightFunc(strings.Join(strings.Fields(text), ""), unicode.IsPunct) // a link never ends in - or _: gzip's last byte encodes as a letter
 	file, err := base64.RawURLEncoding.DecodeString(text)
 	if err != nil {
 		return Snapshot{}, ErrDamaged

@@ -13,8 +13,8 @@ import (
 
 // listen gives the data attributes of internal/view/action.go their meaning.
 func (p *page) listen() {
-	// The first click of a double click may leave another button under the pointer, such as the
-	// next file's cross. The second is not meant for that.
+	// The first click of a double click may put another button under the pointer, such as the one that
+	// removes the next file. The second click is not meant for that button.
 	wasOnce := false
 	dom.On("click", func(e dom.Event) {
 		once, _ := e.Target().Nearest("data-once")
@@ -76,8 +76,9 @@ func (p *page) enter(target dom.Element) bool {
 	return true
 }
 
-// listenForLeaving sends what was typed in a field when the focus leaves it. If a click takes the
-// focus, that waits for the click's end, or the redrawing could move the button from under the pointer.
+// listenForLeaving sends what was typed in a field when the field loses the focus. If a click takes the
+// focus, sending waits until the click ends. Otherwise the redrawing could move the button from under the
+// pointer.
 func (p *page) listenForLeaving() {
 	clicking, typed := false, ""
 	sendTyped := func() {
@@ -111,7 +112,7 @@ func (p *page) keydown(e dom.Event) {
 	}
 	attribute := "data-key-" + strings.ToLower(key)
 	if key == "Undo" || key == "Redo" {
-		// These reach the open view from anywhere, unless there is typing for the browser to undo.
+		// Undo and Redo reach the open view wherever the focus is, unless there is typing for the browser to undo.
 		view := dom.Find("[" + attribute + "]")
 		if !view.Exists() || target.Is("textarea") || target.Is("input") && target.Value() != "" {
 			return

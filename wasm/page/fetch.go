@@ -45,7 +45,7 @@ func (p *page) deliver(w wire.Wanted) {
 	}
 	p.enqueue(func() wire.Request {
 		delete(p.fetching, w.Address)
-		body.Attach() // as the file's data
+		body.Attach() // the body becomes the file's data
 		return wire.Request{Action: action, Files: []wire.File{{Name: w.Address}}}
 	})
 }

@@ -11,12 +11,12 @@ import (
 
 // load reads what earlier visits left, and passes other tabs' changes on to the engine.
 func (p *page) load() {
-	kept, err := dom.Load(nil)
-	p.mirror = wire.Mirror{Kept: kept, Write: dom.Save, Pause: 2 * time.Second}
+	stored, err := dom.Load(nil)
+	p.mirror = wire.Mirror{Kept: stored, Write: dom.Save, Pause: 2 * time.Second}
 	if err != nil {
 		p.mirror.Failure = err.Error()
 	}
-	// The values are read when the news has its turn, so two tabs that write at once end alike.
+	// The values are read only when this job runs, so two tabs that write at once end with the same values.
 	dom.OnSaveElsewhere(func(keys []string) {
 		p.enqueue(func() wire.Request {
 			change, _ := dom.Load(keys) // if they cannot be read, this tab goes on with its own
@@ -38,7 +38,7 @@ func (p *page) keep(reply *wire.Reply) {
 	if reply.Persist {
 		go func() {
 			if !dom.Persist() {
-				p.send("store-kept?value=false")
+				p.send("store-stored?value=false")
 			}
 		}()
 	}

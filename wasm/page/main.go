@@ -12,8 +12,8 @@ import (
 	"glasslink/wasm/page/dom"
 )
 
-// patience is how long Stop waits for the engine before it ends it and starts another.
-const patience = 3 * time.Second
+// stopTimeout is how long Stop waits for the engine to answer before it replaces the engine with a new one.
+const stopTimeout = 3 * time.Second
 
 // A job makes a request when its turn comes. It may block, to read files.
 type job func() wire.Request
@@ -49,17 +49,17 @@ func (p *page) enqueue(j job) {
 
 func (p *page) send(action string, files ...wire.File) {
 	if strings.HasPrefix(action, "stop?") && p.overdue == nil {
-		p.overdue = time.AfterFunc(patience, func() { dom.EndEngine("Stop") })
+		p.overdue = time.AfterFunc(stopTimeout, func() { dom.EndEngine("Stop") })
 	}
 	p.enqueue(func() wire.Request { return wire.Request{Action: action, Files: files} })
 }
 
-// run returns only if a new engine fails before it has been asked anything.
+// run is the page's main loop. It returns only if a new engine fails on its "start" request.
 func (p *page) run() {
 	site, fragment := dom.Address()
 	for failure := ""; ; {
 		start := "start?" + arg("language", dom.Language()) + arg("site", site) + arg("fragment", fragment) + arg("failure", failure)
-		start += "&" + dom.Circumstances()
+		start += "&" + dom.StartArgs()
 		reply, err := p.exchange(wire.Request{Action: start, Files: append(p.mirror.Files(), handouts()...)})
 		if err != nil {
 			println("glasslink:", err.Error())
@@ -76,7 +76,7 @@ func (p *page) run() {
 	}
 }
 
-// next waits for something to ask. The user goes before the next slice of long work.
+// next waits for the next request to send. The user's actions go before the next slice of long work.
 func (p *page) next(working bool) wire.Request {
 	for len(p.queue) == 0 {
 		if working {

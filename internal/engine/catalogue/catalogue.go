@@ -29,12 +29,12 @@ var (
 		"在“源代码”中编写 C 程序，或从你的电脑添加源文件、目标文件和库，然后用 gcc 或 ld 构建。所有内容都不会离开这个标签页。")
 )
 
-// The things of a desk that say what it is.
+// One of these subkeys of a desk holds the source from which its item is read.
 const (
-	lessonThing   = "lesson"
-	exerciseThing = "exercise"
-	snapshotThing = "snapshot"
-	seedThing     = "seed"
+	lessonSubkey   = "lesson"
+	exerciseSubkey = "exercise"
+	snapshotSubkey = "snapshot"
+	seedSubkey     = "seed"
 )
 
 // ownPrefix begins the IDs of the student's own desks after the first, whose ID is empty.
@@ -43,17 +43,17 @@ const ownPrefix = "own-"
 // An Item is what a desk begins as. Each has a desk of its own, so opening one overwrites no other.
 type Item struct {
 	examples.Example
-	// Own says that it begins empty.
+	// Own is set for a desk of the student's own files, which begins empty.
 	Own bool
-	// Exercise is nil unless it is one. If it is a practice problem, Practice is the ID of its topic's item.
+	// Exercise is nil unless the item is an exercise. For a practice problem, Practice is the ID of its topic's item.
 	Exercise *homework.Exercise
 	Practice string
 	Seed     uint64
-	// Snapshot is nil unless it came from a link or a workspace file.
+	// Snapshot is nil unless the item came from a share link or a workspace file.
 	Snapshot *share.Snapshot
 
-	// kin are files that are known to have been built together.
-	kin map[string][]byte
+	// builtTogether holds sources and the objects that are known to have been built from them.
+	builtTogether map[string][]byte
 	// source is the stored value that the item was read from.
 	source string
 }
@@ -69,9 +69,9 @@ func (item *Item) Given() (entries []userfile.Entry) {
 	return entries
 }
 
-// Origins says which of those files are known to have made which.
+// Origins says which of the given sources are known to have made which objects.
 func (item *Item) Origins() origin.Ledger {
-	ledger := objfile.GivenOrigins(item.kin)
+	ledger := objfile.GivenOrigins(item.builtTogether)
 	if item.Snapshot != nil && item.Snapshot.Desk != nil {
 		for product, sources := range item.Snapshot.Desk.Origins {
 			ledger[product] = sources
@@ -86,11 +86,11 @@ type listing struct {
 	item func() *Item
 }
 
-// Catalogue is the list.
+// Catalogue lists the items that can be opened.
 type Catalogue struct {
 	store   *store.Store
 	builtIn []listing
-	// stored holds each item that was read from the store, by ID. It is replaced when its source is.
+	// stored caches each item that was read from the store, by ID. An item is read again when its source changes.
 	stored map[string]*Item
 }
 
@@ -98,7 +98,7 @@ type Catalogue struct {
 func New(s *store.Store) *Catalogue {
 	c := &Catalogue{store: s, stored: map[string]*Item{}}
 	for _, example := range examples.All() {
-		item := &Item{Example: example, kin: example.Files}
+		item := &Item{Example: example, builtTogether: example.Files}
 		c.builtIn = append(c.builtIn, listing{example, func() *Item { return item }})
 	}
 	c.builtIn = append(c.builtIn, builtInExercises()...)
@@ -113,8 +113,8 @@ func (c *Catalogue) Find(id string) (item *Item, found bool) {
 	if strings.Contains(id, "/") {
 		return nil, false
 	}
-	thing, read := c.readerOf(id)
-	source := c.store.Get(store.Key(id, thing))
+	subkey, read := c.readerOf(id)
+	source := c.store.Get(store.Key(id, subkey))
 	if known := c.stored[id]; known != nil && known.source == string(source) {
 		return known, !known.Own || c.isOwn(id)
 	}
@@ -126,35 +126,36 @@ func (c *Catalogue) Find(id string) (item *Item, found bool) {
 	return item, !item.Own || c.isOwn(id)
 }
 
-// readerOf gives the thing that says what a desk is, and the function that reads it or gives nil.
-func (c *Catalogue) readerOf(id string) (thing string, read func(id string, source []byte) *Item) {
+// readerOf returns the subkey that holds a desk's source, and the function that reads an item from that
+// source. The function returns nil if it cannot.
+func (c *Catalogue) readerOf(id string) (subkey string, read func(id string, source []byte) *Item) {
 	switch {
 	case strings.HasPrefix(id, examples.AddedPrefix):
-		return lessonThing, readLesson
+		return lessonSubkey, readLesson
 	case strings.HasPrefix(id, frame.AddedExercise):
-		return exerciseThing, readAddedExercise
+		return exerciseSubkey, readAddedExercise
 	case strings.HasPrefix(id, frame.Practice):
-		return seedThing, readPractice
+		return seedSubkey, readPractice
 	}
-	return snapshotThing, c.readSnapshot
+	return snapshotSubkey, c.readSnapshot
 }
 
-// isOwn says that a desk with nothing to begin from can be opened. That includes the work on a
-// lesson that has been removed, which would otherwise be out of reach.
+// isOwn tells whether a desk with no item behind it can be opened as the student's own files. That includes
+// the work on a lesson that has been removed, which would otherwise be out of reach.
 func (c *Catalogue) isOwn(id string) bool {
 	return id == "" || strings.HasPrefix(id, ownPrefix) || folder.HasWork(c.store, id)
 }
 
 func own(id string) *Item {
-	title := inBoth(msgOwn)
+	title := inBothLanguages(msgOwn)
 	if id != "" {
 		_, name, _ := strings.Cut(id, "-")
-		title = inBoth(msgOwnNamed, name)
+		title = inBothLanguages(msgOwnNamed, name)
 	}
-	return &Item{Example: examples.Example{ID: id, Title: title, Intro: inBoth(msgOwnIntro)}, Own: true}
+	return &Item{Example: examples.Example{ID: id, Title: title, Intro: inBothLanguages(msgOwnIntro)}, Own: true}
 }
 
-func inBoth(m lang.Message, args ...any) examples.Text {
+func inBothLanguages(m lang.Message, args ...any) examples.Text {
 	return examples.Text{English: lang.Say(lang.English, m, args...), Chinese: lang.Say(lang.Chinese, m, args...)}
 }
 
@@ -199,6 +200,6 @@ func (c *Catalogue) Empty() string {
 // Remove takes an added lesson or exercise off the list. The student's work on it stays, and is
 // there again if it is added again.
 func (c *Catalogue) Remove(id string) {
-	c.store.Delete(store.Key(id, lessonThing))
-	c.store.Delete(store.Key(id, exerciseThing))
+	c.store.Delete(store.Key(id, lessonSubkey))
+	c.store.Delete(store.Key(id, exerciseSubkey))
 }

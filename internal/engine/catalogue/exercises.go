@@ -39,7 +39,7 @@ func builtInExercises() (listings []listing) {
 			files, _ := exercises.Folder(id)
 			x, err := homework.ReadFolder(files)
 			if err != nil {
-				panic(err) // it is in the program
+				panic(err) // the exercise is embedded, so this is a bug
 			}
 			return itemOf(listed.ID, x)
 		})})
@@ -49,7 +49,7 @@ func builtInExercises() (listings []listing) {
 
 func itemOf(id string, x *homework.Exercise) *Item {
 	title, files := x.Title, x.For(homework.Student{}).Files()
-	number := inBoth(homework.YourNumber)
+	number := inBothLanguages(homework.YourNumber)
 	if x.Student != nil {
 		number = examples.Text{English: x.Student.Number, Chinese: x.Student.Number}
 	}
@@ -57,7 +57,7 @@ func itemOf(id string, x *homework.Exercise) *Item {
 	if x.Student != nil {
 		title = examples.Text{English: title.English + " · " + x.Student.Number, Chinese: title.Chinese + " · " + x.Student.Number}
 	}
-	return &Item{Example: examples.Example{ID: id, Title: title, Intro: x.Intro, Files: files}, Exercise: x, kin: files}
+	return &Item{Example: examples.Example{ID: id, Title: title, Intro: x.Intro, Files: files}, Exercise: x, builtTogether: files}
 }
 
 func practiceIDs() (ids []string) {
@@ -80,9 +80,9 @@ func readPractice(id string, source []byte) *Item {
 	return item
 }
 
-// Reseed makes a practice topic's problem the one with a seed.
+// Reseed sets the seed from which a practice topic's problem is made.
 func (c *Catalogue) Reseed(id string, seed uint64) {
-	c.store.Put(store.Key(id, seedThing), strconv.AppendUint(nil, seed, 10))
+	c.store.Put(store.Key(id, seedSubkey), strconv.AppendUint(nil, seed, 10))
 }
 
 func readExercise(files []userfile.File) (*homework.Exercise, *homework.Selection, error) {
@@ -94,7 +94,7 @@ func readExercise(files []userfile.File) (*homework.Exercise, *homework.Selectio
 }
 
 func readAddedExercise(id string, source []byte) *Item {
-	files, _ := handout.Unpack(userfile.File{Name: ".zip", Data: source}) // Read objects to what is missing
+	files, _ := handout.Unpack(userfile.File{Name: ".zip", Data: source}) // if unpacking fails, readExercise reports the missing files
 	x, _, err := readExercise(files)
 	if err != nil {
 		return nil
@@ -102,7 +102,7 @@ func readAddedExercise(id string, source []byte) *Item {
 	return itemOf(id, x)
 }
 
-// zipExercise leaves out the secret: a browser may be shared.
+// zipExercise zips an exercise for the store. It leaves out the secret, because a browser may be shared.
 func zipExercise(x *homework.Exercise) ([]byte, error) {
 	var files []userfile.File
 	for name, data := range x.Handout() {
@@ -114,7 +114,7 @@ func zipExercise(x *homework.Exercise) ([]byte, error) {
 func (c *Catalogue) addExercises(l lang.Lang, files []userfile.File, added *Added) {
 	places := foldersWith(homework.ManifestName, files)
 	for i, place := range places {
-		if slices.Index(places, place) < i { // a handout and a copy that was worked in
+		if slices.Index(places, place) < i { // two copies in one folder, such as a handout and a copy that was worked in
 			continue
 		}
 		inside := within(place, files)
@@ -143,8 +143,8 @@ func (c *Catalogue) addExercises(l lang.Lang, files []userfile.File, added *Adde
 		if differing := c.disagreements(id, x, inside); differing != nil {
 			added.notify(msgTwoCopies, display.Some(differing))
 		}
-		c.store.Put(store.Key(id, exerciseThing), source)
-		// Until a reload, a teacher who added the secret need not type it to mark.
+		c.store.Put(store.Key(id, exerciseSubkey), source)
+		// The cached item keeps the secret, so until a reload a teacher who added it can mark without typing it.
 		c.stored[id] = itemOf(id, x)
 		c.stored[id].source = string(source)
 		c.adoptWork(id, x, inside, added)
@@ -152,8 +152,9 @@ func (c *Catalogue) addExercises(l lang.Lang, files []userfile.File, added *Adde
 	}
 }
 
-// disagreements lists the files that are not handed in, and that another copy of an exercise has
-// otherwise: the one that is listed, or one among the same files. A handout has no originals of those.
+// disagreements lists the fixed files, those not handed in, that differ between two copies of an exercise.
+// The other copy is the listed one, or a second one among files. A handout holds no originals of its fixed
+// files, so the page cannot tell which copy is right.
 func (c *Catalogue) disagreements(id string, x *homework.Exercise, files []userfile.File) (names []string) {
 	if listed, found := c.Find(id); found && listed.Exercise != nil {
 		for name, data := range listed.Exercise.Files() {
@@ -169,8 +170,8 @@ func (c *Catalogue) disagreements(id string, x *homework.Exercise, files []userf
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
-// adoptWork brings along the files that were worked on outside the page. If the page has other work
-// on one, that stays, and the added file goes to the history.
+// adoptWork puts on the desk the files that were worked on outside the page. If the desk already has other
+// work on a file, that work stays, and the added file goes to the history.
 func (c *Catalogue) adoptWork(id string, x *homework.Exercise, files []userfile.File, added *Added) {
 	var adopted, shelved []string
 	for _, f := range files {

@@ -30,7 +30,7 @@ var (
 type Added struct {
 	// First is the ID of the first lesson or exercise among them, or "".
 	First string
-	// Others are the files that belong to none.
+	// Others are the files that belong to no lesson or exercise.
 	Others  []userfile.File
 	Notices []frame.Notice
 }
@@ -62,13 +62,13 @@ func (c *Catalogue) Add(l lang.Lang, files []userfile.File) Added {
 	return added
 }
 
-// looksLikeLesson also knows lesson.md, Lesson_zh.md and lesson.en.md.txt.
+// looksLikeLesson matches a lesson's text even if it is misnamed, as lesson.md, Lesson_zh.md or lesson.en.md.txt.
 func looksLikeLesson(name string) bool {
 	matches, _ := path.Match("lesson*.md", strings.TrimSuffix(strings.ToLower(path.Base(name)), ".txt"))
 	return matches
 }
 
-// foldersWith lists the folders that hold a file with a name. Each is empty or ends in a slash.
+// foldersWith lists the folders that hold a file named marker. Each path is "" or ends in a slash.
 func foldersWith(marker string, files []userfile.File) (folders []string) {
 	for _, f := range files {
 		if folder, name := path.Split(f.Name); name == marker {
@@ -78,7 +78,7 @@ func foldersWith(marker string, files []userfile.File) (folders []string) {
 	return folders
 }
 
-// within gives a folder's files, named from there.
+// within returns the files inside a folder, with names relative to it.
 func within(folder string, files []userfile.File) (inside []userfile.File) {
 	for _, f := range files {
 		if name, ok := strings.CutPrefix(f.Name, folder); ok {
@@ -121,7 +121,7 @@ func (c *Catalogue) addLesson(place string, files []userfile.File, added *Added)
 	if old, found := c.Find(id); !found || !(share.Snapshot{Files: old.Files}).Holds(example.Files) {
 		folder.DropProducts(c.store, id)
 	}
-	c.store.Put(store.Key(id, lessonThing), source)
+	c.store.Put(store.Key(id, lessonSubkey), source)
 	added.took(id, place)
 }
 
@@ -139,8 +139,10 @@ func readLesson(id string, source []byte) *Item {
 		return nil
 	}
 	example.ID = id
-	return &Item{Example: example, kin: example.Files}
+	return &Item{Example: example, builtTogether: example.Files}
 }
 
 // Trial makes an item of an example that is in no list, for a rehearsal.
-func Trial(example examples.Example) *Item { return &Item{Example: example, kin: example.Files} }
+func Trial(example examples.Example) *Item {
+	return &Item{Example: example, builtTogether: example.Files}
+}

@@ -29,11 +29,11 @@ const sharedPrefix = "shared-"
 // AddSnapshot lists a snapshot. The same one always gets the same desk.
 func (c *Catalogue) AddSnapshot(s share.Snapshot) (*Item, error) {
 	file := s.File()
-	if _, err := share.ReadFile(file); err != nil { // as it must be after a reload
+	if _, err := share.ReadFile(file); err != nil { // refuse a snapshot that could not be read back after a reload
 		return nil, err
 	}
 	id := fmt.Sprintf("%s%.8x", sharedPrefix, sha256.Sum256(file))
-	c.store.Put(store.Key(id, snapshotThing), file)
+	c.store.Put(store.Key(id, snapshotSubkey), file)
 	item, _ := c.Find(id)
 	return item, nil
 }
@@ -53,7 +53,7 @@ func (c *Catalogue) readSnapshot(id string, source []byte) *Item {
 	const titleLength = 40
 	subject := fmt.Sprintf("%.*s", titleLength, strings.Join(strings.Fields(s.Command), " "))
 	item := &Item{Snapshot: &s, Example: examples.Example{
-		ID: id, Title: examples.Text{English: subject, Chinese: subject}, Intro: inBoth(msgSharedIntro),
+		ID: id, Title: examples.Text{English: subject, Chinese: subject}, Intro: inBothLanguages(msgSharedIntro),
 		Files: map[string][]byte{}, Build: s.Build, Commands: []examples.Command{{Line: s.Command}},
 	}}
 	for _, e := range s.Entries() {
@@ -81,11 +81,11 @@ func (c *Catalogue) takeLesson(item *Item, s share.Snapshot) {
 	if !known || lesson.Own {
 		return
 	}
-	item.Title, item.kin = lesson.Title, lesson.kin
+	item.Title, item.builtTogether = lesson.Title, lesson.builtTogether
 	if s.Step > 0 {
 		item.Lesson = lesson.Lesson
 	}
-	// The lesson's notes are true of its own files only.
+	// The notes on a lesson's command are true only while the lesson's files are unchanged.
 	if i := slices.IndexFunc(lesson.Commands, func(c examples.Command) bool { return c.Line == s.Command }); i >= 0 && s.Holds(lesson.Files) {
 		item.Commands[0] = lesson.Commands[i]
 	}
@@ -109,7 +109,7 @@ func (c *Catalogue) takeDesk(item *Item, d *share.Desk) {
 		exercise, _ = c.Find(d.Exercise)
 	}
 	if exercise != nil && exercise.Exercise != nil {
-		item.Title, item.Intro, item.Exercise, item.kin = exercise.Title, exercise.Intro, exercise.Exercise, exercise.kin
+		item.Title, item.Intro, item.Exercise, item.builtTogether = exercise.Title, exercise.Intro, exercise.Exercise, exercise.builtTogether
 		item.Practice, item.Seed = exercise.Practice, exercise.Seed
 	}
 }
@@ -162,7 +162,7 @@ func addressKey(address string) string { return store.Key("", "opened/"+url.Path
 // NoteAddress remembers which item the file at an address became.
 func (c *Catalogue) NoteAddress(address, id string) { c.store.Put(addressKey(address), []byte(id)) }
 
-// AtAddress gives that item, for when the file cannot be fetched again.
+// AtAddress returns the item that NoteAddress stored for an address, for use when the file cannot be fetched again.
 func (c *Catalogue) AtAddress(address string) (*Item, bool) {
 	item, found := c.Find(string(c.store.Get(addressKey(address))))
 	return item, found && !item.Own

@@ -11,15 +11,15 @@ import (
 
 // The recipe is read from the store each time, so that all tabs add to the same one.
 const (
-	recipeThing      = "recipe"
-	beforeResetThing = "recipe-before-reset"
+	recipeSubkey      = "recipe"
+	beforeResetSubkey = "recipe-before-reset"
 )
 
 func (d *Desk) recipe() (r recipe.Recipe) {
-	if d.store.Read(d.key(recipeThing), &r) {
+	if d.store.Read(d.key(recipeSubkey), &r) {
 		return r
 	}
-	if older, found := d.last(); found {
+	if older, found := d.readLegacyScene(); found {
 		return older.Recipe
 	}
 	return d.givenRecipe()
@@ -32,13 +32,13 @@ func (d *Desk) givenRecipe() recipe.Recipe {
 	return recipe.Recipe{}
 }
 
-func (d *Desk) learn(change func(*recipe.Recipe)) {
+func (d *Desk) updateRecipe(change func(*recipe.Recipe)) {
 	r := d.recipe()
 	change(&r)
-	d.store.Write(d.key(recipeThing), r)
+	d.store.Write(d.key(recipeSubkey), r)
 }
 
-// fullRecipe begins with the commands that made the example's objects.
+// fullRecipe returns the recipe with the commands that made the example's objects in front of it.
 func (d *Desk) fullRecipe() recipe.Recipe {
 	return d.recipe().After(workspace.DefaultHome, d.Item.Build)
 }
@@ -58,12 +58,12 @@ func (d *Desk) place() recipe.Place {
 func (d *Desk) Build() bool {
 	d.Folder.Settle()
 	for _, text := range d.Folder.CommandTexts() {
-		if d.origins.Of(text.Data) == nil { // no compiler made it so, but sed or the like
-			d.spare(text.Name)
+		if d.origins.Of(text.Data) == nil { // a command such as sed wrote this text, and no compiler did
+			d.protectFromBuild(text.Name)
 		}
 	}
 	r := d.recipe()
-	// While an example is as it came, it needs no compiler.
+	// While an example's files are unchanged, its prebuilt objects serve, and no compiler is needed.
 	if slices.ContainsFunc(d.Folder.Differing(), func(name string) bool { return !slices.Contains(r.ByHand, inHome(name)) }) {
 		r = d.fullRecipe()
 	}
@@ -76,9 +76,9 @@ func (d *Desk) Build() bool {
 
 func inHome(name string) string { return path.Join(workspace.DefaultHome, name) }
 
-// spare keeps Build from overwriting what the student wrote or brought.
-func (d *Desk) spare(name string) {
+// protectFromBuild keeps Build from overwriting a file that the student wrote or added.
+func (d *Desk) protectFromBuild(name string) {
 	if d.fullRecipe().Makes(inHome(name)) {
-		d.learn(func(r *recipe.Recipe) { r.Spare(inHome(name)) })
+		d.updateRecipe(func(r *recipe.Recipe) { r.Spare(inHome(name)) })
 	}
 }

@@ -43,7 +43,7 @@ func (d *Desk) RunHeld() {
 func (d *Desk) start(line string, why purpose) {
 	d.Runner.Stop()
 	by := folder.Command
-	if d.offers(strings.TrimSpace(line)) {
+	if d.isLessonLine(strings.TrimSpace(line)) {
 		by = folder.Lesson
 	}
 	d.Folder.BeginCommand(by)
@@ -51,7 +51,7 @@ func (d *Desk) start(line string, why purpose) {
 		OnCompile: d.noteOrigin,
 		OnCommand: func(c recipe.Command, script *recipe.Command) {
 			if why != building {
-				d.learn(func(r *recipe.Recipe) { r.Note(c, script) })
+				d.updateRecipe(func(r *recipe.Recipe) { r.Note(c, script) })
 			}
 		},
 		OnLink: func(made *workspace.Link) {
@@ -63,8 +63,8 @@ func (d *Desk) start(line string, why purpose) {
 	})
 }
 
-// offers says that a line is one of the example's own, or of its lesson's.
-func (d *Desk) offers(line string) bool {
+// isLessonLine tells whether a line is one of the commands of the example or of its lesson.
+func (d *Desk) isLessonLine(line string) bool {
 	if d.Item.Snapshot == nil && slices.ContainsFunc(d.Item.Commands, func(c examples.Command) bool { return c.Line == line }) {
 		return true
 	}

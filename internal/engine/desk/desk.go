@@ -25,7 +25,7 @@ type Desk struct {
 	Folder *folder.Folder
 	Runner runner.Runner
 
-	// Selection, States, Lasting and Memory are the views'. See view.Context.
+	// Selection, States, Lasting and Memory belong to the views. See view.Context.
 	Selection view.Selection
 	States    map[string]view.State
 	Lasting   view.State
@@ -36,10 +36,10 @@ type Desk struct {
 	origins   origin.Ledger
 
 	command *runner.Command
-	link    *link // nil before the first
+	link    *link // nil before the first link
 	run     *run  // nil unless the last run has yet to be made again
 	trace   *view.Trace
-	lesson  place
+	lesson  lessonState
 }
 
 // Open puts an item's files in a workspace. The desk shows nothing until Restore, Begin or Run.
@@ -51,7 +51,7 @@ func Open(s *store.Store, item *catalogue.Item, w *workspace.Workspace) *Desk {
 	return d
 }
 
-// Stop ends the work under way, for good.
+// Stop ends the work under way. A link or run that was being remade is not tried again.
 func (d *Desk) Stop() {
 	if d.link != nil && d.Runner.Runs(d.link.remaking) {
 		d.link.lost = &msgNotRemade
@@ -68,12 +68,12 @@ func (d *Desk) Step() {
 	wasUnderWay := d.command.State().UnderWay()
 	d.Runner.Step()
 	if wasUnderWay && d.command.State() == scene.Ended {
-		d.answered(d.command.Line())
+		d.revealIfAnswered(d.command.Line())
 	}
 }
 
-// Resume begins a piece of the work that the desk does unasked, if it has any and is idle.
-// wantsRun says that the last run is about to be shown.
+// Resume starts the desk's next background task, if it has one and is idle. wantsRun says that the last run
+// is about to be shown, and so must be remade.
 func (d *Desk) Resume(wantsRun bool) (began bool) {
 	return d.Runner.Idle() && (d.remakeLink() || wantsRun && d.remakeRun() || d.probe())
 }
@@ -84,9 +84,9 @@ func (d *Desk) Sync() {
 	d.readOrigins()
 }
 
-func (d *Desk) key(thing string) string { return store.Key(d.Item.ID, thing) }
+func (d *Desk) key(subkey string) string { return store.Key(d.Item.ID, subkey) }
 
-// ID names the desk in actions. Unlike an item's, it is never empty.
+// ID turns an item's ID into the desk's ID for use in actions. Unlike an item's ID, it is never empty.
 func ID(item string) string { return item + "/" }
 
 // ItemOf undoes ID.

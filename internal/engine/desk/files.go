@@ -12,20 +12,20 @@ import (
 
 // Edit gives a file the content that the student has given it in an editor.
 func (d *Desk) Edit(name string, data []byte) error {
-	d.spare(name)
+	d.protectFromBuild(name)
 	return d.Folder.Edit(folder.Edited, name, data)
 }
 
 // Add writes files that the student has brought, and calls failed for each that it cannot.
 func (d *Desk) Add(entries []userfile.Entry, failed func(name string, err error)) {
-	// Each is dated as it is written. Sources go last, so that make trusts no object that came with them.
+	// Each file is dated as it is written. Sources go last, so that make rebuilds any object that came with them.
 	entries = slices.SortedStableFunc(slices.Values(entries), func(a, b userfile.Entry) int {
 		return cmp.Compare(workspace.Plain(a.Name, a.Data).Date, workspace.Plain(b.Name, b.Data).Date)
 	})
 	_ = d.Folder.Change(folder.Replaced, func(w *workspace.Workspace) error {
 		for _, e := range entries {
 			if old, err := w.ReadFile(e.Name); err == nil && !slices.Equal(old, e.Data) {
-				d.spare(e.Name)
+				d.protectFromBuild(e.Name)
 			}
 			if err := w.Put(e); err != nil {
 				failed(e.Name, err)
@@ -44,7 +44,7 @@ func (d *Desk) Remove(name string) error {
 func (d *Desk) Rename(from, to string) error {
 	err := d.Folder.Change(folder.Renamed, func(w *workspace.Workspace) error { return w.Rename(from, to) })
 	if err == nil {
-		d.learn(func(r *recipe.Recipe) {
+		d.updateRecipe(func(r *recipe.Recipe) {
 			*r = r.After(workspace.DefaultHome, d.Item.Build)
 			r.Rename(inHome(from), inHome(to))
 		})
@@ -55,7 +55,7 @@ func (d *Desk) Rename(from, to string) error {
 // RestoreVersion makes a version of a file the current one.
 func (d *Desk) RestoreVersion(v folder.Version) error {
 	if v.Class != folder.Built && v.Cause != "" {
-		d.spare(v.Name)
+		d.protectFromBuild(v.Name)
 	}
 	return d.Folder.Restore(v)
 }
@@ -64,23 +64,23 @@ func (d *Desk) RestoreVersion(v folder.Version) error {
 func (d *Desk) Reset() {
 	d.Runner.Stop()
 	d.Folder.Reset()
-	d.store.Write(d.key(beforeResetThing), d.recipe())
-	d.store.Write(d.key(recipeThing), d.givenRecipe())
+	d.store.Write(d.key(beforeResetSubkey), d.recipe())
+	d.store.Write(d.key(recipeSubkey), d.givenRecipe())
 }
 
-// Undo takes back the change that the folder offers to.
+// Undo takes back the change for which the folder offers an undo.
 func (d *Desk) Undo() error {
 	d.Folder.Settle()
 	var before recipe.Recipe
 	offer, found := d.Folder.Undo()
-	if found && offer.Cause == folder.WasReset && d.store.Read(d.key(beforeResetThing), &before) {
-		d.store.Write(d.key(recipeThing), before)
+	if found && offer.Cause == folder.WasReset && d.store.Read(d.key(beforeResetSubkey), &before) {
+		d.store.Write(d.key(recipeSubkey), before)
 	}
 	err := d.Folder.TakeBack()
 	for _, name := range offer.Names {
-		// Build must not repeat the slip.
+		// The command that overwrote the file is now in the recipe, and Build must not overwrite the file again.
 		if data, _ := d.workspace.ReadFile(name); offer.Cause == folder.Overwritten && d.origins.Of(data) == nil {
-			d.spare(name)
+			d.protectFromBuild(name)
 		}
 	}
 	return err

@@ -6,13 +6,13 @@ import (
 	"glasslink/internal/view/frame"
 )
 
-// place is where the student is in the lesson.
-type place struct {
+// lessonState is where the student is in the lesson.
+type lessonState struct {
 	step     int // from 1; 0 while the lesson is closed
 	progress lesson.Progress
 	probed   bool // the page has been asked whether it has the pack that the step needs
 
-	text  string // that steps were read from
+	text  string // the Markdown from which steps was parsed
 	steps []lesson.Step
 }
 
@@ -38,12 +38,12 @@ func (d *Desk) openStep() *lesson.Step {
 	return nil
 }
 
-// OpenStep goes to a step, counted from 1, or with 0 closes the lesson. A step begins with nothing
-// shown, which might give its prediction away, and without what the lesson's commands have made.
+// OpenStep goes to a step, counted from 1, or with 0 closes the lesson. It clears the last result, which
+// might give away the step's prediction, and removes the files that the lesson's commands have made.
 func (d *Desk) OpenStep(step int) {
 	step = min(max(step, 0), len(d.Steps()))
 	if step == 0 {
-		d.lesson = place{}
+		d.lesson = lessonState{}
 		return
 	}
 	d.Restore(scene.Scene{Step: step, Lasting: d.Lasting.Values()})
@@ -58,8 +58,8 @@ func (d *Desk) Pick(prediction, choice int) {
 // Reveal shows the open step's answer.
 func (d *Desk) Reveal() { d.lesson.progress.Revealed = true }
 
-// answered reveals the answer, if a line that has run to its end is the one that gives it.
-func (d *Desk) answered(line string) {
+// revealIfAnswered reveals the step's answer if the line that has just ended is the one that the step asks for.
+func (d *Desk) revealIfAnswered(line string) {
 	if step := d.openStep(); step != nil && step.IsAnsweredBy(line) && !(step.Trial().NeedsPack && d.workspace.LacksPack()) {
 		d.Reveal()
 	}

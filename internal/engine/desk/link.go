@@ -26,10 +26,11 @@ var (
 	msgOtherwise  = lang.M("The last link cannot be shown, because it no longer comes out the same. Run its command again.", "上一次链接的结果已经无法原样重现，所以不再显示。请重新运行它的命令。")
 )
 
-// A link is the last link. A scene holds only its value, from which it has to be made again.
+// A link is the desk's last link. A stored scene holds only value, from which the link has to be made again.
 type link struct {
 	value scene.Link
-	// made is what the views draw. Until it is there, remaking may be at work, or lost says why it is not.
+	// made is what the views draw. While it is nil, remaking may be the task that makes it again, or lost
+	// says why it cannot be made.
 	made     *view.Link
 	remaking *task.Task
 	lost     *lang.Message
@@ -74,8 +75,8 @@ func nameInputs(dir string, r *record.Record) {
 	view.Distinguish(r)
 }
 
-// fromHome gives a file that a link in some folder named as the list of files names it, so that
-// no view takes another file for it.
+// fromHome turns a name that is relative to dir into one relative to the home folder, as the list of files
+// has it. Otherwise a view could confuse two files of the same name.
 func fromHome(dir, name string) string {
 	if dir == workspace.DefaultHome || path.IsAbs(name) {
 		return name
@@ -97,7 +98,8 @@ func (d *Desk) currentLink() *view.Link {
 	value, shown := d.link.value, d.link.made
 	output, changed := shown.Place, map[string]bool{}
 	for _, in := range value.Inputs {
-		// gcc removes its temporary objects, and their sources stand for them.
+		// Only inputs in the home folder are compared. gcc removes its temporary objects, so their sources
+		// are compared below.
 		name, inHome := strings.CutPrefix(in.Path, workspace.DefaultHome+"/")
 		if inHome && in.Path != output && !d.workspace.Holds(in) {
 			changed[name] = true
@@ -116,7 +118,8 @@ func (d *Desk) currentLink() *view.Link {
 	return shown
 }
 
-// LinkNote says why there is no link to show, though one was made, and whether it is on its way.
+// LinkNote says why the last link cannot be shown, and whether it is still being remade. The note is nil if
+// the link can be shown, or if there is none.
 func (d *Desk) LinkNote() (note *lang.Message, coming bool) {
 	switch {
 	case d.link == nil || d.link.made != nil:
@@ -147,7 +150,7 @@ func (d *Desk) remakeLink() (began bool) {
 	var made *workspace.Link
 	job := d.workspace.RemakeLink(l.value.Link, func(again *workspace.Link) { made = again })
 	l.remaking = task.New(func(t *task.Task) {
-		// A remaking that other work interrupts is tried again. One that panics is not.
+		// If other work interrupts the remaking, it is tried again later. If it panics, it is not.
 		defer func() {
 			if l.made == nil && l.lost == nil && !t.Stopped() {
 				l.lost = &msgOtherwise
@@ -168,7 +171,8 @@ func (d *Desk) remakeLink() (began bool) {
 }
 
 func (l *link) isRemadeBy(made *workspace.Link) bool {
-	// An output that was left out has no file to disagree with, so another build's will do.
+	// If a share link omitted the output, no file can disagree with the new output, so any output will do,
+	// even one from another build of glasslink.
 	return made.Output == l.value.Output || l.value.Omitted != "" && made.Output != ""
 }
 
@@ -176,8 +180,9 @@ func (d *Desk) takeRemade(l *link, made *workspace.Link) {
 	made.Unwritten = l.value.Unwritten
 	if name := l.value.Omitted; name != "" && !d.workspace.Has(name) {
 		d.Folder.BeginCommand(folder.Command)
-		// It is dated as the other shared files are, or make would take it for newer than an edited source.
-		_ = d.workspace.Put(workspace.Plain(name, made.Result.Output)) // if it cannot be, the link is marked as out of date
+		// The output gets the same date as the other shared files. Otherwise make would take it for newer
+		// than an edited source.
+		_ = d.workspace.Put(workspace.Plain(name, made.Result.Output)) // on failure, the link is marked as out of date
 	}
 	l.value.Link, l.value.Omitted = *made, ""
 	l.made, l.lost = d.viewOf(made), nil

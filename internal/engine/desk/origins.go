@@ -8,14 +8,14 @@ import (
 )
 
 const (
-	originsThing = "origins"
-	// manyOrigins is how many products are stored before those that have gone are forgotten.
+	originsSubkey = "origins"
+	// manyOrigins is how many products the stored ledger may hold before those no longer in use are forgotten.
 	manyOrigins = 200
 )
 
-// readOrigins adds what the store knows to what the item came with.
+// readOrigins merges the stored ledger into the desk's, and returns the stored one.
 func (d *Desk) readOrigins() (stored origin.Ledger) {
-	if !d.store.Read(d.key(originsThing), &stored) || stored == nil {
+	if !d.store.Read(d.key(originsSubkey), &stored) || stored == nil {
 		stored = origin.Ledger{}
 	}
 	maps.Copy(d.origins, stored)
@@ -34,7 +34,7 @@ func (d *Desk) noteOrigin(product []byte, from origin.Sources) {
 	}
 	hash := d.origins.Note(product, from)
 	stored[hash] = d.origins[hash]
-	d.store.Write(d.key(originsThing), stored)
+	d.store.Write(d.key(originsSubkey), stored)
 }
 
 // inUse gives the part of a ledger that is about the files, their members, and the last link.

@@ -21,7 +21,7 @@ var (
 type run struct {
 	record   workspace.RunRecord
 	remaking *task.Task
-	lost     *lang.Message // why it will not be
+	lost     *lang.Message // why the run will not be made again
 }
 
 // RunNote says that the last run is on its way, or why it is not. It gives nil if there is nothing to bring back.
@@ -45,7 +45,7 @@ func (d *Desk) remakeRun() (began bool) {
 	job := d.workspace.RemakeRun(r.record, func(made *workspace.Run) { d.workspace.LastRun = made })
 	r.remaking = task.New(func(t *task.Task) {
 		defer func() {
-			if r.lost == nil && !t.Stopped() { // one that other work interrupts is tried again
+			if r.lost == nil && !t.Stopped() { // a remaking that other work interrupts is tried again
 				r.lost = &msgRunNotRemade
 			}
 		}()

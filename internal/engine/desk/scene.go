@@ -19,7 +19,7 @@ func (d *Desk) Scene() scene.Scene {
 		Command: d.command.Shown(), Shell: d.workspace.Shell(), Step: d.lesson.step, Progress: d.lesson.progress,
 		Selection: scene.SelectionOf(d.Selection), States: map[string]map[string]string{}, Lasting: d.Lasting.Values(),
 	}
-	if s.Command.State == scene.Running { // its output would be written ten times a second
+	if s.Command.State == scene.Running { // storing a running command's output would write it ten times a second
 		s.Command.Output, s.Command.Cut = "", s.Command.Output != ""
 	}
 	for id, state := range d.States {
@@ -55,7 +55,7 @@ func (d *Desk) Restore(s scene.Scene) {
 		d.run = &run{record: *s.Run}
 	}
 	d.workspace.SetShell(s.Shell)
-	d.lesson = place{step: max(s.Step, 0), progress: s.Progress}
+	d.lesson = lessonState{step: max(s.Step, 0), progress: s.Progress}
 	d.Selection, d.States, d.Lasting = s.Selection.Place(), map[string]view.State{}, view.StateOf(s.Lasting)
 	for id, values := range s.States {
 		d.States[id] = view.StateOf(values)
@@ -67,7 +67,7 @@ func (d *Desk) RestoreStored() (found bool) {
 	var s scene.Scene
 	found = d.store.Read(d.key(store.Scene), &s)
 	if !found {
-		s, found = d.olderScene()
+		s, found = d.sceneFromLegacy()
 	}
 	if found {
 		d.Restore(s)
@@ -75,7 +75,7 @@ func (d *Desk) RestoreStored() (found bool) {
 	return found
 }
 
-// Begin shows the desk as it comes. If it comes with a line to run, that is held for RunHeld.
+// Begin shows the desk in its initial state. If the item has a first command, that is held for RunHeld.
 func (d *Desk) Begin() {
 	switch shared := d.Item.Snapshot; {
 	case shared != nil && shared.Desk != nil:
@@ -91,8 +91,8 @@ func (d *Desk) Begin() {
 	}
 }
 
-// last is how the first release stored a scene and a recipe.
-type last struct {
+// legacyScene is how the first release stored a scene and a recipe.
+type legacyScene struct {
 	Line     string
 	Linked   bool     // Line made the link
 	Args     []string // of the link
@@ -102,19 +102,20 @@ type last struct {
 	Step     int
 }
 
-func (d *Desk) last() (l last, found bool) {
+func (d *Desk) readLegacyScene() (l legacyScene, found bool) {
 	found = d.store.Read(d.key("last"), &l)
 	return l, found
 }
 
-// olderScene has a link with no inputs, which is then made again from the files that there are.
-func (d *Desk) olderScene() (s scene.Scene, found bool) {
-	l, found := d.last()
+// sceneFromLegacy converts a legacyScene. Its link lists no inputs, so it is made again from the current files.
+func (d *Desk) sceneFromLegacy() (s scene.Scene, found bool) {
+	l, found := d.readLegacyScene()
 	s = scene.Scene{Command: scene.Command{Line: l.Line, Linked: l.Linked}, Step: l.Step}
 	sum, _, _ := strings.Cut(l.Digest, " ")
 	output, linked := origin.Shorten(sum)
 	if output == origin.HashOf(nil) {
-		// A link that failed would now fail for another reason, if it cannot find its inputs.
+		// The link had failed. It is remade only if its inputs can still be found, or it would now fail for
+		// another reason.
 		isTemporary := func(arg string) bool { return strings.HasPrefix(arg, "/tmp/") }
 		output, linked = "", !slices.ContainsFunc(l.Args, isTemporary) && !strings.Contains(l.LinkedBy.Folder, "/")
 	}

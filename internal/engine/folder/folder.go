@@ -34,39 +34,39 @@ type file struct {
 	by Author
 }
 
-// isBuilt says that a command made the file and can make it again. Text does not count, since
-// echo, cat and sed are also ways to write.
+// isBuilt says that a command made the file and can make it again. A text file never counts as built,
+// because a student may write one with echo, cat or sed.
 func (f file) isBuilt() bool {
 	return (f.by == Command || f.by == Lesson) && f.Mode.IsRegular() && !textfile.IsText(f.Data)
 }
 
 func (f file) isByHand() bool { return f.by == Student || f.by == Typist }
 
-// isWork says that the file would be a loss.
+// isWork says that the file is the student's own work, which no command or example could give back.
 func (f file) isWork() bool {
 	return !f.Mode.IsDir() && !f.isBuilt() && f.by != Lesson && f.by != published
 }
 
 // Folder is the files of the open desk.
 type Folder struct {
-	shelf
+	deskStore
 	workspace *workspace.Workspace
 	files     map[string]file // as they are stored
-	// running is what is blamed for any change that the page did not make.
+	// running is the change to which Settle attributes whatever the page did not do itself.
 	running change
 	// fresh holds the files that the running command has written.
 	fresh map[string]bool
 	// meanwhile holds the files that the page has written since that command began.
 	meanwhile map[string]bool
-	// typing is when each file's run of edits was last put in the history.
+	// typing holds, for each file being edited, when a version of it was last put in the history.
 	typing map[string]time.Time
 	// versions is the history, or nil if that has to be read again.
 	versions []Version
 }
 
-// Open puts a desk's files in a workspace: those that it came with, as the store changes them.
+// Open fills a workspace with a desk's files: the given ones, with the stored changes applied.
 func Open(s *store.Store, desk string, given []userfile.Entry, w *workspace.Workspace) *Folder {
-	f := &Folder{shelf: shelf{s, desk, map[string]userfile.Entry{}}, workspace: w, running: change{Overwritten, Command, time.Now()},
+	f := &Folder{deskStore: deskStore{s, desk, map[string]userfile.Entry{}}, workspace: w, running: change{Overwritten, Command, time.Now()},
 		fresh: map[string]bool{}, meanwhile: map[string]bool{}, typing: map[string]time.Time{}}
 	for _, e := range given {
 		f.given[e.Name] = e
@@ -87,17 +87,17 @@ func (f *Folder) Reload() {
 		entries = append(entries, files[name].Entry)
 	}
 	f.files, f.versions = files, nil
-	_, _ = f.workspace.Become(entries) // what has no place, such as a/b beside a file a, goes to the history
+	_, _ = f.workspace.Become(entries) // a file that cannot be written, such as a/b beside a file a, goes to the history
 	f.record(change{Replaced, Student, time.Now()})
 }
 
-// BeginCommand blames the changes from now on on a new command.
+// BeginCommand attributes all further changes in the workspace to a new command.
 func (f *Folder) BeginCommand(by Author) {
 	f.Settle()
 	f.running = change{Overwritten, by, time.Now()}
 	clear(f.fresh)
 	clear(f.meanwhile)
-	clear(f.typing) // what was built or run is worth keeping
+	clear(f.typing) // the next edit must save the version that this command builds or runs
 }
 
 // Settle stores what commands have changed.
@@ -105,11 +105,12 @@ func (f *Folder) Settle() {
 	if f.record(f.running) == nil || len(f.meanwhile) == 0 {
 		return
 	}
-	// A compiler that was at work during an edit read the older text. To make, the edit must look newer than what came of that.
+	// A compiler that was running during an edit read the older text. The edited file is dated again, so
+	// that make sees it as newer than that compiler's output.
 	for name := range f.meanwhile {
 		if edited, exists := f.files[name]; exists && edited.isByHand() && textfile.IsText(edited.Data) {
 			edited.Date = 0
-			_ = f.workspace.Put(edited.Entry) // it is there already
+			_ = f.workspace.Put(edited.Entry) // the file exists already, so this cannot fail
 		}
 	}
 	f.record(f.running)
@@ -171,21 +172,21 @@ func (f *Folder) Tidy() {
 
 func (f *Folder) become(cause Cause, entries []userfile.Entry) {
 	f.Settle()
-	_, _ = f.workspace.Become(entries) // what has no place goes to the history
+	_, _ = f.workspace.Become(entries) // a file that cannot be written goes to the history
 	f.record(change{cause, Student, time.Now()})
 }
 
-// fileOrRemoval gives a file, or for one that has gone only who removed it.
+// fileOrRemoval returns a file. For a file that was removed, only the author is set, to whoever removed it.
 func (f *Folder) fileOrRemoval(name string) (now file, exists bool) {
 	now, exists = f.files[name]
 	if !exists {
-		now = file{by: f.about(name).By}
+		now = file{by: f.readMetadata(name).By}
 	}
 	return now, exists
 }
 
-// Changed says that the student has changed or removed one of the files that the desk came with.
-// Building one again changes nothing, while the sources are as they came.
+// Changed says that the student has changed or removed one of the files that the desk came with. Rebuilding
+// one of its objects does not count.
 func (f *Folder) Changed() bool {
 	return slices.ContainsFunc(f.Differing(), func(name string) bool {
 		now, _ := f.fileOrRemoval(name)
@@ -214,7 +215,7 @@ func (f *Folder) Work() (names []string) {
 	return names
 }
 
-// CommandTexts lists the texts that the student's commands wrote last.
+// CommandTexts lists the text files whose latest version was written by one of the student's commands.
 func (f *Folder) CommandTexts() (entries []userfile.Entry) {
 	for _, now := range f.files {
 		if now.by == Command && now.isWork() {

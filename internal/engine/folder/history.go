@@ -22,7 +22,7 @@ const historyPrefix = "history/"
 // typing pushes a removed file out.
 type Class uint8
 
-// The least valuable comes first.
+// The classes are in order of value, the least valuable first.
 const (
 	Built Class = iota // an object or a program that a command made
 	Draft              // a file as it was in the middle of editing
@@ -37,7 +37,7 @@ const mostBytes = 32 << 20
 // A Version is a file as it once was.
 type Version struct {
 	userfile.Entry
-	// ID is for Restore. A file as the desk came with it has one too, and no Cause or time.
+	// ID identifies the version to Folder.Version. An original file of the desk has an ID too, but no Cause or Until.
 	ID    string
 	Cause Cause
 	Until time.Time
@@ -47,36 +47,36 @@ type Version struct {
 	key string
 }
 
-// heading is the first line of a stored version.
-type heading struct {
-	about
+// versionHeader is the first line of a stored version.
+type versionHeader struct {
+	metadata
 	Cause Cause `json:"cause"`
 	Until int64 `json:"until"` // in nanoseconds since 1970
 }
 
-// versionKey is the same for the same content under the same name, so that is kept only once.
-func (s shelf) versionKey(e userfile.Entry) string {
+// versionKey is made from a file's name and content, so that identical versions are stored only once.
+func (s deskStore) versionKey(e userfile.Entry) string {
 	return s.key(historyPrefix+string(origin.HashOf(e.Data))+"/", e.Name)
 }
 
-func (s shelf) keep(old file, c change) {
+func (s deskStore) saveVersion(old file, c change) {
 	key := s.versionKey(old.Entry)
 	if earlier, found := readVersion(s.store, key); found && earlier.Class != Built && old.isBuilt() {
 		old.by = earlier.by
 	}
-	s.store.Put(key, slices.Concat(store.JSON(heading{about{Mode: old.Mode, Date: old.Date, By: old.by}, c.cause, c.began.UnixNano()}), []byte("\n"), old.Data))
+	s.store.Put(key, slices.Concat(store.JSON(versionHeader{metadata{Mode: old.Mode, Date: old.Date, By: old.by}, c.cause, c.began.UnixNano()}), []byte("\n"), old.Data))
 }
 
 func readVersion(s *store.Store, key string) (v Version, ok bool) {
-	_, thing, _ := store.Split(key)
-	id, isVersion := strings.CutPrefix(thing, historyPrefix)
+	_, subkey, _ := store.Split(key)
+	id, isVersion := strings.CutPrefix(subkey, historyPrefix)
 	if !isVersion {
 		return v, false
 	}
 	_, escaped, _ := strings.Cut(id, "/")
 	name, err := url.PathUnescape(escaped)
 	line, data, _ := bytes.Cut(s.Get(key), []byte("\n"))
-	var h heading
+	var h versionHeader
 	if err != nil || json.Unmarshal(line, &h) != nil {
 		return v, false
 	}
@@ -108,8 +108,8 @@ func HasHistory(s *store.Store, desk string) bool {
 
 // IsHistory says that a key holds an earlier version of a file.
 func IsHistory(key string) bool {
-	_, thing, _ := store.Split(key)
-	return strings.HasPrefix(thing, historyPrefix)
+	_, subkey, _ := store.Split(key)
+	return strings.HasPrefix(subkey, historyPrefix)
 }
 
 func (f *Folder) history() []Version {
@@ -145,7 +145,7 @@ func (f *Folder) trim(latest time.Time) {
 	if size <= mostBytes {
 		return
 	}
-	// One large archive must not cost a term's small sources, so the small ones go last.
+	// Small files that were not built are forgotten last, so that one large archive cannot push out a term's sources.
 	const small = 256 << 10
 	worth := func(v Version) int {
 		if v.Class != Built && len(v.Data) <= small {
@@ -225,7 +225,7 @@ func (f *Folder) Restore(versions ...Version) error {
 	return err
 }
 
-// Find gives the bytes with a hash that a file has, came with, or once had, or nil.
+// Find returns the current, original or earlier content of a file that has the given hash, or nil.
 func (f *Folder) Find(name string, hash origin.Hash) []byte {
 	earlier, _ := readVersion(f.store, f.key(historyPrefix+string(hash)+"/", name))
 	for _, data := range [][]byte{f.files[name].Data, f.given[name].Data, earlier.Data} {

@@ -38,8 +38,8 @@ type change struct {
 	began time.Time
 }
 
-// A run of typing goes into the history when it begins, at this interval, and before an edit that
-// deletes so many bytes.
+// While the student types, a version goes into the history at the first edit, then every typingInterval,
+// and before any edit that deletes largeDeletion bytes or more.
 const (
 	typingInterval = 2 * time.Minute
 	largeDeletion  = 20
@@ -56,7 +56,7 @@ func (f *Folder) record(c change) (changed []userfile.Entry) {
 		}
 	}
 	var lost []file
-	var usurpers []userfile.Entry // each took the place of one of those
+	var replacements []userfile.Entry // the entries that overwrote the lost files
 	for _, e := range changed {
 		now := file{e, c.by}
 		old, existed := f.files[e.Name]
@@ -65,7 +65,7 @@ func (f *Folder) record(c change) (changed []userfile.Entry) {
 		case existed && old.SameContent(e):
 			now.by = old.by
 		case existed && f.isWorthKeeping(old, e.Data, c):
-			lost, usurpers = append(lost, old), append(usurpers, e)
+			lost, replacements = append(lost, old), append(replacements, e)
 		}
 		if moved && c.cause != tidied && source.by != Lesson && source.by != published {
 			now.by = source.by
@@ -83,8 +83,9 @@ func (f *Folder) record(c change) (changed []userfile.Entry) {
 		f.save(now)
 	}
 	for name, old := range left {
-		// A file that was moved over another needs its own name back when that one returns.
-		moved := slices.ContainsFunc(changed, old.SameContent) && !slices.ContainsFunc(usurpers, old.SameContent) && !c.cause.isAskedFor()
+		// A file that was only moved is not lost. But if it was moved over another file, Undo will bring
+		// that one back, and must then restore this one under its old name.
+		moved := slices.ContainsFunc(changed, old.SameContent) && !slices.ContainsFunc(replacements, old.SameContent) && !c.cause.isAskedFor()
 		if !moved && f.isWorthKeeping(old, nil, c) {
 			lost = append(lost, old)
 		}
@@ -92,7 +93,7 @@ func (f *Folder) record(c change) (changed []userfile.Entry) {
 		f.remove(name, c.by)
 	}
 	for _, old := range lost {
-		f.keep(old, c)
+		f.saveVersion(old, c)
 	}
 	if len(lost) > 0 {
 		f.versions = nil
@@ -112,7 +113,7 @@ func movedFrom(gone map[string]file, e userfile.Entry) (file, bool) {
 	return file{}, false
 }
 
-// isWorthKeeping says whether a version goes to the history, when some bytes take its place.
+// isWorthKeeping says whether the old version of a file goes to the history when next replaces it.
 func (f *Folder) isWorthKeeping(old file, next []byte, c change) bool {
 	since, isTyping := f.typing[old.Name]
 	if c.cause == Edited && isTyping && old.by == Typist && c.began.Sub(since) < typingInterval && deleted(old.Data, next) < largeDeletion {
@@ -127,15 +128,16 @@ func (f *Folder) isWorthKeeping(old file, next []byte, c change) bool {
 		return false
 	case c.cause.isAskedFor():
 		return true
-	case c.cause == Overwritten && f.fresh[old.Name]: // the command has not finished with it
+	case c.cause == Overwritten && f.fresh[old.Name]: // the running command is rewriting a file that it wrote itself
 		return false
-	case old.by == published: // it can be had as it came, but Undo needs a version
+	case old.by == published: // an original can always be restored, so it is saved only for Undo
 		return c.cause == Overwritten && c.by == Command && textfile.IsText(old.Data)
 	}
 	return !(old.by == Lesson && old.isBuilt())
 }
 
-// deleted counts the bytes of a text that lie between what an edit leaves of its start and its end.
+// deleted counts the bytes that an edit removes or replaces: those of before that lie between the common
+// prefix and the common suffix.
 func deleted(before, after []byte) int {
 	for len(before) > 0 && len(after) > 0 && before[0] == after[0] {
 		before, after = before[1:], after[1:]

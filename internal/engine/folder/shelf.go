@@ -14,33 +14,36 @@ import (
 	"glasslink/internal/workspace"
 )
 
-// The things of a desk that are about one file.
+// A subkey that is about one file is one of these prefixes, followed by the file's name.
 const (
 	filePrefix  = "file/"
 	gonePrefix  = "gone/"
 	aboutPrefix = "about/"
 )
 
-// A shelf is one desk's part of the store. The desk need not be open.
-type shelf struct {
+// A deskStore is one desk's part of the store. The desk need not be open.
+type deskStore struct {
 	store *store.Store
 	desk  string
 	given map[string]userfile.Entry
 }
 
-// about is what is stored of a file besides its bytes. A file that has none is workspace.Plain.
-type about struct {
+// metadata is what is stored of a file besides its bytes. A file with none gets the defaults of workspace.Plain.
+type metadata struct {
 	Mode fs.FileMode `json:"mode,omitempty"`
 	Date int64       `json:"date,omitempty"`
 	By   Author      `json:"by,omitempty"`
-	// Sum is the CRC-32 of the bytes that this is about. Tabs that write at once may each win one of a file's two keys.
+	// Sum is the CRC-32 of the bytes that the metadata describes. A file has two keys, so if two tabs write
+	// at once, its bytes may come from one tab and its metadata from the other.
 	Sum uint32 `json:"sum,omitempty"`
 }
 
-func (s shelf) key(prefix, name string) string { return store.Key(s.desk, prefix+url.PathEscape(name)) }
+func (s deskStore) key(prefix, name string) string {
+	return store.Key(s.desk, prefix+url.PathEscape(name))
+}
 
 // names lists the files that have a key with a prefix.
-func (s shelf) names(prefix string) (names []string) {
+func (s deskStore) names(prefix string) (names []string) {
 	prefix = store.Key(s.desk, prefix)
 	for _, key := range s.store.Keys(prefix) {
 		if name, err := url.PathUnescape(key[len(prefix):]); err == nil {
@@ -50,25 +53,25 @@ func (s shelf) names(prefix string) (names []string) {
 	return names
 }
 
-func (s shelf) about(name string) (a about) {
+func (s deskStore) readMetadata(name string) (a metadata) {
 	s.store.Read(s.key(aboutPrefix, name), &a)
 	return a
 }
 
-// stored gives a file that is in the store, and not only among those that the desk came with.
-func (s shelf) stored(name string) (f file, found bool) {
+// stored reads a file from the store. An unchanged original is not stored, and so is not found.
+func (s deskStore) stored(name string) (f file, found bool) {
 	key := s.key(filePrefix, name)
 	f.Entry = workspace.Plain(name, s.store.Get(key))
-	if a := s.about(name); a.Date != 0 && a.Sum == crc32.ChecksumIEEE(f.Data) {
+	if a := s.readMetadata(name); a.Date != 0 && a.Sum == crc32.ChecksumIEEE(f.Data) {
 		f.Mode, f.Date, f.by = a.Mode, a.Date, a.By
 	}
 	return f, s.store.Has(key)
 }
 
-func (s shelf) load() map[string]file {
+func (s deskStore) load() map[string]file {
 	files := map[string]file{}
 	for name, given := range s.given {
-		if a := s.about(name); a.By == published {
+		if a := s.readMetadata(name); a.By == published {
 			given.Mode, given.Date = a.Mode, a.Date
 		}
 		if !s.store.Has(s.key(gonePrefix, name)) {
@@ -81,7 +84,7 @@ func (s shelf) load() map[string]file {
 	return files
 }
 
-func (s shelf) save(f file) {
+func (s deskStore) save(f file) {
 	s.store.Delete(s.key(gonePrefix, f.Name))
 	if f.by == published {
 		s.store.Delete(s.key(filePrefix, f.Name))
@@ -91,16 +94,16 @@ func (s shelf) save(f file) {
 	if f.by == published && f.Same(s.given[f.Name]) {
 		s.store.Delete(s.key(aboutPrefix, f.Name))
 	} else {
-		s.store.Write(s.key(aboutPrefix, f.Name), about{f.Mode, f.Date, f.by, crc32.ChecksumIEEE(f.Data)})
+		s.store.Write(s.key(aboutPrefix, f.Name), metadata{f.Mode, f.Date, f.by, crc32.ChecksumIEEE(f.Data)})
 	}
 }
 
-func (s shelf) remove(name string, by Author) {
+func (s deskStore) remove(name string, by Author) {
 	s.store.Delete(s.key(filePrefix, name))
 	s.store.Delete(s.key(aboutPrefix, name))
 	if _, isGiven := s.given[name]; isGiven {
 		s.store.Put(s.key(gonePrefix, name), []byte{})
-		s.store.Write(s.key(aboutPrefix, name), about{By: by})
+		s.store.Write(s.key(aboutPrefix, name), metadata{By: by})
 	}
 }
 
@@ -109,7 +112,7 @@ func IsEmpty(s *store.Store, desk string) bool { return s.Keys(store.Key(desk, f
 
 // HasWork says that a desk has a file that the student wrote, changed or brought.
 func HasWork(s *store.Store, desk string) bool {
-	closed := shelf{store: s, desk: desk}
+	closed := deskStore{store: s, desk: desk}
 	return slices.ContainsFunc(closed.names(filePrefix), func(name string) bool {
 		f, _ := closed.stored(name)
 		return f.isWork()
@@ -118,56 +121,56 @@ func HasWork(s *store.Store, desk string) bool {
 
 // Put writes one of the student's files on a desk that is not open.
 func Put(s *store.Store, desk, name string, data []byte) {
-	closed, now := shelf{store: s, desk: desk}, time.Now()
+	closed, now := deskStore{store: s, desk: desk}, time.Now()
 	f := file{workspace.Plain(name, data), Student}
 	f.Date = now.UnixNano()
 	if old, found := closed.stored(name); found {
-		closed.keep(old, change{Replaced, Student, now})
+		closed.saveVersion(old, change{Replaced, Student, now})
 	}
 	closed.save(f)
 }
 
-// Offer is Put, unless the desk has another file with that name. The offered one then goes to the history.
+// Offer is like Put, but if the desk has a different file of that name, the offered file goes to the history instead.
 func Offer(s *store.Store, desk, name string, data []byte) (accepted bool) {
-	closed := shelf{store: s, desk: desk}
+	closed := deskStore{store: s, desk: desk}
 	switch old, taken := closed.stored(name); {
 	case !taken:
 		Put(s, desk, name, data)
 	case !slices.Equal(old.Data, data):
-		closed.keep(file{workspace.Plain(name, data), Student}, change{Replaced, Student, time.Now()})
+		closed.saveVersion(file{workspace.Plain(name, data), Student}, change{Replaced, Student, time.Now()})
 		return false
 	}
 	return true
 }
 
-// DropProducts removes all that commands have built on a desk that is not open, after the files
-// that it was built from have been replaced by others.
+// DropProducts removes the files that commands have built on a desk that is not open. It is called when the
+// sources that they were built from have been replaced.
 func DropProducts(s *store.Store, desk string) {
-	closed := shelf{store: s, desk: desk}
+	closed := deskStore{store: s, desk: desk}
 	for _, name := range closed.names(filePrefix) {
 		if f, _ := closed.stored(name); f.isBuilt() {
-			closed.keep(f, change{tidied, Student, time.Now()})
+			closed.saveVersion(f, change{tidied, Student, time.Now()})
 			closed.remove(name, Student)
 		}
 	}
 }
 
-// Sync takes in what another tab has saved. That tab may have replaced a file without ever seeing
-// what this one had just written there, so this one keeps its own version.
+// Sync takes in what another tab has saved. That tab may have replaced a file without ever seeing what this
+// tab had just written there, so this tab's version goes to the history.
 func Sync(s *store.Store, changed []userfile.File, forgotten []string) {
 	var rescues []func()
 	rescue := func(key string) {
-		desk, thing, _ := store.Split(key)
-		escaped, isFile := strings.CutPrefix(thing, filePrefix)
+		desk, subkey, _ := store.Split(key)
+		escaped, isFile := strings.CutPrefix(subkey, filePrefix)
 		name, err := url.PathUnescape(escaped)
 		if !isFile || err != nil || !s.IsOwn(key) {
 			return
 		}
-		closed := shelf{store: s, desk: desk}
+		closed := deskStore{store: s, desk: desk}
 		own, _ := closed.stored(name)
 		rescues = append(rescues, func() {
 			if !own.isBuilt() && !own.Mode.IsDir() && !s.Has(closed.versionKey(own.Entry)) {
-				closed.keep(own, change{ByOtherTab, Student, time.Now()})
+				closed.saveVersion(own, change{ByOtherTab, Student, time.Now()})
 			}
 		})
 	}

@@ -6,7 +6,7 @@ import (
 	"glasslink/internal/engine/store"
 )
 
-const undoThing = "undo"
+const undoSubkey = "undo"
 
 // Undo is the offer to take back the latest loss. It is stored, so it outlasts a reload.
 type Undo struct {
@@ -18,18 +18,18 @@ type Undo struct {
 
 // Undo gives the offer, if there is one.
 func (f *Folder) Undo() (offer Undo, found bool) {
-	found = f.store.Read(store.Key(f.desk, undoThing), &offer)
+	found = f.store.Read(store.Key(f.desk, undoSubkey), &offer)
 	return offer, found && slices.ContainsFunc(offer.Keys, f.store.Has)
 }
 
 // DropUndo ends the offer. The versions stay in the history.
-func (f *Folder) DropUndo() { f.store.Delete(store.Key(f.desk, undoThing)) }
+func (f *Folder) DropUndo() { f.store.Delete(store.Key(f.desk, undoSubkey)) }
 
-// offerUndo offers back all that the student asked to lose, or what a command took that
-// they will miss. Removals in a row make one offer.
+// offerUndo offers to bring back the lost files: all of them if the student asked for the change, and only
+// those worth a notice if a command overwrote them. Consecutive removals make one offer.
 func (f *Folder) offerUndo(c change, lost []file) {
 	if !c.cause.isAskedFor() {
-		lost = slices.DeleteFunc(lost, func(old file) bool { return c.cause != Overwritten || !f.isMissed(old) })
+		lost = slices.DeleteFunc(lost, func(old file) bool { return c.cause != Overwritten || !f.isWorthNotice(old) })
 	}
 	if len(lost) == 0 {
 		return
@@ -45,12 +45,12 @@ func (f *Folder) offerUndo(c change, lost []file) {
 	}
 	slices.Sort(offer.Names)
 	slices.Sort(offer.Keys)
-	f.store.Write(store.Key(f.desk, undoThing), offer)
+	f.store.Write(store.Key(f.desk, undoSubkey), offer)
 }
 
-// isMissed says that a command has taken a file that is worth a notice. A text that one command
-// wrote and the next writes again, such as a program's output, is not.
-func (f *Folder) isMissed(old file) bool {
+// isWorthNotice tells whether the student should be told that a command replaced or removed a file. A text
+// that one command wrote and the next writes again, such as a program's output, is not worth a notice.
+func (f *Folder) isWorthNotice(old file) bool {
 	now, exists := f.files[old.Name]
 	return old.isByHand() || old.by == published || old.isWork() && (!exists || now.isBuilt())
 }

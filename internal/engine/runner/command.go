@@ -17,19 +17,21 @@ const maxOutput = 256 << 10 // the page shows the end of a longer output
 // A Command is a command line in the page's terminal. Its state is read from its job, so the two
 // cannot disagree.
 type Command struct {
-	job *workspace.Job // nil if it is only remembered
-	// known is what does not come from the job.
+	job *workspace.Job // nil for a Remembered command
+	// known holds the parts of the command's state that do not come from the job.
 	known  scene.Command
 	output []byte
 	marker marker
-	// told is the latest link's diagnostics as text. The page draws them better than that.
-	told string
+	// diagnosticText is what the latest link printed. Shown removes it from the output, because the page
+	// draws diagnostics itself.
+	diagnosticText string
 }
 
 // Remembered is a command that ran before a reload, or for someone else, or has not run.
 func Remembered(c scene.Command) *Command { return &Command{known: c} }
 
-// Run starts a line in a workspace. The terminal needs only its listeners, OnCommand and OnLink among them.
+// Run starts a line in a workspace. The caller sets only the terminal's listeners, which must include
+// OnCommand and OnLink.
 func (r *Runner) Run(w *workspace.Workspace, line string, listeners workspace.Terminal) *Command {
 	c := &Command{known: scene.Command{Line: strings.TrimSpace(line)}, marker: marker{workspace: w}}
 	t := listeners
@@ -40,7 +42,7 @@ func (r *Runner) Run(w *workspace.Workspace, line string, listeners workspace.Te
 	}
 	t.OnStage = func(dir string) { c.marker.dir = dir }
 	t.OnLink = func(link *workspace.Link) {
-		c.told, c.known.Linked = diagnosis.AsTyped(w.Lang, link.Typed, link.Args, link.Result.Diagnostics), true
+		c.diagnosticText, c.known.Linked = diagnosis.AsTyped(w.Lang, link.Typed, link.Args, link.Result.Diagnostics), true
 		listeners.OnLink(link)
 	}
 	c.job = w.Start(line, t)
@@ -85,7 +87,7 @@ func (c *Command) Shown() scene.Command {
 	shown := c.known
 	if c.job != nil {
 		shown.State, shown.Status = c.State(), c.job.Status()
-		shown.Output = strings.Replace(string(c.output), c.told, "", 1)
+		shown.Output = strings.Replace(string(c.output), c.diagnosticText, "", 1)
 	}
 	return shown
 }

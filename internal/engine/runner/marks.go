@@ -13,25 +13,26 @@ import (
 )
 
 const (
-	maxMarks     = 200
-	maxComplaint = 1000 // bytes of a line that are read
+	maxMarks         = 200
+	maxMessageLength = 1000 // how many bytes of a line are read
 )
 
-// complaint matches gcc's "main.c:3:5: error: …" and the assembler's "a.s:3: Error: …".
-var complaint = regexp.MustCompile(`^(.+?):(\d+):(?:\d+:)? (?i:(?:fatal )?error|(warning)): (.*)$`)
+// compilerMessage matches gcc's "main.c:3:5: error: …" and the assembler's "a.s:3: Error: …".
+var compilerMessage = regexp.MustCompile(`^(.+?):(\d+):(?:\d+:)? (?i:(?:fatal )?error|(warning)): (.*)$`)
 
-// A marker reads output as it is written, since only then is it known which folder a name is from.
+// A marker finds compilers' messages in a command's output. It reads the output as it is written, because
+// only then is it known which folder a file's name is relative to.
 type marker struct {
 	workspace *workspace.Workspace
 	dir       string // of the latest command or compiler
-	line      []byte // that has not ended yet
+	line      []byte // the unfinished last line
 }
 
-// read adds the marks in some output to those that there are.
+// read appends to marks those that it finds in output.
 func (m *marker) read(marks []scene.Mark, output []byte) []scene.Mark {
 	for piece := range bytes.Lines(output) {
 		piece, ended := bytes.CutSuffix(piece, []byte("\n"))
-		m.line = append(m.line, piece[:min(len(piece), maxComplaint-len(m.line))]...)
+		m.line = append(m.line, piece[:min(len(piece), maxMessageLength-len(m.line))]...)
 		if !ended {
 			continue
 		}
@@ -46,7 +47,7 @@ func (m *marker) read(marks []scene.Mark, output []byte) []scene.Mark {
 }
 
 func (m *marker) markIn(line string) (mark scene.Mark, found bool) {
-	match := complaint.FindStringSubmatch(line)
+	match := compilerMessage.FindStringSubmatch(line)
 	if match == nil {
 		return mark, false
 	}

@@ -28,7 +28,7 @@ func (r *Recall) Add(line string) {
 func (r *Recall) Move(step int, shown string) string {
 	if r.at == len(r.lines) || shown != r.lines[r.at] {
 		r.draft, r.at = shown, len(r.lines)
-		// The box keeps a line after running it, so that one needs no recalling.
+		// The box still shows the line that was just run, so the first step back skips that line.
 		if r.at > 0 && shown == r.lines[r.at-1] {
 			r.draft, r.at = "", r.at-1
 		}

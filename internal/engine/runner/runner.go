@@ -57,7 +57,8 @@ func (r *Runner) Wanted() (task.Wanted, bool) {
 	return r.task.Wanted(), true
 }
 
-// Deliver hands over a file, or why it could not be had, unless a task that has been stopped asked for it.
+// Deliver hands the task a file, or the reason that it could not be fetched. A file that the current task
+// does not wait for is ignored.
 func (r *Runner) Deliver(name string, data []byte, failure error) {
 	if wanted, waits := r.Wanted(); waits && wanted.Name == name {
 		r.task.Deliver(data, failure)

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// Scene is the thing of a desk that may name blobs.
+	// Scene is the subkey of a desk's scene, which may refer to blobs.
 	Scene = "scene"
 	// TabPrefix begins the keys of tabs, which may name blobs too.
 	TabPrefix  = Format + "/tab/"
@@ -19,15 +19,15 @@ const (
 // Blob gives the bytes with a hash, or nil.
 func (s *Store) Blob(hash origin.Hash) []byte { return s.Get(blobPrefix + string(hash)) }
 
-// PutBlobs keeps the blobs of a scene that has just been stored, and forgets those that no scene
-// names any longer. No file of the student's is ever only here.
+// PutBlobs stores the blobs of a scene that has just been stored, and deletes those that no scene refers to
+// any longer. That is safe because a blob is never the only copy of a student's file.
 func (s *Store) PutBlobs(blobs map[origin.Hash][]byte) {
 	for hash, data := range blobs {
 		s.Put(blobPrefix+string(hash), data)
 	}
 	var scenes [][]byte
 	for key, value := range s.values {
-		if _, thing, _ := Split(key); thing == Scene || strings.HasPrefix(key, TabPrefix) {
+		if _, subkey, _ := Split(key); subkey == Scene || strings.HasPrefix(key, TabPrefix) {
 			scenes = append(scenes, value)
 		}
 	}

@@ -45,22 +45,22 @@ type Store struct {
 }
 
 // New makes a store of what the browser has.
-func New(kept []userfile.File) *Store {
+func New(stored []userfile.File) *Store {
 	s := &Store{values: map[string][]byte{}, unsaved: map[string]bool{}, heard: map[string]bool{}}
-	for _, f := range kept {
+	for _, f := range stored {
 		s.values[f.Name] = f.Data
 	}
 	return s
 }
 
-// Key names one of a desk's things.
-func Key(desk, thing string) string { return Format + desk + "/" + thing }
+// Key joins a desk's ID and a subkey, such as "scene" or "file/NAME", into a key.
+func Key(desk, subkey string) string { return Format + desk + "/" + subkey }
 
 // Split undoes Key.
-func Split(key string) (desk, thing string, ok bool) {
+func Split(key string) (desk, subkey string, ok bool) {
 	rest, known := strings.CutPrefix(key, Format)
-	desk, thing, ok = strings.Cut(rest, "/")
-	return desk, thing, ok && known
+	desk, subkey, ok = strings.Cut(rest, "/")
+	return desk, subkey, ok && known
 }
 
 // Get gives a key's value, which must not be changed, or nil.
@@ -111,7 +111,8 @@ func JSON(value any) []byte {
 	return text
 }
 
-// IsOwn says that this tab may have written a key's value, if only before a reload. Another may never have seen it.
+// IsOwn says that this tab may have written a key's value, perhaps before a reload, so that other tabs may
+// never have seen it.
 func (s *Store) IsOwn(key string) bool { return s.Has(key) && !s.heard[key] }
 
 // Adopt takes in what another tab has saved.

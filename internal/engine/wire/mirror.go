@@ -15,7 +15,7 @@ type Mirror struct {
 	Kept Entries
 	// Write stores all of a change, or none of it.
 	Write func(Entries) error
-	// Pause is the least time between two tries of what was refused, which may be large.
+	// Pause is the least time between two attempts to write a refused change, which may be large.
 	Pause time.Duration
 
 	// Failure is why something is not stored, or "".
@@ -36,8 +36,8 @@ func present(entries Entries) (files []File) {
 	return files
 }
 
-// Save stores what a reply changed. It says whether Failure is another than before.
-func (m *Mirror) Save(reply *Reply) (news bool) {
+// Save stores what a reply changed. It tells whether Failure has changed.
+func (m *Mirror) Save(reply *Reply) (failureChanged bool) {
 	change, before := Entries{}, m.Failure
 	for _, key := range reply.Forget {
 		change[key] = nil

@@ -1,5 +1,5 @@
-// Package wire is what a front end and the engine say to each other. Both ends come from
-// one build, so the format is no promise.
+// Package wire is what a front end and the engine say to each other. Both ends come from one build, so the
+// format may change freely.
 package wire
 
 import "glasslink/internal/userfile"

@@ -55,8 +55,8 @@ func (e Element) SetValue(text string) {
 	}
 }
 
-// Copy selects a text box's text and puts it on the clipboard. The newer way to do that is
-// not there over plain HTTP.
+// Copy selects a text box's text and puts it on the clipboard. It uses execCommand, because
+// navigator.clipboard is not available over plain HTTP.
 func (e Element) Copy() (copied bool) {
 	focused := document.Get("activeElement")
 	e.value.Call("select")

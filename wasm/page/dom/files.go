@@ -57,8 +57,8 @@ func (e Event) CarriesFiles() bool {
 	return e.value.Get("dataTransfer").Get("types").Call("includes", "Files").Bool()
 }
 
-// Dropped begins to list the files of a drop and of its folders, a few past limit at most.
-// The function that it gives waits for them.
+// Dropped starts listing the files of a drop, including those in its folders, and stops a few files past
+// limit. The function that it returns waits for the list.
 func (e Event) Dropped(limit int) func() []File {
 	listing := host.Call("dropped", e.value.Get("dataTransfer"), limit)
 	return func() (files []File) {

@@ -120,5 +120,5 @@ func Persist() bool {
 	return err == nil && promised.Truthy()
 }
 
-// Circumstances gives the further arguments of a "start" request.
-func Circumstances() string { return host.Get("circumstances").String() }
+// StartArgs gives the further arguments of a "start" request.
+func StartArgs() string { return host.Get("circumstances").String() }

@@ -4,7 +4,8 @@ package dom
 
 import "syscall/js"
 
-// Address gives the page's address, and takes its fragment.
+// Address returns the page's address and its fragment. Unless the page is embedded, the fragment is
+// then removed from the address bar, so that a reload does not open it again.
 func Address() (site, fragment string) {
 	address := host.Get("address")
 	return address.Get("site").String(), address.Call("take").String()

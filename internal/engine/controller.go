@@ -57,7 +57,7 @@ var (
 	syncVerb        = view.NewVerb[syncing]("sync", view.Shows)
 	visitVerb       = view.NewVerb[view.Typed]("visit", view.Runs)
 	storeFailedVerb = view.NewVerb[failing]("store-failed", view.Shows)
-	storeKeptVerb   = view.NewVerb[answer]("store-stored", view.Shows)
+	storeKeptVerb   = view.NewVerb[answer]("store-kept", view.Shows)
 	offlineVerb     = view.NewVerb[keeping]("offline", view.Shows)
 )
 

@@ -38,7 +38,7 @@ func (p *page) keep(reply *wire.Reply) {
 	if reply.Persist {
 		go func() {
 			if !dom.Persist() {
-				p.send("store-stored?value=false")
+				p.send("store-kept?value=false")
 			}
 		}()
 	}

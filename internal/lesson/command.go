@@ -40,8 +40,8 @@ func readCommands(block string, needPack bool) (commands []Command) {
 		line := strings.TrimSpace(lines[0])
 		if typed := promptLine.FindStringSubmatch(line); typed != nil {
 			whole, taken := continued(strings.TrimSpace(typed[1]), lines[1:])
-			// A transcript often ends with a bare prompt.
 			lines = lines[taken:]
+			// A transcript often ends with a bare prompt, which is no command.
 			if whole != "" {
 				commands = append(commands, Command{Line: whole, NeedsPack: needPack})
 			}

@@ -23,7 +23,7 @@ func ParseAction(s string) Action {
 
 func (a Action) String() string { return a.Verb + "?" + a.Args.Encode() }
 
-// Do is an action with its arguments as pairs of key and value. Views use a Verb.
+// Do makes an action from a verb's name and pairs of key and value. Views use a typed Verb instead.
 func Do(verb string, pairs ...string) Action {
 	args := url.Values{}
 	for i := 0; i+1 < len(pairs); i += 2 {
@@ -36,8 +36,8 @@ func Do(verb string, pairs ...string) Action {
 // other element with a tabindex also answers to Enter and Space.
 func OnClick(a Action) g.Node { return g.Attr("data-click", a.String()) }
 
-// Once keeps the second click of a double click from sending the element's action. It is for a
-// button that goes when it is pressed, and leaves another under the pointer.
+// Once keeps the second click of a double click from sending the element's action. It is for a button that
+// disappears when it is pressed, and leaves another button under the pointer.
 func Once() g.Node { return g.Attr("data-once") }
 
 // OnInput sends a, with the control's value, whenever an <input> or <select> changes.
@@ -49,9 +49,9 @@ func OnEnter(a Action) g.Node { return g.Attr("data-enter", a.String()) }
 // OnEnterOrLeave is OnEnter for a field of a form: what has been typed is also sent when the focus leaves the box.
 func OnEnterOrLeave(a Action) g.Node { return g.Group{OnEnter(a), g.Attr("data-leave")} }
 
-// OnKey sends a when key, as KeyboardEvent.key names it ("ArrowLeft"), is pressed in the
-// element or in one inside it. A grid with one tab stop moves its selection this way.
-// "Undo" and "Redo" stand for Ctrl+Z and its fellows, anywhere but in a box that has text to undo.
+// OnKey sends a when key, as KeyboardEvent.key names it ("ArrowLeft"), is pressed in the element or in one
+// inside it. A grid with one tab stop moves its selection this way. "Undo" and "Redo" stand for shortcuts
+// such as Ctrl+Z, pressed anywhere but in a box that has text to undo.
 func OnKey(key string, a Action) g.Node { return g.Attr("data-key-"+strings.ToLower(key), a.String()) }
 
 // Reveal scrolls the element into sight when it first carries this token: pass something

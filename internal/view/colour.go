@@ -34,10 +34,10 @@ func (c *Context) Colour(file string) string {
 	return "file-other"
 }
 
-// pathStem tells a/util.o from b/util.o.
+// pathStem is a file's path without its suffix. It keeps the folder, so that a/util.o and b/util.o differ.
 func pathStem(file string) string { return "/" + strings.TrimSuffix(path.Clean(file), path.Ext(file)) }
 
-// assignColours numbers the inputs by stem. Objects go first, so the clearest hues are theirs.
+// assignColours numbers the inputs by stem. Objects go first, so that they get the most distinct hues.
 func (c *Context) assignColours() map[string]int {
 	colours, next := map[string]int{}, 0
 	for _, ext := range []string{".o", ".a", ".so"} {

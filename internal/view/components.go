@@ -55,7 +55,7 @@ func (c *Context) RunButton(program string) g.Node {
 	return c.Button(Run(line), true, c.T(msgRunProgram, line))
 }
 
-// OldRunNote warns a student who has built again and not run again. There must be a Run.
+// OldRunNote warns that the program or a library has changed since the last run. c.Run must not be nil.
 func (c *Context) OldRunNote() g.Node {
 	if len(c.RunChanged) == 0 {
 		return nil
@@ -108,7 +108,7 @@ func (c *Context) window(key string, total, size, focus int, place func(from, to
 	if c.Static || total <= size {
 		return 0, total, nil
 	}
-	// A page that the reader turned to holds while the list and its focus stay the same.
+	// The page that the reader turned to stays open while the list's length and its focus stay the same.
 	stamp := strconv.Itoa(total) + "/" + strconv.Itoa(focus)
 	page, last := max(focus, 0)/size, (total-1)/size
 	turned, turnedFor := NewKey[int](key), NewKey[string](key+".for")
@@ -126,8 +126,8 @@ func (c *Context) window(key string, total, size, focus int, place func(from, to
 		turn(msgNext, page+1, page < last), turn(msgLast, last, page < last))
 }
 
-// Filter is a search box, and the test that it stands for: whether any of some texts holds
-// what was typed, in either case. Key names the box in State.
+// Filter returns a search box, and a function that tells whether any of some texts contains what was typed
+// in it, ignoring case. Key names the box in State.
 func (c *Context) Filter(key string, label lang.Message) (box g.Node, matches func(texts ...string) bool) {
 	typed := NewKey[string](key)
 	wanted := strings.ToLower(strings.TrimSpace(typed.Get(c)))
@@ -177,8 +177,8 @@ type Choice struct {
 	Label g.Node
 }
 
-// Switch is a row of buttons of which one is pressed, and the value of that one: at first,
-// otherwise. Key names the switch in State.
+// Switch returns a row of buttons of which one is pressed, and that button's value. Until the reader
+// chooses, the value is otherwise. Key names the switch in State.
 func (c *Context) Switch(key, otherwise string, choices ...Choice) (buttons g.Node, value string) {
 	value = otherwise
 	chosen := NewKey[string](key)

@@ -12,7 +12,7 @@ import (
 	"glasslink/internal/lang"
 )
 
-// This file says that marking will not see a change to one of an exercise's fixed files.
+// This file warns the student that marking ignores changes to an exercise's fixed files.
 
 var (
 	msgFixed   = lang.M("%s is not handed in. You can experiment with it, but marking uses the original.", "%s 不属于要提交的文件。你可以修改它来做试验，但评分使用的是原文件。")
@@ -28,7 +28,7 @@ func (c *Context) Altered() []string {
 	})
 }
 
-// AlteredNote warns of some of those, if there are any, and offers to restore them.
+// AlteredNote warns that the named fixed files have been altered, if there are any, and offers to restore them.
 func (c *Context) AlteredNote(names []string) g.Node {
 	return g.If(len(names) > 0, h.Div(h.Class("notice altered"), h.P(c.T(msgAltered, display.Some(names))),
 		c.Button(RestoreGivenVerb.With(OfFiles{names}), true, Once(), c.T(msgRestoreGiven))))

@@ -12,7 +12,7 @@ import (
 	"glasslink/linker/record"
 )
 
-// A selection names a file, so two files must never have one name, nor look as if they had.
+// A selection identifies a file by its name, so no two files may have, or be shown with, the same name.
 
 // Namesakes numbers the things that share a name. The first keeps it, and the second is "util.o#2".
 type Namesakes map[string]int
@@ -50,7 +50,8 @@ func Distinguish(r *record.Record) {
 	}
 }
 
-// numberMembers numbers namesakes in the archive's order. A record has them in the order in which they were read.
+// numberMembers numbers the members that share a name, in the archive's order. The record lists them in the
+// order in which the linker read them.
 func numberMembers(archive []byte, byName map[string][]*record.File) {
 	seen := Namesakes{}
 	for _, m := range objfile.ReadArchive(archive).Members {
@@ -62,7 +63,7 @@ func numberMembers(archive []byte, byName map[string][]*record.File) {
 	}
 }
 
-// ShortNames gives each of some paths without its folders, unless another would then look the same.
+// ShortNames maps each path to its base name, unless another path has the same base name.
 func ShortNames(paths []string) map[string]string {
 	first, shared := map[string]string{}, map[string]bool{}
 	for _, p := range paths {
@@ -97,7 +98,8 @@ func (c *Context) Short(file string) string {
 	return path.Base(file)
 }
 
-// shortInputs leaves out each member whose name has no folder: Short can work that out.
+// shortInputs gives the short name of each input. It omits the members whose names have no folder, because
+// Short works those out by itself.
 func shortInputs(link *Link) map[string]string {
 	if link == nil || link.Record == nil {
 		return map[string]string{}

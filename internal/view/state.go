@@ -7,8 +7,8 @@ import (
 	"strconv"
 )
 
-// State is what the reader has chosen: pages, filters, folds. It is a value that never changes, and
-// is read through a Key. Share links and lessons hold its names and texts, so those must stay.
+// State is what the reader has chosen: pages, filters, folds. It is immutable, and is read through a Key.
+// Share links and lessons store its keys and values, so those must not be renamed.
 type State struct{ values map[string]string }
 
 // StateOf makes a State of what Values gave.

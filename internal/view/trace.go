@@ -10,7 +10,7 @@ import (
 // Trace is a build on a copy of the workspace, in which gcc keeps the file of each stage.
 type Trace struct {
 	Line  string
-	Files []File // the student's, when it began
+	Files []File // the student's files when the build began
 	// Job is nil once the build has ended. Only then do the Chains have their Data.
 	Job     *workspace.Job
 	Printed bytes.Buffer

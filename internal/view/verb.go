@@ -12,7 +12,7 @@ import (
 // Effect is how far an action reaches.
 type Effect uint8
 
-// The effects, the mildest first.
+// The effects are in order, the mildest first.
 const (
 	Shows Effect = iota // it changes only the screen
 	Runs                // it runs a command, which a read-only embedding allows

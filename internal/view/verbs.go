@@ -8,7 +8,7 @@ type (
 	Typed struct{ Value string }
 	// OfFile names one of the student's files.
 	OfFile struct{ File string }
-	// OfFiles names several.
+	// OfFiles names several of the student's files.
 	OfFiles struct{ Files []string }
 )
 

@@ -52,7 +52,7 @@ type Context struct {
 	Files []File
 	// Given are the files that the example or exercise came with.
 	Given map[string][]byte
-	// Fixed are those of an exercise's that marking takes as they were given.
+	// Fixed are the files of an exercise that marking uses as they were given, whatever the student does to them.
 	Fixed map[string][]byte
 	// Origins says which sources made which objects and programs.
 	Origins origin.Ledger
@@ -62,11 +62,12 @@ type Context struct {
 	Link *Link
 	// Run is the latest run of one of the student's programs. It is nil before the first.
 	Run *workspace.Run
-	// RunChanged lists its program and libraries that have changed or gone since.
+	// RunChanged lists the program and libraries of Run that have changed or gone since it ran.
 	RunChanged []string
 	// Command is the last command, with what it wrote to the terminal and what its compilers said of lines.
 	Command scene.Command
-	// Trace is the latest build that kept its stages, or nil. StagesLine gives the line of the next, or "".
+	// Trace is the latest build that kept its stages, or nil. StagesLine gives the command line for the
+	// next such build, or "".
 	Trace      *Trace
 	StagesLine func() string
 	// Selection is shared by all views.
@@ -121,7 +122,7 @@ type Link struct {
 	OutputChanged bool
 	// Uncompiled lists the sources that had already been changed since their objects were made.
 	Uncompiled []string
-	// Sources are those of all its inputs.
+	// Sources are the sources of all the link's inputs.
 	Sources origin.Sources
 
 	// Before is a copy of the workspace as the linker found it.
@@ -139,7 +140,7 @@ func (l *Link) Runnable() bool {
 		(l.Record.Kind == record.Executable || l.Record.Kind == record.PIE)
 }
 
-// Shows tells whether the view with an ID can be opened. With "", as in an action that opens none, it can.
+// Shows tells whether the view with an ID can be opened. It is true for "", the ID in an action that opens no view.
 func (c *Context) Shows(id string) bool {
 	return c.Only == nil || id == "" || slices.Contains(c.Only, id)
 }
@@ -164,7 +165,7 @@ func SourcesOf(r *record.Record, ledger origin.Ledger) origin.Sources {
 		}
 		for name, hash := range ledger.Of(f.Data) {
 			if earlier, seen := all[name]; seen && earlier != hash {
-				hash = origin.HashOf([]byte(earlier + hash)) // two versions went in, so no file is the one
+				hash = origin.HashOf([]byte(earlier + hash)) // two versions of the source went in, so use a hash that matches neither
 			}
 			all[name] = hash
 		}

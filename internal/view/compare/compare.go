@@ -20,9 +20,9 @@ import (
 var View = view.View{ID: id, Title: lang.M("GNU ld", "GNU ld"), Render: render, Handlers: []view.Handler[*view.Acting]{view.On(compareVerb, begin)}}
 
 const (
-	id       = "compare"
-	pageSize = 40
-	maxSaid  = 16 << 10 // bytes shown of what a linker printed
+	id               = "compare"
+	pageSize         = 40
+	maxMessagesShown = 16 << 10 // bytes shown of a linker's messages
 )
 
 var (
@@ -116,8 +116,8 @@ func verdict(c *view.Context, linker string, linked bool, output []byte, said st
 	if linked {
 		badge = h.Span(h.Class("badge good"), c.T(msgLinked, len(output)))
 	}
-	if len(said) > maxSaid {
-		said = said[:maxSaid] + "…"
+	if len(said) > maxMessagesShown {
+		said = said[:maxMessagesShown] + "…"
 	}
 	return h.Section(h.Class("card"), h.H3(h.Class("row"), g.Text(linker), badge),
 		g.If(said == "", h.P(h.Class("muted"), c.T(msgSilent))), h.Pre(g.Text(display.PrintableText(said))))

@@ -10,13 +10,13 @@ import (
 	"glasslink/linker/record"
 )
 
-// The sides of a pair.
+// These constants index the two sides of a pair.
 const (
 	glasslink = iota
 	gnuLD
 )
 
-// A pair is where one thing lies in the two output files.
+// A pair is the address of one symbol or section in each of the two output files.
 type pair struct {
 	name    string
 	address [2]uint64
@@ -27,8 +27,8 @@ func (p pair) agrees() bool {
 	return p.present == [2]bool{true, true} && p.address[glasslink] == p.address[gnuLD]
 }
 
-// pairing matches the things of two files by name. Statics that share a name are matched in the
-// order of their addresses.
+// pairing matches the symbols or sections of two files by name. Statics that share a name are matched in
+// the order of their addresses.
 type pairing map[string]*[2][]uint64
 
 func (p pairing) add(side int, name string, address uint64) {

@@ -97,7 +97,7 @@ var plainElements = map[ast.NodeKind]string{
 	extended.KindTableHeader: "tr", extended.KindTableRow: "tr",
 }
 
-// lineBreak is the one tag that is obeyed: a table's cell has no other way to begin a line.
+// lineBreak matches <br>, the one HTML tag that is obeyed, because a table's cell has no other way to begin a line.
 var lineBreak = regexp.MustCompile(`(?i)^<br\s*/?>$`)
 
 // node draws any part of the Markdown. A lesson may come from anyone, so its HTML is shown as text.

@@ -90,8 +90,8 @@ func (t *Target) aimInFile(f listing.File, symbol, section, relocation, offset s
 	case within == nil:
 		t.Missing = section
 	case relocation != "":
-		if hole := f.HoleAt(within.Index, number(relocation)); hole != nil {
-			t.Selection = f.SelectRelocation(hole)
+		if r := f.HoleAt(within.Index, number(relocation)); r != nil {
+			t.Selection = f.SelectRelocation(r)
 		} else {
 			t.Missing = section + "+" + relocation
 		}
@@ -113,7 +113,7 @@ func (t *Target) aimAtGlobal(s *story.Story, name string) {
 	t.Missing = name
 }
 
-// aimAfter stops the Resolve view where the scan first left a word of the command line.
+// aimAfter sets the Resolve view to the step at which the scan first finished with a word of the command line.
 func (t *Target) aimAfter(s *story.Story, word string) {
 	if s != nil {
 		for _, turn := range s.Turns() {

@@ -30,7 +30,7 @@ var (
 // Handlers answer the Controls, and the debugger's other verbs.
 var Handlers = handlers()
 
-// breakpointsKey holds the breakpoints, one on each line. They are the desk's, so they outlast a build.
+// breakpointsKey holds the breakpoints, one on each line. They belong to the desk, so they survive a new build.
 var breakpointsKey = view.LastingKey[string]("breakpoints")
 
 func sessionOf(a *view.Acting) *debug.Session {
@@ -39,7 +39,8 @@ func sessionOf(a *view.Acting) *debug.Session {
 	return s
 }
 
-// Prepare gives the run its breakpoints, and the input that the real run has had since it stopped for some.
+// Prepare gives the debugger its breakpoints. If the debugger stopped for input that the real run has since
+// received, it goes on with that input.
 func Prepare(a *view.Acting) {
 	if a.Run == nil {
 		return

@@ -164,7 +164,7 @@ func (sc *Scene) callChain() g.Node {
 	const outermost, innermost = 5, 5
 	addresses := []uint64{sc.CPU().RIP}
 	for call := range sc.CPU().Calls() {
-		addresses = append(addresses, call.Return-1) // within the call, even if it ends its function
+		addresses = append(addresses, call.Return-1) // Return-1 is inside the call, even if the call is its function's last instruction
 	}
 	slices.Reverse(addresses)
 	functions := func(addresses []uint64) g.Node {

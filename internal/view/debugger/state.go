@@ -34,7 +34,8 @@ func number(value []byte) uint64 {
 	return binary.LittleEndian.Uint64(word[:])
 }
 
-// valueText knows no types, as the linker does not: what has the size of an integer is shown as one.
+// valueText formats a variable's value. A symbol table has no types, so anything with the size of an
+// integer is shown as one.
 func valueText(v debug.Variable, value []byte) string {
 	switch size := len(value); {
 	case size == 0:
@@ -132,7 +133,8 @@ func (sc *Scene) stack() g.Node {
 	return sc.pane("words", msgStack, sc.Table(msgStack, []lang.Message{msgAddress, msgValue, msgMeaning}, rows...))
 }
 
-// returnName counts from the caller, even where the call was its last instruction and another function follows.
+// returnName names a return address as an offset in the calling function, even if the call was its last
+// instruction and the address is the start of the next function.
 func (sc *Scene) returnName(address uint64) string {
 	place := sc.locate(address - 1)
 	if place.Symbol == "" {

@@ -33,7 +33,8 @@ var (
 
 const variablesShown = 6
 
-// A variable has a file: the input that defined it if that is known, or else the program or library that holds it.
+// A variable is a program's variable with its file: the input that defined it if that is known, or else the
+// program or library that holds it.
 type variable struct {
 	debug.Variable
 	file string
@@ -69,7 +70,8 @@ func (sc *Scene) ownVariables() []variable {
 			}
 		}
 	}
-	// A watch outlasts its variable, when the library is closed or the run is taken back to before it was loaded.
+	// A watched variable is still listed after its library is closed, or after the run steps back to before
+	// it was loaded.
 	for _, v := range sc.Watches {
 		if !seen[v] {
 			watched = append(watched, variable{Variable: v})
@@ -78,12 +80,13 @@ func (sc *Scene) ownVariables() []variable {
 	return slices.Concat(watched, own, runtime)
 }
 
-// isReserved knows the names of the C library and of gcc's start-up code.
+// isReserved tells whether a name belongs to the C library or to gcc's start-up code.
 func isReserved(name string) bool {
 	return strings.HasPrefix(name, "_") && !strings.HasPrefix(name, "_Z") || strings.HasPrefix(name, "completed.")
 }
 
-// A definition needs both: statics share names, and a symbol of no size shares its neighbour's address.
+// A definition identifies a variable by both name and address, because statics may share a name, and a
+// symbol of size 0 shares its neighbour's address.
 type definition struct {
 	name    string
 	address uint64

@@ -31,7 +31,7 @@ func (p page) inSource(blank homework.Blank, v homework.Verdict) g.Node {
 		h.Code(g.Text(display.Printable(blank.Before)), p.control(blank, line, v), g.Text(display.Printable(blank.After))))
 }
 
-// letteredList gives each control, as its value, the whole answer that pressing it makes.
+// letteredList draws a multiple-choice list. Each control's value is the whole answer that results from pressing it.
 func (p page) letteredList(sheet *homework.Sheet, blank homework.Blank) g.Node {
 	chosen := blank.Chosen(p.now.Answers[blank.ID])
 	return h.FieldSet(h.ID(elementID(blank.ID)), h.Class("choices"), h.Aria("label", sheet.Name().In(p.Lang)), g.If(p.ReadOnly, h.Disabled()),

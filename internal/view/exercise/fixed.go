@@ -32,7 +32,8 @@ func (s *Session) Fixed() map[string][]byte {
 	return fixed
 }
 
-// compilesTo tells a source and its object. If either may be replaced, the other changes in the course of the work.
+// compilesTo tells whether object is what source compiles to. If the student may replace one of the two,
+// the other changes as well, so neither is fixed.
 func compilesTo(source, object string) bool {
 	ext := path.Ext(source)
 	return slices.Contains([]string{".c", ".cc", ".cpp", ".s", ".S"}, ext) && strings.TrimSuffix(source, ext)+".o" == object

@@ -68,8 +68,9 @@ func (c *class) dropWork(name string) bool {
 	return len(c.work) < before
 }
 
-// takeTeachers takes the secret, and gives the files that are not the teacher's own. The open exercise is never
-// replaced from here, since a student can make any folder look like the teacher's.
+// takeTeachers takes the secret from among the added files, and returns those that are not in the teacher's
+// own exercise folder. It never replaces the open exercise, since a student can make any folder look like
+// the teacher's.
 func (c *class) takeTeachers(files []view.File) []view.File {
 	var folders []string
 	for _, f := range files {
@@ -98,8 +99,9 @@ func isTeachers(folder string, files []view.File) bool {
 		!holds(homework.AnswersName) && !holds(homework.AssignmentName)
 }
 
-// takeRoster takes the roster, and gives the other files. A table that comes with other files may be a student's.
-// It must be the only one that reads as a roster, and cannot take the place of a roster of another name.
+// takeRoster takes the roster from among the added files, and returns the others. A table that comes with
+// other files may be a student's, so it is taken only if no other table reads as a roster, and if it would
+// not replace a roster of another name.
 func (c *class) takeRoster(files []view.File) []view.File {
 	tables := slices.DeleteFunc(slices.Clone(files), func(f view.File) bool { return !isTable(f.Name) })
 	rosters := tables

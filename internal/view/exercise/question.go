@@ -93,7 +93,8 @@ func (p page) sources(sheet *homework.Sheet) g.Node {
 			shown = append(shown, h.Div(h.Class("source "+p.Colour(f.Name)), h.H4(p.Jump(open, view.Name(f.Name))), lines, g.If(more > 0, h.P(p.Jump(open, p.T(msgRest, more))))))
 		}
 	}
-	// The other kinds state all that they need.
+	// The sources start folded for a question that edits files or works a relocation, because its text
+	// gives all that is needed.
 	needed := sheet.Edits == nil && sheet.Kind != "relocation"
 	return g.If(len(shown) > 0, p.Fold("sources-"+sheet.ID, needed, p.T(msgSources), func() g.Node { return h.Div(h.Class("sources"), shown) }))
 }
@@ -137,7 +138,7 @@ func (p page) control(blank homework.Blank, label string, v homework.Verdict) g.
 		return p.box(blank.ID, answer, h.Placeholder(blank.Example), common)
 	}
 	choices := append([]homework.Choice{{}}, blank.Choices...)
-	if !slices.ContainsFunc(choices, func(c homework.Choice) bool { return c.Value == answer }) { // typed into answers.txt
+	if !slices.ContainsFunc(choices, func(c homework.Choice) bool { return c.Value == answer }) { // an answer typed into answers.txt may be none of the choices
 		choices = append(choices, homework.Choice{Value: answer})
 	}
 	return h.Select(h.ID(elementID(blank.ID)), common, g.If(p.ReadOnly, h.Disabled()), view.OnInput(answerVerb.With(answering{Blank: blank.ID})),

@@ -42,7 +42,7 @@ func (p page) total() (sum tally) {
 	return sum
 }
 
-// points never shows work that has not been checked as worth nothing.
+// points shows a score. Answers that have not been checked are counted apart, so that they do not look wrong.
 func (p page) points(t tally, of float64) g.Node {
 	switch {
 	case t.unchecked == 0:

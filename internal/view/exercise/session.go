@@ -29,7 +29,7 @@ type Session struct {
 	Teaching bool // the teacher's pane is open
 
 	seed     string             // of a practice problem
-	added    bool               // it is not built in
+	added    bool               // the exercise is not built in
 	master   *homework.Exercise // as the teacher wrote it, if that is what was opened
 	exercise *homework.Exercise // the student's copy
 	grader   homework.Grader
@@ -37,7 +37,7 @@ type Session struct {
 	checked  map[*homework.Sheet]checked
 	warnings []*homework.Phrase
 	task     *task.Task // the latest grading
-	tried    bool       // to pose the questions
+	tried    bool       // posing the questions has been attempted
 	failure  error
 	unsigned bool // an export was refused for want of a name or number
 	class    class
@@ -58,8 +58,8 @@ func Install(m *view.Memory, x *homework.Exercise, seed string, added bool) {
 // SessionOf gives a desk's session, or nil.
 func SessionOf(m *view.Memory) *Session { return view.Recall[Session](m) }
 
-// prepare poses the questions once. If that fails or is stopped, the student asks again.
-// A class is marked again in another language, since the notes are text.
+// prepare poses the questions, once: if that fails or is stopped, the student must ask again. It also marks
+// a class again when the language changes, because the marking's notes are stored as text.
 func prepare(a *view.Acting) {
 	switch s := SessionOf(a.Memory); {
 	case s == nil || !a.Idle:
@@ -172,8 +172,8 @@ func (s *Session) Lines(files []view.File) (lines []string) {
 	return lines
 }
 
-// Adopt gives the files that put some work in place of what is among the student's files, and has
-// them checked afresh.
+// Adopt returns the files that replace the student's current work with work, and arranges for the questions
+// to be checked again.
 func (s *Session) Adopt(l lang.Lang, work *homework.Submission, files []view.File) (adopted []view.File) {
 	s.tried = false
 	for _, name := range slices.Sorted(maps.Keys(work.Files)) {
@@ -187,7 +187,8 @@ func (s *Session) Adopt(l lang.Lang, work *homework.Submission, files []view.Fil
 		signed.Student = homework.WorkIn(s.exercise, files).Student
 	}
 	answers := homework.AnswersFile(l, s.exercise, s.sheets, &signed)
-	if s.sheets == nil { // the questions are not yet posed, so the answers stand alone until the next is typed
+	// Until the questions are posed, the answers are written without them. The next answer typed rewrites the file.
+	if s.sheets == nil {
 		for _, blank := range slices.Sorted(maps.Keys(work.Answers)) {
 			answers = fmt.Appendln(answers, blank, "=", work.Answers[blank])
 		}

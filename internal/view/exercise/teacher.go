@@ -42,7 +42,8 @@ var (
 
 type (
 	teaching struct{ Value bool }
-	// entered is a box's text. An addition may set that text, and a box keeps its own until its action changes.
+	// entered is a box's text. Adding files may change that text, but the page keeps what a box holds until
+	// its action changes, so the action includes the count of additions.
 	entered struct {
 		Value     string
 		Additions int
@@ -156,7 +157,7 @@ func (p page) outcomeOfMarking() g.Node {
 
 func printable(text string) g.Node { return g.Text(display.Printable(text)) }
 
-// pathCell breaks a name anywhere, since a course site's have no spaces.
+// pathCell lets a path wrap anywhere, because the names that course sites give have no spaces.
 func pathCell(path string) g.Node { return h.Td(h.Class("path"), printable(path)) }
 
 func (p page) unmarked() g.Node {

@@ -34,11 +34,11 @@ func Render(l lang.Lang, result *linker.Result) []byte {
 		Record: result.Record, Diagnostics: result.Diagnostics,
 	}}
 	form := strings.ToLower(path.Ext(result.ExplainPath))
-	if form != ".json" { // which tells files apart by their numbers
+	if form != ".json" { // JSON tells files apart by their indexes, so it keeps their real names
 		view.Distinguish(result.Record)
 	}
 	s := story.Of(c)
-	// The student's files are what get colours.
+	// A file gets a colour only if it is in c.Files, so the student's inputs are put there.
 	for _, id := range s.Included() {
 		if s.RankOf(id) == story.Own {
 			c.Files = append(c.Files, view.File{Name: s.File(id).Path})

@@ -15,8 +15,9 @@ import (
 	"glasslink/linker/record"
 )
 
-// formatVersion changes when a field is removed or changes its meaning. docs/explain.md
-// describes each field. These types are apart from the record's so that it may change freely.
+// formatVersion changes when a field is removed or changes its meaning. docs/explain.md describes each
+// field. The JSON types are separate from the record's, so that the record can change without changing the
+// format.
 const formatVersion = 1
 
 // A ref is an index into one of the document's lists. None is written as null.

@@ -34,22 +34,22 @@ var (
 	msgEveryByte  = lang.M("--explain=FILE.json gives the origin of every byte.", "--explain=FILE.json 给出每个字节的来源。")
 )
 
-// mostNamed is how many members of a set or list are named, and longTurn the number of steps
-// from which a library's own are left out.
+// mostNamed is how many members of a set or list are named. A turn of more than longTurn steps is told
+// without its routine steps (see story.IsRoutine).
 const (
 	mostNamed  = 10
 	longTurn   = 8
 	mostWorked = 1000 // relocations
 )
 
-// A teller writes the story as text. All names reach it through Story.Text or Printable.
-type teller struct {
+// A textWriter writes the story as text. Every name must reach it through Story.Text or Printable.
+type textWriter struct {
 	*story.Story
 	out *bytes.Buffer
 }
 
 func asText(s *story.Story) []byte {
-	t := teller{s, &bytes.Buffer{}}
+	t := textWriter{s, &bytes.Buffer{}}
 	t.line(0, title(s))
 	for i, tell := range []func(){t.resolve, t.layout, t.relocate, t.provenance} {
 		t.line(0, "")
@@ -60,11 +60,11 @@ func asText(s *story.Story) []byte {
 	return t.out.Bytes()
 }
 
-func (t teller) line(depth int, text string) {
+func (t textWriter) line(depth int, text string) {
 	t.out.WriteString(strings.TrimRight(strings.Repeat("  ", depth)+text, " ") + "\n")
 }
 
-func (t teller) say(depth int, phrases ...story.Phrase) {
+func (t textWriter) say(depth int, phrases ...story.Phrase) {
 	for _, phrase := range phrases {
 		if !phrase.IsEmpty() {
 			t.line(depth, t.Text(phrase))
@@ -72,7 +72,7 @@ func (t teller) say(depth int, phrases ...story.Phrase) {
 	}
 }
 
-func some[ID any](t teller, ids []ID) string {
+func some[ID any](t textWriter, ids []ID) string {
 	var names []string
 	for _, id := range ids[:min(len(ids), mostNamed)] {
 		names = append(names, t.Text(id))
@@ -84,7 +84,7 @@ func some[ID any](t teller, ids []ID) string {
 }
 
 // set names the student's members of a set, which come first, and only counts the rest if they are many.
-func set[ID any](t teller, ids []ID, rank func(ID) story.Rank) string {
+func set[ID any](t textWriter, ids []ID, rank func(ID) story.Rank) string {
 	const fewOthers = 3
 	own := slices.IndexFunc(ids, func(id ID) bool { return rank(id) != story.Own })
 	if own < 0 || len(ids)-own <= fewOthers {
@@ -93,8 +93,8 @@ func set[ID any](t teller, ids []ID, rank func(ID) story.Rank) string {
 	return strings.TrimPrefix(some(t, ids[:own])+"; "+t.S(story.Folded, len(ids)-own), "; ")
 }
 
-func (t teller) resolve() {
-	const mostSets = 100 // each costs a replay
+func (t textWriter) resolve() {
+	const mostSets = 100 // each set shown needs a replay of the scan
 	t.line(0, fmt.Sprintf("E: %s. U: %s. D: %s.", t.S(story.SetE), t.S(story.SetU), t.S(story.SetD)))
 	turns := t.Turns()
 	for n, turn := range turns {
@@ -139,7 +139,7 @@ func (t teller) resolve() {
 	}
 }
 
-func (t teller) symbol(id record.SymbolID) {
+func (t textWriter) symbol(id record.SymbolID) {
 	t.say(1, t.Verdict(id))
 	if story.IsUndefined(t.Symbols[id].State) {
 		t.say(2, t.MissedOffers(id)...)
@@ -154,7 +154,7 @@ func (t teller) symbol(id record.SymbolID) {
 	}
 }
 
-func (t teller) layout() {
+func (t textWriter) layout() {
 	if t.Reached < record.Placed {
 		t.say(0, story.Say(msgStopped))
 		return
@@ -186,29 +186,29 @@ func (t teller) layout() {
 	}
 }
 
-func (t teller) output(id record.OutputID, symbols map[record.SectionID][]record.SymbolID) {
+func (t textWriter) output(id record.OutputID, symbols map[record.SectionID][]record.SymbolID) {
 	at := func(address uint64, depth int, words ...string) {
 		t.line(1, fmt.Sprintf("%#x  %s%s", address, strings.Repeat("  ", depth), strings.Join(words, ", ")))
 	}
 	output := &t.Outputs[id]
-	pieces := slices.DeleteFunc(slices.Clone(output.Sections), func(id record.SectionID) bool { return t.Sections[id].Size == 0 })
-	if !slices.ContainsFunc(pieces, func(id record.SectionID) bool { return t.Sections[id].File != record.None }) {
+	inputs := slices.DeleteFunc(slices.Clone(output.Sections), func(id record.SectionID) bool { return t.Sections[id].Size == 0 })
+	if !slices.ContainsFunc(inputs, func(id record.SectionID) bool { return t.Sections[id].File != record.None }) {
 		at(output.Address, 0, t.Text(id), t.S(msgSize, output.Size), t.S(msgByLinker))
 		return
 	}
 	at(output.Address, 0, t.Text(id), t.S(msgSize, output.Size))
-	for len(pieces) > 0 {
-		section := &t.Sections[pieces[0]]
-		folded := slices.IndexFunc(pieces, func(id record.SectionID) bool { return t.RankOf(t.Sections[id].File) != story.System })
+	for len(inputs) > 0 {
+		section := &t.Sections[inputs[0]]
+		folded := slices.IndexFunc(inputs, func(id record.SectionID) bool { return t.RankOf(t.Sections[id].File) != story.System })
 		if folded < 0 {
-			folded = len(pieces)
+			folded = len(inputs)
 		}
 		if folded > 1 {
 			at(section.Address, 1, t.S(msgFolded, folded))
-			pieces = pieces[folded:]
+			inputs = inputs[folded:]
 			continue
 		}
-		words := []string{t.Text(pieces[0]), t.S(msgSize, section.Size)}
+		words := []string{t.Text(inputs[0]), t.S(msgSize, section.Size)}
 		if section.File == record.None {
 			words = append(words, t.S(msgByLinker))
 		}
@@ -216,16 +216,16 @@ func (t teller) output(id record.OutputID, symbols map[record.SectionID][]record
 			words = append(words, t.S(msgPadding, section.Padding))
 		}
 		at(section.Address, 1, words...)
-		for _, symbol := range symbols[pieces[0]] {
+		for _, symbol := range symbols[inputs[0]] {
 			if t.RankOf(section.File) == story.Own && t.Symbols[symbol].HasAddress {
 				at(t.Symbols[symbol].Address, 2, t.Text(symbol))
 			}
 		}
-		pieces = pieces[1:]
+		inputs = inputs[1:]
 	}
 }
 
-func (t teller) relocate() {
+func (t textWriter) relocate() {
 	worked, others := 0, 0
 	for i := range t.Sections {
 		id, section := record.SectionID(i), &t.Sections[i]
@@ -259,7 +259,7 @@ func (t teller) relocate() {
 	}
 }
 
-func (t teller) working(w story.Working) {
+func (t textWriter) working(w story.Working) {
 	t.line(0, fmt.Sprintf("%s+%#x  %s  r.symbol = %s, r.addend = %#x", t.Text(w.Section), w.Offset, w.TypeName, t.Text(w.Symbol), w.Addend))
 	for _, o := range w.Operands {
 		t.line(1, fmt.Sprintf("%-3s = %-10s %s", o.Name, o.Value, t.Text(o.Meaning)))
@@ -278,7 +278,7 @@ func (t teller) working(w story.Working) {
 	t.line(0, "")
 }
 
-func (t teller) provenance() {
+func (t textWriter) provenance() {
 	if t.Origin == nil {
 		t.say(0, story.Say(msgStopped))
 		return

@@ -50,7 +50,8 @@ func choose(a *view.Acting, name view.Typed) {
 	a.Selection = view.Selection{Kind: selection.WholeFile, File: view.Unprint(name.Value, choices(a.Context))}
 }
 
-// prepare makes the tab that a selection led to the reader's choice, so that it stays for the next.
+// prepare stores the tab that the selection led to as the reader's choice, so that it stays open for the
+// next selection.
 func prepare(a *view.Acting) {
 	shown, found := shownFile(a.Context, choices(a.Context))
 	if !found {
@@ -73,7 +74,7 @@ func shownFile(c *view.Context, choices []view.File) (view.File, bool) {
 	if shown, found := find(c, choices, c.Selection.File); found || len(choices) == 0 {
 		return shown, found
 	}
-	return madeFrom(choices, c.Selection.File), true
+	return objectOf(choices, c.Selection.File), true
 }
 
 func render(c *view.Context) g.Node {
@@ -120,7 +121,8 @@ func choices(c *view.Context) []view.File {
 		}
 		own = append(own, c.Link.Output)
 	}
-	// The student's file of a name comes before the link's, which may be older.
+	// If the student has a file of the same name as a link's input, that file is shown, because the input
+	// may be older.
 	var files []view.File
 	seen := map[string]bool{}
 	for _, f := range slices.Concat(own, c.Files, system) {
@@ -162,8 +164,8 @@ func find(c *view.Context, files []view.File, name string) (view.File, bool) {
 	return view.File{}, false
 }
 
-// madeFrom is the object of a selected source file, or else the first file.
-func madeFrom(files []view.File, source string) view.File {
+// objectOf returns the object that a source file compiles to, or else the first file.
+func objectOf(files []view.File, source string) view.File {
 	object := strings.TrimSuffix(source, path.Ext(source)) + ".o"
 	return files[max(0, slices.IndexFunc(files, func(f view.File) bool { return f.Name == object }))]
 }

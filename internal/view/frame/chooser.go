@@ -10,7 +10,7 @@ import (
 	"glasslink/internal/view"
 )
 
-// What the IDs of exercises' desks begin with.
+// The ID of an exercise's desk begins with one of these prefixes.
 const (
 	AddedExercise   = "homework-"
 	BuiltInExercise = "exercise-"

@@ -50,7 +50,7 @@ type Page struct {
 	Command  scene.Command
 	Activity workspace.Activity
 	Fetching string        // the file of the pack that the command last asked for
-	Choices  []string      // the ways in which the line being typed could go on
+	Choices  []string      // the completions of the line being typed
 	Folder   string        // the shell's working folder, or "" at home
 	NoLink   *lang.Message // why the last link is not shown, or nil
 
@@ -58,7 +58,7 @@ type Page struct {
 	Concealed bool     // the result is hidden until it is asked for
 	Sharing   *Sharing // nil while the Share panel is closed
 	Shared    bool     // the open example came from a link or a workspace file
-	MayForget bool     // and there is none of the student's work in it
+	MayForget bool     // the example is Shared, and holds none of the student's work
 	Offline   Offline
 
 	Lesson  Lesson
@@ -112,7 +112,7 @@ func option(value, chosen string, label g.Node) g.Node {
 	return h.Option(h.Value(value), g.If(value == chosen, h.Selected()), label)
 }
 
-// prompt is drawn without its text, which belongs to whoever is typing.
+// prompt draws the Command box without its text, so that a redrawing never replaces what is being typed.
 func prompt(c *view.Context, p *Page) g.Node {
 	return g.Group{
 		h.Label(h.For("command"), c.T(msgCommand)),

@@ -45,7 +45,7 @@ type Lesson struct {
 // Lecture is the one pane that lecture mode shows.
 type Lecture string
 
-// The panes.
+// With NoLecture, the page shows all its panes.
 const (
 	NoLecture  Lecture = ""
 	LessonPane Lecture = "lesson"
@@ -56,8 +56,8 @@ func toStep(example examples.Example, step int) view.Action {
 	return LessonVerb.With(Stepping{example.ID, step})
 }
 
-// waysIn is the buttons under an example's introduction: one for a newcomer, one for an expert.
-func waysIn(c *view.Context, p *Page) g.Node {
+// startButtons draws the buttons under an example's introduction: one starts the lesson, and one opens an empty desk.
+func startButtons(c *view.Context, p *Page) g.Node {
 	return g.If(!p.Own, h.Div(h.Class("row ways-in"),
 		g.If(len(p.Lesson.Steps) > 0, h.Button(h.Type("button"), h.ID("start-lesson"), h.Class("button primary"), view.OnClick(toStep(p.Example, 1)), c.T(msgStartLesson))),
 		g.If(p.Embedding == nil, c.Button(EmptyVerb.Plain(), true, h.Title(c.S(msgOwnWorkspace)), c.T(msgEmpty))),
@@ -76,7 +76,7 @@ func lessonStep(c *view.Context, p *Page) g.Node {
 		h.Div(h.Class("row place"), view.Reveal(p.Example.ID+strconv.Itoa(n)),
 			h.Span(h.Class("muted"), c.T(msgStepOf, n, last)), c.Jump(toStep(p.Example, 0), c.T(msgLeave))),
 		g.If(step.Title != "", h.H2(g.Text(display.Printable(step.Title)))),
-		// The last step is the one that asks for changes.
+		// Changed files get no warning on the last step, because that step asks the student to change them.
 		g.If(p.Changed && n < last, h.P(h.Class("note"), c.T(msgOtherFiles), g.Text(" "), c.Jump(ResetVerb.Plain(), c.T(msgReset)))),
 		course.Draw(c, step, course.Standing{Progress: p.Lesson.Progress, LastLine: p.Command.Line, NoPack: p.Lesson.NoPack}),
 		h.Div(h.Class("row onward"), c.Button(toStep(p.Example, n-1), n > 1, c.T(msgBack)), onward))

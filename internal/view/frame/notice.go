@@ -13,7 +13,7 @@ var (
 	msgCancel  = lang.M("Cancel", "取消")
 )
 
-// Notice is something that the page must say aloud, such as a file that could not be added.
+// Notice is a message that the page shows as an alert, such as that a file could not be added.
 type Notice struct {
 	Message lang.Message
 	Args    []any
@@ -31,7 +31,8 @@ func notices(c *view.Context, p *Page) g.Group {
 		if n.Asks {
 			closing = msgCancel
 		}
-		// What answers an action scrolls into sight, unless that would move another site's page.
+		// A notice that answers an action scrolls into sight. In an embedding only a question does, because
+		// scrolling would move the host's page.
 		isAnswer := n.Asks || !n.Lasting && n.Offer.Verb == "" && p.Embedding == nil
 		return h.Div(h.Class("notice"), h.Role("alert"), g.If(isAnswer, view.Reveal(text)), h.P(g.Text(text)),
 			g.If(n.Offer.Verb != "", c.Button(n.Offer, true, view.Once(), c.T(n.Label))),

@@ -82,7 +82,8 @@ func linkNote(c *view.Context, p *Page) g.Node {
 	}
 }
 
-// alteredNote warns that marking will not give what a command has just given. The exercise and the editors warn for themselves.
+// alteredNote warns that fixed files were changed, so marking may not give the result that a command has
+// just given. The exercise view and the editors show that warning themselves.
 func alteredNote(c *view.Context, p *Page) g.Node {
 	return g.If(!slices.Contains([]string{exercise.View.ID, hexedit.View.ID, source.View.ID}, p.Open), c.AlteredNote(c.Altered()))
 }
@@ -115,11 +116,11 @@ func verdict(c *view.Context, isNew bool) g.Node {
 	if r.Machine == elf.EM_386 {
 		machine = "i386"
 	}
-	return frame("linked", h.H2(tickIcon, c.T(msgLinked, output.Name)), c.T(kinds[r.Kind], machine, len(output.Data)), g.If(!link.OutputChanged, uses(c, isNew)))
+	return frame("linked", h.H2(tickIcon, c.T(msgLinked, output.Name)), c.T(kinds[r.Kind], machine, len(output.Data)), g.If(!link.OutputChanged, outputButtons(c, isNew)))
 }
 
-// uses offers the output of the last link, which is still as the link left it.
-func uses(c *view.Context, isNew bool) g.Node {
+// outputButtons offers to run and to save the last link's output, which must be unchanged since the link.
+func outputButtons(c *view.Context, isNew bool) g.Node {
 	runs, file := c.Link.Runnable(), shellword.Line([]string{path.Base(c.Link.Output.Name)})
 	return h.Span(h.Class("save"),
 		g.If(runs && isNew, h.Span(h.Class("muted"), c.T(msgHowTo), g.Text(" "), view.Words("chmod +x "+file+" && ./"+file))),

@@ -26,7 +26,7 @@ func lessonPanel(c *view.Context, p *Page) g.Node {
 	return g.Group{
 		chooser,
 		h.P(h.Class("intro"), g.Text(p.Example.Intro.In(c.Lang))),
-		waysIn(c, p),
+		startButtons(c, p),
 		g.If(len(p.Example.Commands) > 1, g.Group{
 			h.H2(c.T(msgTry)),
 			h.Ol(h.Class("tries"), g.Map(p.Example.Commands, func(command examples.Command) g.Node {

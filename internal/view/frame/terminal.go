@@ -23,8 +23,8 @@ var (
 	msgEndInput  = lang.M("End the input", "结束输入")
 )
 
-// terminal shows a command's output and state. After a link that printed nothing, the
-// verdict says it all.
+// terminal shows a command's output and state. It is left out after a link that printed nothing, where the
+// verdict is enough.
 func terminal(c *view.Context, p *Page) g.Node {
 	command := p.Command
 	badge := func(class string, m lang.Message, args ...any) g.Node {
@@ -60,7 +60,7 @@ func terminal(c *view.Context, p *Page) g.Node {
 		h.Pre(g.Text(display.PrintableText(command.Output))), state))
 }
 
-// choices shows what Tab could not choose between.
+// choices lists the completions when Tab finds more than one.
 func choices(names []string) g.Node {
 	const most = 60
 	return g.If(len(names) > 0, h.P(h.ID("choices"), h.Class("row muted"), h.Role("status"),

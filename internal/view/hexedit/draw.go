@@ -58,7 +58,7 @@ func render(c *view.Context) g.Node {
 	return h.Div(h.Class("stack"),
 		g.If(!c.ReadOnly, g.Group{view.OnKey("Undo", undoVerb.Plain()), view.OnKey("Redo", redoVerb.Plain())}),
 		e.toolbar(task.Line),
-		h.Div(h.Class("stack above"), task.Note, c.FixedNote(e.f.Name), e.outcome(), e.complained()),
+		h.Div(h.Class("stack above"), task.Note, c.FixedNote(e.f.Name), e.outcome(), e.complaintNotice()),
 		listing.Split(c, g.Group{
 			e.f.Outline(c, e.cursor),
 			h.Div(h.Class("row"), e.box(goVerb, msgGoTo, msgGoButton), g.If(!c.ReadOnly, e.box(bytesVerb, msgWrite, msgWriteButton))),
@@ -67,8 +67,9 @@ func render(c *view.Context) g.Node {
 		}, e.details()))
 }
 
-// complained scrolls into sight, since the box that it is about may be far below.
-func (e editor) complained() g.Node {
+// complaintNotice shows what is wrong with the last input. It scrolls into sight, since the box that it is
+// about may be far below.
+func (e editor) complaintNotice() g.Node {
 	text := e.complaint.In(e.Lang)
 	return g.If(e.complaint != nil, h.Div(h.Class("notice"), h.Role("alert"), view.Reveal(text), h.P(g.Text(text))))
 }
@@ -100,8 +101,8 @@ func (e editor) toolbar(line string) g.Node {
 		g.If(can, h.Button(h.Type("button"), h.ID("relink"), h.Class("button primary"), view.OnClick(relink), e.T(msgRelink))))
 }
 
-// relink uses the exercise's line, or the student's last link if it took this file, or else the
-// line that link labs have in common.
+// relink returns the action that links the open file again. It uses the exercise's line, or the student's
+// last link if that took this file, or else the usual line of a link lab.
 func (e editor) relink(line string) (a view.Action, ok bool) {
 	switch name := e.f.Name; {
 	case line != "":
@@ -117,8 +118,8 @@ func (e editor) relink(line string) (a view.Action, ok bool) {
 	}
 }
 
-// patched shows the code that the relocation entry under the cursor is about. One that is being
-// restored may be about any of it.
+// patched shows the code that the relocation entry under the cursor patches. It shows a large block,
+// because an entry that the student is still repairing may point anywhere.
 func (e editor) patched() g.Node {
 	const most = 2048
 	place := e.f.Locate(e.cursor)

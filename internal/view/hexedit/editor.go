@@ -41,7 +41,7 @@ type patch struct {
 	before, after []byte
 }
 
-// history is a file's edits. Those from done on have been undone.
+// history is a file's edits. Those from index done on have been undone.
 type history struct {
 	patches []patch
 	done    int
@@ -118,7 +118,7 @@ func (e editor) moveTo(offset uint64) {
 	e.Selection = listing.SelectByte(e.f.Name, min(offset, uint64(len(e.f.Data)-1)))
 }
 
-// holds tells whether a patch still applies: a command may have made the file again.
+// holds tells whether the file has data at an offset. A patch no longer applies if a command has made the file again.
 func (e editor) holds(offset int, data []byte) bool {
 	return offset <= len(e.f.Data) && bytes.HasPrefix(e.f.Data[offset:], data)
 }
@@ -203,7 +203,8 @@ func (e editor) typeDigit(key keystroke) {
 	e.moveTo(e.cursor + 1)
 }
 
-// goTo moves to "1c0", ".data", "banner" or "banner+2a". A name such as "add" goes before the number that it spells.
+// goTo moves to "1c0", ".data", "banner" or "banner+2a". A word such as "add" is tried as a name before it
+// is read as a hex number.
 func (e editor) goTo(place view.Typed) {
 	typed := homework.Narrow(place.Value)
 	name, after, added := strings.Cut(strings.ReplaceAll(typed, " ", ""), "+")

@@ -62,7 +62,7 @@ func (e editor) details() g.Node {
 	return g.Group{head, e.entries(place), h.Div(h.Class("form"), rows), h.P(h.Class("muted"), e.T(place.Meaning()), g.Text(" "), e.T(msgEnter))}
 }
 
-// owners leads from a byte of contents to the table entries that are about it.
+// owners links the byte under the cursor to the entries of the relocation and the symbol that cover it.
 func (e editor) owners(place objfile.Place) g.Node {
 	if place.Region != objfile.InSection {
 		return nil
@@ -144,7 +144,7 @@ func (e editor) control(p objfile.Place, name string, label g.Node, shift, bits 
 	common := g.Group{h.ID(elementID), h.Class("mono"), g.If(e.ReadOnly, h.Disabled())}
 	head := h.Label(h.For(elementID), h.Title(e.S(p.Meaning())), label)
 	if choices == nil || len(choices) > mostOptions {
-		// Enter empties a box, so the value stands in it as its placeholder.
+		// Enter empties a box, so the current value is shown as its placeholder.
 		shown := strings.TrimSpace(display.Hex(value) + " " + display.Printable(e.f.Decode(p)))
 		if p.Name == "r_addend" {
 			shown = display.Hex(objfile.SignExtend(value, p.Size))

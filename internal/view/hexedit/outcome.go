@@ -14,7 +14,8 @@ import (
 
 // This file decides whether the last command was about the open file.
 
-// isLinked tells whether the last link took the open file. One that it could not read is only in its arguments.
+// isLinked tells whether the last link took the open file. A file that the linker could not read appears
+// only in the link's arguments.
 func (e editor) isLinked() bool {
 	if e.Link == nil {
 		return false

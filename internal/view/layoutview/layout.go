@@ -19,7 +19,7 @@ import (
 )
 
 // View is the Layout view.
-var View = view.View{ID: story.LayoutView, Title: lang.M("Layout", "布局"), Render: story.Render(render), Picture: story.Render(saved)}
+var View = view.View{ID: story.LayoutView, Title: lang.M("Layout", "布局"), Render: story.Render(render), Picture: story.Render(savedPicture)}
 
 var (
 	msgLoaded     = lang.M("What is loaded", "会加载的部分")
@@ -84,8 +84,8 @@ func (p page) choose() (buttons g.Node, chosen string) {
 		view.Choice{Value: "sections", Label: p.T(msgEvery)}, view.Choice{Value: "segments", Label: p.T(msgHeaderList)})
 }
 
-// saved is the picture as the page shows it now.
-func saved(s *story.Story) g.Node {
+// savedPicture is the picture for downloading, as the page shows it now.
+func savedPicture(s *story.Story) g.Node {
 	p := page{s, s.Focus()}
 	_, chosen := p.choose()
 	return p.picture(chosen == "all")

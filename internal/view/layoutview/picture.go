@@ -110,8 +110,8 @@ func (p page) sources(plan plan) (g.Node, int) {
 		for _, f := range from.flows {
 			y += rowHeight
 			f.y = y
-			name := p.pieceName(f.sections, f.output)
-			boxes = append(boxes, p.shape("piece "+from.hue, p.selectPieces(f.sections, f.output), slices.Contains(f.sections, p.focus.Section),
+			name := p.sectionsLabel(f.sections, f.output)
+			boxes = append(boxes, p.shape("piece "+from.hue, p.selectSections(f.sections, f.output), slices.Contains(f.sections, p.focus.Section),
 				display.Printable(from.label+" "+name),
 				rect("", 0, y, sourceRight, rowHeight), label("", inset, y, listing.Shorten(name, 15)), label("end faint", sourceRight-inset, y, display.Hex(f.size))))
 		}
@@ -120,15 +120,15 @@ func (p page) sources(plan plan) (g.Node, int) {
 	return boxes, y
 }
 
-// pieceName names one input section, or several by where they go.
-func (p page) pieceName(sections []record.SectionID, output record.OutputID) string {
+// sectionsLabel names one input section by its own name, or several by their output section.
+func (p page) sectionsLabel(sections []record.SectionID, output record.OutputID) string {
 	if len(sections) == 1 {
 		return p.Sections[sections[0]].Name
 	}
 	return fmt.Sprintf("%s ×%d", p.Outputs[output].Name, len(sections))
 }
 
-func (p page) selectPieces(sections []record.SectionID, output record.OutputID) view.Selection {
+func (p page) selectSections(sections []record.SectionID, output record.OutputID) view.Selection {
 	if len(sections) == 0 {
 		return p.SelectOutput(output)
 	}
@@ -203,21 +203,21 @@ func (p page) run(r *run, id record.OutputID) g.Node {
 	class, from := "piece made file-other", p.S(msgByLinker)
 	name := label("words faint", runLeft+76, r.y, from)
 	if r.flow != nil {
-		class, from = "piece "+r.flow.source.hue, p.givers(r.sections)
+		class, from = "piece "+r.flow.source.hue, p.sourceNames(r.sections)
 		name = label("", runLeft+76, r.y, listing.Shorten(from, 17))
 	}
 	if output.Type == elf.SHT_NOBITS {
 		class += " zeros"
 	}
 	selected := slices.Contains(r.sections, p.focus.Section)
-	return p.shape(class, p.selectPieces(r.sections, id), selected, display.Printable(from+" → "+output.Name),
+	return p.shape(class, p.selectSections(r.sections, id), selected, display.Printable(from+" → "+output.Name),
 		g.If(selected && !p.Static, view.Reveal(view.Select(p.Selection).String())),
 		rect("", runLeft, r.y, nameLeft, rowHeight), g.If(story.IsLoaded(output.Flags), label("", runLeft+inset, r.y, display.Hex(address))),
 		name, label("end faint", nameLeft-inset, r.y, display.Hex(size)))
 }
 
-// givers names the files that some sections came from: one file, one archive, or their number.
-func (p page) givers(sections []record.SectionID) string {
+// sourceNames names the files that some sections came from: one file, one archive, or their number.
+func (p page) sourceNames(sections []record.SectionID) string {
 	files, paths := map[record.FileID]bool{}, map[string]bool{}
 	for _, id := range sections {
 		files[p.Sections[id].File], paths[p.File(p.Sections[id].File).Path] = true, true

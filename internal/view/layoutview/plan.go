@@ -39,9 +39,9 @@ type flow struct {
 	y        int
 }
 
-// A run is a row of an output section: neighbouring pieces from one source.
+// A run is a row of an output section: neighbouring input sections from one source.
 type run struct {
-	flow     *flow // nil for what the linker made
+	flow     *flow // nil for synthetic sections
 	sections []record.SectionID
 	y        int
 }
@@ -106,16 +106,17 @@ func (p *plan) chooseSources(s *story.Story) map[record.FileID]*source {
 			foldedNames = append(foldedNames, name)
 		}
 	}
-	folded.label = strings.Join(foldedNames, ", ")
 	if len(foldedNames) > 2 {
 		folded.label = s.S(msgOtherFiles, len(files)-len(p.sources))
+	} else {
+		folded.label = strings.Join(foldedNames, ", ")
 	}
 	slices.SortStableFunc(p.sources, func(a, b *source) int { return cmp.Compare(s.File(a.file).Step, s.File(b.file).Step) })
 	p.sources = append(p.sources, folded)
 	return sourceOf
 }
 
-// runs cuts an output section wherever the source changes, and enters each piece in its source's flow.
+// runs divides an output section wherever the source changes, and adds each input section to its source's flow.
 func runs(s *story.Story, output record.OutputID, sourceOf map[record.FileID]*source) []*run {
 	var list []*run
 	for _, id := range s.Outputs[output].Sections {

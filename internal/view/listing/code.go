@@ -20,9 +20,9 @@ import (
 
 var msgDisassembly = lang.M("Disassembly", "反汇编")
 
-// longestRunUp bounds how far back decoding starts. A stripped file has no label to start from,
-// but x86 decoding falls into step within a few instructions.
-const longestRunUp = 4096
+// maxLookBehind bounds how far back decoding starts. A stripped file has no label to start from, but x86
+// decoding finds the instruction boundaries again within a few instructions.
+const maxLookBehind = 4096
 
 // Bits is 64 for x86-64 code and 32 for i386.
 func (f File) Bits() int {
@@ -34,7 +34,7 @@ func (f File) Bits() int {
 
 // instructionStart is where the instruction that covers an offset of a section begins.
 func (f File) instructionStart(s *objfile.Section, offset uint64) uint64 {
-	at := offset - min(offset, longestRunUp)
+	at := offset - min(offset, maxLookBehind)
 	if label := f.LabelBefore(s.Index, offset); label != nil {
 		at = max(at, f.OffsetInSection(label))
 	}
@@ -94,7 +94,8 @@ func (f File) slotName(address uint64) string {
 	return ""
 }
 
-// stubName names the PLT entry that begins at an offset of a section after the slot that it jumps through.
+// stubName names the PLT entry that begins at an offset of a section, as NAME@plt. The name is that of the
+// GOT slot through which the entry jumps.
 func (f File) stubName(s *objfile.Section, offset uint64) string {
 	if !strings.HasPrefix(s.Name, ".plt") || offset%8 != 0 || offset >= uint64(len(s.Data)) {
 		return ""
@@ -134,7 +135,8 @@ func (f File) Reference(r *objfile.Relocation) string {
 	return name
 }
 
-// Code draws the instructions of a part of a section, with labels, source lines and relocation holes.
+// Code draws the instructions of a part of a section, with labels, source lines and the fields that
+// relocations patch.
 func (f File) Code(c *view.Context, s *objfile.Section, part Span) g.Node {
 	var rows []g.Node
 	var lastLine objfile.Line
@@ -147,7 +149,7 @@ func (f File) Code(c *view.Context, s *objfile.Section, part Span) g.Node {
 		if line, ok := f.LineAt(s.Index, here.Start); ok && line != lastLine {
 			rows, lastLine = append(rows, sourceRow(c, sources, line)), line
 		}
-		holes := f.HolesIn(s.Index, here.Start, here.End)
+		relocations := f.HolesIn(s.Index, here.Start, here.End)
 		rows = append(rows, h.Tr(
 			g.If(marked && c.Selection.Kind != selection.Symbol, h.Class("selected")),
 			g.If(marked && !revealed, view.Reveal(view.Select(c.Selection).String())),
@@ -155,7 +157,7 @@ func (f File) Code(c *view.Context, s *objfile.Section, part Span) g.Node {
 			h.Td(Bytes(in.Bytes, func(i int) bool { return f.HoleAt(s.Index, here.Start+uint64(i)) != nil })),
 			h.Td(h.Class("instruction"), g.Text(f.Text(s, in)))))
 		revealed = revealed || marked
-		for _, r := range holes {
+		for _, r := range relocations {
 			rows = append(rows, h.Tr(h.Class("hole-row"), h.Td(), h.Td(h.ColSpan("2"),
 				c.Pick(f.SelectRelocation(&r), g.Textf("↳ %x: %s %s", r.Offset, f.RelocationName(r.Type), display.Printable(f.Reference(&r)))))))
 		}
@@ -195,15 +197,15 @@ func (f File) Quote(s *objfile.Section, part Span) g.Node {
 	return lines
 }
 
-// Bytes draws bytes in hex, with those of a hole marked.
-func Bytes(data []byte, inHole func(i int) bool) g.Node {
+// Bytes draws bytes in hex, and marks those of a relocation's field.
+func Bytes(data []byte, inField func(i int) bool) g.Node {
 	var runs g.Group
 	for start, end := 0, 0; start < len(data); start = end {
-		for end < len(data) && inHole(end) == inHole(start) {
+		for end < len(data) && inField(end) == inField(start) {
 			end++
 		}
 		run := g.Text(display.HexBytes(data[start:end]))
-		if inHole(start) {
+		if inField(start) {
 			run = h.Mark(h.Class("hole"), run)
 		}
 		runs = append(runs, g.If(start > 0, g.Text(" ")), run)

@@ -44,7 +44,7 @@ func (f File) Field(c *view.Context, p objfile.Place) g.Node {
 		value, g.If(value != nil, h.Br()), c.T(p.Meaning()))
 }
 
-// Fields lists the fields of a structure. Like is a place in it, which tells which table's entry it is.
+// Fields lists the fields of the structure that holds the place like.
 func (f File) Fields(c *view.Context, like objfile.Place) g.Node {
 	var items g.Group
 	for field := range like.Record.All {

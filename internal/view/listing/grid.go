@@ -37,7 +37,7 @@ type Grid struct {
 	Marked Span
 	// RunAt says how to draw the bytes from an offset on.
 	RunAt func(offset uint64) Run
-	// An editor adds the bytes as they were, so that changes show, and its own keys.
+	// Original and Keys are for an editor: the bytes before editing, so that changes show, and its key bindings.
 	Original []byte
 	Keys     g.Node
 }
@@ -67,7 +67,7 @@ func (grid Grid) Draw(c *view.Context) g.Node {
 		pager)
 }
 
-// row draws one line. Run is the one that the line before ended in.
+// row draws one line. On entry, run is the run in which the previous line ended.
 func (grid Grid) row(row Span, run *Run) g.Node {
 	cells := g.Group{h.Span(h.Class("offset"), g.Textf("%06x", row.Start))}
 	var text []byte

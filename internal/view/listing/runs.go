@@ -38,17 +38,17 @@ func (f File) runAt(c *view.Context, offset uint64) Run {
 	return run
 }
 
-// refine cuts a run of plain contents where a symbol or a relocation's hole begins or ends.
+// refine ends a run of plain contents where a symbol or a relocation's field begins or ends.
 func (f File) refine(run *Run, s *objfile.Section, at uint64) {
-	hole, symbol := f.HoleAt(s.Index, at), f.SymbolAt(s.Index, at)
-	if hole != nil {
-		run.Class, run.Title = run.Class+" hole", f.RelocationName(hole.Type)+" "+f.Reference(hole)
+	relocation, symbol := f.HoleAt(s.Index, at), f.SymbolAt(s.Index, at)
+	if relocation != nil {
+		run.Class, run.Title = run.Class+" hole", f.RelocationName(relocation.Type)+" "+f.Reference(relocation)
 	} else if symbol != nil {
 		run.Title += ": " + symbol.Name
 	}
 	const longestRun = 256 // a page of the grid
 	next := at + 1
-	for s.Offset+next < run.End && next < at+longestRun && f.HoleAt(s.Index, next) == hole && f.SymbolAt(s.Index, next) == symbol {
+	for s.Offset+next < run.End && next < at+longestRun && f.HoleAt(s.Index, next) == relocation && f.SymbolAt(s.Index, next) == symbol {
 		next++
 	}
 	run.End = s.Offset + next

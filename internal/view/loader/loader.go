@@ -38,9 +38,9 @@ var (
 )
 
 const (
-	unasked  = 3_000_000 // instructions that are replayed just to draw the view
-	slice    = 1 << 18   // instructions between two chances to stop
-	pageSize = 50
+	autoReplayLimit = 3_000_000 // how many instructions are replayed just to draw the view
+	slice           = 1 << 18   // instructions between two chances to stop
+	pageSize        = 50
 )
 
 func render(c *view.Context) g.Node {
@@ -90,7 +90,7 @@ func classOf(e timeline.Event) string {
 // prepare replays the beginning of the run.
 func prepare(a *view.Acting) {
 	if a.Run != nil {
-		a.Run.Timeline().Run(min(a.Run.Retired, unasked))
+		a.Run.Timeline().Run(min(a.Run.Retired, autoReplayLimit))
 	}
 }
 

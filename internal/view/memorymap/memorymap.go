@@ -22,7 +22,7 @@ import (
 )
 
 // View is the Memory tab.
-var View = view.View{ID: "memory", Title: lang.M("Memory", "内存"), OfRun: true, Render: render, Prepare: debugger.Prepare, Handlers: debugger.Handlers, Picture: saved}
+var View = view.View{ID: "memory", Title: lang.M("Memory", "内存"), OfRun: true, Render: render, Prepare: debugger.Prepare, Handlers: debugger.Handlers, Picture: savedPicture}
 
 var (
 	msgTotals = lang.M("Virtual pages mapped: %d (%s). Touched, and so in need of physical memory: %d (%s).",

@@ -19,7 +19,7 @@ var (
 
 const maxSquares = 40
 
-// A use is how far a page has come. A square that stands for many shows the furthest.
+// A use is how much a page has been used. A square that stands for many pages shows the highest use among them.
 type use uint8
 
 const (
@@ -45,9 +45,10 @@ func (p picture) legend() g.Node {
 func uses(mem *memory.Space, m memory.Mapping) map[uint64]use {
 	all := map[uint64]use{}
 	for _, page := range mem.Touched(m.Start, m.End) {
-		all[page.Addr] = read
 		if page.Written {
 			all[page.Addr] = written
+		} else {
+			all[page.Addr] = read
 		}
 	}
 	return all

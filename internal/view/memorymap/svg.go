@@ -33,7 +33,7 @@ type sheet struct {
 
 func number(name string, n int) g.Node { return g.Attr(name, strconv.Itoa(n)) }
 
-// box goes behind the next rows.
+// box draws a background behind the next rows.
 func (s *sheet) box(hue string, rows int) {
 	s.shapes = append(s.shapes, g.El("g", h.Class("piece "+hue), g.El("rect", number("y", s.y), number("width", svgWidth), number("height", rows*svgRow))))
 }
@@ -46,8 +46,8 @@ func (s *sheet) row(class, left, middle, right string) {
 	s.y += svgRow
 }
 
-// saved is the address space as SVG, for a slide.
-func saved(c *view.Context) g.Node {
+// savedPicture is the address space as SVG, for a slide.
+func savedPicture(c *view.Context) g.Node {
 	if c.Run == nil {
 		return g.Group{}
 	}

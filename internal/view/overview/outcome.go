@@ -140,9 +140,10 @@ func symbolRow(c *view.Context, r *record.Record, s *record.Symbol) g.Node {
 	}
 	if s.Section != record.None {
 		in := r.Sections[s.Section]
-		section = view.Name(in.Name)
 		if in.Output != record.None {
 			section = view.Name(r.Outputs[in.Output].Name)
+		} else {
+			section = view.Name(in.Name)
 		}
 	}
 	return h.Tr(selected, h.Td(h.Class("num"), address),

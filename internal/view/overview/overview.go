@@ -71,14 +71,14 @@ func sources(c *view.Context, r *record.Record) g.Node {
 		open := view.Show(source.View.ID, view.Selection{Kind: selection.WholeFile, File: f.Name})
 		return h.Div(h.Class("source "+c.Colour(f.Name)),
 			h.H3(c.Jump(open, view.Name(f.Name)),
-				g.Iff(r != nil && toolchain.IsSource(f.Name), func() g.Node { return part(c, r, f) })),
+				g.Iff(r != nil && toolchain.IsSource(f.Name), func() g.Node { return sourceBadge(c, r, f) })),
 			listing,
 			g.If(more > 0, h.P(c.Jump(open, c.T(msgMoreLines, more)))))
 	})), pager)
 }
 
-// part marks a source that did not go into the link as it is now.
-func part(c *view.Context, r *record.Record, source view.File) g.Node {
+// sourceBadge marks a source that did not go into the link as it is now.
+func sourceBadge(c *view.Context, r *record.Record, source view.File) g.Node {
 	hash, took := c.Link.Sources[source.Name]
 	isNamesake := func(f record.File) bool {
 		return f.Included && userfile.Stem(cmp.Or(f.Member, f.Path)) == userfile.Stem(source.Name) && c.Origins.Of(f.Data) == nil
@@ -93,7 +93,7 @@ func part(c *view.Context, r *record.Record, source view.File) g.Node {
 	case isCompiled(c.Origins, source.Name):
 		return h.Span(h.Class("badge"), c.T(msgUnused))
 	}
-	return nil // it may have been compiled elsewhere, to any name
+	return nil // the source may have been compiled elsewhere, to an object of any name
 }
 
 func isCompiled(ledger origin.Ledger, name string) bool {

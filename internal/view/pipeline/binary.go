@@ -45,19 +45,20 @@ var additions = []struct {
 
 const codeShown = 2 << 10 // bytes
 
-// A piece is some code of a file.
-type piece struct {
+// A codeRange is a range of code in one section of a file.
+type codeRange struct {
 	section int
 	listing.Span
 }
 
-// code disassembles. The file is the copy's, which no other view has, so nothing in it can be selected.
-func code(c *view.Context, f listing.File, of string, pieces []piece) g.Node {
+// code disassembles some ranges of a file. The file belongs to the traced copy of the workspace, which no
+// other view sees, so nothing in it can be selected.
+func code(c *view.Context, f listing.File, of string, ranges []codeRange) g.Node {
 	plain := *c
 	plain.Static, plain.Selection = true, view.Selection{}
 	var nodes g.Group
 	room := uint64(codeShown)
-	for _, p := range pieces {
+	for _, p := range ranges {
 		size := min(p.End-p.Start, room)
 		if size > 0 {
 			nodes = append(nodes, f.Code(&plain, f.Section(p.section), listing.Span{Start: p.Start, End: p.Start + size}))
@@ -75,13 +76,13 @@ func code(c *view.Context, f listing.File, of string, pieces []piece) g.Node {
 
 func object(c *view.Context, f view.File) g.Node {
 	file := listing.Open(f.Name, f.Data)
-	var pieces []piece
+	var ranges []codeRange
 	for _, s := range file.Sections {
 		if s.IsCode() {
-			pieces = append(pieces, piece{s.Index, listing.Span{End: s.Size}})
+			ranges = append(ranges, codeRange{s.Index, listing.Span{End: s.Size}})
 		}
 	}
-	return code(c, file, f.Name, pieces)
+	return code(c, file, f.Name, ranges)
 }
 
 // linked shows the link that took an object in. It knows the object by its bytes, since it may have gone through an archive.
@@ -110,17 +111,17 @@ func linked(c *view.Context, trace *view.Trace, object view.File) g.Node {
 }
 
 // placedCode finds an input's code in the output.
-func placedCode(r *record.Record, input record.File) (pieces []piece) {
+func placedCode(r *record.Record, input record.File) (ranges []codeRange) {
 	for _, id := range input.Sections {
 		if id == record.None {
 			continue
 		}
 		if s := r.Sections[id]; s.Output != record.None && s.Flags&elf.SHF_EXECINSTR != 0 {
 			start := s.Offset - r.Outputs[s.Output].Offset
-			pieces = append(pieces, piece{int(s.Output) + 1, listing.Span{Start: start, End: start + s.Size}})
+			ranges = append(ranges, codeRange{int(s.Output) + 1, listing.Span{Start: start, End: start + s.Size}})
 		}
 	}
-	return pieces
+	return ranges
 }
 
 func linkLine(c *view.Context, link view.TracedLink) g.Node {

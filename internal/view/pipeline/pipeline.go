@@ -106,7 +106,7 @@ func stages(c *view.Context, trace *view.Trace) g.Node {
 	if len(trace.Chains) == 0 {
 		return nil
 	}
-	// A source may be compiled twice, so a chain goes by its last file.
+	// A source may be compiled twice, so a chain is identified by its last file.
 	var choices []view.Choice
 	var sources []view.File
 	for _, chain := range trace.Chains {

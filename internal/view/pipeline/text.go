@@ -49,8 +49,9 @@ type passage struct {
 // lineMarker is the preprocessor's `# 1 "/usr/include/stdio.h" 1 3 4`. The flag 1 means that the file begins here.
 var lineMarker = regexp.MustCompile(`^# \d+ "(.*)"( 1)?`)
 
-// passages goes by a marker's path. The flag for system headers would not do: it also marks
-// where one of their macros, such as NULL, was expanded in the student's own line.
+// passages splits a .i file by the paths in its line markers. The markers' flag for system headers would
+// not do, because it is also set where one of their macros, such as NULL, was expanded in the student's own
+// line.
 func passages(text string) (all []passage) {
 	system := false
 	for line := range strings.Lines(text) {
@@ -104,17 +105,17 @@ var (
 )
 
 // essentials leaves out of gcc's assembly what is there only for debuggers and unwinders.
-func essentials(lines []string) (kept []string) {
+func essentials(lines []string) (filtered []string) {
 	inDebugSection := false
 	for _, line := range lines {
 		if change := sectionChange.FindStringSubmatch(line); change != nil {
 			inDebugSection = change[2] != ""
 		}
 		if !inDebugSection && !forDebuggers.MatchString(line) {
-			kept = append(kept, line)
+			filtered = append(filtered, line)
 		}
 	}
-	return kept
+	return filtered
 }
 
 func assembly(c *view.Context, f view.File) g.Node {

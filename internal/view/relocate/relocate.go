@@ -39,7 +39,7 @@ var (
 
 const (
 	rowsAtOnce = 30
-	mostInFile = 200 // worked in a saved page
+	mostInFile = 200 // relocations worked in a saved page
 )
 
 // An entry names one relocation of an input.
@@ -60,7 +60,8 @@ type page struct {
 	focus story.Focus
 }
 
-// prepare makes the list that a new selection led to the reader's choice, so that it stays for the next.
+// prepare stores the list that a new selection led to as the reader's choice, so that it stays open for the
+// next selection.
 func prepare(a *view.Acting) {
 	if s := story.Of(a.Context); s != nil && scopeForKey.Get(a.Context) != a.Stamp() {
 		p := page{s, s.Focus()}
@@ -72,7 +73,7 @@ func render(s *story.Story) g.Node {
 	p := page{s, s.Focus()}
 	scopes, forLoader := p.scopes(), p.ForLoader()
 	if s.Static {
-		return p.whole(scopes, forLoader)
+		return p.staticPage(scopes, forLoader)
 	}
 	scopes = append(scopes, scope{id: "loader", label: p.S(msgLoader, len(forLoader))})
 	chosen := p.choose(scopes)
@@ -140,8 +141,8 @@ func (p page) scopes() []scope {
 	return scopes
 }
 
-// subject is the symbol whose references are on offer: the selected one, and then for as long
-// as the reader goes through its references.
+// subject is the symbol whose references can be listed. It is the selected symbol, and stays the same while
+// the reader selects its references in that list.
 func (p page) subject() record.SymbolID {
 	if p.Selection.Kind == selection.Symbol || p.focus.Relocation != record.None && scopeKey.Get(p.Context) == "references" {
 		return p.focus.Symbol
@@ -244,8 +245,8 @@ func (p page) loaderTable(relocations []*objfile.Relocation) g.Node {
 	})), pager}
 }
 
-// whole works the student's own relocations one after another, for a saved page.
-func (p page) whole(scopes []scope, forLoader []*objfile.Relocation) g.Node {
+// staticPage works the student's own relocations one after another, for a saved page.
+func (p page) staticPage(scopes []scope, forLoader []*objfile.Relocation) g.Node {
 	own := scopes[0].entries
 	shown := own[:min(len(own), mostInFile)]
 	omitted := len(own) - len(shown) + len(scopes[1].entries) + len(scopes[2].entries)

@@ -113,7 +113,8 @@ func (p page) fileCard(id record.FileID) g.Node {
 	return append(nodes, p.Elsewhere(story.ResolveView))
 }
 
-// stayedOut explains a member that was not taken. What it offers may have been wanted too late.
+// stayedOut explains an archive member that was not extracted. A name that it defines may have been needed
+// only after its archive was searched.
 func (p page) stayedOut(f *record.File) g.Node {
 	reason := msgOut
 	if p.Reached == record.Scanning {

@@ -157,11 +157,11 @@ func (p page) stepLink(index int) g.Node {
 	return p.Jump(goTo(index+1), h.Title(p.S(msgStepOf, index+1, len(p.Steps))), g.Text(strconv.Itoa(index+1)))
 }
 
-// whole tells the scan from start to end, for a page in which nothing can be pressed.
-func (p page) whole() g.Node {
+// staticPage tells the scan from start to end, for a saved page, in which nothing can be pressed.
+func (p page) staticPage() g.Node {
 	const (
-		mostSets = 40 // each costs a replay
-		longTurn = 8  // from this many steps on, a library's own are left out
+		mostSets = 40 // each set shown needs a replay of the scan
+		longTurn = 8  // from this many steps on, a turn's routine steps are left out
 	)
 	var nodes g.Group
 	for n, turn := range p.Turns() {

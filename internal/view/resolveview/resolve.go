@@ -49,7 +49,7 @@ func render(s *story.Story) g.Node {
 	box, matches := s.Filter("search", listing.Search)
 	p := page{s, s.Focus(), min(max(stepKey.Or(s.Context, len(s.Steps)), 0), len(s.Steps)), matches}
 	if s.Static {
-		return p.whole()
+		return p.staticPage()
 	}
 	return listing.Split(s.Context, g.Group{p.commandLine(), p.stepper(), p.sets(p.done-1, p.done), p.lists(box)}, p.details())
 }

@@ -58,12 +58,13 @@ func (p page) sets(since, done int) g.Node {
 		}
 		return members
 	}
-	// The linker's own names are the last step, which is where the view opens. They are no news.
-	showNews := done > 0 && p.Steps[done-1].Action != record.LinkerDefines
+	// The view opens at the last step, where the linker defines its own symbols. Those changes are not
+	// worth highlighting.
+	showChanges := done > 0 && p.Steps[done-1].Action != record.LinkerDefines
 	return h.Div(h.Class("sets"),
-		p.set("E", story.SetE, len(sets.E), files, showNews),
-		p.set("U", story.SetU, len(sets.U), append(symbols(sets.U, false), symbols(left, true)...), showNews),
-		p.set("D", story.SetD, len(sets.D), symbols(sets.D, false), showNews))
+		p.set("E", story.SetE, len(sets.E), files, showChanges),
+		p.set("U", story.SetU, len(sets.U), append(symbols(sets.U, false), symbols(left, true)...), showChanges),
+		p.set("D", story.SetD, len(sets.D), symbols(sets.D, false), showChanges))
 }
 
 func (p page) weakness(state record.State) g.Node {
@@ -78,8 +79,8 @@ func (p page) weakness(state record.State) g.Node {
 
 // set names the student's members of a set. Of the others it names a few, those that the
 // step changed first, and folds the rest.
-func (p page) set(letter string, about lang.Message, size int, all []member, showNews bool) g.Node {
-	all = slices.DeleteFunc(all, func(m member) bool { return !p.matches(m.name) || m.gone && !m.own && !showNews })
+func (p page) set(letter string, about lang.Message, size int, all []member, showChanges bool) g.Node {
+	all = slices.DeleteFunc(all, func(m member) bool { return !p.matches(m.name) || m.gone && !m.own && !showChanges })
 	others := 0
 	for _, m := range all {
 		if !m.own {
@@ -92,7 +93,7 @@ func (p page) set(letter string, about lang.Message, size int, all []member, sho
 		switch {
 		case m.own || others <= fewOthers || p.searching():
 			shown = append(shown, m)
-		case m.new && showNews && news < fewOthers:
+		case m.new && showChanges && news < fewOthers:
 			shown, news = append(shown, m), news+1
 		case !m.gone:
 			folded = append(folded, m)

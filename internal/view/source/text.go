@@ -17,7 +17,7 @@ func plain(data []byte) string {
 	return strings.ReplaceAll(strings.TrimPrefix(string(data), byteOrderMark), "\r\n", "\n")
 }
 
-// editable tells whether the text would come back from a browser as it went.
+// editable tells whether a file can be edited in the browser and come back with its other bytes unchanged.
 func editable(data []byte) bool {
 	return len(data) <= maxEditable && utf8.Valid(data) && !strings.ContainsAny(plain(data), "\r\x00")
 }

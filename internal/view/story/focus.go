@@ -77,15 +77,15 @@ func (s *Story) focusInInput(focus *Focus) {
 	f := s.Open(focus.File)
 	chosen := s.selectionIn(f)
 	section, part := f.Within(chosen)
-	symbol, hole := f.SelectedSymbol(chosen), f.SelectedRelocation(chosen)
+	symbol, relocation := f.SelectedSymbol(chosen), f.SelectedRelocation(chosen)
 	if chosen.Kind == selection.Byte && section != 0 {
-		symbol, hole = f.SymbolAt(section, part.Start), f.HoleAt(section, part.Start)
+		symbol, relocation = f.SymbolAt(section, part.Start), f.HoleAt(section, part.Start)
 	}
 	if chosen.Kind != selection.Symbol {
 		focus.Section = at(input.Sections, section)
 	}
-	if hole != nil && focus.Section != record.None && hole.Index < s.Sections[focus.Section].Relocations {
-		symbol, focus.Relocation = f.SymbolOf(hole), hole.Index
+	if relocation != nil && focus.Section != record.None && relocation.Index < s.Sections[focus.Section].Relocations {
+		symbol, focus.Relocation = f.SymbolOf(relocation), relocation.Index
 	}
 	switch {
 	case symbol == nil:
@@ -217,7 +217,7 @@ func (s *Story) Extent(focus Focus) listing.Span {
 	case s.Selection.Kind == selection.Byte:
 		f := s.Open(focus.File)
 		_, part := f.Within(s.selectionIn(f))
-		return s.landing(focus.Section, part.Start)
+		return s.outputByte(focus.Section, part.Start)
 	default:
 		section := &s.Sections[focus.Section]
 		return listing.Span{Start: section.Offset, End: section.Offset + section.Size}
@@ -225,8 +225,9 @@ func (s *Story) Extent(focus Focus) listing.Span {
 	return listing.Span{}
 }
 
-// landing is where one byte of an input section went. A merged or edited section may have lost it.
-func (s *Story) landing(id record.SectionID, inputOffset uint64) listing.Span {
+// outputByte is where one byte of an input section went. The span is empty if the linker dropped that byte
+// from a merged or edited section.
+func (s *Story) outputByte(id record.SectionID, inputOffset uint64) listing.Span {
 	section := &s.Sections[id]
 	if section.Fate == record.Copied {
 		return listing.Span{Start: section.Offset + inputOffset, End: section.Offset + inputOffset + 1}

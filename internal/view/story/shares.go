@@ -22,8 +22,8 @@ type Share struct {
 	Bytes uint64
 }
 
-// Shares divides a finished output among the inputs, the linker's tables, headers and padding.
-// An archive counts as one input, and a relocated field as its section's.
+// Shares divides a finished output among the inputs, the linker's tables, headers and padding. An archive
+// counts as one input, and a relocated field counts for the input that holds it.
 func (s *Story) Shares() []Share {
 	byFile := map[record.FileID]uint64{}
 	for i := range s.Sections {

@@ -34,8 +34,8 @@ var (
 	Folded = lang.M("%d of start-up code and libraries", "启动代码和库的 %d 个")
 )
 
-// wanter is who asked for a member: a file, or the command line.
-func wanter(id record.FileID) any {
+// requester is who asked for a member: a file, or the command line.
+func requester(id record.FileID) any {
 	if id == record.None {
 		return msgCommandLine
 	}
@@ -55,9 +55,9 @@ func (s *Story) Step(index int) Phrase {
 		}
 		return Say(msgSearch, step.File)
 	case record.PullMember:
-		return Say(msgPull, step.File, step.Symbol, wanter(step.By))
+		return Say(msgPull, step.File, step.Symbol, requester(step.By))
 	case record.PullForCommon:
-		return Say(msgPullCommon, step.File, step.Symbol, wanter(step.By))
+		return Say(msgPullCommon, step.File, step.Symbol, requester(step.By))
 	case record.PullWhole:
 		return Say(msgPullWhole, step.File)
 	case record.LeaveArchive:
@@ -72,7 +72,7 @@ func (s *Story) Step(index int) Phrase {
 	case record.DropShared:
 		return Say(msgDropShared, step.File)
 	case record.AddIndirect:
-		return Say(msgAddIndirect, step.File, wanter(step.By))
+		return Say(msgAddIndirect, step.File, requester(step.By))
 	case record.ReadScript:
 		return Say(msgReadScript, step.File)
 	case record.LinkerDefines:
@@ -87,8 +87,8 @@ func Joins(step *record.Step) bool {
 		step.Action == record.PullForCommon || step.Action == record.PullWhole
 }
 
-// IsRoutine reports whether a step is a library's own business: one of its members pulling
-// another, or another round of its search.
+// IsRoutine reports whether a step is internal to a system library: one of its members pulling in another,
+// or another round of its search.
 func (s *Story) IsRoutine(step *record.Step) bool {
 	if step.File == record.None || s.RankOf(step.File) == Own {
 		return false
@@ -103,7 +103,8 @@ type Turn struct {
 	From, To int
 }
 
-// Turns cuts the scan by the command line. A word in a group may have several turns.
+// Turns divides the scan's steps by the word of the command line that caused them. A word in a group may
+// have several turns.
 func (s *Story) Turns() []Turn {
 	var turns []Turn
 	for i, step := range s.Steps {

@@ -75,10 +75,10 @@ func (s *Story) Open(id record.FileID) listing.File {
 // Output is the output as an ELF file. It is empty if the link failed.
 func (s *Story) Output() listing.File { return s.Open(record.None) }
 
-// Rank is how near a file is to the student. It orders and folds lists, and decides nothing.
+// Rank is how near a file is to the student. It is used only to order and fold lists.
 type Rank uint8
 
-// The ranks, nearest first.
+// The ranks are in order, the nearest first.
 const (
 	Own    Rank = iota // the student's objects and libraries
 	System             // start-up code, and the compiler's and the system's libraries
@@ -103,8 +103,8 @@ func (s *Story) RankOf(id record.FileID) Rank {
 	return s.ranks[id]
 }
 
-// SymbolRank is the rank of the nearest file that mentions a symbol. A shared library's references
-// do not count: most are those of the start-up code inside it.
+// SymbolRank is the rank of the nearest file that mentions a symbol. A shared library's references do not
+// count, because most come from the start-up code inside it.
 func (s *Story) SymbolRank(id record.SymbolID) Rank {
 	rank := Linker
 	for _, m := range s.Symbols[id].Mentions {

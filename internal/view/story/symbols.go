@@ -130,7 +130,7 @@ func (s *Story) MissedOffers(id record.SymbolID) []Phrase {
 		case symbol.State != record.Undefined:
 			phrases = append(phrases, Say(msgNotNeeded, member, id))
 		case need >= 0 && s.lastSearch(f.Parent) < symbol.Mentions[need].Step:
-			phrases = append(phrases, Say(msgTooLate, member, id, wanter(symbol.Mentions[need].File)))
+			phrases = append(phrases, Say(msgTooLate, member, id, requester(symbol.Mentions[need].File)))
 		}
 	}
 	return phrases

@@ -54,7 +54,7 @@ func (s *Story) RelocationsOf(id record.SectionID) []record.Relocation {
 	return relocations
 }
 
-// IsBookkeeping reports whether a section only describes code, to debuggers and to unwinders.
+// IsBookkeeping reports whether a section only describes code, as debugging information and .eh_frame do.
 func IsBookkeeping(section *record.Section) bool {
 	return !IsLoaded(section.Flags) || section.Name == ".eh_frame"
 }
@@ -97,9 +97,10 @@ func (s *Story) Work(id record.SectionID, index int) Working {
 		letters, book, numbers = append(letters, sign+term.Name), append(book, sign+s.bookTerm(&w, term.Name)), append(numbers, sign+value)
 	}
 	w.Formula, w.Book, w.Numbers = strings.Join(letters, " "), display.Printable(strings.Join(book, " ")), strings.Join(numbers, " ")
-	w.Result = Signed(w.Value)
 	if w.Outcome == record.Unresolved {
 		w.Result = unknown
+	} else {
+		w.Result = Signed(w.Value)
 	}
 	if WasWritten(&w.Relocation) && w.Width > 0 {
 		w.Storing = storing(&w.Relocation)

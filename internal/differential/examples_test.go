@@ -22,7 +22,7 @@ func TestExamples(t *testing.T) {
 			}
 		}
 	}
-	compareAll(t, cases)
+	compareAll(t, cases, checks{})
 }
 
 func exampleCase(example examples.Example, i int) Case {

@@ -19,5 +19,5 @@ func TestRandomPrograms(t *testing.T) {
 		}
 		cases = append(cases, c)
 	}
-	compareAll(t, cases)
+	compareAll(t, cases, checks{})
 }

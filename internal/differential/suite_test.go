@@ -53,10 +53,11 @@ func TestCases(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	floors := wholeFloors
 	if !matrix.Whole && !casesAreNamed() {
-		cases = oneModeEach(cases)
+		cases, floors = oneModeEach(cases), sampleFloors
 	}
-	compareAll(t, cases)
+	compareAll(t, cases, checks{onMachine: true, floors: floors})
 }
 
 // casesAreNamed tells whether -run picks among the cases, and so must find any of them.
@@ -92,8 +93,14 @@ func TestTheSampleHasEachFileArchitectureAndMode(t *testing.T) {
 	}
 }
 
-// compareAll tries the cases side by side, and then logs the shares of addresses that agreed.
-func compareAll(t *testing.T, cases []Case) {
+// checks says what compareAll checks besides the comparison of each case.
+type checks struct {
+	onMachine bool               // run each program on the built-in machine too
+	floors    map[string]float64 // see belowFloors
+}
+
+// compareAll tries the cases in parallel, and then logs the shares of addresses that agreed.
+func compareAll(t *testing.T, cases []Case, also checks) {
 	var lock sync.Mutex
 	shares := map[string]Share{}
 	var tried, linked int
@@ -102,7 +109,13 @@ func compareAll(t *testing.T, cases []Case) {
 		t.Logf("of %d cases, %d end in a link that succeeds; cut short by a named difference: %v", tried, linked, excused)
 		for _, kind := range slices.Sorted(maps.Keys(shares)) {
 			s := shares[kind]
-			t.Logf("%-18s %d of %d addresses agree (%.1f%%)", kind, s.Agree, s.Total, 100*float64(s.Agree)/float64(max(s.Total, 1)))
+			t.Logf("%-18s %d of %d addresses agree (%.1f%%)", kind, s.Agree, s.Total, percent(s))
+		}
+		// The floors are for all the cases together, so they say nothing of a few that -run picks.
+		if tried == len(cases) {
+			for _, fault := range belowFloors(shares, also.floors) {
+				t.Error(fault)
+			}
 		}
 	})
 	for _, c := range cases {
@@ -116,7 +129,7 @@ func compareAll(t *testing.T, cases []Case) {
 			for _, fault := range report.Faults {
 				t.Error(fault)
 			}
-			if strings.HasPrefix(t.Name(), "TestCases/") {
+			if also.onMachine {
 				compareOnMachine(t, c, dir)
 			}
 			lock.Lock()

@@ -242,7 +242,7 @@ func (p *Process) buildStack(program *executable, name string, argv, env []strin
 		pointers[len(argv):len(texts)-1], []uint64{0},
 		[]uint64{
 			atHwcap, x86.Features, atPagesz, memory.PageSize, atClktck, ticksPerSecond,
-			atPhdr, p.Bias + program.headersAddress(), atPhent, uint64(program.headers.Phentsize), atPhnum, uint64(program.headers.Phnum),
+			atPhdr, p.Bias + program.headersAddress(), atPhent, program.header.Get("e_phentsize"), atPhnum, program.header.Get("e_phnum"),
 			atBase, p.InterpreterBase, atFlags, 0, atEntry, p.Entry,
 			atUID, userID, atEUID, userID, atGID, userID, atEGID, userID, atSecure, 0,
 			atRandom, random, atExecfn, pointers[len(texts)-1], atPlatform, platform, atNull, 0,

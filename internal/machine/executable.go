@@ -3,18 +3,18 @@ package machine
 import (
 	"bytes"
 	"debug/elf"
-	"encoding/binary"
 	"errors"
 
 	"glasslink/internal/machine/memory"
 	"glasslink/internal/machine/vfs"
 	"glasslink/internal/machine/x86"
+	"glasslink/internal/objfile"
 )
 
 // Refusal is why execve would not load a file.
 type Refusal uint8
 
-// The refusals.
+// These are the reasons that execve can give.
 const (
 	Unreadable     Refusal = iota // see the Errno
 	NotExecutable                 // it lacks the x permission
@@ -44,8 +44,8 @@ type executable struct {
 	mode        x86.Mode
 	movable     bool // ET_DYN
 	entry       uint64
-	headers     elf.Header64
-	loads       []elf.Prog64
+	header      objfile.Record
+	loads       []objfile.Segment
 	interpreter string
 	stackPerm   memory.Perm
 	// readImpliesExec is Linux's allowance for i386 programs older than PT_GNU_STACK.
@@ -77,38 +77,43 @@ func (p *Process) readProgram(name string) ([]byte, string, error) {
 	return node.Bytes(), place, nil
 }
 
+// The sizes of Elf32_Ehdr, Elf32_Phdr and Elf64_Phdr, and Linux's limit on the program header table.
+const (
+	headerSize32                             = 52
+	programHeaderSize32, programHeaderSize64 = 32, 56
+	maxProgramHeaderTable                    = 64 << 10
+)
+
+// parseExecutable makes the checks that Linux makes before it loads an ELF file.
 func parseExecutable(path string, data []byte) (*executable, *ExecError) {
 	refuse := func(why Refusal) (*executable, *ExecError) { return nil, &ExecError{Errno: vfs.ENOEXEC, Refusal: why} }
-	if !bytes.HasPrefix(data, []byte(elf.ELFMAG)) {
+	if !objfile.IsELF(data) {
 		return refuse(NotELF)
 	}
-	var narrow elf.Header32
-	if _, err := binary.Decode(data, le, &narrow); err != nil {
+	if len(data) < headerSize32 {
 		return refuse(Damaged)
 	}
-	e := &executable{path: path, data: data, movable: elf.Type(narrow.Type) == elf.ET_DYN, stackPerm: memory.Read | memory.Write}
-	h, entrySize := &e.headers, 0
-	switch class, machine := elf.Class(data[elf.EI_CLASS]), elf.Machine(narrow.Machine); {
-	case elf.Type(narrow.Type) == elf.ET_REL:
+	f := objfile.ReadHeaders(data)
+	e := &executable{path: path, data: data, movable: f.Type == elf.ET_DYN, entry: f.Entry, header: f.Header, stackPerm: memory.Read | memory.Write}
+	var entrySize uint64
+	switch class := elf.Class(f.Header.Get("EI_CLASS")); {
+	case f.Type == elf.ET_REL:
 		return refuse(Relocatable)
-	case class == elf.ELFCLASS64 && machine == elf.EM_X86_64:
-		if _, err := binary.Decode(data, le, h); err != nil {
-			return refuse(Damaged)
-		}
-		e.mode, entrySize = x86.Mode64, binary.Size(elf.Prog64{})
-	case class == elf.ELFCLASS32 && machine == elf.EM_386:
-		*h = elf.Header64{Entry: uint64(narrow.Entry), Phoff: uint64(narrow.Phoff), Phentsize: narrow.Phentsize, Phnum: narrow.Phnum}
-		e.mode, entrySize, e.readImpliesExec = x86.Mode32, binary.Size(elf.Prog32{}), true
+	case class == elf.ELFCLASS64 && f.Machine == elf.EM_X86_64:
+		e.mode, entrySize = x86.Mode64, programHeaderSize64
+	case class == elf.ELFCLASS32 && f.Machine == elf.EM_386:
+		e.mode, entrySize, e.readImpliesExec = x86.Mode32, programHeaderSize32, true
 	default:
 		return refuse(OtherProcessor)
 	}
-	table, ok := within(data, h.Phoff, uint64(h.Phnum)*uint64(entrySize))
-	if !ok || int(h.Phentsize) != entrySize || len(table) > 64<<10 || !e.movable && elf.Type(narrow.Type) != elf.ET_EXEC {
+	count := f.Header.Get("e_phnum")
+	truncated := uint64(len(data)) < f.Header.Len() || uint64(len(f.Segments)) < count
+	badTable := f.Header.Get("e_phentsize") != entrySize || count*entrySize > maxProgramHeaderTable
+	if truncated || badTable || f.Type != elf.ET_EXEC && f.Type != elf.ET_DYN {
 		return refuse(Damaged)
 	}
-	e.entry = h.Entry
-	for ; len(table) > 0; table = table[entrySize:] {
-		if !e.take(programHeader(table, e.mode)) {
+	for _, h := range f.Segments {
+		if !e.addSegment(h) {
 			return refuse(Damaged)
 		}
 	}
@@ -121,17 +126,17 @@ func parseExecutable(path string, data []byte) (*executable, *ExecError) {
 	return e, nil
 }
 
-// take notes what one program header asks for, and says whether it makes sense.
-func (e *executable) take(h elf.Prog64) bool {
-	switch elf.ProgType(h.Type) {
+// addSegment records what one program header asks for, and reports whether the header is valid.
+func (e *executable) addSegment(h objfile.Segment) bool {
+	switch h.Type {
 	case elf.PT_LOAD:
-		if h.Memsz > 0 {
+		if h.MemorySize > 0 {
 			e.loads = append(e.loads, h)
 		}
 		// mmap can only put a page of the file at a page of memory.
-		return h.Filesz <= h.Memsz && (h.Filesz == 0 || (h.Vaddr-h.Off)%memory.PageSize == 0)
+		return h.FileSize <= h.MemorySize && (h.FileSize == 0 || (h.Address-h.Offset)%memory.PageSize == 0)
 	case elf.PT_INTERP:
-		name, ok := within(e.data, h.Off, h.Filesz)
+		name, ok := within(e.data, h.Offset, h.FileSize)
 		name, _, ended := bytes.Cut(name, []byte{0})
 		e.interpreter = string(name)
 		return ok && ended && len(name) > 0
@@ -142,21 +147,9 @@ func (e *executable) take(h elf.Prog64) bool {
 	return true
 }
 
-// programHeader decodes an entry whose size has been checked.
-func programHeader(entry []byte, mode x86.Mode) (wide elf.Prog64) {
-	if mode == x86.Mode64 {
-		_, _ = binary.Decode(entry, le, &wide)
-		return wide
-	}
-	var h elf.Prog32
-	_, _ = binary.Decode(entry, le, &h)
-	return elf.Prog64{Type: h.Type, Flags: h.Flags, Off: uint64(h.Off), Vaddr: uint64(h.Vaddr),
-		Filesz: uint64(h.Filesz), Memsz: uint64(h.Memsz), Align: uint64(h.Align)}
-}
-
-func segmentPerm(h elf.Prog64) (perm memory.Perm) {
+func segmentPerm(h objfile.Segment) (perm memory.Perm) {
 	for flag, bit := range map[elf.ProgFlag]memory.Perm{elf.PF_R: memory.Read, elf.PF_W: memory.Write, elf.PF_X: memory.Exec} {
-		if elf.ProgFlag(h.Flags)&flag != 0 {
+		if h.Flags&flag != 0 {
 			perm |= bit
 		}
 	}
@@ -174,10 +167,10 @@ func within(data []byte, offset, size uint64) ([]byte, bool) {
 func (e *executable) extent() (low, high uint64, ok bool) {
 	low = memory.Top
 	for _, h := range e.loads {
-		if h.Vaddr > memory.Top || h.Memsz > memory.Top {
+		if h.Address > memory.Top || h.MemorySize > memory.Top {
 			return 0, 0, false
 		}
-		low, high = min(low, h.Vaddr), max(high, h.Vaddr+h.Memsz)
+		low, high = min(low, h.Address), max(high, h.Address+h.MemorySize)
 	}
 	return memory.PageDown(low), memory.PageUp(high), true
 }
@@ -185,31 +178,32 @@ func (e *executable) extent() (low, high uint64, ok bool) {
 // mapInto maps each PT_LOAD segment. Nothing is read yet: a page comes in when it is first touched.
 func (e *executable) mapInto(mem *memory.Space, bias uint64) {
 	for _, h := range e.loads {
-		start, perm := bias+h.Vaddr, segmentPerm(h)
+		start, perm := bias+h.Address, segmentPerm(h)
 		if e.readImpliesExec && perm&memory.Read != 0 {
 			perm |= memory.Exec
 		}
-		fileEnd, zerosStart := start+h.Filesz, memory.PageDown(start)
-		if h.Filesz > 0 {
+		fileEnd, zerosStart := start+h.FileSize, memory.PageDown(start)
+		if h.FileSize > 0 {
 			zerosStart = memory.PageUp(fileEnd)
 			mem.Map(memory.Mapping{Start: memory.PageDown(start), End: zerosStart, Perm: perm,
-				Name: e.path, File: e.data, Offset: memory.PageDown(h.Off)})
+				Name: e.path, File: e.data, Offset: memory.PageDown(h.Offset)})
 		}
 		// This is .bss: the rest of the file's last page is cleared, and pages of zeros follow.
-		if h.Memsz > h.Filesz {
-			if h.Filesz > 0 {
+		if h.MemorySize > h.FileSize {
+			if h.FileSize > 0 {
 				mem.Write(fileEnd, make([]byte, zerosStart-fileEnd))
 			}
-			mem.Map(memory.Mapping{Start: zerosStart, End: memory.PageUp(start + h.Memsz), Perm: perm | memory.Read | memory.Write})
+			mem.Map(memory.Mapping{Start: zerosStart, End: memory.PageUp(start + h.MemorySize), Perm: perm | memory.Read | memory.Write})
 		}
 	}
 }
 
 // headersAddress is where the program headers are in memory, before any bias.
 func (e *executable) headersAddress() uint64 {
+	offset := e.header.Get("e_phoff")
 	for _, h := range e.loads {
-		if h.Off <= e.headers.Phoff && e.headers.Phoff-h.Off < h.Filesz {
-			return h.Vaddr + e.headers.Phoff - h.Off
+		if h.Offset <= offset && offset-h.Offset < h.FileSize {
+			return h.Address + offset - h.Offset
 		}
 	}
 	return 0

@@ -36,6 +36,16 @@ func namesString(tag elf.DynTag) bool {
 	return tag == elf.DT_NEEDED || tag == elf.DT_SONAME || tag == elf.DT_RPATH || tag == elf.DT_RUNPATH
 }
 
+// Soname is the name that a shared library gives itself in DT_SONAME, or "".
+func (f *File) Soname() string {
+	for _, e := range f.Dynamic() {
+		if e.Tag == elf.DT_SONAME {
+			return e.Text
+		}
+	}
+	return ""
+}
+
 // Interpreter is the path of the dynamic loader that the file asks for, or "".
 func (f *File) Interpreter() string {
 	for _, p := range f.Segments {

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"debug/elf"
 	"encoding/binary"
+	"slices"
 )
 
 // File is an ELF file, read in place. It fills caches as it is used, so it is for one goroutine.
@@ -59,24 +60,42 @@ func IsELF(data []byte) bool { return bytes.HasPrefix(data, []byte(elf.ELFMAG)) 
 
 // Read reads data as an ELF file, whatever it holds. Problems tells what was wrong with it.
 func Read(data []byte) *File {
-	f := &File{
+	f := newFile(data)
+	if len(data) > elf.EI_DATA && elf.Data(data[elf.EI_DATA]) == elf.ELFDATA2MSB {
+		f.Order = binary.BigEndian
+	}
+	f.readHeader()
+	// A file without one of the two tables gives 0 as that table's offset.
+	if f.Header.Get("e_phoff") != 0 {
+		f.readSegments()
+	}
+	if f.Header.Get("e_shoff") != 0 {
+		f.readSections()
+	}
+	return f
+}
+
+// ReadHeaders reads only what Linux on x86 reads to run a file: the ELF header and the program
+// headers. Like Linux, it ignores EI_DATA and does not take an e_phoff of 0 to mean "no table".
+func ReadHeaders(data []byte) *File {
+	f := newFile(data)
+	f.readHeader()
+	f.readSegments()
+	return f
+}
+
+func newFile(data []byte) *File {
+	return &File{
 		Data: data, Order: binary.LittleEndian,
 		symbols: map[int][]Symbol{}, relocations: map[int][]Relocation{},
 		holes: map[int][]Relocation{}, labels: map[int][]Symbol{}, frames: map[int][]uint64{},
 	}
-	f.readHeader()
-	f.readSegments()
-	f.readSections()
-	return f
 }
 
 func (f *File) readHeader() {
 	var ident [elf.EI_NIDENT]byte
 	copy(ident[:], f.Data)
 	f.Is64 = elf.Class(ident[elf.EI_CLASS]) != elf.ELFCLASS32
-	if elf.Data(ident[elf.EI_DATA]) == elf.ELFDATA2MSB {
-		f.Order = binary.BigEndian
-	}
 	f.Header = f.record(headerLayout, 0)
 	f.Type = elf.Type(f.Header.Get("e_type"))
 	f.Machine = elf.Machine(f.Header.Get("e_machine"))
@@ -95,7 +114,7 @@ func (f *File) readHeader() {
 // table finds the records of a table that the header describes, as many as lie inside the file.
 func (f *File) table(l layouts, offsetField, sizeField string, count uint64) []Record {
 	offset, size := f.Header.Get(offsetField), f.layout(l).size
-	if offset == 0 || count == 0 {
+	if count == 0 {
 		return nil
 	}
 	if stated := f.Header.Get(sizeField); stated != size {
@@ -113,7 +132,9 @@ func (f *File) table(l layouts, offsetField, sizeField string, count uint64) []R
 }
 
 func (f *File) readSegments() {
-	for i, r := range f.table(segmentLayout, "e_phoff", "e_phentsize", f.Header.Get("e_phnum")) {
+	records := f.table(segmentLayout, "e_phoff", "e_phentsize", f.Header.Get("e_phnum"))
+	f.Segments = slices.Grow(f.Segments, len(records))
+	for i, r := range records {
 		s := Segment{
 			Record: r, Index: i, Type: elf.ProgType(r.Get("p_type")), Flags: elf.ProgFlag(r.Get("p_flags")),
 			Offset: r.Get("p_offset"), Address: r.Get("p_vaddr"),
@@ -202,9 +223,7 @@ func (f *File) SectionOfType(t elf.SectionType) *Section {
 
 // SectionAt is the section of a linked file that is loaded at an address, or nil.
 func (f *File) SectionAt(address uint64) *Section {
-	return f.findSection(func(s *Section) bool {
-		return s.Flags&elf.SHF_ALLOC != 0 && !s.isThreadBSS() && address-s.Address < s.Size
-	})
+	return f.findSection(func(s *Section) bool { return s.IsLoaded() && address-s.Address < s.Size })
 }
 
 func (f *File) findSection(matches func(*Section) bool) *Section {
@@ -223,6 +242,9 @@ func (s *Section) FileSize() uint64 {
 	}
 	return s.Size
 }
+
+// IsLoaded reports whether the section takes addresses of its own in a running program.
+func (s *Section) IsLoaded() bool { return s.Flags&elf.SHF_ALLOC != 0 && !s.isThreadBSS() }
 
 // IsCode reports whether the section holds instructions.
 func (s *Section) IsCode() bool { return s.Flags&elf.SHF_EXECINSTR != 0 }

@@ -190,3 +190,41 @@ func TestDamageIsNamed(t *testing.T) {
 		checkTiling(t, size, f.Locate)
 	}
 }
+
+func TestPackedRelocationsAgreeWithReadelf(t *testing.T) {
+	for _, flags := range []string{"-static-pie", "-static-pie -m32"} {
+		path := compile(t, flags+" -Wl,-z,pack-relative-relocs")
+		_, table, _ := strings.Cut(run(t, "", "readelf", "-rW", path), " offsets\n")
+		f := Read(read(t, path))
+		var found []string
+		for _, address := range f.PackedRelocations() {
+			found = append(found, fmt.Sprintf("%0*x", int(2*f.WordSize()), address))
+		}
+		if listed := strings.Fields(table); len(found) == 0 || !slices.Equal(found, listed) {
+			t.Errorf("%s: the addresses are %v, readelf has %v", flags, found, listed)
+		}
+	}
+}
+
+func TestVersionsAndSonameOfLibc(t *testing.T) {
+	for _, bits := range []string{"-m64", "-m32"} {
+		f := Read(read(t, strings.TrimSpace(run(t, "", "gcc", bits, "-print-file-name=libc.so.6"))))
+		want, err := elf.NewFile(bytes.NewReader(f.Data))
+		if err != nil {
+			t.Fatal(err)
+		}
+		symbols, _ := want.DynamicSymbols()
+		table, hidden := f.SectionOfType(elf.SHT_DYNSYM).Index, 0
+		for i, w := range symbols {
+			if f.HasHiddenVersion(f.Symbol(table, i+1)) != w.VersionIndex.IsHidden() {
+				t.Errorf("%s: hidden should be %v for %s@%s", bits, w.VersionIndex.IsHidden(), w.Name, w.Version)
+			}
+			if w.VersionIndex.IsHidden() {
+				hidden++
+			}
+		}
+		if hidden == 0 || f.Soname() != "libc.so.6" {
+			t.Errorf("%s: %d hidden versions, soname %q", bits, hidden, f.Soname())
+		}
+	}
+}

@@ -39,6 +39,10 @@ func (f *File) report(offset uint64, message lang.Message, args ...any) {
 	f.problems = append(f.problems, Problem{offset, message, args})
 }
 
+// HasSoundHeaders reports whether the file is ELF, and holds all that its headers describe.
+// Unlike Problems, it reads no symbols or relocations.
+func (f *File) HasSoundHeaders() bool { return len(f.problems) == 0 }
+
 // Problems lists what is wrong with the headers, the symbols and the relocations.
 func (f *File) Problems() []Problem {
 	problems := slices.Clone(f.problems)

@@ -174,12 +174,13 @@ func number(order binary.ByteOrder, data []byte) uint64 {
 	if len(data) > len(word) {
 		return 0
 	}
+	// The two orders are named here because a call through the interface would put word on the heap.
 	if order == binary.BigEndian {
 		copy(word[len(word)-len(data):], data)
-	} else {
-		copy(word[:], data)
+		return binary.BigEndian.Uint64(word[:])
 	}
-	return order.Uint64(word[:])
+	copy(word[:], data)
+	return binary.LittleEndian.Uint64(word[:])
 }
 
 // SignExtend reads the low size bytes of value as a two's complement number.

@@ -89,6 +89,33 @@ func (f *File) Relocation(table, index int) *Relocation {
 	return nil
 }
 
+// PackedRelocations lists the addresses in .relr.dyn, each of which stands for a RELATIVE relocation.
+// In that table an even word is an address, and an odd word is a bitmap of the words that follow it.
+func (f *File) PackedRelocations() []uint64 {
+	s := f.SectionOfType(shtRelr)
+	if s == nil {
+		return nil
+	}
+	var addresses []uint64
+	var address uint64
+	word := f.WordSize()
+	for table := s.Data; uint64(len(table)) >= word; table = table[word:] {
+		entry := number(f.Order, table[:word])
+		if entry&1 == 0 {
+			address = entry
+			addresses = append(addresses, address)
+			continue
+		}
+		for bit := uint64(1); bit < 8*word; bit++ {
+			address += word
+			if entry>>bit&1 != 0 {
+				addresses = append(addresses, address)
+			}
+		}
+	}
+	return addresses
+}
+
 func (f *File) splitInfo(info uint64) (symbol int, kind uint32) {
 	if f.Is64 {
 		return int(elf.R_SYM64(info)), elf.R_TYPE64(info)

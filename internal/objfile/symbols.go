@@ -81,6 +81,16 @@ func (f *File) Symbol(table, index int) *Symbol {
 	return nil
 }
 
+// HasHiddenVersion reports whether a dynamic symbol is an old version of its name, which readelf
+// shows as name@V and not as name@@V. Only a reference that asks for that version binds to it.
+func (f *File) HasHiddenVersion(s *Symbol) bool {
+	versions := f.SectionOfType(elf.SHT_GNU_VERSYM)
+	if versions == nil || int(versions.Link) != s.Table {
+		return false
+	}
+	return elf.VersionIndex(number(f.Order, clip(versions.Data, uint64(s.Index)*2, 2))).IsHidden()
+}
+
 // SymbolNamed finds a symbol by name, a global one before a local one, or gives nil.
 func (f *File) SymbolNamed(name string) *Symbol {
 	symbols := f.Symbols(f.SymbolTable())

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"debug/elf"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/class"
 	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
 	"glasslink/internal/workspace"
 )
 
@@ -151,7 +151,7 @@ func linuxProgram(name string) (data []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if file, err := elf.NewFile(bytes.NewReader(data)); err != nil || file.Machine != elf.EM_X86_64 {
+	if file := objfile.Read(data); !file.HasSoundHeaders() || file.Machine != elf.EM_X86_64 {
 		return nil, homework.Say(lang.M("%s does not run on x86-64 Linux, as Gradescope needs: give --program with a glasslink that does",
 			"%s 不能在 Gradescope 所用的 x86-64 Linux 上运行：请用 --program 指定一个可以运行的 glasslink"), name)
 	}

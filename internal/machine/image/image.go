@@ -10,6 +10,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"glasslink/internal/objfile"
 )
 
 // Image is what is known of one ELF file. Addresses are the file's own, before any bias.
@@ -17,12 +19,12 @@ type Image struct {
 	WordSize uint64
 	Entry    uint64
 	Dynamic  bool // it has a PT_DYNAMIC
-	Loads    []elf.ProgHeader
-	Sections []elf.SectionHeader // those that are in memory
+	Loads    []objfile.Segment
+	Sections []objfile.Section // those that are in memory
 	// Symbols are the defined ones in order of address, and one such as "puts@plt" for each PLT entry.
 	Symbols []Symbol
-	// Exports are the definitions in .dynsym, by name.
-	Exports     map[string]elf.Symbol
+	// Exports gives the address of each definition in .dynsym, by name.
+	Exports     map[string]uint64
 	Needed      []string
 	Relocations []Relocation // those left for the dynamic loader
 }
@@ -36,46 +38,43 @@ type Symbol struct {
 }
 
 // Parse reads an ELF file. Of a damaged one it gives what could be read, which may be nothing.
-func Parse(data []byte) (im *Image) {
-	im = &Image{Exports: map[string]elf.Symbol{}}
-	defer func() { _ = recover() }() // debug/elf is allowed to panic on bad input
-	f, err := elf.NewFile(bytes.NewReader(data))
-	if err != nil {
+func Parse(data []byte) *Image {
+	im := &Image{Exports: map[string]uint64{}}
+	if !objfile.IsELF(data) {
 		return im
 	}
-	im.WordSize, im.Entry = 4*uint64(f.Class), f.Entry
-	for _, p := range f.Progs {
+	f := objfile.Read(data)
+	im.WordSize, im.Entry = f.WordSize(), f.Entry
+	for _, p := range f.Segments {
 		im.Dynamic = im.Dynamic || p.Type == elf.PT_DYNAMIC
 		if p.Type == elf.PT_LOAD {
-			im.Loads = append(im.Loads, p.ProgHeader)
+			im.Loads = append(im.Loads, p)
 		}
 	}
 	for _, s := range f.Sections {
-		// .tbss takes no addresses of its own.
-		if s.Flags&elf.SHF_ALLOC != 0 && (s.Flags&elf.SHF_TLS == 0 || s.Type != elf.SHT_NOBITS) {
-			im.Sections = append(im.Sections, s.SectionHeader)
+		if s.IsLoaded() {
+			im.Sections = append(im.Sections, s)
 		}
 	}
-	im.Needed, _ = f.DynString(elf.DT_NEEDED)
-	symbols, _ := f.Symbols()
-	dynamic, _ := f.DynamicSymbols()
-	for _, s := range dynamic {
-		if s.Section != elf.SHN_UNDEF && !s.VersionIndex.IsHidden() {
-			im.Exports[s.Name] = s
+	var got uint64
+	for _, entry := range f.Dynamic() {
+		switch entry.Tag {
+		case elf.DT_NEEDED:
+			im.Needed = append(im.Needed, entry.Text)
+		case elf.DT_PLTGOT:
+			got = entry.Value
 		}
 	}
-	for _, s := range slices.Concat(symbols, dynamic) {
-		kind := elf.ST_TYPE(s.Info)
-		if s.Name != "" && s.Section != elf.SHN_UNDEF && s.Section < elf.SHN_LORESERVE && kind != elf.STT_TLS && kind != elf.STT_SECTION {
-			name, _, _ := strings.Cut(s.Name, "@")
-			im.Symbols = append(im.Symbols, Symbol{name, s.Value, s.Size, kind == elf.STT_FUNC || kind == elf.STT_GNU_IFUNC, elf.ST_BIND(s.Info) != elf.STB_LOCAL})
-		}
-	}
-	im.readRelocations(f, dynamic)
-	im.namePLT(f)
-	// Among aliases the last is the one shown: sized, then with the plainest name.
+	im.readSymbols(f, elf.SHT_SYMTAB)
+	im.readSymbols(f, elf.SHT_DYNSYM)
+	im.readRelocations(f)
+	im.namePLT(f, got)
+	// SymbolAt shows the last of the aliases at an address, so one with a size and the plainest name sorts last.
 	slices.SortFunc(im.Symbols, func(a, b Symbol) int {
-		return cmp.Or(cmp.Compare(a.Addr, b.Addr), cmp.Compare(a.Size, b.Size),
+		if a.Addr != b.Addr {
+			return cmp.Compare(a.Addr, b.Addr)
+		}
+		return cmp.Or(cmp.Compare(a.Size, b.Size),
 			cmp.Compare(underscores(b.Name), underscores(a.Name)), cmp.Compare(len(b.Name), len(a.Name)), cmp.Compare(b.Name, a.Name))
 	})
 	im.Symbols = slices.Compact(im.Symbols)
@@ -84,24 +83,46 @@ func Parse(data []byte) (im *Image) {
 
 func underscores(name string) int { return len(name) - len(strings.TrimLeft(name, "_")) }
 
+// readSymbols adds the definitions in the file's symbol table of that type, if it has one.
+func (im *Image) readSymbols(f *objfile.File, tableType elf.SectionType) {
+	table := f.SectionOfType(tableType)
+	if table == nil {
+		return
+	}
+	symbols := f.Symbols(table.Index)
+	im.Symbols = slices.Grow(im.Symbols, len(symbols))
+	for i := range symbols {
+		s := &symbols[i]
+		if s.Name == "" || !s.IsDefined() || s.Type == elf.STT_SECTION {
+			continue
+		}
+		if tableType == elf.SHT_DYNSYM && !f.HasHiddenVersion(s) {
+			im.Exports[s.Name] = s.Value
+		}
+		// The value of an absolute or a thread-local symbol is not an address in the file.
+		if s.Section != 0 && s.Type != elf.STT_TLS {
+			name, _, _ := strings.Cut(s.Name, "@")
+			isFunction := s.Type == elf.STT_FUNC || s.Type == elf.STT_GNU_IFUNC
+			im.Symbols = append(im.Symbols, Symbol{name, s.Value, s.Size, isFunction, s.Bind != elf.STB_LOCAL})
+		}
+	}
+}
+
 // namePLT finds each entry by its jump through a GOT slot, and names it after the slot's symbol.
-func (im *Image) namePLT(f *elf.File) {
+// got is the address that %ebx holds in i386 position-independent code.
+func (im *Image) namePLT(f *objfile.File, got uint64) {
 	slots := map[uint64]*Relocation{}
 	for i, r := range im.Relocations {
 		if r.Symbol != "" {
 			slots[r.Slot] = &im.Relocations[i]
 		}
 	}
-	var got uint64 // where %ebx points in i386 position-independent code
-	if values, _ := f.DynValue(elf.DT_PLTGOT); len(values) > 0 {
-		got = values[0]
-	}
 	for name, entrySize := range map[string]uint64{".plt": 16, ".plt.sec": 16, ".plt.got": 8} {
-		section := f.Section(name)
+		section := f.SectionNamed(name)
 		if section == nil {
 			continue
 		}
-		code, _ := section.Data()
+		code := section.Data
 		if bytes.HasPrefix(code, []byte{0xf3, 0x0f, 0x1e}) {
 			entrySize = 16 // each entry begins with endbr
 		}
@@ -114,14 +135,14 @@ func (im *Image) namePLT(f *elf.File) {
 			slot := uint64(int32(binary.LittleEndian.Uint32(entry[jump+2:])))
 			switch form := entry[jump+1]; {
 			case form == 0x25 && im.WordSize == 8: // jmp *slot(%rip)
-				slot += section.Addr + at + jump + 6
+				slot += section.Address + at + jump + 6
 			case form == 0xa3: // jmp *slot(%ebx)
 				slot += got
 			case form != 0x25: // jmp *slot
 				continue
 			}
 			if r := slots[slot]; r != nil {
-				r.PLT = section.Addr + at
+				r.PLT = section.Address + at
 				im.Symbols = append(im.Symbols, Symbol{Name: r.Symbol + "@plt", Addr: r.PLT, Size: entrySize, Function: true})
 			}
 		}
@@ -129,13 +150,13 @@ func (im *Image) namePLT(f *elf.File) {
 }
 
 // SectionAt gives the section that holds addr.
-func (im *Image) SectionAt(addr uint64) (elf.SectionHeader, bool) {
-	for _, s := range im.Sections {
-		if addr-s.Addr < s.Size {
-			return s, true
+func (im *Image) SectionAt(addr uint64) (objfile.Section, bool) {
+	for i := range im.Sections {
+		if s := &im.Sections[i]; addr-s.Address < s.Size {
+			return *s, true
 		}
 	}
-	return elf.SectionHeader{}, false
+	return objfile.Section{}, false
 }
 
 // SymbolAt gives the symbol that holds addr. One without a size, as assembly code has, reaches to
@@ -147,5 +168,5 @@ func (im *Image) SymbolAt(addr uint64) (Symbol, bool) {
 		return Symbol{}, false
 	}
 	s := im.Symbols[i-1]
-	return s, addr-s.Addr < s.Size || s.Size == 0 && s.Addr >= section.Addr
+	return s, addr-s.Addr < s.Size || s.Size == 0 && s.Addr >= section.Address
 }

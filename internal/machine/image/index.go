@@ -51,9 +51,9 @@ func (x *Index) Objects(mem *memory.Space) []Object {
 			x.images[&m.File[0]] = Parse(m.File)
 		}
 		im := x.images[&m.File[0]]
-		if len(im.Loads) > 0 && m.Offset == memory.PageDown(im.Loads[0].Off) {
-			bias, last := m.Start-memory.PageDown(im.Loads[0].Vaddr), im.Loads[len(im.Loads)-1]
-			objects = append(objects, Object{im, m.Name, bias, m.Start, bias + memory.PageUp(last.Vaddr+last.Memsz)})
+		if len(im.Loads) > 0 && m.Offset == memory.PageDown(im.Loads[0].Offset) {
+			bias, last := m.Start-memory.PageDown(im.Loads[0].Address), im.Loads[len(im.Loads)-1]
+			objects = append(objects, Object{im, m.Name, bias, m.Start, bias + memory.PageUp(last.Address+last.MemorySize)})
 		}
 	}
 	return objects

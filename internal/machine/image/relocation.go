@@ -2,19 +2,19 @@ package image
 
 import (
 	"debug/elf"
-	"encoding/binary"
+
+	"glasslink/internal/objfile"
 )
 
 // Relocation is a place that the dynamic loader has to fill in.
 type Relocation struct {
-	Slot    uint64
-	Type    string // such as "R_X86_64_JUMP_SLOT"
-	Kind    Kind
-	Symbol  string // "" if it names none
-	Version string
-	Size    uint64 // of the symbol
-	Addend  int64
-	PLT     uint64 // the entry that jumps through Slot, or 0
+	Slot   uint64
+	Type   string // such as "R_X86_64_JUMP_SLOT"
+	Kind   Kind
+	Symbol string // "" if it names none
+	Size   uint64 // of the symbol
+	Addend int64  // r_addend; 0 for a REL entry, whose addend is in the slot
+	PLT    uint64 // the entry that jumps through Slot, or 0
 }
 
 // Kind is what a relocation does, on either architecture.
@@ -54,63 +54,30 @@ func describe(machine elf.Machine, number uint32) (name string, kind Kind) {
 	return name, ThreadLocal
 }
 
-// Word reads a pointer of the image's size.
-func (im *Image) Word(data []byte) uint64 {
-	if im.WordSize == 4 {
-		return uint64(binary.LittleEndian.Uint32(data))
-	}
-	return binary.LittleEndian.Uint64(data)
-}
-
-func (im *Image) readRelocations(f *elf.File, dynamic []elf.Symbol) {
-	const packedRelative = 19 // SHT_RELR
-	word := im.WordSize
-	for _, s := range f.Sections {
-		size := map[elf.SectionType]uint64{elf.SHT_REL: 2 * word, elf.SHT_RELA: 3 * word, packedRelative: word}[s.Type]
-		if size == 0 || s.Flags&elf.SHF_ALLOC == 0 {
+// readRelocations takes the relocations in the tables that are loaded, which are the loader's.
+func (im *Image) readRelocations(f *objfile.File) {
+	for _, table := range f.RelocationTables() {
+		if !table.IsLoaded() {
 			continue
 		}
-		table, _ := s.Data()
-		if s.Type == packedRelative {
-			im.unpackRelative(f.Machine, table)
-			continue
-		}
-		for ; uint64(len(table)) >= size; table = table[size:] {
-			r, info := Relocation{Slot: im.Word(table)}, im.Word(table[word:])
-			symbol, number := elf.R_SYM64(info), elf.R_TYPE64(info)
-			if word == 4 {
-				symbol, number = elf.R_SYM32(uint32(info)), elf.R_TYPE32(uint32(info))
+		for _, entry := range f.Relocations(table.Index) {
+			if entry.Type == 0 { // NONE, on every processor
+				continue
 			}
-			if s.Type == elf.SHT_RELA {
-				r.Addend = int64(im.Word(table[2*word:]))
+			r := Relocation{Slot: entry.Offset}
+			r.Type, r.Kind = describe(f.Machine, entry.Type)
+			if entry.HasAddend() {
+				r.Addend = entry.Addend
 			}
-			if symbol > 0 && int(symbol) <= len(dynamic) {
-				r.Symbol, r.Version, r.Size = dynamic[symbol-1].Name, dynamic[symbol-1].Version, dynamic[symbol-1].Size
+			if s := f.SymbolOf(&entry); s != nil && s.Type != elf.STT_SECTION {
+				r.Symbol, r.Size = s.Name, s.Size
 			}
-			r.Type, r.Kind = describe(f.Machine, number)
-			if number != 0 {
-				im.Relocations = append(im.Relocations, r)
-			}
-		}
-	}
-}
-
-// unpackRelative reads RELR: an even word is an address, and an odd one a bitmap of the words after it.
-func (im *Image) unpackRelative(machine elf.Machine, table []byte) {
-	var r Relocation
-	r.Type, r.Kind = describe(machine, uint32(elf.R_X86_64_RELATIVE))
-	for ; uint64(len(table)) >= im.WordSize; table = table[im.WordSize:] {
-		entry := im.Word(table)
-		if entry&1 == 0 {
-			r.Slot = entry
 			im.Relocations = append(im.Relocations, r)
-			continue
 		}
-		for bit := uint64(1); bit < 8*im.WordSize; bit++ {
-			r.Slot += im.WordSize
-			if entry>>bit&1 != 0 {
-				im.Relocations = append(im.Relocations, r)
-			}
-		}
+	}
+	// RELATIVE has the same number on both architectures.
+	name, kind := describe(f.Machine, uint32(elf.R_X86_64_RELATIVE))
+	for _, slot := range f.PackedRelocations() {
+		im.Relocations = append(im.Relocations, Relocation{Slot: slot, Type: name, Kind: kind})
 	}
 }

@@ -213,8 +213,8 @@ func (r *Recorder) forget(o *Object) {
 // watchRequests stops at the functions by which a program asks for the loader.
 func (r *Recorder) watchRequests(o *Object) {
 	for function, nameArgument := range map[string]int{"dlopen": 0, "dlsym": 1, "dlclose": -1, "dlerror": -1} {
-		if s, ok := o.Exports[function]; ok {
-			r.stopAt(o.Bias+s.Value, func() { r.onRequest(function, nameArgument) })
+		if addr, ok := o.Exports[function]; ok {
+			r.stopAt(o.Bias+addr, func() { r.onRequest(function, nameArgument) })
 		}
 	}
 }

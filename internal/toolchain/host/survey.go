@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"glasslink/internal/objfile"
 	"glasslink/internal/toolchain"
 )
 
@@ -121,32 +122,22 @@ func (s *survey) addPathsIn(text string) {
 
 // addProgram takes a program or shared library, and the libraries that it loads.
 func (s *survey) addProgram(name string) bool {
-	file, err := elf.Open(name)
-	if err != nil {
+	data, err := os.ReadFile(name)
+	if err != nil || !objfile.IsELF(data) {
 		return false
 	}
-	file.Close()
+	file := objfile.Read(data)
 	s.add(name)
 	if file.Type != elf.ET_REL {
 		libraries, _ := ask("", "ldd", name) // fails for a static program, which loads none
 		s.addPathsIn(libraries)
 	}
-	if soname := sonameOf(name); soname != "" {
+	if soname := file.Soname(); soname != "" {
 		if real, err := filepath.EvalSymlinks(name); err == nil {
 			s.add(path.Join(path.Dir(real), soname))
 		}
 	}
 	return true
-}
-
-func sonameOf(name string) string {
-	file, err := elf.Open(name)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	names, _ := file.DynString(elf.DT_SONAME)
-	return strings.Join(names, "")
 }
 
 // readScript gives the text of a library that is really a linker script, such as libc.so.

@@ -182,7 +182,7 @@ func sections(m memory.Mapping, o *image.Object) g.Node {
 // sectionNames names what a mapping holds. Of many, it shows those that the textbook does.
 func sectionNames(m memory.Mapping, o *image.Object) (shown string, all []string) {
 	for _, s := range o.Sections {
-		if start := o.Bias + s.Addr; s.Size > 0 && start < m.End && m.Start < start+s.Size {
+		if start := o.Bias + s.Address; s.Size > 0 && start < m.End && m.Start < start+s.Size {
 			all = append(all, display.Printable(s.Name))
 		}
 	}

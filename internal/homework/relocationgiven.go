@@ -1,7 +1,6 @@
 package homework
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -10,6 +9,7 @@ import (
 	"glasslink/internal/lang"
 	"glasslink/internal/objfile"
 	"glasslink/linker/record"
+	"glasslink/linker/reloc"
 )
 
 // givenRelocationForm asks for the arithmetic of a relocation from the teacher's numbers, with no files.
@@ -18,35 +18,33 @@ type givenRelocationForm struct {
 	given, ask []quantity
 }
 
-// A fieldType is what a type of relocation writes.
-type fieldType struct {
-	width      int
-	isRelative bool
-	isUnsigned bool
+// askableTypes are the types that an exercise may name: those whose formula is S + A or S + A - P.
+// A call through the PLT is the same sum. They are in the order that an error message lists them.
+var askableTypes = []string{
+	"R_386_32", "R_386_PC32", "R_386_PLT32",
+	"R_X86_64_32", "R_X86_64_32S", "R_X86_64_64", "R_X86_64_PC32", "R_X86_64_PC64", "R_X86_64_PLT32",
 }
 
-// The types whose formula is S + A or S + A - P. A call through the PLT is the same sum.
-var fieldTypes = map[string]fieldType{
-	"R_X86_64_PC32": {4, true, false}, "R_X86_64_PLT32": {4, true, false}, "R_X86_64_PC64": {8, true, false},
-	"R_X86_64_32": {4, false, true}, "R_X86_64_32S": {4, false, false}, "R_X86_64_64": {8, false, true},
-	"R_386_PC32": {4, true, false}, "R_386_PLT32": {4, true, false}, "R_386_32": {4, false, true},
-}
+// A fieldType describes the field that a type of relocation writes.
+type fieldType struct{ reloc.Type }
 
 // read gives the number that a field's bits stand for.
 func (field fieldType) read(bits uint64) uint64 {
-	if unused := 64 - 8*field.width; field.isUnsigned {
-		return bits << unused >> unused
+	if field.Signed {
+		return uint64(objfile.SignExtend(bits, uint64(field.Width)))
 	}
-	return uint64(objfile.SignExtend(bits, uint64(field.width)))
+	unused := 64 - 8*field.Width
+	return bits << unused >> unused
 }
 
 func readGivenRelocation(t *table) form {
 	f := &givenRelocationForm{ref: reference{symbolName: t.word("symbol", ""), sectionName: t.word("section", ".text"), wordSize: 8}, ask: readQuantities(t)}
 	f.ref.TypeName = strings.ToUpper(t.word("type", ""))
 	t.require("type")
-	t.oneOf("type", f.ref.TypeName, slices.Sorted(maps.Keys(fieldTypes))...)
-	field := fieldTypes[f.ref.TypeName]
-	f.ref.Width = field.width
+	t.oneOf("type", f.ref.TypeName, askableTypes...)
+	named, _ := reloc.Named(f.ref.TypeName)
+	field := fieldType{named}
+	f.ref.Width = field.Width
 	if strings.HasPrefix(f.ref.TypeName, "R_386") {
 		f.ref.AddendInBytes, f.ref.wordSize = true, 4
 	}
@@ -76,8 +74,8 @@ func (f *givenRelocationForm) readNumber(t *table, q quantity, field fieldType) 
 		return 0, false
 	case q == fieldBytes:
 		data, _ := readBytes(text)
-		if len(data) != field.width {
-			t.fail(key, msgLooksLike, key, strconv.Quote(strings.TrimSpace(strings.Repeat("00 ", field.width))))
+		if len(data) != field.Width {
+			t.fail(key, msgLooksLike, key, strconv.Quote(strings.TrimSpace(strings.Repeat("00 ", field.Width))))
 		}
 		for _, b := range slices.Backward(data) {
 			n = n<<8 | uint64(b)
@@ -107,7 +105,7 @@ func (f *givenRelocationForm) readNumber(t *table, q quantity, field fieldType) 
 	if q == fieldValue && n <= math.MaxUint32 {
 		n = field.read(n) // 0xffffffcc is -0x34
 	}
-	if q == entryAddend && n <= math.MaxUint32 && field.width == 4 {
+	if q == entryAddend && n <= math.MaxUint32 && field.Width == 4 {
 		n = uint64(int32(n))
 	}
 	return n, true
@@ -115,7 +113,7 @@ func (f *givenRelocationForm) readNumber(t *table, q quantity, field fieldType) 
 
 // solve works out the numbers that the teacher left out, and sees that a linker would agree with them.
 func (f *givenRelocationForm) solve(t *table, known map[quantity]uint64, field fieldType) {
-	equations, ref := equationsOf(field.isRelative), &f.ref
+	equations, ref := equationsOf(field.PCRelative), &f.ref
 	solve(equations, known)
 	for _, e := range equations {
 		if difference, unknown := e.balance(known); unknown == nil && difference<<(64-8*ref.wordSize) != 0 {
@@ -149,12 +147,12 @@ func (f *givenRelocationForm) solve(t *table, known map[quantity]uint64, field f
 		t.fail("type", lang.M("the value %#x does not fit in a field of type %s, so the link would fail", "值 %#x 放不进 %s 类型的字段，链接会失败"), int64(known[fieldValue]), ref.TypeName)
 	}
 	ref.Offset, ref.Addend, ref.section, ref.Place, ref.Value = known[entryOffset], int64(known[entryAddend]), known[sectionAddress], known[fieldPlace], known[fieldValue]
-	ref.Before = littleEndian(known[entryAddend], field.width)
+	ref.Before = littleEndian(known[entryAddend], field.Width)
 	ref.Terms = []record.Term{{Name: "S", Value: known[symbolAddress]}, {Name: "A", Value: known[entryAddend]}}
-	if field.isRelative {
+	if field.PCRelative {
 		ref.Terms = append(ref.Terms, record.Term{Name: "P", Subtract: true, Value: ref.Place})
 	}
-	if field.isRelative && ref.Addend == -4 {
+	if field.PCRelative && ref.Addend == -4 {
 		ref.lead = 1 // most likely a call, whose opcode is one byte; this only chooses a hint
 	}
 }

@@ -5,7 +5,8 @@ import (
 	"debug/elf"
 	"slices"
 	"sort"
-	"strconv"
+
+	"glasslink/linker/reloc"
 )
 
 // Relocation is one entry of a .rel or .rela section.
@@ -21,6 +22,7 @@ type Relocation struct {
 	// Addend is r_addend or, for a REL entry, the number found in the bytes to be patched.
 	Addend int64
 	// Target is the index of the section to be patched, or 0. The hole is Size bytes at Place in it.
+	// Size is 0 for a type that patches no field, and for an unknown type.
 	Target      int
 	Place, Size uint64
 }
@@ -61,7 +63,8 @@ func (f *File) Relocations(table int) []Relocation {
 	for i, record := range records {
 		r := Relocation{Record: record, Table: table, Index: i, Offset: record.Get("r_offset")}
 		r.SymbolIndex, r.Type = f.splitInfo(record.Get("r_info"))
-		r.Size = f.holeSize(r.Type)
+		t, _ := reloc.Lookup(f.Machine, r.Type)
+		r.Size = uint64(t.Width)
 		if f.Type == elf.ET_REL {
 			r.Target, r.Place = target.Index, r.Offset
 		} else {
@@ -164,48 +167,6 @@ func (f *File) HoleAt(section int, offset uint64) *Relocation {
 
 // RelocationName is the psABI's name for a relocation type.
 func (f *File) RelocationName(kind uint32) string {
-	switch {
-	case f.Machine == elf.EM_X86_64 && kind == uint32(elf.R_X86_64_JMP_SLOT):
-		return "R_X86_64_JUMP_SLOT"
-	case f.Machine == elf.EM_386 && kind == uint32(elf.R_386_JMP_SLOT):
-		return "R_386_JUMP_SLOT"
-	case f.Machine == elf.EM_X86_64:
-		return knownName(elf.R_X86_64(kind).String(), uint64(kind))
-	case f.Machine == elf.EM_386:
-		return knownName(elf.R_386(kind).String(), uint64(kind))
-	}
-	return strconv.FormatUint(uint64(kind), 10)
-}
-
-// holeSize is how many bytes a relocation type patches; 0 for none and for another processor's.
-func (f *File) holeSize(kind uint32) uint64 {
-	switch f.Machine {
-	case elf.EM_X86_64:
-		switch elf.R_X86_64(kind) {
-		case elf.R_X86_64_NONE, elf.R_X86_64_COPY, elf.R_X86_64_TLSDESC_CALL:
-			return 0
-		case elf.R_X86_64_8, elf.R_X86_64_PC8:
-			return 1
-		case elf.R_X86_64_16, elf.R_X86_64_PC16:
-			return 2
-		case elf.R_X86_64_64, elf.R_X86_64_GLOB_DAT, elf.R_X86_64_JMP_SLOT, elf.R_X86_64_RELATIVE,
-			elf.R_X86_64_DTPMOD64, elf.R_X86_64_DTPOFF64, elf.R_X86_64_TPOFF64, elf.R_X86_64_PC64,
-			elf.R_X86_64_GOTOFF64, elf.R_X86_64_GOT64, elf.R_X86_64_GOTPCREL64, elf.R_X86_64_GOTPC64,
-			elf.R_X86_64_GOTPLT64, elf.R_X86_64_PLTOFF64, elf.R_X86_64_SIZE64, elf.R_X86_64_TLSDESC,
-			elf.R_X86_64_IRELATIVE, elf.R_X86_64_RELATIVE64:
-			return 8
-		}
-		return 4
-	case elf.EM_386:
-		switch elf.R_386(kind) {
-		case elf.R_386_NONE, elf.R_386_COPY, elf.R_386_TLS_DESC_CALL:
-			return 0
-		case elf.R_386_8, elf.R_386_PC8:
-			return 1
-		case elf.R_386_16, elf.R_386_PC16:
-			return 2
-		}
-		return 4
-	}
-	return 0
+	t, _ := reloc.Lookup(f.Machine, kind)
+	return t.Name
 }

@@ -8,6 +8,7 @@ import (
 	"glasslink/internal/machine/image"
 	"glasslink/internal/machine/memory"
 	"glasslink/internal/machine/x86"
+	"glasslink/linker/reloc"
 )
 
 // slots holds the places that the loader has yet to fill in.
@@ -82,12 +83,12 @@ func (r *Recorder) onFilled(s *slot) {
 		return
 	}
 	b := Binding{Relocation: s.Relocation, Before: before, After: s.value, Section: s.object.sectionAt(s.Slot)}
-	b.Lazy = s.Kind == image.JumpSlot && s.object.sectionAt(s.value) == ".plt"
+	b.Lazy = s.Action == reloc.BindFunction && s.object.sectionAt(s.value) == ".plt"
 	if b.Lazy {
 		r.awaitFirstCall(s)
 	} else {
 		delete(r.pending, s.Slot)
-		r.judge(&b, s.object)
+		r.findDefinition(&b, s.object)
 	}
 	if s.call != nil {
 		s.call.Bindings, s.call.Took = []Binding{b}, r.p.CPU.Retired-s.call.At
@@ -101,9 +102,9 @@ func (r *Recorder) onFilled(s *slot) {
 	switch e := &r.Events[len(r.Events)-1]; {
 	case s.Symbol != "":
 		e.Bindings = append(e.Bindings, b)
-	case s.Kind == image.Relative:
+	case s.Action == reloc.AddBase:
 		e.Relative++
-	case s.Kind == image.Indirect:
+	case s.Action == reloc.CallResolver:
 		e.Indirect++
 	}
 }
@@ -122,27 +123,32 @@ func (r *Recorder) awaitFirstCall(s *slot) {
 	})
 }
 
-// judge finds whose definition a slot got: the object that the stored address lies in. A copied or
+// findDefinition finds whose definition a slot got: the object that the stored address lies in. A copied or
 // thread-local variable leaves no address, and goes to the first definition in the order of search.
-func (r *Recorder) judge(b *Binding, owner *Object) {
+func (r *Recorder) findDefinition(b *Binding, owner *Object) {
 	if b.Symbol == "" {
 		return
 	}
 	definers := slices.DeleteFunc(r.searchOrder(), func(o *Object) bool {
 		_, defines := o.Exports[b.Symbol]
-		return !defines || b.Kind == image.Copy && o == owner
+		return !defines || b.Action == reloc.CopyVariable && o == owner
 	})
 	addend, mask := uint64(b.Addend), ^uint64(0)>>(64-8*r.p.WordSize())
 	if strings.HasSuffix(b.Type, "386_32") || strings.HasSuffix(b.Type, "386_PC32") {
 		addend = b.Before // REL keeps it in the slot
 	}
-	switch b.Kind {
-	case image.Address, image.JumpSlot:
+	storesAddress := true
+	switch b.Action {
+	case reloc.StoreAddress, reloc.BindFunction:
 		b.Winner = r.objectAt((b.After - addend) & mask)
-	case image.Distance:
+	case reloc.StoreDistance:
 		b.Winner = r.objectAt((uint64(int32(b.After)) - addend + b.Slot) & mask)
+	default:
+		storesAddress = false
 	}
-	if b.Winner == nil && len(definers) > 0 && (b.After != addend || b.Kind == image.Copy || b.Kind == image.ThreadLocal) {
+	// An address that equals the addend belongs to a weak symbol that the loader left undefined.
+	isUndefined := storesAddress && b.After == addend
+	if b.Winner == nil && len(definers) > 0 && !isUndefined {
 		b.Winner = definers[0]
 	}
 	b.Losers = slices.DeleteFunc(definers, func(o *Object) bool { return o == b.Winner })

@@ -13,6 +13,7 @@ import (
 	"glasslink/internal/machine/image"
 	"glasslink/internal/machine/timeline"
 	"glasslink/internal/view"
+	"glasslink/linker/reloc"
 )
 
 var (
@@ -173,7 +174,7 @@ func (p painter) rows(key string, bindings []timeline.Binding) g.Node {
 	from, to, pager := p.Window(key, len(bindings), 20, -1)
 	return g.Group{p.Table(msgSlots, []lang.Message{msgSymbol, msgFrom, msgValue, msgSlot, msgType}, g.Map(bindings[from:to], func(b timeline.Binding) g.Node {
 		value := g.Text(display.Hex(b.After))
-		if b.Kind == image.Copy {
+		if b.Action == reloc.CopyVariable {
 			value = p.T(msgBytes, b.Size)
 		}
 		return h.Tr(h.Td(view.Name(b.Symbol)), h.Td(p.winner(b)), h.Td(h.Class("num"), value),
@@ -189,7 +190,7 @@ func (p painter) winner(b timeline.Binding) g.Node {
 		return h.Span(h.Class("muted"), p.T(msgWeak))
 	}
 	return g.Group{
-		g.If(b.Kind == image.Copy, g.Group{p.T(msgCopied), space}),
+		g.If(b.Action == reloc.CopyVariable, g.Group{p.T(msgCopied), space}),
 		p.Chip(b.Winner.Path),
 		g.If(len(b.Losers) > 0, g.Group{space, p.T(msgOver)}),
 		g.Map(b.Losers, func(o *timeline.Object) g.Node { return g.Group{space, p.Chip(o.Path)} }),

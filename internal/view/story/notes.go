@@ -9,6 +9,7 @@ import (
 	"glasslink/internal/lang"
 	"glasslink/internal/objfile"
 	"glasslink/linker/record"
+	"glasslink/linker/reloc"
 )
 
 // An Outcome is how a relocation ended, in a word and in a sentence.
@@ -83,11 +84,13 @@ var (
 	taskSlot     = lang.M("the dynamic loader stores the function's address, at its first call or, without lazy binding, at start-up.", "动态链接器写入函数的地址：在第一次调用时写入；不使用延迟绑定时则在启动时写入。")
 	taskThread   = lang.M("where a thread-local variable lies is filled in at load time.", "加载时填入线程局部变量的位置。")
 	taskOther    = lang.M("its formula is worked at load time.", "加载时按它的公式计算。")
-	loaderTasks  = map[string]lang.Message{
-		"RELATIVE":  lang.M("at load time, the load address plus the addend is stored (B + A).", "加载时写入加载地址与加数之和（B + A）。"),
-		"IRELATIVE": lang.M("at start-up a function is called that picks the variant for this processor, and its answer is stored.", "启动时调用一个函数来挑选适合本处理器的版本，并写入它的返回值。"),
-		"COPY":      lang.M("the dynamic loader copies the variable's first value here from its library.", "动态链接器把变量的初始值从共享库复制到这里。"),
-		"GLOB_DAT":  taskAddress, "JUMP_SLOT": taskSlot, "JMP_SLOT": taskSlot, "64": taskAbsolute, "32": taskAbsolute,
+	loaderTasks  = map[reloc.Action]lang.Message{
+		reloc.AddBase:          lang.M("at load time, the load address plus the addend is stored (B + A).", "加载时写入加载地址与加数之和（B + A）。"),
+		reloc.CallResolver:     lang.M("at start-up a function is called that picks the variant for this processor, and its answer is stored.", "启动时调用一个函数来挑选适合本处理器的版本，并写入它的返回值。"),
+		reloc.CopyVariable:     lang.M("the dynamic loader copies the variable's first value here from its library.", "动态链接器把变量的初始值从共享库复制到这里。"),
+		reloc.StoreAddress:     taskAbsolute,
+		reloc.BindFunction:     taskSlot,
+		reloc.StoreThreadLocal: taskThread,
 	}
 )
 
@@ -105,12 +108,13 @@ func (s *Story) ForLoader() []*objfile.Relocation {
 
 // LoaderTask says, as the end of a sentence, what a type of relocation in the output has done at load time.
 func LoaderTask(typeName string) lang.Message {
-	kind := strings.TrimPrefix(strings.TrimPrefix(typeName, "R_X86_64_"), "R_386_")
-	if task, known := loaderTasks[kind]; known {
-		return task
+	// Of the types that store an address, GLOB_DAT alone has no addend in its formula.
+	if strings.HasSuffix(typeName, "_GLOB_DAT") {
+		return taskAddress
 	}
-	if strings.Contains(kind, "TP") || strings.Contains(kind, "TLS") {
-		return taskThread
+	t, _ := reloc.Named(typeName)
+	if task, known := loaderTasks[t.AtLoad]; known {
+		return task
 	}
 	return taskOther
 }

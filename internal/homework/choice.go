@@ -70,13 +70,13 @@ func (f *choiceForm) computed(g *Grader, s *Sheet) (key string, err error) {
 		case missing != "":
 			return "", s.mistake("checks", lang.M("the check of choice %s cannot be run: there is no %s", "无法运行选项 %s 的检查命令：找不到 %s"), letters[i:i+1], missing)
 		case t.wasCutShort() || (t.status != 0 || t.link != nil && t.record() == nil) && t.couldNotStart():
-			return "", s.mistake("checks", lang.M("the check of choice %s cannot be run: %s", "无法运行选项 %s 的检查命令：%s"), letters[i:i+1], oneLine(t.said))
-		case s.accident(t) != nil:
-			return "", s.accident(t)
+			return "", s.mistake("checks", lang.M("the check of choice %s cannot be run: %s", "无法运行选项 %s 的检查命令：%s"), letters[i:i+1], oneLine(t.stderr))
+		case s.setupError(t) != nil:
+			return "", s.setupError(t)
 		case t.status == 0:
 			key += letters[i : i+1]
 		default:
-			s.reason += letters[i:i+1] + ": $ " + line + "\n" + t.said
+			s.reason += letters[i:i+1] + ": $ " + line + "\n" + t.stderr
 		}
 	}
 	switch {
@@ -92,8 +92,9 @@ func (f *choiceForm) computed(g *Grader, s *Sheet) (key string, err error) {
 
 var outputOption = regexp.MustCompile(`\s-o\s*["']?([^\s"';&|)]+)`)
 
-// misnamed gives a file or command that a line did not find, or "". After ! or before |, that would
-// pass for an answer. A file that the line tries to make is missing because a link failed, which is one.
+// misnamed returns a file or command that a line did not find, or "". After ! or before |, such a failure
+// would be mistaken for an answer. A missing output of the line itself does not count: it means that a link
+// failed, which is a real answer.
 func (t *trial) misnamed(line string) string {
 	var outputs []string
 	for _, option := range outputOption.FindAllStringSubmatch(line, -1) {

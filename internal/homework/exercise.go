@@ -39,7 +39,7 @@ const (
 type Exercise struct {
 	ID           string
 	Title, Intro examples.Text
-	// Toolchain is the compiler of the pack that it needs, or "" if it needs none.
+	// Toolchain is the pack's compiler that the exercise needs, or "" if it needs none.
 	Toolchain string
 	// Hints and Verdicts say what a student is told while working.
 	Hints, Verdicts bool
@@ -54,7 +54,7 @@ type Exercise struct {
 	runtime      int
 	instructions uint64
 	variations   []variation
-	varied       bool // files are a student's copy
+	varied       bool // files is already a student's copy
 	origin       origin
 }
 
@@ -81,12 +81,12 @@ type Question struct {
 	source *table
 }
 
-// A form is what a question's kind makes of its keys.
+// A form is the part of a question that depends on its kind. It is read from the question's keys.
 type form interface {
 	pose(g *Grader, s *Sheet) error
 }
 
-// kinds has each kind's reader.
+// kinds maps each kind of question to the function that reads its form.
 var kinds = map[string]func(*table, *Exercise) form{
 	"symbols":    readSymbols,
 	"resolution": readResolution,
@@ -208,8 +208,8 @@ func (x *Exercise) Source() map[string][]byte {
 	return files
 }
 
-// Originals are the files to add to a handout, so that it is still the exercise after a student
-// has worked in it.
+// Originals returns a copy of each file to hand in. A handout includes them, so that the exercise can still
+// be read from it after a student has changed those files.
 func (x *Exercise) Originals() map[string][]byte {
 	copies := map[string][]byte{}
 	for _, name := range x.HandIn() {

@@ -14,7 +14,7 @@ import (
 	"glasslink/linker/record"
 )
 
-// This file decides when a build that fails is a question's answer, and when the teacher's mistake.
+// This file decides whether a failed build is a question's answer or the teacher's mistake.
 
 // The answers that are a word and not a value.
 const (
@@ -29,23 +29,23 @@ const (
 // error", and says nothing about the program.
 var compileError = regexp.MustCompile(`(?m)^\S.*:\d+(:\d+)?: error: .*$`)
 
-// loaderError matches what ld.so says before it exits in a program's place.
+// loaderError matches what ld.so prints when it cannot load a program.
 var loaderError = regexp.MustCompile(`: (error while loading shared libraries|symbol lookup error): `)
 
-// wasCutShort tells a line that neither exited nor crashed, and so shows nothing of what its program does.
+// wasCutShort tells whether a line neither exited nor crashed, and so shows nothing of what its program does.
 func (t *trial) wasCutShort() bool {
 	return t.ending == workspace.Limited || t.ending == workspace.NotRun
 }
 
 func (t *trial) doesNotCompile() bool { return t.status != 0 && t.rejected != "" }
 
-// couldNotStart tells a failure that says nothing about the program: a file, an option or the pack
-// is missing, or the line is not the shell's syntax. Only a link, the compiler or a run gives a verdict.
+// couldNotStart tells whether a failure says nothing about the program, because a file, an option or the
+// pack is missing, or the line has a syntax error. Only a link, the compiler or a run gives a verdict.
 func (t *trial) couldNotStart() bool {
 	if t.link != nil && t.link.Failed {
 		return t.record() == nil || t.record().Reached < record.Resolved
 	}
-	return t.link == nil && t.rejected == "" && t.said != "" && t.ending == workspace.Exited
+	return t.link == nil && t.rejected == "" && t.stderr != "" && t.ending == workspace.Exited
 }
 
 var (
@@ -55,14 +55,15 @@ var (
 		"每个源文件都能通过编译。编译器一次只读一个文件，看不到其他文件声明或定义了什么。"))
 )
 
-// offerDoesNotCompile adds that answer to the task of each question that compiles, whatever its key.
+// offerDoesNotCompile adds "does not compile" to the possible answers of every question that runs a
+// compiler, so that the offer gives nothing away.
 func (s *Sheet) offerDoesNotCompile(line string) {
 	if s.exercise.Toolchain != "" && slices.ContainsFunc(strings.Fields(line), toolchain.IsSource) {
 		s.Task = Say(lang.M("%s If a source does not compile, write DOES NOT COMPILE.", "%s若有源文件无法编译，写 DOES NOT COMPILE（无法编译）。"), s.Task)
 	}
 }
 
-// errors lists those of the last link.
+// errors lists the errors of the last link.
 func (t *trial) errors() (errors []diag.Diagnostic) {
 	if t.link == nil {
 		return nil
@@ -72,9 +73,9 @@ func (t *trial) errors() (errors []diag.Diagnostic) {
 	})
 }
 
-// accident objects to a link that fails only because of how the exercise is set up. Students would
-// rightly say that the program links.
-func (s *Sheet) accident(t *trial) (first error) {
+// setupError returns an error for the teacher if a link fails only because of how the exercise is set up.
+// Students would rightly say that the program links.
+func (s *Sheet) setupError(t *trial) (first error) {
 	for _, d := range slices.Backward(t.errors()) {
 		switch name := d.Facts["symbol"]; {
 		case d.Code == "undefined-reference" && onlyRuntimeLacks(t.record(), name):
@@ -90,11 +91,13 @@ func (s *Sheet) accident(t *trial) (first error) {
 	return first
 }
 
-// onlyRuntimeLacks tells an undefined name that the system's libraries would define in libmini.a's place.
+// onlyRuntimeLacks tells whether a name is undefined only because the link uses libmini.a in place of the
+// system's libraries.
 func onlyRuntimeLacks(r *record.Record, name string) bool {
 	isMini := func(f record.File) bool { return path.Base(f.Path) == "libmini.a" }
-	// With ld, a name that the exercise defines itself is about static, or about order, even if libc has one too.
+	// If the exercise defines the name itself and runs ld, the failure is its lesson on static or on
+	// library order, even if libc defines the name too.
 	isOwn := slices.ContainsFunc(r.Files, func(f record.File) bool { return slices.Contains(f.Offers, name) }) ||
 		slices.ContainsFunc(r.Symbols, func(s record.Symbol) bool { return s.Local && sourceName(s.Name) == name })
-	return slices.ContainsFunc(r.Files, isMini) && examples.SystemDefines(name) && (!isOwn || usesStandIn(r.Args))
+	return slices.ContainsFunc(r.Files, isMini) && examples.SystemDefines(name) && (!isOwn || usesBuiltInRuntime(r.Args))
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// isClutter tells what operating systems and tools leave in a folder.
+// isClutter tells whether a file is one that operating systems and tools leave in a folder.
 func isClutter(name string) bool {
 	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
 		return strings.EqualFold(part, "__MACOSX") || strings.EqualFold(part, "Thumbs.db") || strings.HasPrefix(part, ".") && part != "." && part != ".."

@@ -36,10 +36,11 @@ func readFill(t *table, x *Exercise) form {
 	}
 	var choices []Choice
 	for _, word := range f.choices {
-		choices = append(choices, Choice{Value: word})
+		choice := Choice{Value: word}
 		if word == leftEmpty {
-			choices[len(choices)-1].Label = Say(lang.M("(nothing)", "（留空）"))
+			choice.Label = Say(lang.M("(nothing)", "（留空）"))
 		}
+		choices = append(choices, choice)
 	}
 	for _, name := range f.files {
 		before := len(f.blanks)
@@ -94,7 +95,7 @@ func (f *fillForm) fillings() iter.Seq[[]string] {
 	}
 }
 
-// solve finds a filling that works, and sees that not all do.
+// solve finds a filling that works, and checks that at least one other fails.
 func (f *fillForm) solve(g *Grader, s *Sheet) (key []string, err error) {
 	const anyNumber = "1"
 	var failed Verdict

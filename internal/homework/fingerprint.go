@@ -10,8 +10,9 @@ import (
 
 // This file tells whose copy of a varied object a file is.
 
-// Fingerprints gives a function for each object that differs between students where they may not change it.
-// The function blanks the parts that they may change, so that a student's work and original come out alike.
+// Fingerprints gives a function for each object that differs between students in parts that they may not
+// change. The function zeroes the parts that they may change, so that a student's work and that student's
+// original give the same bytes.
 func (x *Exercise) Fingerprints() map[string]func(data []byte) []byte {
 	prints := map[string]func([]byte) []byte{}
 	if x.varied {
@@ -59,15 +60,15 @@ func blanked(data []byte, original *objfile.File, sections []string) []byte {
 	return data
 }
 
-// isOtherVariant tells a file that breaks a lab's rule only where students' files differ anyway, and in more
-// bytes than a slip of the hand would.
+// isOtherVariant tells whether a file looks like another student's copy: its forbidden changes all lie
+// where students' files differ anyway, and they are too many to be a typing mistake.
 func (x *Exercise) isOtherVariant(edit Edit, data []byte) bool {
 	original := objfile.Read(x.files[edit.File])
 	given, handedIn := blanked(original.Data, original, edit.Sections), blanked(data, original, edit.Sections)
 	if handedIn == nil || bytes.Equal(given, handedIn) {
 		return false
 	}
-	const slipOfTheHand = 2
+	const maxMistyped = 2
 	differing := 0
 	for at := range given {
 		if given[at] != handedIn[at] {
@@ -77,13 +78,13 @@ func (x *Exercise) isOtherVariant(edit Edit, data []byte) bool {
 			differing++
 		}
 	}
-	return differing > slipOfTheHand
+	return differing > maxMistyped
 }
 
 // reaches tells whether a variation may change the byte at an offset of its object.
 func (v variation) reaches(f *objfile.File, at uint64) bool {
 	place := f.Locate(at)
-	if v.with == "" { // renumbering the symbols touches all that names one
+	if v.with == "" { // renumbering the symbols changes the symbol table and the relocations
 		return place.Region == objfile.InSection && (f.Section(place.Section).IsRelocations() || f.Section(place.Section).Type == elf.SHT_SYMTAB)
 	}
 	s := f.SymbolNamed(v.symbol)

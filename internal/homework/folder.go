@@ -23,7 +23,7 @@ func Read(files map[string][]byte) (*Exercise, error) {
 	return x, err
 }
 
-// ReadFolderWithout is ReadFolder for a caller who knows more that is private, or will say what was left out.
+// ReadFolderWithout is like ReadFolder, but also leaves out what private names, and returns which files it left out.
 func ReadFolderWithout(folder fs.FS, private Private) (*Exercise, *Selection, error) {
 	if _, err := fs.Stat(folder, ManifestName); err != nil {
 		return nil, nil, errNoManifest
@@ -31,7 +31,7 @@ func ReadFolderWithout(folder fs.FS, private Private) (*Exercise, *Selection, er
 	var names []string
 	_ = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error { // the function returns no error
 		switch {
-		case err != nil: // unless the folder is left out, loading it will tell why
+		case err != nil: // unless the folder is left out, loading it reports the error
 			names = append(names, name+"/")
 		case entry.IsDir() && isClutter(name):
 			names = append(names, name+"/")
@@ -62,7 +62,7 @@ func ReadFolderWithout(folder fs.FS, private Private) (*Exercise, *Selection, er
 	})
 }
 
-// ReadWithout is to Read as ReadFolderWithout is to ReadFolder.
+// ReadWithout is like Read, but also leaves out what private names, and returns which files it left out.
 func ReadWithout(files map[string][]byte, private Private) (*Exercise, *Selection, error) {
 	folder, ok := manifestFolder(slices.Collect(maps.Keys(files)))
 	if !ok {

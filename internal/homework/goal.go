@@ -12,7 +12,7 @@ import (
 // A goal is what the program must do once the student has changed some files.
 type goal struct {
 	link, run, prints string
-	// runsOnce spares a lab the upsets: patched code keeps to no compiler's conventions.
+	// runsOnce skips the perturbed runs for a lab, because hand-patched code need not follow the calling conventions.
 	runsOnce bool
 }
 
@@ -64,23 +64,23 @@ func (goal goal) judge(g *Grader, x *Exercise, files map[string][]byte, number s
 	link, run := FillLine(goal.link, number), FillLine(goal.run, number)
 	built := g.build(x, link, files)
 	if built.status != 0 {
-		return slip("does-not-link", msgDoesNotLink).quoting(built.said).showing(Show{Line: link, View: "resolve"})
+		return slip("does-not-link", msgDoesNotLink).quoting(built.stderr).showing(Show{Line: link, View: "resolve"})
 	}
 	t, show := g.run(x, run, built), Show{Line: link + " && " + run, View: "debugger"}
 	const quoted = 200
 	got, want := strings.TrimSpace(t.printed), strings.TrimSpace(Fill(goal.prints, number))
 	switch {
 	case t.ending == workspace.Limited:
-		return slip("limit", lang.M("The program was stopped at a limit.", "程序因超出限制而被终止。")).quoting(t.said).showing(show)
+		return slip("limit", lang.M("The program was stopped at a limit.", "程序因超出限制而被终止。")).quoting(t.stderr).showing(show)
 	case t.ending != workspace.Exited:
-		return slip("crash", lang.M("The program did not run to its end.", "程序没有运行到结束。")).quoting(t.said).showing(show)
+		return slip("crash", lang.M("The program did not run to its end.", "程序没有运行到结束。")).quoting(t.stderr).showing(show)
 	case got != want:
 		return slip("output", lang.M("It prints “%s”, and should print “%s”.", "它输出的是“%s”，而应当输出“%s”。"), shorten(got, quoted), want).showing(show)
 	case goal.runsOnce:
 		return right
 	}
-	for round := range upsets {
-		again := g.runUpset(x, link, run, files, built, round)
+	for round := range perturbedRuns {
+		again := g.runPerturbed(x, link, run, files, built, round)
 		if again.ending != workspace.Exited || strings.TrimSpace(again.printed) != want {
 			return slip("by-luck", lang.M("It prints “%s” only by luck: another run does not. It depends on uninitialised memory, a leftover register, a random address or the time.",
 				"它输出“%s”只是碰巧：再运行一次就不是这样了。它取决于未初始化的内存、寄存器中的残留值、随机地址或时间。"), want).showing(show)

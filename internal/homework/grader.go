@@ -17,7 +17,7 @@ import (
 	"glasslink/linker/record"
 )
 
-// What one build or run of a student's may take.
+// These limits apply to each build or run of a student's work.
 const (
 	maxLinked          = 32 << 20 // bytes of a link's output
 	maxPrinted         = 64 << 10
@@ -38,12 +38,12 @@ type Grader struct {
 	// Pause, if set, is called between slices of work. An error from it ends the grading.
 	Pause func() error
 
-	pack    *toolchain.Pack
-	builder *workspace.Workspace // kept, so that the compiler is decoded once
-	linked  *linker.Result       // by the latest line
-	unfound []string             // the inputs that the latest line's links did not find
-	posed   map[*Question]*Sheet // of exercises that are the same for everyone
-	upset   *upset               // set during a run that tests whether an output is determined
+	pack         *toolchain.Pack
+	builder      *workspace.Workspace // reused, so that the compiler is decoded only once
+	linked       *linker.Result       // the latest line's last link
+	unfound      []string             // the inputs that the latest line's links did not find
+	posed        map[*Question]*Sheet // the cached sheets of exercises that are the same for everyone
+	perturbation *perturbation        // set during a run that tests whether an output is determined
 	// failure is a fault that is not the student's, and so gives no mark.
 	failure error
 }
@@ -71,7 +71,7 @@ type trial struct {
 	status  int
 	ending  workspace.Ending
 	printed string
-	said    string         // standard error, and why a program ended
+	stderr  string         // standard error, and why a program ended
 	link    *linker.Result // the last that the line made, or nil
 	files   map[string][]byte
 	// rejected holds the compiler's errors in the sources, if there were any.
@@ -123,14 +123,14 @@ func (g *Grader) workspace(x *Exercise, limits machine.Limits) *workspace.Worksp
 	} else {
 		config.Pack = g.pack
 	}
-	if g.upset != nil {
-		g.upset.configure(&config)
+	if g.perturbation != nil {
+		g.perturbation.configure(&config)
 	}
 	return workspace.New(config)
 }
 
-// LimitedBuffer is a linker.Request's Buffer for links of other people's files: one edited size
-// field can ask for gigabytes.
+// LimitedBuffer is a linker.Request's Buffer for links of untrusted files, in which one edited size field
+// can ask for gigabytes.
 func LimitedBuffer(_ string, size int) ([]byte, error) {
 	if size > maxLinked {
 		return nil, errors.New("the output would be larger than 32 MiB")
@@ -140,8 +140,8 @@ func LimitedBuffer(_ string, size int) ([]byte, error) {
 
 func (g *Grader) ld(l workspace.Linking) *linker.Result {
 	l.Record, l.Buffer = true, LimitedBuffer
-	if g.upset != nil {
-		l.Args = g.upset.moveImage(l.Args)
+	if g.perturbation != nil {
+		l.Args = g.perturbation.moveImage(l.Args)
 	}
 	g.linked = linker.Link(l.Request)
 	for _, d := range g.linked.Diagnostics {
@@ -182,9 +182,9 @@ func (g *Grader) try(w *workspace.Workspace, line string, files map[string][]byt
 			return t
 		}
 	}
-	t.status, t.printed, t.said, t.link = job.Status(), printed.String(), shorten(said.String(), maxQuotedFromTools), g.linked
+	t.status, t.printed, t.stderr, t.link = job.Status(), printed.String(), shorten(said.String(), maxQuotedFromTools), g.linked
 	t.ending, t.missing = job.Ending(), append(t.missing, g.unfound...)
-	if t.status != 0 && loaderError.MatchString(t.said) {
+	if t.status != 0 && loaderError.MatchString(t.stderr) {
 		t.ending = workspace.NotRun
 	}
 	t.rejected = shorten(strings.Join(compileError.FindAllString(said.String(), -1), "\n"), maxQuotedFromTools)
@@ -194,8 +194,8 @@ func (g *Grader) try(w *workspace.Workspace, line string, files map[string][]byt
 	return t
 }
 
-// A transcript drops what passes the limit. The machine stops a program there, but not the shell's
-// own commands.
+// A transcript collects output, and drops whatever is past the output limit. The machine stops a program at
+// that limit, but nothing stops the shell's built-in commands.
 type transcript struct{ strings.Builder }
 
 func (t *transcript) WriteString(text string) (int, error) { return t.Write([]byte(text)) }
@@ -228,22 +228,23 @@ func (g *Grader) mustLink(s *Sheet, line string) (*trial, error) {
 }
 
 func (s *Sheet) notLinked(t *trial) error {
-	return s.mistake("link", lang.M("this line does not link a program: %s", "这一行没有链接出程序：%s"), strings.Join(strings.Fields(t.said), " "))
+	return s.mistake("link", lang.M("this line does not link a program: %s", "这一行没有链接出程序：%s"), strings.Join(strings.Fields(t.stderr), " "))
 }
 
 // mustPlace is mustLink for a question about addresses. Without a pack, gcc links with the
 // built-in runtime, and a student who ran the real gcc would rightly get other addresses.
 func (g *Grader) mustPlace(s *Sheet, line string) (*trial, error) {
 	t, err := g.mustLink(s, line)
-	if err == nil && usesStandIn(t.record().Args) {
+	if err == nil && usesBuiltInRuntime(t.record().Args) {
 		return nil, s.mistake("link", lang.M("addresses depend on gcc's start-up files: link with ld, or name a toolchain",
 			"地址取决于 gcc 的启动文件：请改用 ld 链接，或指定 toolchain"))
 	}
 	return t, err
 }
 
-// usesStandIn tells the link of a gcc with no pack, in which the built-in runtime stands in for glibc.
-func usesStandIn(args []string) bool {
+// usesBuiltInRuntime tells whether args come from a gcc with no pack, which links the built-in runtime in
+// place of glibc.
+func usesBuiltInRuntime(args []string) bool {
 	return slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, workspace.RuntimeDir+"/") })
 }
 

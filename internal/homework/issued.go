@@ -12,10 +12,10 @@ import (
 type Issued struct {
 	Files    map[string][]byte // in place of the exercise's files of the same names
 	Expected map[string]string // what each question's program must print, by the question's ID
-	Personal []string          // the files that students have their own of, for which the exercise's cannot stand in
+	Personal []string          // the files of which each student has their own, so that the exercise's copy cannot stand in
 }
 
-// expectedMark is the prints of a question whose output is given for each student.
+// expectedMark is the value of "prints" in a question whose expected output is given for each student.
 const expectedMark = "{expected}"
 
 // origin says how a student's copy of an exercise was made.

@@ -175,7 +175,7 @@ func TestUndeterminedOutputIsRefused(t *testing.T) {
 	}
 }
 
-// The upsets must change nothing in a right program, however it was compiled.
+// The perturbations must change nothing in a right program, however it was compiled.
 func TestDeterminedOutputIsKept(t *testing.T) {
 	const a = `struct pair { long a, b; }; struct pair pair(int); double half(double, int, int, int, int, int, int, int); long long wide(long long); int fib(int);
 		static __attribute__((noinline)) int near(int n) { return n + 1; }

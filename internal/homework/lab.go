@@ -78,8 +78,8 @@ func (f *labForm) pose(_ *Grader, s *Sheet) error {
 	return nil
 }
 
-// onlyInside holds every byte outside the permitted sections to the file that the student was
-// given. That is also what fails another student's file.
+// onlyInside checks that every byte outside the permitted sections is as the student was given it. The same
+// check rejects another student's file.
 func onlyInside(edit Edit, x *Exercise, data []byte) Verdict {
 	original := objfile.Read(x.files[edit.File])
 	show := Show{View: "hex", Selection: selection.Selection{Kind: selection.WholeFile, File: edit.File}}

@@ -20,14 +20,14 @@ type layoutForm struct {
 }
 
 // A measure is one thing that can be asked about a name. It adds its item to the sheet.
-type measure func(p *placed, name string) error
+type measure func(p *layoutFile, name string) error
 
 var measures = map[string]measure{
-	"address":     (*placed).address,
-	"size":        (*placed).size,
-	"file-size":   func(p *placed, name string) error { return p.segment(name, false) },
-	"memory-size": func(p *placed, name string) error { return p.segment(name, true) },
-	"symbol-at":   (*placed).symbolAt,
+	"address":     (*layoutFile).address,
+	"size":        (*layoutFile).size,
+	"file-size":   func(p *layoutFile, name string) error { return p.segment(name, false) },
+	"memory-size": func(p *layoutFile, name string) error { return p.segment(name, true) },
+	"symbol-at":   (*layoutFile).symbolAt,
 }
 
 func readLayout(t *table, x *Exercise) form {
@@ -45,8 +45,8 @@ func readLayout(t *table, x *Exercise) form {
 	return f
 }
 
-// placed is the file that a layout question is about.
-type placed struct {
+// layoutFile is the file that a layout question is about.
+type layoutFile struct {
 	symbolTable
 	sheet *Sheet
 	name  string
@@ -54,14 +54,14 @@ type placed struct {
 }
 
 func (f *layoutForm) pose(g *Grader, s *Sheet) error {
-	p := &placed{readSymbolTable(s.exercise.files[f.file], nil), s, f.file, Show{View: "file"}}
+	p := &layoutFile{readSymbolTable(s.exercise.files[f.file], nil), s, f.file, Show{View: "file"}}
 	s.Object = f.file
 	if f.link != "" {
 		t, err := g.mustPlace(s, f.link)
 		if err != nil {
 			return err
 		}
-		s.Line, p = f.link, &placed{readSymbolTable(t.link.Output, t.record()), s, t.link.Path, Show{Line: f.link, View: "layout"}}
+		s.Line, p = f.link, &layoutFile{readSymbolTable(t.link.Output, t.record()), s, t.link.Path, Show{Line: f.link, View: "layout"}}
 	}
 	s.Task = Say(lang.M("Answer for %s. Sizes are in bytes.", "请针对 %s 作答。大小以字节为单位。"), p.name)
 	for _, ask := range f.ask {
@@ -79,14 +79,14 @@ type nearMiss struct {
 	slip  Verdict
 }
 
-func (p *placed) ask(label *Phrase, key, example string, at selection.Selection, judge func(answer string) Verdict) {
+func (p *layoutFile) ask(label *Phrase, key, example string, at selection.Selection, judge func(answer string) Verdict) {
 	show := p.show
 	show.Selection, show.Selection.File = at, p.name
 	blank := Blank{ID: p.sheet.blankID(strconv.Itoa(len(p.sheet.Items) + 1)), Key: key, Example: example}
 	p.sheet.ask(label, blank, func(_ *Grader, answer string) Verdict { return judge(answer).showing(show) })
 }
 
-func (p *placed) askNumber(label *Phrase, key uint64, at selection.Selection, otherwise Verdict, misses ...nearMiss) {
+func (p *layoutFile) askNumber(label *Phrase, key uint64, at selection.Selection, otherwise Verdict, misses ...nearMiss) {
 	p.ask(label, display.Hex(key), "0x…", at, func(answer string) Verdict { return judgeNumber(answer, key, otherwise, misses...) })
 }
 
@@ -112,12 +112,12 @@ func judgeSized(answer string, key uint64, size int, otherwise Verdict, misses .
 	return otherwise
 }
 
-func (p *placed) missing(name string) error {
+func (p *layoutFile) missing(name string) error {
 	return p.sheet.mistake("ask", lang.M("%s has nothing called “%s” to ask this about", "%s 中没有可以这样提问的“%s”"), p.name, name)
 }
 
-func (p *placed) defined(name string) (*objfile.Symbol, error) {
-	symbol, err := p.called(p.sheet, "ask", name)
+func (p *layoutFile) defined(name string) (*objfile.Symbol, error) {
+	symbol, err := p.lookUp(p.sheet, "ask", name)
 	if err == nil && (symbol == nil || !symbol.IsDefined() || symbol.Type == elf.STT_FILE) {
 		err = p.missing(name)
 	}
@@ -132,7 +132,7 @@ func symbolSelection(s *objfile.Symbol) selection.Selection {
 	return selection.Selection{Kind: selection.Symbol, Index: s.Index}
 }
 
-func (p *placed) address(name string) error {
+func (p *layoutFile) address(name string) error {
 	label := Say(msgAddressOf, name)
 	rule := slip("address", lang.M("Pieces are laid end to end in the order of the link line, each moved up to a multiple of its alignment.", "各部分按链接命令行的顺序依次排列，每一部分的起点都向上对齐到其对齐值的整数倍。"))
 	if section := p.SectionNamed(name); section != nil {
@@ -161,7 +161,7 @@ func (p *placed) address(name string) error {
 
 var fileOffset = slip("file-offset", lang.M("That is where it lies in the file, not in memory.", "那是它在文件中的位置，而不是内存地址。"))
 
-func (p *placed) size(name string) error {
+func (p *layoutFile) size(name string) error {
 	label := Say(lang.M("Size of %s", "%s 的大小"), name)
 	section := p.SectionNamed(name)
 	if section == nil {
@@ -194,7 +194,7 @@ func (p *placed) size(name string) error {
 	return nil
 }
 
-func (p *placed) segment(name string, inMemory bool) error {
+func (p *layoutFile) segment(name string, inMemory bool) error {
 	section := p.SectionNamed(name)
 	i := slices.IndexFunc(p.Segments, func(s objfile.Segment) bool { return section != nil && s.Type == elf.PT_LOAD && s.Holds(section) })
 	if i < 0 {
@@ -210,7 +210,7 @@ func (p *placed) segment(name string, inMemory bool) error {
 	return nil
 }
 
-func (p *placed) symbolAt(place string) error {
+func (p *layoutFile) symbolAt(place string) error {
 	name, after, _ := strings.Cut(strings.ReplaceAll(place, " ", ""), "+")
 	offset, err := strconv.ParseUint(after, 0, 64)
 	section := p.SectionNamed(name)
@@ -243,7 +243,7 @@ var msgCommonHasNoPlace = lang.M("%s is COMMON, so it has no place in any sectio
 
 // covering gives the symbols at an offset of a section, the one that best names it last. There
 // are several if one is an alias.
-func (p *placed) covering(section *objfile.Section, offset uint64) (there []objfile.Symbol) {
+func (p *layoutFile) covering(section *objfile.Section, offset uint64) (there []objfile.Symbol) {
 	last := p.LabelBefore(section.Index, offset)
 	for _, label := range p.Labels(section.Index) {
 		start := p.OffsetInSection(&label)
@@ -257,9 +257,10 @@ func (p *placed) covering(section *objfile.Section, offset uint64) (there []objf
 	return there
 }
 
-// meantBy gives a test of whether an answer names a symbol. The number after a static's name
-// counts only if it is that of one in this file: gcc's versions number them differently.
-func (p *placed) meantBy(answer string) func(objfile.Symbol) bool {
+// meantBy returns a test of whether an answer names a symbol. The number after a static's name, as in
+// count.0, counts only if this file has that exact name, because versions of gcc number statics
+// differently.
+func (p *layoutFile) meantBy(answer string) func(objfile.Symbol) bool {
 	answer = squeeze(answer)
 	isExact := func(s objfile.Symbol) bool { return s.Name != "" && strings.ToLower(s.Name) == answer }
 	if answer != sourceName(answer) && slices.ContainsFunc(p.symbols, isExact) {

@@ -65,7 +65,7 @@ func (f *linkLineForm) pose(g *Grader, s *Sheet) error {
 	return nil
 }
 
-// giveSymbols tells the student what an object defines and needs: the graph's edges.
+// giveSymbols tells the student what an object defines and needs, which are the edges of the dependency graph.
 func (s *Sheet) giveSymbols(name string, data []byte) {
 	object := objfile.Read(data)
 	var defined, needed []string
@@ -79,8 +79,8 @@ func (s *Sheet) giveSymbols(name string, data []byte) {
 	s.give(verbatim(name), "D = {%s}   U = {%s}", strings.Join(defined, ", "), strings.Join(needed, ", "))
 }
 
-// shortest searches breadth first, with the linker as the judge. Lines that take the same members
-// have the same future, so one of them is enough to go on from.
+// shortest searches breadth first for the shortest line, and asks the linker whether each one links. Lines
+// that extract the same members behave alike from then on, so only one of them is extended.
 func (f *linkLineForm) shortest(g *Grader, s *Sheet) ([]string, error) {
 	var t *trial
 	seen := map[string]bool{}
@@ -198,7 +198,7 @@ func (f *linkLineForm) whyNot(t *trial, inputs []string) Verdict {
 		return slip("library-too-early", lang.M("%s is still in U at the end. %s defines it, but was searched before it was wanted, and the linker never goes back.",
 			"扫描结束时 %s 仍在 U 中。%s 定义了它，但在它被需要之前就已扫描完毕，而链接器不会回头。"), name, library)
 	}
-	return slip("does-not-link", msgDoesNotLink).quoting(t.said)
+	return slip("does-not-link", msgDoesNotLink).quoting(t.stderr)
 }
 
 var msgDoesNotLink = lang.M("It does not build.", "构建失败。")

@@ -58,7 +58,7 @@ func sectionLetter(file *objfile.File, symbol *objfile.Symbol) string {
 
 var letterSections = map[string]string{"t": ".text", "d": ".data", "b": ".bss", "r": ".rodata", "c": "COMMON"}
 
-// judgeLetter is the one place where an answer's case matters.
+// judgeLetter marks an nm letter. Unlike most answers, it is case-sensitive.
 func (row symbolRow) judgeLetter(answer string) Verdict {
 	answer = strings.Trim(Narrow(answer), "\"'`. ")
 	small, isWeak := strings.ToLower(answer), row.symbol.Bind == elf.STB_WEAK

@@ -16,9 +16,10 @@ import (
 	"glasslink/internal/lang"
 )
 
-// An ownKey is a key that the teacher wrote. Students get the manifest, so theirs is written anew.
-// If they may check their answers, it holds digests of the right ones: those cannot be read, but
-// guesses can be tried against them, as they can against Check. Otherwise it holds nothing.
+// An ownKey is an answer key that the teacher wrote. Students get the manifest, so their copy is rewritten
+// without the key. If they may check their answers, their copy holds digests of the right ones. Digests
+// cannot be read, though guesses can be tried against them, as they can against Check. Otherwise their copy
+// holds nothing of the key.
 type ownKey struct {
 	written  []string // in the teacher's copy only
 	salt     string
@@ -27,11 +28,12 @@ type ownKey struct {
 	hint     examples.Text
 }
 
-// readOwnKey reads what choice and short questions share. normal gives the spellings that the written answers are kept in.
+// readOwnKey reads the keys that choice and short questions share. normal turns the written answers into
+// the spellings from which digests are made.
 func readOwnKey(t *table, x *Exercise, normal func(written []string) []string) ownKey {
 	k := ownKey{written: t.words("key"), hint: t.text("hint")}
 	if k.written != nil || !t.has("sealed") && !t.has("withheld") {
-		// The same answer has another digest in each question.
+		// The salt gives the same answer a different digest in each question.
 		k.salt = digest(x.ID, t.path)[:8]
 		for _, answer := range normal(k.written) {
 			k.digests = append(k.digests, digest(k.salt, answer))
@@ -62,7 +64,8 @@ var (
 	msgKeyElsewhere = lang.M("The key is only in the teacher's own folder.", "答案只在教师自己的文件夹中。")
 )
 
-// ask adds the question's one item. With no key there is no mark at all, and not a mark of zero.
+// ask adds the question's one item. If the answer key is withheld, marking fails, so that the student gets
+// no mark and not a zero.
 func (k ownKey) ask(g *Grader, s *Sheet, blank Blank, judge func(*Grader, string) Verdict) {
 	if blank.Key == "" && k.isGiven() {
 		s.reason = msgKeyElsewhere.In(g.Lang)
@@ -80,7 +83,8 @@ func (k ownKey) ask(g *Grader, s *Sheet, blank Blank, judge func(*Grader, string
 	})
 }
 
-// conceal takes the key out of a question's table. commands are the keys that bear it out or compute it.
+// conceal takes the answer key out of a question's table. commands names the TOML keys that confirm or
+// compute the answer, which go too.
 func (k ownKey) conceal(x *Exercise, values map[string]any, commands ...string) {
 	if !x.Hints {
 		delete(values, "hint")
@@ -133,8 +137,8 @@ func (x *Exercise) concealKeys() error {
 
 var questionHeading = regexp.MustCompile(`(?m)^\s*\[\[\s*question\s*\]\]`)
 
-// isManifestCopy tells an editor's backup of the manifest, or last year's, which has keys in it.
-// A source that only quotes a question is not TOML.
+// isManifestCopy tells whether a file is a copy of the manifest with answer keys in it, such as an editor's
+// backup or last year's. A source that only quotes a question does not count, because it is not TOML.
 func isManifestCopy(name string, data []byte) bool {
 	if len(data) > MaxFile || !questionHeading.MatchString(Text(data)) {
 		return false

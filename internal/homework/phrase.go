@@ -8,7 +8,7 @@ import (
 	"glasslink/internal/lang"
 )
 
-// A Phrase is a sentence that can be said in either language. As an error, it speaks English.
+// A Phrase is a sentence that can be said in either language. Its Error method gives the English.
 type Phrase struct {
 	message lang.Message
 	args    []any

@@ -14,14 +14,14 @@ import (
 
 // predictForm asks what a program prints.
 type predictForm struct {
-	link, run string
-	beliefs   []belief
+	link, run      string
+	misconceptions []misconception
 	// undetermined is how to answer for output that differs from run to run, or "" if none may.
 	undetermined string
 }
 
-// A belief is a [[question.slip]]: a link that does what a mistaken student thinks this one does.
-type belief struct {
+// A misconception is a [[question.slip]]: a link that does what a mistaken student thinks the question's link does.
+type misconception struct {
 	link string
 	hint examples.Text
 }
@@ -35,7 +35,7 @@ func readPredict(t *table, _ *Exercise) form {
 		t.oneOf("undetermined", f.undetermined, "wildcard", "unknown")
 	}
 	for _, s := range t.tables("slip") {
-		f.beliefs = append(f.beliefs, belief{s.word("link", ""), s.text("hint")})
+		f.misconceptions = append(f.misconceptions, misconception{s.word("link", ""), s.text("hint")})
 		s.finish()
 		s.require("link", "hint")
 	}
@@ -61,7 +61,8 @@ func (e ending) isPredictedBy(answer string) bool {
 	case !slices.Contains(e.output, wildcard):
 		return e.word == "" && slices.Equal(tokens(answer), tokens(e.output.String()))
 	}
-	// Where the answer is UNKNOWN, to say exactly which values are unknown is right too, and to guess them is not.
+	// If the answer is UNKNOWN, saying exactly which values are unknown is also right, but guessing those
+	// values is wrong.
 	return e.output.matches(answer) && (e.word == "" || slices.Equal(tokens(answer), tokens(e.output.String())))
 }
 
@@ -85,7 +86,7 @@ func (f *predictForm) ending(g *Grader, s *Sheet, link string) (ending, *trial, 
 	case built.doesNotCompile():
 		return ending{word: keyUncompiled}, built, nil
 	case r != nil && r.Reached >= record.Resolved && built.link.Failed && !s.lacksInput(built):
-		return ending{word: keyError}, built, s.accident(built)
+		return ending{word: keyError}, built, s.setupError(built)
 	case r == nil || built.status != 0:
 		return ending{}, nil, s.notLinked(built)
 	}
@@ -98,14 +99,15 @@ func (f *predictForm) ending(g *Grader, s *Sheet, link string) (ending, *trial, 
 }
 
 func (s *Sheet) notRun(t *trial) error {
-	return s.mistake("run", lang.M("the program does not run to its end: %s", "程序没有运行到结束：%s"), strings.Join(strings.Fields(t.said), " "))
+	return s.mistake("run", lang.M("the program does not run to its end: %s", "程序没有运行到结束：%s"), strings.Join(strings.Fields(t.stderr), " "))
 }
 
-// settle gives what an ending has in common with those of the upsets, and one that differs from it.
-func (f *predictForm) settle(g *Grader, s *Sheet, plain ending, built *trial) (common, other ending) {
+// comparePerturbed runs the program under each perturbation. It returns what all the endings have in
+// common, and one ending that differs from the plain run's.
+func (f *predictForm) comparePerturbed(g *Grader, s *Sheet, plain ending, built *trial) (common, other ending) {
 	common = plain
-	for round := range upsets {
-		e, _ := endingOf(g.runUpset(s.exercise, f.link, f.run, nil, built, round))
+	for round := range perturbedRuns {
+		e, _ := endingOf(g.runPerturbed(s.exercise, f.link, f.run, nil, built, round))
 		switch {
 		case e.String() == plain.String():
 		case e.word != "" || common.word != "":
@@ -127,14 +129,15 @@ func (f *predictForm) key(g *Grader, s *Sheet) (ending, *trial, error) {
 	case plain.word == keyUncompiled:
 		s.reason = built.rejected
 	case plain.word == keyError:
-		s.reason = built.said
+		s.reason = built.stderr
 	default:
-		key, other = f.settle(g, s, plain, built)
+		key, other = f.comparePerturbed(g, s, plain, built)
 	}
 	const quoted = 200
 	switch {
 	case key.isDetermined() && f.undetermined == "unknown" && key.word != keyError && key.word != keyUncompiled:
-		// No run can show what the compiler has settled, as when it folds an uninitialised variable to 0.
+		// No run can reveal a value that the compiler has already fixed, as when it folds an uninitialised
+		// variable to 0.
 		s.reason = Say(lang.M(`Each run here gives “%s”. The key is UNKNOWN only because the question has undetermined = "unknown".`,
 			`这里每次运行的结果都是“%s”。答案为 UNKNOWN，只是因为本题写了 undetermined = "unknown"。`), shorten(key.String(), quoted)).In(g.Lang)
 		key = ending{word: keyUnknown}
@@ -159,8 +162,8 @@ func (f *predictForm) pose(g *Grader, s *Sheet) error {
 	if err != nil {
 		return err
 	}
-	believed := make([]ending, len(f.beliefs))
-	for i, b := range f.beliefs {
+	believed := make([]ending, len(f.misconceptions))
+	for i, b := range f.misconceptions {
 		believed[i], _, err = f.ending(g, s, b.link)
 		if err != nil {
 			return err
@@ -180,14 +183,14 @@ func (f *predictForm) pose(g *Grader, s *Sheet) error {
 		}
 		v := key.slip(answer, diagnostics)
 		if i := slices.IndexFunc(believed, func(e ending) bool { return e.isPredictedBy(answer) }); i >= 0 {
-			v = Verdict{Status: Wrong, Slip: "foreseen", Hint: verbatim(f.beliefs[i].hint)}
+			v = Verdict{Status: Wrong, Slip: "foreseen", Hint: verbatim(f.misconceptions[i].hint)}
 		}
 		return v.showing(Show{Line: s.Line, View: "resolve"})
 	})
 	return nil
 }
 
-// slip explains a wrong prediction, and speaks only of what the linker's diagnostics show to be there.
+// slip explains a wrong prediction. Its hint mentions only the problems that the linker's diagnostics show.
 func (e ending) slip(answer string, diagnostics []diag.Diagnostic) Verdict {
 	has := func(codes ...diag.Code) bool {
 		return slices.ContainsFunc(diagnostics, func(d diag.Diagnostic) bool { return slices.Contains(codes, d.Code) })

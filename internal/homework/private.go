@@ -20,10 +20,10 @@ const PrivateList = ".glasslink-private"
 
 const originalsFolder = "originals/" // each student's own objects and expected output
 
-// Private is what a command was given, and students must not get.
+// Private names the files that a command was given and that students must not get.
 type Private struct {
 	Names    []string // of files and folders, from the exercise's folder
-	Contents [][]byte // of files, which are then known under any name
+	Contents [][]byte // of files, which are then recognised under any name
 }
 
 // withListed adds what PrivateList names.
@@ -33,14 +33,14 @@ func (p Private) withListed(load func(name string) ([]byte, error)) (Private, er
 	for line := range strings.Lines(Text(list)) {
 		line = strings.TrimSpace(line)
 		if line != "" && line[0] != '#' {
-			data, _ := load(path.Clean(line)) // it is left out by its name even so
+			data, _ := load(path.Clean(line)) // a file that cannot be read is still left out by its name
 			p.Names, p.Contents = append(p.Names, path.Clean(line)), append(p.Contents, data)
 		}
 	}
 	return p, err
 }
 
-// Why a file is left out.
+// These are the reasons for leaving a file out.
 var (
 	whyGiven    = Say(lang.M("private", "私密文件"))
 	whySecret   = Say(lang.M("the secret", "密钥"))
@@ -54,20 +54,20 @@ var (
 
 // A Selection is how a folder's files were divided between the exercise and the teacher.
 type Selection struct {
-	names   []string
-	files   map[string][]byte  // those that were loaded
-	reasons map[string]*Phrase // by each name that is left out
-	private Private
-	used    map[string]bool // the words of the questions' lines and lists of files
-	told    map[string]bool // those, and the words of the manifest's prose
-	exposed []string        // private files that the questions use
+	names     []string
+	files     map[string][]byte  // those that were loaded
+	reasons   map[string]*Phrase // by each name that is left out
+	private   Private
+	used      map[string]bool // the words of the questions' lines and lists of files
+	mentioned map[string]bool // the used words, and those of the manifest's prose
+	exposed   []string        // private files that the questions use
 }
 
 func newSelection(names []string, manifest map[string]any, private Private) *Selection {
 	s := &Selection{names: names, files: map[string][]byte{}, reasons: map[string]*Phrase{}, private: private,
-		used: map[string]bool{ManifestName: true, AssignmentName: true}, told: map[string]bool{}}
+		used: map[string]bool{ManifestName: true, AssignmentName: true}, mentioned: map[string]bool{}}
 	s.noteWords(manifest, false)
-	maps.Copy(s.told, s.used)
+	maps.Copy(s.mentioned, s.used)
 	return s
 }
 
@@ -99,7 +99,7 @@ func (s *Selection) noteWords(value any, used bool) {
 	case string:
 		for _, word := range slices.Concat([]string{value}, wordInLine.FindAllString(value, -1), strings.Fields(value)) {
 			word = path.Clean(pathOption.ReplaceAllString(strings.Trim(word, "\"'`"), ""))
-			s.told[strings.TrimRight(word, ".,:")] = true
+			s.mentioned[strings.TrimRight(word, ".,:")] = true
 			if used {
 				s.used[word] = true
 			}
@@ -133,7 +133,8 @@ func (s *Selection) remaining() []string {
 	return slices.DeleteFunc(slices.Clone(s.names), func(name string) bool { return s.reasons[name] != nil })
 }
 
-// isStudents tells a handout that has been made already. All that a student adds to it is theirs to keep.
+// isStudents tells whether the folder is already a student's handout. Nothing that a student adds to it is
+// private to the teacher.
 func (s *Selection) isStudents() bool { return slices.Contains(s.names, AssignmentName) }
 
 func (s *Selection) leaveOutByName() {
@@ -162,8 +163,8 @@ func (s *Selection) leaveOutByName() {
 	s.leaveOutWork(work)
 }
 
-// withhold leaves out a file that is known to be private. One that a question uses is still needed
-// for marking, so it stays, and Exposed objects.
+// withhold leaves out a file that is known to be private. If a question uses the file, marking needs it, so
+// it stays and Exposed reports an error.
 func (s *Selection) withhold(name string) {
 	if s.used[name] {
 		s.exposed = append(s.exposed, name)
@@ -183,8 +184,8 @@ func (s *Selection) leaveOutByContent(x *Exercise) {
 		switch data := s.files[name]; {
 		case slices.ContainsFunc(texts, func(text []byte) bool { return reveals(data, text) }):
 			s.withhold(name)
-		case s.told[name] || s.isStudents():
-		case madeSecret.Match(data):
+		case s.mentioned[name] || s.isStudents():
+		case generatedSecret.Match(data):
 			s.reasons[name] = whySecret
 		case work.is(name, data, s.outermostUnused(name) != ""):
 			found = append(found, name)
@@ -195,8 +196,8 @@ func (s *Selection) leaveOutByContent(x *Exercise) {
 	s.leaveOutWork(found)
 }
 
-// madeSecret is a secret as assign makes them.
-var madeSecret = regexp.MustCompile(`^[A-Z2-7]{26}\r?\n?$`)
+// generatedSecret matches a secret as `glasslink assign` makes them.
+var generatedSecret = regexp.MustCompile(`^[A-Z2-7]{26}\r?\n?$`)
 
 // reveals tells whether a file is a private text, or holds one too long to be there by chance.
 func reveals(data, text []byte) bool {
@@ -207,8 +208,8 @@ func reveals(data, text []byte) bool {
 	return len(text) > 0 && bytes.Equal(bytes.TrimSpace(data), text)
 }
 
-// leaveOutWork leaves out pieces of work with the folders around them, since the rest of a class's
-// folder is the class's too.
+// leaveOutWork leaves out each piece of work with the folder around it, because the rest of that folder
+// belongs to the class too.
 func (s *Selection) leaveOutWork(found []string) {
 	if s.isStudents() {
 		return
@@ -219,7 +220,7 @@ func (s *Selection) leaveOutWork(found []string) {
 	}
 	for _, name := range s.names {
 		dir := s.outermostUnused(name)
-		if (places[name] || dir != "" && places[dir]) && (s.reasons[name] == nil && !s.told[name] || s.reasons[name] == whyKind) {
+		if (places[name] || dir != "" && places[dir]) && (s.reasons[name] == nil && !s.mentioned[name] || s.reasons[name] == whyKind) {
 			s.reasons[name] = whyWork
 		}
 	}

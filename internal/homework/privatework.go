@@ -19,7 +19,7 @@ import (
 
 // This file recognises a class's work and rosters among a teacher's files, whatever they are called.
 
-// isWorkByName tells the files that only a submission, a handout or another exercise has.
+// isWorkByName tells whether a file has a name that only a submission, a handout or another exercise uses.
 func isWorkByName(name string) bool {
 	base := strings.ToLower(path.Base(name))
 	return base == AnswersName || base == ManifestName || strings.HasSuffix(base, SubmissionSuffix)
@@ -45,7 +45,7 @@ func newWorkFinder(x *Exercise) workFinder {
 
 var (
 	identityLine = regexp.MustCompile(`(?im)^\s*(number|学号)\s*[=＝:：][ \t]*\w*\d`)
-	// What check prints, in each format but JSON.
+	// marksReport matches the output of `glasslink check`, in each format but JSON.
 	marksReport = regexp.MustCompile(`(?m)^  [\w-]+ \([a-z-]+\): [\d.]+/[\d.]+\r?$|^<testsuites name=|^number,name,submission,score,|"max_score":|^\{"scores":`)
 	longNumber  = regexp.MustCompile(`\d{5}`)
 )
@@ -58,7 +58,7 @@ func (w workFinder) is(name string, data []byte, apart bool) bool {
 		return true
 	case bytes.HasPrefix(data, []byte(elf.ELFMAG)) || hasSuffix(name, ".c", ".h", ".cc", ".cpp", ".s", ".a", ".ld", ".lds"):
 		return false
-	case hasSuffix(name, ".7z", ".rar", ".tar.xz", ".txz", ".tar.bz2", ".tar.zst"): // which cannot be looked into
+	case hasSuffix(name, ".7z", ".rar", ".tar.xz", ".txz", ".tar.bz2", ".tar.zst"): // these archives cannot be opened, so they are assumed to hold work
 		return true
 	case bundle.Is(data) || bytes.Contains(data, []byte("[[question]]")) || isManifestCopy(name, data): // an editor's copy of the manifest has its keys
 		return true
@@ -67,7 +67,7 @@ func (w workFinder) is(name string, data []byte, apart bool) bool {
 		const deepest = 3
 		w.depth++
 		return err != nil || w.depth > deepest || slices.ContainsFunc(members, func(f userfile.File) bool {
-			return isWorkByName(f.Name) || madeSecret.Match(f.Data) || isRoster(f.Name, f.Data) || w.is(f.Name, f.Data, true)
+			return isWorkByName(f.Name) || generatedSecret.Match(f.Data) || isRoster(f.Name, f.Data) || w.is(f.Name, f.Data, true)
 		})
 	}
 	if len(data) > 2*MaxFile {
@@ -79,7 +79,7 @@ func (w workFinder) is(name string, data []byte, apart bool) bool {
 		json.Unmarshal([]byte(text), &exported) == nil && exported.Exercise != nil && exported.Version != nil
 }
 
-// isHandedIn tells a student's copy of a file to hand in, also as a course site renames it.
+// isHandedIn tells whether a file is a student's copy of a file to hand in, even if a course site has renamed it.
 func (w workFinder) isHandedIn(name string, data []byte, apart bool) bool {
 	base := strings.ToLower(path.Base(name))
 	if longNumber.MatchString(base) && strings.Contains(base, "answers") {
@@ -116,7 +116,7 @@ var (
 	nameHeading   = regexp.MustCompile(`(?i)(^|[,;\t|，])\W*((full|last|student)? ?name|student|姓名)\W*([,;\t|，]|$)`)
 )
 
-// isRoster tells a table that has a heading for students' numbers and one for their names.
+// isRoster tells whether a file is a table with a heading for students' numbers and one for their names.
 func isRoster(name string, data []byte) bool {
 	if !hasSuffix(name, ".txt", ".tsv", ".tab", ".bak", "~") && path.Ext(name) != "" {
 		return hasSuffix(name, ".ods", ".numbers")

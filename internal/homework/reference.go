@@ -204,7 +204,7 @@ func (ref reference) pose(s *Sheet, known, ask []quantity, show Show) error {
 		tellsAnswer := slices.ContainsFunc(ask, func(q quantity) bool {
 			return slices.Contains(extra, q) || q == fieldValue && slices.Contains(extra, fieldBytes)
 		})
-		if all := slices.Concat(given, extra); !tellsAnswer && ref.follow(ask, all) {
+		if all := slices.Concat(given, extra); !tellsAnswer && ref.isSolvable(ask, all) {
 			ref.give(s, all, ask)
 			for _, q := range ask {
 				ref.ask(s, q, all, show)
@@ -215,13 +215,14 @@ func (ref reference) pose(s *Sheet, known, ask []quantity, show Show) error {
 	return s.mistake("ask", lang.M("a student cannot work out all of %s from the other numbers: ask for fewer", "学生无法由其余的数求出全部的 %s：请少问几项"), strings.Join(quantityNames(ask), ", "))
 }
 
-// isWithinSection tells an entry against the section that it patches, whose two addresses are one.
+// isWithinSection tells whether the entry refers to the section that it patches, so that the symbol's
+// address is the section's.
 func (ref reference) isWithinSection() bool {
 	return ref.against != nil && ref.against.Name == ref.sectionName
 }
 
-// follow tells whether what is asked can be worked out from what is given.
-func (ref reference) follow(ask, given []quantity) bool {
+// isSolvable tells whether what is asked can be worked out from what is given.
+func (ref reference) isSolvable(ask, given []quantity) bool {
 	known := map[quantity]uint64{}
 	for _, q := range given {
 		known[q] = 0

@@ -64,7 +64,7 @@ func (f *relocationForm) find(s *Sheet, t *trial) (ref reference, chosen selecti
 	if input == nil || file.Sections[input.Index] == record.None {
 		return ref, chosen, s.mistake("section", msgNoSection, f.file, f.section)
 	}
-	named, err := object.called(s, "symbol", f.symbol)
+	named, err := object.lookUp(s, "symbol", f.symbol)
 	if err != nil {
 		return ref, chosen, err
 	}
@@ -111,9 +111,9 @@ func (f *relocationForm) find(s *Sheet, t *trial) (ref reference, chosen selecti
 		f.section, f.nth, f.symbol, strings.Join(names, ", "))
 }
 
-// staticBehind gives the static that an entry against a section is about, or nil. The assembler
-// writes such an entry for any local symbol, and adds the symbol's offset to the addend.
-// rest is the distance from the field to the end of its instruction.
+// staticBehind returns the static variable or function that an entry really refers to, when it names a
+// section symbol, or nil. The assembler writes such an entry for any local symbol, and adds the symbol's
+// offset to the addend. rest is the distance from the field to the end of its instruction.
 func (ref reference) staticBehind(r *record.Record, object *objfile.File, rest uint64) *objfile.Symbol {
 	target := r.Symbols[ref.Symbol]
 	if target.Type != elf.STT_SECTION || target.Section == record.None {
@@ -123,7 +123,8 @@ func (ref reference) staticBehind(r *record.Record, object *objfile.File, rest u
 	if ref.isRelative() {
 		offset += int64(rest) // the processor counts from the next instruction
 	}
-	// The nearest will do: a[i - 1] points before its array, and a loop's limit just past it.
+	// The nearest symbol is taken, because the target may lie outside it: a[i - 1] points before its array,
+	// and a loop's limit just past it.
 	var nearest *objfile.Symbol
 	least := int64(math.MaxInt64)
 	for _, label := range object.Labels(r.Sections[target.Section].Index) {

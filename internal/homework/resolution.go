@@ -53,15 +53,15 @@ func (f *resolutionForm) pose(g *Grader, s *Sheet) error {
 		c, s.reason = f.uncompiled(t.files), t.rejected
 		selections = make([]selection.Selection, len(c.modules))
 	case r == nil || r.Reached < record.Resolved || slices.ContainsFunc(t.link.Diagnostics, f.isOtherError):
-		return cmp.Or(s.accident(t), s.notLinked(t))
+		return cmp.Or(s.setupError(t), s.notLinked(t))
 	default:
 		c, selections = f.contest(r, t.link.Failed)
 	}
 	if faults := t.errors(); len(faults) > 0 && !c.uncompiled {
-		if err := s.accident(t); err != nil {
+		if err := s.setupError(t); err != nil {
 			return err
 		}
-		c.fault, s.reason = faults[0].Code, t.said
+		c.fault, s.reason = faults[0].Code, t.stderr
 	}
 	s.Line = f.link
 	s.Task = Say(lang.M("Which definition of “%s” does each module reach? Write DEF(%[1]s.k) for module k's, ERROR if the link fails, or UNKNOWN if the linker is free to choose among COMMON definitions.",
@@ -101,7 +101,8 @@ func (f *resolutionForm) asTyped(module string) string {
 	return module
 }
 
-// isOtherError tells an error that is not about the name, which would make ERROR a false lesson.
+// isOtherError tells whether an error is about something other than the question's name. ERROR would then
+// be the answer for the wrong reason.
 func (f *resolutionForm) isOtherError(d diag.Diagnostic) bool {
 	return d.Severity == diag.Error && d.Facts["symbol"] != f.name
 }
@@ -237,7 +238,8 @@ func (c *contest) count(states ...record.State) (n int) {
 
 var definitions = []record.State{record.Strong, record.Common, record.Weak}
 
-// whyError and whyNot speak only of the kinds of definition that the question has.
+// whyError explains a wrong answer when the link fails. Like whyNot, it mentions only the kinds of
+// definition that the question has.
 func (c *contest) whyError() Verdict {
 	switch {
 	case c.fault == "multiple-definition":

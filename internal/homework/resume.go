@@ -40,7 +40,8 @@ func IsAnswers(data []byte) bool {
 	return len(work.Notes) == 0 && (work.Number != "" || len(work.Answers) > 0)
 }
 
-// answersIn keeps the number that is written in the file, whoever the handout was made for.
+// answersIn reads an answers.txt. It keeps the student's number that is written in the file, whoever the
+// handout was made for.
 func answersIn(data []byte) *Submission {
 	return WorkIn(&Exercise{}, []userfile.File{{Name: AnswersName, Data: data}})
 }

@@ -63,7 +63,6 @@ type Blank struct {
 // Style is how a blank is put to the student.
 type Style uint8
 
-// The styles.
 const (
 	Plain    Style = iota // a box, or a menu of the choices
 	OneOf                 // a lettered list of the choices
@@ -80,7 +79,6 @@ type Choice struct {
 // Status is how an item stands.
 type Status string
 
-// The statuses.
 const (
 	Right      Status = "right"
 	Wrong      Status = "wrong"
@@ -223,7 +221,7 @@ func (s *Sheet) Worth(items int) float64 {
 // maxQuotes is enough for Markdown's three backticks. Each layer may cost a link.
 const maxQuotes = 3
 
-// judge keeps a fault that one student's file provokes from ending the class's grading.
+// judge marks one item. It recovers from a panic, so that one student's file cannot end the whole class's grading.
 func (g *Grader) judge(item Item, work *Submission) (v Verdict) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -231,8 +229,8 @@ func (g *Grader) judge(item Item, work *Submission) (v Verdict) {
 			v = slip("fault", lang.M("glasslink met a fault of its own on this answer (%s): mark it by hand.", "glasslink 处理此答案时自身出现故障（%s），请人工评分。"), fmt.Sprint(cause))
 		}
 	}()
-	// An answer counts as typed, and then with each layer of its quotes removed, since an output may
-	// have quotes of its own.
+	// An answer is tried as typed, and then with each layer of its quotes removed, since an output may have
+	// quotes of its own.
 	for layers := 0; ; layers++ {
 		v = item.judge(g, work)
 		bare, wasQuoted := item.unquoted(work)

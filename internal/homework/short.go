@@ -86,7 +86,8 @@ func (f *shortForm) conceal(x *Exercise, values map[string]any) {
 // Chinese puts no spaces between words, so any beside a character are the typist's.
 var spacedHan = regexp.MustCompile(` ?([\x{3400}-\x{9fff}]) ?`)
 
-// spelling drops what makes no difference to a phrase: its spacing, a last full stop, and mostly its case.
+// spelling drops what makes no difference to a phrase: its spacing, a last full stop, and its case unless
+// the question is exact.
 func (f *shortForm) spelling(answer string) string {
 	answer = Narrow(answer)
 	if len(answer) > 1 {
@@ -108,7 +109,7 @@ func (f *shortForm) wordSpelling(text string) string {
 	return f.spelling(text)
 }
 
-// normal gives the spellings that a key is kept in. The first of a number is its value.
+// normal returns the spellings under which a key is stored. For a number, the first spelling is its value.
 func (f *shortForm) normal(key string, base int) []string {
 	numbers := numberSpellings(strings.ToLower(Narrow(key)), base)
 	switch {
@@ -139,7 +140,7 @@ func (f *shortForm) computed(g *Grader, s *Sheet) (key string, base int, err err
 	key = f.picked(t)
 	base = f.keyBase(key, built)
 	switch {
-	case t.ending != workspace.Exited || t.status != 0 && t.said != "":
+	case t.ending != workspace.Exited || t.status != 0 && t.stderr != "":
 		return "", 0, s.notRun(t)
 	case key == "":
 		return "", 0, s.mistake("run", lang.M("there is no answer in what this prints: “%s”", "它的输出中没有答案：“%s”"), shorten(oneLine(t.printed), maxAnswer))
@@ -149,8 +150,8 @@ func (f *shortForm) computed(g *Grader, s *Sheet) (key string, base int, err err
 		}
 		return "", 0, s.mistake("key", msgKeyDiffers, strings.Join(f.key.written, ", "), key)
 	}
-	for round := range upsets {
-		if other := f.picked(g.runUpset(s.exercise, f.link, f.run, nil, built, round)); other != key {
+	for round := range perturbedRuns {
+		if other := f.picked(g.runPerturbed(s.exercise, f.link, f.run, nil, built, round)); other != key {
 			return "", 0, s.mistake("run", lang.M("the output is not determined: one run gives “%s”, and another “%s”", "输出是不确定的：一次运行得到“%s”，另一次得到“%s”"), key, other)
 		}
 	}
@@ -165,7 +166,8 @@ func (f *shortForm) keyBase(key string, built *trial) int {
 	return cmp.Or(f.base, baseOf(f.run))
 }
 
-// isReadAsHex tells a key whose digits would otherwise be another, decimal, number.
+// isReadAsHex tells whether a key's bare digits are read as hexadecimal, but could be taken for a different
+// decimal number.
 func (f *shortForm) isReadAsHex(key string, base int) bool {
 	return f.normal(key, base)[0] != f.normal(key, 10)[0]
 }
@@ -224,7 +226,7 @@ func (f *shortForm) pose(g *Grader, s *Sheet) error {
 		if err != nil {
 			return err
 		}
-		// A written key has been borne out, and it alone is in a handout.
+		// If the teacher wrote a key, computed has confirmed it, and it is used alone, as it is in a handout.
 		if f.key.written == nil {
 			blank.Key, key.digests = printed, slices.Clone(key.digests)
 			for _, spelling := range f.normal(printed, base) {

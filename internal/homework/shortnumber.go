@@ -14,7 +14,8 @@ import (
 // This file reads the number in a short question's key, which tools often print with no 0x.
 
 var (
-	// Letters alone, or f1, may be a name, unless there are as many as in an address.
+	// Hex digits that begin with a letter, such as f1, may be a name, so they count as a number only at the
+	// length of an address.
 	wholeNumber   = regexp.MustCompile(`^-?(0x[0-9a-f]+|\d[0-9a-f]*|[0-9a-f]{8}|[0-9a-f]{16})$`)
 	groupedNumber = regexp.MustCompile(`^-?[1-9]\d{0,2}(,\d{3})+\b`)
 	twoNumbers    = regexp.MustCompile(`\d[ ,]+\d`)
@@ -31,8 +32,8 @@ func baseOf(run string) int {
 	return 10
 }
 
-// isAddressIn tells digits that, as hexadecimal, are an address in what a link made. Those of a
-// PIE are too small to tell from a count.
+// isAddressIn tells whether some digits, read as hexadecimal, are an address in a link's output. A PIE's
+// addresses are too small to tell from a count.
 func isAddressIn(r *record.Record, digits string) bool {
 	n, err := strconv.ParseUint(digits, 16, 64)
 	return r != nil && err == nil && n >= 0x100000 && slices.ContainsFunc(r.Sections, func(s record.Section) bool {
@@ -66,7 +67,7 @@ func numberSpellings(key string, base int) []string {
 		return []string{valueSpelling(-n)}
 	}
 	all := []string{valueSpelling(n)}
-	if base == 16 && !isMarked { // as the tool prints it, less the zeros
+	if base == 16 && !isMarked { // the spelling that the tool prints, without leading zeros
 		all = append(all, fmt.Sprintf("%x", n))
 	}
 	if base == 16 && n>>31 == 1 { // 0xfffffffc is -4
@@ -90,7 +91,7 @@ func answerValues(answer string) (all []string) {
 		all = append(all, valueSpelling(n))
 	}
 	if digits, isMarked := strings.CutPrefix(answer, "0x"); isMarked && strings.IndexAny(digits, "abcdef") == 0 {
-		all = append(all, digits) // the key e8 is kept as a word
+		all = append(all, digits) // a key such as e8 is stored as a word
 	}
 	return all
 }

@@ -21,7 +21,8 @@ func Text(data []byte) string {
 	return string(text)
 }
 
-// What input methods and word processors make of ASCII, besides its full-width forms.
+// lookalikes maps back to ASCII the characters that input methods and word processors substitute for it,
+// besides the full-width forms.
 var lookalikes = strings.NewReplacer("。", ".", "、", ",", "−", "-", "–", "-", "—", "-", "“", `"`, "”", `"`, "‘", "'", "’", "'", "→", "->", "\u00a0", " ", "\u200b", "")
 
 // Narrow turns full-width characters into ASCII, and trims the text.
@@ -29,7 +30,7 @@ func Narrow(text string) string {
 	return strings.TrimSpace(lookalikes.Replace(width.Fold.String(text)))
 }
 
-// squeeze also drops case, spaces and quotes.
+// squeeze is like Narrow, but also drops case, spaces and quotes.
 func squeeze(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || r == '"' || r == '\'' || r == '`' {
@@ -110,9 +111,9 @@ func readBytes(answer string) (data []byte, ok bool) {
 	return data, len(data) > 0
 }
 
-// readings gives the numbers that an answer may mean. Digits with no 0x are read both ways,
-// since a wrong answer will not hit a long number in the other base by chance. Two digits
-// might, so they are decimal.
+// readings gives the numbers that an answer may mean. Digits with no 0x are read as both decimal and
+// hexadecimal, since a wrong answer is unlikely to match a long number in the other base by chance. Two
+// digits might match, so they are read only as decimal.
 func readings(answer string) (numbers []uint64) {
 	parts := numeral.FindStringSubmatch(strings.NewReplacer("_", "", ",", "").Replace(squeeze(answer)))
 	if parts == nil {

@@ -51,7 +51,7 @@ func (s *Submission) Note(p *Phrase) {
 	}
 }
 
-// strays lists the answers that belong to no blank: a misspelt name must not pass in silence.
+// strays lists the answers that belong to no blank, so that a misspelt name of a blank is reported.
 func (s *Submission) strays(sheets []*Sheet) []string {
 	left := maps.Clone(s.Answers)
 	for _, sheet := range sheets {
@@ -101,9 +101,9 @@ func ReadAnswers(name string, data []byte) *Submission {
 	return s
 }
 
-// LooksLikeAnswers tells an answers.txt by its content: most of its lines fill in an exercise's blanks, or give
-// the student's name or number. A letter that only has "Name:" at its head is not one, and one with
-// a few answers in it is partly one.
+// LooksLikeAnswers recognises an answers.txt by its content. mostly says that most of its lines fill in an
+// exercise's blanks, or give the student's name or number, which a letter headed "Name:" does not. partly
+// says that it has a few answers among other text.
 func LooksLikeAnswers(x *Exercise, data []byte) (mostly, partly bool) {
 	lines, filled, onlyName := 0, 0, true
 	for _, line := range lineBreak.Split(Text(data), -1) {

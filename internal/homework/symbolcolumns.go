@@ -76,7 +76,7 @@ func (f *symbolsForm) heading(column string) *Phrase {
 	return Say(symbolColumns[column].heading)
 }
 
-func (f *symbolsForm) task(file *tabled) *Phrase {
+func (f *symbolsForm) task(file *symbolsFile) *Phrase {
 	if slices.Equal(f.columns, textbookColumns) && file.madeBy == nil {
 		return Say(lang.M("For each name, say whether %s has an entry for it in .symtab. If it has, give the kind of symbol, the module that defines it, and its section there, which may be COMMON.",
 			"对每个名字，判断 %s 的 .symtab 中是否有它的条目。如果有，请写出符号类型、定义它的模块，以及它在该模块中所处的节（也可能是 COMMON）。"), f.file)
@@ -138,7 +138,7 @@ func (f *symbolsForm) judge(row symbolRow, cells map[string]string) (string, Ver
 	return "", right
 }
 
-// judgeYesOrNo gives the slip if the answer is the other one.
+// judgeYesOrNo marks an answer of yes or no. It returns otherwise for the wrong one of the two.
 func judgeYesOrNo(answer string, is bool, otherwise Verdict) Verdict {
 	switch {
 	case says(answer, yesIf(is)):
@@ -272,7 +272,8 @@ func (row symbolRow) sectionSlip(section, answer string) Verdict {
 	return slip("section", lang.M("The section follows from the definition: code, constant, a value other than zero, zero, or no initialiser at all.", "节由定义决定：是代码、常量、非零初值、零，还是完全没有初始化。"))
 }
 
-// strength is the textbook's: its weak symbols are the COMMON ones. ELF's own weak ones give way too.
+// strength classifies a symbol as the textbook does, whose weak symbols are the COMMON ones. STB_WEAK
+// symbols count as weak too.
 func (row symbolRow) strength() string {
 	switch {
 	case row.kind != "global":

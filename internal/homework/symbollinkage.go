@@ -7,14 +7,15 @@ import (
 	"glasslink/linker/record"
 )
 
-// This file has the columns on what the linker makes so that the loader can bind a name.
+// This file marks the columns about PLT entries, GOT slots and copy relocations.
 
 func (row symbolRow) hasPLT() bool { return row.linked.PLT != 0 }
 
 // hasGOT counts the slot that a PLT entry jumps through, as the textbook does.
 func (row symbolRow) hasGOT() bool { return row.linked.GOT != 0 || row.linked.PLTSlot != 0 }
 
-// canBePreempted tells a library's own definition, which another may replace on loading.
+// canBePreempted tells whether the symbol is a shared library's own definition, which another may replace
+// at load time.
 func (row symbolRow) canBePreempted() bool {
 	_, defined := winnerOf(&row.linked)
 	return row.linked.Preempted && defined && row.linked.State != record.Shared

@@ -29,8 +29,8 @@ func unversioned(symbol string) string {
 	return name
 }
 
-// How well a name fits a symbol. The best fit wins, so that a global count can be asked about
-// beside a static count.
+// These constants rank how well a name fits a symbol. The best fit wins, so that a question can ask about a
+// global named count although a static has that name too.
 const (
 	noFit = iota
 	fitsSource
@@ -71,8 +71,8 @@ func readSymbolTable(data []byte, madeBy *record.Record) symbolTable {
 // A linked file may hold statics of one name from several modules: main.o:count is one of them.
 var qualifiedName = regexp.MustCompile(`^(.+\.[oc]\)?):(.+)$`)
 
-// called gives the symbol that one of a question's keys names, or nil. It never picks one of several.
-func (t symbolTable) called(s *Sheet, key, name string) (*objfile.Symbol, error) {
+// lookUp returns the symbol that one of a question's keys names, or nil. It never picks one of several.
+func (t symbolTable) lookUp(s *Sheet, key, name string) (*objfile.Symbol, error) {
 	module, bare := "", name
 	if parts := qualifiedName.FindStringSubmatch(name); parts != nil && t.madeBy != nil {
 		module, bare = parts[1], parts[2]

@@ -64,8 +64,8 @@ func (f *symbolsForm) asks(column string) bool { return slices.Contains(f.column
 
 func (f *symbolsForm) asksOfOutput() bool { return f.asks("plt") || f.asks("got") || f.asks("copy") }
 
-// tabled is the file that a symbols question is about.
-type tabled struct {
+// symbolsFile is the file that a symbols question is about.
+type symbolsFile struct {
 	symbolTable
 	self    record.File
 	link    *record.Record    // nil if the question has none
@@ -73,9 +73,9 @@ type tabled struct {
 	output  string            // the name of the link's output
 }
 
-func (f *symbolsForm) open(g *Grader, s *Sheet) (*tabled, error) {
+func (f *symbolsForm) open(g *Grader, s *Sheet) (*symbolsFile, error) {
 	files := s.exercise.Files()
-	file := &tabled{self: record.File{Name: f.file, Path: f.file, Data: files[f.file]}, sources: files}
+	file := &symbolsFile{self: record.File{Name: f.file, Path: f.file, Data: files[f.file]}, sources: files}
 	if f.link == "" {
 		file.symbolTable = readSymbolTable(file.self.Data, nil)
 	} else if err := f.openLinked(g, s, file); err != nil {
@@ -92,14 +92,14 @@ func (f *symbolsForm) open(g *Grader, s *Sheet) (*tabled, error) {
 	return file, nil
 }
 
-func (f *symbolsForm) openLinked(g *Grader, s *Sheet, file *tabled) error {
+func (f *symbolsForm) openLinked(g *Grader, s *Sheet, file *symbolsFile) error {
 	t, err := g.mustLink(s, f.link)
 	if err != nil {
 		return err
 	}
 	file.link, file.sources, file.output = t.record(), t.files, t.link.Path
 	isOutput := path.Clean(f.file) == path.Clean(t.link.Path)
-	if (isOutput || f.asksOfOutput()) && usesStandIn(file.link.Args) {
+	if (isOutput || f.asksOfOutput()) && usesBuiltInRuntime(file.link.Args) {
 		return s.mistake("link", lang.M("the answers depend on gcc's C library: link with ld, or name a toolchain", "答案取决于 gcc 所用的 C 库：请改用 ld 链接，或指定 toolchain"))
 	}
 	if isOutput {
@@ -205,8 +205,8 @@ func homeIn(module record.File, section string) home {
 	return home{module, sectionFamily(section), strings.HasPrefix(section, ".data.rel.ro")}
 }
 
-func (f *symbolsForm) row(s *Sheet, file *tabled, name string) (symbolRow, error) {
-	symbol, err := file.called(s, "names", name)
+func (f *symbolsForm) row(s *Sheet, file *symbolsFile, name string) (symbolRow, error) {
+	symbol, err := file.lookUp(s, "names", name)
 	row := symbolRow{name: name, symbol: symbol, inOutput: file.Type != elf.ET_REL || file.madeBy != nil, inDynsym: f.table == ".dynsym"}
 	if err != nil {
 		return row, err
@@ -216,7 +216,7 @@ func (f *symbolsForm) row(s *Sheet, file *tabled, name string) (symbolRow, error
 		row.linked = *linked
 	}
 	if symbol == nil {
-		return row, file.mentions(s, name)
+		return row, file.checkInSource(s, name)
 	}
 	row.kind, row.letter = "global", nmLetter(file.File, symbol)
 	if symbol.Bind == elf.STB_LOCAL {
@@ -246,8 +246,8 @@ func (f *symbolsForm) row(s *Sheet, file *tabled, name string) (symbolRow, error
 		}
 	case row.kind == "external":
 		row.homes = chosen
-	// The module's own definition may lose to another's. readelf shows the one and ld uses the other,
-	// so both are right. The key is ld's, unless its section contradicts the table that is asked about.
+	// The module's own definition may lose to another's. readelf shows the first and ld uses the second, so
+	// both are right. The key is ld's choice, unless its section contradicts the table that is asked about.
 	case chosen[0].section == own.section:
 		row.homes = append(chosen, own)
 	default:
@@ -257,7 +257,7 @@ func (f *symbolsForm) row(s *Sheet, file *tabled, name string) (symbolRow, error
 }
 
 // linkedAs gives what the link recorded of a name, or nil.
-func (file *tabled) linkedAs(symbol *objfile.Symbol, name string) *record.Symbol {
+func (file *symbolsFile) linkedAs(symbol *objfile.Symbol, name string) *record.Symbol {
 	switch {
 	case file.link == nil:
 		return nil
@@ -273,7 +273,7 @@ func (file *tabled) linkedAs(symbol *objfile.Symbol, name string) *record.Symbol
 }
 
 // chosenHomes gives the definition that the linker chose, then any COMMON as large, which it might have.
-func (file *tabled) chosenHomes(linked *record.Symbol) []home {
+func (file *symbolsFile) chosenHomes(linked *record.Symbol) []home {
 	winner, ok := winnerOf(linked)
 	if !ok {
 		return nil
@@ -302,8 +302,9 @@ func commonsOf(linked *record.Symbol) (n int) {
 	return n
 }
 
-// mentions sees that a name with no entry is in the source. A misspelt one would quietly have the answer "no".
-func (file *tabled) mentions(s *Sheet, name string) error {
+// checkInSource checks that a name with no entry appears in the source. Otherwise a misspelt name would
+// silently get the answer "no".
+func (file *symbolsFile) checkInSource(s *Sheet, name string) error {
 	if parts := qualifiedName.FindStringSubmatch(name); parts != nil && file.madeBy != nil {
 		name = parts[2]
 	}

@@ -181,10 +181,11 @@ func (t *table) texts(key string) (texts []examples.Text) {
 	}
 	for _, item := range value[[]any](t, key, nil, `["…", { en = "…", zh = "…" }]`) {
 		one := &table{document: t.document, path: t.path, values: map[string]any{key: item}}
-		texts = append(texts, one.text(key))
-		if texts[len(texts)-1].English == "" {
+		text := one.text(key)
+		if text.English == "" {
 			t.fail(key, msgLooksLike, key, `["…", "…"]`)
 		}
+		texts = append(texts, text)
 	}
 	return texts
 }
@@ -206,7 +207,7 @@ func (t *table) tables(key string) (tables []*table) {
 	return tables
 }
 
-// finish objects to the keys that nothing has read.
+// finish reports the keys that nothing has read as unknown.
 func (t *table) finish() {
 	for _, key := range slices.Sorted(maps.Keys(t.values)) {
 		if !slices.Contains(t.known, key) {

@@ -137,8 +137,7 @@ func (x *Exercise) For(student Student) *Exercise {
 	return &own
 }
 
-// shuffle draws only on the generator, whose output is specified, so that another version of Go
-// makes the same files.
+// shuffle uses only ChaCha8's raw output, which is specified, so that another version of Go makes the same files.
 func shuffle[T any](items []T, random *rand.ChaCha8) {
 	for i := len(items) - 1; i > 0; i-- {
 		j := random.Uint64() % uint64(i+1)
@@ -154,7 +153,7 @@ func (v variation) apply(f *objfile.File, random *rand.ChaCha8) {
 		}
 	case "letters":
 		for i := range data {
-			if data[i] != 0 { // a string stays one
+			if data[i] != 0 { // the NUL that ends a string stays
 				data[i] = 'a' + byte(random.Uint64()%26)
 			}
 		}

@@ -33,7 +33,7 @@ func (goal goal) vet(g *Grader, s *Sheet) error {
 		return s.notLinked(built)
 	}
 	if !slices.ContainsFunc(s.Edits, Edit.mayMendLink) {
-		if err := s.accident(built); err != nil {
+		if err := s.setupError(built); err != nil {
 			return err
 		}
 	}

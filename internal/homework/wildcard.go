@@ -9,7 +9,7 @@ import (
 // A pattern is an output in pieces, with a wildcard for each value that differs from run to run.
 type pattern []string
 
-// wildcard is no piece of any output, so a printed * is not taken for one.
+// wildcard is the empty string, which no output contains as a piece, so a printed * is not mistaken for it.
 const wildcard = ""
 
 // piece matches a number with its sign and fraction, a word, or any one character.
@@ -53,8 +53,8 @@ func (p pattern) fixedParts() []string {
 
 func (p pattern) String() string { return strings.Join(p.fixedParts(), "*") }
 
-// anyValue is what a wildcard takes, as tokens: one value, or a sign that there is no telling.
-// It takes no more, or a list of guesses would match.
+// anyValue is what an answer may put in a wildcard's place: one value, or a sign that the value is unknown.
+// If it matched more, a list of guesses would be marked right.
 const anyValue = `(?:(?:[*?] )+|cannot be determined |(?:- )?[\pL\pN_]+ (?:\. \d+ )?)`
 
 func (p pattern) matches(answer string) bool {

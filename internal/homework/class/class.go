@@ -19,13 +19,13 @@ import (
 
 // Options say what else is known of a class.
 type Options struct {
-	// Roster, if given, has each student get a row.
+	// Roster, if set, gives each listed student a row.
 	Roster []homework.Enrolled
 	// Originals are what each student was given, if the course made the files itself.
 	Originals *Originals
 	// Single says that all the files are one submission, whatever they look like.
 	Single bool
-	// Numbers say whose that submission is, whatever it says. A group has several.
+	// Numbers are the students whose submission that is, whatever its files say. A group has several.
 	Numbers []string
 	// Allowance limits the bytes that one archive may unpack to. Zero gives the usual limit.
 	Allowance int64
@@ -48,15 +48,15 @@ type Class struct {
 // A collector is one run of Collect.
 type collector struct {
 	Options
-	exercise   *homework.Exercise
-	wanted     []string          // the files to hand in
-	given      map[string][]byte // the files that are handed out
-	givenNames []string
-	prints     map[string]func([]byte) []byte
-	names      *names
-	register   *register
-	running    []string // the IDs of the questions that may have expected outputs
-	// take is given each file that is neither an archive nor a document.
+	exercise       *homework.Exercise
+	wanted         []string          // the files to hand in
+	given          map[string][]byte // the files that are handed out
+	givenNames     []string
+	fingerprinters map[string]func([]byte) []byte
+	names          *names
+	register       *register
+	running        []string // the IDs of the questions that may have expected outputs
+	// take is called for each file that is neither an archive nor a document.
 	take func(n *node, src source, content io.Reader, head []byte)
 
 	enrolledOwners map[uint64]string
@@ -82,7 +82,7 @@ func Collect(x *homework.Exercise, operands []Operand, o Options) (*Class, error
 	}
 	c := newCollector(x, o)
 	if o.Originals == nil || o.Originals.personal == nil {
-		c.prints = x.Fingerprints()
+		c.fingerprinters = x.Fingerprints()
 	}
 
 	root := c.survey(operands)
@@ -105,7 +105,7 @@ func Collect(x *homework.Exercise, operands []Operand, o Options) (*Class, error
 		}
 	}
 	if c.register != nil && !o.Single {
-		class.Rows = c.callRoll(class.Rows)
+		class.Rows = c.inRosterOrder(class.Rows)
 	}
 	if o.Originals == nil || o.Originals.personal == nil {
 		class.Warnings = x.SecretWarnings()

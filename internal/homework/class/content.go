@@ -71,7 +71,7 @@ func (c *collector) examine(n *node, src source) {
 		c.stopped = c.Pause()
 	}
 	n.kind, n.label = other, c.names.read(n.name, true)
-	n.is = c.names.nearest(n)
+	n.exerciseName = c.names.nearest(n)
 	if c.stopped != nil {
 		return
 	}
@@ -89,7 +89,7 @@ func (c *collector) examine(n *node, src source) {
 
 	suffix := strings.ToLower(path.Ext(n.name))
 	format, what := packedAs(head), documentIn(head)
-	// A damaged file has only its name to go by, unless it is sound work under a wrong suffix.
+	// A file whose content is not recognised is classified by its suffix. Readable work under a wrong suffix is not.
 	if isSound := c.mayBeWork(head) && len(head) > 0; what == nil && (!isSound || format == "zip") {
 		what = documentSuffixes[suffix]
 	}
@@ -108,7 +108,7 @@ func (c *collector) examine(n *node, src source) {
 	case what != nil:
 		n.kind, n.why = document, homework.Say(lang.M("%s is %s, which cannot be marked", "%s 是%s，无法评分"), n.name, what)
 	case format == "zip" || format == "gzip" || format == "tar":
-		n.is = ""
+		n.exerciseName = ""
 		c.unpack(n, format, src, content)
 	case format != "":
 		n.kind, n.why = unreadable, homework.Say(lang.M("%s is packed with %s, and only zip, tar and gzip can be opened", "%s 是用 %s 打包的，而只有 zip、tar 和 gzip 可以打开"), n.name, format)
@@ -127,10 +127,10 @@ func (c *collector) mayBeWork(head []byte) bool { return isELF(head) || textfile
 // refuse records why a file cannot be read. One that is named as work still counts as handed in.
 func (c *collector) refuse(n *node, why *homework.Phrase) {
 	n.kind, n.why = unreadable, why
-	if n.is == homework.AnswersName {
+	if n.exerciseName == homework.AnswersName {
 		n.kind = answers
-	} else if slices.Contains(c.wanted, n.is) {
-		n.kind = piece
+	} else if slices.Contains(c.wanted, n.exerciseName) {
+		n.kind = handIn
 	}
 }
 
@@ -147,15 +147,15 @@ func (c *collector) recognise(n *node, src source, content io.Reader, head []byt
 	switch {
 	case strings.HasPrefix(opening, "{") && (exerciseKey.MatchString(opening) || workKey.MatchString(opening)) && !strings.Contains(opening, `"results":[`),
 		strings.Contains(strings.ToLower(n.name), ".submission") && strings.EqualFold(path.Ext(n.name), ".json"):
-		n.kind, n.is, limit = exported, "", homework.MaxExported
-	case n.is == homework.AnswersName:
+		n.kind, n.exerciseName, limit = exported, "", homework.MaxExported
+	case n.exerciseName == homework.AnswersName:
 		n.kind, limit = answers, homework.MaxAnswers
-	case n.is == homework.AssignmentName:
+	case n.exerciseName == homework.AssignmentName:
 		n.kind, limit = assignment, homework.MaxAnswers
-	case slices.Contains(c.wanted, n.is):
-		n.kind = piece
-	case c.prints[n.is] != nil, isObject(head) && src.size <= homework.MaxFile:
-	case n.is != "" || !c.mayBeWork(head) && !strings.EqualFold(path.Ext(n.name), ".txt") || src.size > homework.MaxAnswers:
+	case slices.Contains(c.wanted, n.exerciseName):
+		n.kind = handIn
+	case c.fingerprinters[n.exerciseName] != nil, isObject(head) && src.size <= homework.MaxFile:
+	case n.exerciseName != "" || !c.mayBeWork(head) && !strings.EqualFold(path.Ext(n.name), ".txt") || src.size > homework.MaxAnswers:
 		return
 	}
 	data, err := readAll(n.name, content, src.size, min(limit, int(c.Allowance/holdingCost)))
@@ -164,7 +164,7 @@ func (c *collector) recognise(n *node, src source, content io.Reader, head []byt
 		return
 	}
 	n.isObject = isObject(head)
-	if n.kind == other && (n.is == "" || n.isObject && !n.label.isExact) || n.kind == answers && !n.label.isExact {
+	if n.kind == other && (n.exerciseName == "" || n.isObject && !n.label.isExact) || n.kind == answers && !n.label.isExact {
 		c.recogniseRenamed(n, data)
 	}
 	c.digestWork(n, data)
@@ -173,10 +173,10 @@ func (c *collector) recognise(n *node, src source, content io.Reader, head []byt
 	}
 }
 
-// hold arranges for a file to be read later. Only what cannot be opened again stays in memory.
+// hold arranges for a file to be read later. Only a file that cannot be opened again stays in memory.
 func (n *node) hold(src source, data []byte, limit int) {
 	switch {
-	case src.lasting:
+	case src.reopenable:
 		n.read = func() ([]byte, error) {
 			again, err := src.open()
 			if err != nil {
@@ -198,25 +198,25 @@ func (c *collector) recogniseRenamed(n *node, data []byte) {
 		isAnswers, n.hasAnswers = homework.LooksLikeAnswers(c.exercise, data)
 	}
 	if isAnswers {
-		n.kind, n.is, n.renamed = answers, homework.AnswersName, n.is == ""
+		n.kind, n.exerciseName, n.renamed = answers, homework.AnswersName, n.exerciseName == ""
 		return
 	} else if n.kind == answers {
 		return
 	}
-	best, closest := n.is, 0.5
+	best, closest := n.exerciseName, 0.5
 	for _, name := range c.givenNames {
 		if share := likeness(data, c.given[name]); share > closest {
 			best, closest = name, share
 		}
 	}
-	n.is = best
+	n.exerciseName = best
 	if slices.Contains(c.wanted, best) {
-		n.kind, n.renamed = piece, true
+		n.kind, n.renamed = handIn, true
 	}
 }
 
-// likeness is the share of an original that a file still has: of an object's bytes other than zeros, since a
-// patch moves none, or of a source's lines.
+// likeness is the share of an original that a file still has. For an object it counts the nonzero bytes,
+// which a patch never moves. For a source it counts the lines.
 func likeness(data, original []byte) float64 {
 	same, all := 0, 0
 	switch {
@@ -258,18 +258,18 @@ func (c *collector) digestWork(n *node, data []byte) {
 			n.kind, n.why = unreadable, homework.InFile(n.name, err)
 		}
 		for _, name := range c.wanted {
-			if n.print == 0 && work.Files[name] != nil {
-				n.is, n.print = name, c.printOf(name, work.Files[name])
+			if n.fingerprint == 0 && work.Files[name] != nil {
+				n.exerciseName, n.fingerprint = name, c.fingerprintOf(name, work.Files[name])
 			}
 		}
 	default:
-		n.unchanged, n.print = bytes.Equal(data, c.given[n.is]), c.printOf(n.is, data)
+		n.unchanged, n.fingerprint = bytes.Equal(data, c.given[n.exerciseName]), c.fingerprintOf(n.exerciseName, data)
 	}
 }
 
-// printOf gives the fingerprint of a varied object, or 0 if it has none.
-func (c *collector) printOf(name string, data []byte) uint64 {
-	if fixedPart := c.prints[name]; fixedPart != nil {
+// fingerprintOf gives the fingerprint of a varied object, or 0 if it has none.
+func (c *collector) fingerprintOf(name string, data []byte) uint64 {
+	if fixedPart := c.fingerprinters[name]; fixedPart != nil {
 		if fixed := fixedPart(data); fixed != nil {
 			return xxhash.Sum64(fixed)
 		}

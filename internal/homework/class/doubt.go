@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A name that is read alone can mislead. This file reads each again beside all the others.
+// A file's name can mislead when it is read alone. This file reads each name again, beside all the others.
 
 // all gives every node below one.
 func (n *node) all() (nodes []*node) {
@@ -31,8 +31,8 @@ func (c *collector) reconsider(root *node) {
 // Canvas adds -1 to the name of a file that is uploaded again.
 var uploadedAgain = regexp.MustCompile(`-\d+$`)
 
-// doubtCanvas finds the names that only have Canvas's form, such as "major_class_number_name", by which a whole
-// class would be one student.
+// doubtCanvas finds the names that look like Canvas's but are not, such as "major_class_number_name". Read
+// as Canvas's, they would make a whole class one student.
 func (c *collector) doubtCanvas(nodes []*node, isStudents func(number string) bool) {
 	isMistaken, first := map[string]bool{}, map[string]*part{}
 	for _, n := range nodes {
@@ -61,7 +61,8 @@ func (c *collector) doubtCanvas(nodes []*node, isStudents func(number string) bo
 	}
 }
 
-// dropSharedNumbers takes a date or a course's number out of the names that have it: it is in several students'.
+// dropSharedNumbers removes from the labels any number that is in several students' names, such as a date
+// or a course's number.
 func dropSharedNumbers(nodes []*node, isStudents func(number string) bool) {
 	const several = 3
 	company := map[string][]string{}

@@ -29,7 +29,7 @@ type File struct {
 	Own *homework.Phrase
 }
 
-// What a file of the teacher's own may be.
+// These are the values of File.Own.
 var (
 	IsExercise  = homework.Say(lang.M("it is the exercise", "它是练习本身"))
 	IsRoster    = homework.Say(lang.M("it is the roster", "它是学生名单"))
@@ -42,7 +42,8 @@ func InMemory(name string, data []byte) File {
 	return File{Path: name, Size: int64(len(data)), Data: bytes.NewReader(data)}
 }
 
-// An Operand is a file or folder as the teacher named it. Its files' paths are inside it, so that of a lone file is "".
+// An Operand is a file or folder as the teacher named it. Its files' paths are relative to it, so the path
+// of a lone file is "".
 type Operand struct {
 	Name  string
 	Files []File
@@ -102,13 +103,13 @@ func OnDisk(name string, own func(fs.FileInfo) *homework.Phrase) (Operand, error
 					list(filepath.Join(onDisk, entry.Name()), below, info)
 				}
 			}
-			if err != nil {
+			switch {
+			case err != nil:
 				f.Fault = cause(err)
-			} else {
+			case len(entries) > 0:
+				return
+			default:
 				f.Path += "/"
-				if len(entries) > 0 {
-					return
-				}
 			}
 		}
 		operand.Files = append(operand.Files, f)
@@ -142,7 +143,7 @@ func Decoded(name string) string {
 	return name
 }
 
-// isClutter tells what operating systems and tools leave in a folder.
+// isClutter tells whether a file is one that operating systems and tools leave in a folder.
 func isClutter(name string) bool {
 	return slices.Contains([]string{"__macosx", "thumbs.db", "desktop.ini"}, strings.ToLower(name)) ||
 		strings.HasPrefix(name, ".") && name != "." && name != ".." || strings.HasPrefix(name, "~$")

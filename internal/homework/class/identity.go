@@ -89,7 +89,8 @@ func (c *collector) identify(r *Row) {
 	}
 }
 
-// compareNumbers notes a name whose number is not the one inside. A number of another length is likelier a date or a course's.
+// compareNumbers adds a note if the number in a row's name differs from the one inside its work. A number
+// of another length is ignored, since it is more likely a date or a course's number.
 func (r *Row) compareNumbers(named []string, inside string) {
 	isSame := func(number string) bool { return strings.EqualFold(number, inside) }
 	isAlike := func(number string) bool { return len(number) == len(inside) || number == r.nodes[0].label.stem }
@@ -157,7 +158,8 @@ func personIn(l label) string {
 	return l.person
 }
 
-// isAnothersName tells a name that is another student's, or has no word of this one's although it is in the same script.
+// isAnothersName tells whether a name is another student's, or is in the same script as this student's name
+// but shares no word with it.
 func (c *collector) isAnothersName(name string, student *homework.Enrolled) bool {
 	if found := c.register.findIn(name); found != nil {
 		return !slices.Contains(found.students, student)
@@ -175,8 +177,9 @@ func numbersOf(students []*homework.Enrolled) string {
 	return strings.Join(numbers, ", ")
 }
 
-// callRoll puts the rows in the roster's order, with one for each student who handed in nothing. The rest come last.
-func (c *collector) callRoll(rows []*Row) (ordered []*Row) {
+// inRosterOrder puts the rows in the roster's order, and adds one for each student who handed in nothing.
+// Rows that match no student come last.
+func (c *collector) inRosterOrder(rows []*Row) (ordered []*Row) {
 	byStudent := map[*homework.Enrolled][]*Row{}
 	for _, r := range rows {
 		byStudent[r.enrolled] = append(byStudent[r.enrolled], r)

@@ -35,7 +35,8 @@ type upload struct {
 	isCanvas bool
 }
 
-// A site's pattern has the groups that it knows of: key, person, login, attempt or time, and the student's own name for the file.
+// sites holds a pattern for each course site's file names. A pattern captures whichever of these the site
+// provides: key, person, login, attempt or time, and the student's own name for the file.
 var sites = []*regexp.Regexp{
 	// Moodle
 	regexp.MustCompile(`^(?P<key>(?P<person>.+?)_(?P<login>\d+))_assignsubmission_(?:file|onlinetext|[a-z]+)(?:_(?P<own>.*))?$`),
@@ -201,7 +202,8 @@ func (l label) id() string {
 	return strings.ToLower(strings.Join(l.numbers, " "))
 }
 
-// letters gives the personal words that are not numbers, run together. A lone letter only counts copies, as "a" and "b" do.
+// letters gives the personal words that are not numbers, run together. It skips single letters, which only
+// number copies, as "a" and "b" do.
 func (l label) letters() string {
 	return strings.Join(slices.DeleteFunc(strings.Fields(l.personal), func(word string) bool { return isDigits(word) || len(word) == 1 }), "")
 }

@@ -20,7 +20,7 @@ type Originals struct {
 	personal []string // the files that students have their own of
 }
 
-// An originalSet is one student's.
+// An originalSet is one student's originals.
 type originalSet struct {
 	homework.Student
 	files    map[string]*node // by the exercise's name
@@ -70,8 +70,8 @@ func ReadOriginals(x *homework.Exercise, operand Operand, options Options) (*Ori
 // takeOriginal keeps the files that the exercise has too, and expected outputs.
 func (c *collector) takeOriginal(n *node, src source, content io.Reader, _ []byte) {
 	switch suffix := strings.ToLower(path.Ext(n.name)); {
-	case c.given[n.is] != nil:
-		n.kind = piece
+	case c.given[n.exerciseName] != nil:
+		n.kind = handIn
 	case c.questionOf(n) != "", strings.EqualFold(n.label.stem, expectedStem) && slices.Contains([]string{".txt", ".csv", ".tsv"}, suffix):
 		n.kind = answers
 	default:
@@ -93,13 +93,13 @@ func (c *collector) questionOf(n *node) string {
 	return ""
 }
 
-// findSets looks through wrapping folders and sections for the students' own.
+// findSets searches through wrapping folders and sections for each student's folder.
 func (c *collector) findSets(o *Originals, n *node) (err error) {
 	if n.kind == answers && c.questionOf(n) == "" {
 		return c.readTable(o, n)
 	}
 	for _, child := range n.children {
-		if child.kind == folder && !holdsSeveral(child) || child.kind == piece && len(child.label.numbers) == 1 {
+		if child.kind == folder && !holdsSeveral(child) || child.kind == handIn && len(child.label.numbers) == 1 {
 			err = c.addSet(o, child)
 		} else {
 			err = c.findSets(o, child)
@@ -111,15 +111,16 @@ func (c *collector) findSets(o *Originals, n *node) (err error) {
 	return nil
 }
 
-// holdsSeveral tells a folder that has one file twice, or another number in it than its own.
+// holdsSeveral tells whether a folder holds several students' files: it has one file twice, or a number
+// other than its own.
 func holdsSeveral(n *node) bool {
 	seen := map[string]bool{}
 	for file := range n.leaves() {
-		if file.kind == piece && seen[file.is] {
+		if file.kind == handIn && seen[file.exerciseName] {
 			return true
 		}
-		seen[file.is] = file.kind == piece
-		for at := file; at != n && file.kind == piece; at = at.parent {
+		seen[file.exerciseName] = file.kind == handIn
+		for at := file; at != n && file.kind == handIn; at = at.parent {
 			if at.label.id() != "" && at.label.id() != n.label.id() {
 				return true
 			}
@@ -161,12 +162,12 @@ func (c *collector) addSet(o *Originals, n *node) error {
 			if err := c.readExpected(set, file); err != nil {
 				return homework.InFile(file.path(nil), err)
 			}
-		} else if earlier := set.files[file.is]; earlier != nil {
+		} else if earlier := set.files[file.exerciseName]; earlier != nil {
 			return homework.Say(msgTwoSets, earlier.path(nil), file.path(nil), number)
 		} else {
-			set.files[file.is] = file
-			if !slices.Contains(o.personal, file.is) {
-				o.personal = append(o.personal, file.is)
+			set.files[file.exerciseName] = file
+			if !slices.Contains(o.personal, file.exerciseName) {
+				o.personal = append(o.personal, file.exerciseName)
 			}
 		}
 	}
@@ -260,7 +261,7 @@ func (o *Originals) Folder() map[string][]byte {
 	return files
 }
 
-// students stand in for a roster.
+// students lists the students who have originals, for use when there is no roster.
 func (o *Originals) students() (students []homework.Enrolled) {
 	if o != nil {
 		for _, set := range o.sets {

@@ -11,7 +11,8 @@ import (
 
 // This file divides the tree among the students. It works from the leaves up: each file that may be
 // homework begins as a part, and each folder either joins its parts into one student's or hands them on.
-// Parts are joined only on evidence, since one row too many is seen at once, and a lost student is not.
+// Parts are joined only on evidence, because a teacher notices an extra row at once, but not a missing
+// student.
 
 // A part is files that belong to one student.
 type part struct {
@@ -23,8 +24,8 @@ type part struct {
 	claim homework.Student  // whose its files say that it is, in small letters
 }
 
-// whole is the kind of work that a submission file is: it overlaps every other kind.
-const whole = "*"
+// allWork is the kind of work in a submission file. It overlaps every other kind.
+const allWork = "*"
 
 func newPart(nodes ...*node) *part {
 	p := &part{work: map[string]uint64{}}
@@ -36,9 +37,9 @@ func (p *part) take(nodes ...*node) {
 	p.nodes = append(p.nodes, nodes...)
 	for _, n := range nodes {
 		for file := range n.leaves() {
-			name := file.is
+			name := file.exerciseName
 			if file.kind == exported {
-				name = whole
+				name = allWork
 			}
 			if file.isWork() && file.unchanged {
 				p.work[name] += 0
@@ -55,17 +56,17 @@ func (p *part) take(nodes ...*node) {
 func (p *part) label() label  { return p.nodes[0].label }
 func (p *part) hasWork() bool { return len(p.work) > 0 }
 
-// isPersonal tells a part whose name could be a student's.
+// isPersonal tells whether a part's name could be a student's.
 func (p *part) isPersonal() bool {
 	l := p.label()
 	return p.apart || l.id() != "" || l.personal != "" && (p.hasWork() || !l.isReport)
 }
 
-// overlaps tells two parts that hold the same kind of work. If differently is set, it must also differ.
+// overlaps tells whether two parts hold the same kind of work. If differently is set, that work must also differ.
 func (p *part) overlaps(q *part, differently bool) bool {
 	for name, digest := range p.work {
 		for otherName, otherDigest := range q.work {
-			if (name == otherName || name == whole || otherName == whole) && (!differently || digest != otherDigest && digest != 0 && otherDigest != 0) {
+			if (name == otherName || name == allWork || otherName == allWork) && (!differently || digest != otherDigest && digest != 0 && otherDigest != 0) {
 				return true
 			}
 		}
@@ -73,7 +74,7 @@ func (p *part) overlaps(q *part, differently bool) bool {
 	return false
 }
 
-// contradicts tells two parts whose files say that they are by different students.
+// contradicts tells whether the files of two parts say that they are by different students.
 func (p *part) contradicts(q *part) bool {
 	if p.claim.Number != "" && q.claim.Number != "" {
 		return p.claim.Number != q.claim.Number
@@ -145,7 +146,8 @@ func (c *collector) joinNamesakes(in *node, d division) (joined division) {
 		}
 		u := p.label().upload
 		i := slices.IndexFunc(byOwner[owner], func(q *part) bool {
-			// A second attempt may correct a mistyped number. Canvas's form is too plain to be as sure of.
+			// A second attempt may correct a mistyped number, so dated attempts are always joined. Canvas's
+			// names are too easily matched by chance for that.
 			isAttempt := u != nil && strings.Contains(u.attempt, "-")
 			return isAttempt || !p.contradicts(q) && (u != nil || !p.overlaps(q, owner != "") && c.areNamesakes(p.label(), q.label()))
 		})
@@ -175,18 +177,18 @@ func (c *collector) areNamesakes(a, b label) bool {
 	return a.upload != nil || isWithin(a.letters(), b.letters())
 }
 
-// ownerOf gives what the names of one student's files in one folder share. Loose files with no owner in
-// their names go together, and folders with none do not.
+// ownerOf returns the key that one student's files in a folder share. Loose files whose names give no owner
+// may be joined, but such folders may not.
 func ownerOf(n *node) (owner string, mayJoin bool) {
 	owner = n.label.owner()
-	mayJoin = owner != "" || n.kind == answers || n.kind == piece || n.kind == assignment
+	mayJoin = owner != "" || n.kind == answers || n.kind == handIn || n.kind == assignment
 	if folder := path.Dir(n.name); folder != "." { // an operand
 		owner = folder + "/" + owner
 	}
 	return owner, mayJoin && !n.label.isBackup
 }
 
-// joinReports gives the likes of report.pdf to the only work beside them.
+// joinReports adds files such as report.pdf to the part with work, if there is exactly one.
 func (d division) joinReports() division {
 	working := slices.DeleteFunc(slices.Clone(d.parts), func(p *part) bool { return !p.hasWork() })
 	if len(working) == 1 {
@@ -201,8 +203,9 @@ func (d division) joinReports() division {
 	return d
 }
 
-// judgeByNeighbours takes a folder with a number in its name for one student's, whatever it holds twice, if
-// most of the folders beside it with such numbers are. Otherwise the number may be a section's.
+// judgeByNeighbours treats a folder with a number in its name as one student's, even if it holds a file
+// twice, when most sibling folders with numbers of that shape are one student's. Otherwise the number may
+// be a section's.
 func (c *collector) judgeByNeighbours(siblings []*node, divisions []division) {
 	votes := map[string]int{}
 	for i, n := range siblings {
@@ -311,7 +314,7 @@ func (c *collector) isOneStudents(n *node, parts []*part) bool {
 	}
 	current := append(plain, personal...)
 	oneAuthor := !slices.ContainsFunc(current, func(p *part) bool { return p.claim == homework.Student{} })
-	isHandout := len(personal) == 0 && slices.ContainsFunc(n.children, func(child *node) bool { return child.is == homework.ManifestName })
+	isHandout := len(personal) == 0 && slices.ContainsFunc(n.children, func(child *node) bool { return child.exerciseName == homework.ManifestName })
 	for i, p := range current {
 		if !oneAuthor && !isHandout && slices.ContainsFunc(current[:i], func(q *part) bool { return p.overlaps(q, false) }) {
 			return false
@@ -320,7 +323,8 @@ func (c *collector) isOneStudents(n *node, parts []*part) bool {
 	if len(personal) == 0 {
 		return true
 	}
-	// One part has a name of its own. It keeps that name unless the folder's says as much.
+	// Exactly one part has a personal name. The folder takes that part over only if the folder's name
+	// identifies the student as well.
 	switch id := personal[0].label().id(); {
 	case personal[0].label().upload != nil:
 		return false

@@ -98,7 +98,7 @@ func (r *register) findLogin(u *upload) *match {
 	for login, more := u.login, true; more; _, login, more = strings.Cut(login, "_") {
 		key := strings.Join(tokens(login), " ")
 		students := r.aliases[key]
-		if u.person == "" && r.numbers[key] != nil { // the other sites' numbers are their own
+		if u.person == "" && r.numbers[key] != nil { // only Blackboard's login may be a student's number; other sites use IDs of their own
 			students = r.numbers[key]
 		}
 		if students != nil {

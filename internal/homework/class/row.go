@@ -36,7 +36,7 @@ func (r *Row) Files() (paths []string) {
 	return paths
 }
 
-// A standing orders the copies of one file in a submission: the least is the one meant.
+// A standing ranks the copies of one file in a submission. The copy that compares least is the one to mark.
 type standing struct {
 	attempt                string
 	backup, renamed, depth int
@@ -106,7 +106,7 @@ func (r *reading) remark(m lang.Message, args ...any) {
 	r.remarks = append(r.remarks, homework.Say(m, args...))
 }
 
-// choose reads the one meant of some copies of a file, which are ranked. It gives nil if there is none.
+// choose reads the best of some ranked copies of a file. It gives nil if there is none.
 func (r *reading) choose(copies []*node) (chosen *node, data []byte, fault *homework.Phrase) {
 	if len(copies) == 0 {
 		return nil, nil, nil
@@ -132,8 +132,8 @@ func (r *reading) choose(copies []*node) (chosen *node, data []byte, fault *home
 	if passedOver != nil {
 		r.remark(msgPassedOver, r.name(chosen), display.Some(passedOver))
 	}
-	if chosen.renamed && chosen.kind == piece {
-		r.remark(msgTakenAs, r.name(chosen), chosen.is)
+	if chosen.renamed && chosen.kind == handIn {
+		r.remark(msgTakenAs, r.name(chosen), chosen.exerciseName)
 	}
 	return chosen, data, nil
 }
@@ -144,7 +144,7 @@ func (c *Class) Read(row *Row, student homework.Student) *homework.Submission {
 	given := sync.OnceValue(func() map[string][]byte { return c.exercise.GivenTo(student, issued).Files() })
 	// Copies of the handout are not work.
 	isChanged := func(n *node) bool {
-		return n.kind == answers && !n.unchanged || n.kind == piece && (given()[n.is] == nil || n.digest != xxhash.Sum64(given()[n.is]))
+		return n.kind == answers && !n.unchanged || n.kind == handIn && (given()[n.exerciseName] == nil || n.digest != xxhash.Sum64(given()[n.exerciseName]))
 	}
 	loose, exports := r.ranked(isChanged), r.ranked(func(n *node) bool { return n.kind == exported })
 	var work *homework.Submission
@@ -166,13 +166,15 @@ func (c *Class) Read(row *Row, student homework.Student) *homework.Submission {
 	return work
 }
 
-// supersedes tells a loose file that is of a later attempt than a submission file, or is beside a backup of one.
+// supersedes tells whether a loose file takes precedence over a submission file: it is from a later
+// attempt, or the submission file is only a backup.
 func (r *reading) supersedes(loose, export *node) bool {
 	a, b := r.standing(loose), r.standing(export)
 	return cmp.Or(strings.Compare(a.attempt, b.attempt), b.backup-a.backup) > 0 && !r.isOneUpload(loose, export)
 }
 
-// isOneUpload tells two files that Canvas numbers apart although they came together.
+// isOneUpload tells whether both files have Canvas's attempt numbers, which differ even between files that
+// were uploaded together.
 func (r *reading) isOneUpload(a, b *node) bool {
 	return isDigits(strings.TrimSpace(r.standing(a).attempt)) && isDigits(strings.TrimSpace(r.standing(b).attempt))
 }
@@ -195,10 +197,10 @@ func (r *reading) readExport(x *homework.Exercise, exports, loose []*node) *home
 
 func (r *reading) readLoose(x *homework.Exercise, loose, exports []*node) *homework.Submission {
 	copiesOf := func(name string) []*node {
-		return slices.DeleteFunc(slices.Clone(loose), func(n *node) bool { return n.is != name })
+		return slices.DeleteFunc(slices.Clone(loose), func(n *node) bool { return n.exerciseName != name })
 	}
 	sheets := copiesOf(homework.AnswersName)
-	if len(sheets) == 0 { // one with no answers may have lines that could not be read
+	if len(sheets) == 0 { // a sheet with no answers may still have unreadable lines to report
 		sheets = r.ranked(func(n *node) bool { return n.kind == answers })
 		sheets = sheets[:min(len(sheets), 1)]
 	}
@@ -224,7 +226,8 @@ func (r *reading) readLoose(x *homework.Exercise, loose, exports []*node) *homew
 	return work
 }
 
-// remarkOnTheRest says what could not be read. A document beside the work of a known student is a report, and needs no word.
+// remarkOnTheRest notes the files that could not be read. A document beside a known student's work is taken
+// for a report, and gets no note.
 func (r *reading) remarkOnTheRest(x *homework.Exercise, work []*node) {
 	if r.nodes == nil {
 		return
@@ -233,7 +236,7 @@ func (r *reading) remarkOnTheRest(x *homework.Exercise, work []*node) {
 		return !slices.ContainsFunc(work, func(w *node) bool { return r.standing(w).attempt >= r.standing(n).attempt || r.isOneUpload(w, n) })
 	}
 	rest := r.ranked(func(n *node) bool {
-		return n.kind == unreadable || n.kind == document && (isLater(n) || n.is != "" || !r.isNamed && !n.label.isReport)
+		return n.kind == unreadable || n.kind == document && (isLater(n) || n.exerciseName != "" || !r.isNamed && !n.label.isReport)
 	})
 	for _, file := range rest {
 		r.remarks = append(r.remarks, file.why)
@@ -241,7 +244,7 @@ func (r *reading) remarkOnTheRest(x *homework.Exercise, work []*node) {
 	var others []string
 	for _, file := range r.ranked(func(n *node) bool {
 		mayBeAnothers := !r.isNamed && !r.nodes[0].isOperand() && n.label.personal != "" && !n.label.isReport
-		return len(work) > 0 && n.kind == other && n.is == "" && (n.hasAnswers || mayBeAnothers) && strings.EqualFold(path.Ext(n.name), ".txt")
+		return len(work) > 0 && n.kind == other && n.exerciseName == "" && (n.hasAnswers || mayBeAnothers) && strings.EqualFold(path.Ext(n.name), ".txt")
 	}) {
 		others = append(others, r.name(file))
 	}
@@ -258,10 +261,11 @@ func (r *reading) remarkOnTheRest(x *homework.Exercise, work []*node) {
 	}
 }
 
-// remarkOnObjects names those that the student made or changed, and that may be missing work under a wrong name.
+// remarkOnObjects notes the other objects that the student made or changed, which may be the missing work
+// under a wrong name.
 func (r *reading) remarkOnObjects(given func() map[string][]byte) {
 	for _, file := range r.ranked(func(n *node) bool { return n.kind == other && n.isObject && r.standing(n).backup == 0 }) {
-		if file.digest != xxhash.Sum64(given()[file.is]) {
+		if file.digest != xxhash.Sum64(given()[file.exerciseName]) {
 			r.remark(msgOtherObject, r.name(file))
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"glasslink/internal/lang"
 )
 
-// This file holds the objects that were handed in to those that the secret makes. If no student's fit, the
-// fault is the teacher's, and no student should be accused.
+// This file compares the objects that were handed in with those that the secret makes. If no student's
+// objects match, the teacher gave the wrong secret, and no student should be accused.
 
 var (
 	msgSecretWrong = lang.M("the secret does not fit: it makes other files for all %d students whose objects were compared, so nothing was marked. Give the secret that “glasslink assign” used, with the exercise as it was then, and check the students' numbers",
@@ -27,30 +27,30 @@ var (
 func (c *collector) owners(numbers []string) map[uint64]string {
 	owners := map[uint64]string{}
 	for _, number := range numbers {
-		for _, print := range c.printsFor(number) {
-			if earlier, seen := owners[print]; seen && earlier != number {
-				owners[print] = ""
+		for _, fingerprint := range c.fingerprintsFor(number) {
+			if earlier, seen := owners[fingerprint]; seen && earlier != number {
+				owners[fingerprint] = ""
 			} else {
-				owners[print] = number
+				owners[fingerprint] = number
 			}
 		}
 	}
 	return owners
 }
 
-func (c *collector) printsFor(number string) (prints []uint64) {
+func (c *collector) fingerprintsFor(number string) (fingerprints []uint64) {
 	c.stopped = cmp.Or(c.stopped, c.Pause())
 	if c.stopped != nil {
 		return nil
 	}
 	files := c.exercise.For(homework.Student{Number: number}).Files()
-	for name := range c.prints {
-		prints = append(prints, c.printOf(name, files[name]))
+	for name := range c.fingerprinters {
+		fingerprints = append(fingerprints, c.fingerprintOf(name, files[name]))
 	}
-	return prints
+	return fingerprints
 }
 
-func (r *Row) varied() []*node { return r.ranked(func(n *node) bool { return n.print != 0 }) }
+func (r *Row) varied() []*node { return r.ranked(func(n *node) bool { return n.fingerprint != 0 }) }
 
 // ownerOfObjects gives the roster's student for whom a row's objects were made, or "".
 func (c *collector) ownerOfObjects(r *Row) (number string) {
@@ -62,7 +62,7 @@ func (c *collector) ownerOfObjects(r *Row) (number string) {
 		c.enrolledOwners = c.owners(numbers)
 	}
 	for _, file := range r.varied() {
-		number = cmp.Or(number, c.enrolledOwners[file.print])
+		number = cmp.Or(number, c.enrolledOwners[file.fingerprint])
 	}
 	return number
 }
@@ -78,7 +78,7 @@ func (c *collector) trySecret(rows []*Row) (warning, err *homework.Phrase) {
 		}
 		if files := r.varied(); r.Number != "" && len(files) > 0 {
 			compared++
-			if own := c.printsFor(r.Number); !slices.ContainsFunc(files, func(n *node) bool { return slices.Contains(own, n.print) }) {
+			if own := c.fingerprintsFor(r.Number); !slices.ContainsFunc(files, func(n *node) bool { return slices.Contains(own, n.fingerprint) }) {
 				misfits = append(misfits, r)
 			}
 		}
@@ -86,17 +86,17 @@ func (c *collector) trySecret(rows []*Row) (warning, err *homework.Phrase) {
 	if len(misfits) == 0 {
 		return nil, nil
 	}
-	// A copy of a classmate's files shows that the secret is right.
+	// Objects that match a classmate's show that the secret is right.
 	owners, unexplained, variants := c.owners(numbers), 0, map[uint64]bool{}
 	for _, r := range misfits {
 		files := r.varied()
-		if i := slices.IndexFunc(files, func(n *node) bool { return owners[n.print] != "" }); i >= 0 {
-			r.note(msgOthersObjects, files[i].is, owners[files[i].print])
+		if i := slices.IndexFunc(files, func(n *node) bool { return owners[n.fingerprint] != "" }); i >= 0 {
+			r.note(msgOthersObjects, files[i].exerciseName, owners[files[i].fingerprint])
 		} else {
 			unexplained++
-			variants[files[0].print] = true
+			variants[files[0].fingerprint] = true
 			if c.exercise.Secret == "" {
-				r.note(msgMadeOtherwise, files[0].is)
+				r.note(msgMadeOtherwise, files[0].exerciseName)
 			}
 		}
 	}

@@ -40,10 +40,10 @@ var (
 type source struct {
 	size int64
 	open func() (io.Reader, error)
-	// lasting says that open will work again when the file is marked. A tar's members can be read only in passing.
-	lasting bool
-	at      io.ReaderAt // nil inside an archive
-	within  *allowance  // likewise
+	// reopenable says that open will work again when the file is marked. A tar's members can be read only once.
+	reopenable bool
+	at         io.ReaderAt // nil inside an archive
+	within     *allowance  // likewise
 }
 
 type allowance struct {
@@ -83,11 +83,11 @@ func (c *collector) survey(operands []Operand) *node {
 	root := &node{kind: folder}
 	for _, operand := range operands {
 		top := root.add(operand.Name, folder)
-		plant := planter{top, map[string]*node{}}
+		builder := treeBuilder{top, map[string]*node{}}
 		for _, f := range operand.Files {
 			n := top
 			if f.Path != "" {
-				n = plant.place(f.Path)
+				n = builder.place(f.Path)
 			}
 			switch {
 			case n == nil:
@@ -97,7 +97,7 @@ func (c *collector) survey(operands []Operand) *node {
 				c.examine(n, failed(f.Fault))
 			default:
 				open := func() (io.Reader, error) { return io.NewSectionReader(f.Data, 0, f.Size), nil }
-				c.examine(n, source{size: f.Size, open: open, lasting: true, at: f.Data})
+				c.examine(n, source{size: f.Size, open: open, reopenable: true, at: f.Data})
 			}
 		}
 	}
@@ -130,17 +130,17 @@ func (c *collector) unpack(n *node, format string, src source, content io.Reader
 		room.depth = src.within.depth + 1
 	}
 	n.kind, n.isArchive = folder, true
-	plant := planter{n, map[string]*node{}}
+	builder := treeBuilder{n, map[string]*node{}}
 	var err error
 	switch {
 	case room.depth == maxNesting:
 		err = errTooDeep
 	case format == "zip":
-		err = c.unzip(plant, src, content, room)
+		err = c.unzip(builder, src, content, room)
 	case format == "gzip":
-		err = c.gunzip(plant, content, room)
+		err = c.gunzip(builder, content, room)
 	default:
-		err = c.untar(plant, content, room)
+		err = c.untar(builder, content, room)
 	}
 	if err == nil {
 		return
@@ -153,10 +153,10 @@ func (c *collector) unpack(n *node, format string, src source, content io.Reader
 	n.kind, n.why, n.isArchive = unreadable, why, false
 }
 
-func (c *collector) unzip(plant planter, src source, content io.Reader, room *allowance) error {
-	lasting := src.at != nil
-	if !lasting {
-		data, err := readAll(plant.top.name, content, src.size, min(maxInnerZip, int(c.Allowance/holdingCost)))
+func (c *collector) unzip(builder treeBuilder, src source, content io.Reader, room *allowance) error {
+	reopenable := src.at != nil
+	if !reopenable {
+		data, err := readAll(builder.top.name, content, src.size, min(maxInnerZip, int(c.Allowance/holdingCost)))
 		if err != nil {
 			return err
 		}
@@ -172,8 +172,8 @@ func (c *collector) unzip(plant planter, src source, content io.Reader, room *al
 	}
 	for _, f := range archive.File {
 		open := func() (io.Reader, error) { return f.Open() }
-		member := source{size: int64(min(f.UncompressedSize64, 1<<62)), open: open, lasting: lasting, within: room}
-		if err := c.examineMember(plant, handout.NameInZip(f), f.Mode(), member); err != nil {
+		member := source{size: int64(min(f.UncompressedSize64, 1<<62)), open: open, reopenable: reopenable, within: room}
+		if err := c.examineMember(builder, handout.NameInZip(f), f.Mode(), member); err != nil {
 			return err
 		}
 	}
@@ -181,28 +181,28 @@ func (c *collector) unzip(plant planter, src source, content io.Reader, room *al
 }
 
 // gunzip opens a gzipped tar, or a single gzipped file.
-func (c *collector) gunzip(plant planter, content io.Reader, room *allowance) error {
+func (c *collector) gunzip(builder treeBuilder, content io.Reader, room *allowance) error {
 	unzipped, err := gzip.NewReader(content)
 	if err != nil {
 		return err
 	}
 	stream := bufio.NewReaderSize(metered{unzipped, room}, headSize)
-	if head, _ := stream.Peek(headSize); packedAs(head) != "tar" { // reading on will meet any error again
-		data, err := readAll(plant.top.name, stream, 0, homework.MaxFile)
+	if head, _ := stream.Peek(headSize); packedAs(head) != "tar" { // an error here comes up again on the next read
+		data, err := readAll(builder.top.name, stream, 0, homework.MaxFile)
 		if err != nil {
 			return err
 		}
 		open := func() (io.Reader, error) { return bytes.NewReader(data), nil }
-		return c.examineMember(plant, strings.TrimSuffix(plant.top.name, ".gz"), 0, source{size: int64(len(data)), open: open, within: room})
+		return c.examineMember(builder, strings.TrimSuffix(builder.top.name, ".gz"), 0, source{size: int64(len(data)), open: open, within: room})
 	}
-	if err := c.untar(plant, stream, room); err != nil {
+	if err := c.untar(builder, stream, room); err != nil {
 		return err
 	}
 	_, err = io.Copy(io.Discard, stream) // gzip's checksum comes after the tar's end
 	return err
 }
 
-func (c *collector) untar(plant planter, content io.Reader, room *allowance) error {
+func (c *collector) untar(builder treeBuilder, content io.Reader, room *allowance) error {
 	for archive := tar.NewReader(content); ; {
 		header, err := archive.Next()
 		if err == io.EOF {
@@ -217,20 +217,20 @@ func (c *collector) untar(plant planter, content io.Reader, room *allowance) err
 			mode = fs.ModeSymlink
 		}
 		open := func() (io.Reader, error) { return archive, nil }
-		if err := c.examineMember(plant, Decoded(header.Name), mode, source{size: header.Size, open: open, within: room}); err != nil {
+		if err := c.examineMember(builder, Decoded(header.Name), mode, source{size: header.Size, open: open, within: room}); err != nil {
 			return err
 		}
 	}
 }
 
-func (c *collector) examineMember(plant planter, name string, mode fs.FileMode, src source) error {
+func (c *collector) examineMember(builder treeBuilder, name string, mode fs.FileMode, src source) error {
 	if !src.within.spend(entryCost + int64(len(name)*(1+strings.Count(name, "/")))) {
 		return errAllowance
 	}
 	if mode.IsDir() {
 		name += "/"
 	}
-	switch n := plant.place(name); {
+	switch n := builder.place(name); {
 	case n == nil:
 	case mode&fs.ModeSymlink != 0:
 		c.examine(n, failed(errLink))

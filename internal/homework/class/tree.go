@@ -20,7 +20,7 @@ const (
 	unreadable             // perhaps homework, if it could be opened
 	assignment             // a handout's note of whom it was made for
 	answers
-	piece    // a file to hand in
+	handIn   // a file to hand in
 	exported // a submission file
 )
 
@@ -32,22 +32,22 @@ type node struct {
 	kind     kind
 	label    label
 
-	isArchive  bool
-	why        *homework.Phrase // it cannot be marked
-	is         string           // the exercise's name for the file
-	renamed    bool             // only its content says which file it is
-	unchanged  bool             // it holds no work: it is as it was handed out to everyone
-	claim      homework.Student // whose work it says that it is
-	hasAnswers bool             // among other text
-	isObject   bool
-	digest     uint64
-	print      uint64 // of the part that tells whose copy of a varied object it is, or 0
-	read       func() ([]byte, error)
+	isArchive    bool
+	why          *homework.Phrase // why the file cannot be marked
+	exerciseName string           // the exercise's name for the file
+	renamed      bool             // only its content says which file it is
+	unchanged    bool             // it holds no work: it is as it was handed out to everyone
+	claim        homework.Student // whose work it says that it is
+	hasAnswers   bool             // the file has some answers among other text
+	isObject     bool
+	digest       uint64
+	fingerprint  uint64 // the fingerprint that tells whose copy of a varied object it is, or 0
+	read         func() ([]byte, error)
 }
 
-func (n *node) isWork() bool { return n.kind == answers || n.kind == piece || n.kind == exported }
+func (n *node) isWork() bool { return n.kind == answers || n.kind == handIn || n.kind == exported }
 
-// isOperand tells a node that the teacher named. The operands' parent is no real folder.
+// isOperand tells whether the teacher named this node. The operands' parent is not a real folder.
 func (n *node) isOperand() bool { return n.parent != nil && n.parent.parent == nil }
 
 // path gives a node's path below an ancestor, or from its operand's name on if that is nil.
@@ -81,8 +81,8 @@ func (n *node) listed() (paths []string) {
 	return paths
 }
 
-// A planter grows the tree below one node from paths.
-type planter struct {
+// A treeBuilder adds nodes below one node, from their paths.
+type treeBuilder struct {
 	top     *node
 	folders map[string]*node
 }
@@ -90,7 +90,7 @@ type planter struct {
 const maxDepth = 40
 
 // place gives a new node for a path. It gives nil for a folder, and for clutter, whose contents are not listed.
-func (p *planter) place(path string) *node {
+func (p *treeBuilder) place(path string) *node {
 	names := slices.DeleteFunc(strings.Split(path, "/"), func(name string) bool { return name == "" || name == "." })
 	if len(names) > maxDepth {
 		names = append(names[:maxDepth:maxDepth], strings.Join(names[maxDepth:], "/"))

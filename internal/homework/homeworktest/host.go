@@ -74,7 +74,7 @@ func number(text string) uint64 {
 	return n
 }
 
-// CheckRelocation holds a relocation question's entry to readelf, and its answers to the map and
+// CheckRelocation checks a relocation question's entry against readelf, and its answers against the map and
 // the bytes that GNU ld makes.
 func (h Host) CheckRelocation(s *homework.Sheet) {
 	h.t.Helper()
@@ -124,8 +124,8 @@ func (h Host) CheckRelocation(s *homework.Sheet) {
 	}
 }
 
-// checkNumbers holds a question that shows no link to GNU ld. It assembles an entry from the
-// facts and the key, links it at those addresses, and looks at what was written.
+// checkNumbers checks a question that shows no link against GNU ld. It assembles an entry from the facts
+// and the key, links it at those addresses, and looks at what was written.
 func (h Host) checkNumbers(s *homework.Sheet) {
 	h.t.Helper()
 	told := map[string]string{}
@@ -165,8 +165,8 @@ func (h Host) checkNumbers(s *homework.Sheet) {
 	}
 }
 
-// CheckLinkLine sees that GNU ld links the key, and no shorter line. A library that is named once
-// more never spoils a line here, so the lines with one library fewer stand for all shorter ones.
+// CheckLinkLine checks that GNU ld links the key, and no shorter line. Naming a library once more never
+// breaks a line here, so it is enough to try the lines with one library fewer.
 func (h Host) CheckLinkLine(s *homework.Sheet) {
 	h.t.Helper()
 	command, _ := Fact(s, "^Command$")

@@ -15,7 +15,7 @@ import (
 	"glasslink/internal/lang"
 )
 
-// This file holds the keys of symbols and layout questions to readelf, nm, objdump and GNU ld's map.
+// This file checks the keys of symbols and layout questions against readelf, nm, objdump and GNU ld's map.
 
 // A listed symbol is a line of readelf -s.
 type listed struct {
@@ -73,7 +73,7 @@ var (
 	subjectWords = regexp.MustCompile(`(?:whether|in the (\S+) of|linker makes) (\S+?)(?: has|\. )`)
 )
 
-// CheckSymbols holds each cell of a symbols question to GNU's tools.
+// CheckSymbols checks each cell of a symbols question against GNU's tools.
 func (h Host) CheckSymbols(s *homework.Sheet) {
 	h.t.Helper()
 	subject := subjectWords.FindStringSubmatch(s.Task.In(lang.English))
@@ -125,7 +125,7 @@ func (s listed) inTextbookWords() (kind, strength string) {
 
 func letterOf(printed string, s listed) string {
 	value := fmt.Sprintf("0*%x", s.value)
-	if s.section == "UND" || s.section == "COMMON" { // nm gives the one no value, and the other its size
+	if s.section == "UND" || s.section == "COMMON" { // nm prints no value for an undefined symbol, and the size for a COMMON one
 		value = `\w*`
 	}
 	if line := regexp.MustCompile(`(?m)^` + value + ` +(\w) ` + regexp.QuoteMeta(s.name) + `(@|$)`).FindStringSubmatch(printed); line != nil {
@@ -205,7 +205,7 @@ func (l hostLink) home(h Host, file string, s listed) (module, section string) {
 	return module, section
 }
 
-// CheckLayout holds a layout question's answers to readelf, on the object or on what GNU ld links.
+// CheckLayout checks a layout question's answers against readelf, on the object or on what GNU ld links.
 func (h Host) CheckLayout(s *homework.Sheet) {
 	h.t.Helper()
 	file := s.Object

@@ -50,7 +50,8 @@ var formats = map[string]format{
 	"junit":      {beginJUnit, addJUnit, endJUnit},
 }
 
-// New begins a report in one of Formats. Those for one submission have nothing unmarked, since all files are its.
+// New begins a report in one of Formats. A format for one submission has no unmarked files, since every
+// file belongs to that submission.
 func New(out io.Writer, format string, l lang.Lang, x *homework.Exercise, warnings []*homework.Phrase, unmarked []homework.Unmarked) *Report {
 	r := &Report{out: out, lang: l, exercise: x, unmarked: unmarked, format: formats[format], sources: map[string]string{}}
 	r.warnings = r.sayAll(warnings)
@@ -60,8 +61,8 @@ func New(out io.Writer, format string, l lang.Lang, x *homework.Exercise, warnin
 	return r
 }
 
-// Add writes one result. It notes a number that an earlier result had: that is how a copy of a
-// whole submission shows.
+// Add writes one result. It notes a student's number that an earlier result had, which may mean that a
+// whole submission was copied.
 func (r *Report) Add(result *homework.Result) {
 	if earlier, seen := r.sources[result.Number]; seen {
 		result.Notes = append(result.Notes, homework.Say(lang.M("%s has the same student number", "%s 的学号与此相同"), earlier))

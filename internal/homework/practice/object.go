@@ -60,7 +60,7 @@ func (o *object) emit(source string, code ...byte) {
 	o.contents[text] = append(o.contents[text], code...)
 }
 
-// refer adds an instruction with a four-byte hole between its opcode and its tail.
+// refer adds an instruction with a four-byte field to be relocated between its opcode and its tail.
 func (o *object) refer(source string, opcode []byte, kind uint32, name string, addend int64, tail ...byte) {
 	o.relocations = append(o.relocations, relocation{uint64(len(o.contents[text]) + len(opcode)), kind, name, addend})
 	if !o.is32 {

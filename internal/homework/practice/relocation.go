@@ -18,15 +18,15 @@ func (p *problem) relocation(is32 bool) {
 	}
 	stored, read := 4*int64(p.below(len(values))), 4*int64(p.below(len(values)))
 	main.function("main", func() {
-		p.busywork(main)
+		p.addFiller(main)
 		main.store(array, stored, int64(61+p.below(30)))
-		p.busywork(main)
+		p.addFiller(main)
 		main.call(callee)
-		p.busywork(main)
+		p.addFiller(main)
 		main.add(array, read, p.below(2) == 0)
 	})
 	other.function(callee, func() {
-		p.busywork(other)
+		p.addFiller(other)
 		other.emit("xor\t%eax, %eax", 0x31, 0xc0)
 		other.add(array, stored, false)
 	})
@@ -53,8 +53,8 @@ func (p *problem) relocation(is32 bool) {
 	}[nth-1])
 }
 
-// busywork adds instructions that only move the later ones along.
-func (p *problem) busywork(o *object) {
+// addFiller adds instructions whose only purpose is to shift the later ones.
+func (p *problem) addFiller(o *object) {
 	for range p.below(4) {
 		switch n := int64(p.below(100)); p.below(3) {
 		case 0:
@@ -67,7 +67,8 @@ func (p *problem) busywork(o *object) {
 	}
 }
 
-// store puts a constant in memory. It follows the hole, so on x86-64 the addend takes off 8.
+// store puts a constant in memory. The constant follows the relocated field, so on x86-64 the addend is 8
+// less than the offset, and not 4.
 func (o *object) store(name string, offset, n int64) {
 	if source := fmt.Sprintf("movl\t$%d, %s+%d", n, name, offset); o.is32 {
 		o.refer(source, []byte{0xc7, 0x05}, uint32(elf.R_386_32), name, offset, word(n)...)

@@ -75,7 +75,7 @@ func (m *module) calls(name string) {
 	})
 }
 
-// A declaration is the makings of one name of main.c.
+// A declaration holds what is needed to declare one name in main.c.
 type declaration struct {
 	main, other *module
 	name        string

@@ -10,7 +10,7 @@ import (
 
 // This file knows what columns are called, and which rows are headings.
 
-// The headings, as headOf spells them. Where a list offers a choice, the surest is first.
+// These are the known headings, as headOf spells them. Each list has the most reliable first.
 var (
 	sureHeads = strings.Fields(`studentnumber studentno studentid 学号 学生学号 学生编号 sid sisuserid idnumber
 		matriculationnumber matrikelnummer andrewid netid 學號 学工号 学籍号 学生证号 studentidnumber studentnum studentcode
@@ -29,7 +29,8 @@ var (
 	roleHeads  = strings.Fields("role roles 角色 身份")
 
 	knownHeads = slices.Concat(aliasHeads, nameHeads, firstHeads, lastHeads, roleHeads)
-	// What these head may be digits that differ in every row, and is still nobody's number.
+	// otherHead matches the headings of columns that may hold different digits in every row, but never a
+	// student's number.
 	otherHead = regexp.MustCompile(`phone|mobile|^tel|date|birth|time|score|mark|grade|total|section|group|电话|手机|日期|时间|成绩|分|班|身份证`)
 
 	headPunctuation = strings.NewReplacer(" ", "", "_", "", "-", "", ".", "", "#", "number", "*", "", ":", "", `"`, "", "'", "", "`", "")
@@ -110,7 +111,8 @@ type choice struct {
 
 var columnLetters = regexp.MustCompile(`^[A-Za-z]{1,2}$`)
 
-// choose takes one letter for a place, and two, such as ID, only if no cell holds them.
+// choose reads what the teacher typed. One letter is a column's letter. Two letters, such as ID, are a
+// column's only if no cell holds them as a heading.
 func choose(typed string, rows []row) choice {
 	typed = homework.Narrow(typed)
 	holdsIt := func(r row) bool {
@@ -167,8 +169,8 @@ func (s sheet) numberColumns(h heading) []int {
 	return s.number.in(h)
 }
 
-// firstHeading looks past a title, which may hold a heading's word, to a row that also heads names
-// or has a number under it.
+// firstHeading finds the heading row. A title above it may contain a heading's word, so it prefers a row
+// that also heads names, or has a student's number under it.
 func (s sheet) firstHeading() (widest heading, found bool) {
 	for i, r := range s.rows {
 		h := asHeading(r)
@@ -189,13 +191,13 @@ func (s sheet) firstHeading() (widest heading, found bool) {
 	return widest, found
 }
 
-// headingByPlace serves a column named by its letter, under headings that are unknown or missing.
-// Only digits tell the first student from a heading.
+// headingByPlace finds the heading row when the teacher named a column by its letter, and the headings are
+// unknown or missing. Only digits can then tell the first student's row from a heading.
 func (s sheet) headingByPlace() (heading, bool) {
 	switch i := slices.IndexFunc(s.rows, func(r row) bool { return isNumbered(r.number(s.number.column)) }); {
 	case i == 0:
 		return asHeading(row{0, make([]string, len(s.rows[0].cells))}), true
-	case i > 0 && isTelling(shapeOf(s.rows[i].number(s.number.column))):
+	case i > 0 && isDistinctive(shapeOf(s.rows[i].number(s.number.column))):
 		return asHeading(s.rows[i-1]), true
 	}
 	return heading{}, false

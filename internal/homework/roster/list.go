@@ -20,7 +20,7 @@ type list struct {
 	aliases                         []int
 	rivals                          []int    // other columns that might hold the numbers
 	named                           bool     // the teacher chose the column of numbers
-	shapes                          []string // the usual one of each column
+	shapes                          []string // the usual shape of each column (see shapeOf)
 	uniform                         []bool   // most of a column has that shape
 }
 
@@ -105,7 +105,7 @@ func (s sheet) chooseColumns(l *list) (beside []*list, fault *homework.Phrase) {
 		one := *l
 		one.number, one.name, one.first, one.last, one.role = number, own(names), own(firsts), own(lasts), own(l.surest(roleHeads))
 		for _, head := range aliasHeads {
-			if column := own(l.columns(head)); column >= 0 && column != number && !l.counts(column) {
+			if column := own(l.columns(head)); column >= 0 && column != number && !l.isRowCounter(column) {
 				one.aliases = append(one.aliases, column)
 			}
 		}
@@ -138,7 +138,7 @@ func (s sheet) chooseNumbers(l *list) ([]int, *homework.Phrase) {
 	l.named = s.number.typed != ""
 	if l.named {
 		numbers = s.number.in(l.heading)
-	} else if ids := l.columns("id"); numbers != nil && ids != nil && l.counts(numbers[0]) && !l.counts(ids[0]) && l.identifies(ids[0]) {
+	} else if ids := l.columns("id"); numbers != nil && ids != nil && l.isRowCounter(numbers[0]) && !l.isRowCounter(ids[0]) && l.couldIdentify(ids[0]) {
 		numbers = ids
 	}
 	if numbers == nil {
@@ -148,7 +148,7 @@ func (s sheet) chooseNumbers(l *list) ([]int, *homework.Phrase) {
 	isCopy := func(column int) bool { return slices.Equal(l.values(column), l.values(l.number)) }
 	numbers = append(numbers[:1], slices.DeleteFunc(numbers[1:], isCopy)...)
 	for column := range l.cells {
-		if !slices.Contains(numbers, column) && !isCopy(column) && l.identifies(column) {
+		if !slices.Contains(numbers, column) && !isCopy(column) && l.couldIdentify(column) {
 			l.rivals = append(l.rivals, column)
 		}
 	}
@@ -173,16 +173,17 @@ func (l *list) values(column int) (values []string) {
 	return values
 }
 
-// counts tells a column that only counts the rows. Beside its SIS columns, Canvas's ID is a user's, however small.
-func (l *list) counts(column int) bool {
+// isRowCounter tells whether a column only numbers the rows. In a Canvas export, known by its SIS columns,
+// ID is a user's ID, however small.
+func (l *list) isRowCounter(column int) bool {
 	return slices.Contains(vagueHeads, l.head(column)) && isSerial(l.values(column)) && l.columns("sisuserid", "sisloginid") == nil
 }
 
-// identifies tells a column that could hold students' numbers, whatever it is called.
-func (l *list) identifies(column int) bool {
+// couldIdentify tells whether a column could hold students' numbers, whatever it is called.
+func (l *list) couldIdentify(column int) bool {
 	numbers := slices.DeleteFunc(l.values(column), func(value string) bool { return !isNumbered(value) })
 	distinct := len(slices.Compact(slices.Sorted(slices.Values(numbers))))
-	return isTelling(l.shapes[column]) && 2*distinct > len(l.values(column)) && !otherHead.MatchString(l.head(column))
+	return isDistinctive(l.shapes[column]) && 2*distinct > len(l.values(column)) && !otherHead.MatchString(l.head(column))
 }
 
 // label names a column in a message.

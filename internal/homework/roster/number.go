@@ -15,7 +15,8 @@ var (
 	plainNumber = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
 	// A spreadsheet turns a long number into 2.02401E+11, or gives it a decimal point or thousands.
 	spoiltNumber = regexp.MustCompile(`(?i)^\d+([.,]\d+)?e\+\d+$|^\d[.,]\d+e\d+$|^\d+[.,]0+$|^\d{1,3}([,' ]\d{3})+$`)
-	// These points may be a spreadsheet's thousands, or the way that a country writes its numbers.
+	// The dots in such a number may be a spreadsheet's thousands separators, or part of a country's way of
+	// writing student numbers.
 	pointedNumber = regexp.MustCompile(`^[1-9]\d{0,2}(\.\d{3})+$`)
 	noNumber      = regexp.MustCompile(`(?i)^(|-+|/|\?+|n/?a|none|null|nan|tbd|total|sum|count|average)$`)
 	emailAddress  = regexp.MustCompile(`\w@\w`)
@@ -26,7 +27,7 @@ var (
 
 func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
 
-// isNumbered tells an identifier that has a digit, which neither a heading nor a name is.
+// isNumbered tells whether a text is an identifier with a digit in it, which no heading or name is.
 func isNumbered(text string) bool { return hasDigit(text) && plainNumber.MatchString(text) }
 
 // shapeOf gives a9999 for U2024. The numbers of a class mostly have one shape.
@@ -42,8 +43,8 @@ func shapeOf(number string) string {
 	}, number)
 }
 
-// isTelling tells a shape that a mark or a count would not have by chance.
-func isTelling(shape string) bool { return strings.Count(shape, "9") >= 4 }
+// isDistinctive tells whether a shape has too many digits to be a mark or a count.
+func isDistinctive(shape string) bool { return strings.Count(shape, "9") >= 4 }
 
 // usualShape gives the commonest shape of some cells that could be numbers, and whether most cells have it.
 func usualShape(cells []string) (usual string, most bool) {
@@ -61,7 +62,7 @@ func usualShape(cells []string) (usual string, most bool) {
 	return usual, 2*counts[usual] > len(cells)
 }
 
-// isSerial tells numbers that count rows: 1, 2, 3 and so on, or what sorting and deleting leave of that.
+// isSerial tells whether some numbers count rows: 1, 2, 3 and so on, or what sorting and deleting leave of that.
 func isSerial(numbers []string) bool {
 	numbers = slices.DeleteFunc(slices.Clone(numbers), func(number string) bool { return !isNumbered(number) })
 	small, counting := true, true

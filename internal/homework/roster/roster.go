@@ -117,7 +117,7 @@ func (r *Roster) addSheet(s sheet) error {
 
 func (r *Roster) addList(s sheet, l *list, all []*list) error {
 	r.note(s, l.line, l.describe())
-	if !l.named && l.counts(l.number) {
+	if !l.named && l.isRowCounter(l.number) {
 		r.note(s, l.line, homework.Say(lang.M("these numbers may only count the rows, but no other column holds numbers", "这些学号可能只是序号，但其他列中都没有学号")))
 	}
 	for _, rival := range l.rivals {

@@ -48,14 +48,14 @@ func (l *list) fault(r row) *homework.Phrase {
 	return nil
 }
 
-// isRemark tells a row without a number: a member of staff, a total, a line for a signature.
+// isRemark tells whether a row has no student's number: a member of staff, a total, or a line for a signature.
 func (l *list) isRemark(r row) bool {
 	number, nameless := r.number(l.number), l.nameIn(r) == ""
 	switch {
 	case noNumber.MatchString(number):
 		return true
 	case plainNumber.MatchString(number):
-		return nameless && l.hasNameColumn() && !hasDigit(number) && isTelling(l.shapes[l.number])
+		return nameless && l.hasNameColumn() && !hasDigit(number) && isDistinctive(l.shapes[l.number])
 	case longDigits.MatchString(number) || emailAddress.MatchString(number) || hasDigit(number) && !strings.ContainsFunc(number, unicode.IsLetter):
 		return false
 	}
@@ -80,7 +80,7 @@ func (l *list) couldList(r row) bool {
 // heading, or anywhere unusual in a row whose own number is unlike the rest.
 func (l *list) strayNumber(r row) (string, bool) {
 	shape := l.shapes[l.number]
-	if !isTelling(shape) {
+	if !isDistinctive(shape) {
 		return "", false
 	}
 	own := r.number(l.number)
@@ -89,7 +89,7 @@ func (l *list) strayNumber(r row) (string, bool) {
 		if l.head(column) == "" && l.line > 0 && cell != own && shapeOf(cell) == shape {
 			return cell, true
 		}
-		// A year in a remark is no number, and nor is what the column holds in every row.
+		// A year in a remark is not a stray number, and nor is a value of the shape that the column has in every row.
 		isUsual := column != l.number && column < len(l.shapes) && l.shapes[column] == shape && l.uniform[column]
 		if shapeOf(own) == shape || isUsual || emailAddress.MatchString(cell) || len(shape) == 4 && shapeOf(cell) != shape {
 			continue
@@ -103,7 +103,8 @@ func (l *list) strayNumber(r row) (string, bool) {
 	return "", false
 }
 
-// swallowsRow tells whether two stray quotes have made a student's line part of a cell, which is sound CSV.
+// swallowsRow tells whether two stray quotes have made a student's line part of a cell. That is valid CSV,
+// so the parser does not object.
 func (l *list) swallowsRow(r row) bool {
 	for column, cell := range r.cells {
 		for _, line := range strings.Split(cell, "\n")[1:] {
@@ -127,9 +128,9 @@ func (l *list) surplus(r row) string {
 func (l *list) doubt(r row) *homework.Phrase {
 	number, shape, role := r.number(l.number), l.shapes[l.number], r.cell(l.role)
 	switch {
-	case isTelling(shape) && strings.Trim(shape+shapeOf(number), "9") == "" && len(number) < len(shape):
+	case isDistinctive(shape) && strings.Trim(shape+shapeOf(number), "9") == "" && len(number) < len(shape):
 		return homework.Say(lang.M("%s is shorter than the other numbers: see that it has lost no leading zero", "学号 %s 比其他学号短：请确认开头的 0 没有丢失"), number)
-	case isTelling(shape) && !hasDigit(number):
+	case isDistinctive(shape) && !hasDigit(number):
 		return homework.Say(lang.M("%s is taken as a student's number, though it has no digit", "%s 不含数字，但仍被当作学号"), number)
 	case l.surplus(r) != "":
 		return homework.Say(lang.M("“%s” is under no heading, and is not read", "“%s”上方没有列名，未被读取"), l.surplus(r))

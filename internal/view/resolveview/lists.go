@@ -161,7 +161,7 @@ func (p page) stepLink(index int) g.Node {
 func (p page) staticPage() g.Node {
 	const (
 		mostSets = 40 // each set shown needs a replay of the scan
-		longTurn = 8  // from this many steps on, a turn's routine steps are left out
+		longTurn = 8  // a turn of more steps is told without its routine ones
 	)
 	var nodes g.Group
 	for n, turn := range p.Turns() {

@@ -19,49 +19,51 @@ import (
 	"glasslink/linker/record"
 )
 
-// The machine is deterministic, so a program that prints a random address or an uninitialised
-// variable prints the same each time, and that would pass for a key. An upset is a run in which all
-// that a program may not rely on is different: the random addresses, the time, new heap blocks, the
-// stack below the stack pointer, and the registers that the psABI leaves undefined around a call.
-// What a program prints is determined if no upset changes it.
-type upset struct {
+// A perturbation changes, for one run, everything that a program may not rely on: the random addresses, the
+// time, new heap blocks, the stack below the stack pointer, and the registers that the psABI leaves
+// undefined around a call.
+//
+// The machine is deterministic, so a program that prints a random address or an uninitialised variable
+// prints the same each time, and that output would be mistaken for the right answer. What a program prints
+// counts as determined only if no perturbation changes it.
+type perturbation struct {
 	round int
 	built *trial
 }
 
 const (
-	upsets = 3
-	// maxStops bounds the cost of an upset in a program that makes many calls.
+	perturbedRuns = 3
+	// maxStops bounds the cost of a perturbed run in a program that makes many calls.
 	maxStops = 2000
 	// The bytes of stack to fill at the start of main, and at each other stop.
 	firstFill, laterFill = 32 << 10, 1 << 10
 )
 
-// runUpset builds and runs again, under an upset. built is the plain build, with handedIn.
-func (g *Grader) runUpset(x *Exercise, link, run string, handedIn map[string][]byte, built *trial, round int) *trial {
-	g.upset = &upset{round: round}
-	defer func() { g.upset = nil }()
-	if r := built.record(); r != nil && usesStandIn(r.Args) {
+// runPerturbed builds and runs again, under a perturbation. built is the plain build, with handedIn.
+func (g *Grader) runPerturbed(x *Exercise, link, run string, handedIn map[string][]byte, built *trial, round int) *trial {
+	g.perturbation = &perturbation{round: round}
+	defer func() { g.perturbation = nil }()
+	if r := built.record(); r != nil && usesBuiltInRuntime(r.Args) {
 		built = g.build(x, link, handedIn)
 	}
-	g.upset.built = built
-	// With this, glibc's malloc fills each block that it gives out or takes back.
+	g.perturbation.built = built
+	// MALLOC_PERTURB_ makes glibc's malloc fill each block that it gives out or takes back.
 	return g.run(x, fmt.Sprintf("export MALLOC_PERTURB_=%d; %s", 0x35*(round+1), run), built)
 }
 
 // moveImage gives other addresses to the link of a gcc with no pack, as the real gcc would, unless
 // the line chooses its own.
-func (u *upset) moveImage(args []string) []string {
+func (u *perturbation) moveImage(args []string) []string {
 	places := func(arg string) bool {
 		return strings.HasPrefix(arg, "-T") || strings.HasPrefix(arg, "--section-start")
 	}
-	if !usesStandIn(args) || slices.ContainsFunc(args, places) {
+	if !usesBuiltInRuntime(args) || slices.ContainsFunc(args, places) {
 		return args
 	}
 	return append(slices.Clip(args), fmt.Sprintf("-Ttext-segment=%#x", 0x11111000*(u.round+1)))
 }
 
-func (u *upset) configure(config *workspace.Config) {
+func (u *perturbation) configure(config *workspace.Config) {
 	config.Seed = uint64(u.round+1) << 32
 	config.Now = func() time.Time { return time.Unix(int64(u.round+1)*123_456_789, 0) }
 	if u.built != nil && u.built.link != nil && !u.built.link.Failed {
@@ -79,7 +81,7 @@ type stop struct {
 	isMain  bool
 }
 
-func (u *upset) attach(m *machine.Machine) (atBreakpoint func()) {
+func (u *perturbation) attach(m *machine.Machine) (atBreakpoint func()) {
 	program := m.First()
 	if !bytes.Equal(u.built.files[path.Base(program.Path)], u.built.link.Output) {
 		return nil // the record is of another program
@@ -115,7 +117,7 @@ func (s stop) scramble(cpu *x86.CPU, random *rand.ChaCha8) {
 		junk = make([]byte, firstFill)
 	}
 	_, _ = random.Read(junk) // it never fails
-	// The fault for a stack that has not grown so far changes nothing.
+	// If the stack has not grown that far, Poke fails and changes nothing.
 	_ = cpu.Mem.Poke(cpu.Reg(x86.RSP)-uint64(len(junk)), junk)
 }
 
@@ -161,9 +163,10 @@ func stopsOf(r *record.Record) map[uint64]stop {
 			if _, follows := stops[call]; !follows {
 				stops[call] = before
 			}
-			stops[next] = after
 			if !isOwn(callee.Section) && outputFunction.MatchString(callee.Name) {
 				stops[next] = afterOutput
+			} else {
+				stops[next] = after
 			}
 		}
 	}

@@ -155,7 +155,7 @@ func (m *model) switchDesk(name string) {
 	}
 }
 
-// pressAnything presses a button of the frame, or opens a view, and holds it to what it says.
+// pressAnything presses a button of the frame, or opens a view, and checks that it does what it says.
 func (m *model) pressAnything() {
 	buttons := m.buttons(oneOf(m, "files", "files", "result", "result", "lesson", "tabs", "prompt"))
 	// GNU ld's link is not stored, and is made again on request. A compile would only be slow.

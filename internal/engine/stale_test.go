@@ -8,7 +8,7 @@ import (
 	"glasslink/internal/view"
 )
 
-// These tests hold that nothing old passes for new: an object, a run, or a compiler's message.
+// These tests check that an outdated object, run or compiler's message is never shown as current.
 
 const (
 	callsSum   = "int sum(void);\nint main(void) { return sum(); }\n"

@@ -197,7 +197,7 @@ func TestASubmissionOpensItsBuiltInExercise(t *testing.T) {
 	v.want("result", "The work of student 007")
 	v.want("view", "10 of 10 points")
 
-	// A classmate's takes its place, and Undo brings it back.
+	// A classmate's work takes its place, and Undo brings it back.
 	work.Number, work.Answers = "008", map[string]string{}
 	v.add([]wire.File{work.Export(x)})
 	v.want("view", `value="008"`, ">0 of 10 points")

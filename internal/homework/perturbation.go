@@ -183,7 +183,7 @@ func stopsOf(r *record.Record) map[uint64]stop {
 	return stops
 }
 
-// isCall tells the relocation of a direct call instruction.
+// isCall tells whether a relocation is that of a direct call instruction.
 func isCall(r record.Relocation, code []byte) bool {
 	const opcode = 0xe8
 	isRelative := strings.HasSuffix(r.TypeName, "_PC32") || strings.HasSuffix(r.TypeName, "_PLT32")

@@ -19,7 +19,7 @@ type Label struct {
 	Student
 }
 
-// Identify tells a submission file by its content or, if that is damaged, by its name.
+// Identify recognises a submission file by its content or, if that is damaged, by its name.
 func Identify(f userfile.File) (label Label, ok bool) {
 	var file struct {
 		Label

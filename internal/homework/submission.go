@@ -213,7 +213,7 @@ func (s *Submission) Export(x *Exercise) userfile.File {
 
 var plainName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
 
-// isPlainName tells a word that is safe as a file's name on any system.
+// isPlainName tells whether a word is safe as a file's name on any system.
 func isPlainName(word string) bool { return plainName.MatchString(word) }
 
 // Import reads a file, if it is a submission file for the exercise.

@@ -30,7 +30,7 @@ const FirstWithoutPack = "merging"
 // AddedPrefix begins the ID of an example that a teacher wrote and a student added to the page.
 const AddedPrefix = "lesson-"
 
-// The files of a folder that describe the example, and are not given to the student.
+// These files of a folder describe the example, and are not given to the student.
 const (
 	ManifestName  = "example.toml"
 	EnglishLesson = "lesson.en.md"
@@ -55,7 +55,7 @@ type Example struct {
 	Files    map[string][]byte `toml:"-"`       // sources, objects and, if it uses them, the runtime's files
 }
 
-// Command is one link to try, and what comes of it. Tests hold each claim to a real link and run.
+// Command is one link to try, with its expected results. Tests check each result against a real link and run.
 type Command struct {
 	Line   string
 	Note   Text
@@ -136,7 +136,7 @@ func Load(fsys fs.FS, dir string) (Example, error) {
 	return example, nil
 }
 
-// readFolder reads the files in and below a folder, less hidden ones such as .git.
+// readFolder reads the files in and below a folder, except hidden ones such as .git.
 func readFolder(fsys fs.FS, dir string) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	err := fs.WalkDir(fsys, dir, func(name string, entry fs.DirEntry, err error) error {
@@ -157,7 +157,7 @@ func readFolder(fsys fs.FS, dir string) (map[string][]byte, error) {
 	return files, nil
 }
 
-// must is for the embedded files, whose faults the tests find before a user can.
+// must panics on an error. It is only for the embedded files, whose faults the tests find before a user can.
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)

@@ -20,12 +20,12 @@ const Starter = "starter"
 //go:embed */exercise.toml */*.c */*.o */*.a */*.txt
 var embedded embed.FS
 
-// topics begin the IDs, and are in the order of the course.
+// topics are the prefixes of the exercises' IDs, in the order of the course.
 var topics = []string{Starter, "symbols", "resolution", "link-line", "layout", "relocation", "predict", "choice", "short", "fill", "repair", "link-lab"}
 
 // IDs lists the exercises in the order of the course.
 func IDs() (ids []string) {
-	folders, _ := embedded.ReadDir(".") // it is in the program
+	folders, _ := embedded.ReadDir(".") // an embedded folder can always be read
 	for _, folder := range folders {
 		ids = append(ids, folder.Name())
 	}
@@ -41,7 +41,7 @@ func Title(id string) examples.Text {
 	manifest, _ := embedded.ReadFile(id + "/exercise.toml")
 	head, _, _ := strings.Cut(string(manifest), "\n[[")
 	var read struct{ Title examples.Text }
-	toml.Decode(head, &read) // a test compares each with a whole reading
+	toml.Decode(head, &read) // a test checks each title against a full parse
 	return read.Title
 }
 

@@ -11,13 +11,13 @@ import (
 const (
 	// Name is the one-file playground in a built site.
 	Name = "glasslink.html"
-	// MaxSize is how large it may be before a teacher adds to it, so that it can go by mail.
+	// MaxSize is how large the playground may be before a teacher adds to it, so that it can be sent by mail.
 	MaxSize = 5_000_000
 )
 
 const opening = `<script type="application/octet-stream" data-file="`
 
-// Is tells a one-file playground from any other file.
+// Is reports whether a file is a one-file playground.
 func Is(data []byte) bool { return bytes.Contains(data, []byte(opening)) }
 
 // Append adds a file, which the page fetches by its address as it would from a host.

@@ -64,7 +64,7 @@ type Outcome struct {
 	Stdout, Stderr string
 	Status         int // 128 + n for signal n
 
-	wrote bool // of a link: its output is there, and is not what was there before
+	wrote bool // for a link: it made a new output file
 }
 
 // Compile writes the case's files into the new folder dir, and makes its objects and archives.
@@ -132,7 +132,7 @@ func execute(dir string, env []string, argv ...string) Outcome {
 	command.Dir, command.Env, command.Stdout, command.Stderr = dir, env, &stdout, &stderr
 	command.WaitDelay = 10 * time.Second
 	if err := command.Run(); command.ProcessState == nil {
-		return Outcome{Stderr: err.Error(), Status: 126} // as a shell says that it cannot start a program
+		return Outcome{Stderr: err.Error(), Status: 126} // a shell's status for a program that it cannot start
 	}
 	status := command.ProcessState.ExitCode()
 	if wait := command.ProcessState.Sys().(syscall.WaitStatus); wait.Signaled() {

@@ -39,18 +39,18 @@ type Run struct {
 	Env, Args []string
 
 	status int    // what GNU ld's program must give
-	prints string // likewise, with | between lines; empty if it depends on the mode
+	prints string // what it must print, with | between lines; empty if that depends on the mode
 }
 
 type link struct {
 	line    string
 	verdict verdict
-	says    []*regexp.Regexp // in both linkers' messages
-	tells   []*regexp.Regexp // in ours
-	omits   []*regexp.Regexp // not in ours
+	says    []*regexp.Regexp // must match both linkers' messages
+	tells   []*regexp.Regexp // must match glasslink's messages
+	omits   []*regexp.Regexp // must not match glasslink's messages
 }
 
-// A verdict is what a link must come to. Its value is the direction that asks for it.
+// A verdict is the result that a link must have. Its value is the direction that asks for it.
 type verdict string
 
 const (
@@ -186,7 +186,7 @@ func (p *parser) expectMessage(direction, expression string) error {
 	return err
 }
 
-// compileAll is the build of a case that gives none: each source becomes an object.
+// compileAll is the default build of a case: it compiles each source to an object.
 func compileAll(files []txtar.File) []string {
 	var lines []string
 	for _, file := range files {

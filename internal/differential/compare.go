@@ -42,7 +42,7 @@ func (c Case) Compare(dir string, gnu, ours Linker) (Report, error) {
 			return t.Report, nil
 		}
 		if link.verdict == asGNULd {
-			link = t.settle(link, want[i])
+			link = t.adoptVerdict(link, want[i])
 		}
 		if err := link.checkReference(want[i]); err != nil {
 			return Report{}, err
@@ -74,8 +74,8 @@ type trial struct {
 	compiled, gnu, ours string // folders
 }
 
-// settle takes GNU ld's verdict for the right one. With no program there is nothing to run.
-func (t *trial) settle(l link, gnu Outcome) link {
+// adoptVerdict makes GNU ld's verdict the expected one. If GNU ld failed, there is no program to run.
+func (t *trial) adoptVerdict(l link, gnu Outcome) link {
 	l.verdict = bothLink
 	if gnu.Status != 0 {
 		l.verdict, t.Runs = bothFail, nil
@@ -126,7 +126,7 @@ func (t *trial) compareVerdict(l link, got, want Outcome) bool {
 
 var (
 	blamed   = regexp.MustCompile("(undefined reference to|multiple definition of) `[^']*'")
-	unfilled = regexp.MustCompile(`(?m)\{[a-zA-Z]+\}|^ +$|: +\[[a-z-]+\]$`) // a message without its fact or its wording
+	unfilled = regexp.MustCompile(`(?m)\{[a-zA-Z]+\}|^ +$|: +\[[a-z-]+\]$`) // a message with a placeholder left in, or with no text
 )
 
 func (t *trial) compareMessages(l link, got, want Outcome) {

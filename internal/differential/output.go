@@ -51,7 +51,7 @@ func (t *trial) compareOutput(l link, mapFile string) error {
 	return t.compareLint(name)
 }
 
-// kindOf sorts links by what is promised of their addresses.
+// kindOf classifies a link by what is promised of its addresses.
 func (t *trial) kindOf(l link, output *elf.File, mapFile string) string {
 	gnuMap, _ := os.ReadFile(filepath.Join(t.gnu, mapFile))
 	staticLibc := bytes.Contains(gnuMap, []byte("/libc.a("))
@@ -165,7 +165,7 @@ func definitions(file *elf.File) []elf.Symbol {
 	})
 }
 
-// compareLint finds what eu-elflint holds against our file and not against GNU ld's.
+// compareLint reports the complaints that eu-elflint makes about our file and not about GNU ld's.
 func (t *trial) compareLint(name string) error {
 	got, err := lint(t.ours, name)
 	if err != nil || len(got) == 0 {
@@ -196,7 +196,7 @@ func lint(dir, name string) (map[string]string, error) {
 	for line := range strings.Lines(result.Stdout + result.Stderr) {
 		line = strings.TrimSpace(line)
 		if line != "" && line != name+":" {
-			// It does not know R_386_TLS_DESC, which GNU ld puts in one table and glasslink in the other.
+			// eu-elflint does not know R_386_TLS_DESC, which GNU ld puts in one table and glasslink in the other.
 			complaints[number.ReplaceAllString(strings.Replace(line, "'.rel.plt'", "'.rel.dyn'", 1), "")] = line
 		}
 	}

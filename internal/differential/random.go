@@ -98,7 +98,7 @@ func (g *generator) module(forLibrary bool) string {
 	return fmt.Sprintf("m%d.o", g.modules)
 }
 
-// mention chooses what a module says of name n. The odds let about half of the programs link.
+// mention chooses how a module defines or uses name n. The odds let about half of the programs link.
 func (g *generator) mention(n int) string {
 	switch roll := g.content.IntN(20); {
 	case roll < 4 && (!g.hasStrong[n] || g.content.IntN(3) == 0):

@@ -23,14 +23,13 @@ type Instruction struct {
 // Reference is how an instruction names an address relative to its own.
 type Reference uint8
 
-// The kinds of relative operand.
 const (
 	Nowhere Reference = iota
 	Branch            // a jump or a call, whose operand is Target
 	Memory            // an operand such as 0x2ed1(%rip)
 )
 
-// unknownToX86asm is instructions without operands that compilers and glibc use.
+// unknownToX86asm lists the instructions without operands that compilers and glibc use, and x86asm cannot decode.
 var unknownToX86asm = []struct{ encoding, mnemonic string }{
 	{"\xf3\x0f\x1e\xfa", "endbr64"}, {"\xf3\x0f\x1e\xfb", "endbr32"},
 	{"\xc5\xf8\x77", "vzeroupper"}, {"\xc5\xfc\x77", "vzeroall"},
@@ -80,12 +79,12 @@ func Decode(code []byte, address uint64, bits int) Instruction {
 	return in
 }
 
-// decode gives x86asm room to read past the end, where it would otherwise index out of range.
+// decode pads the code before it calls x86asm, which would otherwise index past the end.
 func decode(code []byte, bits int) (x86asm.Inst, error) {
 	var padded [32]byte
 	copy(padded[:], code)
 	inst, err := x86asm.Decode(padded[:], bits)
-	inst.Mode = bits // left unset after a VEX prefix
+	inst.Mode = bits // x86asm leaves Mode unset after a VEX prefix
 	if inst.Len > len(code) {
 		return inst, x86asm.ErrTruncated
 	}

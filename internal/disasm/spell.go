@@ -11,10 +11,10 @@ import (
 	"golang.org/x/arch/x86/x86asm"
 )
 
-// x86asm imitates an objdump of 2014, and loosely. This file brings its text to what a student
-// sees in their own terminal.
+// x86asm loosely imitates the objdump of 2014. This file corrects its text to what today's objdump prints,
+// so that it matches the student's own terminal.
 
-// respelt is the words that today's objdump writes differently.
+// respelt maps x86asm's words to those that today's objdump writes.
 var respelt = map[string]string{
 	"retq": "ret", "callq": "call", "jmpq": "jmp", "leaveq": "leave", "enterq": "enter", "xbeginq": "xbegin",
 	"pushq": "push", "popq": "pop", "pushl": "push", "popl": "pop", "pushfq": "pushf", "popfq": "popf",
@@ -34,7 +34,7 @@ func spell(inst x86asm.Inst, code []byte) (mnemonic, operands string) {
 	}
 	shown := inst
 	if operand, ok := readOperand(inst, code); ok {
-		// Any address will do for x86asm here, so long as it prints one that can be found again.
+		// x86asm is given the placeholder (%rax), which is found in its text and replaced afterwards.
 		shown.Args[operand.arg] = x86asm.Mem{Segment: operand.Segment, Base: x86asm.RAX}
 	}
 	words := strings.Fields(strings.ReplaceAll(x86asm.GNUSyntax(shown, 0, nil), " {", "{"))
@@ -114,7 +114,8 @@ func immediateBits(inst x86asm.Inst) int {
 	return inst.Mode
 }
 
-// namesTopOfStack tells the x87 operand that the instruction encodes, written %st(0), from the implied %st.
+// namesTopOfStack reports whether an x87 instruction encodes the top of the stack as an operand. objdump
+// writes such an operand as %st(0), and an implied one as %st.
 func namesTopOfStack(inst x86asm.Inst, first bool) bool {
 	if inst.Args[1] == nil {
 		return true

@@ -104,7 +104,7 @@ func TestAFaultInAViewLeavesTheRestInUse(t *testing.T) {
 func TestLongWorkLetsOtherRequestsThroughUntilItIsStopped(t *testing.T) {
 	steps, ended := 0, false
 	endless := task.New(func(t *task.Task) {
-		for steps++; t.Breathe(); steps++ {
+		for steps++; t.YieldIfDue(); steps++ {
 			time.Sleep(t.Slice)
 		}
 		ended = true

@@ -6,7 +6,7 @@ import (
 	"glasslink/internal/machine/vfs"
 )
 
-// The flags of open.
+// These are the flags of open(2).
 const (
 	oReadOnly, oWriteOnly, oReadWrite, oAccessMode = 0, 1, 2, 3
 
@@ -33,7 +33,7 @@ const (
 	pipeFile
 )
 
-// description is an open file. dup and fork make more descriptors of the same one.
+// description is what POSIX calls an open file description. dup and fork make several descriptors share one.
 type description struct {
 	kind   fileKind
 	flags  uint64
@@ -41,7 +41,7 @@ type description struct {
 	ino    vfs.Ino
 	path   string
 	offset int64
-	names  []string // of a folder, as they were when its listing began
+	names  []string // a folder's entries, as they were when its listing began
 	stream int
 	pipe   *pipe
 }
@@ -145,7 +145,7 @@ func (p *Process) sysDup3(a args) (uint64, error) {
 	return p.install(to, d, a[2]&oCloseOnExec != 0)
 }
 
-// The commands of fcntl.
+// These are the commands of fcntl(2).
 const fDupFD, fGetFD, fSetFD, fGetFL, fSetFL, fDupFDCloseOnExec = 0, 1, 2, 3, 4, 1030
 
 func (p *Process) sysFcntl(a args) (uint64, error) {

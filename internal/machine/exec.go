@@ -11,7 +11,7 @@ import (
 	"glasslink/internal/machine/x86"
 )
 
-// Layout is where execve put things.
+// Layout gives the addresses at which execve put the program, its loader, the stack and the heap.
 type Layout struct {
 	Entry           uint64 // the program's entry point; a dynamic program starts in its loader instead
 	Bias            uint64 // what was added to the addresses in the file: 0 unless it is a PIE
@@ -26,18 +26,18 @@ type Layout struct {
 	readImpliesExec bool
 }
 
-// geography is an architecture's address space on a 64-bit Linux kernel.
-type geography struct {
+// addressSpace holds the constants by which a 64-bit Linux kernel lays out a process of one architecture.
+type addressSpace struct {
 	top, pieBase        uint64
-	mmapBits, stackBits uint // of randomness, in pages
+	mmapBits, stackBits uint // how many bits of the page number are random
 	platform            string
 }
 
-func geographyOf(mode x86.Mode) geography {
+func addressSpaceOf(mode x86.Mode) addressSpace {
 	if mode == x86.Mode32 {
-		return geography{0xffffe000, 0x56555000, 8, 11, "i686"}
+		return addressSpace{0xffffe000, 0x56555000, 8, 11, "i686"}
 	}
-	return geography{memory.Top, 0x555555554000, 28, 22, "x86_64"}
+	return addressSpace{memory.Top, 0x555555554000, 28, 22, "x86_64"}
 }
 
 const (
@@ -154,7 +154,7 @@ func (m *Machine) randomPages(bits uint) uint64 {
 
 // load maps the program and its dynamic loader, and chooses where the stack and the heap go.
 func (p *Process) load(program, loader *executable) bool {
-	m, g := p.m, geographyOf(program.mode)
+	m, g := p.m, addressSpaceOf(program.mode)
 	p.readImpliesExec = program.readImpliesExec
 	p.StackTop = g.top - m.randomPages(g.stackBits)
 	p.mmapBase = g.top - stackGap - m.randomPages(g.mmapBits)
@@ -204,7 +204,7 @@ func (p *Process) place(e *executable, at uint64) (bias, end uint64, ok bool) {
 	return start - low, end, true
 }
 
-// The types of the auxiliary vector's entries.
+// These are the types of the auxiliary vector's entries.
 const (
 	atNull, atPhdr, atPhent, atPhnum, atPagesz, atBase, atFlags, atEntry = 0, 3, 4, 5, 6, 7, 8, 9
 	atUID, atEUID, atGID, atEGID, atPlatform, atHwcap, atClktck          = 11, 12, 13, 14, 15, 16, 17
@@ -234,7 +234,7 @@ func (p *Process) buildStack(program *executable, name string, argv, env []strin
 		pointers = append(pointers, pointers[len(pointers)-1]+uint64(len(text))+1)
 	}
 	sp = (sp - p.m.randomPages(13)/memory.PageSize) &^ 15
-	platform := push([]byte(geographyOf(program.mode).platform + "\x00"))
+	platform := push([]byte(addressSpaceOf(program.mode).platform + "\x00"))
 	random := push(p.m.randomBytes(16))
 
 	table := p.words(slices.Concat(

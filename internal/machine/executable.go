@@ -14,7 +14,6 @@ import (
 // Refusal is why execve would not load a file.
 type Refusal uint8
 
-// These are the reasons that execve can give.
 const (
 	Unreadable     Refusal = iota // see the Errno
 	NotExecutable                 // it lacks the x permission
@@ -36,8 +35,8 @@ type ExecError struct {
 func (e *ExecError) Error() string { return e.Errno.Error() }
 func (e *ExecError) Unwrap() error { return e.Errno }
 
-// executable is the little of an ELF file that the kernel reads: the header and the program
-// headers. Sections and symbols play no part in loading.
+// executable is the part of an ELF file that the kernel reads: the header and the program headers.
+// Sections and symbols play no part in loading.
 type executable struct {
 	path        string
 	data        []byte
@@ -48,7 +47,7 @@ type executable struct {
 	loads       []objfile.Segment
 	interpreter string
 	stackPerm   memory.Perm
-	// readImpliesExec is Linux's allowance for i386 programs older than PT_GNU_STACK.
+	// readImpliesExec makes all readable memory executable, as Linux does for an i386 program with no PT_GNU_STACK.
 	readImpliesExec bool
 }
 
@@ -67,7 +66,7 @@ func (p *Process) readProgram(name string) ([]byte, string, error) {
 		return nil, "", err
 	}
 	if node.Perm&0o111 == 0 {
-		// Say the deeper reason too, if chmod would not help.
+		// If the file could not run even after chmod +x, report that reason instead.
 		refusal := NotExecutable
 		if _, err := parseExecutable(place, node.Bytes()); err != nil && !bytes.HasPrefix(node.Bytes(), []byte("#!")) {
 			refusal = err.Refusal
@@ -77,7 +76,7 @@ func (p *Process) readProgram(name string) ([]byte, string, error) {
 	return node.Bytes(), place, nil
 }
 
-// The sizes of Elf32_Ehdr, Elf32_Phdr and Elf64_Phdr, and Linux's limit on the program header table.
+// These are the sizes of Elf32_Ehdr, Elf32_Phdr and Elf64_Phdr, and Linux's limit on the program header table.
 const (
 	headerSize32                             = 52
 	programHeaderSize32, programHeaderSize64 = 32, 56
@@ -133,7 +132,7 @@ func (e *executable) addSegment(h objfile.Segment) bool {
 		if h.MemorySize > 0 {
 			e.loads = append(e.loads, h)
 		}
-		// mmap can only put a page of the file at a page of memory.
+		// mmap maps whole pages, so the address and the file offset must be equal modulo the page size.
 		return h.FileSize <= h.MemorySize && (h.FileSize == 0 || (h.Address-h.Offset)%memory.PageSize == 0)
 	case elf.PT_INTERP:
 		name, ok := within(e.data, h.Offset, h.FileSize)
@@ -163,7 +162,7 @@ func within(data []byte, offset, size uint64) ([]byte, bool) {
 	return data[offset : offset+size], true
 }
 
-// extent gives the pages that the segments span, as the file has them.
+// extent gives the range of pages that the segments span, before any bias.
 func (e *executable) extent() (low, high uint64, ok bool) {
 	low = memory.Top
 	for _, h := range e.loads {

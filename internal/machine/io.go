@@ -6,10 +6,10 @@ import (
 	"glasslink/internal/machine/vfs"
 )
 
-// maxTransfer is the most that one call moves. No file is larger.
+// maxTransfer is the most bytes that one read or write moves. No file is larger.
 const maxTransfer = vfs.Capacity
 
-// fileFor gives an open file unless it was opened with the one access mode that forbids the use.
+// fileFor gives the open file behind fd, or EBADF if it was opened with the access mode forbidden.
 func (p *Process) fileFor(fd, forbidden uint64) (*description, error) {
 	d, err := p.file(fd)
 	if err == nil && d.flags&oAccessMode == forbidden {
@@ -25,8 +25,8 @@ func (d *description) wait() error {
 	return errBlocked
 }
 
-// take reads up to size bytes.
-func (p *Process) take(d *description, size uint64) ([]byte, error) {
+// readFile reads up to size bytes from an open file.
+func (p *Process) readFile(d *description, size uint64) ([]byte, error) {
 	size = min(size, maxTransfer)
 	switch {
 	case size == 0:
@@ -53,8 +53,8 @@ func (p *Process) take(d *description, size uint64) ([]byte, error) {
 	return data, nil
 }
 
-// put writes all of data, however full a pipe is.
-func (p *Process) put(d *description, data []byte) error {
+// writeFile writes all of data to an open file, even to a pipe that is full.
+func (p *Process) writeFile(d *description, data []byte) error {
 	switch d.kind {
 	case terminalFile:
 		return p.m.show(d.stream, data)
@@ -77,7 +77,7 @@ func (p *Process) put(d *description, data []byte) error {
 	return err
 }
 
-// fdWriter is a descriptor as a hook's Program sees it.
+// fdWriter is an io.Writer for a descriptor, which a hook's Program writes to.
 type fdWriter struct {
 	p  *Process
 	fd uint64
@@ -88,7 +88,7 @@ func (w fdWriter) Write(data []byte) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	return len(data), w.p.put(d, data)
+	return len(data), w.p.writeFile(d, data)
 }
 
 // readInto fills buffers, given as pairs of address and size.
@@ -97,7 +97,7 @@ func (p *Process) readInto(d *description, buffers ...uint64) (uint64, error) {
 	for i := 1; i < len(buffers); i += 2 {
 		size += min(buffers[i], maxTransfer)
 	}
-	data, err := p.take(d, size)
+	data, err := p.readFile(d, size)
 	for rest := data; err == nil && len(rest) > 0; buffers = buffers[2:] {
 		n := min(buffers[1], uint64(len(rest)))
 		err, rest = p.write(buffers[0], rest[:n]), rest[n:]
@@ -112,7 +112,7 @@ func (p *Process) writeFrom(d *description, buffers ...uint64) (uint64, error) {
 	}
 	var data []byte
 	for ; len(buffers) > 0; buffers = buffers[2:] {
-		// A piece at a time, so that a wild size faults before it costs memory.
+		// The buffer is copied a piece at a time, so that an absurd size faults before it costs memory.
 		for done := uint64(0); done < buffers[1] && len(data) < maxTransfer && (d.kind != pipeFile || len(data) < 64*pipeCapacity); done += pipeCapacity {
 			piece, err := p.read(buffers[0]+done, min(buffers[1]-done, pipeCapacity))
 			if err != nil {
@@ -121,7 +121,7 @@ func (p *Process) writeFrom(d *description, buffers ...uint64) (uint64, error) {
 			data = append(data, piece...)
 		}
 	}
-	return uint64(len(data)), p.put(d, data)
+	return uint64(len(data)), p.writeFile(d, data)
 }
 
 func (p *Process) sysRead(a args) (uint64, error) {

@@ -15,7 +15,7 @@ import (
 	"glasslink/internal/machine/x86"
 )
 
-// Config is the world that a program starts in.
+// Config is the environment that a program starts in.
 type Config struct {
 	FS  *vfs.FS
 	Dir string // the working folder, free of links
@@ -32,7 +32,7 @@ type Config struct {
 
 	// Hook may give Go code to run in place of the file at a path.
 	Hook func(path string, args []string) Program
-	// OnLook, if set, is told of each path without links that a system call looks up, found or not.
+	// OnLook, if set, is called with each path that a system call looks up, found or not. The path is free of links.
 	OnLook func(place string)
 	// Cache keeps decoded code from one run to the next. It may be nil.
 	Cache *x86.Cache
@@ -41,7 +41,7 @@ type Config struct {
 // Program is Go code that execve runs as a process. It gives the exit status.
 type Program func(Invocation) int
 
-// Invocation is what a Program has of its process.
+// Invocation is the part of its process that a Program can use.
 type Invocation struct {
 	Args, Env      []string
 	Dir            string
@@ -157,7 +157,7 @@ func (m *Machine) Missing() string { return m.missing }
 // Outcome says how the run ended, after Ended.
 func (m *Machine) Outcome() Outcome { return m.outcome }
 
-// now is the time since the start, in nanoseconds: one for each instruction.
+// now is the time since the start, in nanoseconds. Each instruction takes one nanosecond.
 func (m *Machine) now() uint64 { return m.retired + m.slept }
 
 // Run executes exactly budget instructions, unless it has another reason to return first. How a run
@@ -224,7 +224,7 @@ func (m *Machine) execute(p *Process, budget uint64) (spent uint64, paused bool)
 	return spent, false
 }
 
-// shareMemory lets p touch what the other processes leave of the memory limit.
+// shareMemory limits p to the part of the memory limit that the other processes do not use.
 func (m *Machine) shareMemory(p *Process) {
 	left := m.config.Limits.Memory
 	for _, other := range m.processes {
@@ -242,8 +242,8 @@ func (m *Machine) nextTurn() {
 // stalled says that every process has had a turn and none could go on.
 func (m *Machine) stalled() bool { return m.idle >= len(m.processes) }
 
-// passTurn is for a process that has to wait. After a second idle round, in which any of them
-// could have asked for input, time skips to the next timer. With no timer, nothing will ever happen.
+// passTurn schedules the next process when the current one has to wait. After two idle rounds, which let
+// any process ask for input, time skips to the next timer. If there is no timer, the run is deadlocked.
 func (m *Machine) passTurn() {
 	m.nextTurn()
 	m.idle++

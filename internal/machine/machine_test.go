@@ -217,13 +217,13 @@ func TestDamagedProgramsNeverPanic(t *testing.T) {
 			if err := config.FS.WriteFile(dir+"/prog", damaged, 0o755); err != nil {
 				t.Fatal(err)
 			}
-			if m, err := machine.Start(config, "./prog", nil); err == nil {
+			switch m, err := machine.Start(config, "./prog", nil); {
+			case err == nil:
 				timeline.NewRecorder(m).Run(1 << 30)
-			} else {
+			case errors.As(err, new(*machine.ExecError)):
 				refused++
-				if !errors.As(err, new(*machine.ExecError)) {
-					t.Fatalf("trial %d: %v", trial, err)
-				}
+			default:
+				t.Fatalf("trial %d: %v", trial, err)
 			}
 		}
 		if refused < 20 || refused > 480 {

@@ -5,7 +5,7 @@ import (
 	"glasslink/internal/machine/vfs"
 )
 
-// The flags of mmap.
+// These are the flags of mmap(2).
 const (
 	mapShared         = 0x1
 	mapPrivate        = 0x2
@@ -25,7 +25,7 @@ func (p *Process) perm(prot uint64) memory.Perm {
 
 // pages gives the end of a range of whole pages, if the process could map it.
 func (p *Process) pages(start, size uint64) (end uint64, ok bool) {
-	top := geographyOf(p.CPU.Mode()).top
+	top := addressSpaceOf(p.CPU.Mode()).top
 	return memory.PageUp(start + size), start%memory.PageSize == 0 && start <= top && size <= top-start
 }
 
@@ -98,7 +98,7 @@ func (p *Process) sysMmap(a args) (uint64, error) {
 	return start, nil
 }
 
-// withPages is for the calls whose first two arguments are a range of pages.
+// withPages makes the handler of a system call whose first two arguments are a range of pages.
 func (p *Process) withPages(a args, do func(start, end uint64) error) (uint64, error) {
 	end, ok := p.pages(a[0], a[1])
 	if !ok {

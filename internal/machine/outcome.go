@@ -13,16 +13,15 @@ type Outcome struct {
 	Allowed uint64
 	// Deadlock is set if every process was waiting for something that could never happen.
 	Deadlock bool
-	// Lacked lists what the program asked for and the machine does not have. It got an error.
+	// Lacked lists the features that the program asked for and the machine lacks. Each request failed with an error.
 	Lacked []Lack
-	// ReadError is the latest failure of the host behind a file. The program got EIO.
+	// ReadError is the host's latest failure to read a file. The program got EIO for it.
 	ReadError error
 }
 
 // Limit names a field of Limits.
 type Limit uint8
 
-// The limits.
 const (
 	InstructionLimit Limit = iota + 1
 	SystemCallLimit
@@ -34,7 +33,7 @@ const (
 // Lack is a part of Linux that the machine leaves out.
 type Lack uint8
 
-// What programs miss most often.
+// These are the missing features that programs most often ask for.
 const (
 	Threads Lack = iota + 1
 	SharedMemory

@@ -93,7 +93,7 @@ func (p *Process) open(name string, flags uint64, perm uint32) (*description, er
 	return &description{flags: flags, ino: node.Ino, path: place}, nil
 }
 
-// maps writes the address space as /proc/PID/maps does.
+// maps lists the address space in the format of /proc/PID/maps.
 func (p *Process) maps() []byte {
 	var text []byte
 	for _, m := range p.CPU.Mem.Mappings() {
@@ -166,7 +166,7 @@ func (p *Process) changeDir(name string) error {
 	return err
 }
 
-// withPath is for the calls that do one thing to one path.
+// withPath makes the handler of a system call that acts on one path.
 func (p *Process) withPath(dirFD, addr uint64, do func(name string) error) (uint64, error) {
 	name, err := p.pathAt(dirFD, addr)
 	if err != nil {
@@ -222,7 +222,7 @@ func (p *Process) sysFchmod(a args) (uint64, error) {
 	return 0, p.fs().Chmod(d.path, uint32(a[1]))
 }
 
-// sysUtimensat can only make a file the newest.
+// sysUtimensat ignores the times that it is given, and marks the file as changed now.
 func (p *Process) sysUtimensat(a args) (uint64, error) {
 	if a[1] == 0 {
 		_, err := p.file(a[0])

@@ -8,7 +8,7 @@ import (
 	"glasslink/internal/machine/x86"
 )
 
-// The numbers that a program sees for itself, its parent and its user.
+// These are the IDs that a program sees for itself, its parent and its user.
 const (
 	shellPID = 1000
 	firstPID = 1001
@@ -40,7 +40,7 @@ type Process struct {
 	waitStatus uint32
 }
 
-// copy gives a process with the same state over mem. The caller sees to the open files' counts.
+// copy gives a process with the same state over mem. The caller must update the open files' reference counts.
 func (p *Process) copy(mem *memory.Space) *Process {
 	twin := *p
 	twin.CPU = p.CPU.Clone(mem)
@@ -56,7 +56,7 @@ func (m *Machine) process(pid int) *Process {
 	return nil
 }
 
-// The flags of clone that matter here.
+// These are the flags of clone(2) that the machine acts on.
 const (
 	cloneVM          = 0x100
 	cloneVfork       = 0x4000

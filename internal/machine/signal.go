@@ -12,7 +12,7 @@ import (
 // Signal is a Linux signal's number.
 type Signal uint8
 
-// The signals that the machine itself sends or treats specially.
+// These are the signals that the machine itself sends or treats specially.
 const (
 	SIGINT  Signal = 2
 	SIGILL  Signal = 4
@@ -35,11 +35,11 @@ func (s Signal) bit() uint64 { return 1 << (s - 1) }
 // unstoppable holds the signals that no program can catch or block.
 const unstoppable = 1<<(SIGKILL-1) | 1<<(SIGSTOP-1)
 
-// harmless says that by default the signal ends nothing. There is no job control, so that goes for
-// the signals that stop and continue a process too.
-func (s Signal) harmless() bool { return SIGCHLD <= s && s <= 23 || s == 28 }
+// ignoredByDefault reports whether the signal's default action leaves the process running. The machine has
+// no job control, so it also ignores the signals that stop and continue a process.
+func (s Signal) ignoredByDefault() bool { return SIGCHLD <= s && s <= 23 || s == 28 }
 
-// The special handlers, and the flags of sigaction.
+// These are the special handlers, and the flags of sigaction(2).
 const (
 	defaultAction, ignoreSignal = 0, 1
 
@@ -50,8 +50,8 @@ const (
 
 type action struct{ handler, flags, restorer, mask uint64 }
 
-// frame is an interrupted state. Linux keeps it all on the user's stack; here only the general
-// registers are there, for the handler to read and change.
+// frame is the state that a signal interrupted. Linux saves all of it on the user's stack. The machine
+// puts only the general registers there, for the handler to read and change.
 type frame struct {
 	sp, context uint64
 	cpu         *x86.CPU
@@ -92,7 +92,7 @@ func (p *Process) takeSignals() {
 		s := Signal(bits.TrailingZeros64(ready) + 1)
 		p.pending &^= s.bit()
 		switch a := p.actions[s]; {
-		case a.handler == ignoreSignal || a.handler == defaultAction && s.harmless():
+		case a.handler == ignoreSignal || a.handler == defaultAction && s.ignoredByDefault():
 		case a.handler == defaultAction:
 			p.die(Crash{Signal: s})
 		default:
@@ -148,7 +148,7 @@ func (p *Process) fault(stop x86.Stop) {
 	case x86.Invalid, x86.Unsupported:
 		crash.Signal = SIGILL
 	}
-	// A missing instruction is the machine's fault, so no handler may hide it.
+	// An unsupported instruction is a defect of the machine, so no signal handler may hide it.
 	if p.actions[crash.Signal].handler <= ignoreSignal || p.blocked&crash.Signal.bit() != 0 || crash.StackOverflow || stop.Reason == x86.Unsupported {
 		p.die(crash)
 		return
@@ -164,8 +164,8 @@ func (p *Process) die(crash Crash) {
 	p.exit(uint32(crash.Signal))
 }
 
-// savedRegisters gives the order of the general registers in a ucontext_t, where they start, and
-// the place of the instruction pointer, both in words.
+// savedRegisters describes a ucontext_t: the order of its general registers, and the offsets in words of
+// the first of them and of the instruction pointer.
 func (p *Process) savedRegisters() (order []x86.Reg, first, pc int) {
 	if p.is32() {
 		return []x86.Reg{x86.RDI, x86.RSI, x86.RBP, x86.RSP, x86.RBX, x86.RDX, x86.RCX, x86.RAX}, 9, 19
@@ -200,7 +200,7 @@ func (p *Process) enterHandler(s Signal, code, addr uint64) {
 	if p.suspended {
 		f.blocked, p.suspended = p.oldBlocked, false
 	}
-	// A frame below this one was left by longjmp.
+	// Frames below this one on the stack were abandoned by longjmp, and are dropped.
 	p.frames = append(slices.DeleteFunc(p.frames, func(old frame) bool { return old.sp <= sp }), f)
 	p.blocked |= a.mask
 	if a.flags&saNoDefer == 0 {

@@ -7,8 +7,8 @@ import (
 	"glasslink/internal/machine/memory"
 )
 
-// terminal is what passes between a run and the world. A machine and its clones share one, and each
-// has its own cursor into it. So a replay reads the same input and repeats no output.
+// terminal holds a run's input and output. A machine and its clones share one terminal, and each has its
+// own cursor into it, so a replay reads the same input and repeats no output.
 type terminal struct {
 	typed [][]byte // an empty piece is an end of input
 	out   [3]io.Writer
@@ -27,7 +27,7 @@ func (m *Machine) Type(piece []byte) {
 	}
 }
 
-// EndInput is Ctrl-D, or the end of a pipe.
+// EndInput ends standard input, as Ctrl-D or the end of a pipe does.
 func (m *Machine) EndInput() { m.terminal.typed = append(m.terminal.typed, nil) }
 
 // Typed gives all the input so far, which must not be changed. An empty piece is an end of input.
@@ -81,7 +81,7 @@ func (m *Machine) Clone() *Machine {
 	c.outcome.Lacked = slices.Clone(m.outcome.Lacked)
 	c.processes = nil
 
-	// What processes share must be shared by their copies.
+	// Processes that share memory or an open file must share it in the clone too.
 	spaces := map[*memory.Space]*memory.Space{}
 	descriptions := map[*description]*description{nil: nil}
 	pipes := map[*pipe]*pipe{nil: nil}

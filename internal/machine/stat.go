@@ -10,7 +10,7 @@ import (
 // The dynamic loader tells files apart by device and inode. All files are on one device.
 const fileDevice = 1
 
-// The types of file, as the top bits of st_mode and in a directory entry.
+// These are the types of file, as the top bits of st_mode and a directory entry give them.
 const typePipe, typeDevice, typeDir, typeFile, typeSymlink = 1, 2, 4, 8, 10
 
 func typeOf(kind vfs.Kind) uint64 {

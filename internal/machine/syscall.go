@@ -19,8 +19,8 @@ type Call struct {
 	Errno   vfs.Errno // 0 on success
 }
 
-// What a system call can come to, besides a result, an Errno and *vfs.NotArrived. A call that has
-// to wait changes nothing, and is made again later.
+// A system call can end with one of these errors, as well as with a result, an Errno or *vfs.NotArrived. A
+// call that has to wait changes nothing, and is made again later.
 var (
 	errBlocked    = errors.New("waiting for another process, or for time to pass")
 	errNeedsInput = errors.New("waiting for input")
@@ -95,7 +95,7 @@ func systemCalls(add func(name string, amd64, i386 int, run func(*Process, args)
 	add("fchmod", 91, 94, (*P).sysFchmod)
 	add("fchown", 93, 207, constant(0))
 	add("utimensat", 280, 320, (*P).sysUtimensat)
-	add("getxattr", 191, 229, failing(vfs.EOPNOTSUPP)) // ls -l asks, and takes only this for "none"
+	add("getxattr", 191, 229, failing(vfs.EOPNOTSUPP)) // ls -l calls it, and complains of any other error
 	add("lgetxattr", 192, 230, failing(vfs.EOPNOTSUPP))
 	add("listxattr", 194, 232, failing(vfs.EOPNOTSUPP))
 	add("llistxattr", 195, 233, failing(vfs.EOPNOTSUPP))

@@ -62,7 +62,7 @@ func (p *Process) sysGetrusage(a args) (uint64, error) {
 	return 0, p.write(a[1], p.usage(p.CPU.Retired))
 }
 
-// sysClockNanosleep takes none of the user's time: the clock skips ahead once all are asleep.
+// sysClockNanosleep takes no real time: the clock skips ahead once every process is asleep.
 func (p *Process) sysClockNanosleep(a args) (uint64, error) {
 	const absolute, longest = 1, 1 << 32
 	if p.wake == 0 {
@@ -99,7 +99,7 @@ func (p *Process) sysYield(args) (uint64, error) {
 	return 0, nil
 }
 
-// sysFutex has no other thread to wake, or to be woken by.
+// sysFutex serves a process with one thread, so there is never another thread to wake or to be woken by.
 func (p *Process) sysFutex(a args) (uint64, error) {
 	const operation, wait, waitBitset = 0x7f, 0, 9
 	if op := a[1] & operation; op != wait && op != waitBitset {
@@ -141,7 +141,7 @@ func (p *Process) sysArchPrctl(a args) (uint64, error) {
 	return 0, nil
 }
 
-// sysSetThreadArea is i386's way to do the same: it fills a descriptor that %gs then selects.
+// sysSetThreadArea sets the thread pointer on i386: it fills a descriptor that %gs then selects.
 func (p *Process) sysSetThreadArea(a args) (uint64, error) {
 	fields, err := p.readIntegers(a[0], 4, 2)
 	if err != nil {
@@ -174,7 +174,7 @@ func (p *Process) sysSysinfo(a args) (uint64, error) {
 	return 0, p.write(a[0], data)
 }
 
-// The resources that have a limit.
+// These are the resources that have a limit, and the value that means no limit.
 const limitStack, limitFiles, unlimited = 3, 7, ^uint64(0)
 
 func (p *Process) resourceLimit(resource uint64) (soft, hard uint64) {
@@ -214,7 +214,7 @@ func (p *Process) sysSetIDs(a args) (uint64, error) {
 	return 0, nil
 }
 
-// sysSocket always fails. A local socket is not worth a remark: glibc tries one to look up a user.
+// sysSocket always fails. A local socket is not reported as a Lack, since glibc tries one to look up a user.
 func (p *Process) sysSocket(a args) (uint64, error) {
 	const local = 1 // AF_UNIX
 	if a[0] == local {
@@ -223,7 +223,7 @@ func (p *Process) sysSocket(a args) (uint64, error) {
 	return 0, p.m.lacks(Network, vfs.ENOSYS)
 }
 
-// sysSocketcall is i386's old way in: the call's own arguments are in memory.
+// sysSocketcall is i386's old entry point for all socket calls. The call's own arguments are in memory.
 func (p *Process) sysSocketcall(a args) (uint64, error) {
 	domain := make([]byte, 4)
 	p.CPU.Mem.Peek(a[1], domain)

@@ -37,7 +37,7 @@ func integers(size uint64, values ...uint64) []byte {
 	return data
 }
 
-// access repeats an access for as long as its fault only asks for more stack.
+// access retries a memory access for as long as growing the stack cures its fault.
 func (p *Process) access(try func() *memory.Fault) error {
 	for {
 		switch fault := try(); {
@@ -64,7 +64,7 @@ func (p *Process) write(addr uint64, data []byte) error {
 	return p.access(func() *memory.Fault { return p.CPU.Mem.Write(addr, data) })
 }
 
-// writeIfAsked is for a result that the caller may decline with a null pointer.
+// writeIfAsked stores a system call's result at addr, unless the program passed a null pointer.
 func (p *Process) writeIfAsked(addr uint64, data []byte) error {
 	if addr == 0 {
 		return nil

@@ -13,7 +13,7 @@ const (
 	thinMagic    = "!<thin>\n"
 )
 
-// Names of an archive's fields that are not part of a member's header.
+// These constants name the fields of an archive that are not part of a member's header.
 const (
 	ArchiveMagic = "archive magic"
 	IndexCount   = "index count"
@@ -63,7 +63,7 @@ func IsArchive(data []byte) bool {
 	return bytes.HasPrefix(data, []byte(archiveMagic)) || bytes.HasPrefix(data, []byte(thinMagic))
 }
 
-// ReadArchive reads data as a GNU archive, as far as it is sound.
+// ReadArchive reads data as a GNU archive, up to the first damage.
 func ReadArchive(data []byte) *Archive {
 	a := &Archive{Data: data, Thin: bytes.HasPrefix(data, []byte(thinMagic))}
 	var longNames []byte
@@ -141,7 +141,7 @@ func (a *Archive) MemberAt(offset uint64) *Member {
 	return &a.Members[i]
 }
 
-// TextOf is the text of a field, less the spaces or the zero that fill it.
+// TextOf is the text of a field, without the spaces or the zero that pad it.
 func (a *Archive) TextOf(field Field) string {
 	return strings.TrimRight(string(clip(a.Data, field.Offset, min(field.Size, longestName))), " \x00")
 }

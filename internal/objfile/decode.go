@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Constants that debug/elf lacks.
+// debug/elf lacks these constants.
 const (
 	shtRelr     elf.SectionType = 19
 	shtUnwind   elf.SectionType = 0x70000001

@@ -190,7 +190,7 @@ func clip(data []byte, offset, size uint64) []byte {
 	return data[:min(size, uint64(len(data)))]
 }
 
-// longestName bounds one string, so that a table with no terminators costs no more than a sound one.
+// longestName bounds one string, so that a table with no terminators is as quick to read as a valid one.
 const longestName = 4096
 
 func cString(data []byte) string {

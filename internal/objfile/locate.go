@@ -9,7 +9,7 @@ import (
 // Region is a kind of part of a file.
 type Region uint8
 
-// The parts of an ELF file, then those of an archive.
+// The parts of an ELF file come first, and then those of an archive.
 const (
 	InGap Region = iota
 	InHeader
@@ -24,7 +24,7 @@ const (
 	InMember
 )
 
-// Names of the fields that are not part of a C structure.
+// These constants name the fields that are not part of a C structure.
 const (
 	Padding      = "padding"
 	Code         = "code"
@@ -59,7 +59,7 @@ func (f *File) Locate(offset uint64) Place {
 	if offset < f.Header.Len() {
 		return Place{Field: f.Header.fieldAt(offset), Region: InHeader, Index: -1, Record: f.Header}
 	}
-	// The part that holds the byte ends where the nearest part of higher rank begins.
+	// Where parts overlap, the part that holds the byte ends at the start of the next part that takes precedence.
 	start, end := f.Header.Len(), uint64(len(f.Data))
 	holds := func(at, size uint64) bool {
 		switch {

@@ -8,9 +8,9 @@ import (
 	"glasslink/internal/userfile"
 )
 
-// GivenOrigins tells which of some files made which, for files that are known to have been built
-// together, as an example's are. It goes by the names that the compiler left in each object and
-// archive member: its FILE symbols, and the headers that its line table names.
+// GivenOrigins works out which sources made which objects, for files that are known to have been built
+// together, as an example's are. It uses the names that the compiler left in each object and archive
+// member: its FILE symbols, and the headers that its line table names.
 func GivenOrigins(files map[string][]byte) origin.Ledger {
 	var texts []userfile.File
 	candidates := origin.Sources{}
@@ -41,7 +41,8 @@ func GivenOrigins(files map[string][]byte) origin.Ledger {
 	return ledger
 }
 
-// sourceNames gives the relative paths that the file says it was made from. The others are the system's.
+// sourceNames gives the relative paths that the file says it was made from. Absolute paths are taken to be
+// the system's.
 func (f *File) sourceNames() map[string]bool {
 	names := map[string]bool{}
 	for _, s := range f.Symbols(f.SymbolTable()) {

@@ -50,7 +50,7 @@ var (
 			{"sh_size", word}, {"sh_link", 4}, {"sh_info", 4}, {"sh_addralign", word}, {"sh_entsize", word},
 		}
 	})
-	// The 64-bit forms of these two reorder their fields, to keep the 8-byte ones aligned.
+	// The 64-bit Phdr and Sym reorder their fields, to keep the 8-byte ones aligned.
 	segmentLayout = layouts{
 		structure("Elf32_Phdr", []member{{"p_type", 4}, {"p_offset", 4}, {"p_vaddr", 4}, {"p_paddr", 4},
 			{"p_filesz", 4}, {"p_memsz", 4}, {"p_flags", 4}, {"p_align", 4}}...),

@@ -33,8 +33,8 @@ func (r *Relocation) HasAddend() bool { return r.Field("r_addend").Size != 0 }
 // IsRelocations reports whether the section is a table of relocation entries.
 func (s *Section) IsRelocations() bool { return s.Type == elf.SHT_REL || s.Type == elf.SHT_RELA }
 
-// RelocationTables lists the relocation sections. Sound ones never overlap, so it stops
-// once they add up to more than the file.
+// RelocationTables lists the relocation sections. In a valid file they never overlap, so the list ends
+// once their sizes add up to more than the file.
 func (f *File) RelocationTables() []*Section {
 	var tables []*Section
 	room := len(f.Data)

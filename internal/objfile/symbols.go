@@ -44,7 +44,8 @@ func (f *File) Symbols(table int) []Symbol {
 	if s.Type != elf.SHT_SYMTAB && s.Type != elf.SHT_DYNSYM {
 		return nil
 	}
-	// A file has one table of each type. Were all read, a small file could name one large table many times.
+	// Only the first table of each type is read, as a valid file has no second. Otherwise a small damaged file
+	// could list one large table many times, and exhaust memory.
 	symbols, done := f.symbols[table]
 	if done || f.SectionOfType(s.Type) != s {
 		return symbols

@@ -35,18 +35,17 @@ type File struct {
 	Name    string
 	Data    []byte
 	Private bool // only its owner may read it
-	// Compare, if set, judges a file that has this name already, and other bytes.
+	// Compare, if set, is called when a file of this name exists with other bytes, and says how the two are related.
 	Compare func(old []byte) Relation
 }
 
-// A Relation is what a file on the disk is to the one that would replace it.
+// A Relation says how a file on the disk relates to the one that would replace it.
 type Relation int
 
-// The relations.
 const (
 	Different Relation = iota // it may be someone's work
-	Earlier                   // the command's own earlier result, unchanged, which may go
-	Same                      // the same but for its dates, so it stays
+	Earlier                   // the command's own earlier result, unedited, which may be replaced
+	Same                      // the same except for its dates, so it is left alone
 )
 
 // Options say what may be written.
@@ -78,7 +77,7 @@ type Batch struct {
 	renames []rename
 }
 
-// A rename gives a draft its name. The draft of a new folder has all its files inside.
+// A rename gives a draft its final name. The draft of a new folder has all its files inside.
 type rename struct {
 	draft, name string
 	replaces    fs.FileInfo // nil if the name was free
@@ -99,7 +98,8 @@ func (b *Batch) Close() {
 	b.release()
 }
 
-// DraftPrefix begins the name of whatever is still being written. Only SIGKILL or a crash leaves one.
+// DraftPrefix begins the name of a file or folder that is still being written. Only SIGKILL or a crash
+// leaves one behind.
 const DraftPrefix = ".glasslink-"
 
 // Add checks that a file may be written, and drafts it.
@@ -140,7 +140,7 @@ func (f File) compare() Relation {
 		return Different
 	case bytes.Equal(old, f.Data):
 		return Same
-	case len(old) == 0: // as mktemp makes it
+	case len(old) == 0: // an empty file, such as mktemp makes, holds no work
 		return Earlier
 	case f.Compare != nil:
 		return f.Compare(old)
@@ -148,7 +148,7 @@ func (f File) compare() Relation {
 	return Different
 }
 
-// stream writes to a device or a pipe, such as /dev/stdout, which must stay what it is.
+// stream writes to a device or a pipe, such as /dev/stdout, which must not be replaced by a file.
 func stream(stopped context.Context, f File) error {
 	done := make(chan error, 1)
 	go func() { done <- os.WriteFile(f.Name, f.Data, 0o644) }()
@@ -185,7 +185,7 @@ func isMissing(name string) bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-// isAt tells whether an input is the file old, by any of its names, or would be made at a place.
+// isAt reports whether an input is the file old, under any of its names, or would be made at place.
 func isAt(input string, old fs.FileInfo, parent string, rest []string) bool {
 	if info, err := os.Stat(input); err == nil || old != nil {
 		return err == nil && old != nil && os.SameFile(info, old)
@@ -212,7 +212,7 @@ func (b *Batch) draft(f File, old fs.FileInfo, parent string, rest []string) err
 	if f.Private {
 		perm = 0o600
 	}
-	// Not even a draft has a result's name while it is cut short.
+	// The file is written under a temporary name, so that no incomplete file has a result's name, even among the drafts.
 	part := filepath.Join(b.drafts[parent], DraftPrefix+"part")
 	file, err := os.OpenFile(part, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
@@ -231,7 +231,7 @@ func (b *Batch) draft(f File, old fs.FileInfo, parent string, rest []string) err
 	return os.Rename(part, draft)
 }
 
-// Fill writes a new file through to the disk, and closes it. Some disks say only then that they are full.
+// Fill writes a new file, syncs it and closes it. Some disks report that they are full only at the sync or the close.
 func Fill(file *os.File, data []byte) error {
 	_, err := file.Write(data)
 	return cmp.Or(err, file.Sync(), file.Close())
@@ -255,7 +255,7 @@ func (b *Batch) Commit() error {
 	return nil
 }
 
-// Unchanged tells whether two looks at a name found the same thing. before is nil if it found nothing.
+// Unchanged reports whether two stats of a name found the same file. before is nil if the first found nothing.
 func Unchanged(before, now fs.FileInfo) bool {
 	return before != nil && before.Mode().Type() == now.Mode().Type() && before.Size() == now.Size() && before.ModTime().Equal(now.ModTime())
 }

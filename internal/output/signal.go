@@ -17,7 +17,7 @@ func (s Stop) Error() string { return s.Signal.String() }
 func CatchStop() (stopped context.Context, release func()) {
 	caught := make(chan os.Signal, 1)
 	signal.Notify(caught, os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT)
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+	if !signal.Ignored(syscall.SIGHUP) { // nohup ignores SIGHUP, and it must stay ignored
 		signal.Notify(caught, syscall.SIGHUP)
 	}
 	stopped, cancel := context.WithCancelCause(context.Background())

@@ -15,8 +15,8 @@ type Stage struct {
 	Data []byte
 }
 
-// Follow adds a program that ran to the chain whose last file it reads, or begins a chain with it.
-// It passes over all but the compiler proper and the assembler.
+// Follow adds a program that ran to the chain whose last file it reads, or begins a chain with it. It
+// ignores every program but the compiler proper and the assembler.
 func Follow(chains []Chain, c Command) []Chain {
 	if !slices.Contains([]string{"cc1", "cc1plus", "as"}, path.Base(c.Args[0])) || c.output() == "" {
 		return chains

@@ -16,7 +16,7 @@ type makefile struct {
 	variables map[string]string
 	rules     map[string]*rule
 	goals     []string
-	budget    int // of expansions, for variables that refer to themselves
+	budget    int // how many more expansions are allowed, since a variable may refer to itself
 }
 
 type rule struct{ needs, lines []string }
@@ -36,7 +36,7 @@ func (at Place) makefileIn(dir string) string {
 	return ""
 }
 
-// readMakefile reads what a make command would. It fails if make would have nothing to go by.
+// readMakefile reads the makefile that a make command would use. It fails if make would have no rules to follow.
 func readMakefile(c Command, at Place) (m *makefile, ok bool) {
 	m = &makefile{at: at, dir: c.Dir, variables: map[string]string{"CC": "cc", "CXX": "g++", "LD": "ld"}, rules: map[string]*rule{}, budget: 10_000}
 	name, given := "", map[string]string{}
@@ -117,7 +117,7 @@ func (m *makefile) assign(name, operator, value string) {
 	}
 }
 
-// unknown stands for what a function of make's would give.
+// unknown stands in for the result of one of make's functions, which are not evaluated.
 const unknown = "unknown.o"
 
 // expand replaces variables, the innermost first.

@@ -10,7 +10,7 @@ import (
 	"glasslink/internal/shellword"
 )
 
-// Place is where a line will run. Paths are absolute.
+// Place is the folder in which a line will run, and the files around it. Paths are absolute.
 type Place struct {
 	Dir, Home string
 	// Files are the files and folders under Home, the latest changed first.
@@ -29,7 +29,7 @@ func RunLine(dir, program string) string {
 
 func (at Place) has(file string) bool { return slices.Contains(at.Files, file) }
 
-// lacks is false of a path outside Home, of which nothing is known.
+// lacks reports whether a file is known to be missing. Nothing is known of a path outside Home.
 func (at Place) lacks(file string) bool { return strings.HasPrefix(file, at.Home+"/") && !at.has(file) }
 
 var (
@@ -37,7 +37,7 @@ var (
 	comment      = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*`)
 )
 
-// definesMain looks into a source or an object.
+// definesMain reports whether a source or an object defines main.
 func (at Place) definesMain(file string) bool {
 	data := at.Read(file)
 	if !objfile.IsELF(data) {
@@ -47,7 +47,7 @@ func (at Place) definesMain(file string) bool {
 	return main != nil && main.IsDefined()
 }
 
-// guess is for a folder where nothing has been built: its sources, objects and archives make one
+// guess makes steps for a folder where nothing has been built: its sources, objects and archives make one
 // program. A program has one main, so of the files that define it only the latest changed is taken.
 func guess(at Place) []step {
 	var sources, objects, archives, mains []string

@@ -35,8 +35,8 @@ func (r Recipe) current(at Place) Recipe {
 	return r
 }
 
-// possible leaves out the steps that are slips, have been replaced or have lost their files, and
-// takes removed files out of the rest.
+// possible drops the steps that were mistyped, have been replaced or have lost their files. It takes
+// removed files out of the remaining steps.
 func (r Recipe) possible(at Place) []step {
 	steps := slices.DeleteFunc(slices.Clone(r.Steps), func(s step) bool {
 		return len(s.Args) == 0 || at.lacks(s.Dir) || slices.Contains(r.ByHand, s.Output) && at.has(s.Output)
@@ -44,13 +44,13 @@ func (r Recipe) possible(at Place) []step {
 	missing := func(file string) bool {
 		return at.lacks(file) && !slices.ContainsFunc(steps, func(s step) bool { return s.Output == file })
 	}
-	// What a dropped step made may be missing in turn.
-	for dropped := true; dropped; {
-		i := slices.IndexFunc(steps, func(s step) bool { return s.isHopeless(at, missing) })
-		dropped = i >= 0
-		if dropped {
-			steps = slices.Delete(steps, i, i+1)
+	// Dropping a step can make its output missing, so the search repeats until no step is dropped.
+	for {
+		i := slices.IndexFunc(steps, func(s step) bool { return s.isUnusable(at, missing) })
+		if i < 0 {
+			break
 		}
+		steps = slices.Delete(steps, i, i+1)
 	}
 	var latest Recipe
 	for _, s := range steps {
@@ -60,8 +60,8 @@ func (r Recipe) possible(at Place) []step {
 	return latest.Steps
 }
 
-// isHopeless tells whether a step is a slip, or has lost too much to be mended.
-func (s step) isHopeless(at Place, missing func(file string) bool) bool {
+// isUnusable reports whether a step was mistyped, or has lost too many of its inputs to be repaired.
+func (s step) isUnusable(at Place, missing func(file string) bool) bool {
 	if slices.ContainsFunc(s.Absent, missing) {
 		return true
 	}
@@ -76,7 +76,7 @@ func (s step) isHopeless(at Place, missing func(file string) bool) bool {
 	return len(left) == 0 || s.isDriver() && s.makesProgram() && !slices.ContainsFunc(left, mayHaveMain)
 }
 
-// without takes some inputs out of a step. What a glob matched is left to the glob.
+// without takes some inputs out of a step. It leaves a glob as it is, since the shell expands it again.
 func (s step) without(missing func(file string) bool) step {
 	gone := slices.DeleteFunc(s.inputs(), func(name string) bool { return strings.ContainsAny(name, "*?[") || !missing(s.resolve(name)) })
 	if len(gone) == 0 {
@@ -92,7 +92,7 @@ func (s step) without(missing func(file string) bool) step {
 	return s
 }
 
-// lacksScript tells whether the file is gone that a command such as "sh build.sh" runs.
+// lacksScript reports whether a command such as "sh build.sh" has lost the script that it runs.
 func (c Command) lacksScript(at Place) bool {
 	byName := slices.Contains([]string{"sh", "bash", "source", "."}, c.Args[0]) && len(c.Args) > 1 && c.Args[1] != "-c"
 	return at.lacks(c.Dir) || c.lacksProgram(at) || byName && at.lacks(c.resolve(c.Args[1]))

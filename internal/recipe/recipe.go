@@ -16,7 +16,7 @@ const maxSteps = 200
 
 // Recipe is what was learnt in one workspace. Its JSON is part of the stored workspace.
 type Recipe struct {
-	Steps []step `json:"steps,omitempty"` // oldest first: one for each output, and one that may be a slip
+	Steps []step `json:"steps,omitempty"` // oldest first: one for each output, and one that may be mistyped
 	// Run is the latest command that ran a program.
 	Run *Command `json:"run,omitempty"`
 	// Script is set if a script did the latest building. It then stands for the steps.
@@ -56,7 +56,8 @@ func (r *Recipe) Note(c Command, script *Command) {
 // isCleaning recognises the goals by which a makefile removes what it has made.
 func isCleaning(goal string) bool { return strings.HasSuffix(goal, "clean") }
 
-// add takes a step in place of the one that made the same file, unless it may be a slip.
+// add replaces the step that made the same file. A step with absent inputs may be mistyped, so it does not
+// replace one whose inputs were all there.
 func (r *Recipe) add(s step) {
 	replaced := func(old step) bool { return old.Output == s.Output && (s.Absent == nil || old.Absent != nil) }
 	r.Steps = append(slices.DeleteFunc(slices.Clone(r.Steps), replaced), s)

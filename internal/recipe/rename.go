@@ -41,7 +41,7 @@ func (r *Recipe) Rename(from, to string) {
 	}
 }
 
-// noteMove remembers an mv. Whether it worked is seen later, from the files.
+// noteMove records an mv command. afterMoves checks later, from the files, whether it worked.
 func (r *Recipe) noteMove(c Command) {
 	operands := c.operands()
 	if len(operands) < 2 || len(r.Moved) > maxSteps {
@@ -56,11 +56,11 @@ func (r *Recipe) noteMove(c Command) {
 	}
 }
 
-// afterMoves follows what mv took away and no command makes again.
+// afterMoves renames, in the recipe, each file that mv moved and that no command makes again.
 func (r Recipe) afterMoves(at Place) Recipe {
 	for _, from := range slices.Sorted(maps.Keys(r.Moved)) {
 		to := from
-		for range r.Moved { // it may have moved on, even in a circle
+		for range r.Moved { // the file may have moved several times, even in a circle
 			if at.has(to) || r.Moved[to] == "" {
 				break
 			}

@@ -51,7 +51,7 @@ func (c Command) lacksProgram(at Place) bool {
 	return strings.Contains(c.Args[0], "/") && at.lacks(c.resolve(c.Args[0]))
 }
 
-// name undoes resolve.
+// name turns an absolute path into the name to type for it: the reverse of resolve.
 func (c Command) name(file string) string {
 	name := shellword.Relative(c.Dir, file)
 	if bare := strings.TrimPrefix(name, "./"); bare != "" && bare[0] != '-' {
@@ -93,7 +93,7 @@ func libraryNames(arg string) []string {
 	return nil
 }
 
-// operands are the places in Args of what is neither an option nor an option's value.
+// operands gives the indexes in Args of the words that are neither options nor their values.
 func (c Command) operands() (places []int) {
 	for i := 1; i < len(c.Args); i++ {
 		if toolchain.TakesValue(c.Args[i]) {

@@ -8,7 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// parse gives no statements for what is not shell text.
+// parse splits shell text into statements. It gives none if the text has a syntax error.
 func parse(text string) []*syntax.Stmt {
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
 	if err != nil {

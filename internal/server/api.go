@@ -25,8 +25,8 @@ func DefaultLimits() Limits {
 	return Limits{Time: 30 * time.Second, Working: runtime.GOMAXPROCS(0), Waiting: 32, Transit: 128 << 20}
 }
 
-// lingering is how long a client has, once it is answered, to finish sending and to read.
-const lingering = 30 * time.Second
+// drainTimeout is how long a client has, once it is answered, to finish sending and to read.
+const drainTimeout = 30 * time.Second
 
 var (
 	busy   = &api.Refusal{Status: http.StatusServiceUnavailable, Code: "busy", Message: "too many requests are under way: try again shortly"}
@@ -50,12 +50,12 @@ func API(limits Limits, fetch func(name string) ([]byte, error)) http.Handler {
 // whole body before they read, and would get a broken pipe in place of the refusal.
 func Draining(handler http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// A controller fails only where there is no connection to control.
+		// The controller's errors are ignored: it fails only where there is no connection to control.
 		control := http.NewResponseController(w)
 		_ = control.EnableFullDuplex()
 		handler.ServeHTTP(w, r)
 		if r.ContentLength != 0 {
-			_ = control.SetReadDeadline(time.Now().Add(lingering))
+			_ = control.SetReadDeadline(time.Now().Add(drainTimeout))
 			_, _ = io.Copy(io.Discard, r.Body)
 		}
 	})
@@ -71,7 +71,7 @@ func (h *apiHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		refusal = h.receive(r.Body, &request)
 	}
 	if refusal != nil {
-		// The client may stop sending, so nothing after this on the connection is a request.
+		// The client may stop in the middle of its body, so the connection cannot be used for another request.
 		w.Header().Set("Connection", "close")
 		h.send(w, refusal.Status, refusal.JSON())
 		return
@@ -80,7 +80,7 @@ func (h *apiHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h.send(w, status, body)
 }
 
-// receive reads the body before a place in the queue is taken, so that a slow sender holds none.
+// receive reads the body before the request joins the queue, so that a slow sender holds no place in it.
 func (h *apiHandler) receive(body io.Reader, request *api.Request) *api.Refusal {
 	upload := &transfer{transit: &h.transit}
 	size, err := io.CopyBuffer(upload, io.LimitReader(body, api.MaxBody+1), make([]byte, 8<<10))
@@ -122,7 +122,7 @@ func (h *apiHandler) answer(ctx context.Context, request api.Request) (status in
 // send writes a whole response at once, so that a client that is still sending can stop.
 func (h *apiHandler) send(w http.ResponseWriter, status int, body []byte) {
 	control := http.NewResponseController(w)
-	_ = control.SetWriteDeadline(time.Now().Add(lingering))
+	_ = control.SetWriteDeadline(time.Now().Add(drainTimeout))
 	download := &transfer{transit: &h.transit, onDrop: func() { _ = control.SetWriteDeadline(time.Now()) }}
 	download.hold(body)
 	defer download.end()
@@ -137,6 +137,6 @@ func (h *apiHandler) send(w http.ResponseWriter, status int, body []byte) {
 		w.Header().Set("Allow", http.MethodPost)
 	}
 	w.WriteHeader(status)
-	_, _ = w.Write(body) // the client has gone
+	_, _ = w.Write(body) // a failure means that the client has gone
 	_ = control.Flush()
 }

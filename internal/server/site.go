@@ -42,7 +42,7 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if isAsset || path.Ext(name) == ".blob" {
 		header.Set("Cache-Control", lastingCache)
 	}
-	if name == bundle.Name { // it is for saving, and has a policy of its own
+	if name == bundle.Name { // the one-file playground is for saving, since it needs a policy of its own
 		header.Set("Content-Disposition", "attachment")
 	}
 	header.Set("Content-Security-Policy", Policy)
@@ -77,7 +77,7 @@ func (s *site) compressed(name string) []byte {
 		}
 		var out bytes.Buffer
 		zipper := gzip.NewWriter(&out)
-		_, _ = zipper.Write(data) // to memory
+		_, _ = zipper.Write(data) // writing to memory cannot fail
 		_ = zipper.Close()
 		return out.Bytes()
 	}))

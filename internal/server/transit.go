@@ -6,8 +6,8 @@ import (
 	"sync"
 )
 
-// transit bounds the memory of the bodies that are on their way in or out. When it is full the
-// oldest gives way, so clients that stall or trickle cannot keep others out.
+// transit bounds the memory of the bodies that are being received or sent. When it is full it drops the
+// oldest, so clients that stall or send slowly cannot keep others out.
 type transit struct {
 	mu         sync.Mutex
 	room, held int       // bytes

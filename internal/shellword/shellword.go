@@ -24,8 +24,8 @@ func Line(words []string) string {
 	return strings.Join(quoted, " ")
 }
 
-// In gives the line that runs line in the folder dir, for a shell that stands in from and stays there.
-// Both folders are absolute.
+// In gives a command that runs line in the folder dir, for a shell whose working folder is from and must
+// stay so. Both folders are absolute.
 func In(dir, from, line string) string {
 	if dir == from {
 		return line
@@ -36,8 +36,8 @@ func In(dir, from, line string) string {
 	return "(cd " + Line([]string{Relative(from, dir)}) + " && " + line + ")"
 }
 
-// Relative is the way from one absolute folder to an absolute path. It begins with "./" or "../",
-// unless the two share only the root.
+// Relative is the relative path from one absolute folder to an absolute path. It begins with "./" or
+// "../", unless the two share only the root.
 func Relative(dir, file string) string {
 	up := ""
 	for dir = path.Join("/", dir); dir != "/"; dir, up = path.Dir(dir), up+"../" {

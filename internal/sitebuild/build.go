@@ -23,7 +23,7 @@ import (
 	"glasslink/site"
 )
 
-// A builder keeps its first error and does nothing after it, so Build reads as a recipe.
+// A builder keeps its first error and does nothing after it, so Build need not check each step.
 type builder struct {
 	root, out string
 	err       error
@@ -78,8 +78,8 @@ func (b *builder) engine() []byte {
 	return b.wasm("wasip1", "./wasm/engine", append(notInlined(), "-buildmode=c-shared")...)
 }
 
-// notInlined are flags for the packages that draw and parse. Inlining in them makes the engine
-// a sixth larger; the linker and the machine, where time goes, keep it.
+// notInlined gives the flags that turn off inlining in the packages that draw and parse, where it makes
+// the engine a sixth larger. The linker and the machine keep inlining, since they take most of the time.
 func notInlined() (flags []string) {
 	for _, under := range strings.Fields(`
 		glasslink/internal/view glasslink/internal/engine glasslink/internal/homework glasslink/internal/api
@@ -103,8 +103,8 @@ func (b *builder) pack() []byte {
 		return nil
 	}
 	pack, err := toolchain.Open(manifest, nil)
-	b.fail(err)
 	if err != nil {
+		b.fail(err)
 		return nil
 	}
 	b.asset(folder+toolchain.ManifestName, manifest)

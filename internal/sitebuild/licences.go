@@ -12,7 +12,7 @@ import (
 
 // licences gathers the licence of everything that is compiled or bundled into the site.
 func (b *builder) licences() []byte {
-	// Some installers move Go's own licence; the copy that its vendored packages carry is the same.
+	// Some installers move Go's own licence, so the identical copy in its vendored packages is used.
 	folders := map[string]string{"Go": filepath.Join(b.goRoot(), "src", "vendor", "golang.org", "x", "text")}
 	for goos, program := range map[string]string{"wasip1": "./wasm/engine", "js": "./wasm/page"} {
 		maps.Copy(folders, b.modules(Platform{goos, "wasm"}, program))

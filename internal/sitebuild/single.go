@@ -38,12 +38,12 @@ func Single(root string, quality int) ([]byte, error) {
 	})
 	var decoder bytes.Buffer
 	zipper := gzip.NewWriter(&decoder)
-	_, _ = zipper.Write(b.read(b.root, "node_modules", "brotli-dec-wasm", "pkg", "brotli_dec_wasm_bg.wasm")) // to memory
+	_, _ = zipper.Write(b.read(b.root, "node_modules", "brotli-dec-wasm", "pkg", "brotli_dec_wasm_bg.wasm")) // writing to memory cannot fail
 	b.fail(zipper.Close())
 	page = bundle.Append(page, "brotli.wasm.gz", decoder.Bytes())
 
 	files := b.programs()
-	// The two programs have Go's runtime in common, which in one stream is stored once.
+	// Both programs hold Go's runtime. Compressing them as one stream stores it once.
 	controller := files["page.wasm"]
 	files["programs"] = slices.Concat(binary.LittleEndian.AppendUint32(nil, uint32(len(controller))), controller, files["engine.wasm"])
 	delete(files, "page.wasm")
@@ -60,17 +60,17 @@ const brotliScript = `const {brotliCompressSync, constants: c} = require("zlib")
 const params = {[c.BROTLI_PARAM_QUALITY]: %d, [c.BROTLI_PARAM_LGWIN]: c.BROTLI_MAX_WINDOW_BITS};
 require("stream/consumers").buffer(process.stdin).then(data => process.stdout.write(brotliCompressSync(data, {params})));`
 
-// brotli compresses a file. The latest result is kept in build/, after the hash of what it came from.
+// brotli compresses a file. The latest result is cached in build/, followed by the hash of its input.
 func (b *builder) brotli(name string, data []byte, quality int) []byte {
-	kept, hash := filepath.Join(b.root, "build", fmt.Sprintf("%s.br%d", name, quality)), sha256.Sum256(data)
-	if old, _ := os.ReadFile(kept); bytes.HasSuffix(old, hash[:]) {
+	cacheFile, hash := filepath.Join(b.root, "build", fmt.Sprintf("%s.br%d", name, quality)), sha256.Sum256(data)
+	if old, _ := os.ReadFile(cacheFile); bytes.HasSuffix(old, hash[:]) {
 		return bytes.TrimSuffix(old, hash[:])
 	}
 	node := exec.Command("node", "-e", fmt.Sprintf(brotliScript, quality))
 	node.Stdin, node.Stderr = bytes.NewReader(data), os.Stderr
 	compressed, err := node.Output()
 	if err == nil {
-		err = os.WriteFile(kept, slices.Concat(compressed, hash[:]), 0o644)
+		err = os.WriteFile(cacheFile, slices.Concat(compressed, hash[:]), 0o644)
 	}
 	b.fail(err)
 	return compressed

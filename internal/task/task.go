@@ -86,7 +86,7 @@ func (t *Task) Stop() {
 	}
 }
 
-// Stopped says that the work was stopped, or gave up, before its end.
+// Stopped reports whether the work was stopped, or gave up, before its end.
 func (t *Task) Stopped() bool { return t.stopped }
 
 // Type adds a piece, such as a line with its "\n", to the input.
@@ -96,7 +96,7 @@ func (t *Task) Type(piece []byte) {
 	}
 }
 
-// EndInput is Ctrl-D.
+// EndInput ends the input, as Ctrl-D does.
 func (t *Task) EndInput() { t.typed = append(t.typed, nil) }
 
 // Wanted says what to fetch, after NeedsFile.
@@ -117,8 +117,8 @@ func (t *Task) pause(state State) bool {
 	return !t.stopped
 }
 
-// Breathe pauses if this step has had its time, and says whether the work may go on.
-func (t *Task) Breathe() bool {
+// YieldIfDue pauses the work if this step has used up its time slice, and reports whether the work may go on.
+func (t *Task) YieldIfDue() bool {
 	return !t.stopped && (time.Now().Before(t.deadline) || t.pause(Running))
 }
 
@@ -147,11 +147,11 @@ func (t *Task) Fetch(wanted Wanted) ([]byte, error) {
 	return data, t.failure
 }
 
-// Await runs another task to its end as a part of this one. It fetches for it, gives it no input,
-// and says whether this one may go on.
+// Await runs another task to its end as a part of this one, and reports whether this one may go on. The
+// other task's files are fetched through this one, and it gets no input.
 func (t *Task) Await(inner *Task) bool {
 	defer inner.Stop()
-	for t.Breathe() {
+	for t.YieldIfDue() {
 		switch inner.Step() {
 		case NeedsInput:
 			inner.EndInput()

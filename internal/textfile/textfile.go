@@ -14,12 +14,12 @@ func IsText(data []byte) bool {
 	return isUTF16(data) || bytes.IndexByte(data[:min(len(data), 8192)], 0) < 0 && !bytes.HasPrefix(data, []byte("!<"))
 }
 
-// isUTF16 knows what Notepad calls "Unicode", and what PowerShell's > writes, by the byte order mark.
+// isUTF16 looks for the byte order mark of UTF-16, which Notepad calls "Unicode" and PowerShell's > writes.
 func isUTF16(data []byte) bool {
 	return bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))
 }
 
-// ToUTF8 converts a file that is not UTF-8, and names what it was taken for, or gives "".
+// ToUTF8 converts a file to UTF-8, and names the encoding that it assumed, or gives "" if it converted nothing.
 func ToUTF8(data []byte) (converted []byte, encoding string) {
 	if isUTF16(data) {
 		converted, _ = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data) // only a missing mark is an error

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// The places in a recorded link line where the user's part goes.
+// These marks stand for the user's arguments in a recorded link line.
 const (
 	OutputMark = "{output}"
 	DirsMark   = "{dirs}"
@@ -24,7 +24,7 @@ type GCCLine struct {
 	Output string
 	Dirs   []string // -L options
 	Inputs []string // files, -l options and linker options, in order
-	// Other holds what takes more than a link: sources, and options that are not known here.
+	// Other holds the arguments that need the real driver: sources, and options that are not known here.
 	Other []string
 }
 
@@ -101,7 +101,7 @@ func (m Manifest) LinkLine(line GCCLine) ([]string, bool) {
 		mode = append([]string{"-m32"}, mode...)
 	}
 	recorded, ok := m.LinkLines[strings.Join(mode, " ")]
-	// gcc refuses to write over an input, and has its own words for that.
+	// gcc refuses to write over an input. The real driver runs in that case, so that the message is its own.
 	if !ok || len(line.Other) > 0 || len(line.Inputs) == 0 || slices.Contains(line.Inputs, line.Output) {
 		return nil, false
 	}

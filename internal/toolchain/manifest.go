@@ -12,7 +12,7 @@ import (
 	"glasslink/internal/machine/vfs"
 )
 
-// The files of a pack, beside its blobs.
+// A pack holds these files beside its blobs.
 const (
 	ManifestName = "manifest.json"
 	NoticeName   = "NOTICE.txt"
@@ -24,7 +24,7 @@ const Version = 1
 // Manifest lists what a pack holds.
 type Manifest struct {
 	Version int `json:"version"`
-	// ID is a hash of the toolchain's files, less those that were added to the pack afterwards.
+	// ID is a hash of the toolchain's files, without those that were added to the pack afterwards.
 	ID string `json:"id"`
 	// Compiler is the first line of "gcc --version".
 	Compiler string `json:"compiler"`

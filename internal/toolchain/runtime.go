@@ -12,8 +12,9 @@ var (
 		`lib(c|c_nonshared|m|mvec|gcc|gcc_s|gcc_eh|stdc\+\+|pthread|dl|rt)(-[\d.]+)?\.(a|so[\d.]*))$`)
 )
 
-// IsRuntime tells the start-up code and the system's libraries from the student's own files. A
-// compiler that is installed elsewhere gives its files by absolute paths, so only those are known by name.
+// IsRuntime reports whether a file is start-up code or a system library, and not the student's own.
+// Outside the system's folders it goes by the name, but only for an absolute path, which is how a compiler
+// gives its files.
 func IsRuntime(file string) bool {
 	name := path.Base(file)
 	return name == "crt0.o" || name == "libmini.a" || strings.HasPrefix(file, "/glasslink/") || systemFolder.MatchString(file) ||

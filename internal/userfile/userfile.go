@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// What may be added at once, and one zip or tar unpack to.
+// These limits apply to the files added at one time, and to what one zip or tar unpacks to.
 const (
 	MaxAdded = 128 << 20 // bytes
 	MaxFiles = 2000
@@ -25,7 +25,7 @@ func IsInside(name string) bool {
 	return name != "." && name != ".." && !path.IsAbs(name) && !strings.HasPrefix(name, "../")
 }
 
-// Stem is what a source and its object have in common: a name less its folder and suffix.
+// Stem is what a source and its object have in common: a name without its folder and suffix.
 func Stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
 // Nearest gives the index of the file that has a name, or else its stem and folder, or else its stem. It is -1 if none has.

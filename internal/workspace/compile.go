@@ -19,7 +19,7 @@ import (
 // This file is the compile cache. gcc's driver always runs; the compiler proper and the assembler run
 // only if they have not yet been given the same arguments and the same files.
 
-// Store keeps what compiles made. It may forget any of it.
+// Store keeps the results of compiles. It may drop any of them.
 type Store interface {
 	Get(key string) []byte
 	Put(key string, value []byte)
@@ -38,8 +38,8 @@ func (m MemoryStore) Put(key string, value []byte) { m[key] = value }
 const CompiledPath = "/compiled.json"
 
 const (
-	compiledVersion = "1"     // of the keys and of compiled
-	maxCompiled     = 1 << 20 // bytes that one compile may have made, if it is to be kept
+	compiledVersion = "1"     // the version of the keys and of the type compiled
+	maxCompiled     = 1 << 20 // the largest output, in bytes, that is cached
 	maxVariants     = 4       // compiles of one source that differ only in its headers
 )
 
@@ -77,7 +77,7 @@ func (c compile) embedsNames() bool {
 	return slices.ContainsFunc(c.Args, func(arg string) bool { return strings.HasPrefix(arg, "-fprofile") || arg == "-gsplit-dwarf" })
 }
 
-// operands are the arguments, less the prefix of dump files, which comes from the program's name.
+// operands gives the arguments without the prefix of dump files, which depends on the program's name.
 func (c compile) operands() []string {
 	args := slices.Clone(c.Args[1:])
 	if i := slices.Index(args, "-dumpdir"); i >= 0 && i+1 < len(args) && !c.embedsNames() {
@@ -86,7 +86,7 @@ func (c compile) operands() []string {
 	return args
 }
 
-// key stands for everything but the headers: the toolchain, the options, the variables and the source.
+// key identifies a compile by everything but its headers: the toolchain, the options, the variables and the source.
 func (c compile) key() string {
 	parts := []string{compiledVersion, c.w.pack.ID, c.path, c.Dir}
 	args := c.operands()
@@ -107,7 +107,7 @@ func (c compile) key() string {
 	return toolchain.Hash([]byte(strings.Join(parts, "\x00")))
 }
 
-// fingerprint stands for what is at a path. The system's files need none: the pack's ID covers them.
+// fingerprint identifies what is at a path. The system's files need none: the pack's ID covers them.
 func (c compile) fingerprint(name string) string {
 	node, place, err := c.FS.Find(name, false)
 	switch {
@@ -163,7 +163,7 @@ func (c compile) matching(variants []compiled) *compiled {
 	return nil
 }
 
-// rewrite writes a product as its maker did: as makes a new object, and cc1 writes into the old file.
+// rewrite writes a cached output as the real program would: as makes a new file, and cc1 writes into the old one.
 func (c compile) rewrite(name string, data []byte) error {
 	if bytes.HasPrefix(data, []byte(elf.ELFMAG)) {
 		return replace(c.FS, name, data, false)
@@ -171,12 +171,12 @@ func (c compile) rewrite(name string, data []byte) error {
 	return c.FS.WriteFile(name, data, 0o644)
 }
 
-// repeat does what an earlier compile did.
+// repeat writes the files and the messages of a cached compile.
 func (c compile) repeat(known *compiled) compiled {
 	for i, name := range c.operands() {
 		if data, wrote := known.Wrote[i]; wrote {
 			if err := c.rewrite(vfs.Join(c.Dir, name), data); err != nil {
-				made, _ := c.observe() // the real program has its own words for that
+				made, _ := c.observe() // the real program reports the failure in its own words
 				return made
 			}
 		}
@@ -186,7 +186,7 @@ func (c compile) repeat(known *compiled) compiled {
 	return *known
 }
 
-// observe runs the real program, and says whether what it did could stand for another run.
+// observe runs the real program, and reports whether the result may be cached.
 func (c compile) observe() (made compiled, keep bool) {
 	var stdout, stderr bytes.Buffer
 	config := c.machineConfig(false)
@@ -196,7 +196,7 @@ func (c compile) observe() (made compiled, keep bool) {
 	saw, began := map[string]string{}, c.FS.Clock()
 	config.OnLook = func(place string) {
 		if _, seen := saw[place]; !seen && c.w.isOwn(place) && !driversFile.MatchString(place) {
-			saw[place] = "" // taking the fingerprint looks again
+			saw[place] = "" // fingerprint looks the path up too, and must not recurse
 			saw[place] = c.fingerprint(place)
 		}
 	}
@@ -220,10 +220,10 @@ func (c compile) observe() (made compiled, keep bool) {
 	return made, outcome.ReadError == nil && size <= maxCompiled && c.repeatable(made, began)
 }
 
-// repeatable says that a run came of its inputs alone, and did nothing that made does not hold.
+// repeatable reports whether a run depended on its inputs alone, and had no effect that made does not record.
 func (c compile) repeatable(made compiled, began uint64) bool {
 	for place, fingerprint := range made.Saw {
-		// A change is a further output, or the student's edit in the meantime.
+		// A path that changed during the run is an unrecorded output, or was edited by the student meanwhile.
 		node, _, _ := c.FS.Find(place, false)
 		if c.fingerprint(place) != fingerprint || node != nil && (node.Modified > began || asksTheTime.Match(node.Bytes())) {
 			return false
@@ -237,7 +237,7 @@ func (c compile) repeatable(made compiled, began uint64) bool {
 var asksTheTime = regexp.MustCompile(`__(DATE|TIME|TIMESTAMP)__`)
 
 func (c compile) runToEnd(config machine.Config) machine.Outcome {
-	m, err := patiently(c.Job, func() (*machine.Machine, error) { return machine.Start(config, c.path, c.Args) })
+	m, err := retryAfterFetching(c.Job, func() (*machine.Machine, error) { return machine.Start(config, c.path, c.Args) })
 	if err != nil {
 		return machine.Outcome{Status: c.cannotRun(c.path, err)}
 	}

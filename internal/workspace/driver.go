@@ -13,7 +13,7 @@ import (
 	"glasslink/internal/toolchain"
 )
 
-// driversFile matches the names that gcc makes up for what passes between its stages.
+// driversFile matches the names of the temporary files that gcc passes between its stages.
 var driversFile = regexp.MustCompile(`/tmp/cc\w{6}\.\w+`)
 
 // driver follows the programs that one of the pack's programs starts, such as gcc or make.
@@ -39,7 +39,7 @@ func (sh *shell) hook(own bool) func(string, []string) machine.Program {
 }
 
 func (d *driver) onExec(program string, args []string) machine.Program {
-	// An execve that has to wait for its file is made again.
+	// An execve that has to wait for its file is repeated, and must be reported only once.
 	if d.w.OnExec != nil && !slices.Equal(args, d.last) {
 		d.w.OnExec(program, args)
 	}

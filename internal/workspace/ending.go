@@ -8,11 +8,10 @@ import (
 	"glasslink/internal/machine/x86"
 )
 
-// An Ending is how a job came by its status. The status alone does not tell: a program may return
-// 139, which a shell also gives for SIGSEGV.
+// An Ending says why a job has its exit status. The status alone does not tell: a program may return 139,
+// which a shell also gives for SIGSEGV.
 type Ending uint8
 
-// The endings.
 const (
 	Exited  Ending = iota
 	Crashed        // by a signal
@@ -49,9 +48,9 @@ func (j *Job) noteMissing(name string) {
 	}
 }
 
-// noteMissingOperands finds the arguments that a tool which failed took for files, and did not find.
-// To test, a missing file is an answer.
-func (sh *shell) noteMissingOperands(args []string, looked looks) {
+// noteMissingOperands reports the arguments that a failed tool looked up as files and did not find. The
+// command test is left out, because a missing file is no error to it.
+func (sh *shell) noteMissingOperands(args []string, looked lookups) {
 	for place := range looked {
 		if _, err := sh.w.fs.Stat(place); err == nil || args[0] == "test" || !sh.w.isOwn(place) {
 			continue

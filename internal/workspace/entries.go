@@ -66,8 +66,8 @@ func entryAt(files *vfs.FS, place string) (e userfile.Entry, ok bool) {
 	return e, true
 }
 
-// undated is older than anything that a student does.
-var undated = time.Date(2021, time.January, 1, 0, 0, 0, 0, time.UTC)
+// defaultDate is the date of a file that comes without one. It is older than anything that a student does.
+var defaultDate = time.Date(2021, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 // Plain is the entry of a file that has come without permissions or a date, as all do through a
 // browser. Whatever looks like a program is executable. Programs are the oldest and sources the
@@ -85,11 +85,11 @@ func Plain(name string, data []byte) userfile.Entry {
 	case bytes.HasPrefix(data, []byte("#!")):
 		e.Mode = 0o755
 	}
-	e.Date = undated.Add(-age).UnixNano()
+	e.Date = defaultDate.Add(-age).UnixNano()
 	return e
 }
 
-// inHome keeps a name from outside within the home folder.
+// inHome turns a name from outside the shell into a path that cannot leave the home folder.
 func (w *Workspace) inHome(name string) string {
 	return path.Join(w.config.Home, path.Join("/", name))
 }
@@ -143,8 +143,8 @@ func put(files *vfs.FS, place string, e userfile.Entry) error {
 	return nil
 }
 
-// Become makes the home folder hold exactly some entries, and touches none that is right already.
-// It gives the first of them that cannot be made, and why.
+// Become makes the home folder hold exactly the given entries, and touches none that is right already. It
+// gives the first entry that cannot be made, and why.
 func (w *Workspace) Become(entries []userfile.Entry) (failed string, err error) {
 	wanted := map[string]bool{}
 	for _, e := range entries {
@@ -154,7 +154,7 @@ func (w *Workspace) Become(entries []userfile.Entry) (failed string, err error) 
 	}
 	for _, place := range slices.Backward(w.fs.Tree(w.config.Home)[1:]) {
 		if !wanted[place] {
-			_ = w.fs.Remove(place) // what was inside it has gone first
+			_ = w.fs.Remove(place) // its content has been removed already
 		}
 	}
 	for _, e := range entries {

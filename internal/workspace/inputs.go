@@ -11,8 +11,8 @@ import (
 	"glasslink/internal/userfile"
 )
 
-// An Input is what a link or a run found at one of the student's paths. That it found nothing
-// matters too, and then Mode and Hash are zero. Its JSON is stored and shared.
+// An Input is what a link or a run found at one of the student's paths. Finding nothing is recorded too,
+// with a zero Mode and Hash. Its JSON is stored and shared.
 type Input struct {
 	Path string      `json:"path"` // absolute, and free of links but for its last part
 	Mode fs.FileMode `json:"mode,omitempty"`
@@ -22,14 +22,14 @@ type Input struct {
 
 func (in Input) exists() bool { return in.Mode != 0 || in.Hash != "" }
 
-// looks is the set of paths that were looked up.
-type looks map[string]bool
+// lookups is the set of paths that were looked up.
+type lookups map[string]bool
 
-func (l looks) add(place string) { l[place] = true }
+func (l lookups) add(place string) { l[place] = true }
 
-// inputs gives what a file system holds at the student's paths among those that were looked up,
-// and lists the system's files among them.
-func (l looks) inputs(files *vfs.FS) (own []Input, system []string) {
+// inputs sorts the paths that were looked up: it gives what the file system holds at the student's, and
+// lists the system's.
+func (l lookups) inputs(files *vfs.FS) (own []Input, system []string) {
 	for _, place := range slices.Sorted(maps.Keys(l)) {
 		if !files.Writable(place) {
 			if node, _, err := files.Find(place, false); err == nil && node.Kind == vfs.File {
@@ -62,8 +62,8 @@ func (w *Workspace) At(place string) []byte {
 	return e.Data
 }
 
-// asItWas gives a copy in which some inputs are as they were, with dir as the working folder.
-// It gives nil if the bytes of one are no longer at hand.
+// asItWas gives a copy of the workspace with the given inputs restored, and with dir as the working
+// folder. It gives nil if the bytes of an input are no longer available.
 func (w *Workspace) asItWas(inputs []Input, dir string) *Workspace {
 	c := w.Copy()
 	for _, in := range inputs {
@@ -75,7 +75,7 @@ func (w *Workspace) asItWas(inputs []Input, dir string) *Workspace {
 		}
 		if _, place, err := c.fs.Find(in.Path, false); err == nil {
 			for _, inside := range slices.Backward(c.fs.Tree(place)) {
-				_ = c.fs.Remove(inside) // if it stays, the result differs and is not shown
+				_ = c.fs.Remove(inside) // after a failure the remade result differs, and is not shown
 			}
 		}
 		if in.exists() && put(c.fs, in.Path, userfile.Entry{Mode: in.Mode, Data: in.Data}) != nil {
@@ -85,7 +85,7 @@ func (w *Workspace) asItWas(inputs []Input, dir string) *Workspace {
 	if !path.IsAbs(dir) {
 		return nil
 	}
-	_ = c.fs.MkdirAll(dir) // one of the system's needs the pack, and is there once that is
+	_ = c.fs.MkdirAll(dir) // this fails for a system folder, which appears when the pack is loaded
 	c.scope.dir = dir
 	return c
 }

@@ -21,15 +21,16 @@ type Terminal struct {
 	Notes io.Writer
 	// Interactive says which of standard input, output and error a program should take for a terminal.
 	Interactive [3]bool
-	// OnCommand, if set, hears of each simple command before it runs, and of the typed one whose script holds it.
+	// OnCommand, if set, is called before each simple command runs. script is the typed command whose script holds it.
 	OnCommand func(c recipe.Command, script *recipe.Command)
-	// OnLink, if set, hears of each link that comes to a verdict, once its output is stored.
+	// OnLink, if set, is called for each link that succeeds or fails, once its output is stored.
 	OnLink func(*Link)
-	// OnStage, if set, hears of the folder in which a compiler or an assembler is about to run.
+	// OnStage, if set, is called with the folder in which a compiler or an assembler is about to run.
 	OnStage func(dir string)
-	// OnCompile, if set, hears of each file that a compiler or an assembler makes.
+	// OnCompile, if set, is called with each file that a compiler or an assembler makes.
 	OnCompile func(product []byte, from origin.Sources)
-	// OnMissing, if set, hears of each command that is not found, and each file that a command names and fails to find.
+	// OnMissing, if set, is called for each command that is not found, and each file that a command names and
+	// fails to find.
 	OnMissing func(name string)
 }
 
@@ -179,8 +180,9 @@ func (j *Job) fetch(path string) error {
 	return err
 }
 
-// patiently repeats an operation for as long as it only lacks a file that can be fetched.
-func patiently[T any](j *Job, try func() (T, error)) (T, error) {
+// retryAfterFetching runs an operation. Each time that it fails for want of a pack's file, it fetches the
+// file and tries again.
+func retryAfterFetching[T any](j *Job, try func() (T, error)) (T, error) {
 	for {
 		result, err := try()
 		absent, ok := errors.AsType[*vfs.NotArrived](err)
@@ -193,10 +195,10 @@ func patiently[T any](j *Job, try func() (T, error)) (T, error) {
 	}
 }
 
-// read gives the file at an absolute path, wherever it has to come from.
+// read gives the file at an absolute path, and fetches it first if need be.
 func (j *Job) read(path string) ([]byte, error) {
 	if !j.w.isOwn(path) {
 		j.havePack()
 	}
-	return patiently(j, func() ([]byte, error) { return j.w.fs.ReadFile(path) })
+	return retryAfterFetching(j, func() ([]byte, error) { return j.w.fs.ReadFile(path) })
 }

@@ -14,8 +14,9 @@ import (
 	"glasslink/linker"
 )
 
-// A Link is one run of ld, as a value: enough to tell when it is out of date, and to make exactly it
-// again after its inputs have changed or gone, as gcc's temporary objects do. Its JSON is stored and shared.
+// A Link records one run of ld. It holds enough to tell when the link is out of date, and to repeat it
+// exactly after its inputs have changed or gone, as gcc's temporary objects do. Its JSON is stored and
+// shared.
 type Link struct {
 	Args   []string `json:"args"`
 	Dir    string   `json:"dir"`
@@ -35,8 +36,8 @@ type Link struct {
 	Before *Workspace `json:"-"`
 }
 
-// RemakeLink prepares to make a link again, in a copy of w. The job calls made with the new link,
-// unless it is stopped or lacks the pack. It is nil if the inputs are no longer at hand.
+// RemakeLink gives a job that makes a link again, in a copy of w, or nil if the inputs are no longer
+// available. The job calls made with the new link, unless it is stopped or lacks the pack.
 func (w *Workspace) RemakeLink(l Link, made func(*Link)) *Job {
 	c := w.asItWas(l.Inputs, l.Dir)
 	if c == nil {
@@ -59,8 +60,8 @@ func (sh *shell) ld(args []string) int {
 
 // link is ld, whether the shell runs it or gcc does.
 func (sh *shell) link(call machine.Invocation) int {
-	// A replay of an earlier run links over its own files, and no one is to hear of it.
-	files := &linkFiles{job: sh.Job, call: call, replay: call.FS != sh.w.fs, looked: looks{}}
+	// A replay of an earlier run links in its own file system, and its link is not reported.
+	files := &linkFiles{job: sh.Job, call: call, replay: call.FS != sh.w.fs, looked: lookups{}}
 	typed := sh.askedFor(call)
 	result := sh.w.config.Link(Linking{
 		Typed:   typed,
@@ -94,7 +95,8 @@ func (sh *shell) link(call machine.Invocation) int {
 		link.Unwritten = stored(result.Path, replace(call.FS, output, result.Output, result.Executable))
 	}
 	if result.Failed {
-		// As with GNU ld, no old program is left to be taken for the new one. An input is never removed.
+		// As with GNU ld, a failed link removes the old output, so that nobody takes it for a new one.
+		// An input is never removed.
 		stale, err := call.FS.Stat(output)
 		if err == nil && stale.Kind == vfs.File && !slices.ContainsFunc(files.opened, func(input string) bool { return files.same(input, result.Path) }) {
 			stored(result.Path, call.FS.Remove(output))
@@ -126,7 +128,7 @@ type linkFiles struct {
 	replay bool
 
 	opened []string
-	looked looks
+	looked lookups
 	env    []string
 }
 
@@ -166,7 +168,7 @@ func (f *linkFiles) getenv(name string) string {
 	return ""
 }
 
-// describe makes the link's value. It must be called before the output is stored.
+// describe makes the Link that records this run. It must be called before the output is stored.
 func (f *linkFiles) describe(result *linker.Result) *Link {
 	link := &Link{Args: f.call.Args[1:], Dir: f.call.Dir, Env: f.env, Result: result, Before: f.job.w.Copy()}
 	link.Before.scope = scope{dir: f.call.Dir, vars: variables{}.with(f.call.Env)}

@@ -20,7 +20,8 @@ func (sh *shell) observe(call *syntax.CallExpr, args []string) *shell {
 	for _, assignment := range call.Assigns {
 		words = append(words, printed(assignment))
 	}
-	// A glob is worth expanding again, but a variable may be a loop's.
+	// The command is recorded as typed, so that a glob is expanded again. One with a variable is recorded
+	// expanded, since the variable may belong to a loop.
 	if typed := printed(&syntax.CallExpr{Args: call.Args}); strings.ContainsAny(typed, "$`") {
 		words = append(words, shellword.Line(args))
 	} else {
@@ -60,7 +61,7 @@ func (w *Workspace) Place() recipe.Place {
 	}
 	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(dates[b], dates[a]) })
 	return recipe.Place{Dir: w.scope.dir, Home: w.config.Home, Files: files, Read: func(file string) []byte {
-		data, _ := w.Open(file) // what cannot be read tells nothing
+		data, _ := w.Open(file) // a file that cannot be read counts as empty
 		return data
 	}}
 }

@@ -13,8 +13,8 @@ func plainText(text string) string {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\ufeff"))
 }
 
-// pointOutLookalike names the first typeset character in a script that has failed. A script is run as
-// it is written, as it would be on Linux.
+// pointOutLookalike names the first typographic character, such as a curly quote, in a script that has
+// failed. Unlike pasted text, a script is not corrected, since Linux would not correct it.
 func (sh *shell) pointOutLookalike(name, text string) {
 	for number, line := range strings.Split(text, "\n") {
 		if i := strings.IndexAny(line, "\u00a0\u3000–—−“”‘’"); i >= 0 && !strings.Contains(line[:i], "#") {
@@ -33,8 +33,8 @@ var prompt = regexp.MustCompile(strings.NewReplacer("_", `[ \t\x{a0}\x{3000}]`, 
 		`[\w.-]+@[\w.-]+(?::[^\s$#]*[$#]| \S+ %)|\[[\w.-]+@[^\]]*\][$#]|` +
 		`[$＄%]_|<+)_*`))
 
-// tidy turns pasted text into what its author typed, and says so if more than a prompt has changed.
-// What is inside plain quotes, and a word that names a file, stay as they are.
+// tidy turns pasted text into what its author typed, and adds a note if it removed more than a prompt. It
+// leaves alone the text inside plain quotes, and any word that names a file.
 func (sh *shell) tidy(text string) string {
 	if len(text) > maxScript {
 		return text
@@ -78,7 +78,8 @@ func (sh *shell) tidy(text string) string {
 // rootsLine matches a lone comment that was probably a command behind the superuser's prompt.
 var rootsLine = regexp.MustCompile(`^\s*# ?(gcc|ld|ar|make|objdump|readelf|nm|\./\S+)\b.*\s*$`)
 
-// isUnfinished says that a command goes on in the next line. A very long one is not read again.
+// isUnfinished reports whether a command continues on the next line. To save parsing it again,
+// a very long command is assumed to continue.
 func isUnfinished(command string) bool {
 	if len(command) > 2<<10 || strings.HasSuffix(command, "\\\n") {
 		return true

@@ -37,7 +37,7 @@ func Precompile(pack *toolchain.Pack, earlier []byte, builds []Build) []byte {
 	return text
 }
 
-// carryingStore takes over from an earlier store what is still asked for.
+// carryingStore is a Store that copies from an earlier store the entries that are still asked for.
 type carryingStore struct {
 	MemoryStore
 	earlier MemoryStore

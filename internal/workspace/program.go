@@ -12,8 +12,8 @@ import (
 	"glasslink/internal/workspace/postmortem"
 )
 
-// instructionsPerLook is how long a program runs between looks at the clock.
-const instructionsPerLook = 100_000
+// instructionsPerSlice is how long a program runs between two checks of the clock.
+const instructionsPerSlice = 100_000
 
 // run runs a command whose words have been expanded.
 func (sh *shell) run(args []string) int {
@@ -81,7 +81,7 @@ func (sh *shell) program(name string, args []string) int {
 	}
 	w.fs.SetDate(w.now())
 	config := sh.machineConfig(own)
-	run, looked := &Run{Args: args}, looks{}
+	run, looked := &Run{Args: args}, lookups{}
 	if own {
 		run.recording.watch(&config, name, args)
 	} else if sh.terminal.OnMissing != nil {
@@ -91,9 +91,9 @@ func (sh *shell) program(name string, args []string) int {
 		defer w.fs.Watch(config.OnLook)()
 		return machine.Start(config, name, args)
 	}
-	m, err := patiently(sh.Job, start)
+	m, err := retryAfterFetching(sh.Job, start)
 	if refused, ok := errors.AsType[*machine.ExecError](err); ok && refused.Refusal == machine.NoInterpreter && sh.havePack() {
-		m, err = patiently(sh.Job, start)
+		m, err = retryAfterFetching(sh.Job, start)
 	}
 	if err != nil {
 		return sh.cannotRun(name, err)
@@ -129,7 +129,7 @@ func (sh *shell) machineConfig(own bool) machine.Config {
 		Terminal: [3]bool{sh.in == nil && sh.terminal.Interactive[0], sh.out[1].interactive, sh.out[2].interactive},
 		Epoch:    w.now(),
 		Seed:     w.config.Seed + w.runs,
-		// The toolchain keeps its addresses, so that what was decoded of it serves the next compile.
+		// The toolchain's addresses are not randomised, so that its decoded code can be used by the next compile.
 		Randomise: own && !sh.fixedAddresses,
 		Hook:      sh.hook(own),
 	}
@@ -143,7 +143,7 @@ func (sh *shell) machineConfig(own bool) machine.Config {
 // drive runs a machine to its end, and gives it what it asks for on the way.
 func (sh *shell) drive(m *machine.Machine, run *Run, atBreakpoint func()) {
 	for !run.Ended {
-		switch m.Run(instructionsPerLook) {
+		switch m.Run(instructionsPerSlice) {
 		case machine.Ended:
 			run.Ended = true
 		case machine.Paused:
@@ -159,7 +159,7 @@ func (sh *shell) drive(m *machine.Machine, run *Run, atBreakpoint func()) {
 			}
 		}
 		run.Retired, sh.doing.Instructions = m.Retired(), m.Retired()
-		if !run.Ended && !sh.Breathe() {
+		if !run.Ended && !sh.YieldIfDue() {
 			m.Kill()
 		}
 	}
@@ -167,7 +167,7 @@ func (sh *shell) drive(m *machine.Machine, run *Run, atBreakpoint func()) {
 
 func (sh *shell) cannotRun(name string, err error) int {
 	if sh.Stopped() {
-		return statusCannotRun // the cause has been given
+		return statusCannotRun // the cause has been reported already
 	}
 	sh.failOn(name, err)
 	if refused, ok := errors.AsType[*machine.ExecError](err); ok {

@@ -67,7 +67,7 @@ func (sh *shell) redirect(redirections []*syntax.Redirect) (opened []*appender, 
 			if err == nil && (r.Op == syntax.RdrOut || r.Op == syntax.RdrAll) {
 				err = sh.w.fs.Truncate(file.node, 0)
 			}
-			sh.out[fd] = (stream{Writer: file})
+			sh.out[fd] = stream{Writer: file}
 			if err != nil {
 				sh.out[fd] = stream{Writer: sh.terminal.Stderr}
 			} else if r.Op == syntax.RdrAll || r.Op == syntax.AppAll {

@@ -29,19 +29,20 @@ func (w *Workspace) StartReference(args []string, output string) *Reference {
 }
 
 // withoutOwnOptions leaves out the options that only glasslink has.
-func withoutOwnOptions(args []string) (kept []string) {
+func withoutOwnOptions(args []string) (rest []string) {
 	for i := 0; i < len(args); i++ {
 		name, _, hasValue := strings.Cut(args[i], "=")
 		if !slices.Contains([]string{"--explain", "--lang"}, name) {
-			kept = append(kept, args[i])
+			rest = append(rest, args[i])
 		} else if name == "--lang" && !hasValue {
 			i++
 		}
 	}
-	return kept
+	return rest
 }
 
-// Trouble says why GNU ld came to no verdict, such as a failed download. It is empty if it came to one.
+// Trouble says why GNU ld did not finish, such as a failed download. It is empty if the link succeeded or
+// failed normally.
 func (r *Reference) Trouble() string {
 	if r.Job.Status() > statusFailed && r.remarks.Len() == 0 {
 		return r.printed.String()

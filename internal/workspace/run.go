@@ -31,15 +31,15 @@ type RunRecord struct {
 type recording struct {
 	RunRecord
 	before   *vfs.FS // the files as the program found them
-	looked   looks
-	resolved int // how many of the looks are in Inputs and System
+	looked   lookups
+	resolved int // how many of the lookups are in Inputs and System
 }
 
 // watch makes a machine that is started with config report what it looks up.
 func (r *recording) watch(config *machine.Config, name string, args []string) {
 	r.RunRecord = RunRecord{Path: name, Args: args, Dir: config.Dir, Env: config.Env, Terminal: config.Terminal,
 		Randomise: config.Randomise, Seed: config.Seed, Epoch: config.Epoch}
-	r.looked = looks{}
+	r.looked = lookups{}
 	config.OnLook = r.looked.add
 }
 
@@ -54,15 +54,15 @@ func (r *Run) Record() RunRecord {
 	return rec.RunRecord
 }
 
-// RemakeRun prepares to load a recorded program again, without running it. The job ends with status
-// 0 once it has called made. It is nil if the program's files are no longer at hand.
+// RemakeRun gives a job that loads a recorded program again without running it, or nil if the program's
+// files are no longer available. The job ends with status 0 once it has called made.
 func (w *Workspace) RemakeRun(record RunRecord, made func(*Run)) *Job {
 	c := w.asItWas(record.Inputs, record.Dir)
 	if c == nil || len(record.Args) == 0 {
 		return nil
 	}
 	return c.start(Terminal{Stdout: io.Discard, Stderr: io.Discard}, func(sh *shell) int {
-		// A replay cannot wait for a file.
+		// A replay cannot wait for a download, so the pack's files are fetched first.
 		for _, name := range record.System {
 			if _, err := sh.read(name); err != nil {
 				return statusFailed

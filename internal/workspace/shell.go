@@ -18,7 +18,7 @@ import (
 	"glasslink/internal/retype"
 )
 
-// The statuses that a shell gives for its own failures.
+// A shell gives these statuses for its own failures.
 const (
 	statusFailed    = 1
 	statusMisused   = 2
@@ -26,7 +26,7 @@ const (
 	statusNotFound  = 127
 )
 
-// Limits on what the shell takes on.
+// These limits bound the scripts that the shell runs.
 const (
 	maxScript  = 64 << 10 // bytes
 	maxNesting = 32       // scripts that run scripts
@@ -43,7 +43,7 @@ type shell struct {
 	started        [][]string         // the arguments of this command, and of each gcc that it has started
 	nesting        int
 	fixedAddresses bool
-	tested         bool // the command's failure is an answer, not an error for set -e
+	tested         bool // the command is a condition, so set -e ignores its failure
 }
 
 func (sh *shell) path(name string) string { return vfs.Join(sh.dir, name) }
@@ -81,7 +81,7 @@ func (sh *shell) list(statements []*syntax.Stmt) (status int) {
 }
 
 func (sh *shell) statement(s *syntax.Stmt) int {
-	if sh.exited || !sh.Breathe() {
+	if sh.exited || !sh.YieldIfDue() {
 		return sh.scope.status
 	}
 	inner, status := *sh, statusFailed
@@ -155,7 +155,7 @@ func (sh *shell) command(command syntax.Command) int {
 func (sh *shell) pipe(c *syntax.BinaryCmd) int {
 	var passed buffer
 	writer, reader := sh.subshell(), sh.subshell()
-	writer.out[1] = (stream{Writer: &passed})
+	writer.out[1] = stream{Writer: &passed}
 	if c.Op == syntax.PipeAll {
 		writer.out[2] = writer.out[1]
 	}
@@ -251,7 +251,7 @@ func (sh *shell) expansion() *expand.Config {
 	}
 }
 
-// globEntry is the little of an fs.FileInfo that globbing looks at.
+// globEntry is the part of an fs.FileInfo that globbing looks at.
 type globEntry struct {
 	name  string
 	isDir bool
@@ -269,7 +269,7 @@ func (e globEntry) Mode() fs.FileMode {
 	return 0
 }
 
-// maxPassed is how much a pipe or a variable holds.
+// maxPassed is how many bytes a pipe or a variable holds.
 const maxPassed = 64 << 20
 
 type buffer struct{ bytes.Buffer }

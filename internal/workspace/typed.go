@@ -16,17 +16,17 @@ var searchPaths = strings.Fields("CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRAR
 // within gives the shell in which to run a simple command whose words have been expanded.
 func (sh *shell) within(call *syntax.CallExpr, words [][]string) *shell {
 	inner := *sh
-	if sh.nesting == 1 { // any deeper, the command is a script's
+	if sh.nesting == 1 { // a more deeply nested command comes from a script
 		inner.typed.At, inner.typed.Words = int(call.Pos().Offset()), words
 	}
 	inner.started = [][]string{slices.Concat(words...)}
 	return &inner
 }
 
-// askedFor says how a link came to be asked for.
+// askedFor gives the typed line and the driver's command that led to a link.
 func (sh *shell) askedFor(call machine.Invocation) retype.Command {
 	typed := sh.typed
-	if typed.Line == "" || len(typed.Driver.Args) > 0 { // a link that is made again keeps its own
+	if typed.Line == "" || len(typed.Driver.Args) > 0 { // a link that is remade keeps its recorded command
 		return typed
 	}
 	typed.Driver = retype.Driver{Args: append([]string{"ld"}, call.Args[1:]...), Dir: call.Dir}

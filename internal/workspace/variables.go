@@ -10,7 +10,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 )
 
-// scope is what one command can leave for the next.
+// scope is the shell's state that lasts from one command to the next.
 type scope struct {
 	dir    string
 	vars   variables
@@ -25,7 +25,7 @@ func (w *Workspace) firstScope() scope {
 	return scope{dir: home, vars: variables{}.with([]string{"HOME=" + home, "PWD=" + home, "PATH=/usr/bin", "TERM=dumb", "USER=student"})}
 }
 
-// Shell is how the shell differs from a new one. Its JSON is stored and shared.
+// Shell is how the shell's state differs from that of a new shell. Its JSON is stored and shared.
 type Shell struct {
 	Dir      string   `json:"dir,omitempty"`
 	Exported []string `json:"exported,omitempty"` // each is NAME=value
@@ -34,7 +34,7 @@ type Shell struct {
 	Status   int      `json:"status,omitempty"`
 }
 
-// Shell gives what commands have left for the next.
+// Shell gives the state that earlier commands have left.
 func (w *Workspace) Shell() Shell {
 	first, s := w.firstScope(), Shell{Status: w.scope.status}
 	if w.scope.dir != first.dir {
@@ -52,7 +52,7 @@ func (w *Workspace) Shell() Shell {
 	return s
 }
 
-// SetShell undoes Shell.
+// SetShell restores a state that Shell gave.
 func (w *Workspace) SetShell(s Shell) {
 	w.scope = w.firstScope()
 	w.scope.vars, w.scope.status = w.scope.vars.with(s.Exported), s.Status

@@ -146,7 +146,8 @@ func (w *Workspace) reset() {
 	w.scope = w.firstScope()
 }
 
-// LacksPack says that there is known to be no toolchain pack. Until a command has asked, it may not be known.
+// LacksPack reports whether there is known to be no toolchain pack. That may not be known until a command
+// needs the pack.
 func (w *Workspace) LacksPack() bool { return w.original.packless }
 
 // accounts gives the user a name, for ls -l and getpwuid.

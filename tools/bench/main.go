@@ -33,7 +33,7 @@ type table struct {
 	print func(*bench) error
 }
 
-// record comes last: it links in this process, and a child's peak memory starts from its parent's.
+// The table "record" comes last, because it links in this process, and a child's peak memory starts from its parent's.
 var tables = []table{{"peers", (*bench).comparePeers}, {"scaling", (*bench).scaling}, {"record", (*bench).costOfRecord}}
 
 func main() {

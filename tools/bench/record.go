@@ -29,7 +29,7 @@ func (b *bench) costOfRecord() error {
 			if err != nil {
 				return err
 			}
-			if run > 0 { // the first reads the files
+			if run > 0 { // the first run reads the files, and is not counted
 				without, with = append(without, plain), append(with, recorded)
 			}
 		}
@@ -40,7 +40,7 @@ func (b *bench) costOfRecord() error {
 }
 
 func timeLink(w workload, files linker.Files, record bool) (cost, error) {
-	runtime.GC() // of the link before
+	runtime.GC() // collect the garbage of the previous link
 	start := time.Now()
 	result := linker.Link(linker.Request{Args: []string{"@" + w.name + ".rsp"}, Files: files, Record: record})
 	wall := time.Since(start)

@@ -85,7 +85,7 @@ func (d dimension) prepare(parent string, count int) (workload, error) {
 	return w, saveArguments(filepath.Join(parent, w.name+".rsp"), args)
 }
 
-// Every name has one length, so that an object can be copied with other names without an assembler.
+// All names have the same length, so that an object can be copied under other names without an assembler.
 const done = "finished"
 
 func function(i int) string { return fmt.Sprintf("f%07d", i) }

@@ -75,7 +75,8 @@ func assignCommand(args []string) int {
 	})
 }
 
-// newSecret refuses where there has been one: files that were handed out cannot be marked without theirs.
+// newSecret makes an exercise's secret. It refuses if there has been one before, because files that were
+// handed out cannot be marked without the secret that made them.
 func (t *teacher) newSecret(x *homework.Exercise, handouts string) (output.File, error) {
 	if t.folder == "" || t.secret != "" {
 		return output.File{}, homework.Say(lang.M("there is no secret: give --secret FILE with some text in it, or copy the exercise to a folder with “glasslink new exercise --from ID”",
@@ -85,7 +86,7 @@ func (t *teacher) newSecret(x *homework.Exercise, handouts string) (output.File,
 	if _, err := os.Lstat(name); err == nil {
 		return output.File{}, homework.Say(lang.M("%s is empty", "%s 是空的"), name)
 	}
-	entries, _ := os.ReadDir(handouts) // writing there will tell what is wrong
+	entries, _ := os.ReadDir(handouts) // a failure is reported when the handouts are written
 	for _, entry := range entries {
 		if earlier := filepath.Join(handouts, entry.Name()); isHandoutOf(x, earlier) {
 			return output.File{}, homework.Say(msgSecretLost, name, earlier)
@@ -104,10 +105,10 @@ func isHandoutOf(x *homework.Exercise, name string) bool {
 	}
 	defer archive.Close()
 	assignment, _ := fs.ReadFile(archive, x.ID+"/"+homework.AssignmentName)
-	return len(assignment) > 0 && !strings.Contains(string(assignment), `number = ""`) // as in the one for everyone
+	return len(assignment) > 0 && !strings.Contains(string(assignment), `number = ""`) // the handout for everyone has an empty number
 }
 
-// assign writes the handouts, and the secret if there is none yet, or else nothing at all.
+// assign writes all the handouts, and the secret if there is none yet. If anything fails, it writes nothing.
 func (t *teacher) assign(x *homework.Exercise, students []homework.Enrolled, dir string) (err error) {
 	options := t.outputs()
 	options.MakeFolders = true

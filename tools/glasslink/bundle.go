@@ -148,7 +148,7 @@ func (o *bundleOptions) zipLesson(l lang.Lang, folder string) (id string, zipped
 	return id, zipped, err
 }
 
-// lessonFiles reads a lesson's folder, less an earlier bundle and what is private in any exercise there.
+// lessonFiles reads a lesson's folder. It leaves out an earlier bundle, and the private files of any exercise there.
 func (o *bundleOptions) lessonFiles(folder string) (files map[string][]byte, leftOut []homework.LeftOut, err error) {
 	contents, files := os.DirFS(folder), map[string][]byte{}
 	err = fs.WalkDir(contents, ".", func(name string, entry fs.DirEntry, err error) error {
@@ -196,7 +196,7 @@ func (o *bundleOptions) zipExercise(l lang.Lang, name string) (id string, zipped
 	}
 	var files []workspace.File
 	if err == nil {
-		if site, _ := openSite(l, o.site); o.withPack && o.pack == "" { // page has opened it already
+		if site, _ := openSite(l, o.site); o.withPack && o.pack == "" { // o.page has opened the site already
 			t.fetch = packReader("", site)
 		}
 		files, err = t.commonHandout(x)

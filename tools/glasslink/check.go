@@ -61,8 +61,8 @@ var (
 	msgUnmarked = lang.M("files that belong to no submission: %d. The end of the report lists them.", "有 %d 个文件不属于任何一份作业，已列在报告末尾。")
 )
 
-// A checking is one run of the check command.
-type checking struct {
+// A checker holds the state of one run of the check command.
+type checker struct {
 	*teacher
 	format, number, metadata, roster, originals string
 	jobs                                        int
@@ -70,7 +70,7 @@ type checking struct {
 }
 
 func checkCommand(args []string) int {
-	c := &checking{teacher: newTeacher("check")}
+	c := &checker{teacher: newTeacher("check")}
 	c.StringVar(&c.format, "format", "text", "")
 	c.StringVar(&c.number, "number", "", "")
 	c.StringVar(&c.metadata, "metadata", "", "")
@@ -116,8 +116,8 @@ func checkCommand(args []string) int {
 	})
 }
 
-// options reads all that the flags say of the class.
-func (c *checking) options(x *homework.Exercise) (o class.Options, err error) {
+// options gathers what the flags say about the class.
+func (c *checker) options(x *homework.Exercise) (o class.Options, err error) {
 	if c.metadata != "" {
 		o.Numbers, err = numbersInMetadata(c.metadata)
 	} else if c.number != "" {
@@ -133,7 +133,8 @@ func (c *checking) options(x *homework.Exercise) (o class.Options, err error) {
 	return o, err
 }
 
-// readOriginals reads those that a flag names, or else the exercise's own folder of them, which it then names. It may give nil.
+// readOriginals reads the original files from *name. If that is empty, it reads the exercise's own folder
+// of originals and sets *name to it. It gives nil if there is neither.
 func (t *teacher) readOriginals(x *homework.Exercise, name *string, o class.Options) (*class.Originals, error) {
 	if usual := filepath.Join(t.folder, class.OriginalsName); *name == "" && t.folder != "" && isFolder(usual) {
 		*name = usual
@@ -182,8 +183,8 @@ func numbersInMetadata(name string) (numbers []string, err error) {
 	return numbers, nil
 }
 
-// ownFiles tells the teacher's own files, which may lie among the students'.
-func (c *checking) ownFiles() func(fs.FileInfo) *homework.Phrase {
+// ownFiles recognises the teacher's own files, which may lie among the students'.
+func (c *checker) ownFiles() func(fs.FileInfo) *homework.Phrase {
 	own := map[*homework.Phrase]fs.FileInfo{}
 	for what, name := range map[*homework.Phrase]string{class.IsExercise: c.folder, class.IsRoster: c.roster, class.IsOriginals: c.originals, class.IsSecret: c.secret} {
 		if info, err := os.Stat(name); err == nil {
@@ -219,7 +220,7 @@ func listOperands(patterns []string, own func(fs.FileInfo) *homework.Phrase) (op
 			uses[operand.Name]++
 		}
 	}
-	// Loose files of one student are joined, so those from different folders must not look like neighbours.
+	// Loose files of one student are joined, so files from different folders are named by their paths to keep them apart.
 	oneFolder := !slices.ContainsFunc(typed, func(name string) bool { return filepath.Dir(name) != filepath.Dir(typed[0]) })
 	for i, operand := range operands {
 		if uses[operand.Name] > 1 || !oneFolder && !isFolder(typed[i]) && !slices.Contains([]string{".zip", ".tar", ".tgz", ".gz", ".json"}, strings.ToLower(filepath.Ext(operand.Name))) {
@@ -229,12 +230,12 @@ func listOperands(patterns []string, own func(fs.FileInfo) *homework.Phrase) (op
 	return operands, nil
 }
 
-func (c *checking) report(x *homework.Exercise, marking *class.Class) error {
+func (c *checker) report(x *homework.Exercise, marking *class.Class) error {
 	warnings := c.grader().ToolchainWarnings(x)
 	for _, warning := range slices.Concat(warnings, marking.Warnings) {
 		c.say(warning)
 	}
-	if !marksheet.Single(c.format) { // students read those formats
+	if !marksheet.Single(c.format) { // students read the single formats, so those omit the class's warnings
 		warnings = append(warnings, marking.Warnings...)
 	}
 	out, bar := marksheet.New(os.Stdout, c.format, c.lang, x, warnings, marking.Unmarked), newProgress(len(marking.Rows))

@@ -76,7 +76,8 @@ func exportCommand(args []string) int {
 		if err != nil {
 			return err
 		}
-		// An autograder with another secret may hold the last copy of it.
+		// The secret is part of the subject, so that an autograder with another secret is not replaced: it may
+		// hold the last copy of that secret.
 		return t.export(x, cmp.Or(*output, x.ID+"-autograder.zip"), "autograder "+x.ID+" "+x.Secret, files)
 	})
 }
@@ -91,7 +92,7 @@ func (t *teacher) export(x *homework.Exercise, name, subject string, files []wor
 	}
 	t.rememberPrivate()
 	t.listContents(x.ID, files)
-	if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() { // and not standard output
+	if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() { // say nothing if the zip went to standard output
 		fmt.Println(lang.Say(t.lang, msgExported, name))
 	}
 	return nil
@@ -110,7 +111,7 @@ func (t *teacher) autograder(x *homework.Exercise, program, originalsName string
 	if err != nil {
 		return nil, err
 	}
-	self, _ := os.Executable() // linuxProgram has objected if it matters
+	self, _ := os.Executable() // linuxProgram has already reported a failure that matters
 	t.inputs = append(t.inputs, cmp.Or(program, self))
 	exercise := x.Source() // marking needs the teacher's own keys
 	if x.Secret != "" {

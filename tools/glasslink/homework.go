@@ -25,10 +25,10 @@ import (
 
 // This file holds what new, assign, check and export share.
 
-// errUsage says that the arguments make no sense, and the usage text is the answer.
+// errUsage means that the arguments are wrong, and that the usage text should be printed.
 var errUsage = errors.New("usage")
 
-// A teacher is one run of a homework command.
+// A teacher holds the state of one run of a homework command.
 type teacher struct {
 	*flag.FlagSet
 	lang         lang.Lang
@@ -50,7 +50,7 @@ func newTeacher(command string) *teacher {
 	return t
 }
 
-// do reads the options, wherever they stand among the operands, and gives work's exit status.
+// do reads the options, wherever they stand among the operands, then calls work and gives the exit status.
 func (t *teacher) do(args []string, usage lang.Message, work func(operands []string) error) int {
 	var operands []string
 	for len(args) > 0 {
@@ -110,7 +110,7 @@ func (t *teacher) vetted(name string, read func(name string) (*homework.Exercise
 	return x, nil
 }
 
-// readExercise reads an exercise, less what is private, and gives it the secret.
+// readExercise reads an exercise without its private files, and gives it the secret.
 func (t *teacher) readExercise(name string) (x *homework.Exercise, err error) {
 	if filepath.Base(name) == homework.ManifestName {
 		name = filepath.Dir(name)
@@ -167,14 +167,14 @@ func (t *teacher) readFiles(name string, private homework.Private) (*homework.Ex
 	return homework.ReadWithout(files, private)
 }
 
-// anyNameFS is a folder. os.DirFS refuses the names that are not UTF-8, which a class's work has.
+// anyNameFS is like os.DirFS, but accepts the names that are not UTF-8, which students' files sometimes have.
 type anyNameFS string
 
 func (dir anyNameFS) Open(name string) (fs.File, error) {
 	return os.Open(filepath.Join(string(dir), name))
 }
 
-// Stat does not open the file, which for a FIFO would wait.
+// Stat does not open the file, since opening a FIFO would block.
 func (dir anyNameFS) Stat(name string) (fs.FileInfo, error) {
 	return os.Stat(filepath.Join(string(dir), name))
 }

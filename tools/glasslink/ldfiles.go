@@ -36,10 +36,7 @@ func (in *inputFiles) ReadFile(path string) ([]byte, error) {
 	if info.Mode().IsRegular() && info.Size() > 0 {
 		data, err = mapFile(f, int(info.Size()))
 	} else {
-		data, err = io.ReadAll(io.LimitReader(f, maxPipedInput+1))
-		if len(data) > maxPipedInput {
-			err = fmt.Errorf("more than %d bytes from a pipe or device", maxPipedInput)
-		}
+		data, err = readStream(f)
 	}
 	if err != nil {
 		return nil, err
@@ -49,6 +46,15 @@ func (in *inputFiles) ReadFile(path string) ([]byte, error) {
 	}
 	in.contents[path], in.infos[path] = data, info
 	return data, nil
+}
+
+// readStream reads an input that cannot be mapped, such as a pipe or a device.
+func readStream(r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxPipedInput+1))
+	if len(data) > maxPipedInput {
+		return nil, fmt.Errorf("more than %d bytes from a pipe or device", maxPipedInput)
+	}
+	return data, err
 }
 
 func (in *inputFiles) info(path string) fs.FileInfo {
@@ -62,7 +68,7 @@ func (in *inputFiles) info(path string) fs.FileInfo {
 	return info
 }
 
-// same sees through links and different spellings of a path.
+// same reports whether two paths name one file, through links or different spellings.
 func (in *inputFiles) same(a, b string) bool {
 	first, second := in.info(a), in.info(b)
 	return first != nil && second != nil && first.Mode().IsRegular() && os.SameFile(first, second)
@@ -72,7 +78,7 @@ func (in *inputFiles) same(a, b string) bool {
 // whatever was there before.
 func writeWhole(path string, data []byte, mode fs.FileMode) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return os.WriteFile(path, data, mode) // /dev/null must stay what it is
+		return os.WriteFile(path, data, mode) // a device such as /dev/null must not be replaced
 	}
 	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".glasslink-%x", rand.Uint64()))
 	f, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)

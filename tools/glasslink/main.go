@@ -22,7 +22,7 @@ type command struct {
 }
 
 var commands = []command{
-	// One line a subcommand, in the order that the usage text lists them.
+	// The subcommands are in the order that the usage text lists them.
 	{"ld", msgLD, ldCommand},
 	{"run", msgRunSummary, runCommand},
 	{"sh", msgShellSummary, shellCommand},

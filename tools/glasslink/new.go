@@ -64,10 +64,10 @@ func (t *teacher) newExercise(from, dir string) error {
 	renamed := x.Source()
 	id := strings.Trim(notInID.ReplaceAllString(strings.ToLower(filepath.Base(dir)), "-"), "-")
 	renamed[homework.ManifestName] = bytes.Replace(files[homework.ManifestName], fmt.Appendf(nil, "id = %q", from), fmt.Appendf(nil, "id = %q", id), 1)
-	if _, err := homework.Read(renamed); err == nil { // a Chinese name makes no ID
+	if _, err := homework.Read(renamed); err == nil { // a folder with a Chinese name gives no valid ID
 		files = renamed
 	}
-	if len(x.HandIn()) == 0 && x.Toolchain == "" { // a copy needs no pack
+	if len(x.HandIn()) == 0 && x.Toolchain == "" { // copying an exercise must not need a pack
 		files[homework.SolutionName+"/"+homework.AnswersName], err = t.key(x, homework.Student{})
 		if err != nil {
 			return err

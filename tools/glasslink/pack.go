@@ -47,11 +47,11 @@ func packCommand(args []string) int {
 	return 0
 }
 
-// makePack copies the toolchain, and adds what it makes of the examples.
+// makePack copies the host's toolchain, and adds the results of compiling the examples with it.
 func makePack(dir string, options output.Options) (toolchain.Manifest, error) {
 	var earlier []byte
 	if old, err := host.OpenPack(dir); err == nil {
-		earlier, _ = old.Read(workspace.CompiledPath) // it only saves time
+		earlier, _ = old.Read(workspace.CompiledPath) // a failure only means compiling again
 	}
 	draft, err := host.DraftPack(dir)
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 	"glasslink/internal/workspace"
 )
 
-// This file keeps what a command was given as private out of what it hands out, and says what went in.
+// This file keeps a command's private inputs out of what it hands out, and lists what was included.
 
 var (
 	msgWentIn     = lang.M("Included from %s: %s", "已放入 %s 的这些文件：%s")
@@ -30,9 +30,9 @@ var soundsLikeAKey = regexp.MustCompile(`(?i)solution|answer|marks|grades|答案
 func (t *teacher) privateIn(folder string) (private homework.Private) {
 	const largest = 16 << 20
 	for _, name := range t.private {
-		// A pipe can be read only once, and that is for whoever uses it.
+		// Only a regular file is read here: a pipe can be read only once, and the command needs it later.
 		if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && info.Size() <= largest {
-			data, _ := os.ReadFile(name) // whoever uses it will object
+			data, _ := os.ReadFile(name) // the code that uses the file reports any failure
 			private.Contents = append(private.Contents, data)
 		}
 		if inner, err := filepath.Rel(realPath(folder), realPath(name)); err == nil && inner != "." && filepath.IsLocal(inner) {
@@ -74,8 +74,8 @@ func namesIn(dir string, files map[string][]byte) (names []string) {
 	return names
 }
 
-// rememberPrivate lists in the exercise's folder what only this command's arguments showed to be
-// private. A later export, a bundle and the page are not given the roster or the secret.
+// rememberPrivate records, in the exercise's folder, the files that only this command's arguments showed
+// to be private. A later export, a bundle and the page then leave out the roster and the secret too.
 func (t *teacher) rememberPrivate() {
 	name := filepath.Join(t.folder, homework.PrivateList)
 	old, err := os.ReadFile(name)
@@ -105,7 +105,7 @@ func (t *teacher) rememberPrivate() {
 }
 
 func (t *teacher) listContents(id string, files []workspace.File) {
-	leftOut := slices.DeleteFunc(t.selection.LeftOut(), func(left homework.LeftOut) bool { // an autograder has the secret
+	leftOut := slices.DeleteFunc(t.selection.LeftOut(), func(left homework.LeftOut) bool { // an autograder includes the secret, so it is not listed as left out
 		return left.Name == homework.SecretName && slices.ContainsFunc(files, func(f workspace.File) bool { return f.Name == "exercise/"+homework.SecretName })
 	})
 	listContents(t.lang, id, files, leftOut)

@@ -50,7 +50,7 @@ func (o *rosterOptions) say(phrase *homework.Phrase) {
 	fmt.Fprintln(os.Stderr, phrase.In(o.teacher.lang))
 }
 
-// open goes by a file's content, since course sites call a text file .xls.
+// open chooses the format by a file's content, since some course sites name a text file .xls.
 func (o *rosterOptions) open(name string) (*roster.Roster, error) {
 	encoding, err := htmlindex.Get(o.encoding)
 	if err != nil {

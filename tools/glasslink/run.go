@@ -77,7 +77,7 @@ func newMachineOptions(name string, usage lang.Message) *machineOptions {
 	return o
 }
 
-// refuse answers arguments that could not be read, that lack something, or that ask for help.
+// refuse prints the answer to arguments that are wrong, incomplete, or a request for help.
 func (o *machineOptions) refuse(err error) int {
 	out, status := os.Stderr, 2
 	if errors.Is(err, flag.ErrHelp) {

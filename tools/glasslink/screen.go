@@ -11,8 +11,8 @@ import (
 	"glasslink/internal/workspace"
 )
 
-// A screen passes a job's output on. It ends the job when the reader has gone, as SIGPIPE would,
-// and a reader that has stopped reading does not keep a signal from ending it.
+// A screen forwards a job's output. It ends the job when the reader has gone, as SIGPIPE would. A signal
+// can still end the job while the reader is not reading.
 type screen struct {
 	stopped context.Context
 	job     *workspace.Job

@@ -75,7 +75,7 @@ func openSite(l lang.Lang, dir string) (fs.FS, error) {
 	return os.DirFS(dir), nil
 }
 
-// listen serves until it cannot.
+// listen serves HTTP until an error occurs.
 func listen(l lang.Lang, address, dir, pack string, apiOnly bool) error {
 	site, err := openSite(l, dir)
 	if err != nil && (!apiOnly || dir != "") {

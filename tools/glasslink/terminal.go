@@ -43,10 +43,10 @@ func (o *machineOptions) inCurrentFolder(start func(*workspace.Workspace, worksp
 		config.System = host.Libraries()
 	} else {
 		config.Pack, err = host.OpenPack(o.pack)
-		if err != nil {
-			o.complain(err)
-			return 2
-		}
+	}
+	if err != nil {
+		o.complain(err)
+		return 2
 	}
 	w := workspace.New(config)
 	w.Lang = locale()
@@ -72,7 +72,7 @@ func (o *machineOptions) inCurrentFolder(start func(*workspace.Workspace, worksp
 		return 126
 	}
 	screen.job = job
-	attend(stopped, job)
+	runToEnd(stopped, job)
 	status := job.Status()
 	if stop, ok := errors.AsType[output.Stop](context.Cause(stopped)); ok && job.Stopped() {
 		status = statusBySignal + int(stop.Signal)
@@ -80,7 +80,7 @@ func (o *machineOptions) inCurrentFolder(start func(*workspace.Workspace, worksp
 		status = statusBySignal + int(syscall.SIGPIPE)
 	}
 	err = folder.Save(w.Changes(), w.Temporary()...)
-	release() // a complaint may have to wait for its reader
+	release() // printing an error may block, so signals must work again
 	if err != nil {
 		for line := range strings.SplitSeq(err.Error(), "\n") {
 			o.complain(errors.New(line))
@@ -107,8 +107,8 @@ func homeOnMachine() string {
 	return path.Clean(dir)
 }
 
-// attend steps a job to its end. Standard input is read only when the job asks for it.
-func attend(stopped context.Context, job *workspace.Job) {
+// runToEnd steps a job until it ends. Standard input is read only when the job asks for it.
+func runToEnd(stopped context.Context, job *workspace.Job) {
 	typed := make(chan []byte, 1)
 	for state := task.Running; state != task.Done; state = job.Step() {
 		if state != task.NeedsInput && stopped.Err() == nil {
@@ -133,7 +133,7 @@ func attend(stopped context.Context, job *workspace.Job) {
 	}
 }
 
-// linkAndTell is the shell's ld.
+// linkAndTell is the shell's ld: it links, and prints the diagnostics.
 func linkAndTell(l workspace.Linking) *linker.Result {
 	result, language := linker.Link(l.Request), locale()
 	if result.Language != "" {

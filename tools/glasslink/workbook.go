@@ -70,7 +70,7 @@ func (o *rosterOptions) openWorkbook(name string, data []byte) (*roster.Roster, 
 		return nil, homework.Say(lang.M("%s lists students on several sheets (%s): give --sheet NAME for each one to read", "%s 的多个工作表中都有学生（%s）：请用 --sheet 名称 逐个指定要读取的工作表"),
 			name, strings.Join(chosenTitles, ", "))
 	case chosen == nil:
-		return roster.ReadSheets([]roster.Sheet{{Name: name}}, o.columns) // to be refused as a text without a heading is
+		return roster.ReadSheets([]roster.Sheet{{Name: name}}, o.columns) // an empty sheet gets the same error as a text file with no heading
 	}
 	for _, sheet := range others {
 		o.say(homework.InFile(sheet.Name, homework.Say(lang.M("passed over this sheet, where no row heads a column of student numbers", "已跳过此工作表：其中没有哪一行标出了学号列"))))
@@ -92,7 +92,7 @@ func (w *workbook) rows(title string) ([][]string, error) {
 			}
 		}
 	}
-	// Reading by rows stops at damage without a word; reading a cell parses the whole sheet.
+	// Reading by rows stops silently at damage. Reading one cell parses the whole sheet, and so reports it.
 	_, err = w.GetCellType(title, "A1")
 	return stored, err
 }
@@ -137,7 +137,7 @@ func (w *workbook) text(title string, x, y int, stored string) (string, error) {
 	if err != nil || kind != excelize.CellTypeUnset && kind != excelize.CellTypeNumber {
 		return stored, err
 	}
-	// A spreadsheet keeps 15 digits, so a longer number is spoilt, and is refused in this form.
+	// A spreadsheet keeps only 15 digits, so a longer number has lost some. It is given in a form that is refused.
 	if value >= 1e15 {
 		return strconv.FormatFloat(value, 'E', -1, 64), nil
 	}

@@ -9,14 +9,14 @@ import (
 	"glasslink/internal/task"
 )
 
-// A Command moves the run.
+// A Command runs the program forwards or backwards, and says why it stopped.
 type Command func(*Session) Event
 
 // Begin prepares a command. Any earlier one must be over by the task's first step. Stopping the
 // task leaves the run wherever it has got to.
 func (s *Session) Begin(command Command) *task.Task {
 	return task.New(func(t *task.Task) {
-		s.breathe = t.Breathe
+		s.yieldIfDue = t.YieldIfDue
 		s.Previous, s.Event = s.Machine.Clone(), Event{Cause: Working}
 		s.Event = command(s)
 	})
@@ -31,7 +31,7 @@ func Step(s *Session) Event {
 		if event.Cause != Arrived || s.CPU().Retired != before {
 			return event
 		}
-		if s.Now()%1024 == 0 && !s.breathe() {
+		if s.Now()%1024 == 0 && !s.yieldIfDue() {
 			return Event{Cause: Interrupted}
 		}
 	}
@@ -42,7 +42,8 @@ func StepOver(s *Session) Event {
 	cpu := s.CPU()
 	var code [x86.MaxLength]byte
 	inst, err := x86.Decode(code[:cpu.Mem.Peek(cpu.RIP, code[:])], cpu.Mode())
-	if err != nil || inst.Op != x86asm.CALL || inst.Args[0] == x86asm.Rel(0) { // that one only reads its own address
+	// A call to the next instruction only reads its own address, and never returns.
+	if err != nil || inst.Op != x86asm.CALL || inst.Args[0] == x86asm.Rel(0) {
 		return Step(s)
 	}
 	return s.runTo(cpu.RIP+uint64(inst.Len), cpu.Reg(x86.RSP))
@@ -56,7 +57,8 @@ func StepOut(s *Session) Event {
 	return Continue(s)
 }
 
-// runTo stops at an address with the stack no deeper than sp, so not within a recursive call.
+// runTo runs until control reaches an address with the stack no deeper than sp. A recursive call that
+// reaches the same address therefore does not stop it.
 func (s *Session) runTo(address, sp uint64) Event {
 	for passes := 1; ; passes++ {
 		event := s.advance(forever, stops{user: true, address: address})
@@ -67,7 +69,7 @@ func (s *Session) runTo(address, sp uint64) Event {
 			return Event{Cause: Arrived}
 		case s.BreakAddresses()[cpu.RIP] != "":
 			return event
-		case passes%256 == 0 && !s.breathe():
+		case passes%256 == 0 && !s.yieldIfDue():
 			return Event{Cause: Interrupted}
 		}
 	}
@@ -93,7 +95,8 @@ func RunToMain(s *Session) Event {
 	return event
 }
 
-// latestBefore is the time of the moment before this one. An instruction that faults is not counted.
+// latestBefore is the time to which one step back goes. After a fault it is the current time, because the
+// instruction that faulted was never counted.
 func (s *Session) latestBefore() uint64 {
 	if crash := s.Machine.Outcome().Crash; s.ended && crash != nil && crash.Stop.Reason > x86.Budget {
 		return s.Now()
@@ -104,8 +107,8 @@ func (s *Session) latestBefore() uint64 {
 // StepBack undoes one instruction.
 func StepBack(s *Session) Event { return s.goBackTo(s.latestBefore()) }
 
-// RunBack goes back to the latest breakpoint or watched store, or else to the start. It
-// replays one stretch between snapshots after another, until one has a hit.
+// RunBack goes back to the latest breakpoint or watched store, or else to the start. It replays the
+// intervals between snapshots, the latest first, until one has a hit.
 func RunBack(s *Session) Event {
 	for end := s.latestBefore(); end > 0 && len(s.Breakpoints)+len(s.Watches) > 0; {
 		s.rewind(end - 1)
@@ -125,7 +128,7 @@ func RunBack(s *Session) Event {
 	return Restart(s)
 }
 
-// lastHit runs to end, and gives the last hit on the way, or else Arrived.
+// lastHit runs until the time end, and gives the last breakpoint or watch hit on the way, or else Arrived.
 func (s *Session) lastHit(end uint64) (hit Event, time uint64) {
 	hit.Cause = Arrived
 	for passes := 1; s.Now() < end; passes++ {
@@ -137,7 +140,7 @@ func (s *Session) lastHit(end uint64) (hit Event, time uint64) {
 		case s.BreakAddresses()[s.CPU().RIP] != "":
 			return Event{Cause: HitBreakpoint}, end
 		}
-		if passes%256 == 0 && !s.breathe() {
+		if passes%256 == 0 && !s.yieldIfDue() {
 			return Event{Cause: Interrupted}, 0
 		}
 	}

@@ -7,17 +7,17 @@ import (
 )
 
 const (
-	slice         = 1 << 18 // instructions between two chances to stop
-	firstInterval = slice   // instructions between snapshots, until there are too many
-	maxSnapshots  = 64
-	maxKept       = 256 << 20 // bytes that the snapshots may hold, were no page shared
-	nearby        = 1 << 12   // how far before its goal a replay leaves a snapshot
+	slice            = 1 << 18 // instructions between two chances to stop
+	firstInterval    = slice   // instructions between snapshots, until there are too many
+	maxSnapshots     = 64
+	maxSnapshotBytes = 256 << 20 // the most that the snapshots may hold, counting shared pages each time
+	nearby           = 1 << 12   // how far before its goal a replay leaves a snapshot
 )
 
 type history struct {
 	snapshots []snapshot // in order of time
 	interval  uint64
-	// near lets a student step back again and again without a long replay each time.
+	// near is a snapshot just before the latest goal, so that stepping back repeatedly needs no long replay.
 	near snapshot
 }
 
@@ -32,17 +32,17 @@ func (s *Session) snapshot() snapshot { return snapshot{s.Machine.Detach(nil), s
 
 func (s *Session) nextPause() uint64 { return s.Now()/slice*slice + slice }
 
-// record takes a snapshot if one is due. When there are too many, every other one goes.
+// record takes a snapshot if one is due. When there are too many, it drops every second one.
 func (s *Session) record() {
 	if s.Now() < s.snapshots[len(s.snapshots)-1].time()+s.interval {
 		return
 	}
 	s.snapshots = append(s.snapshots, s.snapshot())
-	var kept uint64
+	var resident uint64
 	for _, each := range s.snapshots {
-		kept += each.machine.First().CPU.Mem.Resident()
+		resident += each.machine.First().CPU.Mem.Resident()
 	}
-	if len(s.snapshots) > maxSnapshots || kept > maxKept {
+	if len(s.snapshots) > maxSnapshots || resident > maxSnapshotBytes {
 		odd := true
 		s.snapshots = slices.DeleteFunc(s.snapshots, func(snapshot) bool { odd = !odd; return odd })
 		s.interval *= 2
@@ -57,7 +57,7 @@ func (s *Session) rewind(time uint64) {
 			best = each
 		}
 	}
-	// Output is only ever cut back to a time already passed, so a snapshot's part of it is still there.
+	// A rewind only goes to an earlier time, so the buffer still holds all that was printed before the snapshot.
 	s.output.Truncate(best.output)
 	s.Machine, s.fed, s.ended = best.machine.Detach(&s.output), best.fed, false
 }

@@ -90,8 +90,8 @@ func (s *Session) BreakAddresses() map[uint64]string {
 	return addresses
 }
 
-// arm tells the processor where to stop. It returns the watched variables as they are before the
-// next store. Both are kept up to date across system calls, which map libraries and fill buffers.
+// arm tells the processor where to stop, and returns the values of the watched variables before the next
+// store. It refreshes the stops and the values after system calls, which map libraries and fill buffers.
 func (s *Session) arm(wanted stops) *[]Change {
 	var values []Change
 	var resolvedFor memory.CodeVersion
@@ -128,7 +128,7 @@ func (s *Session) setStops(cpu *x86.CPU, wanted stops) {
 	cpu.Mem.Watch(watched...)
 }
 
-// changes keeps the variables that an instruction stored to.
+// changes picks out the watched variables that an instruction stored to.
 func (s *Session) changes(values []Change, store x86.Stop) (changed []Change) {
 	for _, change := range values {
 		change.After = change.Value(s.CPU().Mem)

@@ -14,10 +14,9 @@ import (
 
 // A Session is one run under control. It follows the first process.
 type Session struct {
-	// Machine is the run as it stands, and Previous as it stood before the latest command.
-	// Both are for reading only.
+	// Machine is the run's current state, and Previous its state before the latest command. Both are for reading only.
 	Machine, Previous *machine.Machine
-	// Event is why the run stands where it does.
+	// Event is why the run last stopped.
 	Event Event
 	// Index names the addresses of the run.
 	Index image.Index
@@ -25,7 +24,7 @@ type Session struct {
 	// Breakpoints are names of symbols, which need not be loaded yet, addresses such as "0x401000",
 	// or source lines such as "main.c:5".
 	Breakpoints []string
-	// Watches are the variables after a store to which the run stops.
+	// Watches are the watched variables: the run stops after a store to any of them.
 	Watches []Variable
 
 	history
@@ -33,19 +32,18 @@ type Session struct {
 	typed  [][]byte // input given in the debugger; nil is an end of input
 	fed    int      // how many of typed the machine has had
 	ended  bool
-	// real is the run that is being gone through, and followed is how many pieces of its input have
-	// been taken. It is nil once the debugger has been given input of its own.
+	// real is the original run that the session replays, and followed is how many pieces of its input have
+	// been taken. real is nil once the debugger has been given input of its own.
 	real     *machine.Machine
 	followed int
 	lines    map[*byte]*objfile.File // the mapped files whose source lines have been asked for
 
-	breathe func() bool // between slices of a command; false if it is to stop
+	yieldIfDue func() bool // called between slices of a command; false means stop
 }
 
-// Cause is why a run stands still.
+// Cause is why a run has stopped.
 type Cause uint8
 
-// The causes.
 const (
 	AtStart Cause = iota
 	Working       // a command is under way
@@ -104,14 +102,14 @@ func (s *Session) HasInput() bool {
 	return s.fed < len(s.typed)
 }
 
-// stops is what a stretch of the run pauses for.
+// stops says which points pause a call of advance.
 type stops struct {
 	user    bool   // the Breakpoints and Watches
 	address uint64 // unless it is 0
 }
 
-// advance runs until the count of instructions reaches until, or until something else happens first.
-// A breakpoint at the instruction where it begins is passed.
+// advance runs until the count of instructions reaches until, or until something else stops it. It ignores
+// a breakpoint at the instruction where it begins.
 func (s *Session) advance(until uint64, wanted stops) Event {
 	began := s.Now()
 	values := s.arm(wanted)
@@ -122,7 +120,7 @@ func (s *Session) advance(until uint64, wanted stops) Event {
 			if s.Now() >= until {
 				return Event{Cause: Arrived}
 			}
-			if !s.breathe() {
+			if !s.yieldIfDue() {
 				return Event{Cause: Interrupted}
 			}
 			values = s.arm(wanted) // the student may have set a breakpoint meanwhile

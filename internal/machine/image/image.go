@@ -21,7 +21,7 @@ type Image struct {
 	Dynamic  bool // it has a PT_DYNAMIC
 	Loads    []objfile.Segment
 	Sections []objfile.Section // those that are in memory
-	// Symbols are the defined ones in order of address, and one such as "puts@plt" for each PLT entry.
+	// Symbols holds the defined symbols in order of address, and one such as "puts@plt" for each PLT entry.
 	Symbols []Symbol
 	// Exports gives the address of each definition in .dynsym, by name.
 	Exports     map[string]uint64

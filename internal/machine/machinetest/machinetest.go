@@ -16,7 +16,7 @@ import (
 
 var libraries = sync.OnceValue(host.Libraries)
 
-// Config is a world of the files in dir and the host's libraries. Nothing is written to dir.
+// Config gives a machine the files in dir and the host's libraries. Nothing is written to dir.
 func Config(t testing.TB, dir string) machine.Config {
 	t.Helper()
 	folder, err := host.OpenFolder(dir)

@@ -1,7 +1,7 @@
 package memory
 
-// A CodeVersion names a state of a space's executable mappings. While it stays
-// equal, even in a clone, instructions decoded from those that are not writable stay right.
+// A CodeVersion identifies one state of a space's executable mappings. Instructions decoded from a mapping
+// that is not writable stay valid for as long as the version is the same, even in a clone.
 type CodeVersion struct{ identity *byte }
 
 func newCodeVersion() CodeVersion { return CodeVersion{new(byte)} }

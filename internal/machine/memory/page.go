@@ -9,7 +9,6 @@ import (
 // Cause is why an access failed.
 type Cause uint8
 
-// The causes of a Fault.
 const (
 	Unmapped    Cause = iota + 1 // nothing is mapped there: SIGSEGV
 	Forbidden                    // the mapping's permissions refuse the access: SIGSEGV

@@ -27,7 +27,6 @@ func PageUp(addr uint64) uint64 { return PageDown(addr + pageMask) }
 // Perm is a set of permissions, or one kind of access. Its values are mmap's PROT_ bits.
 type Perm uint8
 
-// The kinds of access.
 const (
 	Read Perm = 1 << iota
 	Write

@@ -23,8 +23,8 @@ func (t *tlb) forget(addr uint64) {
 	t.write[addr>>pageBits%tlbSize].last = 0
 }
 
-// Readable is the processor's fast path: where size bytes at addr are in the
-// host's memory, if they lie in one page and Translate has seen it lately.
+// Readable is the processor's fast path for a load. It gives the host address of size bytes at addr, if
+// they lie in one page that Translate has seen lately.
 func (s *Space) Readable(addr, size uint64) (unsafe.Pointer, bool) {
 	t := &s.tlb.read[addr>>pageBits%tlbSize]
 	return unsafe.Add(t.data, addr&pageMask), t.last == (addr+size-1)|pageMask
@@ -54,7 +54,7 @@ func (s *Space) Translate(addr uint64, access Perm) *Fault {
 // A Range is the addresses [Start, End).
 type Range struct{ Start, End uint64 }
 
-// Watch sets the ranges after a store to which the processor stops.
+// Watch sets the watched ranges: the processor stops after a store to any of them.
 func (s *Space) Watch(ranges ...Range) {
 	s.watches = slices.Clone(ranges)
 	clear(s.tlb.write[:])

@@ -10,7 +10,7 @@ import (
 	"glasslink/internal/machine/x86"
 )
 
-// MaxEvents is where a recording stops.
+// MaxEvents is the number of events after which a recording stops.
 const MaxEvents = 2000
 
 // Recorder makes the timeline of a run's first process, up to its end or its next execve.
@@ -52,7 +52,7 @@ func (r *Recorder) Run(until uint64) (more bool) {
 	return !r.over
 }
 
-// Over says that the latest Run found no more to watch.
+// Over reports whether the latest Run reached the end of the recording.
 func (r *Recorder) Over() bool { return r.over }
 
 func (r *Recorder) run(until uint64) (more bool) {
@@ -87,7 +87,7 @@ func (r *Recorder) add(e Event) {
 	r.Events = append(r.Events, e)
 }
 
-// stopAt calls hit whenever control reaches addr; with nil it no longer does.
+// stopAt calls hit whenever control reaches addr. A nil hit removes the stop.
 func (r *Recorder) stopAt(addr uint64, hit func()) {
 	r.stops[addr], r.onHit[addr] = true, hit
 	if hit == nil {
@@ -188,7 +188,7 @@ const cachePath = "/etc/ld.so.cache"
 func (a Attempt) IsCache() bool { return a.Path == cachePath }
 
 func (r *Recorder) endSearch(found *Object) {
-	// A last attempt that opened and mapped nothing met a library that was loaded already.
+	// If the last path was opened but nothing was mapped, the library was loaded already, and no event is added.
 	if len(r.tried) > 0 && (found != nil || !r.tried[len(r.tried)-1].Opened) {
 		r.add(Event{Kind: Search, Object: found, Tried: r.tried})
 	}

@@ -14,7 +14,7 @@ import (
 // slots holds the places that the loader has yet to fill in.
 type slots struct {
 	pending map[uint64]*slot // by address
-	// wide says that whole stretches are watched, which is quicker while most slots are pending.
+	// wide says that one range spanning each object's slots is watched, which is quicker while most are pending.
 	wide bool
 	// relocating says that the loader has got past setting itself up.
 	relocating bool
@@ -77,7 +77,8 @@ func (r *Recorder) onStore(stop x86.Stop) {
 func (r *Recorder) onFilled(s *slot) {
 	before := s.value
 	s.value = r.word(s.Slot)
-	// The loader first binds its own slots to itself, just to get going, and later does it properly.
+	// The loader first binds its own slots to itself in order to start, and binds them again later. Only the
+	// second binding is recorded.
 	r.relocating = r.relocating || s.object.Role != Loader
 	if !r.relocating {
 		return
@@ -114,7 +115,8 @@ func (o *Object) sectionAt(addr uint64) string {
 	return section.Name
 }
 
-// awaitFirstCall stops where an unbound slot points, which only its first call reaches.
+// awaitFirstCall sets a stop at the PLT code that an unbound slot points to. Only the function's first
+// call reaches it.
 func (r *Recorder) awaitFirstCall(s *slot) {
 	stub := s.value
 	r.stopAt(stub, func() {
@@ -154,8 +156,8 @@ func (r *Recorder) findDefinition(b *Binding, owner *Object) {
 	b.Losers = slices.DeleteFunc(definers, func(o *Object) bool { return o == b.Winner })
 }
 
-// searchOrder is the order of loading, but for the loader, which the kernel maps early and which
-// is searched as the last of the program's dependencies.
+// searchOrder is the order in which the loader searches objects for a symbol: the order of loading, except
+// that the loader itself comes last, although the kernel maps it early.
 func (r *Recorder) searchOrder() []*Object {
 	return slices.SortedStableFunc(slices.Values(r.objects), func(a, b *Object) int { return int(a.Role/Loader) - int(b.Role/Loader) })
 }

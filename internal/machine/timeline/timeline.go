@@ -32,7 +32,7 @@ type Event struct {
 // Kind is a kind of Event.
 type Kind uint8
 
-// The kinds, in the order in which a run first meets them.
+// The kinds are listed in the order in which a run first meets them.
 const (
 	Exec      Kind = iota // the kernel has mapped the program, or its loader
 	Search                // the loader looked for a library, and mapped it if it found it
@@ -55,7 +55,6 @@ type Object struct {
 // Role is what an Object is to the run.
 type Role uint8
 
-// The roles.
 const (
 	Library Role = iota
 	Program

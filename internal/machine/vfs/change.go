@@ -39,7 +39,7 @@ func (f *FS) Touch(n *Node) error {
 	return nil
 }
 
-// account sets what a node counts against the capacity.
+// account charges a node's new size against the capacity, or fails with ENOSPC.
 func (f *FS) account(n *Node, size int64) error {
 	if size > Capacity || f.used-n.stored+size+nodeCost > Capacity {
 		return ENOSPC
@@ -49,8 +49,8 @@ func (f *FS) account(n *Node, size int64) error {
 	return nil
 }
 
-// vacancy checks that a new name can be made, and gives its path without links.
-func (f *FS) vacancy(name string, follow bool) (string, error) {
+// checkNewName checks that a new name can be made, and gives its path without links.
+func (f *FS) checkNewName(name string, follow bool) (string, error) {
 	place, node, err := f.walk(name, follow)
 	switch {
 	case err != nil:
@@ -67,7 +67,7 @@ func (f *FS) vacancy(name string, follow bool) (string, error) {
 
 // Create makes an empty file, a folder or a symbolic link.
 func (f *FS) Create(name string, info Info) (*Node, error) {
-	place, err := f.vacancy(name, info.Kind == File)
+	place, err := f.checkNewName(name, info.Kind == File)
 	if err != nil {
 		return nil, err
 	}
@@ -197,7 +197,7 @@ func (f *FS) collect(n *Node) {
 	}
 }
 
-// forget takes a name away, and remembers that only if a source would show it again.
+// forget removes a name. It records the removal only if a mounted source would otherwise show the name again.
 func (f *FS) forget(place string) {
 	f.clock++
 	delete(f.names, place)

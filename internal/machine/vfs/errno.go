@@ -8,7 +8,7 @@ import (
 // Errno is a Linux error number. The numbers are the same on x86-64 and i386.
 type Errno int
 
-// The errors that the machine's system calls return.
+// These are the errors that the machine's system calls return.
 const (
 	EPERM        Errno = 1
 	ENOENT       Errno = 2

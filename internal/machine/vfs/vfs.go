@@ -14,7 +14,7 @@ import (
 // Kind is what a name stands for.
 type Kind uint8
 
-// The kinds of node. The only device is /dev/null.
+// The only device is /dev/null.
 const (
 	File Kind = iota
 	Dir
@@ -50,7 +50,8 @@ type Node struct {
 	// Modified rises with each change anywhere in the file system. It is 0 for a node that is
 	// still as its source has it.
 	Modified uint64
-	// Left is its last path in another of the writable folders, from that folder, if it was moved out of one.
+	// Left is set if the node was moved from one writable folder to another. It is the node's last path in the
+	// folder that it left, relative to that folder.
 	Left string
 
 	source Source // where the bytes are, until they are read
@@ -65,7 +66,7 @@ type Node struct {
 // oldestDate is that of a file whose source gives none.
 const oldestDate = 1_600_000_000 * 1e9
 
-// Limits of a file system.
+// These limits bound the memory that a file system takes.
 const (
 	Capacity = 256 << 20 // bytes written
 	nodeCost = 4096      // what each new name counts for, so that empty files run out too
@@ -132,7 +133,7 @@ func (f *FS) Watch(onLook func(place string)) (stop func()) {
 	return func() { f.onLook = outer }
 }
 
-// SetDate moves the date that changes get forward to a time, in nanoseconds since 1970.
+// SetDate advances the date given to later changes. It is in nanoseconds since 1970.
 func (f *FS) SetDate(date int64) { f.date = max(f.date, date) }
 
 // Clock rises with each change to the file system.
@@ -213,17 +214,17 @@ func (f *FS) walk(name string, follow bool) (string, *Node, error) {
 		if f.onLook != nil {
 			f.onLook(next)
 		}
-		if found := f.at(next); found == nil || found.Kind != Symlink || len(rest) == 0 && !follow {
+		found := f.at(next)
+		if found == nil || found.Kind != Symlink || len(rest) == 0 && !follow {
 			place, node = next, found
-		} else {
-			links++
-			if links > maxLinks {
-				return "", nil, ELOOP
-			} else {
-				rest = append(strings.Split(Join(place, found.Target), "/"), rest...)
-				place, node = "/", f.at("/")
-			}
+			continue
 		}
+		links++
+		if links > maxLinks {
+			return "", nil, ELOOP
+		}
+		rest = append(strings.Split(Join(place, found.Target), "/"), rest...)
+		place, node = "/", f.at("/")
 	}
 	return place, node, nil
 }

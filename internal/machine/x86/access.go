@@ -7,8 +7,8 @@ import (
 	"glasslink/internal/machine/memory"
 )
 
-// abandon gives up the current instruction, which must not have changed anything yet.
-// Run catches the panic, so that no semantic has to check its loads and stores.
+// abandon aborts the current instruction, which must not have changed anything yet. Run catches the panic,
+// so that no instruction's implementation has to check its loads and stores.
 func abandon(stop Stop) { panic(stop) }
 
 func refuse(_ *CPU, in *instruction) { abandon(Stop{Reason: in.refusal, Name: in.name()}) }

@@ -104,7 +104,7 @@ func multiply(c *CPU, in *instruction) {
 	c.flags = productFlags(low>>u, u, high != 0)
 }
 
-// signedProduct gives the two halves of a*b, and whether the low one is not the whole.
+// signedProduct gives the two halves of a*b, and whether the product overflows the low half.
 func signedProduct(a, b uint64, unused uint8) (high, low uint64, overflowed bool) {
 	u := unused & 63
 	a, b = a<<u, uint64(int64(b<<u)>>u)
@@ -173,8 +173,8 @@ func exchangeAndAdd(c *CPU, in *instruction) {
 	c.flags = after
 }
 
-// setBoth writes two operands. Memory goes first, since it may fault and its address
-// may use the other; of two registers the first wins.
+// setBoth writes two operands. A memory operand is written first, since it may fault and its address may
+// use the other operand. If both are the same register, the first value wins.
 func (c *CPU) setBoth(in *instruction, first, second uint64) {
 	if in.args[0].kind == inMemory {
 		c.set(in, 0, first)

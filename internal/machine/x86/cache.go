@@ -7,7 +7,7 @@ import (
 	"glasslink/internal/machine/memory"
 )
 
-// Limits on what a Cache keeps.
+// These limits bound what a Cache keeps.
 const (
 	maxRegions      = 64
 	maxOps          = 1 << 20
@@ -24,7 +24,7 @@ type Cache struct {
 	instructions map[uint64]*checkedInstruction
 	ops          int // in all regions
 
-	// What is known of the address space that ran last.
+	// These fields describe the address space that ran last.
 	version memory.CodeVersion
 	mode    Mode
 	mapped  []*region
@@ -153,7 +153,8 @@ func (k *Cache) link(c *CPU, branch *op) {
 	if branch.link != nil {
 		return
 	}
-	// The op that leaves a block at its end has the address of what follows, so look just before.
+	// The op that ends a block has the address of the next instruction, which may lie outside the region. So
+	// its region is looked up one byte earlier.
 	if r := k.region(c, branch.pc-bit(branch.left == 0)); r != nil && r.start <= branch.disp && branch.disp < r.end {
 		branch.link = k.block(c, branch.disp)
 	}

@@ -12,7 +12,6 @@ import "glasslink/internal/machine/memory"
 // Mode is the width of an address in bits.
 type Mode int
 
-// The two architectures.
 const (
 	Mode32 Mode = 32 // i386
 	Mode64 Mode = 64 // x86-64
@@ -21,7 +20,7 @@ const (
 // Reg is a general register, numbered as instructions encode it. In Mode32, RAX is %eax.
 type Reg uint8
 
-// The general registers, and the bases of the two segments that hold thread-local storage.
+// These are the general registers, and the bases of the two segments that hold thread-local storage.
 const (
 	RAX Reg = iota
 	RCX
@@ -73,7 +72,7 @@ type CPU struct {
 	cache *Cache
 	runState
 
-	// Working space for one instruction, kept here so that it is not allocated each time.
+	// These fields are working space for one instruction, kept here so that it is not allocated each time.
 	sse sseUnit
 	x87 x87Unit
 }
@@ -111,7 +110,7 @@ func (c *CPU) Reg(r Reg) uint64 { return c.regs[r] }
 // SetReg sets a register; in Mode32, to the low half of value.
 func (c *CPU) SetReg(r Reg, value uint64) { c.regs[r] = value & c.addressMask }
 
-// The descriptors that set_thread_area fills, numbered as on a 64-bit kernel.
+// These are the descriptors that set_thread_area fills, numbered as on a 64-bit kernel.
 const (
 	FirstTLSEntry = 12
 	TLSEntries    = 3

@@ -26,7 +26,7 @@ type instruction struct {
 	refusal     Reason // if the instruction cannot be executed
 }
 
-// A semantic is what an instruction does. RIP is already past it.
+// A semantic is the function that executes an instruction. When it is called, RIP is already past the instruction.
 type semantic func(*CPU, *instruction)
 
 type table = map[x86asm.Op]semantic

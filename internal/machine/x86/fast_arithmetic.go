@@ -67,7 +67,8 @@ func fastSubtractStore(c *CPU, o *op) *op {
 	return o.next()
 }
 
-// The truth of a logical op says which bits it sets: those that both operands have, or just one.
+// A logical op's truth field says which bits the result has: those set in both operands, those set in just
+// one, or both kinds.
 const (
 	whereBoth truth = 0x00ff
 	whereOne  truth = 0xff00

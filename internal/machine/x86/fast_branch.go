@@ -4,7 +4,7 @@ import "glasslink/internal/machine/memory"
 
 func fastJump(c *CPU, o *op) *op { return c.follow(o) }
 
-// way chooses between a conditional jump and the op after it, which leaves the block the other way.
+// way gives the op that leaves the block: the conditional jump if it is taken, and otherwise the op after it.
 func (o *op) way(f flags) *op {
 	if f.satisfy(o.truth) {
 		return o
@@ -88,7 +88,7 @@ func fastReturn64(c *CPU, o *op) *op {
 	return c.goTo(*(*uint64)(p))
 }
 
-// These do a comparison and the conditional jump after it in one turn of the loop.
+// The functions below do a comparison and the conditional jump after it in one turn of the interpreter's loop.
 
 func fastCompareJump(c *CPU, o *op) *op {
 	f := o.compare(c.regs[o.first], c.source(o))

@@ -175,7 +175,7 @@ func fastPop64(c *CPU, o *op) *op {
 	return o.next()
 }
 
-// In these two, imm has the bits of the address that must be zero.
+// In a vector load or store, imm has the bits of the address that alignment requires to be zero.
 
 func fastLoadVector(c *CPU, o *op) *op {
 	addr := c.at(o)

@@ -2,7 +2,7 @@ package x86
 
 import "math/bits"
 
-// The bits of RFLAGS.
+// These are the bits of RFLAGS.
 const (
 	CF = 1 << 0  // carry
 	PF = 1 << 2  // parity
@@ -13,11 +13,11 @@ const (
 	OF = 1 << 11 // overflow
 
 	alwaysSet = 1<<1 | 1<<9
-	idFlag    = 1 << 21 // that a program can flip it shows that cpuid exists
+	idFlag    = 1 << 21 // a program flips it to learn that cpuid exists
 )
 
-// flags holds what the six arithmetic flags are worked out from, on demand.
-// Operands are first shifted to the top of 64 bits, so one formula serves every size.
+// flags holds the values from which the six arithmetic flags are computed on demand. Operands are first
+// shifted to the top of 64 bits, so one formula serves every size.
 type flags struct {
 	result  uint64
 	carries uint64 // the carry out of each bit: the top one is CF, and it differs from the next if OF

@@ -6,7 +6,7 @@ import (
 	"glasslink/internal/machine/memory"
 )
 
-// observe runs at most one block, minding breakpoints and touching the code's pages.
+// observe runs at most one block. It stops at breakpoints, and marks the code's pages as touched.
 func (c *CPU) observe() {
 	if c.Breakpoints[c.RIP] && (c.reported.pc != c.RIP || c.reported.retiredPlusOne != c.retired()+1) {
 		c.reported.pc, c.reported.retiredPlusOne = c.RIP, c.retired()+1

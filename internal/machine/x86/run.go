@@ -15,9 +15,9 @@ type runState struct {
 	recent   *recentBlocks
 	called   bool // set by a call instruction
 
-	// Why an op returned nil.
+	// These fields say why an op returned nil.
 	exit       exit
-	exitLeft   uint8       // for unlinked: the left of the op that holds the link
+	exitLeft   uint8       // for unlinked: the field left of the op that holds the link
 	missAddr   uint64      // for missed
 	missAccess memory.Perm // for missed
 
@@ -34,9 +34,8 @@ const (
 
 func (c *CPU) retired() uint64 { return c.deadline - uint64(c.fuel) }
 
-// Run executes instructions until one needs attention, or until exactly budget
-// have been completed. It stops at a breakpoint even before its first
-// instruction, unless that stop is the last thing that happened.
+// Run executes instructions until one needs attention, or until exactly budget have been completed. It
+// stops at a breakpoint even before its first instruction, unless it has just stopped there.
 func (c *CPU) Run(budget uint64) Stop {
 	if c.Traced || len(c.Breakpoints) > 0 {
 		return c.run(budget, c.observe)

@@ -25,7 +25,7 @@ var shifts = table{
 
 	x86asm.BSF: scanning(bits.TrailingZeros64),
 	x86asm.BSR: scanning(func(word uint64) int { return bits.Len64(word) - 1 }),
-	// gcc writes tzcnt even for processors that take it for bsf.
+	// gcc emits tzcnt even for processors that execute it as bsf.
 	x86asm.TZCNT: countingZeros(func(word uint64, _ uint8) int { return bits.TrailingZeros64(word) }),
 	x86asm.LZCNT: countingZeros(func(word uint64, u uint8) int { return bits.LeadingZeros64(word << u) }),
 	x86asm.POPCNT: func(c *CPU, in *instruction) {
@@ -112,7 +112,7 @@ func testingBit(change func(word, mask uint64) uint64) semantic {
 	return func(c *CPU, in *instruction) {
 		number := c.get(in, 1)
 		if in.args[0].kind == inMemory && in.args[1].kind == inRegister {
-			// A register's bit number is signed, and reaches beyond the operand.
+			// A bit number in a register is signed, and can select a bit outside the memory operand.
 			moved := *in
 			moved.args[0].value += uint64(signExtend(number, in.size)>>3) &^ uint64(in.size-1)
 			in = &moved

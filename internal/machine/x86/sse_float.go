@@ -6,7 +6,7 @@ import (
 	"glasslink/internal/machine/x86/softfloat"
 )
 
-// The fields of MXCSR above its six exception flags.
+// These are the fields of MXCSR above its six exception flags.
 const (
 	denormalsAreZero = 1 << 6
 	mxcsrMasksAt     = 7
@@ -75,7 +75,7 @@ func (c *CPU) beginSSE() *sseUnit {
 	return &c.sse
 }
 
-// endSSE comes before the result is written, since an unmasked exception prevents that.
+// endSSE must be called before the result is written, since an unmasked exception prevents the write.
 func (c *CPU) endSSE() {
 	if c.sse.Raised&c.sse.Unmasked != 0 {
 		abandon(Stop{Reason: FloatError})
@@ -128,7 +128,7 @@ func calculating(operate floatOperation) floatLane {
 	}
 }
 
-// estimating gives 1/x or 1/√x in full, where real processors give 12 bits, each its own.
+// estimating computes 1/x or 1/√x to full precision. Real processors give 12 bits, and differ from each other.
 func estimating(root bool) floatLane {
 	return func(_ *sseUnit, size uint8, _, b uint64, _ *instruction) uint64 {
 		u := sseUnit{softfloat.Env{FlushToZero: true}, true}

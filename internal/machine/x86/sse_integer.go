@@ -81,7 +81,7 @@ func clamped(operate laneOperation, low, high int64) laneOperation {
 	return func(a, b int64) int64 { return min(max(operate(a, b), low), high) }
 }
 
-// equalBytes compares eight bytes at once: the C library's string functions live on it.
+// equalBytes compares eight bytes at once, because the C library's string functions spend their time here.
 func equalBytes(a, b uint64) uint64 {
 	const lowBits = ^uint64(topBits)
 	differ := (a^b)&lowBits + lowBits | (a ^ b)

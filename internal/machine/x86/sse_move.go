@@ -75,7 +75,7 @@ var vectorMoves = table{
 	},
 }
 
-// vectorAddress checks the alignment that all but three instructions ask of 16 bytes.
+// vectorAddress checks that a 16-byte operand is aligned, as all but three instructions require.
 func (c *CPU) vectorAddress(in *instruction, arg *operand) uint64 {
 	addr := c.address(in, arg)
 	if addr%16 != 0 && in.mnemonic != x86asm.MOVUPS && in.mnemonic != x86asm.MOVUPD && in.mnemonic != x86asm.MOVDQU {
@@ -131,7 +131,7 @@ func movingLow(size uint8) semantic {
 	return func(c *CPU, in *instruction) { c.setVector(in, vector{truncate(c.getVector(in, 1)[0], size)}) }
 }
 
-// movingScalar keeps the rest of the destination only between registers.
+// movingScalar moves one lane. Only a move between registers preserves the rest of the destination.
 func movingScalar(size uint8) semantic {
 	return func(c *CPU, in *instruction) {
 		if in.args[0].kind == inXMM && in.args[1].kind == inXMM {

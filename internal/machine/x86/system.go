@@ -47,8 +47,8 @@ func interrupt(c *CPU, in *instruction) {
 	}
 }
 
-// identify answers as the first x86-64 processor did, less its extras. The C
-// library reads no features at all from a vendor that it does not know.
+// identify answers cpuid as the first x86-64 processor did, without its extensions. It names a real
+// vendor, because the C library reads no features from a vendor that it does not know.
 func identify(c *CPU, _ *instruction) {
 	const auth, enti, cAMD = 0x68747541, 0x69746e65, 0x444d4163
 	const hasSyscall, hasNoExecute, hasLongMode = 1 << 11, 1 << 20, 1 << 29

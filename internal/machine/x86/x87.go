@@ -6,7 +6,7 @@ import (
 	"glasslink/internal/machine/x86/softfloat"
 )
 
-// The fields of the x87 status word above its six exception flags.
+// These are the fields of the x87 status word above its six exception flags.
 const (
 	stackFault   = 1 << 6
 	errorSummary = 1<<7 | 1<<15

@@ -71,7 +71,7 @@ func calculateOnStack(operate floatOperation, integer bool) func(*x87Unit) {
 	}
 }
 
-// is80 tells a long double in memory, to which x86asm gives no size.
+// is80 reports whether the operand is a long double in memory, to which x86asm gives no size.
 func (arg *operand) is80() bool { return arg.kind == inMemory && arg.size != 4 && arg.size != 8 }
 
 func loadFloat(u *x87Unit) {

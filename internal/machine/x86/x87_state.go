@@ -106,7 +106,7 @@ func (c *CPU) restoreX87(in *instruction, size int) {
 	}
 }
 
-// The layout of fxsave's area.
+// These constants give the layout of fxsave's area.
 const (
 	areaMXCSR = 24
 	areaStack = 32
@@ -131,7 +131,7 @@ func (c *CPU) floatArea() []byte {
 	return area
 }
 
-// setFloatArea is the reverse of floatArea, but for MXCSR, which needs checking.
+// setFloatArea is the reverse of floatArea. It leaves out MXCSR, which the caller must check first.
 func (c *CPU) setFloatArea(area []byte) {
 	c.fpu.setControlWord(binary.LittleEndian.Uint16(area[0:]))
 	c.fpu.setStatusWord(binary.LittleEndian.Uint16(area[2:]))

@@ -18,15 +18,15 @@ import (
 	"glasslink/internal/output"
 )
 
-// This file writes the single files and folders of a saving.
+// This file writes the individual files and folders for Save.
 
-// draft does all for an item that needs room on the disk, and replaces nothing.
-func (s *saving) draft(it *item) error {
+// draft does all the work for an item that needs room on the disk, and replaces nothing yet.
+func (s *saver) draft(it *item) error {
 	if it.node.Kind == vfs.Dir {
 		return s.draftFolder(it)
 	}
 	dir := path.Dir(it.name)
-	for !s.isFolder(dir) { // a file is still in its place
+	for !s.isFolder(dir) { // a file still has the name of this new folder
 		dir = path.Dir(dir)
 	}
 	draft := path.Join(dir, output.DraftPrefix+rand.Text()[:10])
@@ -59,11 +59,11 @@ func (s *saving) draft(it *item) error {
 	if it.origin != "" {
 		copyOwner(file, it.was.info)
 	}
-	_ = file.Chmod(fs.FileMode(it.node.Perm)) // the umask has had its say already; not every disk has permissions
+	_ = file.Chmod(fs.FileMode(it.node.Perm)) // the umask is already applied; not every disk has permissions
 	return output.Fill(file, it.node.Bytes())
 }
 
-func (s *saving) draftFolder(it *item) error {
+func (s *saver) draftFolder(it *item) error {
 	if it.origin != "" && it.origin != it.name {
 		for _, entry := range s.entries(it.origin) {
 			if isSpecial(entry.Type()) {
@@ -80,16 +80,16 @@ func (s *saving) draftFolder(it *item) error {
 		return s.makeFolder(it)
 	}
 	if perm := fs.FileMode(it.node.Perm); now.IsDir() && perm&^now.Mode()&0o700 != 0 {
-		_ = s.disk.Chmod(it.name, now.Mode()|perm&0o700) // the drafts inside may need it, and will fail without
+		_ = s.disk.Chmod(it.name, now.Mode()|perm&0o700) // the drafts inside report any failure
 	}
 	return nil
 }
 
-func (s *saving) makeFolder(it *item) error {
+func (s *saver) makeFolder(it *item) error {
 	return s.disk.Mkdir(it.name, fs.FileMode(it.node.Perm)|0o700)
 }
 
-func (s *saving) installFolder(it *item) error {
+func (s *saver) installFolder(it *item) error {
 	if !s.isFolder(it.name) {
 		if err := s.makeFolder(it); err != nil {
 			return err
@@ -97,13 +97,13 @@ func (s *saving) installFolder(it *item) error {
 	}
 	for _, name := range it.carried {
 		if _, err := s.disk.Lstat(path.Join(it.name, name)); err != nil {
-			_ = s.disk.Rename(path.Join(it.origin, name), path.Join(it.name, name)) // removing the old folder will tell
+			_ = s.disk.Rename(path.Join(it.origin, name), path.Join(it.name, name)) // a failure shows when the old folder is removed
 		}
 	}
 	return nil
 }
 
-func (s *saving) installFile(it *item) error {
+func (s *saver) installFile(it *item) error {
 	untouched := it.draft == "" && !it.rewrite
 	if it.draft != "" {
 		if err := s.disk.Rename(it.draft, it.name); err != nil {
@@ -121,8 +121,8 @@ func (s *saving) installFile(it *item) error {
 		}
 	}
 	chmodded := s.setPermissions(it)
-	// make goes by the order in which files were made, which is not that of saving. The machine
-	// dates a chmod too, and Linux does not.
+	// The file gets the machine's date, because make compares dates and files are not saved in the order in
+	// which they were made. A mere chmod is left out: the machine changes the date for it, and Linux does not.
 	if !untouched || !chmodded && !s.editedMeanwhile(it.name) {
 		_ = s.disk.Chtimes(it.name, time.Time{}, time.Unix(0, it.node.Date))
 	}
@@ -130,7 +130,7 @@ func (s *saving) installFile(it *item) error {
 }
 
 // setPermissions applies a new folder's permissions, or those that the machine changed.
-func (s *saving) setPermissions(it *item) (changed bool) {
+func (s *saver) setPermissions(it *item) (changed bool) {
 	now, err := s.disk.Lstat(it.name)
 	if err != nil {
 		return false
@@ -154,8 +154,9 @@ func shownPermissions(info fs.FileInfo) fs.FileMode {
 	return info.Mode().Perm()
 }
 
-// overwrite writes into a file. What lengthens it goes first, so a full disk leaves it as it was.
-func (s *saving) overwrite(name string, data []byte) error {
+// overwrite writes into a file in place. It first writes the part past the old end, so a full disk leaves
+// the old content.
+func (s *saver) overwrite(name string, data []byte) error {
 	file, err := s.disk.OpenFile(name, os.O_WRONLY, 0)
 	if err != nil {
 		return err
@@ -175,8 +176,8 @@ func (s *saving) overwrite(name string, data []byte) error {
 	return cmp.Or(file.Truncate(int64(len(data))), file.Sync())
 }
 
-// feed gives what the machine wrote at a FIFO's name to the FIFO's reader, if it has one.
-func (s *saving) feed(it *item, special fs.FileInfo) error {
+// writeToFIFO gives what the machine wrote at a FIFO's name to the FIFO's reader, if it has one.
+func (s *saver) writeToFIFO(it *item, special fs.FileInfo) error {
 	refusal := errors.New(msgSpecial.In(s.Lang))
 	if special.Mode().Type() != fs.ModeNamedPipe || it.node.Kind != vfs.File || it.origin != "" {
 		return refusal
@@ -186,8 +187,8 @@ func (s *saving) feed(it *item, special fs.FileInfo) error {
 		return refusal
 	}
 	defer pipe.Close()
-	const patience = 10 * time.Second // signals wait until the folder is saved
-	_ = pipe.SetWriteDeadline(time.Now().Add(patience))
+	const timeout = 10 * time.Second // signals wait until the folder is saved
+	_ = pipe.SetWriteDeadline(time.Now().Add(timeout))
 	if _, err := pipe.Write(it.node.Bytes()); err != nil {
 		return err
 	}
@@ -195,7 +196,7 @@ func (s *saving) feed(it *item, special fs.FileInfo) error {
 }
 
 // freeName gives NAME.saved, with a number if that is taken.
-func (s *saving) freeName(name string) string {
+func (s *saver) freeName(name string) string {
 	free := name + ".saved"
 	for n := 2; s.isTaken(free); n++ {
 		free = fmt.Sprintf("%s.saved-%d", name, n)
@@ -203,7 +204,7 @@ func (s *saving) freeName(name string) string {
 	return free
 }
 
-func (s *saving) isTaken(name string) bool {
+func (s *saver) isTaken(name string) bool {
 	_, err := s.disk.Lstat(name)
 	return err == nil || slices.ContainsFunc(s.items, func(it *item) bool { return it.name == name })
 }

@@ -92,7 +92,7 @@ func (f view) List(dir string) []string {
 	return names
 }
 
-// entries are none if the folder cannot be read.
+// entries lists a folder, or gives nothing if it cannot be read.
 func (f view) entries(dir string) []fs.DirEntry {
 	file, err := f.disk.OpenFile(dir, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a FIFO must not make it wait
 	if err != nil {
@@ -103,7 +103,7 @@ func (f view) entries(dir string) []fs.DirEntry {
 	return entries
 }
 
-// isSpecial tells a FIFO, a socket or a device.
+// isSpecial reports whether a file is a FIFO, a socket or a device.
 func isSpecial(mode fs.FileMode) bool { return mode.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0 }
 
 // Read gives a file's content.
@@ -126,32 +126,33 @@ type Folder struct {
 	Lang lang.Lang
 
 	mutex sync.Mutex
-	seen  map[string]sight // by path from the folder, with no first slash
+	seen  map[string]observation // by path from the folder, with no first slash
 }
 
-// A sight is what was at a name when the machine first looked, or when it read the file.
-type sight struct {
+// An observation is what was at a name when the machine first looked, or when it read the file.
+type observation struct {
 	info fs.FileInfo // nil if nothing was there
 	data []byte
 	read bool
 }
 
-func (s sight) isDir() bool { return s.info != nil && s.info.IsDir() }
+func (s observation) isDir() bool { return s.info != nil && s.info.IsDir() }
 
 // OpenFolder opens a folder.
 func OpenFolder(dir string) (*Folder, error) {
 	v, err := openView(dir)
-	return &Folder{view: v, seen: map[string]sight{}}, err
+	return &Folder{view: v, seen: map[string]observation{}}, err
 }
 
-func (f *Folder) look(name string) sight {
+func (f *Folder) look(name string) observation {
 	f.mutex.Lock()
 	s, known := f.seen[name]
 	f.mutex.Unlock()
 	if known {
 		return s
 	}
-	// The machine may have put a folder in the place of a link, and what the link leads to is not in it.
+	// A name is looked up only if its parent was a real folder. The machine may have replaced a symbolic link
+	// with a folder, and the files behind the link are not in that folder.
 	if dir := path.Dir(name); (dir == "." || f.look(dir).isDir()) && !f.misspelt(name) {
 		s.info, _ = f.disk.Lstat(name)
 	}
@@ -159,8 +160,8 @@ func (f *Folder) look(name string) sight {
 	return s
 }
 
-// misspelt tells a name that finds a file only because the disk ignores case. The machine heeds
-// case, as Linux does: if it saw one file as two, it could move one and remove the other.
+// misspelt reports whether a name finds a file only because the disk ignores case. The machine is
+// case-sensitive, as Linux is: if it saw one file as two, it could move one and remove the other.
 func (f *Folder) misspelt(name string) bool {
 	dir, base := path.Dir(name), norm.NFC.String(path.Base(name))
 	for _, variant := range []string{strings.ToLower(base), strings.ToUpper(base)} {
@@ -179,7 +180,7 @@ func (f *Folder) misspelt(name string) bool {
 	return other
 }
 
-func (f *Folder) remember(name string, s sight) {
+func (f *Folder) remember(name string, s observation) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	f.seen[name] = s
@@ -208,7 +209,7 @@ func (f *Folder) Read(name string) ([]byte, error) {
 	info, _ := f.disk.Lstat(name[1:])
 	data, err := f.view.Read(name)
 	if err == nil && !f.look(name[1:]).read {
-		f.remember(name[1:], sight{info, data, true})
+		f.remember(name[1:], observation{info, data, true})
 	}
 	return data, err
 }

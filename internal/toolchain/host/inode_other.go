@@ -7,7 +7,7 @@ import (
 	"os"
 )
 
-// Umask is 0 where there is no such thing.
+// Umask is 0 on a system that has no umask.
 func Umask() uint32 { return 0 }
 
 func hasOtherLinks(fs.FileInfo) bool { return false }

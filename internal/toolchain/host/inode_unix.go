@@ -18,7 +18,7 @@ func Umask() uint32 {
 
 func hasOtherLinks(info fs.FileInfo) bool { return info.Sys().(*syscall.Stat_t).Nlink > 1 }
 
-// copyOwner does what it may: only root can give a file away.
+// copyOwner copies a file's owner if it can: only root can give a file to another user.
 func copyOwner(file *os.File, from fs.FileInfo) {
 	stat := from.Sys().(*syscall.Stat_t)
 	_ = file.Chown(-1, int(stat.Gid))

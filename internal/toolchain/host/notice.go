@@ -42,7 +42,7 @@ func debianPackages(files []string) string {
 	for _, name := range files {
 		wanted[name], wanted[strings.TrimPrefix(name, "/usr")] = true, true
 	}
-	listing, err := ask("", "dpkg-query", "--show", "--showformat",
+	listing, err := runOnHost("", "dpkg-query", "--show", "--showformat",
 		"${Package} ${Version} ${source:Package}=${source:Version}\n${db-fsys:Files}\n")
 	if err != nil {
 		return ""

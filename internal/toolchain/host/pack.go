@@ -17,7 +17,7 @@ import (
 	"glasslink/internal/toolchain"
 )
 
-// Small neighbours share a blob, so that a compile does not wait for each header in turn.
+// Small files of one folder share a blob, so that a compile does not fetch each header separately.
 const (
 	smallFile  = 64 << 10
 	bundleSize = 192 << 10

@@ -35,8 +35,8 @@ var (
 	msgInTmp     = lang.M("%s was moved to /tmp, which lasts only as long as the command, so it was kept as %s", "%s 被移到了 /tmp，而 /tmp 只在命令运行期间存在，因此把它保留为 %s")
 )
 
-// A saving is one run of Save.
-type saving struct {
+// A saver holds the state of one call of Save.
+type saver struct {
 	*Folder
 	items    []*item
 	removals map[string]bool
@@ -48,8 +48,8 @@ type saving struct {
 type item struct {
 	name   string
 	node   *vfs.Node
-	origin string // its name when the machine found it, or "" if it is new
-	was    sight  // what the machine found there
+	origin string      // its name when the machine found it, or "" if it is new
+	was    observation // what the machine found there
 
 	draft   string   // "" if the file stays where it is
 	rewrite bool     // its bytes are to be written in place, for the sake of its other hard links
@@ -61,7 +61,7 @@ type item struct {
 // The error has a line for each thing that was not done as the machine did it.
 func (f *Folder) Save(changes []vfs.Change, temporary ...vfs.Change) error {
 	defer clear(f.seen)
-	s := &saving{Folder: f, removals: map[string]bool{}}
+	s := &saver{Folder: f, removals: map[string]bool{}}
 	for _, c := range changes {
 		if c.Node != nil {
 			s.add(c.Path, c.Node)
@@ -69,10 +69,10 @@ func (f *Folder) Save(changes []vfs.Change, temporary ...vfs.Change) error {
 			s.removals[c.Path] = true
 		}
 	}
-	s.bringBack(temporary)
+	s.rescueFromTmp(temporary)
 	for _, name := range slices.Sorted(maps.Keys(s.removals)) {
 		if s.editedMeanwhile(name) {
-			s.spare(name)
+			s.cancelRemoval(name)
 			s.report(msgNotDone, name, msgMeanwhile.In(s.Lang))
 		}
 	}
@@ -100,7 +100,7 @@ func (f *Folder) Save(changes []vfs.Change, temporary ...vfs.Change) error {
 	return errors.Join(s.problems...)
 }
 
-func (s *saving) add(name string, node *vfs.Node) *item {
+func (s *saver) add(name string, node *vfs.Node) *item {
 	it := &item{name: name, node: node}
 	if origin := strings.TrimPrefix(node.Origin(), "/"); origin != "" && s.look(origin).info != nil {
 		it.origin, it.was = origin, s.look(origin)
@@ -109,19 +109,19 @@ func (s *saving) add(name string, node *vfs.Node) *item {
 	return it
 }
 
-func (s *saving) report(m lang.Message, args ...any) {
+func (s *saver) report(m lang.Message, args ...any) {
 	s.problems = append(s.problems, errors.New(lang.Say(s.Lang, m, args...)))
 }
 
-// spare calls off the removal of a name, and so of the folders that hold it.
-func (s *saving) spare(name string) {
+// cancelRemoval keeps a name, and the folders that hold it, from being removed.
+func (s *saver) cancelRemoval(name string) {
 	for ; name != "."; name = path.Dir(name) {
 		delete(s.removals, name)
 	}
 }
 
 // editedMeanwhile tells whether a name now has something that the machine did not see there.
-func (s *saving) editedMeanwhile(name string) bool {
+func (s *saver) editedMeanwhile(name string) bool {
 	was := s.look(name)
 	now, err := s.disk.Lstat(name)
 	switch {
@@ -133,7 +133,7 @@ func (s *saving) editedMeanwhile(name string) bool {
 	return !output.Unchanged(was.info, now)
 }
 
-func (s *saving) holds(name string, data []byte) bool {
+func (s *saver) holds(name string, data []byte) bool {
 	info, err := s.disk.Lstat(name)
 	if err != nil || !info.Mode().IsRegular() || info.Size() != int64(len(data)) {
 		return false
@@ -142,17 +142,17 @@ func (s *saving) holds(name string, data []byte) bool {
 	return err == nil && bytes.Equal(now, data)
 }
 
-// bringBack keeps each of the folder's files that would otherwise be left only in the machine's /tmp.
-func (s *saving) bringBack(temporary []vfs.Change) {
-	taken, kept := map[string]bool{}, map[string]bool{}
+// rescueFromTmp saves each of the folder's files that would otherwise be left only in the machine's /tmp.
+func (s *saver) rescueFromTmp(temporary []vfs.Change) {
+	taken, savedContent := map[string]bool{}, map[string]bool{}
 	for _, it := range s.items {
 		taken[it.name] = true
 		if it.node.Kind == vfs.File && len(temporary) > 0 {
-			kept[string(it.node.Bytes())] = true
+			savedContent[string(it.node.Bytes())] = true
 		}
 	}
 	for _, c := range temporary {
-		if c.Node.Kind == vfs.Dir || c.Node.Kind == vfs.File && kept[string(c.Node.Bytes())] {
+		if c.Node.Kind == vfs.Dir || c.Node.Kind == vfs.File && savedContent[string(c.Node.Bytes())] {
 			continue
 		}
 		if left := c.Node.Left; left != "" {
@@ -164,30 +164,30 @@ func (s *saving) bringBack(temporary []vfs.Change) {
 				name = s.freeName(name)
 			}
 			taken[name] = true
-			s.spare(name)
+			s.cancelRemoval(name)
 			s.add(name, c.Node)
 			s.report(msgInTmp, left, name)
 			continue
 		}
-		for _, name := range slices.Sorted(maps.Keys(s.removals)) { // by cp and rm
+		for _, name := range slices.Sorted(maps.Keys(s.removals)) { // the file may have been moved by cp and rm
 			if was := s.look(name); was.read && len(was.data) > 0 && bytes.Equal(was.data, c.Node.Bytes()) {
-				s.spare(name)
+				s.cancelRemoval(name)
 				s.report(msgInTmp, name, name)
 			}
 		}
 	}
 }
 
-// endsAsFolder tells a name that will be a folder, if its removal is called off.
-func (s *saving) endsAsFolder(name string) bool {
+// endsAsFolder reports whether a name will be a folder, if its removal is cancelled.
+func (s *saver) endsAsFolder(name string) bool {
 	if i := slices.IndexFunc(s.items, func(it *item) bool { return it.name == name }); i >= 0 {
 		return s.items[i].node.Kind == vfs.Dir
 	}
 	return name == "." || s.look(name).isDir() && s.endsAsFolder(path.Dir(name))
 }
 
-// install gives an item its name.
-func (s *saving) install(it *item) error {
+// install gives an item its final name.
+func (s *saver) install(it *item) error {
 	if !s.isFolder(path.Dir(it.name)) {
 		return vfs.ENOTDIR
 	}
@@ -197,7 +197,7 @@ func (s *saving) install(it *item) error {
 	switch {
 	case now == nil || isDir && now.IsDir():
 	case isSpecial(now.Mode()):
-		return s.feed(it, now)
+		return s.writeToFIFO(it, now)
 	case s.misspelt(it.name):
 		return errors.New(msgSameName.In(s.Lang))
 	case it.draft == "" && !it.rewrite && !isDir: // only its permissions or its date change
@@ -215,9 +215,9 @@ func (s *saving) install(it *item) error {
 	return s.installFile(it)
 }
 
-// respell gives a file the spelling that the machine gave it, on a disk where Main.c and main.c
-// are one name. To write the one and remove the other would leave neither.
-func (s *saving) respell(name string) {
+// respell gives a file the spelling that the machine gave it, on a disk where Main.c and main.c are one
+// name. Writing the new name and removing the old one would delete the file.
+func (s *saver) respell(name string) {
 	now, err := s.disk.Lstat(name)
 	if err != nil || len(s.removals) == 0 {
 		return
@@ -235,10 +235,10 @@ func (s *saving) respell(name string) {
 }
 
 // setAside saves an item that could not be installed under another name, and keeps the file that it came from.
-func (s *saving) setAside(it *item, cause error) {
+func (s *saver) setAside(it *item, cause error) {
 	it.failed = true
 	if it.origin != "" {
-		s.spare(it.origin)
+		s.cancelRemoval(it.origin)
 	}
 	if it.draft == "" {
 		s.report(msgNotDone, it.name, output.Cause(cause))
@@ -252,25 +252,25 @@ func (s *saving) setAside(it *item, cause error) {
 }
 
 // removeWithin carries out the removals inside a folder, the deepest first.
-func (s *saving) removeWithin(dir string) {
+func (s *saver) removeWithin(dir string) {
 	for _, name := range slices.Backward(slices.Sorted(maps.Keys(s.removals))) {
 		if !s.removals[name] || dir != "." && !strings.HasPrefix(name, dir+"/") {
 			continue
 		}
 		delete(s.removals, name)
-		// If the folder has become a link, its old files are gone, and these would be another's.
+		// If the folder has become a symbolic link, its old files are gone, and this name would remove another folder's file.
 		if !s.isFolder(path.Dir(name)) {
 			continue
 		}
 		if err := s.disk.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			s.spare(name)
+			s.cancelRemoval(name)
 			s.report(msgNotDone, name, output.Cause(err))
 		}
 	}
 }
 
-// isFolder tells a folder that is reached through no link.
-func (s *saving) isFolder(name string) bool {
+// isFolder reports whether a name is a folder that is reached through no symbolic link.
+func (s *saver) isFolder(name string) bool {
 	if name == "." {
 		return true
 	}

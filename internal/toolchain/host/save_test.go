@@ -137,7 +137,7 @@ func TestRenamesOnADiskThatIgnoresCase(t *testing.T) {
 	}
 }
 
-// Whatever is moved where, on whichever disk, and whichever write fails, each file is in sight,
+// Whatever is moved where, on whichever disk, and whichever write fails, each file is in observation,
 // or where the error says.
 func TestMovesLoseNoFile(t *testing.T) {
 	names := []string{"a", "B", "d/a", "d/e/b"}

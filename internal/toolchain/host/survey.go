@@ -17,7 +17,7 @@ import (
 	"glasslink/internal/toolchain"
 )
 
-// What a pack holds. Whatever is optional is taken where the host has it.
+// These lists say what a pack holds. An optional file is taken if the host has it.
 var (
 	requiredPrograms = strings.Fields("gcc cpp as ar ranlib nm objdump readelf size strings strip objcopy ld.bfd")
 	optionalPrograms = strings.Fields("g++ addr2line c++filt make sh grep head tail wc diff cmp sort sed hexdump od file " +
@@ -44,8 +44,8 @@ type survey struct {
 	files    []string // the regular files, by path without links
 }
 
-// ask runs one of the host's programs and gives what it printed.
-func ask(stdin string, argv ...string) (string, error) {
+// runOnHost runs one of the host's programs and gives what it printed.
+func runOnHost(stdin string, argv ...string) (string, error) {
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Env = []string{"LC_ALL=C", "PATH=" + os.Getenv("PATH")}
 	cmd.Stdin = strings.NewReader(stdin)
@@ -57,12 +57,12 @@ func ask(stdin string, argv ...string) (string, error) {
 }
 
 func surveyHost() (*survey, error) {
-	if target, err := ask("", "gcc", "-dumpmachine"); err != nil {
+	if target, err := runOnHost("", "gcc", "-dumpmachine"); err != nil {
 		return nil, fmt.Errorf("a pack is made from the host's gcc: %w", err)
 	} else if !strings.HasPrefix(target, "x86_64-") || !strings.Contains(target, "linux") {
 		return nil, fmt.Errorf("a pack needs a gcc for x86-64 Linux, and this one is for %s", target)
 	}
-	version, err := ask("", "gcc", "--version")
+	version, err := runOnHost("", "gcc", "--version")
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func surveyHost() (*survey, error) {
 	if err := s.addTarget(); err != nil {
 		return nil, err
 	}
-	if libc, _ := ask("", "gcc", "-m32", "-print-file-name=libc.so"); strings.Contains(readScript(libc), "elf32-i386") {
+	if libc, _ := runOnHost("", "gcc", "-m32", "-print-file-name=libc.so"); strings.Contains(readScript(libc), "elf32-i386") {
 		if err := s.addTarget("-m32"); err != nil {
 			return nil, err
 		}
@@ -103,11 +103,12 @@ func (s *survey) addPrograms() error {
 		}
 	}
 	for _, name := range driverPrograms {
-		if found, _ := ask("", "gcc", "-print-prog-name="+name); path.IsAbs(found) {
+		if found, _ := runOnHost("", "gcc", "-print-prog-name="+name); path.IsAbs(found) {
 			s.addProgram(found)
 		}
 	}
-	// gcc looks for a file named ld before it runs it. What runs is glasslink, so the file is empty.
+	// gcc checks that a file named ld exists before it runs it. The machine runs glasslink in its place, so
+	// the file is empty.
 	s.manifest.Entries["/usr/bin/ld"] = toolchain.Entry{Executable: true}
 	return nil
 }
@@ -129,7 +130,7 @@ func (s *survey) addProgram(name string) bool {
 	file := objfile.Read(data)
 	s.add(name)
 	if file.Type != elf.ET_REL {
-		libraries, _ := ask("", "ldd", name) // fails for a static program, which loads none
+		libraries, _ := runOnHost("", "ldd", name) // fails for a static program, which loads none
 		s.addPathsIn(libraries)
 	}
 	if soname := file.Soname(); soname != "" {
@@ -155,7 +156,7 @@ func readScript(name string) string {
 // addTarget takes the libraries, headers and link lines of one architecture.
 func (s *survey) addTarget(flags ...string) error {
 	gcc := func(stdin string, args ...string) (string, error) {
-		return ask(stdin, slices.Concat([]string{"gcc"}, flags, args)...)
+		return runOnHost(stdin, slices.Concat([]string{"gcc"}, flags, args)...)
 	}
 	for _, name := range driverFiles {
 		if found, _ := gcc("", "-print-file-name="+name); path.IsAbs(found) && !s.addProgram(found) {

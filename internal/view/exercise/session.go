@@ -82,7 +82,7 @@ func (s *Session) grading(l lang.Lang, do func(*homework.Grader) error) *task.Ta
 			return data, err
 		}
 		s.grader.Pause = func() error {
-			if !t.Breathe() {
+			if !t.YieldIfDue() {
 				return task.ErrStopped
 			}
 			return nil

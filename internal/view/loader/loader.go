@@ -101,7 +101,7 @@ func watchRest(a *view.Acting, _ view.None) {
 	}
 	recorder, until := a.Run.Timeline(), a.Run.Retired
 	a.Desk.Start(task.New(func(t *task.Task) {
-		for recorder.Retired() < until && t.Breathe() {
+		for recorder.Retired() < until && t.YieldIfDue() {
 			if !recorder.Run(min(until, recorder.Retired()+slice)) {
 				return
 			}

@@ -18,8 +18,8 @@ func (e *Env) dividedByZero(negative bool) Number {
 	return Number{Class: Infinite, Negative: negative}
 }
 
-// screen checks two operands. If either is no number, it returns the operation's result.
-func (e *Env) screen(a, b Number) (result Number, decided bool) {
+// checkOperands raises the exceptions that two operands cause. If either is not a number, it decides the result.
+func (e *Env) checkOperands(a, b Number) (result Number, decided bool) {
 	switch {
 	case a.Class == Malformed || b.Class == Malformed:
 		return e.invalid(), true
@@ -40,7 +40,7 @@ func (e *Env) screen(a, b Number) (result Number, decided bool) {
 
 // Convert checks an operand that only changes format.
 func (e *Env) Convert(n Number) Number {
-	if result, decided := e.screen(n, n); decided {
+	if result, decided := e.checkOperands(n, n); decided {
 		return result
 	}
 	return n
@@ -56,7 +56,6 @@ func compareMagnitudes(a, b Number) int {
 // An Order is the result of a comparison.
 type Order int
 
-// The orders.
 const (
 	Less Order = iota - 1
 	Equal
@@ -66,7 +65,7 @@ const (
 
 // Compare compares a with b. Unless it is quiet, any NaN is an invalid operand.
 func (e *Env) Compare(a, b Number, quiet bool) Order {
-	if _, decided := e.screen(a, b); decided {
+	if _, decided := e.checkOperands(a, b); decided {
 		if !quiet {
 			e.Raised |= InvalidOperation
 		}
@@ -84,7 +83,7 @@ func (e *Env) Compare(a, b Number, quiet bool) Order {
 
 // Add returns a + b.
 func (e *Env) Add(a, b Number) Number {
-	if result, decided := e.screen(a, b); decided {
+	if result, decided := e.checkOperands(a, b); decided {
 		return result
 	}
 	order, opposite := compareMagnitudes(a, b), a.Negative != b.Negative
@@ -115,7 +114,7 @@ func (e *Env) Sub(a, b Number) Number { return e.Add(a, b.Negated()) }
 
 // Mul returns a × b.
 func (e *Env) Mul(a, b Number) Number {
-	if result, decided := e.screen(a, b); decided {
+	if result, decided := e.checkOperands(a, b); decided {
 		return result
 	}
 	negative := a.Negative != b.Negative
@@ -131,7 +130,7 @@ func (e *Env) Mul(a, b Number) Number {
 
 // Div returns a / b.
 func (e *Env) Div(a, b Number) Number {
-	if result, decided := e.screen(a, b); decided {
+	if result, decided := e.checkOperands(a, b); decided {
 		return result
 	}
 	negative := a.Negative != b.Negative
@@ -152,7 +151,7 @@ func (e *Env) Div(a, b Number) Number {
 
 // Sqrt returns the square root of n.
 func (e *Env) Sqrt(n Number) Number {
-	if result, decided := e.screen(n, n); decided {
+	if result, decided := e.checkOperands(n, n); decided {
 		return result
 	}
 	switch {
@@ -182,7 +181,7 @@ func (e *Env) Sqrt(n Number) Number {
 // Remainder is one step of fprem, or of fprem1 if nearest. It reduces the
 // exponent by at most 63, and reports whether more steps are needed.
 func (e *Env) Remainder(a, b Number, nearest bool) (r Number, quotient uint64, partial bool) {
-	if result, decided := e.screen(a, b); decided {
+	if result, decided := e.checkOperands(a, b); decided {
 		return result, 0, false
 	}
 	gap := a.Exp - b.Exp
@@ -209,7 +208,7 @@ func (e *Env) Remainder(a, b Number, nearest bool) (r Number, quotient uint64, p
 
 // Scale returns a × 2^b, with b cut to a whole number.
 func (e *Env) Scale(a, b Number) Number {
-	if result, decided := e.screen(a, b); decided {
+	if result, decided := e.checkOperands(a, b); decided {
 		return result
 	}
 	if b.Class == Infinite {
@@ -226,7 +225,7 @@ func (e *Env) Scale(a, b Number) Number {
 
 // Extract splits n into its exponent and a mantissa between 1 and 2.
 func (e *Env) Extract(n Number) (exponent, mantissa Number) {
-	if result, decided := e.screen(n, n); decided {
+	if result, decided := e.checkOperands(n, n); decided {
 		return result, result
 	}
 	switch n.Class {

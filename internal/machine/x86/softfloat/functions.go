@@ -17,7 +17,7 @@ func less(a, b *big.Float) *big.Float    { return working().Sub(a, b) }
 func product(a, b *big.Float) *big.Float { return working().Mul(a, b) }
 func ratio(a, b *big.Float) *big.Float   { return working().Quo(a, b) }
 
-// Constants to 128 bits.
+// These constants have 128 bits of precision.
 var (
 	Pi     = Wide(false, 1, 0xc90fdaa22168c234, 0xc4c6628b80dc1cd1)
 	Ln2    = Wide(false, -1, 0xb17217f7d1cf79ab, 0xc9e3b39803f2f6af)
@@ -62,7 +62,7 @@ func series(first, factor *big.Float, next func(n int64) (above, below int64)) *
 
 // Exp2Minus1 returns 2^x - 1, which the x87 defines for x from -1 to 1.
 func (e *Env) Exp2Minus1(x Number) Number {
-	if result, decided := e.screen(x, x); decided {
+	if result, decided := e.checkOperands(x, x); decided {
 		return result
 	}
 	switch {
@@ -88,7 +88,7 @@ func log2OnePlus(x *big.Float) *big.Float {
 
 // TimesLog2 returns y × log2(x).
 func (e *Env) TimesLog2(y, x Number) Number {
-	if result, decided := e.screen(y, x); decided {
+	if result, decided := e.checkOperands(y, x); decided {
 		return result
 	}
 	switch {
@@ -110,7 +110,7 @@ func (e *Env) TimesLog2(y, x Number) Number {
 
 // TimesLog2OnePlus returns y × log2(1+x), which the x87 defines for a small x.
 func (e *Env) TimesLog2OnePlus(y, x Number) Number {
-	switch result, decided := e.screen(y, x); {
+	switch result, decided := e.checkOperands(y, x); {
 	case decided:
 		return result
 	case x.Class == Zero:
@@ -130,7 +130,7 @@ func (e *Env) times(y Number, factor *big.Float) Number {
 
 // Atan2 returns the angle of the point (x, y).
 func (e *Env) Atan2(y, x Number) Number {
-	if result, decided := e.screen(y, x); decided {
+	if result, decided := e.checkOperands(y, x); decided {
 		return result
 	}
 	var angle *big.Float // in the first quadrant
@@ -163,7 +163,7 @@ func arctangent(t *big.Float) *big.Float {
 
 // Trigonometry returns the sine, cosine and tangent of x, whose magnitude must be under 2^63 if it is finite.
 func (e *Env) Trigonometry(x Number) (sin, cos, tan Number) {
-	switch result, decided := e.screen(x, x); {
+	switch result, decided := e.checkOperands(x, x); {
 	case decided:
 		return result, result, result
 	case x.Class == Infinite:

@@ -7,7 +7,7 @@ import "math/bits"
 // Class is the kind of a Number.
 type Class uint8
 
-// The classes. Zero, Finite and Infinite are in order of magnitude.
+// Zero, Finite and Infinite are in order of magnitude.
 const (
 	Zero Class = iota
 	Finite
@@ -75,7 +75,7 @@ type Format struct {
 	MaxExp    int32 // also the bias
 }
 
-// The formats of float, double and long double.
+// These are the formats of float, double and long double.
 var (
 	Single   = Format{24, 127}
 	Double   = Format{53, 1023}

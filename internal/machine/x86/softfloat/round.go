@@ -3,7 +3,6 @@ package softfloat
 // Rounding is a rounding mode, numbered as in MXCSR and the x87 control word.
 type Rounding uint8
 
-// The rounding modes.
 const (
 	ToNearest Rounding = iota
 	Down
@@ -14,7 +13,6 @@ const (
 // Exceptions is a set of flags, placed as in MXCSR and the x87 status word.
 type Exceptions uint8
 
-// The exceptions.
 const (
 	InvalidOperation Exceptions = 1 << iota
 	DenormalOperand
@@ -26,7 +24,7 @@ const (
 	AllExceptions = 1<<iota - 1
 )
 
-// An Env says how to round, and collects what happened.
+// An Env says how to round, and collects the exceptions that are raised.
 type Env struct {
 	Rounding    Rounding
 	Unmasked    Exceptions

@@ -15,6 +15,7 @@ export CGO_ENABLED = 0
 export GOFLAGS += -trimpath -gcflags=all=-dwarf=false
 NPM = node_modules/.package-lock.json
 WASM_PAGE = GOOS=js GOARCH=wasm
+GO_FOLDERS = $(filter-out node_modules/,$(wildcard */))
 
 .PHONY: run dist release cloudflare build/site test test-all bench lint system-packages screenshot clean
 .NOTPARALLEL:
@@ -70,7 +71,8 @@ bench: $(NPM)
 # Files that are named are checked whatever their build tags. The engine's use nothing that only WASI has,
 # and checking them for the host spares compiling and analysing all that they import a second time.
 lint: $(NPM)
-	@unformatted=$$(gofmt -l $$(ls -d */ | grep -v node_modules)); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
+	@unformatted=$$(gofmt -l $(GO_FOLDERS)); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
+	go run ./tools/lint $(GO_FOLDERS)
 	go vet ./...
 	go build -o build/staticcheck honnef.co/go/tools/cmd/staticcheck
 	build/staticcheck ./...

@@ -10,9 +10,9 @@ import (
 	"glasslink/linker/internal/advice"
 	"glasslink/linker/internal/linkmap"
 	"glasslink/linker/internal/options"
+	"glasslink/linker/internal/recorder"
 	"glasslink/linker/internal/report"
 	"glasslink/linker/internal/resolve"
-	"glasslink/linker/internal/story"
 	"glasslink/linker/record"
 )
 
@@ -22,6 +22,10 @@ func Link(request Request) *Result {
 	l := run(request)
 	if slices.ContainsFunc(l.result.Diagnostics, advice.Helps) && l.Program != nil {
 		l.advise()
+		l.timer.lap("advice")
+	}
+	if l.Program != nil && l.options.Time {
+		l.result.Stdout += l.timer.table()
 	}
 	if !request.Record && !l.result.Explain {
 		l.result.Record = nil
@@ -47,19 +51,20 @@ func noOutput(string, int) ([]byte, error) { return nil, errors.ErrUnsupported }
 
 // link is one run in progress.
 type link struct {
-	story.Link
+	recorder.Link
 	request     Request
 	result      *Result
 	options     *options.Options
 	host        resolve.Host
-	keepsRecord bool
+	wantsRecord bool
 	log         report.Log
+	timer       *timer
 }
 
 func run(request Request) (l *link) {
-	l = &link{request: request, result: &Result{}}
+	l = &link{request: request, result: &Result{}, timer: newTimer()}
 	defer func() {
-		// The last net. Whatever reaches it is a bug of ours, and is reported as one.
+		// A panic is a bug in the linker. It becomes a diagnostic, so that it cannot bring down the caller.
 		if cause := recover(); cause != nil {
 			l.log.Add(report.Error("internal-error", "cause", cause))
 			l.Program = nil
@@ -71,18 +76,19 @@ func run(request Request) (l *link) {
 		}
 	}()
 	if l.readArguments() {
+		l.timer.lap("options")
 		l.runPasses()
 		l.describe()
 	}
 	return l
 }
 
-// readArguments tells whether there is anything to link.
+// readArguments parses the command line, and tells whether there is anything to link.
 func (l *link) readArguments() bool {
 	request, result := l.request, l.result
 	o := options.Parse(request.Args, request.Files.ReadFile, &l.log)
 	l.options, l.host = o, resolve.Host{ReadFile: request.Files.ReadFile, SameFile: request.SameFile, Getenv: request.Getenv}
-	l.keepsRecord = request.Record || o.Explain || o.MapFile != "" || o.CrossReference
+	l.wantsRecord = request.Record || o.Explain || o.MapFile != "" || o.CrossReference
 	result.Path, result.Executable = o.Output, o.Kind != record.Relocatable
 	result.Explain, result.ExplainPath, result.Language = o.Explain, o.ExplainFile, o.Language
 	if fromEnvironment := request.Getenv("LD_RUN_PATH"); len(o.RunPath) == 0 && fromEnvironment != "" {
@@ -90,7 +96,8 @@ func (l *link) readArguments() bool {
 	}
 	switch {
 	case o.Help || o.Version:
-		l.log, result.Stdout = (report.Log{}), options.Version
+		l.log = report.Log{} // these two flags work whatever else is wrong
+		result.Stdout = options.Version
 		if o.Help {
 			result.Stdout = options.Help()
 		}
@@ -102,6 +109,20 @@ func (l *link) readArguments() bool {
 	return !l.log.Failed()
 }
 
+func (l *link) writeOutput() {
+	output, err := l.request.Buffer(l.options.Output, int(l.Layout.Size))
+	if err != nil {
+		l.log.Add(report.Unwritable(l.options.Output, err))
+		return
+	}
+	l.Writer.Write(output, &l.log)
+	l.Written = !l.failed()
+	if l.Written {
+		l.result.Output = output
+	}
+}
+
+// failed tells whether there has been an error. Under --fatal-warnings, it turns a warning into one.
 func (l *link) failed() bool {
 	isWarning := func(d diag.Diagnostic) bool { return d.Severity == diag.Warning }
 	if !l.log.Failed() && l.options.FatalWarnings && slices.ContainsFunc(l.log.Diagnostics, isWarning) {
@@ -116,10 +137,10 @@ func (l *link) describe() {
 	if o.Trace > 0 && len(l.Program.Trace) > 0 {
 		result.Stdout += strings.Join(l.Program.Trace, "\n") + "\n"
 	}
-	if !l.keepsRecord {
+	if !l.wantsRecord {
 		return
 	}
-	result.Record = story.Record(l.Link)
+	result.Record = recorder.Record(l.Link)
 	var text []byte
 	if o.MapFile != "" {
 		text = linkmap.Map(result.Record, o.Output, l.Program.Arch.Format)
@@ -135,6 +156,7 @@ func (l *link) describe() {
 	if o.ExplainFile != "" && !l.mayWrite(o.ExplainFile) {
 		result.Explain = false
 	}
+	l.timer.lap("recorder")
 }
 
 // mayWrite refuses to put a report where an input is.
@@ -146,7 +168,8 @@ func (l *link) mayWrite(name string) bool {
 	return !isInput
 }
 
-// advise finds the causes of the diagnostics. That needs the record, and links that only try a fix.
+// advise finds the causes of the diagnostics. That needs the record, so a link made without one is
+// made again. Each suggested fix is tried too, by a link whose output is thrown away.
 func (l *link) advise() {
 	defer func() {
 		// A bug in the advice must not change the link's verdict.

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"debug/elf"
 	"errors"
+	"fmt"
+	"math"
 	"runtime"
 	"strings"
 	"testing"
@@ -106,5 +108,31 @@ func TestNoRoomForTheOutputIsReported(t *testing.T) {
 	})
 	if d := result.Diagnostics; !result.Failed || d[0].Code != "cannot-write" || !strings.Contains(d[0].English(), "prog") {
 		t.Errorf("got %v", d)
+	}
+}
+
+func TestTimeListsThePassesThatRanAndChangesNothingElse(t *testing.T) {
+	for line, want := range map[string]string{
+		goodLine:                              "options resolve sections relocs synthetic fragments layout writer recorder total",
+		"crt0.o libvector.a main.o libmini.a": "options resolve sections relocs synthetic fragments layout recorder advice total",
+		"crt0.o absent.o":                     "options resolve recorder total",
+	} {
+		timed, plain := link(line+" --time"), link(line)
+		var passes []string
+		var sum, last float64
+		for row := range strings.Lines(timed.Stdout) {
+			var pass string
+			sum += last
+			if _, err := fmt.Sscanf(row, "%s %f ms\n", &pass, &last); err != nil {
+				t.Fatalf("%s prints %q: %v", line, row, err)
+			}
+			passes = append(passes, pass)
+		}
+		if got := strings.Join(passes, " "); got != want || math.Abs(sum-last) > 0.01 {
+			t.Errorf("%s prints\n%swant %s, with the total their sum", line, timed.Stdout, want)
+		}
+		if plain.Stdout != "" || !bytes.Equal(timed.Output, plain.Output) {
+			t.Errorf("%s: --time changed the output, or printed without being asked", line)
+		}
 	}
 }

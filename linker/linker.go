@@ -1,7 +1,21 @@
 // Package linker is an ELF linker for x86-64 and i386 Linux that can show its work.
 //
 // It takes GNU ld's command line and makes GNU ld's decisions. It touches no file itself and
-// keeps no state between links. The whole pipeline is in passes.go.
+// keeps no state between links.
+//
+// # Reading it
+//
+// The source is meant to be read as a course in linking. Start with the lesson on object files in
+// internal/input/doc.go. Then read passes.go, which is the whole pipeline, and follow it through
+// the packages under internal. Each opens with a lesson in doc.go, whose worked example is run by
+// lessons_test.go. A file named gnu.go, gnuorder.go, rounds.go or shortcuts.go holds GNU ld's habits
+// or tricks for speed, and can be left for a second reading.
+//
+// # Changing it
+//
+//   - A relocation type is a row in internal/arch/amd64/relocations.go, or in i386's file of that name.
+//   - A flag is a row in internal/options/flags.go.
+//   - A synthetic section is a constructor, listed in internal/synthetic/kinds.go.
 package linker
 
 import (
@@ -37,7 +51,7 @@ type Result struct {
 	Output     []byte // nil if the link failed, or was only asked for --help or --version
 	Executable bool   // Output's file should have its execute bits set
 
-	Stdout      string // what --help, --version, -t, -M and --cref print
+	Stdout      string // what --help, --version, -t, -M, --cref and --time print
 	MapPath     string // from -Map
 	Map         []byte
 	Diagnostics []diag.Diagnostic

@@ -2,51 +2,59 @@ package linker
 
 import (
 	"glasslink/linker/internal/arch/supported"
-	"glasslink/linker/internal/image"
+	"glasslink/linker/internal/fragments"
 	"glasslink/linker/internal/layout"
-	"glasslink/linker/internal/report"
+	"glasslink/linker/internal/relocs"
 	"glasslink/linker/internal/resolve"
 	"glasslink/linker/internal/sections"
-	"glasslink/linker/internal/tables"
+	"glasslink/linker/internal/synthetic"
+	"glasslink/linker/internal/writer"
 )
 
-// runPasses is the whole of linking. Each pass reads what the earlier ones made.
+// runPasses is the whole of linking. Each pass reads what the earlier ones made, and changes none of it.
+// Each is a package under internal, whose doc.go is a lesson on it. Read them in this order.
 //
 // An undefined or doubly defined symbol does not stop the passes at once: the later ones find more
 // to report, and give the record its addresses. Only the output is withheld.
 func (l *link) runPasses() {
+	log := &l.log
+
 	// 1. Scan the inputs from left to right, and give each name one definition.
-	l.Program = resolve.Scan(l.options, supported.Machines[l.options.Machine], l.host, l.keepsRecord, &l.log)
-	if !l.Program.Complete {
+	p := resolve.Scan(l.options, supported.Machines[l.options.Machine], l.host, l.wantsRecord, log)
+	l.Program = p
+	l.timer.lap("resolve")
+	if !p.Complete {
 		return
 	}
-	p := l.Program
+	// The set of files and the meaning of every name are now final.
 
-	// 2. Decide which input sections are kept, and which output section each joins.
-	l.Selection = sections.Select(p, &l.log)
+	// 2. Decide which input sections are live, and which output section each joins.
+	l.Selection = sections.Select(p, log)
+	l.timer.lap("sections")
 
-	// 3. Read the relocations, to learn which GOT slots, PLT entries and copies are needed.
-	l.Tables = tables.Plan(p, l.Selection, &l.log)
+	// 3. Read the relocations, to learn which GOT slots, PLT entries and copies they need.
+	l.Needs = relocs.Scan(p, l.Selection, log)
+	l.timer.lap("relocs")
 
-	// 4. Share equal strings and constants, and drop the unwinding records of dropped code.
-	l.Fragments = l.Selection.MakeCuts(p, l.Tables.NumSections(), l.Tables.StubFrames())
+	// 4. Make the sections that no input has: the GOT, the PLT, the symbol tables and the rest.
+	l.Synthetic = synthetic.Create(p, l.Selection, l.Needs, log)
+	l.timer.lap("synthetic")
 
-	// 5. Now that every size is known, give each section its address, and so each symbol.
-	l.Layout = layout.Assign(p, l.Selection, l.Tables, l.Fragments, &l.log)
-	l.Image = image.New(p, l.Selection, l.Tables, l.Fragments, l.Layout, &l.log)
-	if l.failed() {
-		return
-	}
+	// 5. Share equal strings and constants, and drop the unwinding records of dropped code.
+	l.Fragments = fragments.Merge(p, l.Selection, l.Synthetic.NumSectionIDs(), l.Synthetic.EHFrames())
+	l.timer.lap("fragments")
+	// The size of everything that is loaded is now final.
 
-	// 6. Copy the sections into the output, and patch each reference with its address.
-	output, err := l.request.Buffer(l.options.Output, int(l.Layout.Size))
-	if err != nil {
-		l.log.Add(report.Unwritable(l.options.Output, err))
-		return
-	}
-	l.Image.Write(output, &l.log)
-	l.Written = !l.failed()
-	if l.Written {
-		l.result.Output = output
+	// 6. Give each section its address, and so each symbol.
+	l.Layout = layout.Assign(p, l.Selection, l.Synthetic, l.Fragments, log)
+	l.Placed = l.Synthetic.Place(l.Layout, l.Fragments)
+	l.timer.lap("layout")
+	// Every address is now final.
+
+	// 7. Copy the sections into the output, and patch each reference with its address.
+	l.Writer = writer.New(p, l.Selection, l.Needs, l.Placed, l.Fragments, l.Layout)
+	if !l.failed() {
+		l.writeOutput()
+		l.timer.lap("writer")
 	}
 }

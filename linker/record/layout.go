@@ -5,7 +5,6 @@ import "debug/elf"
 // Fate is what became of an input section.
 type Fate string
 
-// The fates.
 const (
 	Copied     Fate = "copied"
 	Merged     Fate = "merged"      // equal strings or constants are kept once, so it may have shrunk
@@ -65,7 +64,6 @@ type Segment struct {
 // Source is the kind of place that output bytes come from.
 type Source string
 
-// The sources.
 const (
 	FromELFHeader      Source = "elf-header"
 	FromProgramHeader  Source = "program-header"  // number Index

@@ -28,7 +28,6 @@ type Relocation struct {
 // Outcome is how a relocation ended.
 type Outcome string
 
-// The outcomes.
 const (
 	Pending    Outcome = "pending"    // the link failed before addresses were known
 	Applied    Outcome = "applied"    // Value was written; if Dynamic is set, the loader corrects it
@@ -61,7 +60,6 @@ type Term struct {
 // Rewrite is a change of instructions that the linker made, knowing more than the compiler did.
 type Rewrite string
 
-// The rewrites.
 const (
 	NotRewritten     Rewrite = ""
 	LoadToAddress    Rewrite = "load-to-address"   // a mov from the GOT became lea

@@ -36,7 +36,6 @@ type File struct {
 // Action is what a step of the scan did.
 type Action string
 
-// The actions.
 const (
 	Require       Action = "require"         // -u or -e put Symbol in U
 	AddObject     Action = "add-object"      // File joined E
@@ -74,7 +73,6 @@ type Change struct {
 // Undefined and WeakUndefined make up the set U; the states after them, the set D.
 type State string
 
-// The states.
 const (
 	Unseen        State = ""
 	WeakUndefined State = "weak-undefined" // pulls no member, and is 0 if it stays so

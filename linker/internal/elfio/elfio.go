@@ -16,7 +16,6 @@ var le = binary.LittleEndian
 // Class is ELF32 or ELF64. Its value is the size of an address in bytes.
 type Class uint8
 
-// The classes.
 const (
 	ELF32 Class = 4
 	ELF64 Class = 8
@@ -121,6 +120,13 @@ const (
 	FlagExclude    elf.SectionFlag = 0x80000000
 	GroupComdat                    = 1
 	VersionHidden                  = 0x8000
+)
+
+// A note is a header, its owner's name and a body. These are for notes whose owner is "GNU".
+const (
+	NoteHeaderSize = 16 // with the owner's name
+	NoteBuildID    = 3
+	NoteProperties = 5
 )
 
 // String gives the NUL-terminated string at an offset of a string table, without copying it.

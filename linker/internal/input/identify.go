@@ -1,5 +1,3 @@
-// Package input tells what kind of file some bytes are, and reads what all ELF files share.
-// Its sub-packages read each kind.
 package input
 
 import (

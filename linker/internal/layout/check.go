@@ -6,6 +6,7 @@ import (
 
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/report"
+	"glasslink/linker/record"
 )
 
 // An output may be this much larger than its inputs. Without a limit, a small object could ask for
@@ -15,6 +16,14 @@ const (
 	sizeFactor    = 4
 	maxOutputs    = int(elf.SHN_LORESERVE) - 2
 )
+
+func (b *builder) check() {
+	if b.p.Options.Kind == record.Relocatable {
+		b.checkSize()
+	} else {
+		b.checkAddresses()
+	}
+}
 
 func (b *builder) checkSize() {
 	limit := sizeAllowance + sizeFactor*b.p.InputSize

@@ -1,113 +1,107 @@
-// Package layout gives every section its address and its place in the output file.
-//
-// gather.go joins input sections into outputs, order.go walks through the address space as GNU ld's
-// default script does, segments.go tells the loader what to map, and offsets.go lays out the file.
 package layout
 
 import (
 	"debug/elf"
 
 	"glasslink/linker/internal/elfio"
+	"glasslink/linker/internal/fragments"
 	"glasslink/linker/internal/report"
 	"glasslink/linker/internal/resolve"
 	"glasslink/linker/internal/sections"
-	"glasslink/linker/internal/tables"
+	"glasslink/linker/internal/synthetic"
 	"glasslink/linker/record"
 )
 
-// Layout is where everything goes.
+// Layout is the result of the pass.
 type Layout struct {
-	Outputs      []*OutputSection // Outputs[i] has the ELF section index i+1
-	Segments     []Segment
-	Placements   []Placement // by SectionID
-	sectionNames []byte      // .shstrtab
+	Outputs    []*OutputSection // Outputs[i] has the ELF section index i+1
+	Segments   []Segment
+	Placements []Placement // by SectionID
 
-	SectionTable uint64 // the offset of the section headers
+	Entry        uint64 // the address at which the program starts
+	EntrySymbol  resolve.SymbolID
+	SectionTable uint64 // the file offset of the section headers
 	Size         uint64 // of the file
-	// TLS is the start of the thread-local variables' template, and TP where the thread pointer
-	// would be if the template were a thread's own copy.
-	TLS, TP uint64
 
-	all   []*OutputSection // with the empty ones, which get no header but may hold symbols
-	marks map[string]Location
+	p         *resolve.Program
+	synthetic *synthetic.Sections
+	merged    *fragments.Map
+
+	all                []*OutputSection // with the empty ones, which get no header but may hold symbols
+	marks              map[string]Location
+	addresses          []uint64 // by SymbolID
+	sectionNames       []byte
+	tls, threadPointer uint64
 }
 
 // OutputSection is a section of the output file.
 type OutputSection struct {
 	elfio.SectionHeader
 	Name     string
-	Sections []resolve.SectionID
-	Fixed    bool // its address came from the command line
-	// Index is its ELF section index. An empty output has none of its own, and borrows a neighbour's.
+	Sections []resolve.SectionID // the input and synthetic sections that it is made of, in order
+	Fixed    bool                // its address came from the command line
+	// Index is its ELF section index. An empty section has none of its own, and borrows a neighbour's.
 	Index uint32
 	Empty bool
 
-	number int32 // in all, from 1
+	number int32 // its index in Layout.all, plus one
 }
 
-// Placement is where an input section, or one that the linker made, lies within its output.
+// Placement is where an input or synthetic section lies within its output section.
 type Placement struct {
 	Offset, Size uint64
-	Padding      uint32 // bytes skipped before it
-	output       int32
+	Padding      uint32 // the bytes skipped before it, for its alignment
+	output       int32  // that section's number, or 0
 }
 
-// Segment is a program header and the outputs that it covers.
-type Segment struct {
-	elfio.ProgramHeader
-	Outputs []*OutputSection
-
-	hasHeaders bool
-}
-
-// Location is an address, and the output that a symbol there is said to belong to.
+// Location is an address, and the output section that a symbol there is said to belong to.
 type Location struct {
 	Address uint64
 	Output  *OutputSection
 }
 
-// Assign lays out the output.
-func Assign(p *resolve.Program, kept *sections.Selection, t *tables.Tables, cuts *sections.Fragments, log *report.Log) *Layout {
-	b := newBuilder(p, t, cuts, log)
-	if p.Options.Kind == record.Relocatable {
-		b.assignPartial()
-		return b.Layout
-	}
-	if t.HasFrameHeader() {
-		t.Made[tables.FrameHeader].Size = frameHeaderSize + 8*uint64(cuts.NumFunctions())
-	}
-	b.createOutputSections(kept)
-	b.assignAddresses()
-	b.finish()
-	b.checkAddresses()
-	return b.Layout
-}
-
-// frameHeaderSize is the size of .eh_frame_hdr before its table.
-const frameHeaderSize = 12
-
 // builder is a Layout under construction.
 type builder struct {
 	*Layout
-	p    *resolve.Program
-	t    *tables.Tables
-	cuts *sections.Fragments
-	log  *report.Log
+	selection *sections.Selection
+	log       *report.Log
 
-	headersSize          uint64
+	headersSize          uint64 // of the ELF header and the program headers
 	relroStart, relroEnd uint64
 }
 
-func newBuilder(p *resolve.Program, t *tables.Tables, cuts *sections.Fragments, log *report.Log) *builder {
-	return &builder{Layout: &Layout{Placements: make([]Placement, t.NumSections()), marks: map[string]Location{}}, p: p, t: t, cuts: cuts, log: log}
+// Assign gives every section and symbol its address, and every section its place in the file.
+func Assign(p *resolve.Program, selection *sections.Selection, s *synthetic.Sections, merged *fragments.Map, log *report.Log) *Layout {
+	b := &builder{selection: selection, log: log, Layout: &Layout{
+		p: p, synthetic: s, merged: merged, Placements: make([]Placement, s.NumSectionIDs()), marks: map[string]Location{},
+	}}
+	if p.Options.Kind == record.Relocatable {
+		b.createPartialOutputs()
+	} else {
+		b.createOutputSections() // outputs.go
+		b.assignAddresses()      // addresses.go, with segments.go
+	}
+	b.addTables()         // headers.go
+	b.assignFileOffsets() // offsets.go
+	b.check()
+	b.assignSymbolAddresses() // symbols.go
+	return b.Layout
 }
 
-// OutputOf gives the output that a section joined, or nil.
+// OutputOf gives the output section that a section joined, or nil.
 func (l *Layout) OutputOf(id resolve.SectionID) *OutputSection {
 	if number := l.Placements[id].output; number > 0 {
 		return l.all[number-1]
 	}
 	return nil
+}
+
+// OutputIndex gives the ELF index of the output section that a section joined, or 0.
+func (l *Layout) OutputIndex(id resolve.SectionID) uint32 {
+	if o := l.OutputOf(id); o != nil {
+		return o.Index
+	}
+	return 0
 }
 
 // Address gives a section's address, or 0 if it is not in the output.
@@ -118,13 +112,26 @@ func (l *Layout) Address(id resolve.SectionID) uint64 {
 	return 0
 }
 
-// FileOffset gives where in the file a section of the output lies.
+// FileOffset gives where in the output file a section lies. The section must be in the output.
 func (l *Layout) FileOffset(id resolve.SectionID) uint64 {
 	return l.OutputOf(id).Offset + l.Placements[id].Offset
 }
 
-// Named gives the output of a name, or nil.
-func (l *Layout) Named(name string) *OutputSection {
+// OutputBounds gives the address and size of the output section of a name, which must exist.
+func (l *Layout) OutputBounds(name string) (address, size uint64) {
+	o := l.named(name)
+	return o.Address, o.Size
+}
+
+// ThreadLocalBounds gives the start of the thread-local variables' template, and where the thread
+// pointer would be if the template were a thread's own copy.
+func (l *Layout) ThreadLocalBounds() (start, threadPointer uint64) { return l.tls, l.threadPointer }
+
+// SectionNames gives the bytes of .shstrtab.
+func (l *Layout) SectionNames() []byte { return l.sectionNames }
+
+// named gives the output section of a name, or nil.
+func (l *Layout) named(name string) *OutputSection {
 	for _, o := range l.all {
 		if o.Name == name {
 			return o
@@ -133,26 +140,18 @@ func (l *Layout) Named(name string) *OutputSection {
 	return nil
 }
 
-// Locate gives the spot that one of the linker's symbols stands for: a mark, or an output's edge.
-func (l *Layout) Locate(name string, atEnd bool) Location {
-	switch o := l.Named(name); {
-	case name == resolve.MarkTLS && atEnd:
-		return Location{l.TP, l.marks[name].Output}
-	case o != nil && atEnd:
-		return Location{o.End(), o}
-	case o != nil:
-		return Location{o.Address, o}
-	}
-	return l.marks[name]
+// outputOfKind gives the output section that a synthetic section joined, or nil.
+func (l *Layout) outputOfKind(kind synthetic.Kind) *OutputSection {
+	return l.OutputOf(l.synthetic.ID(kind))
 }
 
-// Is tells whether the output has any of the flags.
+// Is tells whether the section has any of the flags.
 func (o *OutputSection) Is(flags elf.SectionFlag) bool { return o.Flags&flags != 0 }
 
-// End is the address after the output's last byte.
+// End gives the address after the section's last byte.
 func (o *OutputSection) End() uint64 { return o.Address + o.Size }
 
-// FileSize is how many bytes of the file it takes.
+// FileSize gives how many bytes of the file the section takes. .bss takes none.
 func (o *OutputSection) FileSize() uint64 {
 	if o.Type == elf.SHT_NOBITS {
 		return 0
@@ -160,7 +159,8 @@ func (o *OutputSection) FileSize() uint64 {
 	return o.Size
 }
 
-// memorySize is how much address space it takes. Only the threads' copies of .tbss take any.
+// memorySize gives how much address space the section takes.
+// .tbss takes none: only each thread's copy of it does.
 func (o *OutputSection) memorySize() uint64 {
 	if o.Type == elf.SHT_NOBITS && o.Is(elf.SHF_TLS) {
 		return 0

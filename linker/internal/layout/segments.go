@@ -7,10 +7,20 @@ import (
 
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/sections"
-	"glasslink/linker/internal/tables"
+	"glasslink/linker/internal/synthetic"
 )
 
-// loadedOutputs lists the outputs that are loaded, by address.
+// Segment is a program header, and the output sections that it covers. Sections are for linkers and
+// debuggers. The kernel and the dynamic loader read only segments: a PT_LOAD is a run of pages to
+// map with one set of permissions, and each other type points at something that they need.
+type Segment struct {
+	elfio.ProgramHeader
+	Outputs []*OutputSection
+
+	hasHeaders bool // it starts with the ELF header and the program headers
+}
+
+// loadedOutputs lists the output sections that are loaded, by address.
 func (b *builder) loadedOutputs() []*OutputSection {
 	list := slices.DeleteFunc(slices.Clone(b.Outputs), func(o *OutputSection) bool { return o.Empty || !o.Is(elf.SHF_ALLOC) })
 	slices.SortStableFunc(list, func(x, y *OutputSection) int { return cmp.Compare(x.Address, y.Address) })
@@ -27,22 +37,22 @@ func (b *builder) makeSegments() {
 			b.Segments = append(b.Segments, covering(kind, o))
 		}
 	}
-	if interp := b.Named(".interp"); interp != nil && !interp.Empty && len(loads) > 0 && loads[0].hasHeaders {
+	if interp := b.named(".interp"); interp != nil && !interp.Empty && len(loads) > 0 && loads[0].hasHeaders {
 		b.Segments = append(b.Segments, Segment{ProgramHeader: elfio.ProgramHeader{
 			Type: elf.PT_PHDR, Flags: elf.PF_R, Offset: class.HeaderSize(), Address: loads[0].Address + class.HeaderSize(), Align: class.Word(),
 		}})
 	}
-	cover(elf.PT_INTERP, b.Named(".interp"))
+	cover(elf.PT_INTERP, b.named(".interp"))
 	b.Segments = append(b.Segments, loads...)
-	cover(elf.PT_DYNAMIC, b.locationOf(tables.Dynamic).Output)
+	cover(elf.PT_DYNAMIC, b.outputOfKind(synthetic.Dynamic))
 	b.addNotes(list)
 	b.addThreadLocal()
-	cover(elf.PT_GNU_PROPERTY, b.Named(sections.PropertyNote))
-	cover(elf.PT_GNU_EH_FRAME, b.locationOf(tables.FrameHeader).Output)
-	if b.t.Stack != 0 {
+	cover(elf.PT_GNU_PROPERTY, b.named(sections.PropertyNote))
+	cover(elf.PT_GNU_EH_FRAME, b.outputOfKind(synthetic.EHFrameHeader))
+	if b.selection.Notes.Stack != 0 {
 		const stackAlign = 16
 		b.Segments = append(b.Segments, Segment{ProgramHeader: elfio.ProgramHeader{
-			Type: elf.PT_GNU_STACK, Flags: b.t.Stack, MemorySize: b.p.Options.StackSize, Align: stackAlign,
+			Type: elf.PT_GNU_STACK, Flags: b.selection.Notes.Stack, MemorySize: b.p.Options.StackSize, Align: stackAlign,
 		}})
 	}
 	b.addRelro(list)
@@ -72,7 +82,7 @@ func (s *Segment) add(o *OutputSection) {
 	}
 }
 
-// makeLoads groups the outputs into the runs of pages that the loader maps.
+// makeLoads groups the output sections into the runs of pages that the loader maps.
 func (b *builder) makeLoads(list []*OutputSection) (loads []Segment) {
 	page := b.p.Options.MaxPageSize
 	for _, o := range list {
@@ -84,16 +94,22 @@ func (b *builder) makeLoads(list []*OutputSection) (loads []Segment) {
 	if len(list) == 0 || list[0].Address < b.headersSize {
 		return loads
 	}
+	return b.mapHeaders(loads)
+}
 
-	// The ELF header and the program headers are mapped too, just below the first section.
-	first := &loads[0]
-	start := (first.Address - b.headersSize) &^ (page - 1)
-	if own := (first.Address&^(page-1) - b.headersSize) &^ (page - 1); b.p.Options.SeparateCode && list[0].Is(elf.SHF_EXECINSTR) && own < first.Address {
+// mapHeaders maps the ELF header and the program headers too, just below the first section.
+// If that section is code, they get a page of their own, so that they are not executable.
+func (b *builder) mapHeaders(loads []Segment) []Segment {
+	first, page := &loads[0], b.p.Options.MaxPageSize
+	own := (first.Address&^(page-1) - b.headersSize) &^ (page - 1)
+	if b.p.Options.SeparateCode && first.Outputs[0].Is(elf.SHF_EXECINSTR) && own < first.Address {
 		return slices.Insert(loads, 0, Segment{hasHeaders: true, ProgramHeader: elfio.ProgramHeader{
 			Type: elf.PT_LOAD, Flags: elf.PF_R, Address: own, FileSize: b.headersSize, MemorySize: b.headersSize, Align: page,
 		}})
 	}
-	first.FileSize, first.MemorySize = first.FileSize+first.Address-start, first.MemorySize+first.Address-start
+	start := (first.Address - b.headersSize) &^ (page - 1)
+	first.FileSize += first.Address - start
+	first.MemorySize += first.Address - start
 	first.Address, first.hasHeaders = start, true
 	if bits := first.Align | start; bits&-bits < first.Align {
 		first.Align = bits & -bits
@@ -101,7 +117,7 @@ func (b *builder) makeLoads(list []*OutputSection) (loads []Segment) {
 	return loads
 }
 
-// startsSegment tells whether an output cannot share the segment before it.
+// startsSegment tells whether an output section cannot share the segment before it.
 func (b *builder) startsSegment(s *Segment, o *OutputSection) bool {
 	page, last := b.p.Options.MaxPageSize, s.Outputs[len(s.Outputs)-1]
 	end := last.Address + last.memorySize()
@@ -110,9 +126,9 @@ func (b *builder) startsSegment(s *Segment, o *OutputSection) bool {
 		return true
 	case (end-1)/page == o.Address/page: // a page has one set of permissions
 		return false
-	case o.Address >= elfio.AlignUp(end, page)+page: // a gap would be stored in the file
+	case o.Address >= elfio.AlignUp(end, page)+page: // one segment would store the gap in the file
 		return true
-	case last.FileSize() < last.memorySize() && o.FileSize() == o.memorySize(): // so would the zeros of a .bss
+	case last.FileSize() < last.memorySize() && o.FileSize() == o.memorySize(): // one segment would store the zeros of .bss
 		return true
 	case b.p.Options.SeparateCode && (s.Flags&elf.PF_X != 0) != o.Is(elf.SHF_EXECINSTR):
 		return true
@@ -120,6 +136,7 @@ func (b *builder) startsSegment(s *Segment, o *OutputSection) bool {
 	return s.Flags&elf.PF_W == 0 && o.Is(elf.SHF_WRITE)
 }
 
+// addNotes covers each run of neighbouring notes with one segment.
 func (b *builder) addNotes(list []*OutputSection) {
 	var previous *OutputSection
 	for _, o := range list {
@@ -146,16 +163,17 @@ func (b *builder) firstThreadLocal() *OutputSection {
 	return nil
 }
 
-// addThreadLocal describes the template of each thread's variables. On x86 they end at the thread pointer.
+// addThreadLocal describes the template of each thread's variables. On x86 a thread's copy ends at the thread pointer.
 func (b *builder) addThreadLocal() {
 	if list := b.threadLocal(); len(list) > 0 {
 		s := covering(elf.PT_TLS, list...)
 		s.Flags = elf.PF_R
 		b.Segments = append(b.Segments, s)
-		b.TLS, b.TP = s.Address, s.Address+elfio.AlignUp(s.MemorySize, s.Align)
+		b.tls, b.threadPointer = s.Address, s.Address+elfio.AlignUp(s.MemorySize, s.Align)
 	}
 }
 
+// addRelro tells the loader which addresses to make read-only once it has relocated them.
 func (b *builder) addRelro(list []*OutputSection) {
 	list = slices.DeleteFunc(slices.Clone(list), func(o *OutputSection) bool {
 		return o.Address < b.relroStart || o.Address >= b.relroEnd || o.memorySize() == 0

@@ -107,6 +107,7 @@ var honoured = []flag{
 
 	{"explain", "[FILE]", "Tell the story of the link; FILE may end in .json or .html", func(p *parser, v string) { p.Explain, p.ExplainFile = true, v }},
 	{"lang", "LANGUAGE", "Speak en or zh (that of the locale)", (*parser).setLanguage},
+	{"time", "", "Print how long each pass took", func(p *parser, _ string) { p.Time = true }},
 	{"M print-map", "", "Print a link map", func(p *parser, _ string) { p.MapFile = "-" }},
 	{"Map", "FILE", "Write a link map to FILE", func(p *parser, v string) { p.MapFile = v }},
 	{"cref", "", "List the files that mention each symbol", func(p *parser, _ string) { p.CrossReference = true }},

@@ -1,7 +1,3 @@
-// Package options reads GNU ld's command line.
-//
-// Every flag is in one of three tables: honoured, harmless and ignored, or refused by name.
-// None is dropped in silence.
 package options
 
 import (
@@ -100,6 +96,7 @@ type Options struct {
 	Explain        bool
 	ExplainFile    string
 	Language       string
+	Time           bool
 }
 
 // Item is something whose position on the command line matters: a file, a group or a --defsym.
@@ -138,7 +135,6 @@ const (
 // Stack is what the command line says about running code on the stack.
 type Stack uint8
 
-// The choices.
 const (
 	StackFromInputs Stack = iota
 	StackExecutable
@@ -159,3 +155,6 @@ func (o *Options) Executable() bool { return o.Kind == record.Executable || o.Ki
 
 // BindNow tells whether the loader is to fill every PLT slot at start-up.
 func (o *Options) BindNow() bool { return o.Flags&elf.DF_BIND_NOW != 0 }
+
+// AllocatesCommons tells whether COMMON symbols get their space. ld -r leaves that to the final link.
+func (o *Options) AllocatesCommons() bool { return o.Kind != record.Relocatable || o.DefineCommon }

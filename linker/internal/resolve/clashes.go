@@ -9,7 +9,7 @@ import (
 	"glasslink/linker/record"
 )
 
-// A lostDefinition is an object's definition that another object's overruled.
+// A lostDefinition is an object's definition that lost to another object's.
 type lostDefinition struct {
 	id SymbolID
 	mention
@@ -39,14 +39,14 @@ func (s *scanner) compareDefinitions(id SymbolID, m *mention, rule record.Rule, 
 	s.lost = append(s.lost, lostDefinition{id, *loser})
 }
 
-// currentDefinition is the definition that a name has so far.
+// currentDefinition gives the definition that a name has so far.
 func (s *scanner) currentDefinition(id SymbolID) *mention {
 	sym := &s.Globals[id]
-	return &mention{file: s.Files[sym.File], index: int(sym.Index), raw: s.InputSymbol(id), state: sym.State}
+	return &mention{file: s.Files[sym.File], index: int(sym.Index), entry: s.InputSymbol(id), state: sym.State}
 }
 
-// checkLostDefinitions warns of each definition that expects something other than what won. It
-// waits for the end of the scan, since a winner can lose in its turn.
+// checkLostDefinitions warns of each losing definition whose size, kind or alignment the winner does
+// not have. It waits for the end of the scan, since a winner can lose in its turn.
 func (s *scanner) checkLostDefinitions() {
 	for _, lost := range s.lost {
 		if sym := &s.Globals[lost.id]; sym.File != None && !sym.Is(Assigned) {
@@ -56,14 +56,14 @@ func (s *scanner) checkLostDefinitions() {
 }
 
 func (s *scanner) compareWithWinner(sym *Symbol, winner, loser *mention) {
-	if loser.state == Common && winner.state == Strong && winner.raw.InSection() {
-		bits := max(winner.file.Object.Section(int(winner.raw.Section)).Align, 1) | winner.raw.Value
-		if align := bits & -bits; align < loser.raw.Value {
+	if loser.state == Common && winner.state == Strong && winner.entry.InSection() {
+		bits := max(winner.file.Object.Section(int(winner.entry.Section)).Align, 1) | winner.entry.Value
+		if align := bits & -bits; align < loser.entry.Value {
 			s.log.Add(report.New(diag.Caution, "alignment-mismatch", "symbol", sym.Name,
-				"file", winner.file.Name, "alignment", align, "other", loser.file.Name, "otherAlignment", loser.raw.Value))
+				"file", winner.file.Name, "alignment", align, "other", loser.file.Name, "otherAlignment", loser.entry.Value))
 		}
 	}
-	switch kind, otherKind := winner.raw.Type(), loser.raw.Type(); {
+	switch kind, otherKind := winner.entry.Type(), loser.entry.Type(); {
 	case kind == elf.STT_NOTYPE || otherKind == elf.STT_NOTYPE || isFunction(kind) && isFunction(otherKind):
 	case isFunction(kind) != isFunction(otherKind):
 		function, variable := winner, loser
@@ -72,14 +72,14 @@ func (s *scanner) compareWithWinner(sym *Symbol, winner, loser *mention) {
 		}
 		s.log.Add(report.At(report.New(diag.Caution, "kind-mismatch", "symbol", sym.Name, "file", winner.file.Name,
 			"function", function.file.Name, "variable", variable.file.Name), winner.place(), loser.place()))
-	case winner.raw.Size != loser.raw.Size && winner.raw.Size != 0 && loser.raw.Size != 0:
+	case winner.entry.Size != loser.entry.Size && winner.entry.Size != 0 && loser.entry.Size != 0:
 		s.log.Add(report.At(report.New(diag.Caution, "size-mismatch", "symbol", sym.Name, "file", winner.file.Name,
-			"size", winner.raw.Size, "other", loser.file.Name, "otherSize", loser.raw.Size), winner.place(), loser.place()))
+			"size", winner.entry.Size, "other", loser.file.Name, "otherSize", loser.entry.Size), winner.place(), loser.place()))
 	}
 }
 
 func (s *scanner) reportTwoStrong(name string, first, second *mention) {
-	sameConstant := first.raw.Section == elfio.Absolute && second.raw.Section == elfio.Absolute && first.raw.Value == second.raw.Value
+	sameConstant := first.entry.Section == elfio.Absolute && second.entry.Section == elfio.Absolute && first.entry.Value == second.entry.Value
 	if !sameConstant && !s.Options.MultipleDefinitions {
 		s.log.Add(report.At(report.Error("multiple-definition", "symbol", name, "file", second.file.Name, "first", first.file.Name),
 			second.place(), first.place()))
@@ -87,10 +87,10 @@ func (s *scanner) reportTwoStrong(name string, first, second *mention) {
 }
 
 func (m *mention) place() diag.Place {
-	if !m.fromObject() || !m.raw.InSection() {
+	if !m.fromObject() || !m.entry.InSection() {
 		return diag.Place{File: m.file.Name}
 	}
-	return m.file.Object.Place(int(m.raw.Section), m.raw.Value)
+	return m.file.Object.Place(int(m.entry.Section), m.entry.Value)
 }
 
 // checkTLSMismatch reports a name that is thread-local to one file and ordinary to another.

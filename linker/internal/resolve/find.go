@@ -26,7 +26,7 @@ func (s *scanner) find(item options.Item, from *File) *File {
 		if !found {
 			s.fail(report.Error("library-not-found", "library", item.Name))
 		} else if f != nil && f.Library != nil && f.Library.Soname == "" {
-			f.Soname = path.Base(f.Path) // the loader is to search for it as the linker did
+			f.Soname = path.Base(f.Path) // the output names only the file, so that the loader searches for it too
 		}
 	case from != nil && !path.IsAbs(name):
 		paths := []string{path.Dir(from.Path) + "/" + name, name}
@@ -39,7 +39,7 @@ func (s *scanner) find(item options.Item, from *File) *File {
 		}
 	default:
 		if root := s.sysroot(); from != nil && root != "" && strings.HasPrefix(path.Clean(from.Path), path.Clean(root)+"/") {
-			name = root + name // a script inside the sysroot means the files beside it
+			name = root + name // an absolute path in a script inside the sysroot is inside it too
 		}
 		if data, err := s.host.ReadFile(name); err != nil {
 			s.fail(report.Unreadable(name, err))
@@ -149,7 +149,7 @@ func (s *scanner) register(f *File) *File {
 
 func (s *scanner) sysroot() string { return strings.TrimRight(s.Options.Sysroot, "/") }
 
-// underSysroot expands the two ways to say "inside the sysroot".
+// underSysroot expands a path that starts with = or $SYSROOT, which both stand for --sysroot.
 func (s *scanner) underSysroot(name string) string {
 	for _, prefix := range []string{"=", "$SYSROOT"} {
 		if rest, ok := strings.CutPrefix(name, prefix); ok {

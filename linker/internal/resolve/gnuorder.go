@@ -26,7 +26,7 @@ func gnuHash(name string) (hash uint64) {
 
 func gnuCapacity(level int) uint32 { return uint32(gnuTableSizes[level] * 3 / 4) }
 
-// addToGNUTable notes that GNU ld would now add a name to its table.
+// addToGNUTable notes that GNU ld would now add a name to its table, and gives the name's serial number.
 func (p *Program) addToGNUTable() uint32 {
 	p.gnuTableLength++
 	return p.gnuTableLength - 1
@@ -92,8 +92,10 @@ func (t gnuTable) compare(a, b gnuEntry, level int) int {
 	return t.compare(b, a, level-1)
 }
 
+// areNeighbours tells whether no entry of another hash lies between two entries of one hash.
 func (t gnuTable) areNeighbours(a, b gnuEntry, level int) bool {
-	// The order is promised only for a small link with libc and its loader at most. Others should not pay.
+	// The exact answer needs the whole table, which is slow to build. The order is promised only for a
+	// small link with no libraries but libc and its loader, so other links take the likely answer.
 	const lastPromised, libc = 4, 2
 	if level > lastPromised || len(t.p.loaded) > libc {
 		return true
@@ -109,10 +111,10 @@ func (t gnuTable) areNeighbours(a, b gnuEntry, level int) bool {
 // fill gives the buckets as they were just before the table grew past a level.
 func (t gnuTable) fill(level int) map[uint64][]gnuEntry {
 	buckets := map[uint64][]gnuEntry{}
-	add := func(name string, arrival uint32) {
-		if arrival <= gnuCapacity(level) {
+	add := func(name string, serial uint32) {
+		if serial <= gnuCapacity(level) {
 			hash := gnuHash(name)
-			buckets[hash%gnuTableSizes[level]] = append(buckets[hash%gnuTableSizes[level]], gnuEntry{serial: arrival, hash: hash})
+			buckets[hash%gnuTableSizes[level]] = append(buckets[hash%gnuTableSizes[level]], gnuEntry{serial: serial, hash: hash})
 		}
 	}
 	for _, sym := range t.p.Globals {

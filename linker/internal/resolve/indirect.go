@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"glasslink/linker/diag"
-	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/input"
 	"glasslink/linker/internal/options"
 	"glasslink/linker/internal/report"
@@ -14,36 +13,39 @@ import (
 )
 
 // addIndirectLibraries reads the libraries that libraries need, only to check that the loader will
-// find every symbol. They do not become the output's own dependencies.
+// find every symbol. Without --copy-dt-needed-entries, they do not become the output's own dependencies.
 func (s *scanner) addIndirectLibraries() {
 	tried := map[string]bool{}
-	for i := 0; i < len(s.loaded); i++ {
+	for i := 0; i < len(s.loaded); i++ { // the list grows during the loop
 		by := s.loaded[i]
 		if s.Options.UndefinedInShared == options.Ignore && !by.copyNeeded {
 			continue
 		}
 		for _, soname := range by.Library.Needed {
-			if tried[soname] || s.loadedLibrary(soname) != nil {
-				continue
-			}
-			tried[soname] = true
-			f := s.findNeeded(soname, by)
-			if f == nil {
-				s.log.Add(report.Warning("needed-not-found", "library", soname, "file", by.Name))
-			} else {
-				f.copyNeeded = by.copyNeeded
-				if f.copyNeeded && s.firstNeededSymbol(f) != None {
-					s.addLibrary(f, true, s.filesNamed+1)
-				} else if !slices.Contains(s.loaded, f) {
-					s.step(record.AddIndirect, f, None, by.ID, 0)
-					s.addLibrarySymbols(f)
-				}
+			if !tried[soname] && s.loadedLibrary(soname) == nil {
+				tried[soname] = true
+				s.addIndirectLibrary(soname, by)
 			}
 		}
 	}
 }
 
-// findNeeded looks where the loader will, after -rpath-link. The -L directories play no part.
+func (s *scanner) addIndirectLibrary(soname string, by *File) {
+	f := s.findNeeded(soname, by)
+	if f == nil {
+		s.log.Add(report.Warning("needed-not-found", "library", soname, "file", by.Name))
+		return
+	}
+	f.copyNeeded = by.copyNeeded
+	if f.copyNeeded && s.firstNeededSymbol(f) != None {
+		s.addLibrary(f, true, s.filesNamed+1)
+	} else if !slices.Contains(s.loaded, f) {
+		s.step(record.AddIndirect, f, None, by.ID, 0)
+		s.addLibrarySymbols(f)
+	}
+}
+
+// findNeeded looks in the -rpath-link directories, and then where the loader will. The -L directories play no part.
 func (s *scanner) findNeeded(soname string, by *File) *File {
 	for _, f := range s.Files {
 		if f.Library != nil && (f.Soname == soname || path.Base(f.Path) == soname) {
@@ -84,35 +86,4 @@ func (s *scanner) checkMissingLibrary(id SymbolID, f *File) {
 		s.fail(report.At(report.Error("library-missing", "symbol", sym.Name, "library", f.Name, "soname", f.Soname),
 			diag.Place{File: s.FileName(sym.File)}))
 	}
-}
-
-// checkLibraryReferences reports what the libraries need and the loader would not find.
-func (s *scanner) checkLibraryReferences() {
-	if s.Options.UndefinedInShared == options.Ignore {
-		return
-	}
-	reported := map[SymbolID]bool{}
-	for _, f := range s.loaded {
-		for i, id := range f.Globals {
-			sym, raw := &s.Globals[id], f.Library.Symbol(f.Library.FirstGlobal+i)
-			if raw.Section != elfio.Undefined || stateOf(raw) != Undefined || sym.Is(InLibrary|hiddenVersionInLibrary) || reported[id] {
-				continue
-			}
-			reported[id] = true
-			switch {
-			case sym.DefinedHere() && sym.Is(Local):
-				s.log.Add(report.Error("hidden-needed-by-library", "symbol", sym.Name, "file", s.FileName(sym.File), "library", f.Name))
-			case sym.State < Shared:
-				s.log.Add(report.At(report.New(s.UndefinedSeverity(), "undefined-reference", "symbol", sym.Name), diag.Place{File: f.Name}))
-			}
-		}
-	}
-}
-
-// UndefinedSeverity is how grave an undefined reference is, when it is reported at all.
-func (p *Program) UndefinedSeverity() diag.Severity {
-	if p.Options.WarnUnresolved {
-		return diag.Warning
-	}
-	return diag.Error
 }

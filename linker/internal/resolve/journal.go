@@ -6,19 +6,20 @@ import (
 	"glasslink/linker/record"
 )
 
-// Journal is the scan's own account of what it did, written as it does it.
-// Its symbols and sections have this package's IDs, which the finished record renumbers.
+// Journal is the scan's account of what it did, from which package recorder makes the record. It is
+// nil in a link that nobody asked to have explained, and its methods then do nothing.
+// Its symbols and sections have this package's IDs, which the record renumbers.
 type Journal struct {
 	Steps    []record.Step
-	Mentions [][]Mention // in the order of the scan; in pages, so that none is ever moved
+	Mentions [][]Mention // in the order of the scan, in pages so that growing the list copies nothing
 
-	changes []record.Change // the page that holds the last step's
+	changes []record.Change // the page that holds the last step's changes
 }
 
 const mentionsInPage = 1024
 
-// Mention is one file's mention of a name, and what that did to it. The scan cannot be spread over
-// processors, so it jots down little, and the record spells it out afterwards.
+// Mention is one file's mention of a name, and what that did to it. It holds only numbers, to
+// keep the scan quick. The scan has one thread, and the recorder can fill in the rest with several.
 type Mention struct {
 	Symbol      SymbolID
 	File        FileID
@@ -72,16 +73,16 @@ func (j *Journal) mention(id SymbolID, m *mention, rule record.Rule, won bool) {
 	if j == nil {
 		return
 	}
-	note := Mention{
+	entry := Mention{
 		Symbol: id, File: m.file.id(), Section: None, Index: int32(m.index), Step: int32(len(j.Steps) - 1),
-		State: m.state, Type: uint8(m.raw.Type()), Won: won, Value: m.raw.Value, Size: m.raw.Size, Rule: rule,
+		State: m.state, Type: uint8(m.entry.Type()), Won: won, Value: m.entry.Value, Size: m.entry.Size, Rule: rule,
 	}
-	if m.fromObject() && m.raw.InSection() {
-		note.Section = m.file.SectionID(int(m.raw.Section))
+	if m.fromObject() && m.entry.InSection() {
+		entry.Section = m.file.SectionID(int(m.entry.Section))
 	}
 	last := len(j.Mentions) - 1
 	if last < 0 || len(j.Mentions[last]) == mentionsInPage {
 		j.Mentions, last = append(j.Mentions, make([]Mention, 0, mentionsInPage)), last+1
 	}
-	j.Mentions[last] = append(j.Mentions[last], note)
+	j.Mentions[last] = append(j.Mentions[last], entry)
 }

@@ -9,9 +9,10 @@ import (
 	"glasslink/linker/record"
 )
 
-// addLibrary makes a shared library's symbols available. Nothing is copied from it. Under
-// --as-needed it is dropped unless it defines something in U, and the result is then false.
-func (s *scanner) addLibrary(f *File, asNeeded bool, place int) bool {
+// addLibrary puts a shared library's definitions in D. None of its code is copied: the output only
+// records its name, for the dynamic loader. Under --as-needed, a library that defines nothing in U
+// is dropped, and addLibrary returns false.
+func (s *scanner) addLibrary(f *File, asNeeded bool, position int) bool {
 	if s.loadedLibrary(f.Soname) != nil {
 		return true
 	}
@@ -24,9 +25,10 @@ func (s *scanner) addLibrary(f *File, asNeeded bool, place int) bool {
 		f.WantedBy = s.Globals[f.WantedSymbol].File
 	}
 	s.step(record.AddShared, f, f.WantedSymbol, f.WantedBy, 0)
-	// The loader searches in the order of the command line, even if a group's later round kept one.
-	f.Included, f.position = true, place
-	at := sort.Search(len(s.Libraries), func(i int) bool { return s.Libraries[i].position > place })
+	// The loader searches libraries in the order listed. That must be the command line's order, even
+	// for a library that was first dropped and then added by a later round of its group.
+	f.Included, f.position = true, position
+	at := sort.Search(len(s.Libraries), func(i int) bool { return s.Libraries[i].position > position })
 	s.Libraries = slices.Insert(s.Libraries, at, f)
 	s.addLibrarySymbols(f)
 	return true
@@ -40,13 +42,13 @@ func (s *scanner) loadedLibrary(soname string) *File {
 }
 
 // isExported tells whether a library's symbol is a definition that others can use.
-func isExported(raw elfio.Symbol) bool {
-	visibility := raw.Visibility()
-	return raw.Section != elfio.Undefined && raw.Bind() != elf.STB_LOCAL && visibility != elf.STV_HIDDEN && visibility != elf.STV_INTERNAL
+func isExported(entry elfio.Symbol) bool {
+	visibility := entry.Visibility()
+	return entry.Section != elfio.Undefined && entry.Bind() != elf.STB_LOCAL && visibility != elf.STV_HIDDEN && visibility != elf.STV_INTERNAL
 }
 
-// firstNeededSymbol finds a reason to keep an --as-needed library. Another library's reference is one
-// only if no library asks the loader for this one anyway.
+// firstNeededSymbol finds a name for which an --as-needed library is needed, or gives None. Another
+// library's reference counts only if no library already asks the loader for this one.
 func (s *scanner) firstNeededSymbol(f *File) SymbolID {
 	reasons := NeededByObject | NeededByLibrary
 	if slices.ContainsFunc(s.loaded, func(other *File) bool { return slices.Contains(other.Library.Needed, f.Soname) }) {
@@ -54,34 +56,23 @@ func (s *scanner) firstNeededSymbol(f *File) SymbolID {
 	}
 	lib := f.Library
 	for i := lib.FirstGlobal; i < lib.NumSymbols; i++ {
-		raw := lib.Symbol(i)
-		if !isExported(raw) {
+		entry := lib.Symbol(i)
+		if !isExported(entry) {
 			continue
 		}
 		version, hidden := lib.Version(i)
-		if id := s.versionedReference(lib.NameAt(raw), version); id != None {
+		if id := s.versionedReference(lib.NameAt(entry), version); id != None {
 			return id
 		}
-		id := s.names.find(s.Globals, lib.NameAt(raw))
+		id := s.names.find(s.Globals, lib.NameAt(entry))
 		if id == None || hidden {
 			continue
 		}
 		sym := &s.Globals[id]
-		open := sym.State < Shared || sym.State == Common && isInitialisedVariable(lib, raw)
-		if open && sym.Is(reasons) && sym.Visibility == 0 && (sym.File != None || sym.Is(reasons&NeededByLibrary)) {
+		isWanted := sym.State < Shared || sym.State == Common && isInitialisedVariable(lib, entry)
+		if isWanted && sym.Is(reasons) && sym.Visibility == 0 && (sym.File != None || sym.Is(reasons&NeededByLibrary)) {
 			return id
 		}
-	}
-	return None
-}
-
-// versionedReference finds an object's open reference to name@version.
-func (s *scanner) versionedReference(name, version string) SymbolID {
-	if len(s.versioned) == 0 || version == "" {
-		return None
-	}
-	if id := s.Lookup(name + "@" + version); id != None && s.Globals[id].State < Shared {
-		return id
 	}
 	return None
 }
@@ -91,15 +82,15 @@ func (s *scanner) addLibrarySymbols(f *File) {
 	s.loaded = append(s.loaded, f)
 	f.Globals = make([]SymbolID, lib.NumSymbols-lib.FirstGlobal)
 	for i := range f.Globals {
-		m := mention{file: f, index: lib.FirstGlobal + i, raw: lib.Symbol(lib.FirstGlobal + i), state: Shared}
+		m := mention{file: f, index: lib.FirstGlobal + i, entry: lib.Symbol(lib.FirstGlobal + i), state: Shared}
 		version, hidden := lib.Version(m.index)
-		id := s.intern(lib.NameAt(m.raw))
+		id := s.intern(lib.NameAt(m.entry))
 		f.Globals[i] = id
 		switch {
-		case m.raw.Section == elfio.Undefined:
+		case m.entry.Section == elfio.Undefined:
 			s.addLibraryReference(id, &m, version)
-		case !isExported(m.raw):
-		case hidden:
+		case !isExported(m.entry):
+		case hidden: // an old version, which only a reference that names it can use
 			s.addVersionedToGNUTable(&m, false)
 			s.Globals[id].Flags |= hiddenVersionInLibrary
 		default:
@@ -116,7 +107,7 @@ func (s *scanner) addLibrarySymbols(f *File) {
 
 func (s *scanner) addLibraryReference(id SymbolID, m *mention, version string) {
 	sym := &s.Globals[id]
-	m.state = stateOf(m.raw)
+	m.state = stateOf(m.entry)
 	if m.state == Undefined {
 		sym.Flags |= NeededByLibrary
 	}
@@ -125,7 +116,7 @@ func (s *scanner) addLibraryReference(id SymbolID, m *mention, version string) {
 		s.refer(id, m, record.Reference)
 		return
 	}
-	// It asks for a version, which no archive's member has, so it does not join U.
+	// The reference asks for a version. No member of an archive can supply that, so the name does not join U.
 	s.addVersionedToGNUTable(m, false)
 	s.Journal.mention(id, m, record.Reference, false)
 	if sym.State == Unseen && sym.File == None {
@@ -136,7 +127,7 @@ func (s *scanner) addLibraryReference(id SymbolID, m *mention, version string) {
 func (s *scanner) addLibraryDefinition(id SymbolID, m *mention, version string) {
 	sym := &s.Globals[id]
 	if sym.Visibility != 0 && !sym.DefinedHere() {
-		return
+		return // an object has declared the name hidden, so only the output itself may define it
 	}
 	sym.Flags |= InLibrary
 	if !m.file.Included && sym.Is(InObject) {
@@ -145,31 +136,10 @@ func (s *scanner) addLibraryDefinition(id SymbolID, m *mention, version string) 
 	}
 	s.define(id, m)
 	if version != "" && version != sym.Name {
-		// GNU ld's table holds name@@V and name@V as well, and goes by the first of them.
-		if arrival := s.addVersionedToGNUTable(m, true); sym.File == m.file.ID {
-			sym.gnuSerial = arrival
+		// GNU ld's hash table also holds name@@V and name@V, and orders the symbol by the first of those.
+		if serial := s.addVersionedToGNUTable(m, true); sym.File == m.file.ID {
+			sym.gnuSerial = serial
 		}
 		s.addVersionedToGNUTable(m, false)
 	}
-}
-
-func (s *scanner) bindVersionedReferences(f *File) {
-	lib := f.Library
-	for i := lib.FirstGlobal; i < lib.NumSymbols && len(s.versioned) > 0 && f.Included; i++ {
-		raw := lib.Symbol(i)
-		version, _ := lib.Version(i)
-		if id := s.versionedReference(lib.NameAt(raw), version); id != None && isExported(raw) {
-			s.define(id, &mention{file: f, index: i, raw: raw, state: Shared})
-		}
-	}
-}
-
-// ImportedVersion gives the version that a library's definition has, or "".
-func (p *Program) ImportedVersion(id SymbolID) string {
-	if p.Globals[id].State != Shared {
-		return ""
-	}
-	f, index := p.DefiningFile(id)
-	version, _ := f.Library.Version(index)
-	return version
 }

@@ -8,8 +8,8 @@ import (
 	"glasslink/linker/internal/report"
 )
 
-// versionMatcher finds what a version script says of a name. As in GNU ld an exact name beats a wildcard,
-// which beats a lone *; among wildcards global beats local, and the later version the earlier.
+// versionMatcher finds what a version script says of a name. As in GNU ld, an exact name beats a
+// wildcard, which beats a lone *. Among wildcards, global beats local, and a later version an earlier one.
 type versionMatcher struct {
 	exact, exactCxx map[string]versionMatch
 	wildcards       []wildcard

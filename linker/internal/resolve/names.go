@@ -6,7 +6,7 @@ import (
 )
 
 // nameTable finds a global symbol by name. A large link looks up a million long names, so this is
-// an open-addressed table with no pointers, rather than a map: the collector never scans it, and
+// an open-addressed table with no pointers, rather than a map: the garbage collector never scans it, and
 // growing it hashes no name again.
 type nameTable struct {
 	seed  maphash.Seed
@@ -54,7 +54,8 @@ func (t *nameTable) grow() {
 	}
 }
 
-// intern gives the one ID of a name. It may move Globals, so pointers into that do not survive it.
+// intern gives the one ID of a name, and makes a Symbol if the name is new. That may move Globals,
+// so a pointer into Globals must not be used after a call.
 func (p *Program) intern(name string) SymbolID {
 	if 2*len(p.Globals) >= len(p.names.slots) {
 		p.names.grow()

@@ -2,7 +2,7 @@ package resolve
 
 import "bytes"
 
-// manyRounds is more than an ordinary archive takes.
+// manyRounds is the round in which a search starts to use a shortlist. An ordinary archive takes fewer.
 const manyRounds = 32
 
 // A shortlist marks the entries of an archive's index that are worth reading again: those whose
@@ -13,9 +13,9 @@ type shortlist struct {
 	marks   []byte
 }
 
-func newShortlist(offered []SymbolID) *shortlist {
-	l := &shortlist{make(map[SymbolID][]int, len(offered)), bytes.Repeat([]byte{1}, len(offered))}
-	for i, id := range offered {
+func newShortlist(symbols []SymbolID) *shortlist {
+	l := &shortlist{make(map[SymbolID][]int, len(symbols)), bytes.Repeat([]byte{1}, len(symbols))}
+	for i, id := range symbols {
 		l.entries[id] = append(l.entries[id], i)
 	}
 	return l
@@ -34,6 +34,7 @@ func (l *shortlist) next(i int) int {
 	return i + skipped
 }
 
+// add marks the entries for the names that a pulled member mentions.
 func (l *shortlist) add(mentioned []SymbolID) {
 	if l == nil {
 		return

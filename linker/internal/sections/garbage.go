@@ -6,20 +6,22 @@ import (
 	"strings"
 
 	"glasslink/linker/diag"
+	"glasslink/linker/internal/ehframe"
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/report"
 	"glasslink/linker/internal/resolve"
 )
 
-// collector carries out --gc-sections: it marks what the roots lead to, following relocations.
+// collector carries out --gc-sections by mark and sweep. The sections are the nodes of a graph, and
+// each relocation is an edge, from the section that it patches to the one that defines its symbol.
 type collector struct {
 	*Selection
 	p      *resolve.Program
 	marked []bool
 	queue  []inputSection
 
-	dependents        map[resolve.SectionID][]inputSection // kept if the key is, though nothing in it refers to them
-	frameReferences   map[resolve.SectionID][]reference    // what a function's entry in .eh_frame refers to
+	dependents        map[resolve.SectionID][]inputSection // live if the key is, though no relocation says so
+	frameReferences   map[resolve.SectionID][]reference    // what the FDE of the key's code refers to
 	startStopSections map[string][]inputSection            // the sections that __start_X and __stop_X stand for
 }
 
@@ -28,19 +30,20 @@ type inputSection struct {
 	index int
 }
 
+// reference is a relocation's symbol, by its index in a file.
 type reference struct {
 	file   *resolve.File
 	symbol uint32
 }
 
 func (s *Selection) collectGarbage(p *resolve.Program, log *report.Log) {
-	s.Reached = make([]bool, len(p.Globals))
+	s.reached = make([]bool, len(p.Globals))
 	c := &collector{
 		Selection: s, p: p, marked: make([]bool, p.NumSections),
 		dependents: map[resolve.SectionID][]inputSection{}, frameReferences: map[resolve.SectionID][]reference{}, startStopSections: map[string][]inputSection{},
 	}
 	for n, f := range p.Objects {
-		c.markRoots(f, s.frames[n])
+		c.markRoots(f, s.EHFrames[n])
 	}
 	for id := range p.Globals {
 		sym := &p.Globals[id]
@@ -58,21 +61,22 @@ func (s *Selection) collectGarbage(p *resolve.Program, log *report.Log) {
 	}
 }
 
-// markRoots marks a file's roots and notes the ties that are not relocations.
-func (c *collector) markRoots(f *resolve.File, frames []*frameSection) {
+// markRoots marks the sections of a file that must stay though nothing refers to them. It also notes
+// the edges that are not relocations.
+func (c *collector) markRoots(f *resolve.File, frames []*ehframe.Section) {
 	o, grouped := f.Object, groupedSections(f)
 	for _, g := range o.Groups {
-		for i := range g.Len() {
+		for i := range g.Len() { // each member leads to the next, so a group stays or goes whole
 			id := f.SectionID(g.Member(i))
 			c.dependents[id] = append(c.dependents[id], inputSection{f, g.Member((i + 1) % g.Len())})
 		}
 	}
 	for _, section := range frames {
-		c.marked[section.id] = true // but its relocations keep nothing alive by themselves
-		for _, r := range section.records {
-			if r.function != resolve.None {
-				for _, reloc := range slices.Concat(r.relocs, section.records[r.cie].relocs) {
-					c.frameReferences[r.function] = append(c.frameReferences[r.function], reference{f, reloc.Symbol})
+		c.marked[section.ID] = true // it is not queued, since every FDE would keep its function alive
+		for _, r := range section.Records {
+			if r.Function != resolve.None {
+				for _, reloc := range slices.Concat(r.Relocs, section.Records[r.CIE].Relocs) {
+					c.frameReferences[r.Function] = append(c.frameReferences[r.Function], reference{f, reloc.Symbol})
 				}
 			}
 		}
@@ -110,10 +114,11 @@ func (c *collector) mark(f *resolve.File, i int) {
 	}
 }
 
+// follow marks every section that a live one refers to.
 func (c *collector) follow(section inputSection) {
 	f, id := section.file, section.file.SectionID(section.index)
-	for _, companion := range c.dependents[id] {
-		c.mark(companion.file, companion.index)
+	for _, dependent := range c.dependents[id] {
+		c.mark(dependent.file, dependent.index)
 	}
 	if !c.Fates[id].Live() || f.Object.Section(section.index).Flags&elf.SHF_ALLOC == 0 {
 		return
@@ -122,41 +127,42 @@ func (c *collector) follow(section inputSection) {
 	for i := range relocs.Count {
 		c.markReference(reference{f, relocs.At(i).Symbol})
 	}
-	for _, u := range c.frameReferences[id] {
-		c.markReference(u)
+	for _, r := range c.frameReferences[id] {
+		c.markReference(r)
 	}
 }
 
-func (c *collector) markReference(u reference) {
-	o, index := u.file.Object, int(u.symbol)
+func (c *collector) markReference(r reference) {
+	o, index := r.file.Object, int(r.symbol)
 	switch {
-	case index >= o.NumSymbols: // reported when relocations are scanned
+	case index >= o.NumSymbols: // package relocs reports the damaged entry
 	case index >= o.FirstGlobal:
-		c.markGlobal(u.file.SymbolID(index))
+		c.markGlobal(r.file.SymbolID(index))
 	default:
-		if raw := o.Symbol(index); raw.InSection() {
-			c.mark(u.file, int(raw.Section))
+		if symbol := o.Symbol(index); symbol.InSection() {
+			c.mark(r.file, int(symbol.Section))
 		}
 	}
 }
 
 func (c *collector) markGlobal(id resolve.SymbolID) {
-	if c.Reached[id] {
+	if c.reached[id] {
 		return
 	}
-	c.Reached[id] = true
+	c.reached[id] = true
 	if d := c.p.LinkerSymbol(id); d != nil {
 		for _, section := range c.startStopSections[d.Section] {
 			c.mark(section.file, section.index)
 		}
 	} else if f, index := c.p.DefiningFile(id); f != nil && f.Object != nil {
-		if raw := f.Object.Symbol(index); raw.InSection() {
-			c.mark(f, int(raw.Section))
+		if symbol := f.Object.Symbol(index); symbol.InSection() {
+			c.mark(f, int(symbol.Section))
 		}
 	}
 }
 
-// sweep drops what was not marked. Debug information and the like stay if any of their file does.
+// sweep drops what was not marked. A section that is not loaded, such as debug information, stays
+// if any code or data of its file does.
 func (c *collector) sweep(f *resolve.File, log *report.Log) {
 	o, grouped, inUse := f.Object, groupedSections(f), false
 	for i := 1; i < o.NumSections; i++ {
@@ -174,4 +180,17 @@ func (c *collector) sweep(f *resolve.File, log *report.Log) {
 			log.Add(report.New(diag.Info, "removed-section", "section", o.NameOf(h), "file", f.Name))
 		}
 	}
+}
+
+// IsReached tells whether live code refers to a global symbol. Without --gc-sections, all code is live.
+func (s *Selection) IsReached(id resolve.SymbolID) bool { return s.reached == nil || s.reached[id] }
+
+// IsLiveCommon tells whether a COMMON gets space. --gc-sections keeps or drops a file's COMMONs
+// together, as if they were one section.
+func (s *Selection) IsLiveCommon(p *resolve.Program, id resolve.SymbolID) bool {
+	owner := p.Files[p.Globals[id].File]
+	return s.IsReached(id) || slices.ContainsFunc(owner.Globals, func(other resolve.SymbolID) bool {
+		sym := &p.Globals[other]
+		return sym.State == resolve.Common && sym.File == owner.ID && s.reached[other]
+	})
 }

@@ -5,11 +5,11 @@ import (
 	"strings"
 )
 
-// Rule sends input sections to an output section by their names. An output takes what its first
-// rule matches, in the order of the files, then what its second does, and so on.
+// Rule sends input sections to an output section by their names. An output section takes what its
+// first rule matches, then what its second does, and so on.
 type Rule struct {
 	Output   string
-	Patterns string
+	Patterns string // separated by spaces; * matches anything
 	Order    Order
 	Keep     bool // --gc-sections must leave it: the start-up code uses it without naming it
 }
@@ -17,11 +17,10 @@ type Rule struct {
 // Order is how a rule arranges what it matches.
 type Order uint8
 
-// The orders.
 const (
-	AsScanned Order = iota
+	AsScanned Order = iota // in the order in which the files joined the link
 	ByName
-	ByPriority
+	ByPriority // by the number that ends the name
 )
 
 // RuleID is an index in Rules.
@@ -64,37 +63,6 @@ var Rules = []Rule{
 	{Output: ".lrodata", Patterns: ".lrodata .lrodata.*"},
 	{Output: ".ldata", Patterns: ".ldata .ldata.*"},
 	{Output: ".gnu.build.attributes", Patterns: ".gnu.build.attributes .gnu.build.attributes.*"},
-}
-
-type pattern struct {
-	prefix, suffix string
-	wild           bool
-	rule           RuleID
-}
-
-// patternsByLetter is indexed by the character after the dot, so that a name meets few patterns.
-var patternsByLetter = func() (index [256][]pattern) {
-	for id, rule := range Rules {
-		for text := range strings.FieldsSeq(rule.Patterns) {
-			prefix, suffix, wild := strings.Cut(text, "*")
-			index[text[1]] = append(index[text[1]], pattern{prefix, suffix, wild, RuleID(id)})
-		}
-	}
-	return index
-}()
-
-// RuleFor finds the rule for a section's name.
-func RuleFor(name string) RuleID {
-	if len(name) < 2 {
-		return Orphan
-	}
-	for i := range patternsByLetter[name[1]] {
-		p := &patternsByLetter[name[1]][i]
-		if rest, ok := strings.CutPrefix(name, p.prefix); ok && (rest == "" && !p.wild || p.wild && strings.HasSuffix(rest, p.suffix)) {
-			return p.rule
-		}
-	}
-	return Orphan
 }
 
 // Priority reads the number in a name such as .init_array.00101. Lower numbers run first.

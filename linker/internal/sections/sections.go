@@ -1,14 +1,12 @@
-// Package sections decides what becomes of each input section: whether it is kept, which output
-// section it joins, and whether it is copied whole or cut into pieces first.
 package sections
 
 import (
 	"debug/elf"
 	"math"
-	"slices"
 	"strings"
 
 	"glasslink/linker/diag"
+	"glasslink/linker/internal/ehframe"
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/input/library"
 	"glasslink/linker/internal/input/object"
@@ -18,69 +16,78 @@ import (
 	"glasslink/linker/record"
 )
 
-// Fate is what becomes of a section. See record.Fate.
+// Fate is what becomes of an input section.
 type Fate uint8
 
-// The fates. Those from Copied on are in the output.
 const (
-	Metadata Fate = iota // symbols, relocations or a group: read, and not content at all
-	Consumed
-	Duplicate
-	Stripped
-	Unused
-	Copied
-	Merged
-	EHFrame  // .eh_frame
-	Reversed // .ctors or .dtors, which ran backwards, on their way into .init_array or .fini_array
+	// These are not in the output.
+	Metadata  Fate = iota // symbols, relocations or a group: the linker reads it, and writes its own
+	Consumed              // a message to the linker, such as .note.GNU-stack
+	Duplicate             // in a COMDAT group of which an earlier file's copy was kept
+	Stripped              // debug information, under -s or -S
+	Unused                // found unreachable by --gc-sections
+
+	// These are live, which means in the output.
+	Copied   // copied whole
+	Merged   // strings or constants, of which equal ones are shared
+	EHFrame  // .eh_frame, of which only the records for live code are copied
+	Reversed // .ctors or .dtors, turned round on its way into .init_array or .fini_array
 )
 
 // Live tells whether the section is in the output.
 func (f Fate) Live() bool { return f >= Copied }
 
-// Selection holds the decisions, by SectionID.
+// Selection is the result of the pass.
 type Selection struct {
-	Fates []Fate
-	Rules []RuleID
-	// Reached tells, by global SymbolID, whether kept code refers to it. It is nil without --gc-sections.
-	Reached []bool
+	Fates []Fate   // by SectionID
+	Rules []RuleID // by SectionID, the rule that sends it to an output section
+	// EHFrames holds each object's .eh_frame sections, by the object's index in Program.Objects.
+	EHFrames [][]*ehframe.Section
+	Notes    Notes
 
-	frames [][]*frameSection // by index in Objects
+	reached []bool // by global SymbolID, whether live code refers to it; nil without --gc-sections
 }
 
 // Select decides the fate of every input section.
 func Select(p *resolve.Program, log *report.Log) *Selection {
 	s := &Selection{
 		Fates: make([]Fate, p.NumSections), Rules: make([]RuleID, p.NumSections),
-		frames: make([][]*frameSection, len(p.Objects)),
+		EHFrames: make([][]*ehframe.Section, len(p.Objects)),
 	}
 	problems := make([]*diag.Diagnostic, len(p.Objects))
-	parallel.For(len(p.Objects), func(n int) {
-		f := p.Objects[n]
-		for i := 1; i < f.Object.NumSections; i++ {
-			id, h := f.SectionID(i), f.Object.Section(i)
-			s.Fates[id], s.Rules[id] = classify(p, f, i, h)
-			if s.Fates[id] != EHFrame {
-				continue
-			}
-			if frames, ok := parseFrames(f, i); ok {
-				s.frames[n] = append(s.frames[n], frames)
-			} else {
-				s.Fates[id], problems[n] = Copied, report.New(diag.Caution, "bad-frames", "file", f.Name)
-			}
-		}
-	})
+	parallel.For(len(p.Objects), func(n int) { problems[n] = s.classifyObject(p, n) })
 	log.Add(problems...)
 	if p.Options.CollectGarbage {
 		s.collectGarbage(p, log)
 	}
+	s.readNotes(p, log)
 	return s
 }
 
-func classify(p *resolve.Program, f *resolve.File, i int, h elfio.SectionHeader) (Fate, RuleID) {
+func (s *Selection) classifyObject(p *resolve.Program, n int) (problem *diag.Diagnostic) {
+	f := p.Objects[n]
+	for i := 1; i < f.Object.NumSections; i++ {
+		id := f.SectionID(i)
+		s.Fates[id], s.Rules[id] = classify(p, f, i)
+		if s.Fates[id] != EHFrame {
+			continue
+		}
+		if frames, ok := ehframe.Parse(f, i); ok {
+			s.EHFrames[n] = append(s.EHFrames[n], frames)
+		} else {
+			s.Fates[id], problem = Copied, report.New(diag.Caution, "bad-frames", "file", f.Name)
+		}
+	}
+	return problem
+}
+
+// classify decides the fate of section i of an object from its header alone.
+func classify(p *resolve.Program, f *resolve.File, i int) (Fate, RuleID) {
+	h := f.Object.Section(i)
 	if IsMetadata(f.Object, h) {
 		return Metadata, Orphan
 	}
-	name, final := f.Object.NameOf(h), p.Options.Kind != record.Relocatable
+	name := f.Object.NameOf(h)
 	switch {
 	case f.IsDuplicate(i):
 		return Duplicate, Orphan
@@ -88,27 +95,41 @@ func classify(p *resolve.Program, f *resolve.File, i int, h elfio.SectionHeader)
 		return Consumed, Orphan
 	case p.Options.StripDebug && h.Flags&elf.SHF_ALLOC == 0 && IsDebug(name):
 		return Stripped, Orphan
-	case !final:
+	case p.Options.Kind == record.Relocatable: // the final link will decide the rest
 		return Copied, RuleFor(name)
 	case h.Flags&elfio.FlagExclude != 0, name == ".gnu_debuglink", name == ".note.gnu.build-id" && p.Options.BuildID.Size > 0,
 		strings.HasPrefix(name, ".gnu.lto_"), strings.HasPrefix(name, library.WarningPrefix):
 		return Consumed, Orphan
 	}
-	rule, word := RuleFor(name), p.Arch.Class.Word()
-	canCut := h.Type != elf.SHT_NOBITS && h.Size > 0 && h.Size < math.MaxInt32
+	canSplit := h.Type != elf.SHT_NOBITS && h.Size > 0 && h.Size < math.MaxInt32
+	isOldList := strings.HasPrefix(name, ".ctors") || strings.HasPrefix(name, ".dtors")
+	fate := Copied
 	switch {
-	case strings.HasPrefix(name, ".ctors") || strings.HasPrefix(name, ".dtors"):
-		if isStartFile(f.Path) {
-			return Copied, Orphan // an old gcc's start files walk these lists themselves
-		} else if canCut && h.Size%word == 0 {
-			return Reversed, rule
+	case isOldList && isStartFile(f.Path):
+		return Copied, Orphan // an old gcc's start files walk these lists themselves
+	case !canSplit:
+	case isOldList:
+		if h.Size%p.Arch.Class.Word() == 0 {
+			fate = Reversed
 		}
-	case canCut && name == ".eh_frame":
-		return EHFrame, rule
-	case canCut && isMergeable(h) && !f.Object.HasRelocs(i):
-		return Merged, rule
+	case name == ".eh_frame":
+		fate = EHFrame
+	case isMergeable(h) && !f.Object.HasRelocs(i):
+		fate = Merged
 	}
-	return Copied, rule
+	return fate, RuleFor(name)
+}
+
+// isMergeable tells whether a section is marked SHF_MERGE, and can be split without misaligning its entries.
+func isMergeable(h elfio.SectionHeader) bool {
+	align := max(h.Align, 1)
+	if h.Flags&elf.SHF_MERGE == 0 || h.EntrySize == 0 || h.Size%h.EntrySize != 0 {
+		return false
+	}
+	if h.EntrySize < align {
+		return h.Flags&elf.SHF_STRINGS != 0 && h.EntrySize&(h.EntrySize-1) == 0
+	}
+	return h.EntrySize%align == 0
 }
 
 // IsMetadata tells whether a section describes the object's other sections, and is not content itself.
@@ -120,12 +141,6 @@ func IsMetadata(o *object.File, h elfio.SectionHeader) bool {
 	return h.Type == elf.SHT_STRTAB && h.Flags&elf.SHF_ALLOC == 0 && o.NameOf(h) != ".stabstr"
 }
 
-// The sections by which an object tells the linker about itself.
-const (
-	PropertyNote = ".note.gnu.property"
-	StackNote    = ".note.GNU-stack"
-)
-
 // IsDebug tells whether a section's name is that of debug information.
 func IsDebug(name string) bool {
 	return strings.HasPrefix(name, ".debug") || strings.HasPrefix(name, ".stab") || name == ".line"
@@ -134,48 +149,4 @@ func IsDebug(name string) bool {
 func isStartFile(path string) bool {
 	name := path[strings.LastIndexByte(path, '/')+1:]
 	return strings.HasPrefix(name, "crtbegin") || strings.HasPrefix(name, "crtend")
-}
-
-// OutputName gives the output section that a kept input section joins.
-func (s *Selection) OutputName(f *resolve.File, i int) string {
-	if rule := s.Rules[f.SectionID(i)]; rule != Orphan {
-		return Rules[rule].Output
-	}
-	return f.Object.SectionName(i)
-}
-
-// NonEmptyOrphans gives the names of the outputs that no rule names, and that get any bytes.
-func (s *Selection) NonEmptyOrphans(p *resolve.Program) map[string]bool {
-	names := map[string]bool{}
-	for _, f := range p.Objects {
-		for i, fate := range s.Fates[f.FirstSection:][:f.Object.NumSections] {
-			if fate.Live() && s.Rules[f.SectionID(i)] == Orphan && f.Object.Section(i).Size > 0 {
-				names[f.Object.SectionName(i)] = true
-			}
-		}
-	}
-	return names
-}
-
-// HasEHFrame tells whether any .eh_frame holds more than the mark that ends the list.
-func (s *Selection) HasEHFrame() bool {
-	return slices.ContainsFunc(s.frames, func(list []*frameSection) bool {
-		return slices.ContainsFunc(list, func(section *frameSection) bool { return section.records[0].cie != isTerminator })
-	})
-}
-
-// HasContent tells whether any bytes go to one of the outputs that Rules name.
-func (s *Selection) HasContent(p *resolve.Program, output string) bool {
-	var wanted [math.MaxUint8 + 1]bool
-	for id, rule := range Rules {
-		wanted[id] = rule.Output == output
-	}
-	for id, rule := range s.Rules {
-		if wanted[rule] && s.Fates[id].Live() {
-			if f, i := p.SectionFile(resolve.SectionID(id)); f.Object.Section(i).Size > 0 {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -1,0 +1,37 @@
+// Package layout is the sixth pass. It gives every section and every symbol its address. This is the
+// first half of what the textbook calls relocation, and package writer is the second.
+//
+// It takes three steps. First, the input sections of each output section are joined end to end, each
+// at the alignment that it asks for. Second, the output sections are put in order, and a counter walks
+// up through memory and gives each the next free address. Third, a symbol's address is that of its
+// section plus its offset there.
+//
+// The order follows from how a program is loaded. The kernel maps the file into memory by pages of
+// 4096 bytes, and a page has one set of permissions. So sections with the same permissions go
+// together, in a segment, and two segments never share a page. Code is then not writable, and data is
+// not executable. An x86-64 executable starts at 0x400000 unless it is position-independent, which
+// leaves the addresses near a null pointer unmapped.
+//
+//	$ ld main.o libnum.a
+//	segment at 0x400000, file offset 0x0000, PF_R
+//	segment at 0x401000, file offset 0x1000, PF_X+PF_R
+//	  0x401000 .text     20 bytes from main.o
+//	  0x401014 .text      7 bytes from libnum.a(twice.o)
+//	  0x40101b .text      4 bytes from libnum.a(add.o)
+//	segment at 0x402000, file offset 0x2000, PF_R
+//	  0x402000 .eh_frame 48 bytes from libnum.a(twice.o)
+//	  0x402030 .eh_frame 20 bytes from libnum.a(add.o)
+//	segment at 0x403000, file offset 0x3000, PF_W+PF_R
+//	  0x403000 .data      4 bytes from main.o
+//	twice = 0x401014, count = 0x403000
+//
+// The first segment holds only the file's own headers. Within .text, the files come in the order in
+// which they joined the link. twice is at offset 0 of its file's .text, which follows main.o's 20
+// bytes, so its address is 0x401014.
+//
+// Variables that start as zero go in .bss, at the end of the last segment. They take no room in the
+// file: the segment is just longer in memory than in the file, and the kernel supplies the zeros.
+//
+// Read outputs.go, order.go, addresses.go and symbols.go, and then segments.go. data.go holds the
+// fine points of where GNU ld starts the data, and can wait.
+package layout

@@ -1,0 +1,64 @@
+package resolve
+
+import (
+	"strings"
+
+	"glasslink/linker/record"
+)
+
+// internVersioned looks up a name that may have a version, as the assembler's .symver makes.
+// name@@V is the default version, and so defines plain name. name@V is a different symbol.
+func (s *scanner) internVersioned(name string) SymbolID {
+	at := strings.IndexByte(name, '@')
+	if at < 0 || s.Options.Kind == record.Relocatable {
+		return s.intern(name)
+	}
+	if strings.HasPrefix(name[at:], "@@") {
+		return s.intern(name[:at])
+	}
+	known := len(s.Globals)
+	id := s.intern(name)
+	if int(id) == known {
+		s.versioned = append(s.versioned, id)
+	}
+	return id
+}
+
+// BareName drops any version from a name.
+func BareName(name string) string {
+	bare, _, _ := strings.Cut(name, "@")
+	return bare
+}
+
+// versionedReference finds an object's undefined reference to name@version.
+func (s *scanner) versionedReference(name, version string) SymbolID {
+	if len(s.versioned) == 0 || version == "" {
+		return None
+	}
+	if id := s.Lookup(name + "@" + version); id != None && s.Globals[id].State < Shared {
+		return id
+	}
+	return None
+}
+
+// bindVersionedReferences lets a library satisfy the references that ask for one of its versions by name.
+func (s *scanner) bindVersionedReferences(f *File) {
+	lib := f.Library
+	for i := lib.FirstGlobal; i < lib.NumSymbols && len(s.versioned) > 0 && f.Included; i++ {
+		entry := lib.Symbol(i)
+		version, _ := lib.Version(i)
+		if id := s.versionedReference(lib.NameAt(entry), version); id != None && isExported(entry) {
+			s.define(id, &mention{file: f, index: i, entry: entry, state: Shared})
+		}
+	}
+}
+
+// ImportedVersion gives the version that a library's definition has, or "".
+func (p *Program) ImportedVersion(id SymbolID) string {
+	if p.Globals[id].State != Shared {
+		return ""
+	}
+	f, index := p.DefiningFile(id)
+	version, _ := f.Library.Version(index)
+	return version
+}

@@ -1,0 +1,102 @@
+package resolve
+
+import (
+	"slices"
+	"strings"
+
+	"glasslink/linker/diag"
+	"glasslink/linker/internal/elfio"
+	"glasslink/linker/internal/input/script"
+	"glasslink/linker/internal/report"
+	"glasslink/linker/record"
+)
+
+// assignVersion gives a symbol its version, or makes it Local and returns false.
+func (s *scanner) assignVersion(id SymbolID, versions *versionMatcher) bool {
+	sym := &s.Globals[id]
+	sym.Version = Unversioned
+	version, named := "", false
+	if f, index := s.DefiningFile(id); f != nil {
+		_, version, named = strings.Cut(f.Object.SymbolName(index), "@")
+	}
+	hidden := named && !strings.HasPrefix(version, "@")
+	version = strings.TrimPrefix(version, "@")
+	if !named {
+		match := versions.match(sym.Name)
+		if match.local {
+			sym.Flags |= Local
+			return false
+		}
+		version = match.version
+	}
+	if version == "" {
+		return true
+	}
+	number := slices.IndexFunc(s.Versions, func(v script.Version) bool { return v.Name == version })
+	if number < 0 {
+		if s.Options.Kind == record.Library {
+			s.log.Add(report.Error("version-not-found", "symbol", BareName(sym.Name), "version", version))
+		}
+		number, s.Versions = len(s.Versions), append(s.Versions, script.Version{Name: version})
+	}
+	sym.Version = uint16(FirstVersion + number)
+	if hidden {
+		sym.Version |= elfio.VersionHidden
+	}
+	return true
+}
+
+func (s *scanner) readVersionScripts(paths []string) (all []script.Version) {
+	for _, name := range paths {
+		text, err := s.host.ReadFile(name)
+		if err != nil {
+			s.fail(report.Unreadable(name, err))
+			continue
+		}
+		if s.host.SameFile(name, s.Options.Output) {
+			s.fail(report.Error("output-is-input", "file", name))
+		}
+		versions, problem := script.ParseVersions(name, text)
+		if problem != nil {
+			s.fail(problem)
+			continue
+		}
+		if len(text) == 0 {
+			s.log.Add(report.New(diag.Caution, "empty-file", "file", name))
+		}
+		all = append(all, versions...)
+	}
+	return all
+}
+
+const maxVersions = 10000
+
+func (s *scanner) checkVersionScripts(versions []script.Version) {
+	if len(versions) > maxVersions {
+		s.fail(report.OverLimit(s.Options.VersionScripts[0], "versions", len(versions), maxVersions))
+		return
+	}
+	seen := map[string]bool{}
+	for _, v := range versions {
+		if seen[v.Name] || v.Name == "" && len(versions) > 1 {
+			s.log.Add(report.Error("version-clash", "version", v.Name))
+		}
+		for _, parent := range v.Parents {
+			if !seen[parent] {
+				s.log.Add(report.Error("version-not-found", "symbol", v.Name, "version", parent))
+			}
+		}
+		seen[v.Name] = true
+		for _, p := range v.Global {
+			if !s.Options.NoUndefinedVersion || !p.Exact || p.Cxx || s.defines(p.Text) || s.defines(p.Text+"@"+v.Name) {
+				continue
+			}
+			s.log.Add(report.Error("version-of-undefined", "symbol", p.Text, "version", v.Name))
+		}
+	}
+}
+
+func (s *scanner) defines(name string) bool {
+	id := s.Lookup(name)
+	return id != None && s.Globals[id].DefinedHere()
+}

@@ -1,0 +1,71 @@
+package synthetic
+
+// Kind says which synthetic section is meant. Those from NumKinds on have no constant: they are the
+// blocks of COMMON symbols, and the extra sections of ld -r.
+type Kind int32
+
+const (
+	Interp Kind = iota
+	PropertyNote
+	BuildID
+	SysVHash
+	GNUHash
+	DynSym
+	DynStr
+	VersionIndexes
+	VersionDefinitions
+	VersionNeeds
+	DynRelocs
+	PLTRelocs
+	PLT
+	DirectPLT
+	SecondPLT
+	EHFrameHeader
+	PLTFrames
+	DirectPLTFrames
+	SecondPLTFrames
+	ReadOnlyCopies
+	Dynamic
+	GOTPLT
+	GOT
+	Copies
+	SymTab
+	StrTab
+	SectionNames
+	NumKinds
+)
+
+// constructors is the list of synthetic sections. They are made in this order, so each constructor
+// can look at the sections above it.
+//
+// To add a section, give it a Kind and a line here. Its constructor says all the rest: its name,
+// size, links and bytes. The layout places it by its name and flags, and the writer writes it.
+var constructors = [NumKinds]func(*Sections) Section{
+	Interp:             (*Sections).newInterp,             // interp.go
+	PropertyNote:       (*Sections).newPropertyNote,       // notes.go
+	BuildID:            (*Sections).newBuildID,            // notes.go
+	SysVHash:           (*Sections).newSysVHash,           // hash.go
+	GNUHash:            (*Sections).newGNUHash,            // gnuhash.go
+	DynSym:             (*Sections).newDynSym,             // dynsym.go
+	DynStr:             (*Sections).newDynStr,             // dynstr.go
+	VersionIndexes:     (*Sections).newVersionIndexes,     // versions.go
+	VersionDefinitions: (*Sections).newVersionDefinitions, // versions.go
+	VersionNeeds:       (*Sections).newVersionNeeds,       // versions.go
+	DynRelocs:          (*Sections).newDynRelocs,          // reladyn.go
+	PLTRelocs:          (*Sections).newPLTRelocs,          // relaplt.go
+	PLT:                (*Sections).newPLT,                // plt.go
+	DirectPLT:          (*Sections).newDirectPLT,          // plt.go
+	SecondPLT:          (*Sections).newSecondPLT,          // plt.go
+	EHFrameHeader:      (*Sections).newEHFrameHeader,      // ehframehdr.go
+	PLTFrames:          newFramesFor(PLT),                 // pltframes.go
+	DirectPLTFrames:    newFramesFor(DirectPLT),           // pltframes.go
+	SecondPLTFrames:    newFramesFor(SecondPLT),           // pltframes.go
+	ReadOnlyCopies:     (*Sections).newReadOnlyCopies,     // copies.go
+	Dynamic:            (*Sections).newDynamic,            // dynamic.go
+	GOTPLT:             (*Sections).newGOTPLT,             // gotplt.go
+	GOT:                (*Sections).newGOT,                // got.go
+	Copies:             (*Sections).newCopies,             // copies.go
+	SymTab:             (*Sections).newSymTab,             // symtab.go
+	StrTab:             (*Sections).newStrTab,             // symtab.go
+	SectionNames:       (*Sections).newSectionNames,       // shstrtab.go
+}

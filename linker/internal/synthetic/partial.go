@@ -1,0 +1,203 @@
+package synthetic
+
+import (
+	"debug/elf"
+
+	"glasslink/linker/internal/elfio"
+	"glasslink/linker/internal/input/object"
+	"glasslink/linker/internal/resolve"
+	"glasslink/linker/internal/sections"
+)
+
+// ld -r makes a partial link: it joins objects into one larger object. Sections of one name are
+// joined and symbols are resolved, but nothing gets an address. So the output needs the tables that
+// an object has: relocations and groups, carried over for the final link.
+
+// Part is a section of a partial link's output. Parts[i] has the ELF section index i+1.
+type Part struct {
+	Name       string
+	Sections   []resolve.SectionID
+	Flags      elf.SectionFlag // those that a final link would drop
+	Link, Info uint32
+	Relocs     resolve.SectionID // the synthetic section that holds its relocations, or 0
+}
+
+type partialLink struct {
+	*Sections
+	partOf      []uint32          // by SectionID, the ELF index of the part that it joined
+	partsByName map[string]uint32 // ELF indexes too
+	relocsOf    map[uint32]uint32 // from a part's ELF index to that of its relocation table
+	groups      []carriedGroup
+}
+
+type carriedGroup struct {
+	object.Group
+	file *resolve.File
+	kind Kind
+}
+
+func (s *Sections) createPartial() {
+	l := &partialLink{Sections: s, partOf: make([]uint32, s.p.NumSections), partsByName: map[string]uint32{}, relocsOf: map[uint32]uint32{}}
+	endOfCommons := s.Count()
+	for _, f := range s.p.Objects {
+		l.addGroups(f) // ELF wants a group before its members
+	}
+	for _, f := range s.p.Objects {
+		l.addSections(f)
+	}
+	for kind := NumKinds; kind < endOfCommons; kind++ {
+		output := sections.Rules[sections.RuleFor(s.all[kind].Name)].Output
+		l.join(l.partNamed(output), s.ID(kind))
+	}
+	l.addNotes()
+	l.addRelocTables()
+	s.create(SymTab)
+	s.create(StrTab)
+	s.create(SectionNames)
+	l.indexSymbols()
+	l.fillGroups()
+}
+
+// newPart adds a part, and gives its ELF index.
+func (l *partialLink) newPart(name string) uint32 {
+	l.Parts = append(l.Parts, Part{Name: name})
+	return uint32(len(l.Parts))
+}
+
+func (l *partialLink) part(index uint32) *Part { return &l.Parts[index-1] }
+
+func (l *partialLink) join(index uint32, id resolve.SectionID) {
+	l.part(index).Sections = append(l.part(index).Sections, id)
+}
+
+// partOfItsOwn gives a synthetic section a part that nothing else joins.
+func (l *partialLink) partOfItsOwn(kind Kind) uint32 {
+	index := l.newPart(l.all[kind].Name)
+	l.join(index, l.ID(kind))
+	return index
+}
+
+func (l *partialLink) partNamed(name string) uint32 {
+	if l.partsByName[name] == 0 {
+		l.partsByName[name] = l.newPart(name)
+	}
+	return l.partsByName[name]
+}
+
+// symtabIndex gives the ELF index of .symtab, which follows the last part.
+func (l *partialLink) symtabIndex() uint32 { return uint32(len(l.Parts) + 1) }
+
+func (l *partialLink) addGroups(f *resolve.File) {
+	for _, g := range l.selection.LiveGroups(f) {
+		kind := l.add(Section{Name: ".group", Type: elf.SHT_GROUP, Align: 4, EntrySize: 4})
+		l.partOfItsOwn(kind)
+		l.groups = append(l.groups, carriedGroup{g, f, kind})
+	}
+}
+
+func (l *partialLink) addSections(f *resolve.File) {
+	const staysApart = elf.SHF_GROUP | elf.SHF_LINK_ORDER // the final link may drop such sections one by one
+	o := f.Object
+	for i, fate := range l.selection.FatesOf(f) {
+		if !fate.Live() {
+			continue
+		}
+		id, h := f.SectionID(i), o.Section(i)
+		if h.Flags&staysApart != 0 {
+			l.partOf[id] = l.newPart(o.NameOf(h))
+		} else {
+			l.partOf[id] = l.partNamed(o.NameOf(h))
+		}
+		l.join(l.partOf[id], id)
+		l.part(l.partOf[id]).Flags |= h.Flags & (staysApart | elfio.FlagRetain | elfio.FlagExclude)
+	}
+	for i := range o.NumSections {
+		h, index := o.Section(i), l.partOf[f.SectionID(i)]
+		if index != 0 && h.Flags&elf.SHF_LINK_ORDER != 0 && int(h.Link) < o.NumSections {
+			l.part(index).Link = l.partOf[f.SectionID(int(h.Link))]
+		}
+	}
+}
+
+func (l *partialLink) addNotes() {
+	for _, kind := range []Kind{PropertyNote, BuildID} {
+		l.create(kind)
+		if l.Has(kind) {
+			l.partOfItsOwn(kind)
+		}
+	}
+	if stack := l.selection.Notes.Stack; stack != 0 {
+		note := Section{Name: sections.StackNote, Type: elf.SHT_PROGBITS}
+		if stack&elf.PF_X != 0 {
+			note.Flags = elf.SHF_EXECINSTR
+		}
+		l.partOfItsOwn(l.add(note))
+	}
+}
+
+// addRelocTables makes a table for each part that has relocations. writer/partial.go fills them.
+func (l *partialLink) addRelocTables() {
+	for i, part := range l.Parts {
+		count, index := 0, uint32(i+1)
+		for _, id := range part.Sections {
+			if _, isSynthetic := l.KindOf(id); !isSynthetic {
+				f, section := l.p.SectionFile(id)
+				count += f.Object.Relocs(section).Count
+			}
+		}
+		if count == 0 {
+			continue
+		}
+		kind := l.add(l.relocTable(part.Name, count))
+		l.relocsOf[index] = l.partOfItsOwn(kind)
+		l.part(index).Relocs = l.ID(kind)
+		table := l.part(l.relocsOf[index])
+		table.Flags, table.Info = elf.SHF_INFO_LINK|part.Flags&elf.SHF_GROUP, index
+	}
+	for _, index := range l.relocsOf {
+		l.part(index).Link = l.symtabIndex()
+	}
+}
+
+// indexSymbols finds each input symbol's index in the output's .symtab, for the relocations to name.
+func (l *partialLink) indexSymbols() {
+	indexes := make([]uint32, l.p.NumSymbols)
+	for i, entry := range l.symtab.entries {
+		if entry.id >= 0 && !l.isNullSymbol(entry.id) {
+			indexes[entry.id] = uint32(i)
+		}
+	}
+	// A section's symbol becomes that of its part, whose index in .symtab is the part's ELF index.
+	for _, f := range l.p.Objects {
+		for i := range f.Object.FirstGlobal {
+			if entry := f.Object.Symbol(i); entry.Type() == elf.STT_SECTION && entry.InSection() {
+				indexes[f.SymbolID(i)] = l.partOf[l.p.SectionOf(f, entry)]
+			}
+		}
+	}
+	l.symtab.indexes = indexes
+}
+
+// SymTabIndex gives a symbol's index in the .symtab of a partial link, or 0 if it has none.
+func (s *Sections) SymTabIndex(id resolve.SymbolID) uint32 { return s.symtab.indexes[id] }
+
+// fillGroups writes each group: a word of flags, and then the ELF indexes of its members.
+func (l *partialLink) fillGroups() {
+	for n, g := range l.groups {
+		words := make([]byte, 4)
+		if g.Comdat {
+			words[0] = elfio.GroupComdat
+		}
+		for i := range g.Len() {
+			member := l.partOf[g.file.SectionID(g.Member(i))]
+			if member != 0 {
+				words = le.AppendUint32(words, member)
+			}
+			if table := l.relocsOf[member]; table != 0 {
+				words = le.AppendUint32(words, table)
+			}
+		}
+		l.all[g.kind].Data, l.all[g.kind].Size = words, uint64(len(words))
+		l.Parts[n].Link, l.Parts[n].Info = l.symtabIndex(), l.SymTabIndex(g.file.SymbolID(g.Signature))
+	}
+}

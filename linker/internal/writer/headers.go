@@ -1,0 +1,38 @@
+package writer
+
+import (
+	"debug/elf"
+
+	"glasslink/linker/internal/elfio"
+	"glasslink/linker/record"
+)
+
+// A PIE has the type of a shared library, since the loader treats both alike.
+var fileTypes = map[record.Kind]elf.Type{
+	record.Executable: elf.ET_EXEC, record.PIE: elf.ET_DYN, record.Library: elf.ET_DYN, record.Relocatable: elf.ET_REL,
+}
+
+// writeHeaders writes the ELF header and the program headers at the start of the file, and the
+// section headers at its end.
+func (w *Writer) writeHeaders() {
+	l, class := w.layout, w.p.Arch.Class
+	header := elfio.Header{
+		Type: fileTypes[w.p.Options.Kind], Machine: w.p.Arch.Machine, Entry: l.Entry, SectionOffset: l.SectionTable,
+		ProgramCount: uint16(len(l.Segments)), SectionCount: uint16(1 + len(l.Outputs)), SectionNames: uint16(len(l.Outputs)),
+	}
+	if len(l.Segments) > 0 {
+		header.ProgramOffset = class.HeaderSize()
+	}
+	if w.synthetic.UsesGNUExtensions() {
+		header.OSABI = elf.ELFOSABI_LINUX
+	}
+	start := w.at(w.file)
+	start.Header(header)
+	for _, s := range l.Segments {
+		start.ProgramHeader(s.ProgramHeader)
+	}
+	end := w.at(w.file[l.SectionTable+class.SectionHeaderSize():]) // the first section header is all zeros
+	for _, o := range l.Outputs {
+		end.SectionHeader(o.SectionHeader)
+	}
+}

@@ -1,0 +1,35 @@
+package linker
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// timer measures the passes, for --time.
+type timer struct {
+	start, last time.Time
+	lines       strings.Builder
+}
+
+func newTimer() *timer {
+	now := time.Now()
+	return &timer{start: now, last: now}
+}
+
+// lap notes that a pass has ended. A pass goes by the name of its package.
+func (t *timer) lap(pass string) {
+	now := time.Now()
+	t.addLine(pass, now.Sub(t.last))
+	t.last = now
+}
+
+func (t *timer) addLine(name string, d time.Duration) {
+	fmt.Fprintf(&t.lines, "%-10s %9.3f ms\n", name, d.Seconds()*1000)
+}
+
+// table gives a line for each pass that ran, and one for their total.
+func (t *timer) table() string {
+	t.addLine("total", t.last.Sub(t.start))
+	return t.lines.String()
+}

@@ -30,7 +30,8 @@ var lessonFiles = sync.OnceValue(func() folder {
 		if err := cmd.Run(); err != nil {
 			log.Fatalf("making %s: %v", name, err)
 		}
-		if files[name], err = os.ReadFile(filepath.Join(dir, name)); err != nil {
+		files[name], err = os.ReadFile(filepath.Join(dir, name))
+		if err != nil {
 			log.Fatal(err)
 		}
 	}

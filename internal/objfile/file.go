@@ -25,7 +25,7 @@ type File struct {
 	problems    []Problem
 	symbols     map[int][]Symbol
 	relocations map[int][]Relocation
-	holes       map[int][]Relocation
+	bySection   map[int][]Relocation
 	labels      map[int][]Symbol
 	frames      map[int][]uint64
 	lines       *lineTable
@@ -88,7 +88,7 @@ func newFile(data []byte) *File {
 	return &File{
 		Data: data, Order: binary.LittleEndian,
 		symbols: map[int][]Symbol{}, relocations: map[int][]Relocation{},
-		holes: map[int][]Relocation{}, labels: map[int][]Symbol{}, frames: map[int][]uint64{},
+		bySection: map[int][]Relocation{}, labels: map[int][]Symbol{}, frames: map[int][]uint64{},
 	}
 }
 

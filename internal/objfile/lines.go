@@ -111,7 +111,7 @@ func (f *File) debugSection(name string, bases []uint64) []byte {
 		return data
 	}
 	data = slices.Clone(data)
-	for _, r := range f.Holes(s.Index) {
+	for _, r := range f.RelocationsOf(s.Index) {
 		symbol, hole := f.SymbolOf(&r), clip(data, r.Place, r.Size)
 		if symbol == nil || symbol.Section >= len(bases) {
 			continue

@@ -122,7 +122,7 @@ func TestAgreesWithOtherReaders(t *testing.T) {
 func TestRELAddendComesFromTheBytes(t *testing.T) {
 	f := Read(read(t, compile(t, "-c -m32 -fno-pie")))
 	addends := map[string]int64{}
-	for _, r := range f.Holes(f.SectionNamed(".text").Index) {
+	for _, r := range f.RelocationsOf(f.SectionNamed(".text").Index) {
 		addends[f.SymbolOf(&r).Name] = r.Addend
 	}
 	if addends["table"] != 8 || addends["other"] != -4 {

@@ -21,13 +21,13 @@ type Relocation struct {
 	SymbolIndex int
 	// Addend is r_addend or, for a REL entry, the number found in the bytes to be patched.
 	Addend int64
-	// Target is the index of the section to be patched, or 0. The hole is Size bytes at Place in it.
+	// Target is the index of the section to be patched, or 0. The field is Size bytes at Place in it.
 	// Size is 0 for a type that patches no field, and for an unknown type.
 	Target      int
 	Place, Size uint64
 }
 
-// HasAddend reports whether the entry carries its own addend (RELA) or leaves it in the hole (REL).
+// HasAddend reports whether the entry carries its own addend (RELA) or leaves it in the field (REL).
 func (r *Relocation) HasAddend() bool { return r.Field("r_addend").Size != 0 }
 
 // IsRelocations reports whether the section is a table of relocation entries.
@@ -131,35 +131,35 @@ func (f *File) SymbolOf(r *Relocation) *Symbol {
 	return f.Symbol(int(f.Section(r.Table).Link), r.SymbolIndex)
 }
 
-// Holes is the relocations that patch a section, in the order of their places.
-func (f *File) Holes(section int) []Relocation {
-	if len(f.holes) == 0 {
+// RelocationsOf is the relocations that patch a section, in the order of their places.
+func (f *File) RelocationsOf(section int) []Relocation {
+	if len(f.bySection) == 0 {
 		for _, table := range f.RelocationTables() {
 			for _, r := range f.Relocations(table.Index) {
-				f.holes[r.Target] = append(f.holes[r.Target], r)
+				f.bySection[r.Target] = append(f.bySection[r.Target], r)
 			}
 		}
-		f.holes[0] = nil
-		for _, holes := range f.holes {
-			slices.SortStableFunc(holes, func(a, b Relocation) int { return cmp.Compare(a.Place, b.Place) })
+		f.bySection[0] = nil
+		for _, list := range f.bySection {
+			slices.SortStableFunc(list, func(a, b Relocation) int { return cmp.Compare(a.Place, b.Place) })
 		}
 	}
-	return f.holes[section]
+	return f.bySection[section]
 }
 
-// HolesIn is the relocations of a section whose places are at least start and less than end.
-func (f *File) HolesIn(section int, start, end uint64) []Relocation {
-	holes := f.Holes(section)
-	holes = holes[sort.Search(len(holes), func(i int) bool { return holes[i].Place >= start }):]
-	return holes[:sort.Search(len(holes), func(i int) bool { return holes[i].Place >= end })]
+// RelocationsBetween is the relocations of a section whose places are at least start and less than end.
+func (f *File) RelocationsBetween(section int, start, end uint64) []Relocation {
+	list := f.RelocationsOf(section)
+	list = list[sort.Search(len(list), func(i int) bool { return list[i].Place >= start }):]
+	return list[:sort.Search(len(list), func(i int) bool { return list[i].Place >= end })]
 }
 
-// HoleAt is the relocation whose hole covers an offset of a section, or nil.
-func (f *File) HoleAt(section int, offset uint64) *Relocation {
-	holes := f.HolesIn(section, offset-min(offset, 7), offset+1)
-	for i := range holes {
-		if offset-holes[i].Place < holes[i].Size {
-			return &holes[i]
+// RelocationAt is the relocation whose field covers an offset of a section, or nil.
+func (f *File) RelocationAt(section int, offset uint64) *Relocation {
+	list := f.RelocationsBetween(section, offset-min(offset, 7), offset+1)
+	for i := range list {
+		if offset-list[i].Place < list[i].Size {
+			return &list[i]
 		}
 	}
 	return nil

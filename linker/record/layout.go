@@ -13,13 +13,13 @@ const (
 	Unused     Fate = "unused"      // dropped by --gc-sections
 	Stripped   Fate = "stripped"    // dropped by -s or -S
 	Consumed   Fate = "consumed"    // a note to the linker, such as .note.GNU-stack
-	Made       Fate = "made"        // by the linker: .got, .plt, COMMON and so on
+	Made       Fate = "made"        // a synthetic section, which the linker made: .got, .plt, COMMON and so on
 	NotReached Fate = "not-reached" // the link failed first
 )
 
-// Section is an input section, or a piece of the output that the linker made.
+// Section is an input section, or a synthetic one, which the linker made.
 type Section struct {
-	File      FileID // None for the linker's own, except that COMMON names the file that won
+	File      FileID // None for a synthetic section, except that COMMON names the file that won
 	Index     int    // in the file's section table, or None
 	Name      string
 	Type      elf.SectionType
@@ -71,7 +71,7 @@ const (
 	FromInput          Source = "input"           // Section, from InputOffset on, unchanged
 	FromRelocation     Source = "relocation"      // Section's relocation number Index
 	FromEdit           Source = "edit"            // a length or CIE pointer of .eh_frame, rewritten
-	FromTable          Source = "table"           // the linker's Section; entry Index, for Symbol, if it has entries
+	FromTable          Source = "table"           // the synthetic Section; entry Index, for Symbol, if it has entries
 	FromSectionPadding Source = "section-padding" // inside Output, to align Section (None at the end)
 	FromFilePadding    Source = "file-padding"    // between sections, before Output (None: before the section headers)
 )

@@ -1,13 +1,13 @@
 // Package record describes what one link decided, and why.
 //
-// The linker fills a Record from the same tables that it writes the output from. Things refer to
+// The linker fills a Record from the same results that it writes the output from. Things refer to
 // each other by their index in the Record's slices, and None stands for "no such thing".
 // A failed link gives the record up to the failure; Reached says how far that is.
 package record
 
 import "debug/elf"
 
-// Indexes into a Record's Files, Symbols, Sections and Outputs.
+// These are indexes into a Record's Files, Symbols, Sections and Outputs.
 type (
 	FileID    int32
 	SymbolID  int32
@@ -21,7 +21,7 @@ const None = -1
 // Stage is how far a link got.
 type Stage uint8
 
-// The stages, in order.
+// A link passes through these in order.
 const (
 	Scanning  Stage = iota // stopped among the inputs: Files, Steps and Symbols are partial
 	Resolved               // every input was scanned: the sets of files and symbols are final
@@ -32,7 +32,6 @@ const (
 // Kind is the kind of file that a link makes.
 type Kind string
 
-// The kinds of output.
 const (
 	Executable  Kind = "executable" // at fixed addresses
 	PIE         Kind = "pie"

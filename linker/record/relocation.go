@@ -12,7 +12,7 @@ type Relocation struct {
 	Outcome Outcome
 	Place   uint64 // P, the address of the field (after any rewrite)
 	Terms   []Term // their sum is Value
-	Value   uint64 // before it is cut to Width
+	Value   uint64 // before it is truncated to Width
 	Width   int    // of the field in bytes; 0 when there is none
 
 	// The bytes that it covers: the field, or the whole instructions when they were rewritten.
@@ -57,7 +57,7 @@ type Term struct {
 	Value    uint64
 }
 
-// Rewrite is a change of instructions that the linker made, knowing more than the compiler did.
+// Rewrite is a relaxation: a change of instructions that the linker made, knowing more than the compiler did.
 type Rewrite string
 
 const (

@@ -5,7 +5,6 @@ import "debug/elf"
 // FileKind is what a file turned out to be. The linker goes by its bytes, not by its name.
 type FileKind string
 
-// The kinds of input.
 const (
 	ObjectFile  FileKind = "object"
 	ArchiveFile FileKind = "archive"
@@ -86,7 +85,7 @@ const (
 // Rule is why a mention of a name did or did not become its definition, at the time it was met.
 type Rule string
 
-// The rules. Mention.Won says which way one went.
+// Mention.Won says whether the rule went for the mention or against it.
 const (
 	Reference        Rule = "reference" // not a definition
 	FirstDefinition  Rule = "first-definition"
@@ -130,7 +129,7 @@ type Symbol struct {
 	Type       elf.SymType
 	Visibility elf.SymVis
 	Size       uint64
-	Section    SectionID // where it lives; for a COMMON or a copy, a section that the linker made
+	Section    SectionID // where it lives; for a COMMON or a copy, a synthetic section
 	Absolute   bool
 	Version    string // the library's version that it is bound to
 

@@ -21,6 +21,7 @@ func TestTypesAreAsThePsABISays(t *testing.T) {
 		{elf.EM_X86_64, 23, Type{Name: "R_X86_64_TPOFF32", Width: 4, Signed: true, ThreadLocal: true}},
 		{elf.EM_386, 2, Type{Name: "R_386_PC32", Width: 4, PCRelative: true, Signed: true, AtLoad: StoreDistance}},
 		{elf.EM_386, 5, Type{Name: "R_386_COPY", AtLoad: CopyVariable}},
+		{elf.EM_386, 11, Type{Name: "R_386_32PLT", Width: 4}},
 		{elf.EM_386, 42, Type{Name: "R_386_IRELATIVE", Width: 4, AtLoad: CallResolver}},
 	} {
 		if got, known := Lookup(c.machine, c.number); !known || got != c.want {
@@ -37,7 +38,7 @@ func TestAnUnknownTypeHasOnlyAName(t *testing.T) {
 		machine elf.Machine
 		number  uint32
 		name    string
-	}{{elf.EM_X86_64, 99, "0x63"}, {elf.EM_386, 12, "0xc"}, {elf.EM_386, 11, "R_386_32PLT"}, {elf.EM_RISCV, 2, "2"}} {
+	}{{elf.EM_X86_64, 99, "0x63"}, {elf.EM_386, 12, "0xc"}, {elf.EM_RISCV, 2, "2"}} {
 		if got, known := Lookup(c.machine, c.number); known || got != (Type{Name: c.name}) {
 			t.Errorf("type %d of %v is %+v, want only the name %s", c.number, c.machine, got, c.name)
 		}

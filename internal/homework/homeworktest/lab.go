@@ -68,7 +68,7 @@ func callAnnounce(f *objfile.File, text []byte) {
 func rewire(f *objfile.File, text []byte) {
 	const cases = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz-_.\x00"
 	table := f.SectionNamed(".rodata")
-	entries := f.Holes(table.Index)
+	entries := f.RelocationsOf(table.Index)
 	for i, c := range text {
 		entry, target := entries[variable(f, "route")[i]], entries[strings.IndexByte(cases, c)].Addend
 		field := objfile.Field{Offset: table.Offset + entry.Offset, Size: 4}

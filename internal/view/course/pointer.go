@@ -90,7 +90,7 @@ func (t *Target) aimInFile(f listing.File, symbol, section, relocation, offset s
 	case within == nil:
 		t.Missing = section
 	case relocation != "":
-		if r := f.HoleAt(within.Index, number(relocation)); r != nil {
+		if r := f.RelocationAt(within.Index, number(relocation)); r != nil {
 			t.Selection = f.SelectRelocation(r)
 		} else {
 			t.Missing = section + "+" + relocation

@@ -75,7 +75,7 @@ func (p page) code() g.Node {
 			return h.Option(h.Value(strconv.Itoa(option.Index)), g.If(option == s, h.Selected()), g.Text(listing.Shorten(option.Name, 40)))
 		}))
 	return p.split(
-		h.Div(h.Class("row"), picker, g.If(len(p.f.Holes(s.Index)) > 0, h.Span(h.Class("muted"), p.T(msgHoleLegend)))),
+		h.Div(h.Class("row"), picker, g.If(len(p.f.RelocationsOf(s.Index)) > 0, h.Span(h.Class("muted"), p.T(msgHoleLegend)))),
 		g.If(!s.IsCode(), h.P(h.Class("note"), p.T(msgNotCode))),
 		p.f.Code(p.Context, s, listing.Span{Start: uint64(from), End: uint64(to)}), pager)
 }

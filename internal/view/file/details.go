@@ -12,6 +12,7 @@ import (
 	"glasslink/internal/view"
 	"glasslink/internal/view/listing"
 	"glasslink/internal/view/story"
+	"glasslink/linker/reloc"
 )
 
 var (
@@ -36,6 +37,7 @@ var (
 	msgInHole      = lang.M("A hole for ", "空位，对应 ")
 	msgWholeEntry  = lang.M("The whole entry", "完整的条目")
 	msgHole        = lang.M("It patches %d bytes at %s.", "它修改 %[2]s 处的 %[1]d 个字节。")
+	msgUnknownType = lang.M("glasslink does not know this type, and so cannot tell which bytes it patches.", "glasslink 不认识这种类型，因此无法确定它修改哪些字节。")
 	msgNoHole      = lang.M("It patches no bytes itself.", "它本身不修改任何字节。")
 )
 
@@ -97,6 +99,9 @@ func (p page) aboutFile() g.Node {
 }
 
 func (p page) aboutRelocation(r *objfile.Relocation) g.Node {
+	if _, known := reloc.Lookup(p.f.Machine, r.Type); !known {
+		return h.P(p.T(msgUnknownType))
+	}
 	if r.Size == 0 {
 		return h.P(p.T(msgNoHole))
 	}
@@ -121,7 +126,7 @@ func (p page) aboutByte(place objfile.Place) g.Node {
 	if symbol := p.f.SymbolAt(s.Index, at); symbol != nil {
 		nodes = append(nodes, h.P(p.T(msgInSymbol), p.Pick(p.f.SelectSymbol(symbol), view.Name(p.f.NameOfOffset(s.Index, at)))))
 	}
-	if r := p.f.HoleAt(s.Index, at); r != nil {
+	if r := p.f.RelocationAt(s.Index, at); r != nil {
 		nodes = append(nodes, h.P(p.T(msgInHole), p.Pick(p.f.SelectRelocation(r), view.Name(p.f.RelocationName(r.Type)+" "+p.f.Reference(r)))))
 	}
 	return append(nodes, p.f.Quote(s, listing.Span{Start: at, End: at + 1}))

@@ -69,7 +69,7 @@ func (e editor) owners(place objfile.Place) g.Node {
 	}
 	at := e.cursor - e.f.Section(place.Section).Offset
 	var links g.Group
-	if r := e.f.HoleAt(place.Section, at); r != nil {
+	if r := e.f.RelocationAt(place.Section, at); r != nil {
 		links = append(links, h.P(e.Jump(view.Select(listing.SelectByte(e.f.Name, r.At)), e.T(msgItsHole))))
 	}
 	if s := e.f.SymbolAt(place.Section, at); s != nil {

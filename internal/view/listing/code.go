@@ -87,7 +87,7 @@ func (f File) Text(s *objfile.Section, in disasm.Instruction) string {
 // slotName is the symbol whose address the loader puts in the GOT slot at an address, or "".
 func (f File) slotName(address uint64) string {
 	if s := f.SectionAt(address); s != nil && strings.HasPrefix(s.Name, ".got") {
-		if r := f.HoleAt(s.Index, address-s.Address); r != nil && f.SymbolOf(r) != nil {
+		if r := f.RelocationAt(s.Index, address-s.Address); r != nil && f.SymbolOf(r) != nil {
 			return f.SymbolOf(r).Name
 		}
 	}
@@ -149,12 +149,12 @@ func (f File) Code(c *view.Context, s *objfile.Section, part Span) g.Node {
 		if line, ok := f.LineAt(s.Index, here.Start); ok && line != lastLine {
 			rows, lastLine = append(rows, sourceRow(c, sources, line)), line
 		}
-		relocations := f.HolesIn(s.Index, here.Start, here.End)
+		relocations := f.RelocationsBetween(s.Index, here.Start, here.End)
 		rows = append(rows, h.Tr(
 			g.If(marked && c.Selection.Kind != selection.Symbol, h.Class("selected")),
 			g.If(marked && !revealed, view.Reveal(view.Select(c.Selection).String())),
 			h.Td(h.Class("address"), c.Jump(view.Select(SelectByte(f.Name, s.Offset+here.Start)), g.Textf("%x", in.Address))),
-			h.Td(Bytes(in.Bytes, func(i int) bool { return f.HoleAt(s.Index, here.Start+uint64(i)) != nil })),
+			h.Td(Bytes(in.Bytes, func(i int) bool { return f.RelocationAt(s.Index, here.Start+uint64(i)) != nil })),
 			h.Td(h.Class("instruction"), g.Text(f.Text(s, in)))))
 		revealed = revealed || marked
 		for _, r := range relocations {

@@ -40,7 +40,7 @@ func (f File) runAt(c *view.Context, offset uint64) Run {
 
 // refine ends a run of plain contents where a symbol or a relocation's field begins or ends.
 func (f File) refine(run *Run, s *objfile.Section, at uint64) {
-	relocation, symbol := f.HoleAt(s.Index, at), f.SymbolAt(s.Index, at)
+	relocation, symbol := f.RelocationAt(s.Index, at), f.SymbolAt(s.Index, at)
 	if relocation != nil {
 		run.Class, run.Title = run.Class+" hole", f.RelocationName(relocation.Type)+" "+f.Reference(relocation)
 	} else if symbol != nil {
@@ -48,7 +48,7 @@ func (f File) refine(run *Run, s *objfile.Section, at uint64) {
 	}
 	const longestRun = 256 // a page of the grid
 	next := at + 1
-	for s.Offset+next < run.End && next < at+longestRun && f.HoleAt(s.Index, next) == relocation && f.SymbolAt(s.Index, next) == symbol {
+	for s.Offset+next < run.End && next < at+longestRun && f.RelocationAt(s.Index, next) == relocation && f.SymbolAt(s.Index, next) == symbol {
 		next++
 	}
 	run.End = s.Offset + next

@@ -79,7 +79,7 @@ func (s *Story) focusInInput(focus *Focus) {
 	section, part := f.Within(chosen)
 	symbol, relocation := f.SelectedSymbol(chosen), f.SelectedRelocation(chosen)
 	if chosen.Kind == selection.Byte && section != 0 {
-		symbol, relocation = f.SymbolAt(section, part.Start), f.HoleAt(section, part.Start)
+		symbol, relocation = f.SymbolAt(section, part.Start), f.RelocationAt(section, part.Start)
 	}
 	if chosen.Kind != selection.Symbol {
 		focus.Section = at(input.Sections, section)

@@ -29,6 +29,9 @@ func LoaderOnly(kind DynamicKind, width uint8) RelocType {
 	return RelocType{Width: width}.AtLoad(kind)
 }
 
+// Unsupported makes a type that the linker refuses. The views still need the width of its field.
+func Unsupported(width uint8) RelocType { return RelocType{Width: width} }
+
 // AtLoad marks t as a type that the dynamic loader understands.
 func (t RelocType) AtLoad(kind DynamicKind) RelocType {
 	t.Dynamic, t.ThreadLocal = kind, t.ThreadLocal || kind >= DynModule

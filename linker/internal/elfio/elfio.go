@@ -28,7 +28,7 @@ func (c Class) pick(narrow, wide uint64) uint64 {
 	return narrow
 }
 
-// The sizes of the structures, in bytes.
+// These methods give the sizes of the structures, in bytes. A word is the size of an address.
 
 func (c Class) Word() uint64              { return uint64(c) }
 func (c Class) HeaderSize() uint64        { return c.pick(52, 64) }
@@ -86,7 +86,8 @@ type Symbol struct {
 	Value, Size uint64
 }
 
-// The special values of Symbol.Section: ELF's, moved out of the way of files with 65,280 sections.
+// These are the special values of Symbol.Section. ELF's own have 16 bits. They are moved up here, so
+// that they cannot be mistaken for real indexes in a file with 65,280 sections or more.
 const (
 	Undefined   uint32 = 0
 	reserved    uint32 = 0xffff0000
@@ -110,7 +111,7 @@ type Reloc struct {
 	Addend       int64
 }
 
-// GNU's and the psABI's additions to the constants of debug/elf.
+// These are the constants of GNU and the psABI that debug/elf lacks.
 const (
 	BindUnique     elf.SymBind     = 10
 	SectionUnwind  elf.SectionType = 0x70000001

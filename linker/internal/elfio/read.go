@@ -99,7 +99,7 @@ func (r *Relocs) At(i int) (entry Reloc) {
 	return entry
 }
 
-// Read is At without the copy, which shows in the loops that read millions.
+// Read is At without copying the entry, which saves time in the loops that read millions.
 func (r *Relocs) Read(i int, entry *Reloc) {
 	if r.Rela {
 		b := (*[24]byte)(r.Table[i*24:])

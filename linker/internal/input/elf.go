@@ -16,8 +16,8 @@ const MaxAlign = 1 << 30
 // MaxSize bounds a section that takes no file space, and a COMMON, so that sums cannot overflow.
 const MaxSize = 1 << 46
 
-// maxOverlap is how many times its file an object's sections may add up to. A size that was
-// edited by hand can make two overlap; thousands that share their bytes would take gigabytes.
+// maxOverlap limits the total size of an object's sections, as a multiple of the file's size. Two
+// sections may overlap after a size is edited by hand, but thousands that overlap would take gigabytes.
 const maxOverlap = 4
 
 // ELF is a file whose section table has been checked: every section lies inside the file.
@@ -129,7 +129,7 @@ func (f *ELF) SectionName(i int) string { return f.NameOf(f.Section(i)) }
 // NameOf gives the name that a section header points to.
 func (f *ELF) NameOf(h elfio.SectionHeader) string { return elfio.String(f.sectionNames, h.NameOffset) }
 
-// NameHasPrefix is quicker than finding the end of a long name.
+// NameHasPrefix tests the start of a section's name, which is quicker than finding the end of a long one.
 func (f *ELF) NameHasPrefix(h elfio.SectionHeader, prefix string) bool {
 	return strings.HasPrefix(elfio.View(f.sectionNames[h.NameOffset:]), prefix)
 }

@@ -13,7 +13,7 @@ import (
 	"glasslink/linker/record"
 )
 
-// The first bytes of the two kinds of archive.
+// An archive starts with one of these. A thin one holds the paths of its members, and not their bytes.
 const (
 	ArchiveMagic     = "!<arch>\n"
 	ThinArchiveMagic = "!<thin>\n"
@@ -29,7 +29,7 @@ var foreign = []struct{ magic, format string }{
 	{"\x00\x00\xff\xff", "PE/COFF"}, {"\x00asm", "WebAssembly"}, {"PK\x03\x04", "zip"}, {"\x1f\x8b", "gzip"},
 }
 
-// Identify goes by a file's first bytes and never by its name, as GNU ld does.
+// Identify tells a file's kind and processor from its first bytes. Like GNU ld, it ignores the name.
 // Anything that is text is taken for a linker script.
 func Identify(name string, data []byte) (record.FileKind, elf.Machine, *diag.Diagnostic) {
 	text := elfio.View(data)

@@ -21,6 +21,8 @@ type flag struct {
 
 func (f *flag) optional() bool { return strings.HasPrefix(f.Value, "[") }
 
+// honoured are the flags that take effect. A row gives the flag's names, what its value is called,
+// its line in --help, and what it sets. To add a flag, add a row.
 var honoured = []flag{
 	{"o output", "FILE", "Write the output to FILE (a.out)", func(p *parser, v string) { p.Output = v }},
 	{"m", "EMULATION", "elf_x86_64 or elf_i386 (elf_x86_64)", (*parser).setMachine},

@@ -7,7 +7,8 @@ import (
 	"glasslink/linker/internal/report"
 )
 
-// The bits of GNU_PROPERTY_X86_FEATURE_1_AND.
+// These bits of GNU_PROPERTY_X86_FEATURE_1_AND say that code is fit for the two halves of Intel CET:
+// indirect branch tracking, and the shadow stack.
 const (
 	FeatureIBT         = 1
 	FeatureShadowStack = 2

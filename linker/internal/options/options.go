@@ -125,7 +125,7 @@ type Required struct {
 // Policy is what to do about undefined symbols.
 type Policy uint8
 
-// The policies. Parse replaces Unset by the default for the kind of output.
+// Parse replaces Unset by the default for the kind of output.
 const (
 	Unset Policy = iota
 	Report

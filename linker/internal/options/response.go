@@ -9,7 +9,7 @@ import (
 	"glasslink/linker/internal/report"
 )
 
-// Limits on response files, which can name each other.
+// Response files can name each other, so there are limits on their number and their words.
 const (
 	maxResponseFiles = 100
 	maxArguments     = 1 << 20

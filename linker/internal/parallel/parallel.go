@@ -1,4 +1,4 @@
-// Package parallel spreads independent work over the processors.
+// Package parallel spreads independent work over the processor cores.
 package parallel
 
 import (
@@ -63,7 +63,7 @@ func Sort[T any](items []T, compare func(a, b T) int) {
 	}
 }
 
-// Chunks is For where each call is too short to be worth handing out alone.
+// Chunks is For where each call is too short to be worth handing to a thread alone.
 func Chunks(n int, work func(i int)) {
 	const size = 4096
 	For((n+size-1)/size, func(chunk int) {

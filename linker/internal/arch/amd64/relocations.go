@@ -68,4 +68,9 @@ var relocTypes = []RelocType{
 	elf.R_X86_64_COPY:      LoaderOnly(DynCopy, 0),
 	elf.R_X86_64_DTPMOD64:  LoaderOnly(DynModule, 8),
 	elf.R_X86_64_TLSDESC:   LoaderOnly(DynDescriptor, 8),
+
+	// These are for x32 and for Intel MPX.
+	elf.R_X86_64_RELATIVE64: Unsupported(8),
+	elf.R_X86_64_PC32_BND:   Unsupported(4),
+	elf.R_X86_64_PLT32_BND:  Unsupported(4),
 }

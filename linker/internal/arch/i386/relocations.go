@@ -61,4 +61,15 @@ var relocTypes = []RelocType{
 	elf.R_386_TLS_TPOFF:    LoaderOnly(DynTPOffset, 4),
 	elf.R_386_TLS_TPOFF32:  LoaderOnly(DynNegatedTPOffset, 4),
 	elf.R_386_TLS_DESC:     LoaderOnly(DynDescriptor, 4),
+
+	// GNU compilers do not emit these.
+	elf.R_386_32PLT:        Unsupported(4),
+	elf.R_386_TLS_GD_32:    Unsupported(4).TLS(),
+	elf.R_386_TLS_GD_PUSH:  Unsupported(4).TLS(),
+	elf.R_386_TLS_GD_CALL:  Unsupported(4).TLS(),
+	elf.R_386_TLS_GD_POP:   Unsupported(4).TLS(),
+	elf.R_386_TLS_LDM_32:   Unsupported(4).TLS(),
+	elf.R_386_TLS_LDM_PUSH: Unsupported(4).TLS(),
+	elf.R_386_TLS_LDM_CALL: Unsupported(4).TLS(),
+	elf.R_386_TLS_LDM_POP:  Unsupported(4).TLS(),
 }

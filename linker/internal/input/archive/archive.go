@@ -81,7 +81,7 @@ func Parse(name string, data []byte) (*File, *diag.Diagnostic) {
 			if f.Thin {
 				member.Data = nil
 			}
-			if !strings.HasPrefix(member.Name, "__.SYMDEF") { // BSD's index, which serves Mach-O
+			if !strings.HasPrefix(member.Name, "__.SYMDEF") { // that is BSD's index, which only Mach-O archives have
 				f.Members = append(f.Members, member)
 			}
 		}

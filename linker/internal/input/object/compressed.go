@@ -40,7 +40,7 @@ func (f *File) inflate(i int, h elfio.SectionHeader) *diag.Diagnostic {
 	if size > room {
 		return report.OverLimit(f.Name, f.NameOf(h)+" ch_size", size, room)
 	}
-	// debug/elf is the standard library's only door to zstd, and it knows zlib too.
+	// The standard library decompresses zstd only through debug/elf, which handles zlib too.
 	data := make([]byte, size)
 	whole, err := elf.NewFile(bytes.NewReader(f.Data))
 	if err == nil {

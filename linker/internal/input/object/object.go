@@ -19,7 +19,7 @@ type File struct {
 	input.ELF
 	input.SymbolTable
 	Groups []Group
-	GNU    []int // the sections named .gnu.*, some of which speak to the linker
+	GNU    []int // the sections named .gnu.*, some of which are messages to the linker
 
 	relocsOf  []uint32 // for each section, the section that holds its relocations, or 0
 	inflated  map[int]inflated

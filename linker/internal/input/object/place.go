@@ -13,7 +13,7 @@ import (
 	"glasslink/linker/internal/report"
 )
 
-// functionList holds an object's functions by section and offset. The first message to need it sorts it.
+// functionList holds an object's functions by section and offset. It is filled when a message first needs it.
 type functionList struct {
 	once   sync.Once
 	sorted []elfio.Symbol

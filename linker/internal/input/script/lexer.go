@@ -18,7 +18,7 @@ type lexer struct {
 	problem *diag.Diagnostic
 }
 
-// The characters that end a word, in each context.
+// These are the characters that end a word, in each context.
 const (
 	endsFile    = "(),;\""
 	endsSymbol  = "(){},;:\"=+-*/%&|^~<>!?#"
@@ -27,7 +27,7 @@ const (
 )
 
 const (
-	maxDepth = 100 // of nested parentheses
+	maxDepth = 100 // limits nested parentheses
 	maxWords = 1 << 18
 )
 

@@ -12,7 +12,6 @@ import (
 // Kind says what a Command asks for.
 type Kind uint8
 
-// The kinds of command.
 const (
 	File       Kind = iota // link the file Name
 	Library                // link -lName

@@ -15,7 +15,7 @@ export CGO_ENABLED = 0
 export GOFLAGS += -trimpath -gcflags=all=-dwarf=false
 NPM = node_modules/.package-lock.json
 WASM_PAGE = GOOS=js GOARCH=wasm
-GO_FOLDERS = $(filter-out node_modules/,$(wildcard */))
+GO_FOLDERS = $(filter-out node_modules/ bin/ build/ dist/ release/,$(wildcard */))
 
 .PHONY: run dist release cloudflare build/site test test-all bench lint system-packages screenshot clean
 .NOTPARALLEL:

@@ -1,6 +1,8 @@
 package linker_test
 
 import (
+	"bytes"
+	"debug/elf"
 	"fmt"
 	"log"
 	"maps"
@@ -42,7 +44,7 @@ var lessonFiles = sync.OnceValue(func() folder {
 		if strings.HasSuffix(object, "32.o") {
 			bits = "--32"
 		}
-		build(object, "as", bits, "-mx86-used-note=no", "-o", object, source)
+		build(object, "as", bits, "--noexecstack", "-mx86-used-note=no", "-o", object, source)
 	}
 	build("libnum.a", "ar", "rcs", "libnum.a", "add.o", "limit.o", "twice.o")
 	files["libnum.so"] = linker.Link(linker.Request{Args: strings.Fields("-shared add.o limit.o twice.o"), Files: files}).Output
@@ -56,7 +58,7 @@ type lessonLink struct {
 }
 
 // ld prints a command line, links it, and prints its diagnostics. It adds the flag that names the
-// dynamic loader, as gcc does.
+// dynamic loader, as gcc does. A student may type the same line, so it also prints any way in which GNU ld disagrees.
 func ld(line string) lessonLink {
 	fmt.Println("$ ld", line)
 	args := strings.Fields("--dynamic-linker=/lib64/ld-linux-x86-64.so.2 " + line)
@@ -64,7 +66,55 @@ func ld(line string) lessonLink {
 	for _, d := range result.Diagnostics {
 		fmt.Println(d.English())
 	}
+	if ours, gnus := addresses(result.Output), addresses(linkWithGNU(args)); !maps.Equal(ours, gnus) {
+		fmt.Printf("GNU ld gives the addresses %v, and not %v\n", gnus, ours)
+	}
 	return lessonLink{result.Record, result}
+}
+
+// linkWithGNU gives GNU ld's output, or nil if its link fails.
+func linkWithGNU(args []string) []byte {
+	dir, err := os.MkdirTemp("", "lesson")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	for name, data := range lessonFiles() {
+		if err := os.WriteFile(filepath.Join(dir, name), data, 0o644); err != nil {
+			log.Fatal(err)
+		}
+	}
+	gnu := exec.Command("ld.bfd", args...)
+	gnu.Dir = dir
+	if err := gnu.Run(); gnu.ProcessState == nil {
+		log.Fatal(err)
+	}
+	output, _ := os.ReadFile(filepath.Join(dir, "a.out"))
+	return output
+}
+
+// addresses gives those of an output's loaded sections, and of the example's functions and variables.
+// A failed link has none.
+func addresses(output []byte) map[string]uint64 {
+	f, err := elf.NewFile(bytes.NewReader(output))
+	if err != nil {
+		return nil
+	}
+	found := map[string]uint64{}
+	for _, s := range f.Sections {
+		// No lesson shows the addresses of the loader's tables on the first page. They differ, because
+		// GNU ld makes a segment for an empty .eh_frame, and so has one more program header.
+		if s.Flags&elf.SHF_ALLOC != 0 && s.Size > 0 && s.Offset >= 0x1000 {
+			found[s.Name] = s.Addr
+		}
+	}
+	symbols, _ := f.Symbols()
+	for _, s := range symbols {
+		if elf.ST_BIND(s.Info) == elf.STB_GLOBAL && s.Section != elf.SHN_UNDEF && !strings.HasPrefix(s.Name, "_") {
+			found[s.Name] = s.Value
+		}
+	}
+	return found
 }
 
 func (l lessonLink) symbol(name string) record.Symbol {

@@ -43,7 +43,7 @@ func Example_options() {
 func Example_input() {
 	f, _ := object.Parse("main.o", lessonFiles()["main.o"])
 	for i := range f.NumSections {
-		if h := f.Section(i); h.Type == elf.SHT_PROGBITS {
+		if h := f.Section(i); h.Type == elf.SHT_PROGBITS && h.Size > 0 {
 			fmt.Printf("section %s: % x\n", f.SectionName(i), f.Contents(i))
 		}
 	}
@@ -148,14 +148,14 @@ func Example_relocs() {
 }
 
 func Example_synthetic() {
-	l := ld("-pie -s --hash-style=gnu uses.o libnum.so")
+	l := ld("-pie --hash-style=gnu uses.o libnum.so")
 	for _, s := range l.Sections {
-		if s.File == record.None {
+		if s.File == record.None && s.Flags&elf.SHF_ALLOC != 0 {
 			fmt.Printf("%-9s %3d bytes\n", s.Name, s.Size)
 		}
 	}
 	// Output:
-	// $ ld -pie -s --hash-style=gnu uses.o libnum.so
+	// $ ld -pie --hash-style=gnu uses.o libnum.so
 	// .interp    28 bytes
 	// .gnu.hash  36 bytes
 	// .dynsym    96 bytes
@@ -167,7 +167,6 @@ func Example_synthetic() {
 	// .got.plt   32 bytes
 	// .got        8 bytes
 	// .dynbss     4 bytes
-	// .shstrtab 110 bytes
 }
 
 // disassemble prints the x86-64 instructions at an address.
@@ -311,6 +310,9 @@ func Example_ehframe() {
 func Example_layout() {
 	l := ld("main.o libnum.a")
 	for _, segment := range l.Segments {
+		if segment.Type != elf.PT_LOAD {
+			continue
+		}
 		fmt.Printf("segment at %#x, file offset %#04x, %v\n", segment.Address, segment.Offset, segment.Flags)
 		for _, id := range segment.Outputs {
 			for _, member := range l.Outputs[id].Sections {
@@ -370,15 +372,15 @@ func Example_amd64() {
 }
 
 func Example_i386() {
-	for _, r := range ld("-m elf_i386 reach32.o").relocations(".text") {
+	for _, r := range ld("-m elf_i386 -z norelro reach32.o").relocations(".text") {
 		fmt.Printf("%-12s % x becomes % x\n  %s\n", r.TypeName, r.Before, r.After, working(r))
 	}
 	// Output:
-	// $ ld -m elf_i386 reach32.o
-	// R_386_32     04 00 00 00 becomes 04 b0 04 08
-	//   S + A = 0x804b000 + 0x4 = 0x804b004
-	// R_386_GOTPC  03 00 00 00 becomes ea 1f 00 00
-	//   GOT + A - P = 0x804aff4 + 0x3 - 0x804900d = 0x1fea
+	// $ ld -m elf_i386 -z norelro reach32.o
+	// R_386_32     04 00 00 00 becomes 10 a0 04 08
+	//   S + A = 0x804a00c + 0x4 = 0x804a010
+	// R_386_GOTPC  03 00 00 00 becomes f6 0f 00 00
+	//   GOT + A - P = 0x804a000 + 0x3 - 0x804900d = 0xff6
 	// R_386_GOTOFF 04 00 00 00 becomes 10 00 00 00
-	//   S + A - GOT = 0x804b000 + 0x4 - 0x804aff4 = 0x10
+	//   S + A - GOT = 0x804a00c + 0x4 - 0x804a000 = 0x10
 }

@@ -5,16 +5,22 @@
 //
 // # Reading it
 //
-// The source is meant to be read as a course in linking. Start with the lesson on object files in
-// internal/input/doc.go. Then read passes.go, which is the whole pipeline, and follow it through
-// the packages under internal. Each opens with a lesson in doc.go, whose worked example is run by
-// lessons_test.go. A file named gnu.go, gnuorder.go, rounds.go or shortcuts.go holds GNU ld's habits
-// or tricks for speed, and can be left for a second reading.
+// The source is meant to be read as a course in linking. Each package under internal that is named
+// below opens with a lesson in doc.go, whose worked example lessons_test.go runs.
+//
+//  1. Start with input, on object files, and then passes.go, which is the whole pipeline.
+//  2. Static linking is options, resolve, sections, layout and writer, and then arch/amd64 and arch/i386.
+//  3. Dynamic linking adds relocs and synthetic, with lessons on the GOT, the PLT and thread-local storage.
+//  4. fragments and ehframe handle the sections that are not copied whole.
+//
+// Each lesson says which files to read next. The others hold GNU ld's habits, tricks for speed and
+// rare cases. "The textbook" is Bryant and O'Hallaron's Computer Systems: A Programmer's Perspective,
+// chapter 7. A "module" is an executable or a shared library, and "the loader" is the dynamic loader.
 //
 // # Changing it
 //
 //   - A relocation type is a row in internal/arch/amd64/relocations.go, or in i386's file of that name.
-//   - A flag is a row in internal/options/flags.go.
+//   - A flag is a row in internal/options/flags.go. A new setting is also a field of Options.
 //   - A synthetic section is a constructor, listed in internal/synthetic/kinds.go.
 package linker
 
@@ -56,7 +62,7 @@ type Result struct {
 	Map         []byte
 	Diagnostics []diag.Diagnostic
 
-	Record      *record.Record // nil unless asked for, and if the arguments could not be read
+	Record      *record.Record // nil if it was not asked for, or if the arguments could not be read
 	Explain     bool           // --explain was given
 	ExplainPath string         // its file, or "" for standard output
 	Language    string         // from --lang, or ""

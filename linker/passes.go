@@ -15,7 +15,7 @@ import (
 // Each is a package under internal, whose doc.go is a lesson on it. Read them in this order.
 //
 // An undefined or doubly defined symbol does not stop the passes at once: the later ones find more
-// to report, and give the record its addresses. Only the output is withheld.
+// to report, and find the addresses for the Record that --explain prints. Only the output is withheld.
 func (l *link) runPasses() {
 	log := &l.log
 
@@ -32,11 +32,11 @@ func (l *link) runPasses() {
 	l.Selection = sections.Select(p, log)
 	l.timer.lap("sections")
 
-	// 3. Read the relocations, to learn which GOT slots, PLT entries and copies they need.
+	// 3. Read the relocations, to learn which need help from the linker to reach a shared library.
 	l.Needs = relocs.Scan(p, l.Selection, log)
 	l.timer.lap("relocs")
 
-	// 4. Make the sections that no input has: the GOT, the PLT, the symbol tables and the rest.
+	// 4. Make the sections that no input has: that help (the GOT and the PLT), the symbol tables and the rest.
 	l.Synthetic = synthetic.Create(p, l.Selection, l.Needs, log)
 	l.timer.lap("synthetic")
 

@@ -14,5 +14,5 @@ table:	.long	7
 	.section .bss.cache, "aw", @nobits
 cache:	.zero	4096
 
-	.section plugins, "aw"
+	.section plugins, "a"
 plugin:	.long	1

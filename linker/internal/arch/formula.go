@@ -7,7 +7,7 @@ import "glasslink/linker/record"
 type Formula uint16
 
 // The terms, in the order in which the psABI writes them. The psABI is the processor's supplement
-// to the ELF specification.
+// to the ELF specification. Every term from MinusP on is subtracted.
 const (
 	S        Formula = 1 << iota // the symbol's address
 	L                            // the address of the symbol's PLT entry
@@ -18,7 +18,7 @@ const (
 	MinusP                       // less the place: the address of the field being patched
 	MinusGOT                     // less the address of the global offset table
 	MinusTP                      // less the thread pointer
-	MinusTLS                     // less the start of this file's thread-local variables
+	MinusTLS                     // less the start of the output's thread-local variables
 	Negated                      // the sign of the whole sum is reversed
 )
 

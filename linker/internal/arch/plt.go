@@ -25,12 +25,12 @@ type StubField struct {
 type Operand uint8
 
 const (
-	OwnSlot      Operand = iota // the GOT slot of the entry's function
-	LinkMapSlot                 // GOT[1], where the loader leaves a handle to this file
-	ResolverSlot                // GOT[2], where the loader leaves the address of its lookup function
-	PLTHeader                   // the first entry of .plt
-	RelocIndex                  // the number of the slot's entry in .rela.plt
-	RelocOffset                 // that entry's offset in bytes
+	OwnSlot        Operand = iota // the GOT slot of the entry's function
+	LinkMapSlot                   // GOT[1], where the loader leaves a handle to this module
+	LazyBinderSlot                // GOT[2], where the loader leaves the address of its lookup function
+	PLTHeader                     // the first entry of .plt
+	RelocIndex                    // the number of the slot's entry in .rela.plt
+	RelocOffset                   // that entry's offset in bytes
 )
 
 // Base is what an address in a StubField is measured from.

@@ -29,7 +29,7 @@ func LoaderOnly(kind DynamicKind, width uint8) RelocType {
 	return RelocType{Width: width}.AtLoad(kind)
 }
 
-// Unsupported makes a type that the linker refuses. The views still need the width of its field.
+// Unsupported makes a type that the linker refuses. Tools that show a file still need its width.
 func Unsupported(width uint8) RelocType { return RelocType{Width: width} }
 
 // AtLoad marks t as a type that the dynamic loader understands.
@@ -100,7 +100,7 @@ const (
 	NotDynamic    DynamicKind = iota
 	DynPointer                // a symbol's address, plus the addend
 	DynPCRelative             // the distance from the place to a symbol
-	DynRelative               // the address that the file was loaded at, plus the addend
+	DynRelative               // the address that the module was loaded at, plus the addend
 	DynIRelative              // the address that an IFUNC's resolver returns
 	DynCopy                   // a copy of a library's variable
 	DynGlobalData             // a symbol's address, in its GOT slot

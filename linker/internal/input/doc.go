@@ -11,12 +11,13 @@
 //   - Relocations mark the places where the bytes need an address. Each gives the place, the symbol
 //     that is meant, a type that says how to compute the value, and a constant called the addend.
 //
-// The lessons share a few small files, whose sources are in linker/testdata. main.o stands for
+// The lessons share a few small files, whose sources are in linker/testdata. The libraries libnum.a
+// and libnum.so are both made of add.o, limit.o and twice.o. main.o stands for
 //
 //	int count = 21;
 //	void _start(void) { exit(twice(count)); }
 //
-// and this is all that the linker learns from it:
+// where exit is an inline system call. This is all that the linker learns from it:
 //
 //	section .text: 8b 3d 00 00 00 00 e8 00 00 00 00 89 c7 b8 3c 00 00 00 0f 05
 //	section .data: 15 00 00 00
@@ -28,8 +29,10 @@
 //
 // The four zeros at offset 2 belong to the instruction that loads count, and the four at offset 7
 // to the call. Even count needs a relocation, because .text and .data will be moved apart.
-// Linking means finding twice, choosing addresses, and filling in those eight bytes.
+// Linking means finding twice, choosing addresses, and filling in those eight bytes. The lesson of
+// package writer does the arithmetic, and explains the addend of -4.
 //
 // Inputs are read where they lie, and not copied. Each is checked once when it is opened, and refused
-// if it is damaged, so the passes can trust every index and offset that they are given.
+// if it is damaged, so the passes can trust its indexes and offsets. Only relocation entries are left
+// to be checked as they are read.
 package input

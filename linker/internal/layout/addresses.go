@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"debug/elf"
 
 	"glasslink/linker/internal/elfio"
@@ -16,28 +17,6 @@ type locationCounter struct {
 	last       *OutputSection // the last section placed
 }
 
-// assignAddresses settles addresses and segments together. The program headers come first in memory,
-// so their number moves every section, and that may in turn change the number of segments.
-func (b *builder) assignAddresses() {
-	c := &locationCounter{builder: b, byPosition: b.groupByPosition()}
-	class := b.p.Arch.Class
-	for count, tries := 0, 0; ; tries++ {
-		b.headersSize = class.HeaderSize() + uint64(count)*class.ProgramHeaderSize()
-		c.placeAll()
-		b.makeSegments()
-		const triesToShrink = 4 // after these, room for headers is only added, so that the loop ends
-		if len(b.Segments) == count || len(b.Segments) < count && tries > triesToShrink {
-			break
-		}
-		count = len(b.Segments)
-	}
-	for _, position := range unloaded {
-		b.Outputs = append(b.Outputs, c.byPosition[position]...)
-	}
-	b.marks[resolve.MarkGOT] = Location{b.Address(b.synthetic.ID(synthetic.GOTPLT)), b.outputOfKind(synthetic.GOTPLT)}
-	b.marks[resolve.MarkTLS] = Location{b.tls, b.firstThreadLocal()}
-}
-
 // placeAll is the program's memory map, from the lowest address up.
 func (c *locationCounter) placeAll() {
 	c.Outputs, c.last, c.relroStart, c.relroEnd = c.Outputs[:0], nil, 0, 0
@@ -50,7 +29,30 @@ func (c *locationCounter) placeAll() {
 	c.mark(resolve.MarkTextEnd)
 	c.separateCode()
 	c.place(constants...)
-	c.placeWritable() // data.go
+	c.placeWritable() // datastart.go chooses a start, and calls placeData
+}
+
+// placeData is the rest of the map: everything that is writable.
+func (c *locationCounter) placeData(start uint64) {
+	word := c.p.Arch.Class.Word()
+	c.dot, c.last = start, c.firstWritable()
+	c.place(relro...)
+	if c.p.Options.Relro {
+		c.endRelro(start)
+	}
+	c.place(data...)
+	c.mark(resolve.MarkDataEnd)
+	c.marks[resolve.MarkBSS] = Location{c.dot, cmp.Or(c.named(".bss"), c.last)}
+	c.place(bss...)
+	c.dot = elfio.AlignUp(c.dot, word)
+	c.mark(resolve.MarkEnd)
+	for _, position := range large {
+		c.dot = c.sameOffsetOnNextPage()
+		c.place(position)
+		if len(c.byPosition[position]) > 0 {
+			c.marks[resolve.MarkEnd] = Location{elfio.AlignUp(c.dot, word), c.last}
+		}
+	}
 }
 
 func (c *locationCounter) imageBase() uint64 {
@@ -80,7 +82,7 @@ func (c *locationCounter) place(positions ...string) {
 			dot, last := c.dot, c.last
 			c.placeOutput(o)
 			if o.Fixed && o.Name != position {
-				c.dot, c.last = dot, last // later sections do not follow an orphan that --section-start has moved
+				c.dot, c.last = dot, last // later sections do not follow an unlisted one that --section-start has moved
 			}
 		}
 	}
@@ -88,7 +90,8 @@ func (c *locationCounter) place(positions ...string) {
 
 // placeOutput gives a section the next address that suits its alignment, and moves past it.
 func (c *locationCounter) placeOutput(o *OutputSection) {
-	// .tbss takes no addresses, so dot stays at its start. Another section like it must still follow it.
+	// Ordinarily the address is dot rounded up, and dot then moves past the section. The exception is
+	// .tbss, which takes no addresses, so dot stays at its start. Another section like it must still follow it.
 	followsTBSS := c.last != nil && c.last.memorySize() == 0 && o.memorySize() == 0
 	switch {
 	case o.Fixed:
@@ -109,4 +112,26 @@ func (c *locationCounter) placeOutput(o *OutputSection) {
 		c.dot = o.Address + o.memorySize()
 	}
 	c.last = o
+}
+
+// assignAddresses settles addresses and segments together. The program headers come first in memory,
+// so their number moves every section, and that may in turn change the number of segments.
+func (b *builder) assignAddresses() {
+	c := &locationCounter{builder: b, byPosition: b.groupByPosition()}
+	class := b.p.Arch.Class
+	for count, tries := 0, 0; ; tries++ {
+		b.headersSize = class.HeaderSize() + uint64(count)*class.ProgramHeaderSize()
+		c.placeAll()
+		b.makeSegments()
+		const triesToShrink = 4 // after these, room for headers is only added, so that the loop ends
+		if len(b.Segments) == count || len(b.Segments) < count && tries > triesToShrink {
+			break
+		}
+		count = len(b.Segments)
+	}
+	for _, position := range unloaded {
+		b.Outputs = append(b.Outputs, c.byPosition[position]...)
+	}
+	b.marks[resolve.MarkGOT] = Location{b.Address(b.synthetic.ID(synthetic.GOTPLT)), b.outputOfKind(synthetic.GOTPLT)}
+	b.marks[resolve.MarkTLS] = Location{b.tls, b.firstThreadLocal()}
 }

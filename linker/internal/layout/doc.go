@@ -7,10 +7,10 @@
 // section plus its offset there.
 //
 // The order follows from how a program is loaded. The kernel maps the file into memory by pages of
-// 4096 bytes, and a page has one set of permissions. So sections with the same permissions go
-// together, in a segment, and two segments never share a page. Code is then not writable, and data is
-// not executable. An x86-64 executable starts at 0x400000 unless it is position-independent, which
-// leaves the addresses near a null pointer unmapped.
+// 4096 bytes, and a page has one set of permissions. So a run of sections with the same permissions
+// makes a segment, and each segment has pages of its own. Code is then not writable, and data is not
+// executable. On x86-64 the first segment is at 0x400000, so the addresses near a null pointer stay
+// unmapped. (A position-independent file is laid out from 0, and moved when it is loaded.)
 //
 //	$ ld main.o libnum.a
 //	segment at 0x400000, file offset 0x0000, PF_R
@@ -25,13 +25,14 @@
 //	  0x403000 .data      4 bytes from main.o
 //	twice = 0x401014, count = 0x403000
 //
-// The first segment holds only the file's own headers. Within .text, the files come in the order in
-// which they joined the link. twice is at offset 0 of its file's .text, which follows main.o's 20
-// bytes, so its address is 0x401014.
+// The first segment holds the file's own headers. The code comes between those and the constants, so
+// there are two read-only segments. Within .text, the files come in the order in which they joined
+// the link. twice is at offset 0 of its file's .text, which follows main.o's 20 bytes, so its
+// address is 0x401014.
 //
 // Variables that start as zero go in .bss, at the end of the last segment. They take no room in the
 // file: the segment is just longer in memory than in the file, and the kernel supplies the zeros.
 //
-// Read outputs.go, order.go, addresses.go and symbols.go, and then segments.go. data.go holds the
-// fine points of where GNU ld starts the data, and can wait.
+// Read outputs.go, order.go, addresses.go and symbols.go, and then segments.go. datastart.go holds
+// the fine points of where GNU ld starts the data, and can wait.
 package layout

@@ -10,7 +10,7 @@ import (
 )
 
 // These lists give the order of the output sections, which is that of GNU ld's default script.
-// A section that they do not name is an orphan, and goes to the position in brackets that suits its flags.
+// A section that they do not name goes to the position in brackets that suits its flags.
 var (
 	forLoader = strings.Fields(`.interp (notes) .hash .gnu.hash .dynsym .dynstr .gnu.version .gnu.version_d .gnu.version_r
 		.rela.dyn .rel.dyn .rela.plt .rel.plt`)

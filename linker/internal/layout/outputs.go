@@ -16,49 +16,66 @@ import (
 
 // createOutputSections sends each live section to its output section, and joins them end to end there.
 func (b *builder) createOutputSections() {
-	byRule := make([][]resolve.SectionID, len(sections.Rules))
-	byName := map[string]*OutputSection{}
-	join := func(name string, ids ...resolve.SectionID) {
-		if byName[name] == nil {
-			byName[name] = b.newOutput(name)
-			byName[name].Address, byName[name].Fixed = b.p.Options.SectionStarts[name]
-		}
-		byName[name].Sections = append(byName[name].Sections, ids...)
-	}
+	s := sorter{builder: b, byRule: make([][]resolve.SectionID, len(sections.Rules)), byName: map[string]*OutputSection{}}
 	syntheticAfter := b.syntheticByFile()
-	addSynthetic := func(f *resolve.File) {
-		for _, kind := range syntheticAfter[f] {
-			id, name := b.synthetic.ID(kind), b.nameToJoin(kind)
-			if rule := sections.RuleFor(name); rule != sections.Orphan {
-				byRule[rule] = append(byRule[rule], id)
-			} else {
-				join(name, id)
-			}
-		}
-	}
 	for _, f := range b.p.Objects {
 		for i, fate := range b.selection.FatesOf(f) {
-			switch id := f.SectionID(i); {
-			case !fate.Live():
-			case b.selection.Rules[id] == sections.Orphan:
-				join(f.Object.SectionName(i), id)
-			default:
-				byRule[b.selection.Rules[id]] = append(byRule[b.selection.Rules[id]], id)
+			if fate.Live() {
+				s.addInput(f, i)
 			}
 		}
-		addSynthetic(f)
+		s.addSynthetic(syntheticAfter[f])
 	}
-	addSynthetic(nil) // a link with no objects can still have synthetic sections
-	for rule, ids := range byRule {
+	s.addSynthetic(syntheticAfter[nil]) // a link with no objects can still have synthetic sections
+	for rule, ids := range s.byRule {
 		if len(ids) > 0 {
 			b.sort(ids, sections.Rules[rule].Order)
-			join(sections.Rules[rule].Output, ids...)
+			s.join(sections.Rules[rule].Output, ids...)
 		}
 	}
 	parallel.For(len(b.all), func(i int) { b.concatenate(b.all[i]) })
 	for _, o := range b.all {
 		b.followLinkOrder(o)
 	}
+}
+
+// sorter collects sections for their output sections. An orphan joins its own at once. The others
+// wait under their rules, since an output section takes all of one rule's before any of the next's.
+type sorter struct {
+	*builder
+	byRule [][]resolve.SectionID
+	byName map[string]*OutputSection
+}
+
+func (s *sorter) addInput(f *resolve.File, i int) {
+	id := f.SectionID(i)
+	if rule := s.selection.Rules[id]; rule != sections.Orphan {
+		s.byRule[rule] = append(s.byRule[rule], id)
+	} else {
+		s.join(f.Object.SectionName(i), id)
+	}
+}
+
+func (s *sorter) addSynthetic(kinds []synthetic.Kind) {
+	for _, kind := range kinds {
+		id, name := s.synthetic.ID(kind), s.nameToJoin(kind)
+		if rule := sections.RuleFor(name); rule != sections.Orphan {
+			s.byRule[rule] = append(s.byRule[rule], id)
+		} else {
+			s.join(name, id)
+		}
+	}
+}
+
+// join adds sections to the output section of a name, which it makes if there is none.
+func (s *sorter) join(name string, ids ...resolve.SectionID) {
+	o := s.byName[name]
+	if o == nil {
+		o = s.newOutput(name)
+		o.Address, o.Fixed = s.p.Options.SectionStarts[name]
+		s.byName[name] = o
+	}
+	o.Sections = append(o.Sections, ids...)
 }
 
 // concatenate places an output section's sections one after another, each at its alignment.

@@ -3,8 +3,8 @@
 // Most programs take their arguments in any order. A linker does not. Its command line is a little
 // program that is run from left to right, and each word is one of three kinds:
 //
-//   - An item is a file, a library (-l), a group or a --defsym. Its position decides which
-//     definitions it can use, and which it can supply.
+//   - An item is a file, a library (-l), a group or a --defsym. The order of the items decides
+//     which members of an archive are taken, and which of two definitions is met first.
 //   - A state flag, such as -Bstatic or --as-needed, applies to the items after it.
 //   - Any other flag, such as -o or -L, applies to the whole link, wherever it stands.
 //
@@ -25,6 +25,7 @@
 // the user's files. gcc -v shows it.
 //
 // Every flag is a row of a table in flags.go, which says whether it is honoured, ignored as harmless,
-// or refused. The parser, --help and the manual all read those tables. To add a flag, add its row
-// there. If it is a new setting, the row stores it in a new field of Options, for a pass to read.
+// or refused. The words after -z have tables of their own, in keywords.go. The parser and --help read
+// those tables, and "go test -update" here writes them into the manual. To add a flag, add its row.
+// If it is a new setting, the row stores it in a new field of Options, for a pass to read.
 package options

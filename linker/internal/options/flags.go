@@ -132,7 +132,7 @@ var honoured = []flag{
 
 func ignore(*parser, string) {}
 
-// ignored flags change nothing that a program or its user could notice. Help says why.
+// ignored flags would not change what the output does when it runs. Help says why.
 var ignored = []flag{
 	{"plugin plugin-opt", "VALUE", "They serve LTO objects, which are refused", ignore},
 	{"flto flto-partition fuse-ld", "[VALUE]", "They are meant for the compiler driver", ignore},

@@ -67,7 +67,7 @@ func (r *recorder) describeGlobal(id resolve.SymbolID, s *record.Symbol) {
 		Type: elf.SymType(sym.Type), Visibility: elf.SymVis(sym.Visibility), Size: p.Size(id), Section: record.None,
 		Version: p.ImportedVersion(id), Preempted: sym.Is(resolve.Preemptible),
 	}
-	if winner := findWinner(s.Mentions); sym.State >= resolve.Shared {
+	if winner := findWinner(s.Mentions); sym.State.IsDefined() {
 		s.Winner, s.Section = winner, s.Mentions[winner].Section
 	}
 	if d := p.LinkerSymbol(id); d != nil {

@@ -27,7 +27,7 @@ type Copy struct {
 func (n *Needs) chooseCopies(log *report.Log) {
 	var wanted []resolve.SymbolID
 	for id := range resolve.SymbolID(len(n.p.Globals)) {
-		if n.Of(id)&NeedsAddress != 0 && n.Traits[id]&Function == 0 && !n.p.Options.NoCopyRelocs {
+		if n.Of(id)&NeedsAddress != 0 && n.Traits[id]&ImportedFunction == 0 && !n.p.Options.NoCopyRelocs {
 			wanted = append(wanted, n.Aliases(id)...)
 		}
 	}
@@ -85,7 +85,7 @@ func (n *Needs) indexVariables(f *resolve.File) variableNames {
 	for i, id := range f.Globals {
 		sym, index := &n.p.Globals[id], f.Library.FirstGlobal+i
 		isThisDefinition := sym.State == resolve.Shared && sym.File == f.ID && int(sym.Index) == index
-		if !isThisDefinition || n.Traits[id]&Function != 0 {
+		if !isThisDefinition || n.Traits[id]&ImportedFunction != 0 {
 			continue
 		}
 		entry := f.Library.Symbol(index)

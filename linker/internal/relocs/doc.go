@@ -7,7 +7,14 @@
 // makes. Those tables must be sized before any address is chosen. So relocations are read twice:
 // here, to count, and by package writer, to patch.
 //
-// What a relocation needs depends on its formula, and on who has the last word on its symbol. A symbol
+// There are four things that a relocation may need:
+//
+//   - A slot in the global offset table (GOT): a word that the loader fills with a symbol's address.
+//   - An entry in the procedure linkage table (PLT): a stub of code that jumps through such a slot.
+//   - A copy of a library's variable, inside the executable.
+//   - A dynamic relocation: an entry in the output that tells the loader to patch the place itself.
+//
+// Which it needs depends on its formula, and on who has the last word on its symbol. A symbol
 // is preemptible if the dynamic loader chooses its definition. That is true of whatever a shared
 // library supplies, and in a shared library it is also true of most of its own global symbols.
 //
@@ -35,6 +42,10 @@
 //
 // In a static link nearly every relocation needs nothing. This pass is also where "undefined
 // reference" is reported, and "recompile with -fPIC" for a need that cannot be met.
+//
+// The code also mentions IFUNCs. An IFUNC is a function whose symbol names a small resolver, which is
+// run at load time to pick the real code. glibc picks a memcpy for the processor that way. An IFUNC's
+// address is not known until then, even in a static link. Skip those cases on a first reading.
 //
 // Read scan.go first, and then copies.go and dynamic.go. The GOT and the PLT have their own lessons,
 // in synthetic/got.go and synthetic/plt.go.

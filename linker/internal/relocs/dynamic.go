@@ -18,7 +18,7 @@ type Work uint8
 
 const (
 	NoWork       Work = iota
-	AddBase           // add the address that the file was loaded at
+	AddBase           // add the address that the output was loaded at
 	CallResolver      // call an IFUNC's resolver, and store its answer
 	LookUp            // find the symbol by name, and apply the same relocation
 	AddTLSBlock       // add the offset of this library's thread-local block
@@ -41,27 +41,34 @@ func (n *Needs) isPointer(u Use) bool {
 
 // LoaderWork tells what a relocation leaves for the loader.
 func (n *Needs) LoaderWork(id resolve.SymbolID, u Use) Work {
-	if !n.p.Dynamic || u.Flags&elf.SHF_ALLOC == 0 {
-		return NoWork
-	}
-	o, traits := n.p.Options, n.Traits[id]
+	o := n.p.Options
 	switch {
-	case u.Formula == arch.G|arch.GOT|arch.A && o.PIC(): // a GOT slot's own address moves with the file
-		return AddBase
-	case u.Formula&arch.MinusTP != 0 && o.Kind == record.Library && traits&Preemptible != 0:
-		return LookUp
-	case u.Formula&arch.MinusTP != 0 && o.Kind == record.Library:
-		return AddTLSBlock
-	case u.Formula&^arch.MinusP != arch.S|arch.A:
+	case !n.p.Dynamic || u.Flags&elf.SHF_ALLOC == 0:
 		return NoWork
+	case u.Formula == arch.S|arch.A, u.Formula == arch.S|arch.A|arch.MinusP:
+		return n.workForDirectReference(id, u)
+	case u.Formula == arch.G|arch.GOT|arch.A && o.PIC(): // a GOT slot's own address moves with the output
+		return AddBase
+	case u.Formula&arch.MinusTP == 0 || o.Kind != record.Library:
+		return NoWork
+	case n.Traits[id]&Preemptible != 0: // what is left is a library's offset from the thread pointer
+		return LookUp
+	}
+	return AddTLSBlock
+}
+
+func (n *Needs) workForDirectReference(id resolve.SymbolID, u Use) Work {
+	traits := n.Traits[id]
+	isPointerThatMoves := n.p.Options.PIC() && n.isPointer(u) && traits&(Preemptible|Undefined|Absolute) == 0
+	switch {
+	case isPointerThatMoves && traits&IFunc == 0:
+		return AddBase
+	case isPointerThatMoves:
+		return CallResolver
 	case traits&Preemptible != 0 && n.needsLookUp(id, u):
 		return LookUp
-	case traits&(Preemptible|Undefined|Absolute) != 0 || !o.PIC() || !n.isPointer(u):
-		return NoWork
-	case traits&IFunc != 0:
-		return CallResolver
 	}
-	return AddBase // a pointer into a file that can be loaded anywhere
+	return NoWork
 }
 
 // needsLookUp tells whether a direct reference to a preemptible symbol is left to the loader.
@@ -72,15 +79,15 @@ func (n *Needs) needsLookUp(id resolve.SymbolID, u Use) bool {
 	case o.Kind == record.Library:
 		return true
 	case traits&Undefined != 0:
-		return n.isPointer(u) && !n.IsZero(id)
-	case traits&Function == 0 && o.NoCopyRelocs:
+		return n.isPointer(u) && !n.IsUndefinedAtZero(id)
+	case traits&ImportedFunction == 0 && o.NoCopyRelocs:
 		return true
 	case n.isPointer(u):
 		return n.Of(id)&NeedsAddress == 0 || o.PIC()
 	}
 	// An i386 PIE's PLT expects the GOT's address in %ebx. Code that is not position-independent has
 	// not put it there, so the loader must patch the call itself.
-	return o.PIC() && n.p.Arch.TextRelocs && traits&Function != 0 && u.Flags&elf.SHF_EXECINSTR != 0
+	return o.PIC() && n.p.Arch.TextRelocs && traits&ImportedFunction != 0 && u.Flags&elf.SHF_EXECINSTR != 0
 }
 
 // dynamicCount counts dynamic relocations.

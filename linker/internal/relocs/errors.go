@@ -59,19 +59,19 @@ func (n *Needs) isUnwindTable(r *Reader) bool {
 func (n *Needs) needsPIC(r *Reader) bool {
 	o, canPatchCode := n.p.Options, n.p.Arch.TextRelocs
 	inLibrary, readOnly := o.Kind == record.Library, r.Flags&elf.SHF_WRITE == 0
-	copyRefused := o.NoCopyRelocs && r.Traits&(Imported|Function) == Imported && !canPatchCode
+	copyRefused := o.NoCopyRelocs && r.Traits&(Imported|ImportedFunction) == Imported && !canPatchCode
 	switch r.Formula &^ arch.Negated {
-	case arch.S | arch.A: // an address that moves does not fit a field narrower than a pointer
+	case arch.S | arch.A: // mov $x, %eax: an address that moves does not fit a field narrower than a pointer
 		moves := o.PIC() && r.Traits&Absolute == 0 || copyRefused
 		return moves && !n.isPointer(r.Use()) && r.Rewrite == record.NotRewritten
-	case arch.S | arch.A | arch.MinusP: // the distance to another file is not known
-		noStandIn := inLibrary || o.PIC() && r.Traits&(Function|Undefined) != 0 || copyRefused
+	case arch.S | arch.A | arch.MinusP: // mov x(%rip), %eax: the distance to another module is not known
+		noStandIn := inLibrary || o.PIC() && r.Traits&(ImportedFunction|Undefined) != 0 || copyRefused
 		return r.Traits&Preemptible != 0 && noStandIn && (readOnly && !canPatchCode || r.Width < 4)
-	case arch.S | arch.A | arch.MinusGOT:
+	case arch.S | arch.A | arch.MinusGOT: // mov x@GOTOFF(%ebx), %eax: the same, measured from the GOT
 		return inLibrary && r.Traits&(Imported|Undefined) != 0
-	case arch.S | arch.A | arch.MinusTP: // only the loader knows where a library's thread-local block is
+	case arch.S | arch.A | arch.MinusTP: // mov %fs:x@tpoff, %eax: only the loader knows where a library's thread-local block is
 		return inLibrary && r.Width < uint8(n.p.Arch.Class) || !inLibrary && r.Traits&Imported != 0
-	case arch.G | arch.GOT | arch.A: // a GOT slot's own address moves with the file
+	case arch.G | arch.GOT | arch.A: // mov x@GOT, %eax: a slot's own address moves with the output
 		return o.PIC() && !r.ThreadLocal
 	}
 	return false
@@ -79,7 +79,7 @@ func (n *Needs) needsPIC(r *Reader) bool {
 
 // reportUndefined makes one diagnostic for each undefined symbol, with the first places that use it.
 // An undefined symbol is reported here, and not by package resolve, because it is an error only if
-// live code refers to it.
+// a relocation in live code or data refers to it.
 func (n *Needs) reportUndefined(files []fileScan, log *report.Log) {
 	const maxPlaces, maxSymbols = 5, 1000
 	var inOrder []*diag.Diagnostic
@@ -100,7 +100,7 @@ func (n *Needs) reportUndefined(files []fileScan, log *report.Log) {
 
 func (n *Needs) undefinedReference(id resolve.SymbolID) *diag.Diagnostic {
 	severity := n.p.UndefinedSeverity()
-	if n.p.Globals[id].Visibility != 0 { // the loader could not supply it either
+	if !n.p.Globals[id].HasDefaultVisibility() { // the loader could not supply it either
 		severity = diag.Error
 	}
 	return report.New(severity, "undefined-reference", "symbol", n.p.Name(id))

@@ -34,7 +34,7 @@ type Needs struct {
 	NumDynamic       int  // how many relocations of the input sections are left for the loader
 	HasTextRelocs    bool // one of those patches a read-only section
 	UsesGOT          bool // something is measured from the GOT's address
-	UsesLocalDynamic bool // some code asks for the start of this file's thread-local block
+	UsesLocalDynamic bool // some code asks for the start of the output's thread-local block
 	UsesStaticTLS    bool // some code uses an offset from the thread pointer
 
 	p         *resolve.Program
@@ -56,9 +56,12 @@ func (n *Needs) request(id resolve.SymbolID, need Need) {
 	}
 }
 
-// IsZero tells whether this link fixes an undefined symbol at address 0. An executable leaves such a
-// symbol to the loader only if it always reaches it through the GOT or the PLT.
-func (n *Needs) IsZero(id resolve.SymbolID) bool {
+// IsUndefinedAtZero tells whether this link gives an undefined symbol the address 0.
+//
+// A weak reference may stay undefined, so that code can test for a function: if (&f) f(). The loader
+// could still find f in some library. An executable leaves that to it only if all references go
+// through the GOT or the PLT.
+func (n *Needs) IsUndefinedAtZero(id resolve.SymbolID) bool {
 	traits, need := n.Traits[id], n.Of(id)
 	switch {
 	case traits&Undefined == 0:

@@ -37,7 +37,7 @@ func Scan(p *resolve.Program, selection *sections.Selection, log *report.Log) *N
 	return n
 }
 
-// fileScan is the scan of one object. What it finds is kept apart until all have finished, so that
+// fileScan is the scan of one object. What it finds is held apart until all have finished, so that
 // messages come in the order of the files.
 type fileScan struct {
 	*Needs
@@ -113,11 +113,17 @@ func (s *fileScan) requestSlot(r *Reader) {
 }
 
 // needOfDirectReference serves code or data that uses a symbol's address without the GOT, when only
-// the loader will know that address. An executable can give the symbol an address of its own.
+// the loader will know that address. Such a reference gets one of these:
+//
+//	a library's variable, used by an executable    a copy
+//	a library's function, used by an executable    a PLT entry, which stands in for the function
+//	a pointer in writable data                     nothing here: the loader patches the pointer
+//	any reference in a shared library              the same, or the error "recompile with -fPIC"
 func (n *Needs) needOfDirectReference(r *Reader) Need {
 	inCode, isPointer := r.Flags&elf.SHF_EXECINSTR != 0, n.isPointer(r.Use())
 	stub := NeedsPLT
-	if r.Formula&arch.MinusP == 0 || !inCode { // it is not just a call or a jump
+	// Like GNU ld, this takes any PC-relative reference in code for a call, whose target nobody compares.
+	if r.Formula&arch.MinusP == 0 || !inCode {
 		stub |= NeedsPointerEquality
 	}
 	switch {
@@ -131,7 +137,7 @@ func (n *Needs) needOfDirectReference(r *Reader) Need {
 		return addressInCode
 	case r.Traits&Undefined != 0, isPointer && r.Flags&elf.SHF_WRITE != 0:
 		return 0 // the loader can patch a pointer in writable data
-	case r.Traits&Function != 0:
+	case r.Traits&ImportedFunction != 0:
 		return NeedsAddress | stub // its PLT entry stands in for the function
 	}
 	return NeedsAddress // the variable is copied into the executable

@@ -26,14 +26,14 @@ const (
 )
 
 const (
-	Preemptible    Traits = 1 << (16 + iota) // the dynamic loader chooses its definition
-	Imported                                 // a shared library defines it
-	Function                                 // it is imported, and is code
-	IFunc                                    // its code is a resolver, which the loader calls to pick the real function
-	Undefined                                // nothing defines it, which is allowed if the reference is weak
-	UndefinedError                           // nothing defines it, and that is to be reported
-	Discarded                                // its section is not in the output
-	MergedSection                            // it stands for a whole merged section, so the addend picks the fragment
+	Preemptible      Traits = 1 << (16 + iota) // the dynamic loader chooses its definition
+	Imported                                   // a shared library defines it
+	ImportedFunction                           // a shared library defines it, and it is code
+	IFunc                                      // its code is a resolver, which the loader calls to pick the real function
+	Undefined                                  // nothing defines it, which is allowed if the reference is weak
+	UndefinedError                             // nothing defines it, and that is to be reported
+	Discarded                                  // its section is not in the output
+	MergedSection                              // it stands for a whole merged section, so the addend picks the fragment
 	ThreadLocal
 )
 
@@ -61,7 +61,7 @@ func (n *Needs) findTraits() {
 func (n *Needs) globalTraits(id resolve.SymbolID) (t Traits) {
 	sym := &n.p.Globals[id]
 	switch f, index := n.p.DefiningFile(id); {
-	case sym.State < resolve.Shared:
+	case sym.State.IsUndefined():
 		t = n.undefinedTraits(sym)
 	case f == nil:
 		t = linkerSymbolTraits(sym, n.p.LinkerSymbol(id))
@@ -85,7 +85,7 @@ func (n *Needs) globalTraits(id resolve.SymbolID) (t Traits) {
 func (n *Needs) undefinedTraits(sym *resolve.Symbol) Traits {
 	t, o := Undefined, n.p.Options
 	// The loader could not supply a hidden name, or one with a version that no library has.
-	mustBeDefined := o.UndefinedInObjects == options.Report || sym.Visibility != 0 || resolve.BareName(sym.Name) != sym.Name
+	mustBeDefined := o.UndefinedInObjects == options.Report || !sym.HasDefaultVisibility() || resolve.BareName(sym.Name) != sym.Name
 	if sym.State == resolve.Undefined && sym.Is(resolve.NeededByObject) && mustBeDefined && o.Kind != record.Relocatable {
 		t |= UndefinedError
 	} else if !sym.Is(resolve.Preemptible) {
@@ -111,7 +111,7 @@ func linkerSymbolTraits(sym *resolve.Symbol, definition *resolve.LinkerSymbol) T
 func importedTraits(sym *resolve.Symbol, lib *library.File, entry elfio.Symbol) Traits {
 	isLabelInCode := entry.Type() == elf.STT_NOTYPE && entry.InSection() && lib.Section(int(entry.Section)).Flags&elf.SHF_EXECINSTR != 0
 	if sym.IsFunction() || isLabelInCode {
-		return Imported | Function
+		return Imported | ImportedFunction
 	}
 	return Imported
 }

@@ -10,13 +10,15 @@ import (
 // member may add names to U, so it goes round again until a round pulls nothing.
 //
 // The linker then leaves the archive and does not come back, whatever later files turn out to need.
-// That is why a library must follow the files that use it.
+// That is why an archive must follow the files that use it.
 func (s *scanner) searchArchive(f *File) {
 	search := s.newSearch(f)
 	for round := 1; ; round++ {
 		s.step(record.SearchArchive, f, None, None, round)
 		pulled := false
-		for entry, id := range search.round(round) { // each line of the index: a name, and the member that defines it
+		// Each line of the index is a name, and the member that defines it. search.round is a loop
+		// over those lines that skips some, and can be read as if it skipped none.
+		for entry, id := range search.round(round) {
 			switch s.Globals[id].State {
 			case Undefined:
 				pulled = s.pullIfNew(s.openMember(f, entry.Member), record.PullMember, id, round) || pulled
@@ -48,8 +50,8 @@ func (s *scanner) pullIfNew(member *File, action record.Action, symbol SymbolID,
 	return true
 }
 
-// pullForCommon serves a name that so far has only a COMMON, which is a variable with no initial value.
-// A member is pulled for it only if the member gives that variable one.
+// pullForCommon serves a name that so far has only a COMMON, and so no initial value.
+// A member is pulled for it only if the member has a strong definition of that variable.
 func (s *scanner) pullForCommon(f *File, entry archive.Entry, id SymbolID, round int) bool {
 	member := s.openMember(f, entry.Member)
 	return member.Object != nil && initialises(member.Object, entry.Name) && s.pullIfNew(member, record.PullForCommon, id, round)

@@ -14,7 +14,7 @@ import (
 // references are not among it: package relocs reports those, with the places that use them.
 func (s *scanner) checkRequirements() {
 	for _, r := range s.Options.Required {
-		if r.MustDefine && s.Globals[s.Lookup(r.Name)].State < Shared {
+		if r.MustDefine && s.Globals[s.Lookup(r.Name)].State.IsUndefined() {
 			s.log.Add(report.Error("required-undefined", "symbol", r.Name))
 		}
 	}
@@ -34,14 +34,14 @@ func (s *scanner) checkLibraryReferences() {
 	for _, f := range s.loaded {
 		for i, id := range f.Globals {
 			sym, entry := &s.Globals[id], f.Library.Symbol(f.Library.FirstGlobal+i)
-			if entry.Section != elfio.Undefined || stateOf(entry) != Undefined || sym.Is(InLibrary|hiddenVersionInLibrary) || reported[id] {
+			if entry.Section != elfio.Undefined || stateOf(entry) != Undefined || sym.Is(InLibrary|oldVersionInLibrary) || reported[id] {
 				continue
 			}
 			reported[id] = true
 			switch {
-			case sym.DefinedHere() && sym.Is(Local):
+			case sym.DefinedHere() && sym.Is(ForcedLocal):
 				s.log.Add(report.Error("hidden-needed-by-library", "symbol", sym.Name, "file", s.FileName(sym.File), "library", f.Name))
-			case sym.State < Shared:
+			case sym.State.IsUndefined():
 				s.log.Add(report.At(report.New(s.UndefinedSeverity(), "undefined-reference", "symbol", sym.Name), diag.Place{File: f.Name}))
 			}
 		}

@@ -101,7 +101,7 @@ func (s *scanner) checkTLSMismatch(id SymbolID, m *mention, oldIsTLS bool) {
 		return
 	}
 	old := s.Files[sym.File]
-	objectUses := m.fromObject() && (old.Object != nil || m.state < Shared) || old.Object != nil && sym.State < Shared
+	objectUses := m.fromObject() && (old.Object != nil || m.state.IsUndefined()) || old.Object != nil && sym.State.IsUndefined()
 	if !objectUses {
 		return
 	}

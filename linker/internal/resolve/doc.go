@@ -6,9 +6,9 @@
 // each defines. The linker takes only the members that it needs. To know which those are, it scans
 // the command line once, from left to right, and keeps three sets:
 //
-//	E  the objects that will make up the output    Program.Objects
+//	E  the objects that will make up the output     Program.Objects
 //	U  the names that are used and not yet defined  symbols whose State is Undefined
-//	D  the names that are defined so far            symbols whose State is Shared or later
+//	D  the names that are defined so far            symbols whose State.IsDefined()
 //
 // U starts with the entry symbol, _start. An object always joins E. Its definitions join D and leave
 // U, and the names that it uses join U unless they are in D. An archive gives only the members that
@@ -35,11 +35,18 @@
 //	undefined reference to `twice'
 //
 // When the linker read the archive, twice was not yet in U, and the linker does not go back. That is
-// why library order matters: a library must come after the files that use it.
+// why library order matters: an archive must come after the files that use it. So must a shared
+// library under --as-needed, which many systems' gcc passes.
 //
-// Two objects may also define the same name. Three rules settle that. Two strong definitions are an
-// error, a strong one beats a weak one, and among weak ones any may be chosen. A local symbol (static
-// in C) takes no part in any of this: it belongs to its own file.
+// Two objects may also define the same name. Each definition is strong or weak:
+//
+//	int x = 1;                        strong, and so is a function
+//	int x;                            strong since gcc 10; with -fcommon it is COMMON, which is weak
+//	__attribute__((weak)) int x = 1;  weaker than COMMON
+//	static int x;                     local to its file, so it takes no part
+//
+// Three rules choose between them. Two strong definitions are an error, a strong one beats a weak one,
+// and among weak ones any may be chosen.
 //
 // Read scan.go, objects.go, archives.go and rules.go, in that order. They hold the textbook's
 // algorithm. libraries.go and exports.go add shared libraries, comdat.go adds C++'s inline functions,

@@ -43,9 +43,9 @@ func (s *scanner) decideExports() {
 			continue
 		}
 		if visibility := elf.SymVis(sym.Visibility); visibility == elf.STV_HIDDEN || visibility == elf.STV_INTERNAL || s.isExcluded(sym) {
-			sym.Flags |= Local
+			sym.Flags |= ForcedLocal
 		}
-		if !s.Dynamic || sym.Is(Local) {
+		if !s.Dynamic || sym.Is(ForcedLocal) {
 			continue
 		}
 		listed := list.match(sym.Name).found
@@ -55,7 +55,7 @@ func (s *scanner) decideExports() {
 		}
 		sym.Flags |= Exported
 		boundToItself := o.Symbolic || o.SymbolicFunctions && sym.IsFunction() || len(o.DynamicLists) > 0
-		if o.Kind == record.Library && sym.Visibility == 0 && (listed || !boundToItself) {
+		if o.Kind == record.Library && sym.HasDefaultVisibility() && (listed || !boundToItself) {
 			sym.Flags |= Preemptible
 		}
 	}
@@ -67,7 +67,7 @@ func (s *scanner) loaderMayDefine(sym *Symbol) bool {
 		return false // if a flag lets the link succeed without it, GNU ld gives it the address 0
 	}
 	hasLoader := s.Dynamic && !(s.Options.Executable() && s.Options.NoInterpreter)
-	return sym.State == Shared || sym.State != Unseen && hasLoader && sym.Visibility == 0
+	return sym.State == Shared || sym.State != Unseen && hasLoader && sym.HasDefaultVisibility()
 }
 
 // isExcluded tells whether --exclude-libs hides a symbol.

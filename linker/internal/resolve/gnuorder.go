@@ -12,7 +12,8 @@ import (
 var gnuTableSizes = []uint64{4051, 4093, 8191, 16381, 32749, 65521, 131071, 262139, 524287, 1048573,
 	2097143, 4194301, 8388593, 16777213}
 
-func gnuHash(name string) (hash uint64) {
+// bfdHash is the hash function of that table. BFD is the library that GNU ld is built on.
+func bfdHash(name string) (hash uint64) {
 	mix := func(value uint64) {
 		hash += value + value<<17
 		hash ^= hash >> 2
@@ -65,7 +66,7 @@ func (p *Program) SortAsGNU(ids []SymbolID) {
 		if version := p.ImportedVersion(id); version != "" && BareName(name) == name {
 			name += "@@" + version
 		}
-		entries[i] = gnuEntry{id, p.Globals[id].gnuSerial, gnuHash(name)}
+		entries[i] = gnuEntry{id, p.Globals[id].gnuSerial, bfdHash(name)}
 	}
 	last := 0
 	for last+1 < len(gnuTableSizes) && p.gnuTableLength > gnuCapacity(last) {
@@ -113,7 +114,7 @@ func (t gnuTable) fill(level int) map[uint64][]gnuEntry {
 	buckets := map[uint64][]gnuEntry{}
 	add := func(name string, serial uint32) {
 		if serial <= gnuCapacity(level) {
-			hash := gnuHash(name)
+			hash := bfdHash(name)
 			buckets[hash%gnuTableSizes[level]] = append(buckets[hash%gnuTableSizes[level]], gnuEntry{serial: serial, hash: hash})
 		}
 	}

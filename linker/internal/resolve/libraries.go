@@ -60,17 +60,17 @@ func (s *scanner) firstNeededSymbol(f *File) SymbolID {
 		if !isExported(entry) {
 			continue
 		}
-		version, hidden := lib.Version(i)
+		version, isOld := lib.Version(i)
 		if id := s.versionedReference(lib.NameAt(entry), version); id != None {
 			return id
 		}
 		id := s.names.find(s.Globals, lib.NameAt(entry))
-		if id == None || hidden {
+		if id == None || isOld {
 			continue
 		}
 		sym := &s.Globals[id]
-		isWanted := sym.State < Shared || sym.State == Common && isInitialisedVariable(lib, entry)
-		if isWanted && sym.Is(reasons) && sym.Visibility == 0 && (sym.File != None || sym.Is(reasons&NeededByLibrary)) {
+		isWanted := sym.State.IsUndefined() || sym.State == Common && isInitialisedVariable(lib, entry)
+		if isWanted && sym.Is(reasons) && sym.HasDefaultVisibility() && (sym.File != None || sym.Is(reasons&NeededByLibrary)) {
 			return id
 		}
 	}
@@ -83,16 +83,16 @@ func (s *scanner) addLibrarySymbols(f *File) {
 	f.Globals = make([]SymbolID, lib.NumSymbols-lib.FirstGlobal)
 	for i := range f.Globals {
 		m := mention{file: f, index: lib.FirstGlobal + i, entry: lib.Symbol(lib.FirstGlobal + i), state: Shared}
-		version, hidden := lib.Version(m.index)
+		version, isOld := lib.Version(m.index)
 		id := s.intern(lib.NameAt(m.entry))
 		f.Globals[i] = id
 		switch {
 		case m.entry.Section == elfio.Undefined:
 			s.addLibraryReference(id, &m, version)
 		case !isExported(m.entry):
-		case hidden: // an old version, which only a reference that names it can use
+		case isOld: // an old version, which only a reference that names it can use
 			s.addVersionedToGNUTable(&m, false)
-			s.Globals[id].Flags |= hiddenVersionInLibrary
+			s.Globals[id].Flags |= oldVersionInLibrary
 		default:
 			s.addLibraryDefinition(id, &m, version)
 		}
@@ -116,7 +116,7 @@ func (s *scanner) addLibraryReference(id SymbolID, m *mention, version string) {
 		s.refer(id, m, record.Reference)
 		return
 	}
-	// The reference asks for a version. No member of an archive can supply that, so the name does not join U.
+	// The reference asks for a version. It is left to shared libraries, so the name does not join U.
 	s.addVersionedToGNUTable(m, false)
 	s.Journal.mention(id, m, record.Reference, false)
 	if sym.State == Unseen && sym.File == None {
@@ -126,7 +126,7 @@ func (s *scanner) addLibraryReference(id SymbolID, m *mention, version string) {
 
 func (s *scanner) addLibraryDefinition(id SymbolID, m *mention, version string) {
 	sym := &s.Globals[id]
-	if sym.Visibility != 0 && !sym.DefinedHere() {
+	if !sym.HasDefaultVisibility() && !sym.DefinedHere() {
 		return // an object has declared the name hidden, so only the output itself may define it
 	}
 	sym.Flags |= InLibrary

@@ -140,7 +140,8 @@ func (s *scanner) defineBuiltIn(b builtIn) {
 	}
 }
 
-// defineSectionBounds defines __start_X and __stop_X around each section whose name is a C identifier.
+// defineSectionBounds defines __start_X and __stop_X around a section X, if they are wanted.
+// That works for names with no leading dot, since C code could not spell the others.
 func (s *scanner) defineSectionBounds() {
 	var present map[string]bool
 	for id := range s.Globals {
@@ -160,7 +161,7 @@ func (s *scanner) defineSectionBounds() {
 		}
 		if present[section] {
 			s.defineByLinker(LinkerSymbol{Symbol: SymbolID(id), Section: section, AtEnd: !isStart}, record.Provided)
-			if sym.Visibility == 0 {
+			if sym.HasDefaultVisibility() {
 				sym.Visibility = uint8(elf.STV_PROTECTED)
 			}
 		}

@@ -74,7 +74,8 @@ func (s *scanner) refer(id SymbolID, m *mention, rule record.Rule) {
 	}
 }
 
-// noteMention does what every mention of a name calls for, whether it defines it or not.
+// noteMention does the bookkeeping that every mention calls for, whether it defines the name or not.
+// None of it matters on a first reading.
 func (s *scanner) noteMention(id SymbolID, m *mention) {
 	sym := &s.Globals[id]
 	if sym.State == Unseen {
@@ -97,7 +98,7 @@ func (s *scanner) noteMention(id SymbolID, m *mention) {
 	}
 	// The strictest visibility that any object asks for applies. ELF numbers them from 1, the strictest,
 	// and keeps 0 for the default.
-	if v := uint8(m.entry.Visibility()); v != 0 && (sym.Visibility == 0 || v < sym.Visibility) {
+	if v := uint8(m.entry.Visibility()); v != 0 && (sym.HasDefaultVisibility() || v < sym.Visibility) {
 		sym.Visibility = v
 		if sym.State == Shared { // a hidden name can only mean something inside the output
 			s.Journal.change(id, Shared, Unseen)
@@ -109,7 +110,7 @@ func (s *scanner) noteMention(id SymbolID, m *mention) {
 // trace reports a mention of a name that -y asks about.
 func (s *scanner) trace(sym *Symbol, m *mention) {
 	code := diag.Code("traced-definition")
-	if m.state < Shared {
+	if m.state.IsUndefined() {
 		code = "traced-reference"
 	}
 	s.log.Add(report.New(diag.Info, code, "file", m.file.Name, "symbol", sym.Name))

@@ -25,7 +25,7 @@ func (s *scanner) addObject(f *File) {
 		m := mention{file: f, index: o.FirstGlobal + i, entry: o.Symbol(o.FirstGlobal + i)}
 		m.state = stateOf(m.entry)
 		switch {
-		case m.state < Shared:
+		case m.state.IsUndefined():
 			f.Globals[i] = s.afterWrapping(id)
 			s.refer(f.Globals[i], &m, record.Reference)
 		case m.entry.InSection() && f.IsDuplicate(int(m.entry.Section)):

@@ -67,7 +67,7 @@ func (p *Program) Lookup(name string) SymbolID {
 // the symbol is undefined, or if the linker defines it.
 func (p *Program) DefiningFile(id SymbolID) (*File, int) {
 	if p.IsGlobal(id) {
-		if s := &p.Globals[id]; s.State >= Shared && s.File != None {
+		if s := &p.Globals[id]; s.State.IsDefined() && s.File != None {
 			return p.Files[s.File], int(s.Index)
 		}
 		return nil, 0

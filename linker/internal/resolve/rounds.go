@@ -68,7 +68,7 @@ func (x *search) gnuReadsAgain(round int) bool {
 
 // gnuSkips is true of a line whose name this search has ever found defined.
 func (x *search) gnuSkips(line int) bool {
-	if state := x.s.Globals[x.archive.indexSymbols[line]].State; state >= Shared && state != Common {
+	if state := x.s.Globals[x.archive.indexSymbols[line]].State; state.IsDefined() && state != Common {
 		x.wasDefined[line] = true
 	}
 	return x.wasDefined[line]

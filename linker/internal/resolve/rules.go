@@ -12,8 +12,9 @@ import (
 // tells whether the new definition replaces the one so far.
 //
 // A function or an initialised variable is strong. The textbook calls an uninitialised variable
-// weak: in ELF that is a COMMON symbol, which gcc 10 and later make only with -fcommon. ELF's own
-// weak symbols come from __attribute__((weak)), and are weaker still.
+// weak: in ELF that is a COMMON symbol. gcc 10 and later make one only with -fcommon, and otherwise
+// make the variable strong. ELF's own weak symbols come from __attribute__((weak)).
+// The states are ordered Weak < Common < Strong.
 func (s *scanner) chooseBetweenObjects(id SymbolID, m *mention) (rule record.Rule, wins bool) {
 	old := s.Globals[id].State
 	switch weaker, stronger := min(old, m.state), max(old, m.state); {
@@ -39,7 +40,7 @@ func (s *scanner) chooseBetweenObjects(id SymbolID, m *mention) (rule record.Rul
 // choose decides between any new definition of a name and the one so far.
 func (s *scanner) choose(id SymbolID, m *mention) (rule record.Rule, wins bool) {
 	switch old := &s.Globals[id]; {
-	case old.State < Shared:
+	case old.State.IsUndefined():
 		return record.FirstDefinition, true
 	case old.Is(Assigned): // --defsym and scripts overrule files
 		return record.Assigned, false

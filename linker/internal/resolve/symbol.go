@@ -14,7 +14,7 @@ type Symbol struct {
 	Version    uint16 // its number in .gnu.version, if the output defines it
 	State      State
 	Type       uint8 // an elf.SymType
-	Visibility uint8 // an elf.SymVis; 0 is the default, which lets other files see it
+	Visibility uint8 // an elf.SymVis
 }
 
 // State is how much is known of a name. With few exceptions, a later state beats an earlier one.
@@ -23,16 +23,21 @@ type State uint8
 const (
 	Unseen State = iota // no file in the link has mentioned it
 
-	// The set U.
-	WeakUndefined // it pulls no member from an archive, and is 0 if it stays undefined
-	Undefined
+	WeakUndefined // only weak references want it: it pulls no member from an archive, and is 0 if nothing defines it
+	Undefined     // the set U
 
 	// The set D.
 	Shared // a shared library defines it
 	Weak   // an object defines it with __attribute__((weak))
-	Common // an object has it as a variable with no initial value, and no section yet
+	Common // an object has it as a variable with no section yet, as gcc -fcommon makes of "int x;"
 	Strong // an object defines it in the ordinary way, or the linker does
 )
+
+// IsDefined tells whether the state is one of the set D's.
+func (s State) IsDefined() bool { return s >= Shared }
+
+// IsUndefined tells whether nothing has defined the name yet.
+func (s State) IsUndefined() bool { return s < Shared }
 
 // Flags are what has been seen of a name, and what was decided.
 type Flags uint32
@@ -45,14 +50,14 @@ const (
 	InLibrary                         // a shared library defines it, whether or not that definition won
 	Required                          // the command line or a script needs it, so --gc-sections must leave it
 	Assigned                          // --defsym or a script defines it
-	Local                             // it is hidden from the dynamic loader
+	ForcedLocal                       // it is global within the link, but the dynamic loader does not see it
 	Exported                          // the output defines it, and lists it in .dynsym
 	Preemptible                       // the dynamic loader chooses its definition
 
-	hiddenVersionInLibrary // a library defines it under an old version
-	groupSeen              // a COMDAT group with this signature is in the link
-	wrapped                // --wrap redirects references to it
-	traced                 // -y reports each mention of it
+	oldVersionInLibrary // a library defines it under an old version
+	groupSeen           // a COMDAT group with this signature is in the link
+	wrapped             // --wrap redirects references to it
+	traced              // -y reports each mention of it
 )
 
 // Is tells whether the symbol has any of the flags.
@@ -60,6 +65,10 @@ func (s *Symbol) Is(flags Flags) bool { return s.Flags&flags != 0 }
 
 // DefinedHere tells whether the output itself will hold the definition.
 func (s *Symbol) DefinedHere() bool { return s.State >= Weak }
+
+// HasDefaultVisibility tells whether the name may cross between the output and a shared library in the
+// ordinary way. A hidden name stays inside the output. A protected one is exported, but cannot be preempted.
+func (s *Symbol) HasDefaultVisibility() bool { return elf.SymVis(s.Visibility) == elf.STV_DEFAULT }
 
 // IsFunction tells whether the symbol is code.
 func (s *Symbol) IsFunction() bool { return isFunction(elf.SymType(s.Type)) }

@@ -35,7 +35,7 @@ func (s *scanner) versionedReference(name, version string) SymbolID {
 	if len(s.versioned) == 0 || version == "" {
 		return None
 	}
-	if id := s.Lookup(name + "@" + version); id != None && s.Globals[id].State < Shared {
+	if id := s.Lookup(name + "@" + version); id != None && s.Globals[id].State.IsUndefined() {
 		return id
 	}
 	return None

@@ -19,12 +19,12 @@ func (s *scanner) assignVersion(id SymbolID, versions *versionMatcher) bool {
 	if f, index := s.DefiningFile(id); f != nil {
 		_, version, named = strings.Cut(f.Object.SymbolName(index), "@")
 	}
-	hidden := named && !strings.HasPrefix(version, "@")
+	isOld := named && !strings.HasPrefix(version, "@")
 	version = strings.TrimPrefix(version, "@")
 	if !named {
 		match := versions.match(sym.Name)
 		if match.local {
-			sym.Flags |= Local
+			sym.Flags |= ForcedLocal
 			return false
 		}
 		version = match.version
@@ -40,7 +40,7 @@ func (s *scanner) assignVersion(id SymbolID, versions *versionMatcher) bool {
 		number, s.Versions = len(s.Versions), append(s.Versions, script.Version{Name: version})
 	}
 	sym.Version = uint16(FirstVersion + number)
-	if hidden {
+	if isOld {
 		sym.Version |= elfio.VersionHidden
 	}
 	return true

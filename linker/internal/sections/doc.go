@@ -1,7 +1,7 @@
 // Package sections is the second pass. It decides which input sections are live, meaning that they
 // go into the output, and which output section each one joins.
 //
-// A link may have thousands of input sections, but the loader sets permissions by whole pages, and
+// A link may have thousands of input sections, but the kernel sets permissions by whole pages, and
 // wants only a few runs of them. So sections of one kind are joined: every file's .text goes into
 // one .text, every .data into one .data. A table of name patterns, in rules.go, says which goes where.
 // A section that no rule matches is an orphan, and joins an output section of its own name.

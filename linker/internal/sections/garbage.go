@@ -16,9 +16,9 @@ import (
 // each relocation is an edge, from the section that it patches to the one that defines its symbol.
 type collector struct {
 	*Selection
-	p      *resolve.Program
-	marked []bool
-	queue  []inputSection
+	p        *resolve.Program
+	marked   []bool
+	worklist []inputSection
 
 	dependents        map[resolve.SectionID][]inputSection // live if the key is, though no relocation says so
 	frameReferences   map[resolve.SectionID][]reference    // what the FDE of the key's code refers to
@@ -51,9 +51,9 @@ func (s *Selection) collectGarbage(p *resolve.Program, log *report.Log) {
 			c.markGlobal(resolve.SymbolID(id))
 		}
 	}
-	for len(c.queue) > 0 {
-		next := c.queue[len(c.queue)-1]
-		c.queue = c.queue[:len(c.queue)-1]
+	for len(c.worklist) > 0 {
+		next := c.worklist[len(c.worklist)-1]
+		c.worklist = c.worklist[:len(c.worklist)-1]
 		c.follow(next)
 	}
 	for _, f := range p.Objects {
@@ -110,7 +110,7 @@ func groupedSections(f *resolve.File) []bool {
 func (c *collector) mark(f *resolve.File, i int) {
 	if id := f.SectionID(i); !c.marked[id] {
 		c.marked[id] = true
-		c.queue = append(c.queue, inputSection{f, i})
+		c.worklist = append(c.worklist, inputSection{f, i})
 	}
 }
 

@@ -18,7 +18,7 @@ type dynsymContents struct {
 }
 
 // newDynSym makes .dynsym, the symbol table that the dynamic loader reads. Unlike .symtab it is
-// loaded into memory, and holds only the names that cross from one file to another.
+// loaded into memory, and holds only the names that cross from one module to another.
 func (s *Sections) newDynSym() Section {
 	const firstGlobal = 1
 	size := s.p.Arch.Class.SymbolSize()
@@ -63,7 +63,7 @@ func (s *Sections) isDynamic(id resolve.SymbolID) bool {
 		return sym.Is(resolve.Exported) && s.needs.Traits[id]&relocs.Discarded == 0
 	}
 	isUsed := sym.Is(resolve.InObject) && (s.selection.IsReached(id) || s.needs.Of(id) != 0)
-	return s.Aux(id).Storage != 0 || isUsed && sym.Is(resolve.Preemptible) && !s.needs.IsZero(id)
+	return s.Aux(id).Storage != 0 || isUsed && sym.Is(resolve.Preemptible) && !s.needs.IsUndefinedAtZero(id)
 }
 
 // isHashed tells whether the loader may search the output for this symbol.

@@ -19,7 +19,7 @@ func (s *Sections) strongAliases() map[resolve.SymbolID]bool {
 	isWeak := func(id resolve.SymbolID) bool { return s.p.InputSymbol(id).Bind() == elf.STB_WEAK }
 	aliases := map[resolve.SymbolID]bool{}
 	for id := range resolve.SymbolID(len(s.p.Globals)) {
-		isImportedVariable := s.needs.Traits[id]&(relocs.Imported|relocs.Function) == relocs.Imported
+		isImportedVariable := s.needs.Traits[id]&(relocs.Imported|relocs.ImportedFunction) == relocs.Imported
 		if isImportedVariable && s.isDynamic(id) && isWeak(id) {
 			if first := s.needs.Aliases(id)[0]; !isWeak(first) {
 				aliases[first] = true
@@ -42,7 +42,7 @@ func (s *Sections) gnuHashesAnyway(id resolve.SymbolID) bool {
 func (s *Sections) gnuLeavesGlobal(id resolve.SymbolID) bool {
 	sym, byLinker, o := &s.p.Globals[id], s.p.LinkerSymbol(id), s.p.Options
 	hiddenByFile := sym.File != resolve.None || byLinker != nil && !byLinker.Hidden
-	return sym.Visibility != 0 && hiddenByFile && o.Kind != record.Library && !o.ExportDynamic
+	return !sym.HasDefaultVisibility() && hiddenByFile && o.Kind != record.Library && !o.ExportDynamic
 }
 
 // commonsInGNUOrder lists the symbols that are still COMMON after resolution, in the order in which they get space.

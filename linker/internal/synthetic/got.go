@@ -15,7 +15,7 @@ import (
 // works only while none of them writes to it. Yet the code uses variables whose addresses differ from
 // one process to the next: they may be in another library, and each library can be loaded anywhere.
 //
-// The way out is that a file's data always lies at the same distance from its code, and each process
+// The way out is that a library's data always lies at the same distance from its code, and each process
 // has its own copy of the data. So the linker makes a table in the data, with one slot for each such
 // address. The code loads the address from its slot, which it reaches by that fixed distance.
 // The dynamic loader fills in the slots, and never touches the code.
@@ -34,8 +34,8 @@ import (
 //
 //	G + GOT + A - P = -0x8 + 0x2fe8 - 0x4 - 0x1003 = 0x1fd9
 //
-// The extra load is the price of not knowing where limit is. If the linker does know, it needs no
-// slot. It relaxes the instruction instead, turning the load of an address into a computation of it:
+// The extra load is the price of not knowing where limit is. If the linker does know, it can often
+// do without the slot. Here it relaxes the instruction, so that it computes the address and loads nothing:
 //
 //	$ ld -pie -e peek peek.o limit.o
 //	0x1000: lea 0x1ff9(%rip),%rax  # 0x3000
@@ -79,18 +79,18 @@ func (s *Sections) newGOT() Section {
 // addressWord makes the slot that holds a symbol's address.
 func (s *Sections) addressWord(id resolve.SymbolID) gotWord {
 	switch {
-	case s.isLeftToLoader(id): // only the loader knows which file defines it
+	case s.isLeftToLoader(id): // only the loader knows which module defines it
 		return gotWord{symbol: id, reloc: arch.DynGlobalData, byName: true}
 	case s.isIFunc(id) && !s.hasCanonicalPLT(id):
 		return gotWord{symbol: id, holds: resolverAddress, reloc: arch.DynIRelative}
-	case s.p.Options.PIC() && s.needs.Traits[id]&(relocs.Absolute|relocs.Undefined) == 0: // it is in this file, which can move
+	case s.p.Options.PIC() && s.needs.Traits[id]&(relocs.Absolute|relocs.Undefined) == 0: // it is in the output, which can move
 		return gotWord{symbol: id, holds: address, reloc: arch.DynRelative}
 	}
 	return gotWord{symbol: id, holds: address}
 }
 
 func (s *Sections) isLeftToLoader(id resolve.SymbolID) bool {
-	return s.needs.Traits[id]&relocs.Preemptible != 0 && !s.needs.IsZero(id)
+	return s.needs.Traits[id]&relocs.Preemptible != 0 && !s.needs.IsUndefinedAtZero(id)
 }
 
 func (s *Sections) isIFunc(id resolve.SymbolID) bool { return s.needs.Traits[id]&relocs.IFunc != 0 }
@@ -121,7 +121,7 @@ func (s *Sections) allocateGOTAndPLT() {
 }
 
 func (s *Sections) allocateSlots(id resolve.SymbolID) {
-	for kind := range arch.LocalDynamicSlots {
+	for kind := range arch.LocalDynamicSlots { // every kind before that one, which belongs to no symbol
 		if s.needs.Of(id)&relocs.NeedsSlot(kind) == 0 || kind == arch.AddressSlot && s.sharesPLTSlot(id) {
 			continue
 		}

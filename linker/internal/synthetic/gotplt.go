@@ -46,7 +46,7 @@ func (p *Placed) writeGOTPLT(out []byte) {
 	w.Address(0)
 	for _, id := range p.plt.lazy {
 		switch {
-		case p.needs.IsZero(id):
+		case p.needs.IsUndefinedAtZero(id):
 			w.Address(0)
 		case p.isIFunc(id):
 			w.Address(p.layout.SymbolAddress(id)) // on i386 the relocation takes its resolver from here

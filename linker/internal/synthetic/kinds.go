@@ -35,11 +35,13 @@ const (
 	NumKinds
 )
 
-// constructors is the list of synthetic sections. They are made in this order, so each constructor
-// can look at the sections above it.
+// constructors is the list of synthetic sections. They are made in the order of the constants, so
+// a constructor can look only at the sections whose Kinds come before its own.
 //
 // To add a section, give it a Kind and a line here. Its constructor says all the rest: its name,
-// size, links and bytes. The layout places it by its name and flags, and the writer writes it.
+// size, links and bytes. The layout places it by its flags, and the writer writes it. Only a section
+// that needs more calls for another file: layout/order.go for an exact position, layout/segments.go
+// for a program header, dynamic.go for an entry in .dynamic, and partial.go for a place in ld -r's output.
 var constructors = [NumKinds]func(*Sections) Section{
 	Interp:             (*Sections).newInterp,             // interp.go
 	PropertyNote:       (*Sections).newPropertyNote,       // notes.go

@@ -39,7 +39,7 @@ import (
 //
 // On the first call, the slot still points back into the entry, so the jump goes nowhere but to the
 // next instruction. That pushes 0, the index of twice's relocation in .rela.plt, and goes to the
-// header. The header pushes GOT[1], which tells the loader which file is asking, and jumps through
+// header. The header pushes GOT[1], which tells the loader which module is asking, and jumps through
 // GOT[2] into the loader. The loader finds twice, stores its address in the slot, and jumps to it.
 //
 // On every later call, the entry's first instruction goes straight to twice.
@@ -71,16 +71,16 @@ func (s *Sections) allocatePLTEntry(id resolve.SymbolID) {
 }
 
 func (s *Sections) isCalledThroughPLT(id resolve.SymbolID) bool {
-	if s.needs.IsZero(id) { // code that can move cannot call address 0 directly, so it uses a slot that holds 0
-		return s.p.Options.PIC() && s.p.Globals[id].Visibility == 0
+	if s.needs.IsUndefinedAtZero(id) { // code that can move cannot call address 0 directly, so it uses a slot that holds 0
+		return s.p.Options.PIC() && s.p.Globals[id].HasDefaultVisibility()
 	}
 	return s.needs.Traits[id]&(relocs.Preemptible|relocs.IFunc) != 0 && s.Aux(id).Storage == 0
 }
 
 // hasCanonicalPLT tells whether a function's PLT entry serves as its address, for the whole process.
-// That happens when an executable's code takes the address directly, and so needs it at link time.
+// That happens when an executable holds the function's absolute address where the loader cannot patch it.
 func (s *Sections) hasCanonicalPLT(id resolve.SymbolID) bool {
-	return s.needs.Of(id)&relocs.NeedsPointerEquality != 0 && s.Aux(id).plt != 0 && !s.needs.IsZero(id) &&
+	return s.needs.Of(id)&relocs.NeedsPointerEquality != 0 && s.Aux(id).plt != 0 && !s.needs.IsUndefinedAtZero(id) &&
 		(s.p.Options.Kind == record.Executable || !s.isIFunc(id))
 }
 
@@ -104,8 +104,8 @@ func (s *Sections) newDirectPLT() Section {
 	return s.stubSection(DirectPLT, ".plt.got", s.plt.stubs.Direct, s.plt.direct)
 }
 
-// newSecondPLT makes .plt.sec. With branch tracking a lazy entry has no room for its jump, so the
-// jumps move here, and calls come here first.
+// newSecondPLT makes .plt.sec. With branch tracking (Intel CET), each entry must start with an endbr
+// instruction. A lazy entry then has no room for its jump, so the jumps move here, and calls come here first.
 func (s *Sections) newSecondPLT() Section {
 	if !s.p.Dynamic || !s.tracksBranches() {
 		return Section{}
@@ -197,7 +197,7 @@ func (p *Placed) operand(operand arch.Operand, id resolve.SymbolID) uint64 {
 		return p.PLTSlotAddress(id)
 	case arch.LinkMapSlot:
 		return p.GOTAddress() + p.word
-	case arch.ResolverSlot:
+	case arch.LazyBinderSlot:
 		return p.GOTAddress() + 2*p.word
 	case arch.PLTHeader:
 		return p.address(PLT)

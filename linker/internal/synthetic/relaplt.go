@@ -27,7 +27,7 @@ func (s *Sections) newPLTRelocs() Section {
 func (s *Sections) numberPLTRelocs() {
 	for _, ifuncs := range []bool{false, true} {
 		for _, id := range s.plt.lazy {
-			if s.isIFunc(id) == ifuncs && !s.needs.IsZero(id) {
+			if s.isIFunc(id) == ifuncs && !s.needs.IsUndefinedAtZero(id) {
 				s.plt.relocated = append(s.plt.relocated, id)
 				s.editAux(id).pltReloc = uint32(len(s.plt.relocated))
 			}

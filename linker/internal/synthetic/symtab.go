@@ -119,7 +119,7 @@ func (s *Sections) globalSymbols() (hidden, globals []symtabEntry) {
 	for id := range resolve.SymbolID(len(s.p.Globals)) {
 		switch {
 		case !s.isListed(id):
-		case s.p.Globals[id].Is(resolve.Local) && !s.gnuLeavesGlobal(id):
+		case s.p.Globals[id].Is(resolve.ForcedLocal) && !s.gnuLeavesGlobal(id):
 			hidden = append(hidden, s.entryFor(id))
 		default:
 			globals = append(globals, s.entryFor(id))

@@ -9,20 +9,23 @@ import (
 // Thread-local storage (TLS) gives each thread its own copy of a variable. Such a variable has no one
 // address, so the linker deals in offsets.
 //
-// The linker joins a file's thread-local variables into a template: .tdata, and then .tbss for those
-// that start as zero. The C library gives each thread a copy of it, called a block. Each loaded file
-// with such variables is a module, and has its own block. A register, the thread pointer (TP), tells
+// The linker joins the thread-local variables into a template: .tdata, and then .tbss for those
+// that start as zero. The C library gives each thread a copy of it, called a block. Each module (the
+// executable, or a library) has its own block. A register, the thread pointer (TP), tells
 // a thread where its blocks are. On x86 the executable's block lies just below it.
 //
-// Code can reach a variable in four ways. Each knows more than the one before it, and is quicker:
+// // Code can reach a variable in four ways. The choice depends on two things: whether the variable is
+// known to be in this module, and whether its block is known to lie at a fixed distance from TP, as
+// do the blocks of the executable and of the libraries loaded at start-up.
 //
-//	general dynamic  call __tls_get_addr with a module and an offset, from two GOT slots
-//	local dynamic    make that call once for this module's block, and add constant offsets
-//	initial exec     add TP to an offset from one GOT slot; for a library loaded at start-up
-//	local exec       add TP to a constant offset; for the executable's own variables
+//	known    way              what the code does
+//	neither  general dynamic  calls __tls_get_addr with a module and an offset, from two GOT slots
+//	module   local dynamic    makes that call once for its own block, and adds constant offsets
+//	distance initial exec     adds TP to an offset from one GOT slot
+//	both     local exec       adds TP to a constant; only for the executable's own variables
 //
 // tally.o defines two thread-local ints, hits and misses, and takes the address of misses. It was
-// compiled with -fPIC, so it uses the first way, which works anywhere. In a library that must stay:
+// compiled with -fPIC, so it uses the first way, which works anywhere. A library keeps it:
 //
 //	$ ld -shared tally.o
 //	0x1021: data16 lea 0x1faf(%rip),%rdi  # 0x2fd8
@@ -55,7 +58,7 @@ func (s *Sections) threadLocalWords(id resolve.SymbolID, kind arch.SlotKind) []g
 			arch.DescriptorSlots:     {byName(arch.DynDescriptor), {symbol: id}},
 		}[kind]
 	}
-	// The variable is in this file, so its offset in the file's block is known. An executable also
+	// The variable is in this module, so its offset in the module's block is known. An executable also
 	// knows where its block lies, but for a library the loader must add that.
 	inLibrary := s.p.Options.Kind == record.Library
 	switch {

@@ -28,7 +28,7 @@
 // is 11 bytes into the section, and 11 + 9 is 20, which is where twice begins.
 //
 // The call's type is R_X86_64_PLT32, whose formula is L + A - P, where L is the symbol's PLT entry.
-// twice is in this same file and has no such entry, so L is S.
+// twice is linked into the same executable and has no such entry, so L is S.
 //
 // Read writer.go, and then relocateSection, evaluate and patch in relocate.go. The formulas are in
 // arch/formula.go, and each processor's relocations.go gives the formula of each type.

@@ -26,7 +26,7 @@ type relocator struct {
 	formula   arch.Formula // the one that gave value, or 0
 	operands  arch.Operands
 	value     uint64
-	shift     uint64      // how far the place's fragment moved within the section
+	shift     uint64      // how far the place's fragment moved within the section; 0 if that is copied whole
 	forLoader elfio.Reloc // of type 0 if the loader has nothing to do
 }
 
@@ -71,7 +71,7 @@ func (r *relocator) evaluate() {
 	if r.formula&(arch.L|arch.G|arch.Z) != 0 {
 		r.findOtherOperands()
 	}
-	if r.w.needs.MayNeedLoader(&r.Reader) && r.leaveToLoader() { // loader.go
+	if r.w.needs.MayNeedLoader(&r.Reader) && r.leaveToLoader() { // only in a dynamic link: see loader.go
 		return
 	}
 	r.value = r.formula.Evaluate(o)
@@ -79,7 +79,7 @@ func (r *relocator) evaluate() {
 	switch {
 	case r.Traits&relocs.UndefinedError != 0:
 		r.outcome = record.Unresolved
-	case r.Fits(r.value), r.isCallToAbsentSymbol():
+	case r.Fits(r.value), r.isDistanceToAbsentSymbol():
 		r.outcome = record.Applied
 	default:
 		r.outcome = record.Overflowed
@@ -87,7 +87,7 @@ func (r *relocator) evaluate() {
 }
 
 // patch stores the value in the field, after any instructions that relaxation has replaced.
-// out starts at the offset from within the section's output.
+// out is the section's output from the offset from on, which is 0 except in an explanation.
 func (r *relocator) patch(out []byte, from uint64) {
 	if r.NewCodeSize > 0 {
 		copy(out[r.NewCodeOffset+r.shift-from:], r.NewCode[:r.NewCodeSize])
@@ -127,9 +127,9 @@ func (r *relocator) findOtherOperands() {
 	}
 }
 
-// isCallToAbsentSymbol is true of a call to a weak symbol that nothing defines. The distance to
-// address 0 need not fit, because a correct program checks for the symbol and never makes the call.
-func (r *relocator) isCallToAbsentSymbol() bool {
+// isDistanceToAbsentSymbol is true of a PC-relative reference to a weak symbol that nothing defines.
+// It is allowed not to fit: it is usually a call, which a correct program skips if the symbol is absent.
+func (r *relocator) isDistanceToAbsentSymbol() bool {
 	return r.Traits&relocs.Undefined != 0 && r.formula&arch.MinusP != 0
 }
 

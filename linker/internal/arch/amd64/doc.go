@@ -23,12 +23,13 @@
 //	relocation truncated to fit: R_X86_64_32 against `count'
 //	relocation truncated to fit: R_X86_64_PC32 against `count'
 //
-// The second value has only 32 bits, but the processor would read it as negative. So each type says
+// 0xffbfeff4 fits in 32 bits, but the processor would read it as negative. So each type says
 // whether its field is signed, and that is the only difference between R_X86_64_32 and R_X86_64_32S.
 //
 // A shared library or a PIE may be loaded far above 4 GB, so it cannot use the first way at all.
-// It uses the second, which needs no patching at load time. Any memory operand can be relative to
-// %rip, and that makes position-independent code cheap on this processor.
+// It uses the second, which needs no patching at load time: either to reach the symbol itself, or, if
+// another module may supply the symbol, to reach its slot in the GOT. Any memory operand can be
+// relative to %rip, and that makes position-independent code cheap on this processor.
 //
 // Relocation entries are RELA: the addend is in the entry, and the field holds zeros.
 //

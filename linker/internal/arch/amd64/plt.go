@@ -10,7 +10,7 @@ func plt(branchTracking, _ bool) PLT {
 		return StubField{Offset: offset, Holds: holds, From: FromNextInstruction}
 	}
 	// push GOT[1]; jmp *GOT[2]; nop
-	header := Stub{Code: "\xff\x35" + field + "\xff\x25" + field + "\x0f\x1f\x40\x00", Fields: []StubField{at(2, LinkMapSlot), at(8, ResolverSlot)}}
+	header := Stub{Code: "\xff\x35" + field + "\xff\x25" + field + "\x0f\x1f\x40\x00", Fields: []StubField{at(2, LinkMapSlot), at(8, LazyBinderSlot)}}
 	if branchTracking {
 		return PLT{
 			Header: header,

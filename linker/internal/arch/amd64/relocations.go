@@ -13,7 +13,8 @@ var (
 )
 
 // relocTypes is the project's one table of x86-64 relocation types. To add a type, add a row: the
-// scan, the writer and the views all read it. Only a type that relaxes needs code, in relax.go.
+// scan, the writer and package reloc all read it. A type needs code as well only if it is relaxed
+// (relax.go, relaxtls.go), or if its formula has a term that arch/formula.go lacks.
 var relocTypes = []RelocType{
 	elf.R_X86_64_NONE: Field(0, 0, Wraps),
 

@@ -1,8 +1,8 @@
 // Package i386 describes 32-bit x86. It differs from x86-64 in two ways that matter to a linker.
 //
 // First, its relocation entries are REL, and have no addend. The assembler leaves the addend in the
-// field itself, and the linker reads it from there before overwriting it. A field is as wide as an
-// address, so its value always fits.
+// field itself, and the linker reads it from there before overwriting it. A 32-bit field is as wide
+// as an address, so its value always fits.
 //
 // Second, only calls and jumps can be relative to the program counter. An instruction that reads data
 // needs a whole address, or an offset from a register. So position-independent code first finds its
@@ -17,13 +17,13 @@
 //	    add  $_GLOBAL_OFFSET_TABLE_+(.-1b), %ebx    # the address of the GOT
 //	    mov  pair@GOTOFF+4(%ebx), %eax
 //
-//	$ ld -m elf_i386 reach32.o
-//	R_386_32     04 00 00 00 becomes 04 b0 04 08
-//	  S + A = 0x804b000 + 0x4 = 0x804b004
-//	R_386_GOTPC  03 00 00 00 becomes ea 1f 00 00
-//	  GOT + A - P = 0x804aff4 + 0x3 - 0x804900d = 0x1fea
+//	$ ld -m elf_i386 -z norelro reach32.o
+//	R_386_32     04 00 00 00 becomes 10 a0 04 08
+//	  S + A = 0x804a00c + 0x4 = 0x804a010
+//	R_386_GOTPC  03 00 00 00 becomes f6 0f 00 00
+//	  GOT + A - P = 0x804a000 + 0x3 - 0x804900d = 0xff6
 //	R_386_GOTOFF 04 00 00 00 becomes 10 00 00 00
-//	  S + A - GOT = 0x804b000 + 0x4 - 0x804aff4 = 0x10
+//	  S + A - GOT = 0x804a00c + 0x4 - 0x804a000 = 0x10
 //
 // The 4 in the first and last fields is the offset of pair[1]. The 3 in the second is there because
 // %ebx points 3 bytes before that field. The last two values are distances, so they hold wherever the

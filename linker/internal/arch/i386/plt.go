@@ -16,7 +16,7 @@ func plt(branchTracking, pic bool) PLT {
 	toHeader := func(offset uint64) StubField {
 		return StubField{Offset: offset, Holds: PLTHeader, From: FromNextInstruction}
 	}
-	headerFields := []StubField{slot(2, LinkMapSlot), slot(8, ResolverSlot)}
+	headerFields := []StubField{slot(2, LinkMapSlot), slot(8, LazyBinderSlot)}
 	if branchTracking {
 		return PLT{
 			// push GOT[1]; jmp *GOT[2]; nop

@@ -1,11 +1,9 @@
 package layout
 
 import (
-	"cmp"
 	"slices"
 
 	"glasslink/linker/internal/elfio"
-	"glasslink/linker/internal/resolve"
 	"glasslink/linker/internal/synthetic"
 )
 
@@ -31,28 +29,6 @@ func (c *locationCounter) placeWritable() {
 func (c *locationCounter) sameOffsetOnNextPage() uint64 {
 	page := c.p.Options.MaxPageSize
 	return elfio.AlignUp(c.dot, page) + c.dot%page
-}
-
-func (c *locationCounter) placeData(start uint64) {
-	word := c.p.Arch.Class.Word()
-	c.dot, c.last = start, c.firstWritable()
-	c.place(relro...)
-	if c.p.Options.Relro {
-		c.endRelro(start)
-	}
-	c.place(data...)
-	c.mark(resolve.MarkDataEnd)
-	c.marks[resolve.MarkBSS] = Location{c.dot, cmp.Or(c.named(".bss"), c.last)}
-	c.place(bss...)
-	c.dot = elfio.AlignUp(c.dot, word)
-	c.mark(resolve.MarkEnd)
-	for _, position := range large {
-		c.dot = c.sameOffsetOnNextPage()
-		c.place(position)
-		if len(c.byPosition[position]) > 0 {
-			c.marks[resolve.MarkEnd] = Location{elfio.AlignUp(c.dot, word), c.last}
-		}
-	}
 }
 
 // firstWritable gives the section that symbols at the very start of the data are said to be in.

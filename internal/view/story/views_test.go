@@ -15,6 +15,7 @@ import (
 	"glasslink/internal/view/course"
 	"glasslink/internal/view/file"
 	"glasslink/internal/view/layoutview"
+	"glasslink/internal/view/listing"
 	"glasslink/internal/view/provenance"
 	"glasslink/internal/view/relocate"
 	"glasslink/internal/view/resolveview"
@@ -75,6 +76,20 @@ func TestWanderingThroughEveryLink(t *testing.T) {
 	}
 	if len(stages) < 3 {
 		t.Errorf("the links reach only the stages %v", stages)
+	}
+}
+
+func TestAnUnknownRelocationTypeIsNotSaidToPatchNothing(t *testing.T) {
+	vector, _ := examples.Find("static-library")
+	for kind, want := range map[byte]string{0: "It patches no bytes", 10: "It patches 4 bytes", 99: "does not know this type"} {
+		data := slices.Clone(vector.Files["main.o"])
+		f := listing.Open("main.o", data)
+		r := f.Relocation(f.RelocationTables()[0].Index, 0)
+		data[r.At+8] = kind // the low byte of r_info
+		c := &view.Context{Files: []view.File{{Name: "main.o", Data: data}}, Selection: f.SelectRelocation(r)}
+		if drawn := draw(file.View, c); !strings.Contains(drawn, want) {
+			t.Errorf("the File view does not say %q of type %d", want, kind)
+		}
 	}
 }
 

@@ -33,6 +33,12 @@ func Link(request Request) *Result {
 	return l.result
 }
 
+// ArgsForGNU gives a link's arguments without the flags that GNU ld lacks, such as --explain,
+// so that GNU ld can be asked for the same link.
+func ArgsForGNU(args []string, files Files) []string {
+	return options.WithoutOwnFlags(args, files.ReadFile)
+}
+
 func (r *Request) fillDefaults() {
 	if r.Buffer == nil {
 		r.Buffer = inMemory

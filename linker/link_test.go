@@ -113,9 +113,9 @@ func TestNoRoomForTheOutputIsReported(t *testing.T) {
 
 func TestTimeListsThePassesThatRanAndChangesNothingElse(t *testing.T) {
 	for line, want := range map[string]string{
-		goodLine:                              "options resolve sections relocs synthetic fragments layout writer recorder total",
-		"crt0.o libvector.a main.o libmini.a": "options resolve sections relocs synthetic fragments layout recorder advice total",
-		"crt0.o absent.o":                     "options resolve recorder total",
+		goodLine:                              "options resolve sections relocs synthetic fragments layout writer recorder all-passes",
+		"crt0.o libvector.a main.o libmini.a": "options resolve sections relocs synthetic fragments layout recorder advice all-passes",
+		"crt0.o absent.o":                     "options resolve recorder all-passes",
 	} {
 		timed, plain := link(line+" --time"), link(line)
 		var passes []string
@@ -129,7 +129,7 @@ func TestTimeListsThePassesThatRanAndChangesNothingElse(t *testing.T) {
 			passes = append(passes, pass)
 		}
 		if got := strings.Join(passes, " "); got != want || math.Abs(sum-last) > 0.01 {
-			t.Errorf("%s prints\n%swant %s, with the total their sum", line, timed.Stdout, want)
+			t.Errorf("%s prints\n%swant %s, with the last their sum", line, timed.Stdout, want)
 		}
 		if plain.Stdout != "" || !bytes.Equal(timed.Output, plain.Output) {
 			t.Errorf("%s: --time changed the output, or printed without being asked", line)

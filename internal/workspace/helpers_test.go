@@ -70,6 +70,11 @@ type outcome struct {
 func do(w *Workspace, line string) outcome {
 	var stdout, stderr strings.Builder
 	job := w.Start(line, Terminal{Stdout: &stdout, Stderr: &stderr})
+	runToEnd(job)
+	return outcome{stdout.String(), stderr.String(), job.Status()}
+}
+
+func runToEnd(job *Job) {
 	for state := task.Running; state != task.Done; state = job.Step() {
 		switch state {
 		case task.NeedsInput:
@@ -78,7 +83,6 @@ func do(w *Workspace, line string) outcome {
 			job.Deliver(os.ReadFile(filepath.Join(packDir, job.Wanted().Name)))
 		}
 	}
-	return outcome{stdout.String(), stderr.String(), job.Status()}
 }
 
 // hostFolder copies a workspace's files to the host.

@@ -1,8 +1,9 @@
 package workspace
 
 import (
-	"slices"
 	"strings"
+
+	"glasslink/linker"
 )
 
 // Reference is a link as the pack's GNU ld makes it.
@@ -23,23 +24,15 @@ func (w *Workspace) StartReference(args []string, output string) *Reference {
 			sh.note(msgGNUNeedsPack)
 			return statusNotFound
 		}
-		return sh.program("/usr/bin/ld.bfd", append([]string{"ld.bfd"}, withoutOwnOptions(args)...))
+		return sh.program("/usr/bin/ld.bfd", append([]string{"ld.bfd"}, linker.ArgsForGNU(args, commandFiles{r.w})...))
 	})
 	return r
 }
 
-// withoutOwnOptions leaves out the options that only glasslink has.
-func withoutOwnOptions(args []string) (rest []string) {
-	for i := 0; i < len(args); i++ {
-		name, _, hasValue := strings.Cut(args[i], "=")
-		if !slices.Contains([]string{"--explain", "--lang"}, name) {
-			rest = append(rest, args[i])
-		} else if name == "--lang" && !hasValue {
-			i++
-		}
-	}
-	return rest
-}
+// commandFiles reads files by the names that a command would give them.
+type commandFiles struct{ w *Workspace }
+
+func (f commandFiles) ReadFile(name string) ([]byte, error) { return f.w.Open(name) }
 
 // Trouble says why GNU ld did not finish, such as a failed download. It is empty if the link succeeded or
 // failed normally.

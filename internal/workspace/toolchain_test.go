@@ -152,6 +152,17 @@ func TestCompilerAndBinutilsAgreeWithTheHost(t *testing.T) {
 }
 
 // The programs that a lab needs besides the toolchain print what they print on the host.
+func TestGNULdMakesALinkThatHasOurOwnFlags(t *testing.T) {
+	t.Parallel()
+	example, _ := examples.Find("static-library")
+	w := with(t, Config{Pack: openPack(t)}, map[string][]byte{"main.o": example.Files["main.o"], "more": []byte("main.o --lang zh")})
+	r := w.StartReference(strings.Fields("-r --time -explain @more -o again.o"), "again.o")
+	runToEnd(r.Job)
+	if r.Output() == nil {
+		t.Errorf("GNU ld says %q", r.Printed())
+	}
+}
+
 func TestThePacksOtherPrograms(t *testing.T) {
 	t.Parallel()
 	example, _ := examples.Find("static-library")

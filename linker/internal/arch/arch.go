@@ -22,7 +22,8 @@ type Arch struct {
 	SearchDirs  []string
 	Nops        []string // Nops[n-1] is an instruction of n bytes that does nothing
 
-	RelocTypes   []RelocType // by number
+	RelocTypes   []RelocType       // by number
+	RelocNames   map[uint32]string // where debug/elf does not have the psABI's name
 	DynamicTypes DynamicTypes
 	// Relax replaces the instruction around a relocation with a quicker one, if the target allows.
 	// It returns false if the instructions are not those that the relocation's type promises.

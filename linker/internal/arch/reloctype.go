@@ -130,6 +130,9 @@ func FindDynamicTypes(table []RelocType) (numbers DynamicTypes) {
 
 // TypeName gives the psABI's name for a relocation type, or its number if it has no name.
 func (a *Arch) TypeName(number uint32) string {
+	if name, listed := a.RelocNames[number]; listed {
+		return name
+	}
 	name := elf.R_X86_64(number).String()
 	if a.Machine == elf.EM_386 {
 		name = elf.R_386(number).String()
@@ -137,5 +140,5 @@ func (a *Arch) TypeName(number uint32) string {
 	if strings.Contains(name, "+") { // debug/elf counts on from the last name that it knows
 		return fmt.Sprintf("%#x", number)
 	}
-	return strings.Replace(name, "_JMP_SLOT", "_JUMP_SLOT", 1)
+	return name
 }

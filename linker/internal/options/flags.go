@@ -21,8 +21,12 @@ type flag struct {
 
 func (f *flag) optional() bool { return strings.HasPrefix(f.Value, "[") }
 
-// honoured are the flags that take effect. A row gives the flag's names, what its value is called,
-// its line in --help, and what it sets. To add a flag, add a row.
+func (f *flag) isOwn() bool {
+	return slices.ContainsFunc(own, func(row flag) bool { return row.Names == f.Names })
+}
+
+// honoured are GNU ld's flags that take effect. A row gives the flag's names, what its value is called,
+// its line in --help, and what it sets. To add a flag, add a row here or to own.
 var honoured = []flag{
 	{"o output", "FILE", "Write the output to FILE (a.out)", func(p *parser, v string) { p.Output = v }},
 	{"m", "EMULATION", "elf_x86_64 or elf_i386 (elf_x86_64)", (*parser).setMachine},
@@ -107,9 +111,6 @@ var honoured = []flag{
 	{"X discard-locals", "", "Leave out the compiler's .L labels", func(p *parser, _ string) { p.DiscardLabels = true }},
 	{"z", "KEYWORD", "See the keywords", (*parser).setKeyword},
 
-	{"explain", "[FILE]", "Tell the story of the link; FILE may end in .json or .html", func(p *parser, v string) { p.Explain, p.ExplainFile = true, v }},
-	{"lang", "LANGUAGE", "Speak en or zh (that of the locale)", (*parser).setLanguage},
-	{"time", "", "Print how long each pass took", func(p *parser, _ string) { p.Time = true }},
 	{"M print-map", "", "Print a link map", func(p *parser, _ string) { p.MapFile = "-" }},
 	{"Map", "FILE", "Write a link map to FILE", func(p *parser, v string) { p.MapFile = v }},
 	{"cref", "", "List the files that mention each symbol", func(p *parser, _ string) { p.CrossReference = true }},
@@ -128,6 +129,13 @@ var honoured = []flag{
 	{"v V", "", "Print the version, and go on", func(p *parser, _ string) { p.ShowVersion = true }},
 	{"version", "", "Print the version, and stop", func(p *parser, _ string) { p.Version = true }},
 	{"help", "", "Print this list", func(p *parser, _ string) { p.Help = true }},
+}
+
+// own flags take effect too, but GNU ld does not have them.
+var own = []flag{
+	{"explain", "[FILE]", "Tell the story of the link; FILE may end in .json or .html", func(p *parser, v string) { p.Explain, p.ExplainFile = true, v }},
+	{"lang", "LANGUAGE", "Speak en or zh (that of the locale)", (*parser).setLanguage},
+	{"time", "", "Print how long each pass took", func(p *parser, _ string) { p.Time = true }},
 }
 
 func ignore(*parser, string) {}
@@ -161,7 +169,7 @@ var refused = []flag{
 	{"verbose unique split-by-file split-by-reloc package-metadata", "[VALUE]", "Not implemented; --explain tells more than --verbose", refuse("unsupported-option")},
 }
 
-var flagsByName = indexFlags(honoured, ignored, refused)
+var flagsByName = indexFlags(honoured, own, ignored, refused)
 
 func indexFlags(tables ...[]flag) map[string]*flag {
 	index := map[string]*flag{}

@@ -18,6 +18,7 @@ type Table struct {
 func Tables() []Table {
 	return []Table{
 		{"Options", rows(honoured, "")},
+		{"Options that GNU ld lacks", rows(own, "")},
 		{"Keywords", rows(keywords, "-z ")},
 		{"Accepted and ignored", append(rows(ignored, ""), rows(ignoredKeywords, "-z ")...)},
 		{"Refused", rows(refused, "")},

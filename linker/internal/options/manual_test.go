@@ -32,6 +32,6 @@ func TestTheManualListsEveryFlag(t *testing.T) {
 			t.Fatal(err)
 		}
 	} else if diff := cmp.Diff(want.String(), got); diff != "" {
-		t.Errorf("docs/flags.md is out of date (-want +got):\n%s", diff)
+		t.Errorf("docs/flags.md is out of date; run this test with -update (-want +got):\n%s", diff)
 	}
 }

@@ -25,11 +25,33 @@ type parser struct {
 	state  State
 	pushed []State
 	groups [][]Item // the items before each group that is still open
+
+	ownWords map[int]bool // the indexes of the flags that GNU ld lacks, and of their values
 }
 
 // Parse reads a command line. read supplies the contents of each @file.
 func Parse(args []string, read func(path string) ([]byte, error), log *report.Log) *Options {
-	p := &parser{log: log, Options: &Options{
+	return parseAll(args, read, log).Options
+}
+
+// WithoutOwnFlags leaves out the flags that GNU ld lacks, however they are spelt. Only if there are
+// any does it expand the @files, which may hold them.
+func WithoutOwnFlags(args []string, read func(path string) ([]byte, error)) []string {
+	p := parseAll(args, read, &report.Log{})
+	if len(p.ownWords) == 0 {
+		return args
+	}
+	var rest []string
+	for i, word := range p.Args {
+		if !p.ownWords[i] {
+			rest = append(rest, word)
+		}
+	}
+	return rest
+}
+
+func parseAll(args []string, read func(path string) ([]byte, error), log *report.Log) *parser {
+	p := &parser{log: log, ownWords: map[int]bool{}, Options: &Options{
 		Output: "a.out", Kind: record.Executable, Machine: elf.EM_X86_64, Init: "_init", Fini: "_fini",
 		GNUHash: true, SysVHash: true, SeparateCode: true, Relro: true,
 		SectionStarts: map[string]uint64{},
@@ -47,7 +69,7 @@ func Parse(args []string, read func(path string) ([]byte, error), log *report.Lo
 		}
 	}
 	p.finish()
-	return p.Options
+	return p
 }
 
 // readFlag follows getopt_long_only: a long flag may have one dash or two and be cut short while it
@@ -79,6 +101,9 @@ func (p *parser) readFlag() {
 		}
 		value = p.Args[p.next]
 		p.next++
+	}
+	if f.isOwn() {
+		p.ownWords[p.arg], p.ownWords[p.next-1] = true, true
 	}
 	f.apply(p, value)
 }

@@ -83,3 +83,20 @@ func TestAResponseFileAsPeopleSaveIt(t *testing.T) {
 		}
 	}
 }
+
+func TestGNULdGetsNoneOfOurOwnFlags(t *testing.T) {
+	files := map[string]string{"ours": "b.o --time --lang zh", "theirs": "b.o -s"}
+	read := func(path string) ([]byte, error) { return []byte(files[path]), nil }
+	for line, want := range map[string]string{
+		"a.o --time -time --tim -s":               "a.o -s",
+		"--explain a.o -explain=x.json --expl":    "a.o",
+		"--lang zh a.o --lang=en":                 "a.o",
+		"-o --time -e --explain a.o --frobnicate": "-o --time -e --explain a.o --frobnicate",
+		"a.o @ours c.o":                           "a.o b.o c.o",
+		"a.o @theirs":                             "a.o @theirs",
+	} {
+		if got := strings.Join(WithoutOwnFlags(strings.Fields(line), read), " "); got != want {
+			t.Errorf("%s becomes %s, want %s", line, got, want)
+		}
+	}
+}

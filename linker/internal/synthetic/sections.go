@@ -23,6 +23,7 @@ type Section struct {
 
 	// A section header names related sections in its fields sh_link and sh_info. Link and
 	// InfoSection are 0 where there is none, and Info is sh_info when that is a plain number.
+	// Only a section that has a Link can have either.
 	Link, InfoSection resolve.SectionID
 	Info              uint32
 

@@ -20,6 +20,7 @@ var X86_64 = &Arch{
 		"\x66\x2e\x0f\x1f\x84\x00\x00\x00\x00\x00",
 	},
 	RelocTypes:   relocTypes,
+	RelocNames:   relocNames,
 	Relax:        relax,
 	DynamicTypes: FindDynamicTypes(relocTypes),
 	PLT:          plt,

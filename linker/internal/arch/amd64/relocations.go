@@ -75,3 +75,8 @@ var relocTypes = []RelocType{
 	elf.R_X86_64_PC32_BND:   Unsupported(4),
 	elf.R_X86_64_PLT32_BND:  Unsupported(4),
 }
+
+// relocNames names the types that Go's debug/elf does not know, or spells otherwise than the psABI.
+var relocNames = map[uint32]string{
+	uint32(elf.R_X86_64_JMP_SLOT): "R_X86_64_JUMP_SLOT",
+}

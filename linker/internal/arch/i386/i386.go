@@ -16,6 +16,7 @@ var I386 = &Arch{
 		/usr/local/lib32 /lib32 /usr/lib32 /usr/local/lib /lib /usr/lib`),
 	Nops:         []string{"\x90", "\x66\x90"},
 	RelocTypes:   relocTypes,
+	RelocNames:   relocNames,
 	Relax:        relax,
 	DynamicTypes: FindDynamicTypes(relocTypes),
 	TextRelocs:   true,

@@ -74,3 +74,8 @@ var relocTypes = []RelocType{
 	elf.R_386_TLS_LDM_CALL: Unsupported(4).TLS(),
 	elf.R_386_TLS_LDM_POP:  Unsupported(4).TLS(),
 }
+
+// relocNames names the types that Go's debug/elf does not know, or spells otherwise than the psABI.
+var relocNames = map[uint32]string{
+	uint32(elf.R_386_JMP_SLOT): "R_386_JUMP_SLOT",
+}

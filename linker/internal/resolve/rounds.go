@@ -68,8 +68,9 @@ func (x *search) gnuReadsAgain(round int) bool {
 
 // gnuSkips is true of a line whose name this search has ever found defined.
 func (x *search) gnuSkips(line int) bool {
-	if state := x.s.Globals[x.archive.indexSymbols[line]].State; state.IsDefined() && state != Common {
-		x.wasDefined[line] = true
+	if !x.wasDefined[line] {
+		state := x.s.Globals[x.archive.indexSymbols[line]].State
+		x.wasDefined[line] = state.IsDefined() && state != Common
 	}
 	return x.wasDefined[line]
 }

@@ -43,15 +43,28 @@ func (s *Sections) Place(layout Layout, merged *fragments.Map) *Placed {
 	return &Placed{Sections: s, layout: layout, merged: merged}
 }
 
-// Write writes the sections whose bytes depend on addresses. bytesOf gives a section's place in the
-// output, and fromInputs the dynamic relocations that relocating the input sections left over.
-func (p *Placed) Write(bytesOf func(resolve.SectionID) []byte, fromInputs [][]elfio.Reloc) {
-	p.dynamicRelocs = append(fromInputs, p.gotRelocs())
-	parallel.For(len(p.all), func(kind int) {
-		if section := &p.all[kind]; section.write != nil && p.layout.OutputIndex(p.ID(Kind(kind))) != 0 {
-			section.write(p, bytesOf(p.ID(Kind(kind))))
+// Write writes the sections whose bytes depend on addresses, except the two that WriteDynamic writes.
+// bytesOf gives a section's place in the output.
+func (p *Placed) Write(bytesOf func(resolve.SectionID) []byte) {
+	parallel.For(len(p.all), func(i int) {
+		if kind := Kind(i); kind != DynRelocs && kind != Dynamic {
+			p.writeSection(kind, bytesOf)
 		}
 	})
+}
+
+// WriteDynamic writes .rela.dyn, and .dynamic, which counts some of its entries. They must wait for
+// fromInputs: the dynamic relocations that relocating the input sections leaves over.
+func (p *Placed) WriteDynamic(bytesOf func(resolve.SectionID) []byte, fromInputs [][]elfio.Reloc) {
+	p.dynamicRelocs = append(fromInputs, p.gotRelocs())
+	p.writeSection(DynRelocs, bytesOf)
+	p.writeSection(Dynamic, bytesOf)
+}
+
+func (p *Placed) writeSection(kind Kind, bytesOf func(resolve.SectionID) []byte) {
+	if section, id := &p.all[kind], p.ID(kind); section.write != nil && p.layout.OutputIndex(id) != 0 {
+		section.write(p, bytesOf(id))
+	}
 }
 
 // UsesGNUExtensions tells, after Write, whether the ELF header must say that the file is for GNU systems.

@@ -36,14 +36,17 @@ func New(p *resolve.Program, selection *sections.Selection, needs *relocs.Needs,
 func (w *Writer) Write(file []byte, log *report.Log) {
 	w.file = file
 	batches := w.makeBatches()
-	parallel.For(len(batches), func(i int) { w.writeBatch(&batches[i]) })
+	parallel.Do(
+		func() { w.synthetic.Write(w.bytesOf) },
+		func() { parallel.For(len(batches), func(i int) { w.writeBatch(&batches[i]) }) },
+	)
 	var forLoader [][]elfio.Reloc
 	for _, b := range batches {
 		forLoader = append(forLoader, b.forLoader)
 		log.Add(b.errors...)
 	}
 	parallel.Do(
-		func() { w.synthetic.Write(w.bytesOf, forLoader) },
+		func() { w.synthetic.WriteDynamic(w.bytesOf, forLoader) },
 		w.linkFrames,
 		w.writeCarriedRelocs,
 	)

@@ -127,9 +127,12 @@ func (f *File) readIndex(name string, index []byte, width, fileSize int) *diag.D
 	f.Index = make([]Entry, number(0))
 	names := elfio.View(index[width*(1+len(f.Index)):])
 	member := 0
+	isAt := func(n int, offset uint64) bool { return n < len(f.Members) && f.Members[n].offset == offset }
 	for i := range f.Index {
 		offset := number(1 + i)
-		if member >= len(f.Members) || f.Members[member].offset != offset {
+		if isAt(member+1, offset) { // ar lists the members in order, so a search is seldom needed
+			member++
+		} else if !isAt(member, offset) {
 			var found bool
 			member, found = slices.BinarySearchFunc(f.Members, offset, func(m Member, at uint64) int { return cmp.Compare(m.offset, at) })
 			if !found && offset >= uint64(fileSize) {

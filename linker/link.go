@@ -34,9 +34,9 @@ func Link(request Request) *Result {
 }
 
 // ArgsForGNU gives a link's arguments without the flags that GNU ld lacks, such as --explain,
-// so that GNU ld can be asked for the same link.
-func ArgsForGNU(args []string, files Files) []string {
-	return options.WithoutOwnFlags(args, files.ReadFile)
+// so that GNU ld can be asked for the same link. read supplies the contents of each @file.
+func ArgsForGNU(args []string, read func(path string) ([]byte, error)) []string {
+	return options.WithoutOwnFlags(args, read)
 }
 
 func (r *Request) fillDefaults() {

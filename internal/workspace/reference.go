@@ -24,15 +24,10 @@ func (w *Workspace) StartReference(args []string, output string) *Reference {
 			sh.note(msgGNUNeedsPack)
 			return statusNotFound
 		}
-		return sh.program("/usr/bin/ld.bfd", append([]string{"ld.bfd"}, linker.ArgsForGNU(args, commandFiles{r.w})...))
+		return sh.program("/usr/bin/ld.bfd", append([]string{"ld.bfd"}, linker.ArgsForGNU(args, r.w.Open)...))
 	})
 	return r
 }
-
-// commandFiles reads files by the names that a command would give them.
-type commandFiles struct{ w *Workspace }
-
-func (f commandFiles) ReadFile(name string) ([]byte, error) { return f.w.Open(name) }
 
 // Trouble says why GNU ld did not finish, such as a failed download. It is empty if the link succeeded or
 // failed normally.

@@ -151,7 +151,6 @@ func TestCompilerAndBinutilsAgreeWithTheHost(t *testing.T) {
 	}
 }
 
-// The programs that a lab needs besides the toolchain print what they print on the host.
 func TestGNULdMakesALinkThatHasOurOwnFlags(t *testing.T) {
 	t.Parallel()
 	example, _ := examples.Find("static-library")
@@ -163,6 +162,7 @@ func TestGNULdMakesALinkThatHasOurOwnFlags(t *testing.T) {
 	}
 }
 
+// The programs that a lab needs besides the toolchain print what they print on the host.
 func TestThePacksOtherPrograms(t *testing.T) {
 	t.Parallel()
 	example, _ := examples.Find("static-library")

@@ -14,7 +14,7 @@ import (
 // executable, or a library) has its own block. A register, the thread pointer (TP), tells
 // a thread where its blocks are. On x86 the executable's block lies just below it.
 //
-// // Code can reach a variable in four ways. The choice depends on two things: whether the variable is
+// Code can reach a variable in four ways. The choice depends on two things: whether the variable is
 // known to be in this module, and whether its block is known to lie at a fixed distance from TP, as
 // do the blocks of the executable and of the libraries loaded at start-up.
 //

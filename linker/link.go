@@ -8,6 +8,7 @@ import (
 
 	"glasslink/linker/diag"
 	"glasslink/linker/internal/advice"
+	"glasslink/linker/internal/defaultscript"
 	"glasslink/linker/internal/linkmap"
 	"glasslink/linker/internal/options"
 	"glasslink/linker/internal/recorder"
@@ -100,7 +101,7 @@ func (l *link) readArguments() bool {
 	request, result := l.request, l.result
 	o := options.Parse(request.Args, request.Files.ReadFile, &l.log)
 	l.options, l.host = o, resolve.Host{ReadFile: request.Files.ReadFile, SameFile: request.SameFile, Getenv: request.Getenv}
-	l.wantsRecord = request.Record || o.Explain || o.MapFile != "" || o.CrossReference
+	l.wantsRecord = request.Record || o.Explain || o.MapFile != "" || o.CrossReference || o.MemoryUsage
 	result.Path, result.Executable = o.Output, o.Kind != record.Relocatable
 	result.Explain, result.ExplainPath, result.Language = o.Explain, o.ExplainFile, o.Language
 	if fromEnvironment := request.Getenv("LD_RUN_PATH"); len(o.RunPath) == 0 && fromEnvironment != "" {
@@ -116,6 +117,9 @@ func (l *link) readArguments() bool {
 		return false
 	case o.ShowVersion:
 		result.Stdout = options.Version
+		if o.Verbose {
+			result.Stdout += defaultscript.Verbose(o)
+		}
 		return len(o.Items) > 0 && !l.log.Failed()
 	}
 	return !l.log.Failed()
@@ -143,7 +147,7 @@ func (l *link) failed() bool {
 	return l.log.Failed()
 }
 
-// describe makes the record, and what -t, -Map and --cref print.
+// describe makes the record, and what -t, -Map, --cref and --print-memory-usage print.
 func (l *link) describe() {
 	o, result := l.options, l.result
 	if o.Trace > 0 && len(l.Program.Trace) > 0 {
@@ -153,6 +157,9 @@ func (l *link) describe() {
 		return
 	}
 	result.Record = recorder.Record(l.Link)
+	if o.MemoryUsage && result.Record.Script != nil {
+		result.Stdout += linkmap.MemoryUsage(result.Record.Script.Regions)
+	}
 	var text []byte
 	if o.MapFile != "" {
 		text = linkmap.Map(result.Record, o.Output, l.Program.Arch.Format)

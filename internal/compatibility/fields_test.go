@@ -35,6 +35,12 @@ func (r release) wantFields(at string, released, today any, alsoWorded ...string
 				if now, _ := now.(string); now == "" {
 					r.Errorf("%s.%s no longer says anything", at, name)
 				}
+			case name == "map" && sentence != "": // a link map may gain lines, as the rest may gain fields
+				for line := range strings.Lines(sentence) {
+					if now, _ := now.(string); !strings.Contains("\n"+now, "\n"+line) {
+						r.Errorf("%s.map has lost the line %q", at, line)
+					}
+				}
 			default:
 				r.wantFields(at+"."+name, value, now, alsoWorded...)
 			}

@@ -33,6 +33,14 @@ cached() {
 sections() { readelf -SW "$1" | sed -n 's/^ *\[ *[1-9][0-9]*\] \([^ ]*\).*/\1/p'; }
 segments() { readelf -lW "$1" | awk '$2 ~ /^0x/ { print $1, $7, ($8 ~ /^0/ ? "" : $8), $NF }'; }
 layout() { readelf -lW "$1" | awk '$2 ~ /^0x/'; }
+# outcome is all that a linker script decides: the symbols, the program headers, and the image of memory.
+outcome() {
+	nm "$1" 2>&1 | awk '!/ [aNn] |_GLOBAL_OFFSET_TABLE_/' | sort
+	readelf -hW "$1" | grep Entry
+	layout "$1"
+	image "$1"
+}
+image() { objcopy -O binary -R .note.gnu.build-id "$1" "$1.image" && od -Ax -tx1 "$1.image"; }
 tags() { readelf -dW "$1" | { grep -E "\(($2)\)" || echo none; } | cut -d'(' -f2- | tr -s ' '; }
 has_tag() { readelf -dW "$1" | grep -c "($2)" || true; }
 exports() { nm -D --defined-only "$1" | cut -d' ' -f2- | sort; }

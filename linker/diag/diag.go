@@ -36,8 +36,9 @@ type Place struct {
 	Section  string `json:"section,omitempty"`
 	Offset   uint64 `json:"offset"`
 	Function string `json:"function,omitempty"`
-	Source   string `json:"source,omitempty"` // known from debug information
+	Source   string `json:"source,omitempty"` // known from debug information; for a linker script, the script
 	Line     int    `json:"line,omitempty"`
+	Column   int    `json:"column,omitempty"` // in a linker script, counted in bytes from 1
 }
 
 // Diagnostic is one error or warning. Its Message is a headline that can be read alone, and that contains
@@ -82,7 +83,7 @@ func (p Place) String() string {
 type wording struct{ english, chinese string }
 
 // tables holds every wording. No code is in two of them.
-var tables = []map[Code]wording{headlines, notes, undefinedNames, possibilities, hazards, loading, loadNotes}
+var tables = []map[Code]wording{headlines, notes, undefinedNames, possibilities, hazards, loading, loadNotes, scripts}
 
 func (c Code) wording() wording {
 	for _, table := range tables {

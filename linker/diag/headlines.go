@@ -37,9 +37,6 @@ var headlines = map[Code]wording{
 	"unresolvable-expression": {
 		"unresolvable symbol `{display}' referenced in expression for `{target}'",
 		"`{target}' 的表达式引用了无法解析的符号 `{display}'（unresolvable symbol）"},
-	"reassigned": {
-		"`{display}' is assigned again after an expression has used it; give the new value a name of its own",
-		"`{display}' 被表达式使用之后又被重新赋值；请给新的值另起一个名字"},
 	"division-by-zero": {
 		"division by zero in the expression for `{display}'",
 		"`{display}' 的表达式中出现了除以零"},
@@ -105,8 +102,8 @@ var headlines = map[Code]wording{
 		"`{display}' is referenced here, but defined in discarded section",
 		"这里引用了 `{display}'，但定义它的节已被丢弃（defined in discarded section）"},
 	"sections-overlap": {
-		"section {section} overlaps section {other}; choose addresses further apart",
-		"节 {section} 与节 {other} 重叠（overlaps）；请让它们的地址离得更远"},
+		"section {section} {kind} {range} overlaps section {other} {kind} {otherRange}",
+		"节 {section} 的 {kind} {range} 与节 {other} 的 {kind} {otherRange} 重叠（overlaps）"},
 	"address-overflow": {
 		"section {section} does not fit in the address space",
 		"节 {section} 超出了地址空间"},
@@ -187,9 +184,6 @@ var headlines = map[Code]wording{
 	"script-syntax": {
 		"{file}:{line}: syntax error in linker script: expected {expected}, found {found}",
 		"{file}:{line}：链接脚本有语法错误（syntax error）：应为 {expected}，实为 {found}"},
-	"script-unsupported": {
-		"{file}:{line}: {command} is not supported in a linker script. The layout is built in: place sections with -Ttext, -Tdata, -Tbss or --section-start",
-		"{file}:{line}：不支持链接脚本中的 {command}。布局是内置的：请用 -Ttext、-Tdata、-Tbss 或 --section-start 指定节的地址"},
 
 	// The command line.
 	"unknown-option": {
@@ -198,9 +192,6 @@ var headlines = map[Code]wording{
 	"unsupported-option": {
 		"GNU ld's option {option} is not supported; leave it out, or link with GNU ld",
 		"不支持 GNU ld 的选项 {option}；请去掉它，或者改用 GNU ld"},
-	"script-option": {
-		"{option} is not supported, nor are SECTIONS scripts. The layout is built in: place sections with -Ttext, -Tdata, -Tbss or --section-start",
-		"不支持 {option} 和 SECTIONS 脚本。布局是内置的：请用 -Ttext、-Tdata、-Tbss 或 --section-start 指定节的地址"},
 	"unknown-keyword": {
 		"-z {keyword} ignored",
 		"已忽略无法识别的 -z {keyword}"},

@@ -12,6 +12,7 @@ const (
 	Duplicate  Fate = "duplicate"   // dropped: its COMDAT group was already in the link
 	Unused     Fate = "unused"      // dropped by --gc-sections
 	Stripped   Fate = "stripped"    // dropped by -s or -S
+	Discarded  Fate = "discarded"   // dropped by the script's /DISCARD/, or by --orphan-handling=discard
 	Consumed   Fate = "consumed"    // a note to the linker, such as .note.GNU-stack
 	Made       Fate = "made"        // a synthetic section, which the linker made: .got, .plt, COMMON and so on
 	NotReached Fate = "not-reached" // the link failed first
@@ -27,6 +28,7 @@ type Section struct {
 	Align     uint64
 	InputSize uint64
 	Fate      Fate
+	Statement StatementID // the pattern that matched it, or the TakeSections of an orphan; None if there is neither
 
 	Output      OutputID // None if it is not in the output
 	Address     uint64
@@ -47,18 +49,23 @@ type Output struct {
 	Size     uint64
 	Fixed    bool // its address came from the command line
 	Sections []SectionID
+
+	LoadAddress uint64      // where its bytes are put, if that is not where they run; otherwise Address
+	FileSize    uint64      // 0 for .bss, and in a flat binary for all that is not loaded
+	Statement   StatementID // its OpenSection, or None for a table such as .symtab
 }
 
 // Segment is a program header.
 type Segment struct {
-	Type       elf.ProgType
-	Flags      elf.ProgFlag
-	Address    uint64
-	Offset     uint64
-	FileSize   uint64
-	MemorySize uint64
-	Align      uint64
-	Outputs    []OutputID
+	Type        elf.ProgType
+	Flags       elf.ProgFlag
+	Address     uint64
+	Offset      uint64
+	FileSize    uint64
+	MemorySize  uint64
+	Align       uint64
+	Outputs     []OutputID
+	LoadAddress uint64 // p_paddr
 }
 
 // Source is the kind of place that output bytes come from.
@@ -72,7 +79,8 @@ const (
 	FromRelocation     Source = "relocation"      // Section's relocation number Index
 	FromEdit           Source = "edit"            // a length or CIE pointer of .eh_frame, rewritten
 	FromTable          Source = "table"           // the synthetic Section; entry Index, for Symbol, if it has entries
-	FromSectionPadding Source = "section-padding" // inside Output, to align Section (None at the end)
+	FromScript         Source = "script"          // in Output, the data or the gap that the script's statement number Index made
+	FromSectionPadding Source = "section-padding" // inside Output, to align Section
 	FromFilePadding    Source = "file-padding"    // between sections, before Output (None: before the section headers)
 )
 

@@ -44,6 +44,7 @@ type Record struct {
 	Args    []string // the command line, with @files expanded
 	Machine elf.Machine
 	Kind    Kind
+	Flat    bool // the output is a flat binary: the image of memory, with no headers or tables
 	Reached Stage
 
 	Files    []File
@@ -52,6 +53,7 @@ type Record struct {
 	Sections []Section
 	Outputs  []Output
 	Segments []Segment
+	Script   *Script // nil before Placed
 
 	Entry       uint64
 	EntrySymbol SymbolID

@@ -131,7 +131,8 @@ type Symbol struct {
 	Size       uint64
 	Section    SectionID // where it lives; for a COMMON or a copy, a synthetic section
 	Absolute   bool
-	Version    string // the library's version that it is bound to
+	Statement  StatementID // the script's last assignment to it, or None
+	Version    string      // the library's version that it is bound to
 
 	HasAddress bool // false before Placed, for what a library defines, and in dropped sections
 	Address    uint64

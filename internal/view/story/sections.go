@@ -15,6 +15,7 @@ var Fates = map[record.Fate]lang.Message{
 	record.Duplicate:  lang.M("Dropped: an earlier file had the same COMDAT group.", "已丢弃：前面的文件已有同一个 COMDAT 节组。"),
 	record.Unused:     lang.M("Dropped by --gc-sections: nothing that is kept refers to it.", "被 --gc-sections 丢弃：保留下来的内容都没有引用它。"),
 	record.Stripped:   lang.M("Dropped: debugging information was not wanted.", "已丢弃：不需要调试信息。"),
+	record.Discarded:  lang.M("Dropped by the linker script.", "被链接脚本丢弃。"),
 	record.Consumed:   lang.M("Read by the linker, and not copied.", "由链接器读取，不复制到输出。"),
 	record.Made:       lang.M("Made by the linker.", "由链接器生成。"),
 	record.NotReached: lang.M("The link stopped before it was placed.", "链接在放置它之前就停止了。"),

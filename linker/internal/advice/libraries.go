@@ -157,7 +157,8 @@ func (a *advisor) addExports(names map[string]bool, c script.Command, depth int)
 			names[symbol] = true
 		}
 		if kind == record.ScriptFile && depth < deepest {
-			inner, _ = script.Parse(file, data)
+			parsed, _ := script.Parse(script.NewSource(file, string(data)), nil)
+			inner = parsed.Commands
 		}
 	}
 	for _, command := range inner {

@@ -74,6 +74,7 @@ type ProgramHeader struct {
 	Type                 elf.ProgType
 	Flags                elf.ProgFlag
 	Offset, Address      uint64
+	LoadAddress          uint64 // p_paddr: where a boot loader or a ROM holds the bytes. Linux ignores it.
 	FileSize, MemorySize uint64
 	Align                uint64
 }

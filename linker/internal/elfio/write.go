@@ -78,7 +78,7 @@ func (w *Writer) ProgramHeader(h ProgramHeader) {
 	}
 	w.Address(h.Offset)
 	w.Address(h.Address)
-	w.Address(h.Address) // the physical address, which Linux ignores
+	w.Address(h.LoadAddress)
 	w.Address(h.FileSize)
 	w.Address(h.MemorySize)
 	if w.Class == ELF32 {

@@ -1,137 +1,287 @@
 package layout
 
 import (
-	"cmp"
-	"debug/elf"
+	"encoding/binary"
+	"math/bits"
+	"slices"
 
+	"glasslink/linker/diag"
 	"glasslink/linker/internal/elfio"
+	"glasslink/linker/internal/input"
+	"glasslink/linker/internal/input/script"
+	"glasslink/linker/internal/report"
 	"glasslink/linker/internal/resolve"
-	"glasslink/linker/internal/synthetic"
+	"glasslink/linker/record"
 )
 
-// locationCounter goes up through the address space, and gives each output section the next free address.
-type locationCounter struct {
+// counter runs the script. It is named for its one variable, the location counter.
+type counter struct {
 	*builder
-	byPosition map[string][]*OutputSection
-	dot        uint64         // the next free address, which a linker script calls "."
-	last       *OutputSection // the last section placed
+	dot     uint64         // the next free address, which a script calls "."
+	current *OutputSection // the one whose braces it is inside, or nil
+	run     int            // how many times the script has been started
+
+	// An output section that is left out can still move dot to its address, as ".stab 0 : { }" does. Symbols
+	// after it take no notice of that in GNU ld, so they read this counter, which is otherwise equal to dot.
+	dotForSymbols uint64
+
+	evaluation  // expressions.go
+	assignments // assignments.go
+	dataSegment // datastart.go
 }
 
-// placeAll is the program's memory map, from the lowest address up.
-func (c *locationCounter) placeAll() {
-	c.Outputs, c.last, c.relroStart, c.relroEnd = c.Outputs[:0], nil, 0, 0
-	c.dot = c.imageBase()
-	c.mark(resolve.MarkImage)
-	c.dot += c.headersSize
-	c.place(forLoader...)
-	c.separateCode()
-	c.place(code...)
-	c.mark(resolve.MarkTextEnd)
-	c.separateCode()
-	c.place(constants...)
-	c.placeWritable() // datastart.go chooses a start, and calls placeData
+// placing is what an output section needs while the script runs.
+type placing struct {
+	region, loadRegion *Region
+	headers            []string
+	scriptAlign        uint64 // from ALIGN after the colon
+	outerAlign         uint64 // the same, or from SUBALIGN if that is stricter
+	placedIn, loadedIn int    // the latest runs in which it got its address and its load address
+	isInSegment        bool
+
+	isWithdrawn, isAskedAbout bool
+
+	isOrphan bool
+	anchor   *OutputSection // of an orphan, the section that it was put after
+	expected nature         // what its name suggests, until it exists
 }
 
-// placeData is the rest of the map: everything that is writable.
-func (c *locationCounter) placeData(start uint64) {
-	word := c.p.Arch.Class.Word()
-	c.dot, c.last = start, c.firstWritable()
-	c.place(relro...)
-	if c.p.Options.Relro {
-		c.endRelro(start)
-	}
-	c.place(data...)
-	c.mark(resolve.MarkDataEnd)
-	c.marks[resolve.MarkBSS] = Location{c.dot, cmp.Or(c.named(".bss"), c.last)}
-	c.place(bss...)
-	c.dot = elfio.AlignUp(c.dot, word)
-	c.mark(resolve.MarkEnd)
-	for _, position := range large {
-		c.dot = c.sameOffsetOnNextPage()
-		c.place(position)
-		if len(c.byPosition[position]) > 0 {
-			c.marks[resolve.MarkEnd] = Location{elfio.AlignUp(c.dot, word), c.last}
-		}
-	}
-}
-
-func (c *locationCounter) imageBase() uint64 {
-	switch o := c.p.Options; {
-	case o.HasImageBase:
-		return o.ImageBase
-	case o.PIC():
-		return 0 // the loader chooses an address, and adds it to all of these
-	}
-	return c.p.Arch.ImageBase
-}
-
-// separateCode starts a new page before the code and after it, so that nothing else is executable.
-func (c *locationCounter) separateCode() {
-	if c.p.Options.SeparateCode {
-		c.dot = elfio.AlignUp(c.dot, c.p.Options.MaxPageSize)
-	}
-}
-
-// mark remembers the current address, for a symbol such as etext.
-func (c *locationCounter) mark(name string) { c.marks[name] = Location{c.dot, c.last} }
-
-func (c *locationCounter) place(positions ...string) {
-	for _, position := range positions {
-		c.mark(position) // symbols such as __init_array_start need an address even if their section is absent
-		for _, o := range c.byPosition[position] {
-			dot, last := c.dot, c.last
+// runScript goes through the script once, from top to bottom.
+func (c *counter) runScript() {
+	c.run++
+	c.dot, c.dotForSymbols, c.current, c.problems, c.Steps = 0, 0, nil, c.problems[:0], c.Steps[:0]
+	c.startAssignments()
+	c.startRegions()
+	for i, step := range c.steps {
+		c.stepIndex = i
+		if o, isSection := step.(*OutputSection); isSection {
 			c.placeOutput(o)
-			if o.Fixed && o.Name != position {
-				c.dot, c.last = dot, last // later sections do not follow an unlisted one that --section-start has moved
-			}
+		} else {
+			c.execute(step)
 		}
 	}
 }
 
-// placeOutput gives a section the next address that suits its alignment, and moves past it.
-func (c *locationCounter) placeOutput(o *OutputSection) {
-	// Ordinarily the address is dot rounded up, and dot then moves past the section. The exception is
-	// .tbss, which takes no addresses, so dot stays at its start. Another section like it must still follow it.
-	followsTBSS := c.last != nil && c.last.memorySize() == 0 && o.memorySize() == 0
-	switch {
-	case o.Fixed:
-	case followsTBSS && o.Is(elf.SHF_TLS):
-		o.Address = elfio.AlignUp(c.last.End(), o.Align)
-	default:
-		o.Address = elfio.AlignUp(c.dot, o.Align)
+// execute runs any statement but an output section or a pattern.
+func (c *counter) execute(statement script.Statement) {
+	step := Step{Span: statement.Where(), Output: c.current, Symbol: resolve.None}
+	step.Before = c.visibleDot()
+	switch s := statement.(type) {
+	case *script.Assignment:
+		if s.MovesCounter() {
+			c.moveCounter(s, &step)
+		} else {
+			c.assign(s, &step)
+		}
+	case *script.Assert:
+		step.Kind, step.Name, step.Value = record.Assertion, s.Name, c.evaluateAsSymbol(s.Expr).offset
+		step.Working = c.working
+	case *script.Data:
+		step.Kind, step.Value = record.PutData, c.evaluate(s.Value).address()
+		step.Working, step.Bytes = c.working, binary.LittleEndian.AppendUint64(nil, step.Value)[:s.Size]
+		c.write(s.Size, step.Bytes)
+	case *script.Fill:
+		step.Kind, step.Bytes = record.SetFill, s.Bytes
+		c.current.fills = append(c.current.fills, fill{c.dot - c.current.Address, s.Bytes})
 	}
-	c.Outputs = append(c.Outputs, o)
-	if o.Empty {
+	step.After = c.visibleDot()
+	c.trace(step)
+}
+
+// moveCounter assigns to ".". Inside an output section a plain number counts from the section's start,
+// and the counter can only go forwards: the bytes that it skips become part of the section.
+func (c *counter) moveCounter(a *script.Assignment, step *Step) {
+	o, skewed := c.current, c.dot != c.dotForSymbols
+	if o == nil && skewed {
+		c.dotForSymbols = c.evaluateAsSymbol(a.Value).address()
+		step.Working = c.working
+	}
+	to := c.inCurrentSection(c.evaluateNow(a.Value, ".")).address()
+	if o != nil || !skewed {
+		step.Working = c.working
+	}
+	step.Kind, step.Name, step.Value = record.MoveCounter, a.Name, to
+	switch {
+	case o == nil:
+		c.dot, c.defaultRegion.Next, c.followsMove = to, to, true
+		if !skewed {
+			c.dotForSymbols = to
+		}
+		step.Value = c.dotForSymbols
+	case to < c.dot:
+		c.complain(a.Blame(report.Error("counter-backwards", "section", o.Name, "from", report.Hex(c.dot), "to", report.Hex(to))))
+	case to > c.dot && !o.Empty:
+		c.write(to-c.dot, nil)
+		if !o.statement.NotAllocated {
+			o.nature |= allocated
+		}
+	}
+}
+
+// write adds bytes of the script's own to the current output section.
+func (c *counter) write(size uint64, data []byte) {
+	o := c.current
+	offset := c.dot - o.Address
+	size = min(size, sizeCap-offset)
+	o.Written = append(o.Written, Written{offset, size, data, len(c.Steps)})
+	c.dot += size
+}
+
+// placeOutput gives an output section its address, runs the statements in it, and moves past it.
+func (c *counter) placeOutput(o *OutputSection) {
+	story := &record.Placing{Region: record.None, LoadRegion: record.None}
+	open := Step{Span: o.statement.Span, Output: o, Symbol: resolve.None}
+	open.Kind, open.Name, open.Before, open.Placing = record.OpenSection, o.Name, c.dotForSymbols, story
+	if !o.exists {
+		if o.statement.Address != nil && !o.isWordsOnly() {
+			c.dot = c.evaluateNow(o.statement.Address, o.Name).address()
+		}
+		c.traceAbsent(open)
 		return
 	}
-	if o.Name == ".bss" || o.Name == ".ldata" { // GNU ld's script pads these two to a whole word
-		last := c.Placements[o.Sections[len(o.Sections)-1]]
-		o.Size = elfio.AlignUp(o.Address+last.Offset+last.Size, c.p.Arch.Class.Word()) - o.Address
+	r := c.chooseAddress(o, story, &open)
+	outside := c.dot
+	c.runBody(o, &open)
+	isIgnored := o.isIgnored(c.p)
+	c.dot = o.Address
+	if isIgnored {
+		c.dot = outside
 	}
-	if !followsTBSS {
-		c.dot = o.Address + o.memorySize()
+	c.chooseLoadAddress(o, r, story) // regions.go
+	o.loadedIn = c.run
+	if !isIgnored {
+		c.dot = c.endOf(o)
+		c.dotForSymbols = c.dot
+		c.fillRegions(o, r, story)
+		c.notePlaced(o)
 	}
-	c.last = o
+	c.traceClose(open)
 }
 
-// assignAddresses settles addresses and segments together. The program headers come first in memory,
-// so their number moves every section, and that may in turn change the number of segments.
-func (b *builder) assignAddresses() {
-	c := &locationCounter{builder: b, byPosition: b.groupByPosition()}
-	class := b.p.Arch.Class
-	for count, tries := 0, 0; ; tries++ {
-		b.headersSize = class.HeaderSize() + uint64(count)*class.ProgramHeaderSize()
-		c.placeAll()
-		b.makeSegments()
-		const triesToShrink = 4 // after these, room for headers is only added, so that the loop ends
-		if len(b.Segments) == count || len(b.Segments) < count && tries > triesToShrink {
-			break
+// isIgnored tells whether an output section moves no counter. An empty one that defines a symbol is still aligned.
+func (o *OutputSection) isIgnored(p *resolve.Program) bool {
+	return o.Empty && !slices.ContainsFunc(o.statement.Body, func(statement script.Statement) bool {
+		a, ok := statement.(*script.Assignment)
+		_, isDefined := p.Assignments[a]
+		return ok && isDefined
+	})
+}
+
+// chooseAddress takes the address that the script or a flag gives, or else the next free one that suits
+// the section's alignment. It returns the section's region.
+func (c *counter) chooseAddress(o *OutputSection, story *record.Placing, open *Step) (r *Region) {
+	r, story.By = c.regionFor(o)
+	o.scriptAlign = c.alignment(o.statement.Align)
+	story.Unaligned, story.Align = r.Next, max(o.align, o.scriptAlign, c.alignment(o.statement.SubAlign), 1)
+	switch {
+	case c.p.Options.Kind == record.Relocatable:
+		story.Unaligned = 0
+	case o.Fixed:
+		story.By, c.dot = record.ByFlag, c.p.Options.SectionStarts[o.Name]
+	case o.statement.Address != nil:
+		story.By, c.dot = record.ByExpression, c.evaluateNow(o.statement.Address, o.Name).address()
+		open.Working = c.working
+	case o.hasAddress():
+		story.By, c.dot = record.ByExpression, 0
+	case o.isThreadZeros() && c.previous != nil && c.previous.isThreadZeros():
+		story.Unaligned = c.previous.End() // .tbss moves no counter, but another like it must still follow it
+	}
+	if o.hasAddress() && c.p.Options.Kind != record.Relocatable { // only the script's own ALIGN can overrule that
+		story.Unaligned, story.Align = c.dot, max(o.scriptAlign, 1)
+	}
+	o.Address, o.placedIn = elfio.AlignUp(story.Unaligned, story.Align), c.run
+	return r
+}
+
+// alignment evaluates ALIGN or SUBALIGN, which may be absent, and rounds it up to a power of two.
+func (c *counter) alignment(e *script.Expr) uint64 {
+	if e == nil {
+		return 0
+	}
+	wanted := c.evaluateNow(e, "ALIGN").offset
+	if wanted > input.MaxAlign {
+		c.complain(e.Blame(report.OverLimit(e.Source.Name, e.Text(), wanted, input.MaxAlign)))
+		return 1
+	}
+	return 1 << bits.Len64(max(wanted, 1)-1)
+}
+
+// runBody runs the statements between an output section's braces, and so finds its size.
+func (c *counter) runBody(o *OutputSection, open *Step) {
+	subAlign := c.alignment(o.statement.SubAlign)
+	open.After = o.Address
+	c.trace(*open)
+	c.dot, c.current, o.Written, o.fills = o.Address, o, o.Written[:0], o.fills[:0]
+	runs := o.runs
+	for _, statement := range o.statement.Body {
+		if _, isPattern := statement.(*script.Pattern); isPattern {
+			c.placeRun(runs[0], subAlign)
+			runs = runs[1:]
+		} else {
+			c.execute(statement)
 		}
-		count = len(b.Segments)
 	}
-	for _, position := range unloaded {
-		b.Outputs = append(b.Outputs, c.byPosition[position]...)
+	for _, orphans := range runs {
+		c.placeRun(orphans, subAlign)
 	}
-	b.marks[resolve.MarkGOT] = Location{b.Address(b.synthetic.ID(synthetic.GOTPLT)), b.outputOfKind(synthetic.GOTPLT)}
-	b.marks[resolve.MarkTLS] = Location{b.tls, b.firstThreadLocal()}
+	o.Size, o.outerAlign, c.current = c.dot-o.Address, max(o.scriptAlign, subAlign), nil
+}
+
+// runStart is all that the offsets in a run depend on.
+type runStart struct {
+	offset, misalignment, subAlign uint64
+	isSet                          bool
+}
+
+// placeRun puts sections one after another, each at the alignment that it asks for.
+func (c *counter) placeRun(r *run, subAlign uint64) {
+	o, before := c.current, c.dot
+	start := runStart{c.dot - o.Address, o.Address % max(r.align, subAlign, 1), subAlign, true}
+	if start != r.lastStart {
+		end := start.offset
+		for _, id := range r.sections {
+			place, align := &c.Placements[id], subAlign
+			if align == 0 {
+				align = 1 << c.alignments[id]
+			}
+			place.Offset = elfio.AlignUp(o.Address+end, align) - o.Address
+			if o.Empty {
+				place.Offset = end
+			}
+			place.Padding, end = uint32(place.Offset-end), min(place.Offset+place.Size, sizeCap)
+		}
+		r.lastStart, r.lastEnd = start, end
+	}
+	c.dot = o.Address + r.lastEnd
+	c.traceRun(r, before)
+}
+
+// endOf gives the next free address after a section. After an overlay that is the end of its largest section.
+func (c *counter) endOf(o *OutputSection) uint64 {
+	end := o.Address + o.memorySize()
+	if o.isThreadZeros() && c.previous != nil && c.previous.isThreadZeros() {
+		end = c.previous.Address
+	}
+	if overlay := o.statement.Overlay; overlay != nil && o.statement == overlay.Sections[len(overlay.Sections)-1] {
+		for _, s := range overlay.Sections {
+			end = max(end, o.Address+c.named(s.Name).Size)
+		}
+	}
+	return end
+}
+
+// complain notes a problem of this run.
+func (b *builder) complain(problem *diag.Diagnostic) {
+	const most = 20
+	if len(b.problems) < most || problem.Severity == diag.Error && b.problems[len(b.problems)-1].Severity != diag.Error {
+		b.problems = append(b.problems, problem)
+	}
+}
+
+// blame points a diagnostic at the section's line. For an orphan, that is the line of the section that it follows.
+func (o *OutputSection) blame(d *diag.Diagnostic) *diag.Diagnostic {
+	for o.isOrphan && o.anchor != nil {
+		o = o.anchor
+	}
+	return o.statement.Blame(d)
 }

@@ -3,82 +3,112 @@ package layout
 import (
 	"slices"
 
-	"glasslink/linker/internal/elfio"
-	"glasslink/linker/internal/synthetic"
+	"glasslink/linker/internal/input/script"
 )
 
-// placeWritable places the data segment. Its best start depends on its own size, so it is placed
-// twice: once to measure it, and again at that start.
-func (c *locationCounter) placeWritable() {
-	endOfReadOnly, readOnlyOutputs := c.dot, len(c.Outputs)
-	start := c.sameOffsetOnNextPage()
-	if c.p.Options.Relro {
-		start = elfio.AlignUp(c.dot, c.p.Options.MaxPageSize)
-	}
-	c.placeData(start)
-	if c.relroEnd != 0 {
-		start = c.startThatEndsRelroOnPage(start, c.Outputs[readOnlyOutputs:])
-	} else {
-		start = c.startThatSavesPage(start, endOfReadOnly)
-	}
-	c.Outputs = c.Outputs[:readOnlyOutputs]
-	c.placeData(start)
+// The best start for the writable data depends on its own size. So three functions mark it out in the
+// script: DATA_SEGMENT_ALIGN, DATA_SEGMENT_RELRO_END and DATA_SEGMENT_END. The script is run once to measure
+// the data, and again with a better start.
+
+type dataSegment struct {
+	goal goal
+
+	isMarked            bool // the run has met both its start and its end
+	start, end          uint64
+	page, commonPage    uint64
+	endOfRelro, overlap uint64 // overlap is how much of the section after the mark is RELRO too
 }
 
-// sameOffsetOnNextPage gives an address that can have other permissions, and that needs no padding in the file.
-func (c *locationCounter) sameOffsetOnNextPage() uint64 {
-	page := c.p.Options.MaxPageSize
-	return elfio.AlignUp(c.dot, page) + c.dot%page
+type goal uint8
+
+const (
+	measure goal = iota
+	endRelroOnPage
+	savePage
+)
+
+func (c *counter) runWithDataSegment() {
+	c.dataSegment, c.relroStart, c.relroEnd = dataSegment{}, 0, 0
+	goBack := c.remember()
+	runAgain := func() {
+		goBack() // what lies ahead must have its value from the last round, and not from the measuring
+		c.runScript()
+	}
+	c.runScript()
+	switch {
+	case !c.isMarked:
+	case c.p.Options.Relro && c.endOfRelro != 0:
+		measured, wantedEnd := c.start, script.RoundUp(c.endOfRelro, c.page)
+		c.goal, c.start = endRelroOnPage, c.startThatEndsRelroAt(wantedEnd)
+		runAgain()
+		if c.endOfRelro > wantedEnd { // the script's own alignment has spoilt it
+			c.start = measured
+			runAgain()
+		}
+		c.relroStart, c.relroEnd = c.start, c.endOfRelro
+	case c.couldSavePage():
+		c.goal = savePage
+		runAgain()
+	}
 }
 
-// firstWritable gives the section that symbols at the very start of the data are said to be in.
-func (c *locationCounter) firstWritable() *OutputSection {
-	for _, position := range slices.Concat(relro, data, bss) {
-		for _, o := range c.byPosition[position] {
-			if o.memorySize() > 0 {
-				return o
-			}
+// remember gives a function that puts every symbol and section back as it is now.
+func (c *counter) remember() (goBack func()) {
+	values, sections := slices.Clone(c.values), make([][3]uint64, len(c.Outputs))
+	for i, o := range c.Outputs {
+		sections[i] = [3]uint64{o.Address, o.Size, o.LoadAddress}
+	}
+	return func() {
+		copy(c.values, values)
+		for i, o := range c.Outputs {
+			o.Address, o.Size, o.LoadAddress = sections[i][0], sections[i][1], sections[i][2]
 		}
 	}
-	return c.last
 }
 
-// endRelro notes the bounds of the RELRO part. The second time, it pads that part to the end of its page.
-func (c *locationCounter) endRelro(start uint64) {
-	isSecondTime := c.relroEnd != 0
-	c.relroStart, c.relroEnd = start, c.dot+c.reservedGOTPLTSize()
-	if isSecondTime {
-		c.relroEnd = elfio.AlignUp(c.relroEnd, c.p.Options.MaxPageSize)
-		c.dot = c.relroEnd - c.reservedGOTPLTSize()
+// startDataSegment is DATA_SEGMENT_ALIGN. The data needs a page of its own. At the same offset in that page
+// as the counter has in this one, it needs no padding in the file.
+func (c *counter) startDataSegment(page, commonPage uint64) uint64 {
+	nextPage := script.RoundUp(c.dot, page)
+	switch {
+	case c.goal == endRelroOnPage:
+	case c.goal == savePage && commonPage < page:
+		c.start = nextPage + (c.dot+commonPage-1)&(page-commonPage)
+	case c.goal == savePage, c.p.Options.Relro:
+		c.start = nextPage
+	default:
+		c.start = nextPage + c.dot&(page-1)
 	}
+	c.page, c.commonPage = max(page, 1), max(commonPage, 1)
+	return c.start
 }
 
-// reservedGOTPLTSize gives how much of .got.plt is RELRO: the words that the loader fills at start-up.
-func (c *locationCounter) reservedGOTPLTSize() uint64 {
-	if len(c.byPosition[".got.plt"]) == 0 {
-		return 0
+// endRelro is DATA_SEGMENT_RELRO_END. Once the data has been moved, it pads the RELRO part to the end of its page.
+func (c *counter) endRelro(overlap, end uint64) uint64 {
+	c.overlap, c.endOfRelro = overlap, end+overlap
+	if c.goal == endRelroOnPage {
+		c.endOfRelro = script.RoundUp(c.endOfRelro, c.page)
 	}
-	return synthetic.ReservedSlots * c.p.Arch.Class.Word()
+	return c.endOfRelro - overlap
 }
 
-// startThatEndsRelroOnPage moves the data up until the RELRO part ends where a page does. Permissions
+// endDataSegment is DATA_SEGMENT_END.
+func (c *counter) endDataSegment(end uint64) { c.end, c.isMarked = end, c.page != 0 }
+
+// startThatEndsRelroAt moves the data up until the RELRO part ends where a page does. Permissions
 // go by whole pages, and the data after that part must stay writable.
-func (c *locationCounter) startThatEndsRelroOnPage(oldStart uint64, outputs []*OutputSection) uint64 {
-	start := elfio.AlignUp(c.relroEnd, c.p.Options.MaxPageSize) - c.reservedGOTPLTSize()
-	for _, o := range slices.Backward(outputs) {
-		if !o.Empty && o.Address >= oldStart && o.Address < c.relroEnd-c.reservedGOTPLTSize() {
-			start = (start - o.memorySize()) &^ (o.Align - 1)
+func (c *counter) startThatEndsRelroAt(end uint64) uint64 {
+	start := end - c.overlap
+	for _, o := range slices.Backward(c.Outputs) {
+		if !o.Empty && o.has(allocated) && o.Address >= c.start && o.Address < c.endOfRelro-c.overlap {
+			start = (start - o.memorySize()) &^ (max(o.align, o.outerAlign, 1) - 1)
 		}
 	}
-	return max(start, oldStart)
+	return max(start, c.start)
 }
 
-// startThatSavesPage moves the data up to the start of a page, if it then covers one page fewer.
-func (c *locationCounter) startThatSavesPage(oldStart, endOfReadOnly uint64) uint64 {
-	page, common := c.p.Options.MaxPageSize, c.p.Options.CommonPageSize
-	onFirstPage, onLastPage := -oldStart%common, c.dot%common
-	if onFirstPage != 0 && onLastPage != 0 && oldStart/common != c.dot/common && onFirstPage+onLastPage <= common {
-		return elfio.AlignUp(endOfReadOnly, page) + (endOfReadOnly+common-1)&(page-common)
-	}
-	return oldStart
+// couldSavePage tells whether the data would cover one page fewer if it started where a page does.
+func (c *counter) couldSavePage() bool {
+	onFirstPage, onLastPage := -c.start%c.commonPage, c.end%c.commonPage
+	return onFirstPage != 0 && onLastPage != 0 && c.start/c.commonPage != c.end/c.commonPage && onFirstPage+onLastPage <= c.commonPage
 }

@@ -4,13 +4,17 @@ import (
 	"debug/elf"
 	"slices"
 
-	"glasslink/linker/internal/resolve"
+	"glasslink/linker/internal/input/script"
 	"glasslink/linker/internal/synthetic"
 )
 
 // addTables adds the synthetic sections that are not loaded, such as the symbol table, and completes
 // each output section's header.
 func (b *builder) addTables() {
+	if b.p.Options.Flat {
+		b.numberOutputs()
+		return
+	}
 	for kind := range synthetic.NumKinds {
 		if b.synthetic.Has(kind) && b.synthetic.Get(kind).Flags&elf.SHF_ALLOC == 0 {
 			b.addOutputFor(kind)
@@ -22,9 +26,11 @@ func (b *builder) addTables() {
 }
 
 func (b *builder) addOutputFor(kind synthetic.Kind) {
-	o := b.newOutput(b.synthetic.Get(kind).Name)
-	o.Sections = []resolve.SectionID{b.synthetic.ID(kind)}
-	b.concatenate(o)
+	o := b.newOutput(&script.Section{Name: b.synthetic.Get(kind).Name})
+	id := b.synthetic.ID(kind)
+	b.take(o, o.orphans(), id)
+	o.Sections, o.Size = o.orphans().sections, b.Placements[id].Size
+	b.completeHeader(o)
 	b.Outputs = append(b.Outputs, o)
 }
 
@@ -44,19 +50,37 @@ func (b *builder) nameOutputs() {
 	}
 }
 
-// numberOutputs drops the empty output sections. A symbol in one is said to be in the section before it.
+// numberOutputs drops the empty output sections. A symbol in one is said to be in a neighbour.
 func (b *builder) numberOutputs() {
-	count := uint32(0)
-	for _, o := range b.Outputs {
+	all := b.Outputs
+	b.Outputs = slices.DeleteFunc(slices.Clone(all), func(o *OutputSection) bool { return o.Empty })
+	count := 0
+	for _, o := range all {
 		if !o.Empty {
 			count++
+			o.Index = uint32(count)
+			continue
 		}
-		o.Index = max(count, 1)
-		if !o.Is(elf.SHF_ALLOC) && !o.Fixed {
-			o.Address = 0
+		isTable := count < len(b.Outputs) && b.Outputs[count].placedIn == 0
+		o.Index = uint32(max(count, 1))
+		if count > 0 && count < len(b.Outputs) && !isTable && !o.belongsWith(b.Outputs[count-1], b.Outputs[count]) {
+			o.Index++
 		}
 	}
-	b.Outputs = slices.DeleteFunc(b.Outputs, func(o *OutputSection) bool { return o.Empty })
+}
+
+// belongsWith tells whether an empty section is more like the section before it than the one after.
+func (o *OutputSection) belongsWith(before, after *OutputSection) bool {
+	differ, unlikeAfter := before.nature^after.nature, o.nature^after.nature
+	switch {
+	case differ&(allocated|threadLocal|loaded) != 0:
+		return unlikeAfter&(allocated|threadLocal) != 0 || before.has(loaded) && !after.has(loaded)
+	case differ&readOnly != 0:
+		return unlikeAfter&readOnly != 0
+	case differ&code != 0:
+		return unlikeAfter&code != 0
+	}
+	return o.Address < after.Address
 }
 
 // linkOutputs fills in the header fields by which one table names another.

@@ -2,9 +2,12 @@ package layout
 
 import (
 	"debug/elf"
+	"sort"
 
+	"glasslink/linker/diag"
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/fragments"
+	"glasslink/linker/internal/input/script"
 	"glasslink/linker/internal/report"
 	"glasslink/linker/internal/resolve"
 	"glasslink/linker/internal/sections"
@@ -23,15 +26,20 @@ type Layout struct {
 	SectionTable uint64 // the file offset of the section headers
 	Size         uint64 // of the file
 
+	Regions []*Region // those that MEMORY names
+	Steps   []Step    // the script as it ran; nil unless the record was asked for
+
 	p         *resolve.Program
 	synthetic *synthetic.Sections
 	merged    *fragments.Map
 
 	all                []*OutputSection // with the empty ones, which get no header but may hold symbols
-	marks              map[string]Location
-	addresses          []uint64 // by SymbolID
+	byName             map[string][]*OutputSection
+	addresses          []uint64   // by SymbolID
+	linkerSymbols      []Location // by index in Program.LinkerSymbols
 	sectionNames       []byte
 	tls, threadPointer uint64
+	firstThreadLocal   *OutputSection
 }
 
 // OutputSection is a section of the output file.
@@ -39,12 +47,46 @@ type OutputSection struct {
 	elfio.SectionHeader
 	Name     string
 	Sections []resolve.SectionID // the input and synthetic sections that it is made of, in order
-	Fixed    bool                // its address came from the command line
+	Written  []Written           // what the script itself puts between them
+	// LoadAddress is where its bytes are put. Only a script makes that differ from Address, where they run.
+	LoadAddress uint64
+	Fixed       bool // its address came from the command line
 	// Index is its ELF section index. An empty section has none of its own, and borrows a neighbour's.
 	Index uint32
 	Empty bool
 
-	number int32 // its index in Layout.all, plus one
+	number        int32           // its index in Layout.all, plus one
+	statement     *script.Section // an orphan's is made up
+	runs          []*run          // what each of its patterns took, and then the orphans of its name
+	fills         []fill
+	attributes         // attributes.go
+	placing            // addresses.go
+	leftOutOfFile bool // a flat binary holds only what is loaded
+}
+
+// Where makes an output section a step of the script.
+func (o *OutputSection) Where() script.Span { return o.statement.Span }
+
+// Written is a run of bytes that the script makes: data such as LONG(1), or a gap that it skips.
+type Written struct {
+	Offset, Size uint64
+	Data         []byte // nil for a gap
+	Step         int    // index in Layout.Steps
+}
+
+// fill is what the gaps from an offset on are filled with.
+type fill struct {
+	from  uint64
+	bytes []byte
+}
+
+// FillAt gives the bytes that the script wants repeated in a gap that starts at an offset, or nil.
+func (o *OutputSection) FillAt(offset uint64) []byte {
+	after := sort.Search(len(o.fills), func(i int) bool { return o.fills[i].from > offset })
+	if after == 0 {
+		return o.statement.Fill
+	}
+	return o.fills[after-1].bytes
 }
 
 // Placement is where an input or synthetic section lies within its output section.
@@ -54,7 +96,7 @@ type Placement struct {
 	output       int32  // that section's number, or 0
 }
 
-// Location is an address, and the output section that a symbol there is said to belong to.
+// Location is an address, and the output section that a symbol there is said to belong to. An absolute symbol has none.
 type Location struct {
 	Address uint64
 	Output  *OutputSection
@@ -66,25 +108,34 @@ type builder struct {
 	selection *sections.Selection
 	log       *report.Log
 
+	steps         []script.Statement // the script's top level, with an *OutputSection for each of its sections
+	alignments    []uint8            // by SectionID, as powers of two
+	defaultRegion *Region            // all of memory
+	regionsByName map[string]*Region
+
 	headersSize          uint64 // of the ELF header and the program headers
+	wantsHeaders         bool   // the script leaves room for them, with SIZEOF_HEADERS
 	relroStart, relroEnd uint64
+	endOfSegments        uint64             // in the file
+	problems             []*diag.Diagnostic // those of the latest round, since an earlier one's may be gone
 }
 
 // Assign gives every section and symbol its address, and every section its place in the file.
 func Assign(p *resolve.Program, selection *sections.Selection, s *synthetic.Sections, merged *fragments.Map, log *report.Log) *Layout {
-	b := &builder{selection: selection, log: log, Layout: &Layout{
-		p: p, synthetic: s, merged: merged, Placements: make([]Placement, s.NumSectionIDs()), marks: map[string]Location{},
+	b := &builder{selection: selection, log: log, alignments: make([]uint8, s.NumSectionIDs()), Layout: &Layout{
+		p: p, synthetic: s, merged: merged, Placements: make([]Placement, s.NumSectionIDs()), byName: map[string][]*OutputSection{},
 	}}
+	b.createRegions() // regions.go
 	if p.Options.Kind == record.Relocatable {
 		b.createPartialOutputs()
 	} else {
-		b.createOutputSections() // outputs.go
-		b.assignAddresses()      // addresses.go, with segments.go
+		b.createOutputSections() // outputs.go, with orphans.go
 	}
-	b.addTables()         // headers.go
-	b.assignFileOffsets() // offsets.go
+	c := b.assignAddresses() // rounds.go runs the script with addresses.go, and makes the segments with segments.go
+	b.addTables()            // headers.go
+	b.assignFileOffsets()    // offsets.go
 	b.check()
-	b.assignSymbolAddresses() // symbols.go
+	b.assignSymbolAddresses(c) // symbols.go
 	return b.Layout
 }
 
@@ -117,10 +168,18 @@ func (l *Layout) FileOffset(id resolve.SectionID) uint64 {
 	return l.OutputOf(id).Offset + l.Placements[id].Offset
 }
 
-// OutputBounds gives the address and size of the output section of a name, which must exist.
+// IsInFile tells whether a section is in the output, and in a part of it that has bytes in the file.
+func (l *Layout) IsInFile(id resolve.SectionID) bool {
+	o := l.OutputOf(id)
+	return o != nil && o.FileSize() > 0
+}
+
+// OutputBounds gives the address and size of the output section of a name, or zeros.
 func (l *Layout) OutputBounds(name string) (address, size uint64) {
-	o := l.named(name)
-	return o.Address, o.Size
+	if o := l.present(name); o != nil {
+		return o.Address, o.Size
+	}
+	return 0, 0
 }
 
 // ThreadLocalBounds gives the start of the thread-local variables' template, and where the thread
@@ -130,10 +189,18 @@ func (l *Layout) ThreadLocalBounds() (start, threadPointer uint64) { return l.tl
 // SectionNames gives the bytes of .shstrtab.
 func (l *Layout) SectionNames() []byte { return l.sectionNames }
 
-// named gives the output section of a name, or nil.
+// named gives the first output section of a name, even if it is empty, or nil.
 func (l *Layout) named(name string) *OutputSection {
-	for _, o := range l.all {
-		if o.Name == name {
+	if list := l.byName[name]; len(list) > 0 {
+		return list[0]
+	}
+	return nil
+}
+
+// present gives the first output section of a name that is not empty, or nil.
+func (l *Layout) present(name string) *OutputSection {
+	for _, o := range l.byName[name] {
+		if !o.Empty {
 			return o
 		}
 	}
@@ -148,12 +215,15 @@ func (l *Layout) outputOfKind(kind synthetic.Kind) *OutputSection {
 // Is tells whether the section has any of the flags.
 func (o *OutputSection) Is(flags elf.SectionFlag) bool { return o.Flags&flags != 0 }
 
+// HoldsCode tells whether any of its input sections is executable.
+func (o *OutputSection) HoldsCode() bool { return o.has(code) }
+
 // End gives the address after the section's last byte.
 func (o *OutputSection) End() uint64 { return o.Address + o.Size }
 
 // FileSize gives how many bytes of the file the section takes. .bss takes none.
 func (o *OutputSection) FileSize() uint64 {
-	if o.Type == elf.SHT_NOBITS {
+	if o.Type == elf.SHT_NOBITS || o.leftOutOfFile {
 		return 0
 	}
 	return o.Size
@@ -162,7 +232,7 @@ func (o *OutputSection) FileSize() uint64 {
 // memorySize gives how much address space the section takes.
 // .tbss takes none: only each thread's copy of it does.
 func (o *OutputSection) memorySize() uint64 {
-	if o.Type == elf.SHT_NOBITS && o.Is(elf.SHF_TLS) {
+	if o.isThreadZeros() {
 		return 0
 	}
 	return o.Size

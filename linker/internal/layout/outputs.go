@@ -3,99 +3,172 @@ package layout
 import (
 	"cmp"
 	"debug/elf"
+	"maps"
+	"math/bits"
 	"slices"
 
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/input"
+	"glasslink/linker/internal/input/script"
 	"glasslink/linker/internal/parallel"
+	"glasslink/linker/internal/report"
 	"glasslink/linker/internal/resolve"
 	"glasslink/linker/internal/sections"
 	"glasslink/linker/internal/synthetic"
 	"glasslink/linker/record"
 )
 
-// createOutputSections sends each live section to its output section, and joins them end to end there.
+// run is the sections that one pattern took, which lie end to end in their output section.
+type run struct {
+	pattern  *script.Pattern // nil for orphans
+	sections []resolve.SectionID
+	align    uint64 // the strictest among them
+
+	// The script runs several times. If a run starts as it did last time, it need not be gone through again.
+	lastStart runStart
+	lastEnd   uint64
+}
+
+// createOutputSections makes the script's output sections, and gives each what its patterns took.
 func (b *builder) createOutputSections() {
-	s := sorter{builder: b, byRule: make([][]resolve.SectionID, len(sections.Rules)), byName: map[string]*OutputSection{}}
-	syntheticAfter := b.syntheticByFile()
-	for _, f := range b.p.Objects {
-		for i, fate := range b.selection.FatesOf(f) {
-			if fate.Live() {
-				s.addInput(f, i)
+	byPattern := b.groupByPattern()
+	for _, statement := range b.p.Script.Statements {
+		if section, ok := statement.(*script.Section); ok {
+			statement = b.newOutput(section)
+		}
+		b.steps = append(b.steps, statement)
+	}
+	b.noteReferences()
+	unused := b.unusedByPattern()
+	parallel.For(len(b.all), func(i int) { b.fill(b.all[i], byPattern, unused) })
+	b.applyInserts()
+	b.applySectionStarts()
+	b.placeOrphans(byPattern[sections.Orphan], unused[sections.Orphan])
+	b.finishOutputs()
+}
+
+// groupByPattern lists the live sections under the patterns that took them, in the order of their files.
+func (b *builder) groupByPattern() [][]resolve.SectionID {
+	byPattern := make([][]resolve.SectionID, len(b.p.Script.Patterns))
+	syntheticAfter := map[*resolve.File][]synthetic.Kind{}
+	for _, kind := range b.synthetic.Loaded() {
+		owner := b.synthetic.Candidate(kind).File
+		syntheticAfter[owner] = append(syntheticAfter[owner], kind)
+	}
+	addSynthetic := func(f *resolve.File) {
+		for _, kind := range syntheticAfter[f] {
+			if pattern := b.synthetic.PatternOf(kind); b.selection.Discards(pattern) {
+				b.checkDiscarded(kind, pattern)
+			} else {
+				byPattern[pattern] = append(byPattern[pattern], b.synthetic.ID(kind))
 			}
 		}
-		s.addSynthetic(syntheticAfter[f])
 	}
-	s.addSynthetic(syntheticAfter[nil]) // a link with no objects can still have synthetic sections
-	for rule, ids := range s.byRule {
-		if len(ids) > 0 {
-			b.sort(ids, sections.Rules[rule].Order)
-			s.join(sections.Rules[rule].Output, ids...)
+	for _, f := range b.p.Objects {
+		for i, fate := range b.selection.FatesOf(f) {
+			if id := f.SectionID(i); fate.Live() {
+				byPattern[b.selection.Patterns[id]] = append(byPattern[b.selection.Patterns[id]], id)
+			}
+		}
+		addSynthetic(f)
+	}
+	addSynthetic(nil) // a link with no objects can still have synthetic sections
+	return byPattern
+}
+
+// checkDiscarded refuses to drop a table that the program's code uses.
+func (b *builder) checkDiscarded(kind synthetic.Kind, pattern script.PatternID) {
+	if slices.Contains([]synthetic.Kind{synthetic.GOT, synthetic.GOTPLT, synthetic.PLT, synthetic.DirectPLT, synthetic.SecondPLT, synthetic.Copies}, kind) {
+		problem := report.Error("discarded-table", "section", b.synthetic.Get(kind).Name)
+		if pattern != sections.Orphan {
+			b.p.Script.Patterns[pattern].Blame(problem)
+		}
+		b.log.Add(problem)
+	}
+}
+
+func (b *builder) unusedByPattern() map[script.PatternID][]synthetic.Section {
+	byPattern := map[script.PatternID][]synthetic.Section{}
+	for _, s := range b.synthetic.Unused() {
+		if pattern := b.selection.Match(sections.Candidate{File: b.selection.Notes.FirstFile, Name: s.Name, Flags: s.Flags}); !b.selection.Discards(pattern) {
+			byPattern[pattern] = append(byPattern[pattern], s)
 		}
 	}
-	parallel.For(len(b.all), func(i int) { b.concatenate(b.all[i]) })
-	for _, o := range b.all {
-		b.followLinkOrder(o)
+	return byPattern
+}
+
+func (b *builder) newOutput(statement *script.Section) *OutputSection {
+	o := &OutputSection{Name: statement.Name, statement: statement, number: int32(len(b.all) + 1)}
+	o.headers, o.isWithdrawn = statement.Headers, b.selection.Withdrawn[statement]
+	b.all = append(b.all, o)
+	if !o.isWithdrawn {
+		b.byName[o.Name] = append(b.byName[o.Name], o)
+		b.chooseRegions(o)
+	}
+	return o
+}
+
+// isWordsOnly tells whether the section is one that nothing can be put in.
+func (o *OutputSection) isWordsOnly() bool { return o.isWithdrawn || o.Name == script.Discard }
+
+// noteReferences gives an address to each output section that ADDR or LOADADDR asks about, even if it is empty.
+func (b *builder) noteReferences() {
+	for _, statement := range b.p.Script.Statements {
+		script.Expressions(statement, func(whole *script.Expr) {
+			whole.Walk(func(e *script.Expr) {
+				b.wantsHeaders = b.wantsHeaders || e.Op == "SIZEOF_HEADERS"
+				if o := b.named(e.Name); o != nil && (e.Op == "ADDR" || e.Op == "LOADADDR") {
+					o.isAskedAbout = true
+				}
+			})
+		})
 	}
 }
 
-// sorter collects sections for their output sections. An orphan joins its own at once. The others
-// wait under their rules, since an output section takes all of one rule's before any of the next's.
-type sorter struct {
-	*builder
-	byRule [][]resolve.SectionID
-	byName map[string]*OutputSection
-}
-
-func (s *sorter) addInput(f *resolve.File, i int) {
-	id := f.SectionID(i)
-	if rule := s.selection.Rules[id]; rule != sections.Orphan {
-		s.byRule[rule] = append(s.byRule[rule], id)
-	} else {
-		s.join(f.Object.SectionName(i), id)
-	}
-}
-
-func (s *sorter) addSynthetic(kinds []synthetic.Kind) {
-	for _, kind := range kinds {
-		id, name := s.synthetic.ID(kind), s.nameToJoin(kind)
-		if rule := sections.RuleFor(name); rule != sections.Orphan {
-			s.byRule[rule] = append(s.byRule[rule], id)
-		} else {
-			s.join(name, id)
+// fill goes through an output section's statements, and puts in it what each pattern took.
+func (b *builder) fill(o *OutputSection, byPattern [][]resolve.SectionID, unused map[script.PatternID][]synthetic.Section) {
+	for _, statement := range o.statement.Body {
+		pattern, isPattern := statement.(*script.Pattern)
+		if !isPattern {
+			o.absorbStatement(statement)
+			continue
+		}
+		r := &run{pattern: pattern}
+		o.runs = append(o.runs, r)
+		ids := byPattern[pattern.ID]
+		b.sort(ids, pattern) // sorting.go
+		r.sections = ids[:0]
+		for _, id := range ids {
+			b.take(o, r, id)
+		}
+		o.isNeeded = o.isNeeded || pattern.Keep && slices.ContainsFunc(ids, func(id resolve.SectionID) bool { return b.merged.Of(id) == nil })
+		for _, s := range unused[pattern.ID] {
+			o.absorb(s.Name, elfio.SectionHeader{Type: s.Type, Flags: s.Flags, Align: s.Align, EntrySize: cmp.Or(o.EntrySize, s.EntrySize)})
 		}
 	}
+	o.exists = (o.exists || o.isAskedAbout) && !o.isWordsOnly()
 }
 
-// join adds sections to the output section of a name, which it makes if there is none.
-func (s *sorter) join(name string, ids ...resolve.SectionID) {
-	o := s.byName[name]
-	if o == nil {
-		o = s.newOutput(name)
-		o.Address, o.Fixed = s.p.Options.SectionStarts[name]
-		s.byName[name] = o
+// take adds a section to the end of a run.
+func (b *builder) take(o *OutputSection, r *run, id resolve.SectionID) {
+	h := b.header(id)
+	name := ""
+	if h.Flags&elf.SHF_ALLOC == 0 {
+		name = b.Candidate(id).Name
 	}
-	o.Sections = append(o.Sections, ids...)
+	o.absorb(name, h)
+	size, align := b.roomFor(id, h, o)
+	b.Placements[id] = Placement{Offset: uint64(len(r.sections)), Size: size, output: o.number} // for now, Offset only keeps the order
+	b.alignments[id] = uint8(bits.Len64(max(align, 1) - 1))
+	r.sections, r.align, o.isNeeded = append(r.sections, id), max(r.align, align), o.isNeeded || size > 0
 }
 
-// concatenate places an output section's sections one after another, each at its alignment.
-func (b *builder) concatenate(o *OutputSection) {
-	for i, id := range o.Sections {
-		h := b.header(id)
-		o.mergeAttributes(h, i == 0)
-		size, align := b.roomFor(id, h, o)
-		offset := elfio.AlignUp(o.End(), align) - o.Address
-		b.Placements[id] = Placement{Offset: offset, Size: size, Padding: uint32(offset - o.Size), output: o.number}
-		o.Size = min(offset+size, sizeCap)
+// orphans gives the run at the end of the section, for those that join it by their name.
+func (o *OutputSection) orphans() *run {
+	if len(o.runs) == 0 || o.runs[len(o.runs)-1].pattern != nil {
+		o.runs = append(o.runs, &run{})
 	}
-	if kind, ok := arrayTypes[o.Name]; ok && o.Type != elf.SHT_NOBITS {
-		o.Type, o.EntrySize = kind, b.p.Arch.Class.Word()
-	}
-	if o.Fixed { // it can claim no more alignment than its address has
-		bits := o.Align | o.Address
-		o.Align = bits & -bits
-	}
-	o.Empty = o.Size == 0
+	return o.runs[len(o.runs)-1]
 }
 
 // sizeCap is where sizes stop growing, so that sums cannot overflow before they are checked.
@@ -114,12 +187,6 @@ func (b *builder) roomFor(id resolve.SectionID, h elfio.SectionHeader, o *Output
 	return h.Size, h.Align
 }
 
-func (b *builder) newOutput(name string) *OutputSection {
-	o := &OutputSection{Name: name, number: int32(len(b.all) + 1)}
-	b.all = append(b.all, o)
-	return o
-}
-
 // header describes an input or synthetic section.
 func (b *builder) header(id resolve.SectionID) elfio.SectionHeader {
 	kind, isSynthetic := b.synthetic.KindOf(id)
@@ -134,78 +201,63 @@ func (b *builder) header(id resolve.SectionID) elfio.SectionHeader {
 	return elfio.SectionHeader{Type: s.Type, Flags: s.Flags, Align: s.Align, EntrySize: s.EntrySize, Size: s.Size}
 }
 
-// syntheticByFile lists the synthetic sections that are loaded, under the file whose sections they follow.
-func (b *builder) syntheticByFile() map[*resolve.File][]synthetic.Kind {
-	byFile := map[*resolve.File][]synthetic.Kind{}
-	for kind := range b.synthetic.Count() {
-		if s := b.synthetic.Get(kind); s.Flags&elf.SHF_ALLOC != 0 && !s.IsEmpty() {
-			owner := cmp.Or(s.Owner, b.selection.Notes.FirstFile)
-			byFile[owner] = append(byFile[owner], kind)
+// Candidate describes an input or synthetic section as the script's patterns see it.
+func (l *Layout) Candidate(id resolve.SectionID) sections.Candidate {
+	if kind, isSynthetic := l.synthetic.KindOf(id); isSynthetic {
+		return l.synthetic.Candidate(kind)
+	}
+	f, i := l.p.SectionFile(id)
+	h := f.Object.Section(i)
+	return sections.Candidate{File: f, Name: f.Object.NameOf(h), Flags: h.Flags}
+}
+
+// applySectionStarts serves -Ttext and --section-start. A name that the script lacks gets a section at the script's end.
+func (b *builder) applySectionStarts() {
+	for _, name := range slices.Sorted(maps.Keys(b.p.Options.SectionStarts)) {
+		if b.named(name) == nil {
+			b.steps = append(b.steps, b.newOutput(&script.Section{Name: name}))
+		}
+		o := b.named(name)
+		o.Fixed, o.exists = true, !o.isWordsOnly()
+	}
+}
+
+// finishOutputs settles what depends on all the contents of an output section, and lists them in order.
+func (b *builder) finishOutputs() {
+	if text := b.named(".text"); text != nil && text.exists { // whatever is in it, only -N makes .text writable
+		text.nature |= readOnly
+		if b.p.Options.WritableText {
+			text.nature &^= readOnly
 		}
 	}
-	return byFile
-}
-
-func (b *builder) nameToJoin(kind synthetic.Kind) string {
-	if kind == synthetic.GOTPLT && b.p.Options.BindNow() && b.p.Options.Relro {
-		return ".got" // nothing is bound lazily, so these slots too can be made read-only
-	}
-	return b.synthetic.Get(kind).Name
-}
-
-// followLinkOrder rearranges a table whose entries each describe another section (SHF_LINK_ORDER),
-// so that they are in the order of those sections.
-func (b *builder) followLinkOrder(o *OutputSection) {
-	described := map[resolve.SectionID]Placement{}
-	for _, id := range o.Sections {
-		if int(id) >= b.p.NumSections {
-			return
+	var previous, firstThreadLocal *OutputSection
+	for _, step := range b.steps {
+		o, ok := step.(*OutputSection)
+		if !ok {
+			continue
 		}
-		f, i := b.p.SectionFile(id)
-		h := f.Object.Section(i)
-		if h.Flags&elf.SHF_LINK_ORDER == 0 || int(h.Link) >= f.Object.NumSections {
-			return
+		b.Outputs = append(b.Outputs, o)
+		o.Empty = !o.isNeeded || !o.exists
+		o.inheritLoadRegion(previous)
+		previous = o
+		for _, r := range o.runs {
+			b.followLinkOrder(r)
 		}
-		described[id] = b.Placements[f.SectionID(int(h.Link))]
-	}
-	slices.SortStableFunc(o.Sections, func(x, y resolve.SectionID) int {
-		return cmp.Or(cmp.Compare(described[x].output, described[y].output), cmp.Compare(described[x].Offset, described[y].Offset))
-	})
-	o.Size = 0
-	b.concatenate(o)
-}
-
-func (b *builder) sort(ids []resolve.SectionID, order sections.Order) {
-	if order == sections.AsScanned {
-		return
-	}
-	name := func(id resolve.SectionID) string {
-		f, i := b.p.SectionFile(id)
-		return f.Object.SectionName(i)
-	}
-	slices.SortStableFunc(ids, func(x, y resolve.SectionID) int {
-		if order == sections.ByPriority {
-			return cmp.Or(cmp.Compare(sections.Priority(name(x)), sections.Priority(name(y))), cmp.Compare(name(x), name(y)))
+		o.listSections()
+		// A thread's block is aligned as a whole, so its template must start at the strictest alignment in it.
+		if o.has(threadLocal) && !o.Empty {
+			firstThreadLocal = cmp.Or(firstThreadLocal, o)
+			firstThreadLocal.align = max(firstThreadLocal.align, o.align)
 		}
-		return cmp.Compare(name(x), name(y))
-	})
+	}
 }
 
-var arrayTypes = map[string]elf.SectionType{
-	".preinit_array": elf.SHT_PREINIT_ARRAY, ".init_array": elf.SHT_INIT_ARRAY, ".fini_array": elf.SHT_FINI_ARRAY,
-}
-
-// mergeAttributes gives an output section the permissions and the alignment that one more section needs.
-func (o *OutputSection) mergeAttributes(h elfio.SectionHeader, first bool) {
-	const ifAny = elf.SHF_ALLOC | elf.SHF_WRITE | elf.SHF_EXECINSTR | elf.SHF_TLS | elfio.FlagLarge
-	const ifAll = elf.SHF_MERGE | elf.SHF_STRINGS
-	if first {
-		o.Type, o.Flags, o.EntrySize = h.Type, h.Flags&ifAll, h.EntrySize
-	} else if o.Type == elf.SHT_NOBITS {
-		o.Type = h.Type
+func (o *OutputSection) listSections() {
+	for _, r := range o.runs {
+		if len(o.Sections) == 0 {
+			o.Sections = slices.Clip(r.sections)
+		} else {
+			o.Sections = append(o.Sections, r.sections...)
+		}
 	}
-	if h.EntrySize != o.EntrySize || h.Flags&ifAll != o.Flags&ifAll {
-		o.Flags, o.EntrySize = o.Flags&^ifAll, 0
-	}
-	o.Flags, o.Align = o.Flags|h.Flags&ifAny, max(o.Align, h.Align, 1)
 }

@@ -6,8 +6,11 @@ import (
 	"slices"
 
 	"glasslink/linker/internal/elfio"
+	"glasslink/linker/internal/input/script"
+	"glasslink/linker/internal/report"
 	"glasslink/linker/internal/sections"
 	"glasslink/linker/internal/synthetic"
+	"glasslink/linker/record"
 )
 
 // Segment is a program header, and the output sections that it covers. Sections are for linkers and
@@ -17,178 +20,182 @@ type Segment struct {
 	elfio.ProgramHeader
 	Outputs []*OutputSection
 
-	hasHeaders bool // it starts with the ELF header and the program headers
+	hasFileHeader, hasProgramHeaders bool // it starts with these
+	hasFlags, hasLoadAddress         bool // they are given, and do not come from its sections
+	where                            script.Span
 }
 
-// loadedOutputs lists the output sections that are loaded, by address.
-func (b *builder) loadedOutputs() []*OutputSection {
-	list := slices.DeleteFunc(slices.Clone(b.Outputs), func(o *OutputSection) bool { return o.Empty || !o.Is(elf.SHF_ALLOC) })
-	slices.SortStableFunc(list, func(x, y *OutputSection) int { return cmp.Compare(x.Address, y.Address) })
+// makeSegments lists the program headers, and works out their numbers.
+func (c *counter) makeSegments() {
+	c.Segments = nil
+	switch o := c.p.Options; {
+	case o.Flat || o.Kind == record.Relocatable:
+	case len(c.p.Script.Headers) > 0:
+		c.listScriptsSegments() // phdrs.go
+	default:
+		c.listSegments()
+	}
+	c.measureSegments() // offsets.go
+}
+
+// inMemory lists the output sections that take memory, in the order in which they are stored.
+func (b *builder) inMemory() []*OutputSection {
+	return byLoadAddress(slices.DeleteFunc(slices.Clone(b.Outputs), func(o *OutputSection) bool { return o.Empty || !o.has(allocated) }))
+}
+
+// byLoadAddress sorts sections. At one address, those that take no room come first, and .bss last.
+func byLoadAddress(list []*OutputSection) []*OutputSection {
+	rank := func(o *OutputSection) uint64 {
+		if o.has(loaded) {
+			return o.Size
+		}
+		return script.Truth(o.memorySize() > 0) * 2 * sizeCap
+	}
+	slices.SortStableFunc(list, func(x, y *OutputSection) int {
+		return cmp.Or(cmp.Compare(x.LoadAddress, y.LoadAddress), cmp.Compare(x.Address, y.Address), cmp.Compare(rank(x), rank(y)))
+	})
 	return list
 }
 
-// makeSegments lists the program headers in GNU ld's order. Their file offsets come later.
-func (b *builder) makeSegments() {
-	list, class := b.loadedOutputs(), b.p.Arch.Class
-	loads := b.makeLoads(list)
-	b.Segments = nil
+// listSegments chooses the program headers when the script has no PHDRS. They are in GNU ld's order.
+func (b *builder) listSegments() {
 	cover := func(kind elf.ProgType, o *OutputSection) {
-		if o != nil && !o.Empty && o.Is(elf.SHF_ALLOC) {
-			b.Segments = append(b.Segments, covering(kind, o))
+		if o != nil && !o.Empty && o.has(loaded) {
+			b.addSegment(kind, o)
 		}
 	}
-	if interp := b.named(".interp"); interp != nil && !interp.Empty && len(loads) > 0 && loads[0].hasHeaders {
-		b.Segments = append(b.Segments, Segment{ProgramHeader: elfio.ProgramHeader{
-			Type: elf.PT_PHDR, Flags: elf.PF_R, Offset: class.HeaderSize(), Address: loads[0].Address + class.HeaderSize(), Align: class.Word(),
-		}})
+	interp := b.present(".interp")
+	hasLoader := interp != nil && interp.has(loaded) && interp.Size > 0
+	loads := b.mapHeaders(b.makeLoads(b.inMemory()), hasLoader)
+	if hasLoader {
+		b.addSegment(elf.PT_PHDR).hasProgramHeaders = true
+		cover(elf.PT_INTERP, interp)
 	}
-	cover(elf.PT_INTERP, b.named(".interp"))
 	b.Segments = append(b.Segments, loads...)
-	cover(elf.PT_DYNAMIC, b.outputOfKind(synthetic.Dynamic))
-	b.addNotes(list)
-	b.addThreadLocal()
-	cover(elf.PT_GNU_PROPERTY, b.named(sections.PropertyNote))
+	cover(elf.PT_DYNAMIC, b.present(".dynamic"))
+	b.addNotes()
+	if list := b.threadLocalOutputs(); len(list) > 0 {
+		b.addSegment(elf.PT_TLS, list...).setFlags(elf.PF_R)
+	}
+	cover(elf.PT_GNU_PROPERTY, b.present(sections.PropertyNote))
 	cover(elf.PT_GNU_EH_FRAME, b.outputOfKind(synthetic.EHFrameHeader))
 	if b.selection.Notes.Stack != 0 {
 		const stackAlign = 16
-		b.Segments = append(b.Segments, Segment{ProgramHeader: elfio.ProgramHeader{
-			Type: elf.PT_GNU_STACK, Flags: b.selection.Notes.Stack, MemorySize: b.p.Options.StackSize, Align: stackAlign,
-		}})
+		stack := b.addSegment(elf.PT_GNU_STACK)
+		stack.MemorySize, stack.Align = b.p.Options.StackSize, stackAlign
+		stack.setFlags(b.selection.Notes.Stack)
 	}
-	b.addRelro(list)
+	if list := b.relroOutputs(); len(list) > 0 {
+		b.addSegment(elf.PT_GNU_RELRO, list...).setFlags(elf.PF_R)
+	}
 }
 
-func covering(kind elf.ProgType, outputs ...*OutputSection) Segment {
-	s := Segment{ProgramHeader: elfio.ProgramHeader{Type: kind, Flags: elf.PF_R, Address: outputs[0].Address}}
-	for _, o := range outputs {
-		s.add(o)
-	}
-	return s
+func (b *builder) addSegment(kind elf.ProgType, outputs ...*OutputSection) *Segment {
+	b.Segments = append(b.Segments, Segment{ProgramHeader: elfio.ProgramHeader{Type: kind}, Outputs: outputs})
+	return &b.Segments[len(b.Segments)-1]
 }
 
-func (s *Segment) add(o *OutputSection) {
-	s.Outputs, s.Align = append(s.Outputs, o), max(s.Align, o.Align)
-	if o.memorySize() > 0 || s.Type == elf.PT_TLS {
-		s.MemorySize = o.End() - s.Address
-	}
-	if o.FileSize() > 0 {
-		s.FileSize = s.MemorySize
-	}
-	if o.Is(elf.SHF_WRITE) {
-		s.Flags |= elf.PF_W
-	}
-	if o.Is(elf.SHF_EXECINSTR) {
-		s.Flags |= elf.PF_X
-	}
-}
+func (s *Segment) setFlags(flags elf.ProgFlag) { s.Flags, s.hasFlags = flags, true }
 
 // makeLoads groups the output sections into the runs of pages that the loader maps.
 func (b *builder) makeLoads(list []*OutputSection) (loads []Segment) {
-	page := b.p.Options.MaxPageSize
-	for _, o := range list {
-		if len(loads) == 0 || b.startsSegment(&loads[len(loads)-1], o) {
-			loads = append(loads, Segment{ProgramHeader: elfio.ProgramHeader{Type: elf.PT_LOAD, Flags: elf.PF_R, Address: o.Address, Align: page}})
+	var isWritable, isCode bool // of the latest segment
+	for i, o := range list {
+		if i == 0 || b.startsSegment(list[i-1], o, isWritable, isCode) {
+			loads, isWritable, isCode = append(loads, Segment{ProgramHeader: elfio.ProgramHeader{Type: elf.PT_LOAD}}), false, false
 		}
-		loads[len(loads)-1].add(o)
+		last := &loads[len(loads)-1]
+		last.Outputs, isWritable, isCode = append(last.Outputs, o), isWritable || !o.has(readOnly), isCode || o.has(code)
 	}
-	if len(list) == 0 || list[0].Address < b.headersSize {
-		return loads
-	}
-	return b.mapHeaders(loads)
-}
-
-// mapHeaders maps the ELF header and the program headers too, just below the first section.
-// If that section is code, they get a page of their own, so that they are not executable.
-func (b *builder) mapHeaders(loads []Segment) []Segment {
-	first, page := &loads[0], b.p.Options.MaxPageSize
-	own := (first.Address&^(page-1) - b.headersSize) &^ (page - 1)
-	if b.p.Options.SeparateCode && first.Outputs[0].Is(elf.SHF_EXECINSTR) && own < first.Address {
-		return slices.Insert(loads, 0, Segment{hasHeaders: true, ProgramHeader: elfio.ProgramHeader{
-			Type: elf.PT_LOAD, Flags: elf.PF_R, Address: own, FileSize: b.headersSize, MemorySize: b.headersSize, Align: page,
-		}})
-	}
-	start := (first.Address - b.headersSize) &^ (page - 1)
-	first.FileSize += first.Address - start
-	first.MemorySize += first.Address - start
-	first.Address, first.hasHeaders = start, true
-	if bits := first.Align | start; bits&-bits < first.Align {
-		first.Align = bits & -bits
+	if n := len(loads) - 1; n >= 0 && len(loads[n].Outputs) == 1 && loads[n].Outputs[0].isThreadZeros() {
+		return loads[:n]
 	}
 	return loads
 }
 
-// startsSegment tells whether an output section cannot share the segment before it.
-func (b *builder) startsSegment(s *Segment, o *OutputSection) bool {
-	page, last := b.p.Options.MaxPageSize, s.Outputs[len(s.Outputs)-1]
-	end := last.Address + last.memorySize()
-	switch {
-	case o.Address < end:
+// startsSegment tells whether an output section cannot share a segment with the one before it.
+func (b *builder) startsSegment(last, o *OutputSection, isWritable, isCode bool) bool {
+	page, isPaged := b.p.Options.MaxPageSize, !b.p.Options.Unpaged
+	end := last.LoadAddress + last.memorySize()
+	switch nextPage := elfio.AlignUp(end, page) + page; {
+	case o.LoadAddress-o.Address != last.LoadAddress-last.Address: // a segment is moved as a whole
 		return true
-	case (end-1)/page == o.Address/page: // a page has one set of permissions
+	case o.LoadAddress < end:
+		return true
+	case isPaged && (end-1)/page == o.LoadAddress/page: // a page has one set of permissions
 		return false
-	case o.Address >= elfio.AlignUp(end, page)+page: // one segment would store the gap in the file
+	case o.LoadAddress >= nextPage && nextPage > last.LoadAddress: // one segment would store the gap in the file
 		return true
-	case last.FileSize() < last.memorySize() && o.FileSize() == o.memorySize(): // one segment would store the zeros of .bss
+	case !last.has(loaded|threadLocal) && o.has(loaded|threadLocal): // one segment would store the zeros of .bss
 		return true
-	case b.p.Options.SeparateCode && (s.Flags&elf.PF_X != 0) != o.Is(elf.SHF_EXECINSTR):
+	case !isPaged:
+		return false
+	case b.p.Options.SeparateCode && isCode != o.has(code):
 		return true
 	}
-	return s.Flags&elf.PF_W == 0 && o.Is(elf.SHF_WRITE)
+	return !isWritable && !o.has(readOnly)
+}
+
+// mapHeaders maps the ELF header and the program headers too, just below the first section, if the script
+// seems to have left room for them. If that section is code they get a page of their own, so that they are not executable.
+func (b *builder) mapHeaders(loads []Segment, hasLoader bool) []Segment {
+	if len(loads) == 0 || b.p.Options.Unpaged {
+		return loads
+	}
+	first, page, size := loads[0].Outputs[0], b.p.Options.MaxPageSize, b.headersSize
+	if !b.wantsHeaders && !hasLoader && first.LoadAddress%page < size%page || first.LoadAddress < size {
+		return loads
+	}
+	start := (first.LoadAddress - size) &^ (page - 1)
+	sharesPage := (start+size-1)/page == first.LoadAddress/page
+	if !b.p.Options.SeparateCode || !first.has(code) || sharesPage && start < page {
+		loads[0].hasFileHeader, loads[0].hasProgramHeaders = true, true
+		return loads
+	}
+	return slices.Insert(loads, 0, Segment{hasFileHeader: true, hasProgramHeaders: true, hasLoadAddress: true, ProgramHeader: elfio.ProgramHeader{
+		Type: elf.PT_LOAD, Address: (first.Address - size) &^ (page - 1), LoadAddress: start - script.Truth(sharesPage)*page,
+	}})
 }
 
 // addNotes covers each run of neighbouring notes with one segment.
-func (b *builder) addNotes(list []*OutputSection) {
+func (b *builder) addNotes() {
 	var previous *OutputSection
-	for _, o := range list {
+	for _, o := range b.Outputs {
 		switch {
-		case o.Type != elf.SHT_NOTE:
+		case o.Empty:
 			continue
-		case previous != nil && previous.Align == o.Align && elfio.AlignUp(previous.End(), o.Align) == o.Address:
-			b.Segments[len(b.Segments)-1].add(o)
+		case !o.isNote():
+		case previous != nil && previous.isNote() && previous.Align == o.Align && elfio.AlignUp(previous.LoadAddress+previous.Size, o.Align) == o.LoadAddress:
+			last := &b.Segments[len(b.Segments)-1]
+			last.Outputs = append(last.Outputs, o)
 		default:
-			b.Segments = append(b.Segments, covering(elf.PT_NOTE, o))
+			b.addSegment(elf.PT_NOTE, o)
 		}
 		previous = o
 	}
 }
 
-func (b *builder) threadLocal() []*OutputSection {
-	return slices.DeleteFunc(b.loadedOutputs(), func(o *OutputSection) bool { return !o.Is(elf.SHF_TLS) })
+func (b *builder) threadLocalOutputs() []*OutputSection {
+	return slices.DeleteFunc(slices.Clone(b.Outputs), func(o *OutputSection) bool { return o.Empty || !o.has(threadLocal) })
 }
 
-func (b *builder) firstThreadLocal() *OutputSection {
-	if list := b.threadLocal(); len(list) > 0 {
-		return list[0]
-	}
-	return nil
-}
-
-// addThreadLocal describes the template of each thread's variables. On x86 a thread's copy ends at the thread pointer.
-func (b *builder) addThreadLocal() {
-	if list := b.threadLocal(); len(list) > 0 {
-		s := covering(elf.PT_TLS, list...)
-		s.Flags = elf.PF_R
-		b.Segments = append(b.Segments, s)
-		b.tls, b.threadPointer = s.Address, s.Address+elfio.AlignUp(s.MemorySize, s.Align)
-	}
-}
-
-// addRelro tells the loader which addresses to make read-only once it has relocated them.
-func (b *builder) addRelro(list []*OutputSection) {
-	list = slices.DeleteFunc(slices.Clone(list), func(o *OutputSection) bool {
-		return o.Address < b.relroStart || o.Address >= b.relroEnd || o.memorySize() == 0
-	})
-	if len(list) == 0 {
+// findThreadLocal finds the template of each thread's variables. On x86 a thread's copy ends at the thread pointer.
+func (b *builder) findThreadLocal() {
+	list := b.threadLocalOutputs()
+	if len(list) == 0 || b.p.Options.Kind == record.Relocatable {
 		return
 	}
-	s := covering(elf.PT_GNU_RELRO, list...)
-	s.Flags, s.Align, s.MemorySize = elf.PF_R, 1, b.relroEnd-s.Address
-	s.FileSize = min(s.FileSize, s.MemorySize)
-	b.Segments = append(b.Segments, s)
-	// The loader protects whole pages, and they must all be mapped.
-	for i := range b.Segments {
-		if load := &b.Segments[i]; load.Type == elf.PT_LOAD && slices.Contains(load.Outputs, list[len(list)-1]) {
-			load.MemorySize = max(load.MemorySize, b.relroEnd-load.Address)
-		}
+	first, last := list[0], list[len(list)-1]
+	b.firstThreadLocal, b.tls, b.threadPointer = first, first.Address, first.Address+elfio.AlignUp(last.End()-first.Address, first.align)
+	between := b.Outputs[slices.Index(b.Outputs, first):slices.Index(b.Outputs, last)]
+	if i := slices.IndexFunc(between, func(o *OutputSection) bool { return !o.Empty && !o.has(threadLocal) }); i >= 0 && len(b.p.Script.Headers) == 0 {
+		b.complain(between[i].blame(report.Error("tls-apart", "section", between[i].Name, "first", first.Name, "last", last.Name)))
 	}
+}
+
+// relroOutputs lists the sections that the loader is to make read-only once it has relocated them.
+func (b *builder) relroOutputs() []*OutputSection {
+	return slices.DeleteFunc(b.inMemory(), func(o *OutputSection) bool {
+		return o.Address < b.relroStart || o.Address >= b.relroEnd || o.memorySize() == 0
+	})
 }

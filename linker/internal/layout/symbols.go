@@ -1,17 +1,21 @@
 package layout
 
 import (
+	"cmp"
+	"debug/elf"
+	"slices"
 	"strconv"
 
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/parallel"
 	"glasslink/linker/internal/report"
 	"glasslink/linker/internal/resolve"
+	"glasslink/linker/internal/synthetic"
 	"glasslink/linker/record"
 )
 
 // assignSymbolAddresses gives each symbol its address: that of its section, plus its offset there.
-func (b *builder) assignSymbolAddresses() {
+func (b *builder) assignSymbolAddresses(c *counter) {
 	p := b.p
 	b.addresses = make([]uint64, p.NumSymbols)
 	parallel.For(len(p.Objects), func(n int) {
@@ -28,9 +32,18 @@ func (b *builder) assignSymbolAddresses() {
 			b.addresses[id] = b.addressOf(f, f.Object.Symbol(index))
 		}
 	})
-	done := map[resolve.SymbolID]bool{}
-	for _, d := range p.LinkerSymbols {
-		b.evaluate(d.Symbol, done)
+	b.linkerSymbols = make([]Location, len(p.LinkerSymbols))
+	for i := range p.LinkerSymbols {
+		switch d := &p.LinkerSymbols[i]; {
+		case d != p.LinkerSymbol(d.Symbol): // a later assignment replaced it
+			continue
+		case d.Assignment != nil:
+			b.linkerSymbols[i] = c.location(c.values[i])
+		default:
+			b.linkerSymbols[i] = b.locate(d)
+			b.checkPlaceExists(d)
+		}
+		b.addresses[p.LinkerSymbols[i].Symbol] = b.linkerSymbols[i].Address
 	}
 	b.findEntry()
 }
@@ -54,36 +67,57 @@ func (l *Layout) AddressAt(section resolve.SectionID, offset uint64) uint64 {
 // SymbolAddress gives where a symbol's definition is. For an IFUNC that is its resolver.
 func (l *Layout) SymbolAddress(id resolve.SymbolID) uint64 { return l.addresses[id] }
 
-// evaluate gives a symbol's address, and works it out first if the linker defines the symbol.
-func (b *builder) evaluate(id resolve.SymbolID, done map[resolve.SymbolID]bool) uint64 {
-	d := b.p.LinkerSymbol(id)
-	if d == nil || done[id] {
-		return b.addresses[id]
-	}
-	done[id] = true
-	if d.Value == nil {
-		b.addresses[id] = b.locate(d).Address
-		return b.addresses[id]
-	}
-	value, ok := d.Value.Evaluate(func(name string) uint64 { return b.evaluate(b.p.Lookup(name), done) })
-	if !ok {
-		b.log.Add(report.Error("division-by-zero", "symbol", b.p.Name(id)))
-	}
-	b.addresses[id] = value
-	return value
-}
-
-// locate finds what a symbol such as _end stands for: a mark, or an edge of an output section.
+// locate finds what a symbol such as _DYNAMIC or __start_plugins stands for. It has no Output if that is absent.
 func (l *Layout) locate(d *resolve.LinkerSymbol) Location {
-	switch o := l.named(d.Section); {
-	case d.Section == resolve.MarkTLS && d.AtEnd:
-		return Location{l.threadPointer, l.marks[d.Section].Output}
-	case o != nil && d.AtEnd:
+	start := func(kind synthetic.Kind) Location {
+		return Location{l.Address(l.synthetic.ID(kind)), l.outputOfKind(kind)}
+	}
+	switch o := l.boundedBy(d); {
+	case d.Place == resolve.GOTBase:
+		return start(synthetic.GOTPLT)
+	case d.Place == resolve.DynamicTable:
+		return start(synthetic.Dynamic)
+	case d.Place == resolve.FrameIndex:
+		return start(synthetic.EHFrameHeader)
+	case d.Place == resolve.FileHeader:
+		return l.fileHeader()
+	case d.Place == resolve.ThreadLocalBase && l.p.Options.Executable():
+		return Location{l.threadPointer, l.firstThreadLocal}
+	case d.Place == resolve.ThreadLocalBase:
+		return Location{l.tls, l.firstThreadLocal}
+	case o == nil:
+		return Location{}
+	case d.Place == resolve.SectionEnd:
 		return Location{o.End(), o}
-	case o != nil:
+	default:
 		return Location{o.Address, o}
 	}
-	return l.marks[d.Section]
+}
+
+func (l *Layout) boundedBy(d *resolve.LinkerSymbol) *OutputSection {
+	return cmp.Or(l.present(d.Section), l.named(d.Section))
+}
+
+func (l *Layout) fileHeader() Location {
+	for _, s := range l.Segments {
+		if first := slices.IndexFunc(l.Outputs, func(o *OutputSection) bool { return !o.Empty }); s.Type == elf.PT_LOAD && s.hasFileHeader && first >= 0 {
+			return Location{s.Address, l.Outputs[first]}
+		}
+	}
+	return Location{}
+}
+
+// checkPlaceExists reports a reference to __ehdr_start if the script leaves the header out of memory, and one to
+// __start_X if it has put X's input sections into an output section of another name.
+func (b *builder) checkPlaceExists(d *resolve.LinkerSymbol) {
+	sym := &b.p.Globals[d.Symbol]
+	switch {
+	case !b.p.Options.OwnScript || !sym.Is(resolve.NeededByObject) || !b.selection.IsReached(d.Symbol) || b.locate(d).Output != nil:
+	case d.Place == resolve.FileHeader:
+		b.log.Add(report.Error("header-not-loaded", "symbol", sym.Name))
+	case d.Section != "":
+		b.log.Add(report.Error("bounds-without-section", "symbol", sym.Name, "section", d.Section))
+	}
 }
 
 // findEntry looks for the entry symbol. Like GNU ld, it makes do with a number, or else the start of .text.
@@ -95,10 +129,12 @@ func (b *builder) findEntry() {
 	} else if number, err := strconv.ParseUint(name, 0, 64); err == nil {
 		b.Entry = number
 	} else if name != "" && o.Kind != record.Relocatable {
-		if text := b.named(".text"); text != nil && !text.Empty && o.Executable() {
+		if text := b.present(".text"); text != nil && o.Executable() {
 			b.Entry = text.Address
 		}
-		b.log.Add(report.Warning("no-entry", "symbol", name, "address", report.Hex(b.Entry)))
+		if !b.p.EntryIsGuess && (o.Executable() || o.Entry != "") {
+			b.log.Add(report.Warning("no-entry", "symbol", name, "address", report.Hex(b.Entry)))
+		}
 	}
 }
 
@@ -119,19 +155,14 @@ func (l *Layout) SymbolOutputIndex(id resolve.SymbolID) (uint32, bool) {
 		section, _ := l.merged.Locate(f.SectionID(int(entry.Section)), entry.Value)
 		return indexOf(l.OutputOf(section)), true
 	}
-	switch d := l.p.LinkerSymbol(id); {
-	case d == nil:
+	d := l.p.LinkerSymbol(id)
+	if d == nil {
 		return 0, false
-	case d.Value == nil:
-		return indexOf(l.locate(d).Output), true
-	case d.IsConstant():
-		return elfio.Absolute, true
-	default:
-		if index, ok := l.SymbolOutputIndex(d.Base); ok {
-			return index, true
-		}
-		return l.p.InputSymbol(d.Base).Section, true
 	}
+	if o := l.linkerSymbols[l.p.Globals[id].Index].Output; o != nil || d.Assignment == nil {
+		return indexOf(o), true
+	}
+	return elfio.Absolute, true
 }
 
 // indexOf gives an output section's index. A symbol with no section is said to be in the first.

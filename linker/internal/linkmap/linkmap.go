@@ -15,6 +15,7 @@ import (
 type printer struct {
 	bytes.Buffer
 	*record.Record
+	symbolsIn map[record.SectionID][]*record.Symbol
 }
 
 // column prints text padded to a width. Text too long for that gets a line of its own, as in GNU ld's maps.
@@ -47,13 +48,14 @@ func Map(r *record.Record, output, format string) []byte {
 	p.reasons("\nAs-needed library included", record.AddShared)
 	p.commons()
 	p.discarded()
+	p.regions()
 	p.WriteString("\nLinker script and memory map\n\n")
 	for _, f := range r.Files {
 		if f.Kind != record.MemberFile {
 			fmt.Fprintln(p, "LOAD", f.Name)
 		}
 	}
-	p.outputs()
+	p.statements() // script.go
 	fmt.Fprintf(p, "OUTPUT(%s %s)\n", output, format)
 	return p.Bytes()
 }
@@ -94,7 +96,7 @@ func (p *printer) commons() {
 func (p *printer) discarded() {
 	heading := "\nDiscarded input sections\n\n"
 	for _, s := range p.Sections {
-		if s.Fate == record.Duplicate || s.Fate == record.Unused || s.Fate == record.Consumed || s.Fate == record.Stripped {
+		if s.Fate == record.Duplicate || s.Fate == record.Unused || s.Fate == record.Discarded || s.Fate == record.Consumed || s.Fate == record.Stripped {
 			p.WriteString(heading)
 			heading = ""
 			p.line(" "+s.Name, 0, s.InputSize, " "+p.fileName(s.File))
@@ -105,35 +107,6 @@ func (p *printer) discarded() {
 func (p *printer) line(name string, address, size uint64, rest string) {
 	p.column(name, 16)
 	fmt.Fprintf(p, "%s %#10x%s\n", p.address(address), size, rest)
-}
-
-func (p *printer) outputs() {
-	symbolsIn := map[record.SectionID][]*record.Symbol{}
-	for i := range p.Symbols {
-		if s := &p.Symbols[i]; !s.Local && s.HasAddress {
-			symbolsIn[s.Section] = append(symbolsIn[s.Section], s)
-		}
-	}
-	symbols := func(section record.SectionID) {
-		slices.SortStableFunc(symbolsIn[section], func(a, b *record.Symbol) int { return cmp.Compare(a.Address, b.Address) })
-		for _, s := range symbolsIn[section] {
-			fmt.Fprintf(p, "%16s%s%16s%s\n", "", p.address(s.Address), "", report.Display(s.Name))
-		}
-	}
-	for _, o := range p.Outputs {
-		p.WriteByte('\n')
-		p.line(o.Name, o.Address, o.Size, "")
-		for _, id := range o.Sections {
-			s := &p.Sections[id]
-			if s.Padding > 0 {
-				p.line(" *fill*", s.Address-s.Padding, s.Padding, "")
-			}
-			p.line(" "+s.Name, s.Address, s.Size, " "+p.fileName(s.File))
-			symbols(id)
-		}
-	}
-	p.WriteString("\nSymbols outside any input section\n\n")
-	symbols(record.None)
 }
 
 // CrossReference lists each global symbol with the file that defines it, then those that use it.

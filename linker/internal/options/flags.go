@@ -88,11 +88,23 @@ var honoured = []flag{
 	{"fini", "SYMBOL", "Call SYMBOL on unloading (_fini)", func(p *parser, v string) { p.Fini = v }},
 	{"hash-style", "STYLE", "gnu, sysv or both (both)", (*parser).setHashStyle},
 
-	{"Ttext", "ADDRESS", "Put .text at ADDRESS, in hexadecimal", func(p *parser, v string) { p.SectionStarts[".text"] = p.address(v) }},
-	{"Tdata", "ADDRESS", "Put .data at ADDRESS", func(p *parser, v string) { p.SectionStarts[".data"] = p.address(v) }},
-	{"Tbss", "ADDRESS", "Put .bss at ADDRESS", func(p *parser, v string) { p.SectionStarts[".bss"] = p.address(v) }},
+	{"T script", "FILE", "Lay the output out by the linker script FILE", (*parser).addScript},
+	{"dT default-script", "FILE", "The same, unless -T is given too", func(p *parser, v string) { p.scripts.fallback, p.scripts.fallbackArg = v, p.arg }},
+	{"orphan-handling", "MODE", "For sections that the script does not name: place, warn, error or discard (place)", (*parser).setOrphanHandling},
+	{"sort-section", "ORDER", "Sort what each pattern of the script matches, by name or alignment", (*parser).setSectionOrder},
+	{"oformat", "FORMAT", "elf64-x86-64, elf32-i386, or binary for the bare image of memory", func(p *parser, v string) { p.scripts.formatFlag = v }},
+	{"n nmagic", "", "Do not align segments to pages; use no shared library", func(p *parser, _ string) { p.Unpaged, p.state.Static = true, true }},
+	{"N omagic", "", "The same, and make .text writable", func(p *parser, _ string) { p.Unpaged, p.WritableText, p.state.Static = true, true, true }},
+	{"no-omagic", "", "Undo -n and -N (the default)", func(p *parser, _ string) { p.Unpaged, p.WritableText = false, false }},
+	{"check-sections", "", "Fail if sections overlap (the default)", func(p *parser, _ string) { p.MayOverlap = false }},
+	{"no-check-sections", "", "Do not", func(p *parser, _ string) { p.MayOverlap = true }},
+	{"Ttext", "ADDRESS", "Put .text at ADDRESS, in hexadecimal", startSection("text")},
+	{"Tdata", "ADDRESS", "Put .data at ADDRESS", startSection("data")},
+	{"Tbss", "ADDRESS", "Put .bss at ADDRESS", startSection("bss")},
 	{"section-start", "SECTION=ADDRESS", "Put SECTION at ADDRESS", (*parser).setSectionStart},
-	{"Ttext-segment", "ADDRESS", "Start the program's image at ADDRESS", func(p *parser, v string) { p.ImageBase, p.HasImageBase = p.address(v), true }},
+	{"Ttext-segment", "ADDRESS", "Start the program's image at ADDRESS", startSegment("text-segment")},
+	{"Trodata-segment", "ADDRESS", "Start the constants at ADDRESS", startSegment("rodata-segment")},
+	{"Tldata-segment", "ADDRESS", "Start the large data of -mcmodel=medium at ADDRESS", startSegment("ldata-segment")},
 	{"sort-common", "[ORDER]", "Place COMMONs by alignment, descending or ascending", (*parser).setSortCommon},
 	{"d dc dp", "", "Give COMMONs their space even with -r", func(p *parser, _ string) { p.DefineCommon = true }},
 	{"gc-sections", "", "Drop the sections that nothing refers to", func(p *parser, _ string) { p.CollectGarbage = true }},
@@ -113,6 +125,8 @@ var honoured = []flag{
 
 	{"M print-map", "", "Print a link map", func(p *parser, _ string) { p.MapFile = "-" }},
 	{"Map", "FILE", "Write a link map to FILE", func(p *parser, v string) { p.MapFile = v }},
+	{"print-memory-usage", "", "Print how full each of the script's memory regions is", func(p *parser, _ string) { p.MemoryUsage = true }},
+	{"verbose", "[LEVEL]", "Print the version and the linker script, and go on", func(p *parser, _ string) { p.ShowVersion, p.Verbose = true, true }},
 	{"cref", "", "List the files that mention each symbol", func(p *parser, _ string) { p.CrossReference = true }},
 	{"t trace", "", "Print each input's name; given twice, archive members too", func(p *parser, _ string) { p.Trace++ }},
 	{"y trace-symbol", "SYMBOL", "Print each file that mentions SYMBOL", func(p *parser, v string) { p.Traced = append(p.Traced, v) }},
@@ -148,8 +162,7 @@ var ignored = []flag{
 	{"compress-debug-sections", "TYPE", "Debug sections are written uncompressed", ignore},
 	{"demangle no-demangle", "[STYLE]", "Messages always demangle, and their facts hold both forms", ignore},
 	{"no-warn-mismatch", "", "Inputs for another processor are always refused", ignore},
-	{"EL no-omagic", "", "They ask for what is done anyway", ignore},
-	{"warn-once warn-mismatch no-warn-search-mismatch check-sections", "", "They ask for what is done anyway", ignore},
+	{"EL warn-once warn-mismatch no-warn-search-mismatch", "", "They ask for what is done anyway", ignore},
 	{"g Qy no-keep-memory reduce-memory-overheads", "", "They have no effect on GNU ld's output", ignore},
 }
 
@@ -159,14 +172,12 @@ func refuse(code diag.Code) func(*parser, string) {
 
 // refused flags are GNU ld's, and would change the output in a way that this linker cannot.
 var refused = []flag{
-	{"T script dT default-script c mri-script", "FILE", "The layout is built in: use -Ttext, -Tdata, -Tbss and --section-start", refuse("script-option")},
-	{"Trodata-segment Tldata-segment sort-section orphan-handling", "VALUE", "The layout is built in", refuse("unsupported-option")},
-	{"N omagic n nmagic", "", "Segments are always aligned to pages", refuse("unsupported-option")},
-	{"b format oformat A architecture", "FORMAT", "Inputs and output are x86 ELF", refuse("unsupported-option")},
+	{"c mri-script", "FILE", "MRI scripts are an older language; use -T", refuse("unsupported-option")},
+	{"b format A architecture", "FORMAT", "Inputs and output are x86 ELF", refuse("unsupported-option")},
 	{"just-symbols retain-symbols-file export-dynamic-symbol-list dependency-file F filter f auxiliary audit P depaudit", "FILE", "Not implemented", refuse("unsupported-option")},
 	{"q emit-relocs noinhibit-exec default-symver gc-keep-exported", "", "Not implemented", refuse("unsupported-option")},
-	{"dynamic-list-data dynamic-list-cpp-new dynamic-list-cpp-typeinfo print-memory-usage stats EB", "", "Not implemented", refuse("unsupported-option")},
-	{"verbose unique split-by-file split-by-reloc package-metadata", "[VALUE]", "Not implemented; --explain tells more than --verbose", refuse("unsupported-option")},
+	{"dynamic-list-data dynamic-list-cpp-new dynamic-list-cpp-typeinfo stats EB", "", "Not implemented", refuse("unsupported-option")},
+	{"unique split-by-file split-by-reloc package-metadata", "[VALUE]", "Not implemented", refuse("unsupported-option")},
 }
 
 var flagsByName = indexFlags(honoured, own, ignored, refused)

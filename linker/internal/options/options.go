@@ -13,7 +13,16 @@ type Options struct {
 	Items   []Item
 	Output  string
 	Kind    record.Kind
-	Machine elf.Machine
+	Machine elf.Machine // the output's
+	Flat    bool        // the output is a flat binary: the image of memory, with no headers
+
+	// The script.
+	Emulation    elf.Machine // from -m. It chooses the default script, as ScriptKind does.
+	ScriptKind   record.Kind // Kind, except that a flat binary is always an Executable
+	OwnScript    bool        // one from -T replaces the default script
+	ScriptEntry  string      // from the last ENTRY in a script that -T gave
+	Orphans      OrphanHandling
+	SortSections script.Order
 
 	// Finding files.
 	SearchDirs    []string
@@ -57,8 +66,10 @@ type Options struct {
 
 	// Layout.
 	SectionStarts  map[string]uint64
-	ImageBase      uint64
-	HasImageBase   bool
+	SegmentStarts  map[string]uint64 // for SEGMENT_START
+	Unpaged        bool              // -n or -N: the output is read into memory, and not mapped by pages
+	WritableText   bool              // -N
+	MayOverlap     bool
 	MaxPageSize    uint64
 	CommonPageSize uint64
 	SeparateCode   bool
@@ -84,6 +95,8 @@ type Options struct {
 	// Messages.
 	Help, Version  bool
 	ShowVersion    bool // -v, which goes on to link
+	Verbose        bool
+	MemoryUsage    bool
 	Trace          int
 	Traced         []string
 	MapFile        string // "-" is standard output
@@ -99,13 +112,24 @@ type Options struct {
 	Time           bool
 }
 
-// Item is something whose position on the command line matters: a file, a group or a --defsym.
+// Item is something whose position on the command line matters: a file, a group, a script or a --defsym.
 type Item struct {
 	script.Command
 	State
 	Arg     int // index in Args
 	Members []Item
+	Script  *script.Script // of -T or --defsym
 }
+
+// OrphanHandling is what to do with an input section that no pattern of the script matches.
+type OrphanHandling string
+
+const (
+	PlaceOrphans   OrphanHandling = "place"
+	WarnOfOrphans  OrphanHandling = "warn"
+	RefuseOrphans  OrphanHandling = "error"
+	DiscardOrphans OrphanHandling = "discard"
+)
 
 // State holds the flags that apply to the files after them.
 type State struct {

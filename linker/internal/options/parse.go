@@ -18,18 +18,20 @@ const (
 
 type parser struct {
 	*Options
-	log    *report.Log
-	next   int    // index of the next word
-	arg    int    // index of the flag being read
-	typed  string // that flag, as typed
-	state  State
-	pushed []State
-	groups [][]Item // the items before each group that is still open
+	log     *report.Log
+	next    int    // index of the next word
+	arg     int    // index of the flag being read
+	typed   string // that flag, as typed
+	state   State
+	pushed  []State
+	groups  [][]Item // the items before each group that is still open
+	read    func(path string) ([]byte, error)
+	scripts scriptChoices
 
 	ownWords map[int]bool // the indexes of the flags that GNU ld lacks, and of their values
 }
 
-// Parse reads a command line. read supplies the contents of each @file.
+// Parse reads a command line. read supplies the contents of each @file, and of each script that -T names.
 func Parse(args []string, read func(path string) ([]byte, error), log *report.Log) *Options {
 	return parseAll(args, read, log).Options
 }
@@ -51,10 +53,10 @@ func WithoutOwnFlags(args []string, read func(path string) ([]byte, error)) []st
 }
 
 func parseAll(args []string, read func(path string) ([]byte, error), log *report.Log) *parser {
-	p := &parser{log: log, ownWords: map[int]bool{}, Options: &Options{
-		Output: "a.out", Kind: record.Executable, Machine: elf.EM_X86_64, Init: "_init", Fini: "_fini",
+	p := &parser{log: log, read: read, ownWords: map[int]bool{}, Options: &Options{
+		Kind: record.Executable, Emulation: elf.EM_X86_64, Orphans: PlaceOrphans, Init: "_init", Fini: "_fini",
 		GNUHash: true, SysVHash: true, SeparateCode: true, Relro: true,
-		SectionStarts: map[string]uint64{},
+		SectionStarts: map[string]uint64{}, SegmentStarts: map[string]uint64{},
 	}}
 	var problem *diag.Diagnostic
 	p.Args, problem = expandResponseFiles(args, read)
@@ -165,6 +167,7 @@ func (p *parser) finish() {
 	for len(p.groups) > 0 {
 		p.endGroup("")
 	}
+	p.finishScripts()
 	for _, policy := range []*Policy{&p.UndefinedInObjects, &p.UndefinedInShared} {
 		if *policy == Unset && p.Executable() {
 			*policy = Report
@@ -179,7 +182,7 @@ func (p *parser) finish() {
 		p.MaxPageSize = max(defaultPageSize, p.CommonPageSize)
 	}
 	p.CommonPageSize = min(p.CommonPageSize, p.MaxPageSize)
-	if p.Kind == record.Relocatable && p.CollectGarbage && p.Entry == "" && len(p.Required) == 0 {
+	if p.Kind == record.Relocatable && p.CollectGarbage && p.Entry == "" && p.ScriptEntry == "" && len(p.Required) == 0 {
 		p.log.Add(report.Error("gc-without-root"))
 	}
 	p.RunPath = slices.DeleteFunc(p.RunPath, func(dir string) bool { return dir == "" })

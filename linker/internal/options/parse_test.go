@@ -37,7 +37,8 @@ func TestSpellingsOfOneFlagAgree(t *testing.T) {
 		{"-e f", "-ef", "--entry=f", "-entry f", "--entr f"},
 		{"-l m", "-lm", "--library=m"},
 		{"-u f", "--undefined f"},
-		{"-Ttext 4004d0", "-Ttext=0x4004D0", "--section-start=.text=4004d0"},
+		{"-Ttext 4004d0", "-Ttext=0x4004D0"},
+		{"--section-start .text=4004d0", "--section-start=.text=0x4004D0"},
 		{"-z now", "-znow"},
 		{"-( a.a -)", "--start-group a.a --end-group"},
 		{"-static a.o", "-Bstatic a.o", "-dn a.o"},
@@ -59,7 +60,7 @@ func TestSpellingsOfOneFlagAgree(t *testing.T) {
 func TestMistakesAreNamed(t *testing.T) {
 	for line, want := range map[string]string{
 		"--frobnicate": "unknown-option", "-o": "missing-value", "-Ttext=main": "bad-address", "-m armelf": "unknown-emulation",
-		"--end-group": "unmatched-option", "-T x.ld": "script-option", "-N": "unsupported-option", "-r -shared": "conflicting-options",
+		"--end-group": "unmatched-option", "-T x.ld": "script-not-found", "-c x.mri": "unsupported-option", "-r -shared": "conflicting-options",
 		"-z max-page-size=3": "bad-value", "--no-": "unknown-option",
 	} {
 		if _, codes := parse(line, nil); len(codes) != 1 || codes[0] != want {

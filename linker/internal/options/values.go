@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"glasslink/linker/internal/input"
-	"glasslink/linker/internal/input/script"
 	"glasslink/linker/internal/report"
 )
 
@@ -40,17 +39,11 @@ func (p *parser) pageSize(text string) uint64 {
 func (p *parser) setMachine(emulation string) {
 	for machine, name := range Emulations {
 		if name == emulation {
-			p.Machine = machine
+			p.Emulation = machine
 			return
 		}
 	}
 	p.log.Add(report.Error("unknown-emulation", "value", emulation))
-}
-
-func (p *parser) addAssignment(text string) {
-	command, problem := script.ParseAssignment(text)
-	p.log.Add(problem)
-	p.add(command)
 }
 
 func (p *parser) setUnresolved(method string) {

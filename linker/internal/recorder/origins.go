@@ -49,6 +49,8 @@ func (o *origins) at(offset uint64) record.Origin {
 	class, l := o.Program.Arch.Class, o.Layout
 	before := class.HeaderSize() + uint64(len(l.Segments))*class.ProgramHeaderSize()
 	switch {
+	case o.Flat:
+		before = 0
 	case offset < class.HeaderSize():
 		return span(record.FromELFHeader, 0, class.HeaderSize())
 	case offset < before:
@@ -76,8 +78,8 @@ func (o *origins) within(output *layout.OutputSection, offset uint64) record.Ori
 	l, ids := o.Layout, output.Sections
 	end := func(id resolve.SectionID) uint64 { return l.FileOffset(id) + l.Placements[id].Size }
 	next := sort.Search(len(ids), func(i int) bool { return end(ids[i]) > offset })
-	if next == len(ids) {
-		return span(record.FromSectionPadding, end(ids[next-1]), output.Offset+output.Size)
+	if origin, ok := writtenAt(output, offset); ok {
+		return origin
 	}
 	id, start := ids[next], l.FileOffset(ids[next])
 	var origin record.Origin
@@ -91,6 +93,18 @@ func (o *origins) within(output *layout.OutputSection, offset uint64) record.Ori
 	}
 	origin.Section = o.sectionID(id)
 	return origin
+}
+
+// writtenAt finds a byte among those that the script made.
+func writtenAt(output *layout.OutputSection, offset uint64) (_ record.Origin, ok bool) {
+	list := output.Written
+	i := sort.Search(len(list), func(i int) bool { return output.Offset+list[i].Offset+list[i].Size > offset })
+	if i == len(list) || output.Offset+list[i].Offset > offset {
+		return record.Origin{}, false
+	}
+	origin := span(record.FromScript, output.Offset+list[i].Offset, output.Offset+list[i].Offset+list[i].Size)
+	origin.Index = list[i].Step
+	return origin, true
 }
 
 func (o *origins) inSynthetic(kind synthetic.Kind, offset, start, end uint64) record.Origin {

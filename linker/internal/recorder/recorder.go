@@ -41,7 +41,7 @@ type recorder struct {
 // Record makes the record.
 func Record(link Link) *record.Record {
 	p := link.Program
-	r := &recorder{Link: link, Record: &record.Record{Args: p.Options.Args, Machine: p.Arch.Machine, Kind: p.Options.Kind, EntrySymbol: record.None}}
+	r := &recorder{Link: link, Record: &record.Record{Args: p.Options.Args, Machine: p.Arch.Machine, Kind: p.Options.Kind, Flat: p.Options.Flat, EntrySymbol: record.None}}
 	switch {
 	case link.Written:
 		r.Reached, r.Origin = record.Completed, newOrigins(r).at
@@ -60,6 +60,9 @@ func Record(link Link) *record.Record {
 			r.recordLayout()
 		}
 	})
+	if link.Layout != nil {
+		r.recordScript()
+	}
 	r.Relocations = r.relocations
 	return r.Record
 }

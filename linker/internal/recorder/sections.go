@@ -1,8 +1,6 @@
 package recorder
 
 import (
-	"debug/elf"
-
 	"glasslink/linker/internal/layout"
 	"glasslink/linker/internal/parallel"
 	"glasslink/linker/internal/resolve"
@@ -13,7 +11,7 @@ import (
 
 var fates = [...]record.Fate{
 	sections.Consumed: record.Consumed, sections.Duplicate: record.Duplicate, sections.Stripped: record.Stripped,
-	sections.Unused: record.Unused, sections.Copied: record.Copied, sections.Merged: record.Merged,
+	sections.Unused: record.Unused, sections.Discarded: record.Discarded, sections.Copied: record.Copied, sections.Merged: record.Merged,
 	sections.EHFrame: record.Edited, sections.Reversed: record.Copied,
 }
 
@@ -94,7 +92,7 @@ func (r *recorder) describeInput(f *resolve.File, i int) record.Section {
 
 // placed adds what the layout decided for a section.
 func (r *recorder) placed(id resolve.SectionID, s record.Section) record.Section {
-	s.Output = record.None
+	s.Output, s.Statement = record.None, record.None
 	if r.Layout == nil || r.Layout.OutputOf(id) == nil {
 		return s
 	}
@@ -102,7 +100,7 @@ func (r *recorder) placed(id resolve.SectionID, s record.Section) record.Section
 	s.Address, s.Size, s.Padding = r.Layout.Address(id), place.Size, uint64(place.Padding)
 	if !output.Empty {
 		s.Output, s.Offset = outputID(output), output.Offset
-		if output.Type != elf.SHT_NOBITS {
+		if output.FileSize() > 0 {
 			s.Offset += place.Offset
 		}
 	}
@@ -116,7 +114,7 @@ func (r *recorder) recordLayout() {
 	for _, o := range r.Layout.Outputs {
 		output := record.Output{
 			Name: o.Name, Type: o.Type, Flags: o.Flags, Align: o.Align, Address: o.Address, Offset: o.Offset, Size: o.Size, Fixed: o.Fixed,
-			Sections: make([]record.SectionID, len(o.Sections)),
+			Sections: make([]record.SectionID, len(o.Sections)), LoadAddress: o.LoadAddress, FileSize: o.FileSize(), Statement: record.None,
 		}
 		for i, id := range o.Sections {
 			output.Sections[i] = r.sectionID(id)
@@ -126,6 +124,7 @@ func (r *recorder) recordLayout() {
 	for _, s := range r.Layout.Segments {
 		segment := record.Segment{
 			Type: s.Type, Flags: s.Flags, Address: s.Address, Offset: s.Offset, FileSize: s.FileSize, MemorySize: s.MemorySize, Align: s.Align,
+			LoadAddress: s.LoadAddress,
 		}
 		for _, o := range s.Outputs {
 			segment.Outputs = append(segment.Outputs, outputID(o))

@@ -65,12 +65,15 @@ func (r *recorder) describeGlobal(id resolve.SymbolID, s *record.Symbol) {
 	*s = record.Symbol{
 		Name: sym.Name, State: sym.State.Recorded(), Mentions: s.Mentions, Winner: record.None,
 		Type: elf.SymType(sym.Type), Visibility: elf.SymVis(sym.Visibility), Size: p.Size(id), Section: record.None,
-		Version: p.ImportedVersion(id), Preempted: sym.Is(resolve.Preemptible),
+		Statement: record.None, Version: p.ImportedVersion(id), Preempted: sym.Is(resolve.Preemptible),
 	}
 	if winner := findWinner(s.Mentions); sym.State.IsDefined() {
 		s.Winner, s.Section = winner, s.Mentions[winner].Section
 	}
-	if d := p.LinkerSymbol(id); d != nil {
+	if d := p.LinkerSymbol(id); d != nil && r.Layout != nil {
+		index, _ := r.Layout.SymbolOutputIndex(id)
+		s.Absolute = index == elfio.Absolute
+	} else if d != nil {
 		s.Absolute = d.IsConstant()
 	} else {
 		s.Absolute = sym.DefinedHere() && p.InputSymbol(id).Section == elfio.Absolute
@@ -81,7 +84,7 @@ func (r *recorder) describeGlobal(id resolve.SymbolID, s *record.Symbol) {
 func (r *recorder) describeLocal(f *resolve.File, i int, mention []record.Mention, s *record.Symbol) {
 	entry := f.Object.Symbol(i)
 	*s = record.Symbol{
-		Name: f.Object.SymbolName(i), Local: true, State: record.Strong, Mentions: mention,
+		Name: f.Object.SymbolName(i), Local: true, State: record.Strong, Mentions: mention, Statement: record.None,
 		Type: entry.Type(), Visibility: entry.Visibility(), Size: entry.Size, Section: record.None, Absolute: entry.Section == elfio.Absolute,
 	}
 	if entry.InSection() {

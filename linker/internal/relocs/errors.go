@@ -3,12 +3,12 @@ package relocs
 import (
 	"debug/elf"
 	"fmt"
+	"strings"
 
 	"glasslink/linker/diag"
 	"glasslink/linker/internal/arch"
 	"glasslink/linker/internal/report"
 	"glasslink/linker/internal/resolve"
-	"glasslink/linker/internal/sections"
 	"glasslink/linker/record"
 )
 
@@ -50,8 +50,8 @@ func (r *Reader) errorAboutSymbol(code diag.Code, facts ...any) *diag.Diagnostic
 
 // isUnwindTable tells whether the section being patched is one that may mention discarded code.
 func (n *Needs) isUnwindTable(r *Reader) bool {
-	output := sections.Rules[n.selection.Rules[r.File.SectionID(r.Section)]].Output
-	return output == ".eh_frame" || output == ".gcc_except_table"
+	name := r.File.Object.SectionName(r.Section)
+	return name == ".eh_frame" || strings.HasPrefix(name, ".gcc_except_table")
 }
 
 // needsPIC finds a reference that would have to change with the load address, or with the loader's

@@ -1,61 +1,134 @@
 package resolve
 
 import (
+	"slices"
+
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/input/script"
-	"glasslink/linker/internal/report"
 	"glasslink/linker/record"
 )
 
-// assign carries out --defsym, or an assignment in a script.
-func (s *scanner) assign(c script.Command) {
-	d := LinkerSymbol{Symbol: s.intern(c.Name), Value: c.Value, Hidden: c.Hidden}
-	if c.Provide {
-		s.provides = append(s.provides, d)
-		return
-	}
-	for _, name := range c.Value.Symbols() {
-		if id := s.intern(name); s.Globals[id].Is(Assigned) {
-			s.valueUsed[id] = true
-		}
-	}
-	if s.valueUsed[d.Symbol] { // a symbol has one value here, where GNU ld would give each use the value so far
-		s.fail(report.Error("reassigned", "symbol", c.Name))
-	}
-	s.step(record.LinkerDefines, nil, d.Symbol, None, 0)
-	s.defineByLinker(d, record.Assigned)
-	s.Globals[d.Symbol].Flags |= Assigned
+// A script's assignment defines a symbol, as an object does, and its expression refers to others.
+// That much belongs to this pass. The value has to wait for the layout.
+
+type assignment struct {
+	*script.Assignment
+	inSection bool
 }
 
-// findBases checks each assignment's symbols, and works out whether its value moves with the program.
-func (s *scanner) findBases() {
-	settled, inProgress := map[SymbolID]bool{}, map[SymbolID]bool{}
-	var moves func(id SymbolID) bool
-	moves = func(id SymbolID) bool {
-		d := s.LinkerSymbol(id)
-		if d == nil || d.Value == nil {
-			return s.InputSymbol(id).Section != elfio.Absolute
+func (s *scanner) readStatement(statement script.Statement, inSection bool) {
+	switch a, ok := statement.(*script.Assignment); {
+	case !ok || a.MovesCounter():
+		script.Expressions(statement, s.referToSymbolsIn)
+	case a.Provide:
+		s.provides = append(s.provides, assignment{a, inSection})
+	case a.IsUsers():
+		s.step(record.LinkerDefines, nil, s.intern(a.Name), None, 0)
+		s.assign(assignment{a, inSection}, record.Assigned)
+		s.setFlag(a.Name, Assigned)
+	default:
+		s.assign(assignment{a, inSection}, record.Provided)
+	}
+}
+
+func (s *scanner) assign(a assignment, rule record.Rule) {
+	id := s.intern(a.Name)
+	s.defineByLinker(LinkerSymbol{Symbol: id, Assignment: a.Assignment, Hidden: a.Hidden}, rule)
+	s.Assignments[a.Assignment], s.assigned = id, append(s.assigned, a)
+	s.referToSymbolsIn(a.Value)
+}
+
+// provide carries out each PROVIDE whose name is wanted. One's expression may want another's name.
+func (s *scanner) provide() {
+	waiting := map[string]assignment{}
+	for _, a := range slices.Backward(s.provides) { // the first of a name wins
+		waiting[a.Name] = a
+	}
+	for queue := slices.Clone(s.provides); len(queue) > 0; queue = queue[1:] {
+		a, isWaiting := waiting[queue[0].Name]
+		if id := s.Lookup(a.Name); !isWaiting || id == None || !s.isWanted(id) {
+			continue
 		}
-		if !settled[id] {
-			settled[id], inProgress[id] = true, true
-			for _, name := range d.Value.Symbols() {
-				if used := s.Lookup(name); !s.Globals[used].DefinedHere() || inProgress[used] {
-					s.fail(report.Error("unresolvable-expression", "symbol", name, "target", s.Globals[id].Name))
-				} else {
-					moves(used)
+		s.assign(a, record.Provided)
+		a.Value.Walk(func(e *script.Expr) {
+			if next, ok := waiting[e.Name]; ok && e.Op == script.OpSymbol {
+				queue = append(queue, next)
+			}
+		})
+	}
+}
+
+// referToSymbolsIn puts an expression's symbols in U. Those in a branch of ?: may never be read, as in
+// DEFINED(size) ? size : 4K, so they count as weak references.
+func (s *scanner) referToSymbolsIn(e *script.Expr) { s.referTo(e, Undefined) }
+
+func (s *scanner) referTo(e *script.Expr, strength State) {
+	if e == nil {
+		return
+	}
+	if e.Op == script.OpSymbol {
+		if s.Journal != nil && !s.Journal.isInLinkerStep() {
+			s.step(record.LinkerDefines, nil, None, None, 0)
+		}
+		s.refer(s.setFlag(e.Name, Required), &mention{state: strength})
+	}
+	for i, arg := range e.Args {
+		if e.Op == script.OpChoice && i > 0 {
+			strength = WeakUndefined
+		}
+		s.referTo(arg, strength)
+	}
+}
+
+func (j *Journal) isInLinkerStep() bool {
+	return len(j.Steps) > 0 && j.Steps[len(j.Steps)-1].Action == record.LinkerDefines
+}
+
+// findWhatMoves works out which assigned symbols are addresses and which are plain numbers. In a
+// position-independent output the loader must adjust a pointer to the first kind, and not to the second.
+// A symbol that is an offset from one other also takes that one's type.
+func (s *scanner) findWhatMoves() {
+	const rounds = 8 // each follows one more forward reference
+	for range rounds {
+		for _, a := range s.assigned {
+			id := s.Assignments[a.Assignment]
+			s.LinkerSymbol(id).moves = s.moves(a.Value) || a.inSection && a.Value.Op != "ABSOLUTE"
+			var names []string
+			a.Value.Walk(func(e *script.Expr) {
+				if e.Op == script.OpSymbol {
+					names = append(names, e.Name)
 				}
+			})
+			if len(names) == 1 && s.defines(names[0]) {
+				s.Globals[id].Type = s.Globals[s.Lookup(names[0])].Type
 			}
-			if base := d.Value.Base(func(name string) bool { return moves(s.Lookup(name)) }); base != "" {
-				d.Base = s.Lookup(base)
-			}
-			if d.Value.Symbol != "" {
-				s.Globals[id].Type = s.Globals[s.Lookup(d.Value.Symbol)].Type
-			}
-			delete(inProgress, id)
 		}
-		return d.Base != None
 	}
-	for _, d := range s.LinkerSymbols {
-		moves(d.Symbol)
+}
+
+func (s *scanner) moves(e *script.Expr) bool {
+	switch e.Op {
+	case script.OpSymbol:
+		id := s.Lookup(e.Name)
+		if d := s.LinkerSymbol(id); d != nil {
+			return !d.IsConstant() || d.Replaced != nil && d.Replaced.Object.Symbol(d.ReplacedIndex).InSection() && refersTo(d.Assignment.Value, e.Name)
+		}
+		return s.Globals[id].DefinedHere() && s.InputSymbol(id).Section != elfio.Absolute
+	case script.OpCounter, "ADDR", "LOADADDR", "ORIGIN", "NEXT", "BLOCK", "SEGMENT_START", "DATA_SEGMENT_ALIGN":
+		return true
+	case "-": // the distance between two addresses does not move
+		return len(e.Args) == 2 && s.moves(e.Args[0]) && !s.moves(e.Args[1])
+	case "ALIGN":
+		return len(e.Args) == 1 || s.moves(e.Args[0])
+	case script.OpChoice:
+		return slices.ContainsFunc(e.Args[1:], s.moves)
+	case "+", "&", "|", "MAX", "MIN", "ABSOLUTE", "DATA_SEGMENT_RELRO_END", "DATA_SEGMENT_END":
+		return slices.ContainsFunc(e.Args, s.moves)
 	}
+	return false
+}
+
+func refersTo(e *script.Expr, name string) (found bool) {
+	e.Walk(func(e *script.Expr) { found = found || e.Op == script.OpSymbol && e.Name == name })
+	return found
 }

@@ -24,13 +24,13 @@ func (s *scanner) decideExports() {
 	if o.Kind == record.Relocatable {
 		return
 	}
-	scripts := s.readVersionScripts(o.VersionScripts)
+	scripts := slices.Concat(s.scriptVersions, s.readVersionScripts(o.VersionScripts))
 	s.Versions = slices.DeleteFunc(slices.Clone(scripts), func(v script.Version) bool { return v.Name == "" })
 	s.checkVersionScripts(scripts)
 	versions := newVersionMatcher(scripts)
 	lists := s.readVersionScripts(o.DynamicLists)
 	for _, glob := range o.ExportedSymbols {
-		lists = append(lists, script.Version{Global: []script.Pattern{script.NewPattern(glob)}})
+		lists = append(lists, script.Version{Global: []script.SymbolPattern{script.NewSymbolPattern(glob)}})
 	}
 	list := newVersionMatcher(lists)
 

@@ -13,6 +13,7 @@ type File struct {
 	Kind   record.FileKind
 	Name   string // as messages give it
 	Path   string // for a member, its archive's
+	Typed  string // the word that named it, if that was not -l
 	Parent *File  // a member's archive, or the script or library that named the file
 	Arg    int    // the index in Args of the word that brought it
 	Data   []byte

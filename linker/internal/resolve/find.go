@@ -20,7 +20,7 @@ import (
 func (s *scanner) find(item options.Item, from *File) *File {
 	var f *File
 	var found bool
-	switch name := s.underSysroot(item.Name); {
+	switch name := s.Options.UnderSysroot(item.Name); {
 	case item.Kind == script.Library:
 		f, found = s.search("-l"+item.Name, s.libraryPaths(item), from)
 		if !found {
@@ -88,7 +88,8 @@ func (s *scanner) suitsMachine(data []byte) bool {
 	case record.ArchiveFile:
 		_, machine, _ = input.Identify("", archive.FirstMember(data))
 	case record.ScriptFile:
-		commands, _ := script.Parse("", data)
+		parsed, _ := script.Parse(script.NewSource("", string(data)), nil)
+		commands := parsed.Commands
 		format := slices.IndexFunc(commands, func(c script.Command) bool { return c.Kind == script.Format })
 		return format < 0 || commands[format].Name == s.Arch.Format
 	}
@@ -149,22 +150,12 @@ func (s *scanner) register(f *File) *File {
 
 func (s *scanner) sysroot() string { return strings.TrimRight(s.Options.Sysroot, "/") }
 
-// underSysroot expands a path that starts with = or $SYSROOT, which both stand for --sysroot.
-func (s *scanner) underSysroot(name string) string {
-	for _, prefix := range []string{"=", "$SYSROOT"} {
-		if rest, ok := strings.CutPrefix(name, prefix); ok {
-			return s.sysroot() + rest
-		}
-	}
-	return name
-}
-
+// defaultDirs gives the system's folders of libraries. It is the default script that names them, so -T does without.
 func (s *scanner) defaultDirs() (dirs []string) {
-	if s.Options.NoDefaultDirs {
-		return nil
-	}
-	for _, dir := range s.Arch.SearchDirs {
-		dirs = append(dirs, s.sysroot()+dir)
+	for _, c := range s.defaultScript.Commands {
+		if c.Kind == script.SearchDir && !s.Options.NoDefaultDirs {
+			dirs = append(dirs, s.Options.UnderSysroot(c.Name))
+		}
 	}
 	return dirs
 }

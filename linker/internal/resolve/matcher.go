@@ -21,7 +21,7 @@ type versionMatch struct {
 }
 
 type wildcard struct {
-	script.Pattern
+	script.SymbolPattern
 	versionMatch
 	rank int
 }
@@ -37,7 +37,7 @@ func newVersionMatcher(versions []script.Version) *versionMatcher {
 	return m
 }
 
-func (m *versionMatcher) add(patterns []script.Pattern, v versionMatch, rank int) {
+func (m *versionMatcher) add(patterns []script.SymbolPattern, v versionMatch, rank int) {
 	for _, p := range patterns {
 		exact := m.exact
 		if p.Cxx {

@@ -46,6 +46,9 @@ func (s *scanner) define(id SymbolID, m *mention) {
 		s.compareDefinitions(id, m, rule, wins)
 	}
 	sym := &s.Globals[id]
+	if rule == record.Assigned && m.fromObject() {
+		s.LinkerSymbol(id).replace(m.file, m.index)
+	}
 	if m.state == Common || sym.State == Common {
 		s.mergeCommon(id, m)
 	}

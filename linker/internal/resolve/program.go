@@ -34,8 +34,12 @@ type Program struct {
 	Versions      []script.Version // those that the output defines, numbered from FirstVersion
 	// KeptCopies gives, for debug information in a dropped COMDAT group, the copy that was kept.
 	KeptCopies map[SectionID]SectionID
-	Entry      string
-	Dynamic    bool // the output has a .dynamic section
+	Script     *script.Layout // the linker script: the user's, the default, or both
+	// Assignments gives the symbol that each of its assignments defines. It lacks a PROVIDE that nothing wants.
+	Assignments  map[*script.Assignment]SymbolID
+	Entry        string
+	EntryIsGuess bool // no flag or script names an entry, so it is no mistake if there is none
+	Dynamic      bool // the output has a .dynamic section
 
 	NumSymbols  int // global and local
 	NumSections int

@@ -36,13 +36,18 @@ func (s *scanner) addItems(items []options.Item, from *File, depth int) (again [
 		s.arg = item.Arg
 		switch item.Kind {
 		case script.File, script.Library:
+			if s.wasNamedByPattern(item) {
+				continue
+			}
 			if f := s.find(item, from); f != nil {
 				again = append(again, s.addFile(f, item, depth)...)
 			}
 		case script.Group:
 			again = append(again, s.addGroup(item, from, depth)...)
+		case script.Nested:
+			again = append(again, s.addFlagScript(item, depth)...) // scripts.go
 		default:
-			s.obey(item.Command) // scripts.go
+			s.obey(item, from, depth)
 		}
 	}
 	return again
@@ -52,6 +57,9 @@ func (s *scanner) addItems(items []options.Item, from *File, depth int) (again [
 // the members that are needed now. A shared library gives only its names.
 func (s *scanner) addFile(f *File, item options.Item, depth int) []revisit {
 	s.Trace = append(s.Trace, f.Name)
+	if item.Kind == script.File {
+		f.Typed = item.Name
+	}
 	s.filesNamed++
 	here := revisit{f, item.Arg, s.filesNamed}
 	if s.isRepeatedTooOften(f, item) {
@@ -72,7 +80,7 @@ func (s *scanner) addFile(f *File, item options.Item, depth int) []revisit {
 		}
 	case record.SharedFile:
 		f.copyNeeded = f.copyNeeded || item.CopyNeeded
-		if item.Static || s.Options.Kind == record.Relocatable {
+		if item.Static || s.Options.Kind == record.Relocatable || s.Options.Flat {
 			s.fail(report.Error("static-link-of-shared", "file", f.Name))
 		} else if !s.addLibrary(f, item.AsNeeded, here.position) { // libraries.go
 			return []revisit{here}

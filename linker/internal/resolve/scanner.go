@@ -5,6 +5,7 @@ import (
 
 	"glasslink/linker/diag"
 	"glasslink/linker/internal/arch"
+	"glasslink/linker/internal/input/script"
 	"glasslink/linker/internal/options"
 	"glasslink/linker/internal/report"
 	"glasslink/linker/record"
@@ -36,20 +37,21 @@ type scanner struct {
 	repeats   map[string]int
 	abandoned bool // a limit was passed, so nothing more is read
 
+	scriptState // scripts.go
+
 	// For what is settled when all files have been read.
 	lost      []lostDefinition
 	versioned []SymbolID          // objects' references to a particular version: name@V
-	provides  []LinkerSymbol      // those of scripts, which are defined only if wanted
 	warnings  map[SymbolID]string // what to tell whoever uses a symbol
 
 	wraps       map[SymbolID]SymbolID  // what a reference means under --wrap
-	valueUsed   map[SymbolID]bool      // assigned names that a later expression has read
 	debugGroups map[SymbolID]SectionID // by signature, the kept group's debug section
 }
 
 func newScanner(o *options.Options, a *arch.Arch, host Host, wantsJournal bool, log *report.Log) *scanner {
 	p := &Program{
 		Options: o, Arch: a, Entry: o.Entry, Complete: true,
+		Script: &script.Layout{Patterns: []*script.Pattern{nil}}, Assignments: map[*script.Assignment]SymbolID{},
 		Commons: map[SymbolID]CommonBlock{}, KeptCopies: map[SectionID]SectionID{}, names: newNameTable(),
 	}
 	if wantsJournal {
@@ -58,15 +60,16 @@ func newScanner(o *options.Options, a *arch.Arch, host Host, wantsJournal bool, 
 	return &scanner{
 		Program: p, host: host, log: log, arg: None,
 		opened: map[string]*File{}, repeats: map[string]int{}, warnings: map[SymbolID]string{},
-		wraps: map[SymbolID]SymbolID{}, valueUsed: map[SymbolID]bool{}, debugGroups: map[SymbolID]SectionID{},
+		wraps: map[SymbolID]SymbolID{}, debugGroups: map[SymbolID]SectionID{},
 	}
 }
 
 // applyFlags applies the flags that act before any file is read.
 func (s *scanner) applyFlags() {
 	o := s.Options
+	s.chooseScript()
 	for _, dir := range o.SearchDirs {
-		s.searchDirs = append(s.searchDirs, s.underSysroot(dir))
+		s.searchDirs = append(s.searchDirs, s.Options.UnderSysroot(dir))
 	}
 	s.searchDirs = append(s.searchDirs, s.defaultDirs()...)
 	for _, name := range o.Traced {
@@ -82,10 +85,7 @@ func (s *scanner) applyFlags() {
 		s.require(r.Name)
 	}
 	s.arg = None
-	if s.Entry == "" && o.Executable() {
-		s.Entry = "_start"
-	}
-	if _, err := strconv.ParseUint(s.Entry, 0, 64); err != nil && s.Entry != "" {
+	if _, err := strconv.ParseUint(s.Entry, 0, 64); err != nil && s.Entry != "" && !s.EntryIsGuess && (o.Executable() || o.Entry != "") {
 		s.require(s.Entry)
 	}
 }

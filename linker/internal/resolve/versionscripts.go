@@ -73,7 +73,7 @@ const maxVersions = 10000
 
 func (s *scanner) checkVersionScripts(versions []script.Version) {
 	if len(versions) > maxVersions {
-		s.fail(report.OverLimit(s.Options.VersionScripts[0], "versions", len(versions), maxVersions))
+		s.fail(report.OverLimit(append(s.Options.VersionScripts, "VERSION")[0], "versions", len(versions), maxVersions))
 		return
 	}
 	seen := map[string]bool{}

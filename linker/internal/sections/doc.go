@@ -3,8 +3,9 @@
 //
 // A link may have thousands of input sections, but the kernel sets permissions by whole pages, and
 // wants only a few runs of them. So sections of one kind are joined: every file's .text goes into
-// one .text, every .data into one .data. A table of name patterns, in rules.go, says which goes where.
-// A section that no rule matches is an orphan, and joins an output section of its own name.
+// one .text, every .data into one .data. The linker script says which goes where, by patterns
+// such as *(.text .text.*), and the first to match a section takes it. A section that none matches is an
+// orphan, and joins an output section of its own name.
 //
 // Not every section is content. Symbol tables and relocation tables are read and not copied. Some
 // sections are notes to the linker. Others are second copies of a C++ inline function.
@@ -27,5 +28,5 @@
 // cache is dropped although a relocation refers to it, because that relocation is in dead code.
 // plugins is an orphan.
 //
-// Read sections.go, rules.go and garbage.go. This pass only decides: package layout does the joining.
+// Read sections.go, match.go and garbage.go. This pass only decides: package layout does the joining.
 package sections

@@ -10,6 +10,7 @@ import (
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/report"
 	"glasslink/linker/internal/resolve"
+	"glasslink/linker/record"
 )
 
 // collector carries out --gc-sections by mark and sweep. The sections are the nodes of a graph, and
@@ -82,19 +83,28 @@ func (c *collector) markRoots(f *resolve.File, frames []*ehframe.Section) {
 		}
 	}
 	for i := 1; i < o.NumSections; i++ {
-		h, rule := o.Section(i), c.Rules[f.SectionID(i)]
-		isList := o.NameHasPrefix(h, ".ctors") || o.NameHasPrefix(h, ".dtors")
+		h := o.Section(i)
+		isKept := c.Fates[f.SectionID(i)].Live() && c.Keeps(Candidate{f, o.NameOf(h), h.Flags})
 		switch {
-		case Rules[rule].Keep || isList || h.Flags&elfio.FlagRetain != 0 || h.Type == elf.SHT_NOTE && !grouped[i]:
+		case isKept || h.Flags&elfio.FlagRetain != 0 || h.Type == elf.SHT_NOTE && !grouped[i] || c.finalLinkWillKeep(o.NameOf(h)):
 			c.mark(f, i)
 		case h.Flags&elf.SHF_LINK_ORDER != 0 && h.Link != 0 && int(h.Link) < o.NumSections:
 			id := f.SectionID(int(h.Link))
 			c.dependents[id] = append(c.dependents[id], inputSection{f, i})
 		}
-		if rule == Orphan && !o.NameHasPrefix(h, ".") {
+		if !o.NameHasPrefix(h, ".") {
 			c.startStopSections[o.NameOf(h)] = append(c.startStopSections[o.NameOf(h)], inputSection{f, i})
 		}
 	}
+}
+
+// finalLinkWillKeep serves ld -r, whose script keeps nothing. The start-up code uses these sections without naming them.
+func (c *collector) finalLinkWillKeep(name string) bool {
+	if c.p.Options.Kind != record.Relocatable {
+		return false
+	}
+	kind, _, _ := strings.Cut(strings.TrimPrefix(name, "."), ".")
+	return slices.Contains([]string{"init", "fini", "preinit_array", "init_array", "fini_array", "ctors", "dtors", "jcr", "eh_frame"}, kind)
 }
 
 func groupedSections(f *resolve.File) []bool {
@@ -189,7 +199,11 @@ func (s *Selection) IsReached(id resolve.SymbolID) bool { return s.reached == ni
 // together, as if they were one section.
 func (s *Selection) IsLiveCommon(p *resolve.Program, id resolve.SymbolID) bool {
 	owner := p.Files[p.Globals[id].File]
-	return s.IsReached(id) || slices.ContainsFunc(owner.Globals, func(other resolve.SymbolID) bool {
+	block := Candidate{owner, "COMMON", elf.SHF_ALLOC | elf.SHF_WRITE}
+	if pattern := s.Match(block); s.Discards(pattern) {
+		return false
+	}
+	return s.IsReached(id) || s.Keeps(block) || slices.ContainsFunc(owner.Globals, func(other resolve.SymbolID) bool {
 		sym := &p.Globals[other]
 		return sym.State == resolve.Common && sym.File == owner.ID && s.reached[other]
 	})

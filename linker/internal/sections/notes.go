@@ -62,7 +62,9 @@ func (s *Selection) readNotes(p *resolve.Program, log *report.Log) {
 		n.Properties[propertyFeatures] = n.Features
 	}
 	maps.DeleteFunc(n.Properties, func(kind, bits uint32) bool { return bits == 0 && rangeOf(kind) != x86OrIfAll })
-	n.Stack = stack.permissions(p.Options, log)
+	if !p.Options.Flat {
+		n.Stack = stack.permissions(p.Options, log)
+	}
 }
 
 // stackRequests is what the objects say of the stack. An object without the note may be older than

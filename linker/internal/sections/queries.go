@@ -1,11 +1,12 @@
 package sections
 
 import (
-	"math"
 	"slices"
 
 	"glasslink/linker/internal/ehframe"
 	"glasslink/linker/internal/input/object"
+	"glasslink/linker/internal/input/script"
+	"glasslink/linker/internal/options"
 	"glasslink/linker/internal/resolve"
 )
 
@@ -14,20 +15,34 @@ func (s *Selection) FatesOf(f *resolve.File) []Fate {
 	return s.Fates[f.FirstSection:][:f.Object.NumSections]
 }
 
+// Match gives the first pattern of the script that covers a section, or Orphan.
+func (s *Selection) Match(c Candidate) script.PatternID { return s.patterns.first(c) }
+
+// Keeps tells whether any pattern with KEEP covers a section. It need not be the one that takes it.
+func (s *Selection) Keeps(c Candidate) bool { return s.kept.first(c) != Orphan }
+
+// Discards tells whether what a pattern takes is left out of the link.
+func (s *Selection) Discards(pattern script.PatternID) bool {
+	if pattern == Orphan {
+		return s.p.Options.Orphans == options.DiscardOrphans
+	}
+	return s.p.Script.Patterns[pattern].Output.Name == script.Discard
+}
+
 // OutputName gives the output section that a live input section joins.
 func (s *Selection) OutputName(f *resolve.File, i int) string {
-	if rule := s.Rules[f.SectionID(i)]; rule != Orphan {
-		return Rules[rule].Output
+	if pattern := s.Patterns[f.SectionID(i)]; pattern != Orphan {
+		return s.p.Script.Patterns[pattern].Output.Name
 	}
 	return f.Object.SectionName(i)
 }
 
-// NonEmptyOrphans gives the names of the output sections that no rule names and that get any bytes.
+// NonEmptyOrphans gives the names of the output sections that the script does not name and that get any bytes.
 func (s *Selection) NonEmptyOrphans(p *resolve.Program) map[string]bool {
 	names := map[string]bool{}
 	for _, f := range p.Objects {
 		for i, fate := range s.FatesOf(f) {
-			if fate.Live() && s.Rules[f.SectionID(i)] == Orphan && f.Object.Section(i).Size > 0 {
+			if fate.Live() && s.Patterns[f.SectionID(i)] == Orphan && f.Object.Section(i).Size > 0 {
 				names[f.Object.SectionName(i)] = true
 			}
 		}
@@ -35,15 +50,15 @@ func (s *Selection) NonEmptyOrphans(p *resolve.Program) map[string]bool {
 	return names
 }
 
-// HasContent tells whether any bytes go to one of the output sections that Rules name.
+// HasContent tells whether any input bytes go to the output section of a name.
 func (s *Selection) HasContent(p *resolve.Program, output string) bool {
-	var wanted [math.MaxUint8 + 1]bool
-	for id, rule := range Rules {
-		wanted[id] = rule.Output == output
+	wanted := make([]bool, len(p.Script.Patterns))
+	for id, pattern := range p.Script.Patterns {
+		wanted[id] = pattern == nil && p.Options.OwnScript || pattern != nil && pattern.Output.Name == output
 	}
-	for id, rule := range s.Rules {
-		if wanted[rule] && s.Fates[id].Live() {
-			if f, i := p.SectionFile(resolve.SectionID(id)); f.Object.Section(i).Size > 0 {
+	for id, pattern := range s.Patterns {
+		if wanted[pattern] && s.Fates[id].Live() {
+			if f, i := p.SectionFile(resolve.SectionID(id)); f.Object.Section(i).Size > 0 && s.OutputName(f, i) == output {
 				return true
 			}
 		}

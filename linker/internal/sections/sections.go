@@ -3,6 +3,7 @@ package sections
 import (
 	"debug/elf"
 	"math"
+	"slices"
 	"strings"
 
 	"glasslink/linker/diag"
@@ -10,6 +11,7 @@ import (
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/input/library"
 	"glasslink/linker/internal/input/object"
+	"glasslink/linker/internal/input/script"
 	"glasslink/linker/internal/parallel"
 	"glasslink/linker/internal/report"
 	"glasslink/linker/internal/resolve"
@@ -26,6 +28,7 @@ const (
 	Duplicate             // in a COMDAT group of which an earlier file's copy was kept
 	Stripped              // debug information, under -s or -S
 	Unused                // found unreachable by --gc-sections
+	Discarded             // sent to /DISCARD/ by the script
 
 	// These are live, which means in the output.
 	Copied   // copied whole
@@ -39,36 +42,64 @@ func (f Fate) Live() bool { return f >= Copied }
 
 // Selection is the result of the pass.
 type Selection struct {
-	Fates []Fate   // by SectionID
-	Rules []RuleID // by SectionID, the rule that sends it to an output section
+	Fates     []Fate                   // by SectionID
+	Patterns  []script.PatternID       // by SectionID, the script's pattern that takes it
+	Withdrawn map[*script.Section]bool // the output sections whose ONLY_IF_RO or ONLY_IF_RW does not hold
 	// EHFrames holds each object's .eh_frame sections, by the object's index in Program.Objects.
 	EHFrames [][]*ehframe.Section
 	Notes    Notes
 
-	reached []bool // by global SymbolID, whether live code refers to it; nil without --gc-sections
+	p                           *resolve.Program
+	patterns, constrained, kept *index
+	reached                     []bool // by global SymbolID, whether live code refers to it; nil without --gc-sections
 }
 
 // Select decides the fate of every input section.
 func Select(p *resolve.Program, log *report.Log) *Selection {
 	s := &Selection{
-		Fates: make([]Fate, p.NumSections), Rules: make([]RuleID, p.NumSections),
+		p: p, Fates: make([]Fate, p.NumSections), Patterns: make([]script.PatternID, p.NumSections),
 		EHFrames: make([][]*ehframe.Section, len(p.Objects)),
 	}
-	problems := make([]*diag.Diagnostic, len(p.Objects))
-	parallel.For(len(p.Objects), func(n int) { problems[n] = s.classifyObject(p, n) })
+	s.withdrawWritable(p) // constraints.go
+	problems, contested := s.classifyAll()
+	if len(contested) > 0 {
+		s.applyConstraints(p, contested)
+		problems, _ = s.classifyAll()
+	}
 	log.Add(problems...)
+	s.kept = newIndex(p.Script.Patterns, func(pattern *script.Pattern) bool { return pattern.Keep })
 	if p.Options.CollectGarbage {
 		s.collectGarbage(p, log)
 	}
+	s.copyStrayFrames()
 	s.readNotes(p, log)
 	return s
 }
 
-func (s *Selection) classifyObject(p *resolve.Program, n int) (problem *diag.Diagnostic) {
-	f := p.Objects[n]
+func (s *Selection) classifyAll() ([]*diag.Diagnostic, []Candidate) {
+	problems, contested := make([]*diag.Diagnostic, len(s.p.Objects)), make([][]Candidate, len(s.p.Objects))
+	parallel.For(len(s.p.Objects), func(n int) { problems[n], contested[n] = s.classifyObject(n) })
+	return problems, slices.Concat(contested...)
+}
+
+func (s *Selection) classifyObject(n int) (problem *diag.Diagnostic, contested []Candidate) {
+	f := s.p.Objects[n]
+	s.EHFrames[n] = nil
 	for i := 1; i < f.Object.NumSections; i++ {
-		id := f.SectionID(i)
-		s.Fates[id], s.Rules[id] = classify(p, f, i)
+		id, h := f.SectionID(i), f.Object.Section(i)
+		if IsMetadata(f.Object, h) {
+			continue
+		}
+		c := Candidate{f, f.Object.NameOf(h), h.Flags}
+		if fate, isOut := s.leaveOut(c, h, i); isOut {
+			s.Fates[id] = fate
+			continue
+		}
+		if s.isContested(c) {
+			contested = append(contested, c)
+		}
+		s.Patterns[id] = s.Match(c)
+		s.Fates[id] = s.classify(c, h, i)
 		if s.Fates[id] != EHFrame {
 			continue
 		}
@@ -78,46 +109,57 @@ func (s *Selection) classifyObject(p *resolve.Program, n int) (problem *diag.Dia
 			s.Fates[id], problem = Copied, report.New(diag.Caution, "bad-frames", "file", f.Name)
 		}
 	}
-	return problem
+	return problem, contested
 }
 
-// classify decides the fate of section i of an object from its header alone.
-func classify(p *resolve.Program, f *resolve.File, i int) (Fate, RuleID) {
-	h := f.Object.Section(i)
-	if IsMetadata(f.Object, h) {
-		return Metadata, Orphan
+// leaveOut finds the sections that the script is not even asked about.
+func (s *Selection) leaveOut(c Candidate, h elfio.SectionHeader, i int) (_ Fate, isOut bool) {
+	switch o := s.p.Options; {
+	case c.File.IsDuplicate(i):
+		return Duplicate, true
+	case c.Name == PropertyNote && !o.Flat, c.Name == StackNote, h.Type == elfio.SectionAddrsig:
+		return Consumed, true
+	case o.StripDebug && h.Flags&elf.SHF_ALLOC == 0 && IsDebug(c.Name):
+		return Stripped, true
+	case o.Kind == record.Relocatable: // the final link will decide the rest
+		return 0, false
+	default:
+		return Consumed, h.Flags&elfio.FlagExclude != 0 || c.Name == ".note.gnu.build-id" && o.BuildID.Size > 0 || strings.HasPrefix(c.Name, library.WarningPrefix)
 	}
-	name := f.Object.NameOf(h)
+}
+
+// classify decides the fate of section i of an object, once its pattern is known.
+func (s *Selection) classify(c Candidate, h elfio.SectionHeader, i int) Fate {
+	o, pattern := s.p.Options, s.Patterns[c.File.SectionID(i)]
+	isOldList := strings.HasPrefix(c.Name, ".ctors") || strings.HasPrefix(c.Name, ".dtors")
 	switch {
-	case f.IsDuplicate(i):
-		return Duplicate, Orphan
-	case name == PropertyNote, name == StackNote, h.Type == elfio.SectionAddrsig:
-		return Consumed, Orphan
-	case p.Options.StripDebug && h.Flags&elf.SHF_ALLOC == 0 && IsDebug(name):
-		return Stripped, Orphan
-	case p.Options.Kind == record.Relocatable: // the final link will decide the rest
-		return Copied, RuleFor(name)
-	case h.Flags&elfio.FlagExclude != 0, name == ".gnu_debuglink", name == ".note.gnu.build-id" && p.Options.BuildID.Size > 0,
-		strings.HasPrefix(name, ".gnu.lto_"), strings.HasPrefix(name, library.WarningPrefix):
-		return Consumed, Orphan
-	}
-	canSplit := h.Type != elf.SHT_NOBITS && h.Size > 0 && h.Size < math.MaxInt32
-	isOldList := strings.HasPrefix(name, ".ctors") || strings.HasPrefix(name, ".dtors")
-	fate := Copied
-	switch {
-	case isOldList && isStartFile(f.Path):
-		return Copied, Orphan // an old gcc's start files walk these lists themselves
-	case !canSplit:
+	case s.Discards(pattern):
+		return Discarded
+	case o.Kind == record.Relocatable, o.Flat: // GNU ld shares and edits nothing in these
+	case h.Type == elf.SHT_NOBITS || h.Size == 0 || h.Size >= math.MaxInt32:
 	case isOldList:
-		if h.Size%p.Arch.Class.Word() == 0 {
-			fate = Reversed
+		if output := s.OutputName(c.File, i); (output == ".init_array" || output == ".fini_array") && h.Size%s.p.Arch.Class.Word() == 0 {
+			return Reversed
 		}
-	case name == ".eh_frame":
-		fate = EHFrame
-	case isMergeable(h) && !f.Object.HasRelocs(i):
-		fate = Merged
+	case c.Name == ".eh_frame":
+		return EHFrame
+	case isMergeable(h) && !c.File.Object.HasRelocs(i):
+		return Merged
 	}
-	return fate, RuleFor(name)
+	return Copied
+}
+
+// copyStrayFrames leaves whole each .eh_frame that the script sends into a section of another name.
+func (s *Selection) copyStrayFrames() {
+	for n, f := range s.p.Objects {
+		s.EHFrames[n] = slices.DeleteFunc(s.EHFrames[n], func(frames *ehframe.Section) bool {
+			isStray := s.OutputName(f, int(frames.ID-f.FirstSection)) != ".eh_frame"
+			if isStray {
+				s.Fates[frames.ID] = Copied
+			}
+			return isStray
+		})
+	}
 }
 
 // isMergeable tells whether a section is marked SHF_MERGE, and can be split without misaligning its entries.
@@ -144,9 +186,4 @@ func IsMetadata(o *object.File, h elfio.SectionHeader) bool {
 // IsDebug tells whether a section's name is that of debug information.
 func IsDebug(name string) bool {
 	return strings.HasPrefix(name, ".debug") || strings.HasPrefix(name, ".stab") || name == ".line"
-}
-
-func isStartFile(path string) bool {
-	name := path[strings.LastIndexByte(path, '/')+1:]
-	return strings.HasPrefix(name, "crtbegin") || strings.HasPrefix(name, "crtend")
 }

@@ -40,7 +40,7 @@ const (
 //
 // To add a section, give it a Kind and a line here. Its constructor says all the rest: its name,
 // size, links and bytes. The layout places it by its flags, and the writer writes it. Only a section
-// that needs more calls for another file: layout/order.go for an exact position, layout/segments.go
+// that needs more calls for another file: package defaultscript for an exact position, layout/segments.go
 // for a program header, dynamic.go for an entry in .dynamic, and partial.go for a place in ld -r's output.
 var constructors = [NumKinds]func(*Sections) Section{
 	Interp:             (*Sections).newInterp,             // interp.go

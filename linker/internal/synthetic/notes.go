@@ -58,7 +58,7 @@ func (s *Sections) newBuildID() Section {
 // WriteBuildID stores a hash of the finished file in the note. It is the SHA-1 of quick hashes of the
 // file's parts, which can be made in parallel. A build ID tells builds apart, and is no defence against forgery.
 func (p *Placed) WriteBuildID(file []byte, bytesOf func(resolve.SectionID) []byte) {
-	if !p.Has(BuildID) || p.p.Options.BuildID.Fixed != nil {
+	if !p.layout.IsInFile(p.ID(BuildID)) || p.p.Options.BuildID.Fixed != nil {
 		return
 	}
 	const partSize, hashSize = 256 << 10, 8

@@ -1,10 +1,13 @@
 package synthetic
 
 import (
+	"cmp"
 	"debug/elf"
+	"slices"
 
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/input/object"
+	"glasslink/linker/internal/input/script"
 	"glasslink/linker/internal/resolve"
 	"glasslink/linker/internal/sections"
 )
@@ -16,6 +19,7 @@ import (
 // Part is a section of a partial link's output. Parts[i] has the ELF section index i+1.
 type Part struct {
 	Name       string
+	Statement  *script.Section // the script's description of it, or nil
 	Sections   []resolve.SectionID
 	Flags      elf.SectionFlag // those that a final link would drop
 	Link, Info uint32
@@ -24,10 +28,11 @@ type Part struct {
 
 type partialLink struct {
 	*Sections
-	partOf      []uint32          // by SectionID, the ELF index of the part that it joined
-	partsByName map[string]uint32 // ELF indexes too
-	relocsOf    map[uint32]uint32 // from a part's ELF index to that of its relocation table
-	groups      []carriedGroup
+	partOf           []uint32 // by SectionID, the ELF index of the part that it joined
+	partsByStatement map[*script.Section]uint32
+	partsByName      map[string]uint32 // ELF indexes too
+	relocsOf         map[uint32]uint32 // from a part's ELF index to that of its relocation table
+	groups           []carriedGroup
 }
 
 type carriedGroup struct {
@@ -37,17 +42,17 @@ type carriedGroup struct {
 }
 
 func (s *Sections) createPartial() {
-	l := &partialLink{Sections: s, partOf: make([]uint32, s.p.NumSections), partsByName: map[string]uint32{}, relocsOf: map[uint32]uint32{}}
+	l := &partialLink{Sections: s, partOf: make([]uint32, s.p.NumSections), partsByName: map[string]uint32{}, partsByStatement: map[*script.Section]uint32{}, relocsOf: map[uint32]uint32{}}
 	endOfCommons := s.Count()
 	for _, f := range s.p.Objects {
 		l.addGroups(f) // ELF wants a group before its members
 	}
+	l.addScriptsParts(endOfCommons)
 	for _, f := range s.p.Objects {
 		l.addSections(f)
 	}
 	for kind := NumKinds; kind < endOfCommons; kind++ {
-		output := sections.Rules[sections.RuleFor(s.all[kind].Name)].Output
-		l.join(l.partNamed(output), s.ID(kind))
+		l.join(l.partFor(s.PatternOf(kind), s.OrphanName(kind)), s.ID(kind))
 	}
 	l.addNotes()
 	l.addRelocTables()
@@ -77,7 +82,37 @@ func (l *partialLink) partOfItsOwn(kind Kind) uint32 {
 	return index
 }
 
-func (l *partialLink) partNamed(name string) uint32 {
+// addScriptsParts makes a part for each of the script's output sections that has anything in it.
+func (l *partialLink) addScriptsParts(endOfCommons Kind) {
+	used := make([]bool, len(l.p.Script.Patterns))
+	for id, pattern := range l.selection.Patterns {
+		if pattern != sections.Orphan && l.selection.Fates[id].Live() {
+			f, i := l.p.SectionFile(resolve.SectionID(id))
+			used[pattern] = used[pattern] || f.Object.Section(i).Flags&elf.SHF_GROUP == 0
+		}
+	}
+	for kind := NumKinds; kind < endOfCommons; kind++ {
+		used[l.PatternOf(kind)] = true
+	}
+	isContent := func(inner script.Statement) bool {
+		pattern, isPattern := inner.(*script.Pattern)
+		return !isPattern || used[pattern.ID]
+	}
+	for _, statement := range l.p.Script.Statements {
+		section, ok := statement.(*script.Section)
+		if ok && section.Name != script.Discard && !l.selection.Withdrawn[section] && slices.ContainsFunc(section.Body, isContent) {
+			index := l.newPart(section.Name)
+			l.part(index).Statement, l.partsByStatement[section] = section, index
+			l.partsByName[section.Name] = cmp.Or(l.partsByName[section.Name], index)
+		}
+	}
+}
+
+// partFor gives the part of a pattern's output section, or for an orphan the part of its name.
+func (l *partialLink) partFor(pattern script.PatternID, name string) uint32 {
+	if pattern != sections.Orphan {
+		return l.partsByStatement[l.p.Script.Patterns[pattern].Output]
+	}
 	if l.partsByName[name] == 0 {
 		l.partsByName[name] = l.newPart(name)
 	}
@@ -103,10 +138,10 @@ func (l *partialLink) addSections(f *resolve.File) {
 			continue
 		}
 		id, h := f.SectionID(i), o.Section(i)
-		if h.Flags&staysApart != 0 {
+		if h.Flags&elf.SHF_GROUP != 0 || h.Flags&staysApart != 0 && l.selection.Patterns[id] == sections.Orphan {
 			l.partOf[id] = l.newPart(o.NameOf(h))
 		} else {
-			l.partOf[id] = l.partNamed(o.NameOf(h))
+			l.partOf[id] = l.partFor(l.selection.Patterns[id], o.NameOf(h))
 		}
 		l.join(l.partOf[id], id)
 		l.part(l.partOf[id]).Flags |= h.Flags & (staysApart | elfio.FlagRetain | elfio.FlagExclude)

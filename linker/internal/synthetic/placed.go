@@ -16,6 +16,8 @@ type Layout interface {
 	Address(resolve.SectionID) uint64
 	// OutputIndex gives the ELF index of the output section that a section joined.
 	OutputIndex(resolve.SectionID) uint32
+	// IsInFile tells whether a section has bytes in the output. A script may discard it, or mark it NOLOAD.
+	IsInFile(resolve.SectionID) bool
 	// OutputBounds gives the address and size of the output section of a name.
 	OutputBounds(name string) (address, size uint64)
 	// SymbolAddress gives where a symbol's definition is. For an IFUNC that is its resolver.
@@ -62,7 +64,7 @@ func (p *Placed) WriteDynamic(bytesOf func(resolve.SectionID) []byte, fromInputs
 }
 
 func (p *Placed) writeSection(kind Kind, bytesOf func(resolve.SectionID) []byte) {
-	if section, id := &p.all[kind], p.ID(kind); section.write != nil && p.layout.OutputIndex(id) != 0 {
+	if section, id := &p.all[kind], p.ID(kind); section.write != nil && p.layout.IsInFile(id) {
 		section.write(p, bytesOf(id))
 	}
 }

@@ -1,9 +1,12 @@
 package synthetic
 
 import (
+	"cmp"
 	"debug/elf"
+	"slices"
 
 	"glasslink/linker/internal/ehframe"
+	"glasslink/linker/internal/input/script"
 )
 
 // The PLT is code that no compiler saw, so no object describes it in .eh_frame. The linker adds a CIE
@@ -38,6 +41,14 @@ func (s *Sections) EHFrames() (all []*ehframe.Section) {
 			}
 		}
 	}
+	// The script may take some files' before others'.
+	patternOf := func(section *ehframe.Section) script.PatternID {
+		if kind, isSynthetic := s.KindOf(section.ID); isSynthetic {
+			return s.PatternOf(kind) - 1
+		}
+		return s.selection.Patterns[section.ID] - 1 // orphans wrap round, and come last
+	}
+	slices.SortStableFunc(all, func(a, b *ehframe.Section) int { return cmp.Compare(patternOf(a), patternOf(b)) })
 	return all
 }
 

@@ -35,7 +35,7 @@ type symtabEntry struct {
 // newSymTab makes .symtab, the full symbol table. Nothing reads it when the program runs: it is for
 // debuggers and for tools such as nm, and -s leaves it out.
 func (s *Sections) newSymTab() Section {
-	if s.p.Options.StripAll && s.p.Options.Kind != record.Relocatable {
+	if o := s.p.Options; o.StripAll && o.Kind != record.Relocatable || o.Flat {
 		return Section{}
 	}
 	s.listSymbols()
@@ -111,7 +111,7 @@ func (s *Sections) localSymbols(f *resolve.File, nonEmptyOrphans func() map[stri
 
 func (s *Sections) isInEmptyOrphan(f *resolve.File, entry elfio.Symbol) bool {
 	return s.p.Options.Kind != record.Relocatable && entry.InSection() &&
-		s.selection.Rules[f.SectionID(int(entry.Section))] == sections.Orphan && f.Object.Section(int(entry.Section)).Size == 0
+		s.selection.Patterns[f.SectionID(int(entry.Section))] == sections.Orphan && f.Object.Section(int(entry.Section)).Size == 0
 }
 
 func (s *Sections) globalSymbols() (hidden, globals []symtabEntry) {

@@ -18,6 +18,9 @@ type batch struct {
 func (w *Writer) makeBatches() (batches []batch) {
 	const batchSize = 64 << 10
 	for _, o := range w.layout.Outputs {
+		if o.FileSize() == 0 {
+			continue
+		}
 		first := 0
 		for i, id := range o.Sections {
 			last := w.layout.Placements[id]

@@ -14,7 +14,7 @@ func (w *Writer) Explain(f *resolve.File, section int) (list []record.Relocation
 	for r.Next() {
 		entry := r.Describe()
 		switch {
-		case !w.selection.Fates[id].Live():
+		case !w.selection.Fates[id].Live() || !w.layout.IsInFile(id):
 			entry.Outcome = record.Dropped
 		case w.needs.RelocError(&r.Reader) != nil:
 			entry.Outcome = record.Refused

@@ -13,9 +13,12 @@ func (w *Writer) linkFrames() {
 		return w.layout.FileOffset(frame.Section) + uint64(frame.OutputOffset)
 	}
 	for _, frame := range w.merged.Frames {
+		if !w.layout.IsInFile(frame.Section) {
+			continue
+		}
 		start := offsetOf(frame)
 		elfio.Put(w.file[start:], 4, uint64(frame.Size)-4)
-		if !frame.IsFDE() {
+		if !frame.IsFDE() || !w.layout.IsInFile(w.merged.Frames[frame.CIE].Section) {
 			continue
 		}
 		pointer := start + ehframe.CIEPointerOffset

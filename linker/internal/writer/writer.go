@@ -1,8 +1,6 @@
 package writer
 
 import (
-	"debug/elf"
-
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/fragments"
 	"glasslink/linker/internal/layout"
@@ -49,8 +47,11 @@ func (w *Writer) Write(file []byte, log *report.Log) {
 		func() { w.synthetic.WriteDynamic(w.bytesOf, forLoader) },
 		w.linkFrames,
 		w.writeCarriedRelocs,
+		w.writeScriptsBytes,
 	)
-	w.writeHeaders()
+	if !w.p.Options.Flat {
+		w.writeHeaders()
+	}
 	w.synthetic.WriteBuildID(file, w.bytesOf)
 }
 
@@ -59,9 +60,7 @@ func (w *Writer) writeBatch(b *batch) {
 	r := w.newRelocator()
 	for _, id := range b.sections {
 		if kind, isSynthetic := w.synthetic.KindOf(id); isSynthetic {
-			if data := w.synthetic.Get(kind).Data; data != nil {
-				w.copySection(id, data)
-			}
+			w.copySection(id, w.synthetic.Get(kind).Data)
 			continue
 		}
 		f, i := w.p.SectionFile(id)
@@ -74,13 +73,8 @@ func (w *Writer) writeBatch(b *batch) {
 
 // copySection puts a section's bytes in their place in the output, and gives that place.
 func (w *Writer) copySection(id resolve.SectionID, contents []byte) []byte {
-	output := w.layout.OutputOf(id)
-	if output.FileSize() == 0 {
-		return nil
-	}
-	if output.Is(elf.SHF_EXECINSTR) {
-		start := w.layout.FileOffset(id)
-		w.p.Arch.FillWithNops(w.file[start-uint64(w.layout.Placements[id].Padding) : start])
+	if place := w.layout.Placements[id]; place.Padding > 0 {
+		w.fillGap(w.layout.OutputOf(id), place.Offset-uint64(place.Padding), uint64(place.Padding))
 	}
 	out, split := w.bytesOf(id), w.merged.Of(id)
 	if split == nil {

@@ -2,6 +2,7 @@ package script
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"glasslink/linker/diag"
 	"glasslink/linker/internal/report"
@@ -10,48 +11,79 @@ import (
 // lexer hands out tokens on demand, since what may be in a word depends on where it stands:
 // "a-b" is one file name, and three tokens of an expression.
 type lexer struct {
-	file    string
-	text    string
-	at      int
-	depth   int
-	words   int
-	problem *diag.Diagnostic
+	source *Source
+	text   string
+	at     int
+	end    int // of the last token taken
+
+	depth    int
+	words    int
+	problem  *diag.Diagnostic
+	warnings []*diag.Diagnostic
 }
 
-// These are the characters that end a word, in each context.
-const (
-	endsFile    = "(),;\""
-	endsSymbol  = "(){},;:\"=+-*/%&|^~<>!?#"
-	endsPattern = "{};\"#"
-	spaces      = " \t\r\n\f\v"
+// alphabet is the set of bytes that a word may have.
+type alphabet [256]bool
+
+func lettersDigitsAnd(others string) (a alphabet) {
+	for _, c := range "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789" + others {
+		a[c] = true
+	}
+	return a
+}
+
+func allBut(ends string) (a alphabet) {
+	for c := range a {
+		a[c] = strings.IndexByte(ends+spaces, byte(c)) < 0
+	}
+	return a
+}
+
+// The first three are GNU ld's. Outside an expression a word may hold = and :, which is why
+// ".=.+4" and ".text:" need spaces.
+var (
+	inExpression = lettersDigitsAnd(`_./\$`)
+	inCommand    = lettersDigitsAnd(`_./\$~-+:[],=`)
+	inSection    = lettersDigitsAnd(`_./\$~-+:[],=?*^!`)
+	inFileList   = allBut(`(),;"`)
+	inVersion    = allBut(`{};"#`)
 )
+
+const spaces = " \t\r\n\f\v"
+
+// blanks adds the spaces that come with text pasted from a web page, which GNU ld passes over too.
+const blanks = spaces + "\u00a0\u200b\u3000\ufeff"
 
 const (
 	maxDepth = 100 // limits nested parentheses
 	maxWords = 1 << 18
 )
 
-func newLexer(file string, text []byte) *lexer {
-	return &lexer{file: file, text: strings.TrimPrefix(string(text), "\ufeff")}
-}
+func newLexer(source *Source) *lexer { return &lexer{source: source, text: source.Text} }
 
 func (l *lexer) skipBlank() {
-	for l.problem == nil {
-		rest := strings.TrimLeft(l.text[l.at:], spaces)
-		l.at = len(l.text) - len(rest)
-		switch {
+	for l.problem == nil && l.at < len(l.text) {
+		switch rest := l.text[l.at:]; {
+		case rest[0] == ' ' || rest[0] == '\n':
+			l.at++
 		case strings.HasPrefix(rest, "/*"):
 			end := strings.Index(rest[2:], "*/")
 			if end < 0 {
-				l.fail("*/")
+				l.failAt(l.at, "*/")
 				return
 			}
 			l.at += end + 4
-		case strings.HasPrefix(rest, "#"):
+		case rest[0] == '#':
 			line, _, _ := strings.Cut(rest, "\n")
 			l.at += len(line)
-		default:
+		case rest[0] > ' ' && rest[0] < utf8.RuneSelf:
 			return
+		default:
+			blank := len(rest) - len(strings.TrimLeft(rest, blanks))
+			if blank == 0 {
+				return
+			}
+			l.at += blank
 		}
 	}
 }
@@ -62,6 +94,24 @@ func (l *lexer) done() bool {
 	return l.problem != nil || l.at == len(l.text)
 }
 
+// next gives the offset of the next token.
+func (l *lexer) next() int {
+	l.skipBlank()
+	return l.at
+}
+
+// since gives the span from an offset to the end of the last token taken.
+func (l *lexer) since(start int) Span { return Span{l.source, start, max(start, l.end)} }
+
+func (l *lexer) advance(length int) {
+	l.at += length
+	l.end = l.at
+	l.words++
+	if l.words > 4*maxWords { // punctuation counts here too
+		l.stop(report.Error("too-many-words", "file", l.source.Name, "limit", maxWords))
+	}
+}
+
 func (l *lexer) sees(token string) bool {
 	return !l.done() && strings.HasPrefix(l.text[l.at:], token)
 }
@@ -70,7 +120,7 @@ func (l *lexer) take(token string) bool {
 	if !l.sees(token) {
 		return false
 	}
-	l.at += len(token)
+	l.advance(len(token))
 	return true
 }
 
@@ -80,8 +130,12 @@ func (l *lexer) expect(token string) {
 	}
 }
 
-// until is the condition of a loop over a list that ends with closer.
+// until is the condition of a loop over a list that ends with closer. With no closer, the list ends
+// with the text, as that of an included file does.
 func (l *lexer) until(closer string) bool {
+	if closer == "" {
+		return !l.done()
+	}
 	if l.done() {
 		l.fail(closer)
 		return false
@@ -89,54 +143,59 @@ func (l *lexer) until(closer string) bool {
 	return !l.take(closer)
 }
 
-// word reads a quoted string, or the characters up to a space or one of ends.
-func (l *lexer) word(ends string) string {
-	l.words++
-	if l.words > maxWords {
-		l.stop(report.Error("too-many-words", "file", l.file, "limit", maxWords))
+// peek gives the next word without taking it, or "" if a word is not next.
+func (l *lexer) peek(letters *alphabet) string {
+	if l.done() {
+		return ""
 	}
-	if l.take(`"`) {
-		word, _, closed := strings.Cut(l.text[l.at:], `"`)
+	end := l.at
+	for end < len(l.text) && letters[l.text[end]] && !strings.HasPrefix(l.text[end:], "/*") {
+		end++
+	}
+	return l.text[l.at:end]
+}
+
+// keyword takes the next word if it is the one given.
+func (l *lexer) keyword(word string, letters *alphabet) bool {
+	return l.peek(letters) == word && l.take(word)
+}
+
+// word takes a word, or a quoted string.
+func (l *lexer) word(letters *alphabet) string {
+	l.words += 3
+	if l.sees(`"`) {
+		word, _, closed := strings.Cut(l.text[l.at+1:], `"`)
 		if !closed {
-			l.fail(`"`)
+			l.failAt(l.at, `"`)
 			return ""
 		}
-		l.at += len(word) + 1
+		l.advance(len(word) + 2)
 		return word
 	}
-	word := l.text[l.at:]
-	if end := strings.IndexAny(word, ends+spaces); end >= 0 {
-		word = word[:end]
-	}
+	word := l.peek(letters)
 	if word == "" {
 		l.fail("NAME")
 	}
-	l.at += len(word)
+	l.advance(len(word))
 	return word
+}
+
+// inParentheses runs parse between an opening parenthesis and a closing one.
+func (l *lexer) inParentheses(parse func()) {
+	l.expect("(")
+	l.nested(parse)
+	l.expect(")")
 }
 
 // nested runs parse one level deeper.
 func (l *lexer) nested(parse func()) {
 	l.depth++
 	if l.depth > maxDepth {
-		l.stop(report.Error("nested-too-deep", "file", l.file, "limit", maxDepth))
-	} else {
+		l.stop(report.Error("nested-too-deep", "file", l.source.Name, "limit", maxDepth))
+	} else if l.problem == nil {
 		parse()
 	}
 	l.depth--
-}
-
-func (l *lexer) line() int { return 1 + strings.Count(l.text[:l.at], "\n") }
-
-func (l *lexer) fail(expected string) {
-	found, _, _ := strings.Cut(l.text[l.at:], "\n")
-	found = strings.TrimSpace(found)
-	if found == "" {
-		found = "EOF"
-	}
-	const shown = 30
-	found = strings.ToValidUTF8(found[:min(len(found), shown)], "")
-	l.stop(report.Error("script-syntax", "file", l.file, "line", l.line(), "expected", expected, "found", found))
 }
 
 func (l *lexer) stop(problem *diag.Diagnostic) {

@@ -1,9 +1,6 @@
 package script
 
 import (
-	"path"
-	"strings"
-
 	"glasslink/linker/diag"
 	"glasslink/linker/internal/report"
 )
@@ -12,46 +9,47 @@ import (
 type Version struct {
 	Name          string
 	Parents       []string
-	Global, Local []Pattern
+	Global, Local []SymbolPattern
 }
 
-// Pattern matches symbol names.
-type Pattern struct {
+// SymbolPattern matches symbol names.
+type SymbolPattern struct {
 	Text  string
 	Exact bool // quoted, or free of wildcards
 	Cxx   bool // matched against the demangled name
 }
 
-// NewPattern makes an unquoted pattern for C names.
-func NewPattern(text string) Pattern {
-	return Pattern{Text: text, Exact: !strings.ContainsAny(text, "*?[")}
+// NewSymbolPattern makes an unquoted pattern for C names.
+func NewSymbolPattern(text string) SymbolPattern {
+	return SymbolPattern{Text: text, Exact: Glob(text).IsExact()}
 }
 
 // Matches tells whether p covers a symbol.
-func (p Pattern) Matches(symbol string) bool {
+func (p SymbolPattern) Matches(symbol string) bool {
 	if p.Cxx {
 		symbol = report.Display(symbol)
 	}
-	if p.Exact || p.Text == "*" {
-		return p.Text == symbol || !p.Exact
+	if p.Exact {
+		return p.Text == symbol
 	}
-	// To path.Match a slash is special, and in "operator/" it is not.
-	unslash := strings.NewReplacer("/", "\x00", "[!", "[^")
-	matched, _ := path.Match(unslash.Replace(p.Text), unslash.Replace(symbol))
-	return matched
+	return Glob(p.Text).Matches(symbol)
 }
 
 // ParseVersions reads the file of --version-script or --dynamic-list.
 func ParseVersions(file string, text []byte) ([]Version, *diag.Diagnostic) {
-	l := newLexer(file, text)
+	l := newLexer(NewSource(file, string(text)))
 	if l.done() {
 		l.fail("{")
 	}
-	var versions []Version
-	for !l.done() {
+	versions := l.versions("")
+	return versions, l.problem
+}
+
+func (l *lexer) versions(closer string) (versions []Version) {
+	for l.until(closer) {
 		var v Version
 		if !l.sees("{") {
-			v.Name = l.word(endsPattern)
+			v.Name = l.word(&inVersion)
 		}
 		list := &v.Global
 		for l.expect("{"); l.until("}"); {
@@ -64,11 +62,11 @@ func ParseVersions(file string, text []byte) ([]Version, *diag.Diagnostic) {
 			}
 		}
 		for l.until(";") {
-			v.Parents = append(v.Parents, l.word(endsPattern))
+			v.Parents = append(v.Parents, l.word(&inVersion))
 		}
 		versions = append(versions, v)
 	}
-	return versions, l.problem
+	return versions
 }
 
 // label takes "name:", and leaves a symbol that only starts with name.
@@ -82,16 +80,16 @@ func (l *lexer) label(name string) bool {
 }
 
 // patterns reads one pattern, or a block such as extern "C++" { ... }.
-func (l *lexer) patterns(list *[]Pattern, cxx bool) {
+func (l *lexer) patterns(list *[]SymbolPattern, cxx bool) {
 	quoted := l.sees(`"`)
-	word := l.word(endsPattern)
+	word := l.word(&inVersion)
 	if word == "extern" && l.sees(`"`) {
-		cxx = l.word(endsPattern) == "C++"
+		cxx = l.word(&inVersion) == "C++"
 		for l.expect("{"); l.until("}"); {
 			l.nested(func() { l.patterns(list, cxx) })
 		}
 	} else {
-		p := NewPattern(word)
+		p := NewSymbolPattern(word)
 		p.Exact, p.Cxx = p.Exact || quoted, cxx
 		*list = append(*list, p)
 	}

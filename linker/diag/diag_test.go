@@ -54,7 +54,7 @@ func TestNoCodeIsInTwoTables(t *testing.T) {
 
 func TestEveryCodeIsInTheManual(t *testing.T) {
 	var manual []byte
-	for _, page := range []string{"diagnostics.md", "hazards.md", "loading.md", "script-diagnostics.md"} {
+	for _, page := range []string{"diagnostics.md", "flags.md", "hazards.md", "loading.md", "script-diagnostics.md"} {
 		text, err := os.ReadFile("../../docs/" + page)
 		if err != nil {
 			t.Fatal(err)

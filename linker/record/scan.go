@@ -23,6 +23,11 @@ type File struct {
 	Arg    int    // index in Args of the word that first brought it, or None
 	Data   []byte // nil for a thin archive's member that was never read
 
+	// Conversion is set for an ObjectFile that the linker made of a file of another kind. Data is then
+	// that object, to which every offset in the record refers, and Original is the file itself.
+	Conversion Conversion
+	Original   []byte
+
 	// Included is true for an object or member in the set E, and for a library that the output needs.
 	Included bool
 	Step     int         // the step that included it, or else the first that met it; None if none did
@@ -31,6 +36,14 @@ type File struct {
 	Sections []SectionID // of an included object, by ELF section index; None for tables such as .symtab
 	Symbols  []SymbolID  // of an included object, by index in its .symtab; the null symbol is None
 }
+
+// Conversion says how a file was turned into an object.
+type Conversion string
+
+const (
+	FromBinary  Conversion = "binary"       // -b binary: the file's bytes are the object's .data
+	FromSymbols Conversion = "just-symbols" // --just-symbols: the object has the file's global symbols, as absolute ones
+)
 
 // Action is what a step of the scan did.
 type Action string

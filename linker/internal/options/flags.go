@@ -38,6 +38,8 @@ var honoured = []flag{
 
 	{"l library", "NAME", "Link libNAME.so or libNAME.a; -l:FILE names a file", func(p *parser, v string) { p.add(script.Command{Kind: script.Library, Name: v}) }},
 	{"L library-path", "DIR", "Look for libraries in DIR", func(p *parser, v string) { p.SearchDirs = append(p.SearchDirs, v) }},
+	{"b format", "FORMAT", "From here on, read files as plain bytes (binary), or as usual (default, elf64-x86-64, elf32-i386)", (*parser).setInputFormat},
+	{"R just-symbols", "FILE", "Take the addresses of FILE's symbols, and none of its bytes; for a directory, as -rpath", (*parser).addSymbolsOrRunPath},
 	{"nostdlib", "", "Look only in the directories given with -L", func(p *parser, _ string) { p.NoDefaultDirs = true }},
 	{"sysroot", "DIR", "Find the system's directories under DIR", func(p *parser, v string) { p.Sysroot = v }},
 	{"static Bstatic dn non_shared", "", "From here on, use no shared library", func(p *parser, _ string) { p.state.Static = true }},
@@ -78,7 +80,7 @@ var honoured = []flag{
 	{"Bno-symbolic", "", "Leave them to the loader", func(p *parser, _ string) { p.Symbolic, p.SymbolicFunctions = false, false }},
 
 	{"h soname", "NAME", "Give a shared library the name that programs will ask for", func(p *parser, v string) { p.Soname = v }},
-	{"R rpath", "DIR", "Tell the loader to look for libraries in DIR", (*parser).addRunPath},
+	{"rpath", "DIR", "Tell the loader to look for libraries in DIR", (*parser).addRunPath},
 	{"rpath-link", "DIR", "Look in DIR for the libraries that libraries need", func(p *parser, v string) { p.RunPathLink = append(p.RunPathLink, v) }},
 	{"enable-new-dtags", "", "Record -rpath as DT_RUNPATH (the default)", func(p *parser, _ string) { p.OldRunPathTag = false }},
 	{"disable-new-dtags", "", "Record it as DT_RPATH", func(p *parser, _ string) { p.OldRunPathTag = true }},
@@ -121,6 +123,8 @@ var honoured = []flag{
 	{"S strip-debug", "", "Leave out debug information", func(p *parser, _ string) { p.StripAll, p.StripDebug = false, true }},
 	{"x discard-all", "", "Leave out local symbols", func(p *parser, _ string) { p.DiscardLocals = true }},
 	{"X discard-locals", "", "Leave out the compiler's .L labels", func(p *parser, _ string) { p.DiscardLabels = true }},
+	{"q emit-relocs", "", "Keep the relocations in the output, for tools that move it later", func(p *parser, _ string) { p.EmitRelocs = true }},
+	{"compress-debug-sections", "TYPE", "Compress debug information with zlib or zstd, or not (none)", (*parser).setCompression},
 	{"z", "KEYWORD", "See the keywords", (*parser).setKeyword},
 
 	{"M print-map", "", "Print a link map", func(p *parser, _ string) { p.MapFile = "-" }},
@@ -159,7 +163,6 @@ var ignored = []flag{
 	{"plugin plugin-opt", "VALUE", "They serve LTO objects, which are refused", ignore},
 	{"flto flto-partition fuse-ld", "[VALUE]", "They are meant for the compiler driver", ignore},
 	{"O", "LEVEL", "It only tunes the size of the hash tables", ignore},
-	{"compress-debug-sections", "TYPE", "Debug sections are written uncompressed", ignore},
 	{"demangle no-demangle", "[STYLE]", "Messages always demangle, and their facts hold both forms", ignore},
 	{"no-warn-mismatch", "", "Inputs for another processor are always refused", ignore},
 	{"EL warn-once warn-mismatch no-warn-search-mismatch", "", "They ask for what is done anyway", ignore},
@@ -173,9 +176,9 @@ func refuse(code diag.Code) func(*parser, string) {
 // refused flags are GNU ld's, and would change the output in a way that this linker cannot.
 var refused = []flag{
 	{"c mri-script", "FILE", "MRI scripts are an older language; use -T", refuse("unsupported-option")},
-	{"b format A architecture", "FORMAT", "Inputs and output are x86 ELF", refuse("unsupported-option")},
-	{"just-symbols retain-symbols-file export-dynamic-symbol-list dependency-file F filter f auxiliary audit P depaudit", "FILE", "Not implemented", refuse("unsupported-option")},
-	{"q emit-relocs noinhibit-exec default-symver gc-keep-exported", "", "Not implemented", refuse("unsupported-option")},
+	{"A architecture", "NAME", "Inputs and output are x86 ELF", refuse("unsupported-option")},
+	{"retain-symbols-file export-dynamic-symbol-list dependency-file F filter f auxiliary audit P depaudit", "FILE", "Not implemented", refuse("unsupported-option")},
+	{"noinhibit-exec default-symver gc-keep-exported", "", "Not implemented", refuse("unsupported-option")},
 	{"dynamic-list-data dynamic-list-cpp-new dynamic-list-cpp-typeinfo stats EB", "", "Not implemented", refuse("unsupported-option")},
 	{"unique split-by-file split-by-reloc package-metadata", "[VALUE]", "Not implemented", refuse("unsupported-option")},
 }

@@ -37,6 +37,8 @@ var keywords = []flag{
 	{"text", "", "Fail on text relocations", func(p *parser, _ string) { p.NoTextRelocs = true }},
 	{"notext textoff", "", "Allow them without a warning", func(p *parser, _ string) { p.NoTextRelocs, p.QuietTextRels = false, true }},
 	{"nocopyreloc", "", "Never copy a library's variable into the program", func(p *parser, _ string) { p.NoCopyRelocs = true }},
+	{"pack-relative-relocs", "", "Store relative relocations as a bitmap, in .relr.dyn", func(p *parser, _ string) { p.PackRelative = true }},
+	{"nopack-relative-relocs", "", "Store each as an entry (the default)", func(p *parser, _ string) { p.PackRelative = false }},
 	{"ibtplt", "", "Start each PLT entry with endbr", func(p *parser, _ string) { p.BranchPLT = true }},
 	{"ibt", "", "The same, and mark the output as fit for branch tracking", func(p *parser, _ string) { p.ForcedCET |= FeatureIBT }},
 	{"shstk", "", "Mark the output as fit for a shadow stack", func(p *parser, _ string) { p.ForcedCET |= FeatureShadowStack }},
@@ -51,7 +53,7 @@ var keywords = []flag{
 }
 
 var ignoredKeywords = []flag{
-	{"combreloc nocombreloc pack-relative-relocs nopack-relative-relocs", "", "Dynamic relocations are always one sorted table", ignore},
+	{"combreloc nocombreloc", "", "Dynamic relocations are always one sorted table", ignore},
 	{"nostart-stop-gc nocommon nounique nounique-symbol", "", "They ask for what is done anyway", ignore},
 }
 

@@ -16,7 +16,7 @@ type Options struct {
 	Machine elf.Machine // the output's
 	Flat    bool        // the output is a flat binary: the image of memory, with no headers
 
-	// The script.
+	// What a linker script is chosen by, and what it has said.
 	Emulation    elf.Machine // from -m. It chooses the default script, as ScriptKind does.
 	ScriptKind   record.Kind // Kind, except that a flat binary is always an Executable
 	OwnScript    bool        // one from -T replaces the default script
@@ -91,6 +91,9 @@ type Options struct {
 	StripDebug    bool
 	DiscardLocals bool
 	DiscardLabels bool
+	EmitRelocs    bool
+	CompressDebug string // "", "zlib" or "zstd"
+	PackRelative  bool
 
 	// Messages.
 	Help, Version  bool
@@ -116,9 +119,10 @@ type Options struct {
 type Item struct {
 	script.Command
 	State
-	Arg     int // index in Args
-	Members []Item
-	Script  *script.Script // of -T or --defsym
+	Arg        int               // index in Args
+	Conversion record.Conversion // of a file under -b binary or --just-symbols
+	Members    []Item
+	Script     *script.Script // of -T or --defsym
 }
 
 // OrphanHandling is what to do with an input section that no pattern of the script matches.

@@ -126,7 +126,11 @@ func findLong(name string) (found *flag) {
 }
 
 func (p *parser) add(c script.Command) {
-	p.Items = append(p.Items, Item{Command: c, State: p.state, Arg: p.arg})
+	item := Item{Command: c, State: p.state, Arg: p.arg}
+	if p.scripts.target.Name == BinaryFormat {
+		item.Conversion = record.FromBinary
+	}
+	p.Items = append(p.Items, item)
 }
 
 func (p *parser) badValue(value string) {

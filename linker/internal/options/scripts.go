@@ -23,6 +23,7 @@ import (
 type scriptChoices struct {
 	formatFlag           string
 	format, architecture script.Command
+	target               script.Command // the last -b or TARGET
 	output               string
 	startup              []Item
 	fallback             string // from -dT
@@ -106,6 +107,8 @@ func (p *parser) obey(c script.Command) {
 		choices.output = cmp.Or(choices.output, c.Name)
 	case c.Kind == script.Format && choices.format.Name == "":
 		choices.format = c
+	case c.Kind == script.Target:
+		choices.target = c
 	case c.Kind == script.Architecture:
 		choices.architecture = c
 	case c.Kind == script.Startup && len(choices.startup) > 0:
@@ -124,6 +127,13 @@ var (
 	architectures = map[string]elf.Machine{"i386:x86-64": elf.EM_X86_64, "i386:x86-64:intel": elf.EM_X86_64, "i386": elf.EM_386, "i386:intel": elf.EM_386, "i386:i386": elf.EM_386, "i8086": elf.EM_386}
 )
 
+func formatOf(machine elf.Machine) string {
+	if machine == elf.EM_386 {
+		return "elf32-i386"
+	}
+	return "elf64-x86-64"
+}
+
 // finishScripts settles the output's name, format and processor. A flag beats a script.
 func (p *parser) finishScripts() {
 	choices := &p.scripts
@@ -138,7 +148,14 @@ func (p *parser) finishScripts() {
 	if choices.formatFlag != "" {
 		format = script.Command{Name: choices.formatFlag}
 	}
-	p.Flat, p.ScriptKind = format.Name == "binary", p.Kind
+	// When nothing names the output's format, GNU ld takes the last that was named for inputs.
+	if last := choices.target.Name; format.Name == "" && p.OwnScript && (last == BinaryFormat || formats[last] != 0) {
+		format = choices.target
+		if last == BinaryFormat {
+			p.log.Add(report.New(diag.Caution, "flat-by-input-format", "format", formatOf(p.Emulation)))
+		}
+	}
+	p.Flat, p.ScriptKind = format.Name == BinaryFormat, p.Kind
 	p.Machine = cmp.Or(formats[format.Name], p.Emulation)
 	switch named := choices.architecture; {
 	case format.Name != "" && !p.Flat && formats[format.Name] == 0:

@@ -110,6 +110,21 @@ func (p *parser) setBuildID(style string) {
 	p.BuildID = BuildID{Size: size}
 }
 
+func (p *parser) setCompression(style string) {
+	switch style = strings.ToLower(style); style {
+	case "none":
+		p.CompressDebug = ""
+	case "zlib", "zlib-gabi":
+		p.CompressDebug = "zlib"
+	case "zstd":
+		p.CompressDebug = style
+	case "zlib-gnu": // the obsolete .zdebug sections, which are not read either
+		p.log.Add(report.Error("unsupported-option", "option", "--compress-debug-sections="+style))
+	default:
+		p.badValue(style)
+	}
+}
+
 func (p *parser) setLanguage(language string) {
 	if lower := strings.ToLower(language); !strings.HasPrefix(lower, "en") && !strings.HasPrefix(lower, "zh") {
 		p.badValue(language)

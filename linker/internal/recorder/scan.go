@@ -75,7 +75,7 @@ func (r *recorder) recordMembers(archive *resolve.File) {
 func (r *recorder) describeFile(f *resolve.File) record.File {
 	file := record.File{
 		Kind: f.Kind, Name: f.Name, Path: f.Path, Parent: record.None, Arg: f.Arg, Data: f.Data,
-		Included: f.Included, Step: record.None, Soname: f.Soname,
+		Included: f.Included, Step: record.None, Soname: f.Soname, Conversion: f.Conversion, Original: f.Original,
 	}
 	if f.Parent != nil {
 		file.Parent = record.FileID(f.Parent.ID)

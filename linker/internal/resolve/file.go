@@ -18,6 +18,9 @@ type File struct {
 	Arg    int    // the index in Args of the word that brought it
 	Data   []byte
 
+	Conversion record.Conversion // how Data was made of Original, if it was: see formats.go
+	Original   []byte
+
 	Object  *object.File
 	Archive *archive.File
 	Library *library.File

@@ -20,9 +20,10 @@ import (
 func (s *scanner) find(item options.Item, from *File) *File {
 	var f *File
 	var found bool
+	how := s.conversionFor(item)
 	switch name := s.Options.UnderSysroot(item.Name); {
 	case item.Kind == script.Library:
-		f, found = s.search("-l"+item.Name, s.libraryPaths(item), from)
+		f, found = s.search("-l"+item.Name, s.libraryPaths(item), from, how)
 		if !found {
 			s.fail(report.Error("library-not-found", "library", item.Name))
 		} else if f != nil && f.Library != nil && f.Library.Soname == "" {
@@ -33,7 +34,7 @@ func (s *scanner) find(item options.Item, from *File) *File {
 		for _, dir := range s.searchDirs {
 			paths = append(paths, dir+"/"+name)
 		}
-		f, found = s.search(name, paths, from)
+		f, found = s.search(name, paths, from, how)
 		if !found {
 			s.fail(report.At(report.Error("file-not-found", "file", name), diag.Place{File: from.Name}))
 		}
@@ -44,7 +45,7 @@ func (s *scanner) find(item options.Item, from *File) *File {
 		if data, err := s.host.ReadFile(name); err != nil {
 			s.fail(report.Unreadable(name, err))
 		} else {
-			f = s.open(name, data, from)
+			f = s.open(name, data, from, how)
 		}
 	}
 	return f
@@ -67,14 +68,14 @@ func (s *scanner) libraryPaths(item options.Item) (paths []string) {
 }
 
 // search opens the first of some paths that exists and suits the output's processor.
-func (s *scanner) search(wanted string, paths []string, from *File) (_ *File, found bool) {
+func (s *scanner) search(wanted string, paths []string, from *File, how record.Conversion) (_ *File, found bool) {
 	for _, candidate := range paths {
 		data, err := s.host.ReadFile(candidate)
 		if err != nil {
 			continue
 		}
-		if s.opened[candidate] != nil || s.suitsMachine(data) {
-			return s.open(candidate, data, from), true
+		if s.opened[candidate] != nil || how == record.FromBinary || s.suitsMachine(data) {
+			return s.open(candidate, data, from, how), true
 		}
 		s.log.Add(report.New(diag.Caution, "skipping-incompatible", "file", candidate, "wanted", wanted))
 	}
@@ -97,24 +98,27 @@ func (s *scanner) suitsMachine(data []byte) bool {
 }
 
 // open makes a File of some bytes, or reports why it cannot.
-func (s *scanner) open(name string, data []byte, parent *File) *File {
-	if f := s.opened[name]; f != nil {
+func (s *scanner) open(name string, data []byte, parent *File, how record.Conversion) *File {
+	if f := s.opened[name]; f != nil && how == "" {
 		return f
 	}
 	if s.host.SameFile(name, s.Options.Output) {
 		s.fail(report.Error("output-is-input", "file", name))
 		return nil
 	}
-	kind, problem := s.identify(name, data)
-	f := &File{Kind: kind, Name: name, Path: name, Parent: parent, Data: data}
+	f := &File{Name: name, Path: name, Parent: parent, Data: data}
+	problem := s.convert(f, how)
+	if problem == nil {
+		f.Kind, problem = s.identify(name, f.Data)
+	}
 	switch {
 	case problem != nil:
-	case kind == record.ArchiveFile:
+	case f.Kind == record.ArchiveFile:
 		f.Archive, problem = archive.Parse(name, data)
 		if problem == nil {
 			f.members, s.opened[name] = make([]*File, len(f.Archive.Members)), f
 		}
-	case kind == record.SharedFile:
+	case f.Kind == record.SharedFile:
 		f.Library, problem = library.Parse(name, data)
 		if problem == nil {
 			f.Soname, s.opened[name] = f.Library.Soname, f

@@ -62,7 +62,7 @@ func (s *scanner) findNeeded(soname string, by *File) *File {
 	for _, candidate := range paths {
 		data, _ := s.host.ReadFile(candidate)
 		if kind, machine, _ := input.Identify(candidate, data); kind == record.SharedFile && machine == s.Arch.Machine {
-			return s.open(candidate, data, by)
+			return s.open(candidate, data, by, "")
 		}
 	}
 	return nil

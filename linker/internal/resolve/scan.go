@@ -44,6 +44,8 @@ func (s *scanner) addItems(items []options.Item, from *File, depth int) (again [
 			}
 		case script.Group:
 			again = append(again, s.addGroup(item, from, depth)...)
+		case script.Target:
+			s.setFormat(item) // formats.go
 		case script.Nested:
 			again = append(again, s.addFlagScript(item, depth)...) // scripts.go
 		default:

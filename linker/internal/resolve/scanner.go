@@ -28,9 +28,10 @@ type scanner struct {
 	undefinedAdded int // how many names have joined U; if it has not changed, no archive has more to give
 
 	// For finding files.
-	searchDirs []string
-	opened     map[string]*File // archives and libraries, by path
-	filesNamed int
+	searchDirs  []string
+	opened      map[string]*File // archives and libraries, by path
+	filesNamed  int
+	readsBinary bool // -b binary is in force
 
 	// For the limits on input.
 	scripts   int

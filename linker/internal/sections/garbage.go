@@ -88,6 +88,8 @@ func (c *collector) markRoots(f *resolve.File, frames []*ehframe.Section) {
 		switch {
 		case isKept || h.Flags&elfio.FlagRetain != 0 || h.Type == elf.SHT_NOTE && !grouped[i] || c.finalLinkWillKeep(o.NameOf(h)):
 			c.mark(f, i)
+		case f.Conversion == record.FromBinary: // GNU ld collects only in ELF files
+			c.mark(f, i)
 		case h.Flags&elf.SHF_LINK_ORDER != 0 && h.Link != 0 && int(h.Link) < o.NumSections:
 			id := f.SectionID(int(h.Link))
 			c.dependents[id] = append(c.dependents[id], inputSection{f, i})

@@ -3,10 +3,12 @@ package sections
 import (
 	"debug/elf"
 	"maps"
+	"slices"
 
 	"glasslink/linker/internal/options"
 	"glasslink/linker/internal/report"
 	"glasslink/linker/internal/resolve"
+	"glasslink/linker/record"
 )
 
 // The sections by which an object tells the linker about itself.
@@ -46,7 +48,7 @@ func (s *Selection) readNotes(p *resolve.Program, log *report.Log) {
 		}
 		if hasStackNote {
 			stack.anyNote = true
-		} else {
+		} else if f.Conversion != record.FromSymbols {
 			stack.withoutNote = f
 		}
 		if len(properties) > 0 && n.FirstFile == nil {
@@ -55,7 +57,7 @@ func (s *Selection) readNotes(p *resolve.Program, log *report.Log) {
 		n.Properties = mergeProperties(n.Properties, properties)
 	}
 	if n.FirstFile == nil && len(p.Objects) > 0 {
-		n.FirstFile = p.Objects[0]
+		n.FirstFile = p.Objects[max(0, slices.IndexFunc(p.Objects, func(f *resolve.File) bool { return f.Conversion == "" }))]
 	}
 	n.Features = n.Properties[propertyFeatures] | p.Options.ForcedCET
 	if n.Features != 0 && n.Properties != nil {

@@ -17,6 +17,7 @@ import (
 	"glasslink/internal/view/provenance"
 	"glasslink/internal/view/relocate"
 	"glasslink/internal/view/resolveview"
+	"glasslink/internal/view/scriptview"
 	"glasslink/internal/view/source"
 )
 
@@ -25,6 +26,7 @@ var views = []view.View{
 	overview.View,
 	file.View,
 	resolveview.View,
+	scriptview.View,
 	layoutview.View,
 	relocate.View,
 	provenance.View,

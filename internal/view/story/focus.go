@@ -26,11 +26,13 @@ type Focus struct {
 	Symbol record.SymbolID
 	// Relocation counts among those of Section: the one selected, or the one that covers a selected byte.
 	Relocation int
+	// Statement is the one of the script that placed or made the selection.
+	Statement record.StatementID
 }
 
 // Focus finds the selection in the record, whether it was made in an input or in the output.
 func (s *Story) Focus() Focus {
-	focus := Focus{record.None, record.None, record.None, record.None, record.None}
+	focus := Focus{record.None, record.None, record.None, record.None, record.None, record.None}
 	if id := s.FileNamed(s.Selection.File); id != record.None {
 		focus.File = id
 		s.focusInInput(&focus)
@@ -46,6 +48,7 @@ func (s *Story) Focus() Focus {
 			focus.File = s.Sections[focus.Section].File
 		}
 	}
+	focus.Statement = s.statementOf(focus)
 	return focus
 }
 
@@ -102,6 +105,8 @@ func (s *Story) focusInOutput(focus *Focus) {
 	switch offset := uint64(chosen.Index); {
 	case chosen.Kind == selection.Section && chosen.Section >= 1 && chosen.Section <= len(s.Outputs):
 		focus.Output = record.OutputID(chosen.Section - 1)
+	case chosen.Kind == selection.Symbol && len(f.Data) == 0 && chosen.Index >= 0 && chosen.Index < len(s.Symbols):
+		focus.Symbol = record.SymbolID(chosen.Index) // see SelectSymbol
 	case chosen.Kind == selection.Relocation:
 		if r := f.SelectedRelocation(chosen); r != nil {
 			symbol = f.SymbolOf(r)
@@ -109,7 +114,9 @@ func (s *Story) focusInOutput(focus *Focus) {
 	case chosen.Kind == selection.Byte && s.Origin != nil && offset < s.Size:
 		origin := s.Origin(offset)
 		focus.Output, focus.Section, focus.Symbol = origin.Output, origin.Section, origin.Symbol
-		if origin.Source == record.FromRelocation {
+		if origin.Source == record.FromScript {
+			focus.Statement = record.StatementID(origin.Index)
+		} else if origin.Source == record.FromRelocation {
 			focus.Relocation, focus.Symbol = origin.Index, s.RelocationsOf(origin.Section)[origin.Index].Symbol
 		} else if section, part := f.Within(chosen); focus.Symbol == record.None && section != 0 {
 			symbol = f.SymbolAt(section, part.Start)
@@ -164,7 +171,8 @@ func (s *Story) SelectRelocation(id record.SectionID, index int) view.Selection 
 	return chosen
 }
 
-// SelectSymbol selects a symbol's definition, or else the first file's mention of it.
+// SelectSymbol selects a symbol's definition, or else the first file's mention of it. One that only a script
+// mentions is selected in the output or, if that has no table of symbols, by its ID.
 func (s *Story) SelectSymbol(id record.SymbolID) view.Selection {
 	if id == record.None {
 		return view.Selection{}
@@ -176,6 +184,8 @@ func (s *Story) SelectSymbol(id record.SymbolID) view.Selection {
 		if first < 0 {
 			if symbol := s.Output().SymbolNamed(s.Symbols[id].Name); symbol != nil {
 				return s.Output().SelectSymbol(symbol)
+			} else if len(s.Output().Data) == 0 {
+				return view.Selection{Kind: selection.Symbol, File: s.Link.Output.Name, Index: int(id)}
 			}
 			return view.Selection{}
 		}
@@ -203,9 +213,11 @@ func (s *Story) SelectMention(m *record.Mention) view.Selection {
 func (s *Story) Extent(focus Focus) listing.Span {
 	switch {
 	case s.Origin == nil:
+	case s.Selection.File == s.Link.Output.Name && s.Flat:
+		return s.extentInImage(focus)
 	case s.Selection.File == s.Link.Output.Name:
 		return s.Output().Extent(s.Selection)
-	case focus.Output == record.None || s.Outputs[focus.Output].Type == elf.SHT_NOBITS:
+	case focus.Output == record.None || s.Outputs[focus.Output].FileSize == 0:
 	case s.Selection.Kind == selection.Relocation && focus.Relocation != record.None:
 		r := s.RelocationsOf(focus.Section)[focus.Relocation]
 		return listing.Span{Start: r.FileOffset, End: r.FileOffset + uint64(len(r.After))}
@@ -223,6 +235,18 @@ func (s *Story) Extent(focus Focus) listing.Span {
 		return listing.Span{Start: section.Offset, End: section.Offset + section.Size}
 	}
 	return listing.Span{}
+}
+
+// extentInImage is Extent for what was selected in a flat binary.
+func (s *Story) extentInImage(focus Focus) listing.Span {
+	if offset := uint64(s.Selection.Index); s.Selection.Kind == selection.Byte && offset < s.Size {
+		return listing.Span{Start: offset, End: offset + 1}
+	}
+	if s.Selection.Kind != selection.Section || focus.Output == record.None || s.Outputs[focus.Output].FileSize == 0 {
+		return listing.Span{}
+	}
+	output := &s.Outputs[focus.Output]
+	return listing.Span{Start: output.Offset, End: output.Offset + output.FileSize}
 }
 
 // outputByte is where one byte of an input section went. The span is empty if the linker dropped that byte
@@ -246,6 +270,7 @@ var (
 	msgInFile       = lang.M("See it in the file", "在文件中查看")
 	msgInResolve    = lang.M("Why is this here?", "它为什么在这里？")
 	msgInLayout     = lang.M("Where did it go?", "它被放到了哪里？")
+	msgInScript     = lang.M("Which line placed it?", "是哪一行放置了它？")
 	msgInRelocate   = lang.M("How was it patched?", "它是怎样被修改的？")
 	msgReferences   = lang.M("Who refers to it?", "谁引用了它？")
 	msgInProvenance = lang.M("Its bytes in the output", "它在输出中的字节")
@@ -261,8 +286,9 @@ func (s *Story) Elsewhere(here string) g.Node {
 		return g.If(useful && id != here, s.Button(view.Open(id), true, s.T(label)))
 	}
 	return h.Div(h.Class("row elsewhere"),
-		button(FileView, msgInFile, focus.File != record.None || s.Origin != nil),
+		button(FileView, msgInFile, focus.File != record.None || s.Origin != nil && !s.Flat),
 		button(ResolveView, msgInResolve, focus.File != record.None || focus.Symbol != record.None),
+		g.If(focus.Statement != record.None && here != ScriptView, s.Button(ShowStatement(focus.Statement), true, s.T(msgInScript))),
 		button(LayoutView, msgInLayout, focus.Output != record.None),
 		button(RelocateView, msgInRelocate, focus.Relocation != record.None),
 		button(RelocateView, msgReferences, s.Selection.Kind == selection.Symbol && focus.Symbol != record.None),

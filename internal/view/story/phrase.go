@@ -62,6 +62,8 @@ func (s *Story) Text(arg any) string {
 			return s.Text(section.File) + ":" + display.Printable(objfile.Demangle(section.Name))
 		}
 		return display.Printable(s.Sections[arg].Name)
+	case record.StatementID:
+		return s.where(arg)
 	case record.OutputID:
 		return display.Printable(objfile.Demangle(s.Outputs[arg].Name))
 	}
@@ -96,6 +98,8 @@ func (s *Story) HTML(arg any) g.Node {
 		}), listing.Label(section.Name))
 	case record.OutputID:
 		return s.pick(s.SelectOutput(arg), listing.Label(s.Outputs[arg].Name))
+	case record.StatementID:
+		return s.statementLink(arg)
 	case Name:
 		return listing.Label(string(arg))
 	case Code:
@@ -110,6 +114,13 @@ func (s *Story) P(p Phrase) g.Node {
 		return nil
 	}
 	return h.P(s.HTML(p))
+}
+
+// Paragraph is a paragraph of several sentences, or nothing for none.
+func (s *Story) Paragraph(sentences ...Phrase) g.Node {
+	return g.If(len(sentences) > 0, h.P(g.Map(sentences, func(p Phrase) g.Node {
+		return g.Group{s.HTML(p), g.If(s.Lang != lang.Chinese, g.Text(" "))}
+	})))
 }
 
 // FileChip is an input's name in its colour.

@@ -94,6 +94,9 @@ var (
 	msgFromTable     = lang.M("The linker made this, in %s.", "由链接器在 %s 中生成。")
 	msgFromEntry     = lang.M("The linker made this, as entry %d of %s.", "由链接器生成，是 %[2]s 的条目 %[1]d。")
 	msgFromEntryFor  = lang.M("The linker made this, as the entry of %s for %s.", "由链接器生成，是 %s 中属于 %s 的条目。")
+	msgFromData      = lang.M("The script put this in %s with %s, at %s.", "由脚本用 %[2]s 放入 %[1]s（%[3]s）。")
+	msgFromSkip      = lang.M("Fill for the gap that the script left in %s with %s, at %s.", "填充脚本用 %[2]s 在 %[1]s 中留下的空隙（%[3]s）。")
+	msgFromImageGap  = lang.M("Padding before %s. A flat binary is an image of memory, so it holds every gap between load addresses.", "%s 之前的填充。纯二进制文件是内存的映像，所以加载地址之间的每个空隙都在其中。")
 	msgFromAlignment = lang.M("Padding, so that %s begins at a multiple of %d.", "填充，使 %s 从 %d 的倍数处开始。")
 	msgFromTail      = lang.M("Padding at the end of %s.", "%s 末尾的填充。")
 	msgFromGap       = lang.M("Padding before %s: its file offset must suit its alignment and, if it is loaded, its address within a page.", "%s 之前的填充：它的文件偏移必须满足对齐要求；如果它会被加载，还必须与它在页内的地址一致。")
@@ -123,6 +126,12 @@ func (s *Story) Provenance(origin record.Origin, offset uint64) Phrase {
 			return Say(msgFromEntry, origin.Index, origin.Output)
 		}
 		return Say(msgFromTable, origin.Output)
+	case record.FromScript:
+		id := record.StatementID(origin.Index)
+		if s.Statement(id).Kind == record.PutData {
+			return Say(msgFromData, origin.Output, s.Words(id), id)
+		}
+		return Say(msgFromSkip, origin.Output, s.Words(id), id)
 	case record.FromSectionPadding:
 		if origin.Section == record.None {
 			return Say(msgFromTail, origin.Output)
@@ -131,6 +140,8 @@ func (s *Story) Provenance(origin record.Origin, offset uint64) Phrase {
 	case record.FromFilePadding:
 		if origin.Output == record.None {
 			return Say(msgFromLastGap)
+		} else if s.Flat {
+			return Say(msgFromImageGap, origin.Output)
 		}
 		return Say(msgFromGap, origin.Output)
 	}

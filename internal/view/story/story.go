@@ -19,6 +19,7 @@ import (
 const (
 	FileView       = "file"
 	ResolveView    = "resolve"
+	ScriptView     = "script"
 	LayoutView     = "layout"
 	RelocateView   = "relocate"
 	ProvenanceView = "provenance"
@@ -29,9 +30,11 @@ type Story struct {
 	*record.Record
 	*view.Context
 
-	opened      map[record.FileID]listing.File
-	relocations map[record.SectionID][]record.Relocation
-	ranks       []Rank
+	opened       map[record.FileID]listing.File
+	relocations  map[record.SectionID][]record.Relocation
+	ranks        []Rank
+	firstWritten *int // the first output section that is not an orphan
+	tries        int  // how many sections Missed has tried a pattern on
 }
 
 // Of is the story of the context's link, or nil if there is no record.
@@ -62,7 +65,9 @@ func (s *Story) File(id record.FileID) *record.File { return &s.Record.Files[id]
 func (s *Story) Open(id record.FileID) listing.File {
 	f, done := s.opened[id]
 	if !done {
-		if id == record.None {
+		if id == record.None && s.Flat {
+			f = listing.Open(s.Link.Output.Name, nil)
+		} else if id == record.None {
 			f = listing.Open(s.Link.Output.Name, s.Link.Output.Data)
 		} else {
 			f = listing.Open(s.File(id).Name, s.File(id).Data)
@@ -72,7 +77,7 @@ func (s *Story) Open(id record.FileID) listing.File {
 	return f
 }
 
-// Output is the output as an ELF file. It is empty if the link failed.
+// Output is the output as an ELF file. It is empty if the link failed, or made a flat binary.
 func (s *Story) Output() listing.File { return s.Open(record.None) }
 
 // Rank is how near a file is to the student. It is used only to order and fold lists.

@@ -1,0 +1,209 @@
+package story
+
+import (
+	"debug/elf"
+	"slices"
+
+	"glasslink/internal/lang"
+	"glasslink/internal/view/listing"
+	"glasslink/linker/record"
+)
+
+// This file says how an output section got its two addresses.
+
+// LoadAddress is the word for where a section's bytes are stored, as against where they run.
+var LoadAddress = lang.M("Load address", "加载地址")
+
+var (
+	msgDiscards  = lang.M("/DISCARD/ is not a section. Whatever its patterns take is dropped.", "/DISCARD/ 不是一个节。其中的模式取到的内容都会被丢弃。")
+	msgEmpty     = lang.M("%s gets no bytes, so it is left out of the output.", "%s 没有得到任何字节，所以不出现在输出中。")
+	msgWithdrawn = lang.M("The ONLY_IF_RO or ONLY_IF_RW of %s does not hold for its input sections, so it is passed over.", "%s 的 ONLY_IF_RO 或 ONLY_IF_RW 对它的输入节不成立，所以跳过它。")
+
+	msgOrphan      = lang.M("No statement of the script takes the input sections of %s, so the linker adds this output section for them.", "脚本中没有语句接收 %s 的输入节，所以链接器为它们添加了这个输出节。")
+	msgOrphanAfter = lang.M("It goes after %s, which of the sections so far is the most like it.", "它排在 %s 之后，因为在已有的节中那个节与它最相似。")
+	msgOrphanFirst = lang.M("It goes before all of the script's sections.", "它排在脚本的所有节之前。")
+	msgOrphanLast  = lang.M("It goes after all of the script's sections.", "它排在脚本的所有节之后。")
+
+	msgUnallocated  = lang.M("%s starts. It is only in the file and takes no memory, so its address does not matter.", "%s 开始。它只存在于文件中，不占内存，所以它的地址无关紧要。")
+	msgPartial      = lang.M("%s starts at %s. With -r, a later link gives it its real address.", "%s 从 %s 开始。使用 -r 时，它真正的地址由以后的链接决定。")
+	msgByExpression = lang.M("%s starts at the address that the script gives it, %s.", "%s 从脚本为它指定的地址 %s 开始。")
+	msgByFlag       = lang.M("%s starts at the address that the command line gives it, %s.", "%s 从命令行为它指定的地址 %s 开始。")
+	msgByCounter    = lang.M("%s starts at the next free address, %s.", "%s 从下一个空闲地址 %s 开始。")
+	msgByRegion     = lang.M("%s starts at the next free address of the region %s, %s.", "%s 从区域 %s 的下一个空闲地址 %s 开始。")
+	msgByAttributes = lang.M("The script names no region for it, and %s is the first whose attributes suit it.", "脚本没有为它指定区域，而 %s 是第一个属性与它相符的区域。")
+	msgRoundedUp    = lang.M("That is %s rounded up to a multiple of %d, the section's alignment.", "这是 %s 向上取整到 %d 的倍数（节的对齐要求）的结果。")
+
+	msgLoadByAT       = lang.M("AT gives it the load address %s.", "AT 指定它的加载地址为 %s。")
+	msgLoadByRegion   = lang.M("Its load address is the next free address of the region %s, %s.", "它的加载地址是区域 %s 的下一个空闲地址 %s。")
+	msgLoadAsPrevious = lang.M("Its load address is %s. It has no AT, so it keeps the same distance between its two addresses as the section before.", "它的加载地址是 %s。它没有 AT，所以两个地址之间的距离与前一个节相同。")
+	msgLoadInOverlay  = lang.M("It shares its address with the rest of its overlay, and is stored after the section before, at %s.", "它与同一个 OVERLAY 中的其他节共用地址，存放在前一个节之后的 %s 处。")
+	msgLoadPlain      = lang.M("Its load address is %s.", "它的加载地址是 %s。")
+	msgTwoAddresses   = lang.M("Its bytes are stored at %s, but the code expects them at %s. The linker moves nothing: they must be copied or mapped there before they are used.", "它的字节存放在 %s，但代码认为它们在 %s。链接器不负责搬运：使用之前必须把它们复制或映射过去。")
+
+	msgCloses      = lang.M("%s ends. It has %s bytes, from %s up to %s.", "%s 结束。它有 %s 个字节，从 %s 到 %s 之前。")
+	msgClosesPlain = lang.M("%s ends. It has %s bytes.", "%s 结束。它有 %s 个字节。")
+	msgNoBytes     = lang.M("It takes memory, but the file holds no contents for it.", "它占用内存，但文件中没有它的内容。")
+	msgThreadZeros = lang.M("Each thread gets its own copy elsewhere, so it takes no room here.", "每个线程在别处有自己的副本，所以它在这里不占空间。")
+	msgCounterGoes = lang.M("The location counter goes on from %s.", "位置计数器从 %s 继续。")
+	msgOverflows   = lang.M("The region %s is now over its length by %s bytes.", "区域 %s 现在超出其长度 %s 个字节。")
+)
+
+func (s *Story) tellSection(t *Telling, id record.StatementID) {
+	statement := s.Statement(id)
+	switch p := statement.Placing; {
+	case p.Discards:
+		t.say(msgDiscards)
+	case statement.Skipped == record.Withdrawn:
+		t.say(msgWithdrawn, Name(statement.Name))
+	case p.Output == record.None:
+		t.say(msgEmpty, Name(statement.Name))
+	case statement.Kind == record.OpenSection:
+		t.Sentences = s.Opening(id)
+		s.tellWorking(t, listing.Address, statement.Working, statement)
+		s.tellWorking(t, LoadAddress, p.LoadWorking, statement)
+	default:
+		s.tellClosing(t, statement)
+	}
+}
+
+// Opening says how an output section that is not left out got its address and its load address.
+func (s *Story) Opening(id record.StatementID) []Phrase {
+	var t Telling
+	p := s.Statement(id).Placing
+	if p.Orphan {
+		s.tellOrphan(&t, id)
+	}
+	switch {
+	case !p.Allocated:
+		return append(t.Sentences, Say(msgUnallocated, p.Output))
+	case s.Kind == record.Relocatable:
+		return append(t.Sentences, Say(msgPartial, p.Output, Hex(p.Address)))
+	case p.By == record.ByExpression:
+		t.say(msgByExpression, p.Output, Hex(p.Address))
+	case p.By == record.ByFlag:
+		t.say(msgByFlag, p.Output, Hex(p.Address))
+	case p.By == record.ByCounter || p.Region == record.None:
+		t.say(msgByCounter, p.Output, Hex(p.Address))
+	default:
+		t.say(msgByRegion, p.Output, s.region(p.Region), Hex(p.Address))
+	}
+	if p.Unaligned != p.Address {
+		t.say(msgRoundedUp, Hex(p.Unaligned), p.Align)
+	}
+	if p.By == record.ByAttributes && p.Region != record.None {
+		t.say(msgByAttributes, s.region(p.Region))
+	}
+	if IsStoredElsewhere(p) || p.Loaded && p.LoadBy == record.ByExpression {
+		s.tellLoadAddress(&t, p)
+	}
+	return t.Sentences
+}
+
+func (s *Story) tellOrphan(t *Telling, id record.StatementID) {
+	p := s.Statement(id).Placing
+	t.say(msgOrphan, p.Output)
+	if p.Anchor != record.None {
+		t.say(msgOrphanAfter, s.sectionOf(p.Anchor))
+		return
+	}
+	if s.firstWritten == nil {
+		s.firstWritten = new(slices.IndexFunc(s.Script.Statements, func(o record.Statement) bool { return o.Placing != nil && !o.Placing.Orphan }))
+	}
+	if first := *s.firstWritten; first > int(id) {
+		t.say(msgOrphanFirst)
+	} else if first >= 0 {
+		t.say(msgOrphanLast)
+	}
+}
+
+func (s *Story) tellLoadAddress(t *Telling, p *record.Placing) {
+	switch at := Hex(p.LoadAddress); {
+	case p.LoadBy == record.ByExpression:
+		t.say(msgLoadByAT, at)
+	case p.LoadBy == record.ByRegion && p.LoadRegion != record.None:
+		t.say(msgLoadByRegion, s.region(p.LoadRegion), at)
+	case p.LoadBy == record.AsPrevious:
+		t.say(msgLoadAsPrevious, at)
+	case p.LoadBy == record.AfterOverlay:
+		t.say(msgLoadInOverlay, at)
+	default:
+		t.say(msgLoadPlain, at)
+	}
+}
+
+func (s *Story) tellClosing(t *Telling, statement *record.Statement) {
+	p := statement.Placing
+	if !p.Allocated {
+		t.say(msgClosesPlain, p.Output, Hex(p.Size))
+		return
+	}
+	t.say(msgCloses, p.Output, Hex(p.Size), Hex(p.Address), Hex(p.Address+p.Size))
+	if IsThreadZeros(&s.Outputs[p.Output]) {
+		t.say(msgThreadZeros)
+	} else if !p.Loaded {
+		t.say(msgNoBytes)
+	}
+	if statement.After != statement.Before {
+		t.say(msgCounterGoes, Hex(statement.After))
+	}
+	if IsStoredElsewhere(p) {
+		s.tellLoadAddress(t, p)
+		t.note(msgTwoAddresses, Hex(p.LoadAddress), Hex(p.Address))
+	}
+	for _, fill := range []Fill{{p.Region, p.RegionUsed}, {p.LoadRegion, p.LoadRegionUsed}} {
+		if fill.Region != record.None && s.Excess(fill) > 0 {
+			t.note(msgOverflows, s.region(fill.Region), Hex(s.Excess(fill)))
+		}
+	}
+}
+
+// IsThreadZeros reports whether an output section is like .tbss, whose addresses the next section uses too.
+func IsThreadZeros(o *record.Output) bool {
+	return o.Type == elf.SHT_NOBITS && o.Flags&elf.SHF_TLS != 0
+}
+
+// Fill is how many bytes of a region are taken.
+type Fill struct {
+	Region int
+	Used   uint64
+}
+
+// IsBelow reports whether a region's latest section ended before its origin, which makes Used meaningless.
+func (s *Story) IsBelow(f Fill) bool {
+	region := &s.Script.Regions[f.Region]
+	return f.Used > region.Length && region.Origin+f.Used < region.Origin
+}
+
+// Excess is by how many bytes a region overflows, or 0.
+func (s *Story) Excess(f Fill) uint64 {
+	if length := s.Script.Regions[f.Region].Length; f.Used > length && !s.IsBelow(f) {
+		return f.Used - length
+	}
+	return 0
+}
+
+var (
+	msgFill      = lang.M("%s of %s bytes used", "已用 %s 字节，共 %s 字节")
+	msgFillOver  = lang.M("%s of %s bytes used: %s too many", "已用 %s 字节，共 %s 字节：超出 %s")
+	msgFillBelow = lang.M("a section lies below its origin", "有一个节位于它的起点之前")
+	msgFillOpen  = lang.M("%s bytes used; MEMORY does not declare it", "已用 %s 字节；MEMORY 中没有声明它")
+)
+
+// Fullness says how full a region is.
+func (s *Story) Fullness(f Fill) Phrase {
+	switch region := &s.Script.Regions[f.Region]; {
+	case region.Source == record.None:
+		return Say(msgFillOpen, Hex(f.Used))
+	case s.IsBelow(f):
+		return Say(msgFillBelow)
+	case s.Excess(f) > 0:
+		return Say(msgFillOver, Hex(f.Used), Hex(region.Length), Hex(s.Excess(f)))
+	default:
+		return Say(msgFill, Hex(f.Used), Hex(region.Length))
+	}
+}
+
+// HoldsHeaders reports whether a segment loads the ELF header and the program headers.
+func (s *Story) HoldsHeaders(segment *record.Segment) bool {
+	return !s.Flat && segment.Type == elf.PT_LOAD && segment.Offset == 0 && segment.FileSize > 0
+}

@@ -39,7 +39,7 @@ func keyOf(s *ehframe.Section, cie *ehframe.Record) cieKey {
 
 // mergeFrames drops the FDEs of dropped code, and all but the first of equal CIEs.
 func (m *Map) mergeFrames(all []*ehframe.Section, selection *sections.Selection) {
-	align, records := uint64(4), 0
+	align, records := max(4, selection.FrameAlign()), 0
 	for _, s := range all {
 		align = max(align, s.Align)
 		records += len(s.Records)

@@ -32,14 +32,16 @@ type counter struct {
 
 // placing is what an output section needs while the script runs.
 type placing struct {
-	region, loadRegion *Region
+	region, loadRegion *Region // as the script names them
+	chosenRegion       *Region // where it went
 	headers            []string
 	scriptAlign        uint64 // from ALIGN after the colon
 	outerAlign         uint64 // the same, or from SUBALIGN if that is stricter
 	placedIn, loadedIn int    // the latest runs in which it got its address and its load address
 	isInSegment        bool
 
-	isWithdrawn, isAskedAbout bool
+	isWithdrawn  bool // by ONLY_IF_RO or ONLY_IF_RW
+	isOnlyInFlag bool // --section-start names it and the script does not, so no section follows it in memory
 
 	isOrphan bool
 	anchor   *OutputSection // of an orphan, the section that it was put after
@@ -77,7 +79,10 @@ func (c *counter) execute(statement script.Statement) {
 		step.Kind, step.Name, step.Value = record.Assertion, s.Name, c.evaluateAsSymbol(s.Expr).offset
 		step.Working = c.working
 	case *script.Data:
+		o := c.current
+		c.current = nil // what it stores is an address or a number, and never an offset
 		step.Kind, step.Value = record.PutData, c.evaluate(s.Value).address()
+		c.current = o
 		step.Working, step.Bytes = c.working, binary.LittleEndian.AppendUint64(nil, step.Value)[:s.Size]
 		c.write(s.Size, step.Bytes)
 	case *script.Fill:
@@ -112,9 +117,7 @@ func (c *counter) moveCounter(a *script.Assignment, step *Step) {
 		c.complain(a.Blame(report.Error("counter-backwards", "section", o.Name, "from", report.Hex(c.dot), "to", report.Hex(to))))
 	case to > c.dot && !o.Empty:
 		c.write(to-c.dot, nil)
-		if !o.statement.NotAllocated {
-			o.nature |= allocated
-		}
+		o.nature |= o.restrict(allocated) & allocated
 	}
 }
 
@@ -171,8 +174,11 @@ func (o *OutputSection) isIgnored(p *resolve.Program) bool {
 // the section's alignment. It returns the section's region.
 func (c *counter) chooseAddress(o *OutputSection, story *record.Placing, open *Step) (r *Region) {
 	r, story.By = c.regionFor(o)
+	if !o.isOnlyInFlag {
+		o.chosenRegion = r
+	}
 	o.scriptAlign = c.alignment(o.statement.Align)
-	story.Unaligned, story.Align = r.Next, max(o.align, o.scriptAlign, c.alignment(o.statement.SubAlign), 1)
+	story.Unaligned, story.Align = r.Next, max(o.align, o.scriptAlign, c.subAlignment(o), 1)
 	switch {
 	case c.p.Options.Kind == record.Relocatable:
 		story.Unaligned = 0
@@ -206,9 +212,17 @@ func (c *counter) alignment(e *script.Expr) uint64 {
 	return 1 << bits.Len64(max(wanted, 1)-1)
 }
 
+// subAlignment gives the alignment that SUBALIGN forces on a section's input sections, or 0.
+func (c *counter) subAlignment(o *OutputSection) uint64 {
+	if len(o.Sections) == 0 {
+		return 0
+	}
+	return c.alignment(o.statement.SubAlign)
+}
+
 // runBody runs the statements between an output section's braces, and so finds its size.
 func (c *counter) runBody(o *OutputSection, open *Step) {
-	subAlign := c.alignment(o.statement.SubAlign)
+	subAlign := c.subAlignment(o)
 	open.After = o.Address
 	c.trace(*open)
 	c.dot, c.current, o.Written, o.fills = o.Address, o, o.Written[:0], o.fills[:0]

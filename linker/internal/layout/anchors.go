@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"container/list"
 	"debug/elf"
+	"slices"
 
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/input/script"
 	"glasslink/linker/internal/report"
+	"glasslink/linker/internal/sections"
 )
 
 // These are the fine points of where GNU ld adds a section to a script.
@@ -32,7 +34,7 @@ func (p *orphanage) mostLike(n nature, kind elf.SectionType) (anchor *OutputSect
 	for _, anyType := range []bool{false, true} {
 		last := func(compared nature) (found *OutputSection) {
 			for o := range p.outputs {
-				if (o.natureSoFar()^n)&compared == 0 && (anyType || compared == debugging || !o.exists || sameType(o.typeSoFar(), kind)) {
+				if (o.natureSoFar()^n)&compared == 0 && (anyType || compared == debugging || !o.exists || p.sameType(o.typeSoFar(), kind)) {
 					found = o
 				}
 			}
@@ -49,6 +51,14 @@ func (p *orphanage) mostLike(n nature, kind elf.SectionType) (anchor *OutputSect
 	return nil, false
 }
 
+// typeToGNU gives the type that GNU ld has for an input section. Some that it makes itself have none yet.
+func typeToGNU(name string, h elfio.SectionHeader) elf.SectionType {
+	if slices.Contains([]string{"COMMON", ".iplt", ".igot.plt", ".got.plt", ".plt.got", ".plt.sec", ".eh_frame_hdr"}, name) {
+		return elf.SHT_NULL
+	}
+	return h.Type
+}
+
 // typeSoFar gives the type that GNU ld has for an output section while it places orphans.
 func (o *OutputSection) typeSoFar() elf.SectionType {
 	if o.hasInput {
@@ -57,11 +67,17 @@ func (o *OutputSection) typeSoFar() elf.SectionType {
 	return cmp.Or(o.statement.Type, arrayTypes[o.Name], standardFor(o.Name).Type)
 }
 
+// To GNU ld the build ID has no bytes until the end. No other section is like that, so as an orphan it
+// goes first of all, even before a kernel's entry point.
+const buildIDNote = ".note.gnu.build-id"
+
 func (o *OutputSection) natureSoFar() nature {
-	if o.exists {
-		return o.nature
+	if !o.exists {
+		return o.expected
+	} else if o.Name == buildIDNote {
+		return o.nature &^ hasBytes
 	}
-	return o.expected
+	return o.nature
 }
 
 // beforeThreadLocal keeps .tdata and .tbss next to each other and in that order, after the other loaded sections.
@@ -83,7 +99,7 @@ func (p *orphanage) beforeThreadLocal(n nature) (found *OutputSection) {
 // amongNotes keeps the notes together, with the most strictly aligned first, so that few segments cover
 // them. It gives the section that an orphan must follow for that, if it is not to follow the step after.
 func (p *orphanage) amongNotes(after *list.Element, n nature, h elfio.SectionHeader) (neighbour *OutputSection, ok bool) {
-	if h.Type != elf.SHT_NOTE || n&loaded == 0 {
+	if h.Type != elf.SHT_NOTE || n&loaded == 0 || p.p.Options.Flat {
 		if !p.sortedNotes || !p.isFollowedByNote(after) {
 			return nil, false
 		}
@@ -95,7 +111,7 @@ func (p *orphanage) amongNotes(after *list.Element, n nature, h elfio.SectionHea
 		return neighbour, true
 	}
 	for o := range p.outputs {
-		if o.isNote() && o.align >= h.Align || !o.isNote() && !ok {
+		if o.isNote() && max(o.align, sections.LiteralAlign(o.statement.Align)) >= h.Align || !o.isNote() && !ok {
 			neighbour = o
 		} else if !o.isNote() && o.exists {
 			break

@@ -2,6 +2,8 @@ package layout
 
 import (
 	"cmp"
+	"iter"
+	"slices"
 	"strings"
 
 	"glasslink/linker/internal/elfio"
@@ -142,29 +144,26 @@ func (c *counter) location(a assigned) Location {
 	if !a.isBetween {
 		return Location{a.address(), a.section}
 	}
-	isFit := func(o *OutputSection) bool { return !o.Empty && o.has(allocated) && !o.has(threadLocal) }
-	from := a.step
 	if a.previous == nil || a.followsMove {
-		for from < len(c.steps) && from <= c.endStep {
-			if o, ok := c.steps[from].(*OutputSection); ok && !o.Empty {
-				break
-			}
-			from++
+		next := a.step + slices.IndexFunc(c.steps[a.step:], func(step script.Statement) bool {
+			o, ok := step.(*OutputSection)
+			return ok && !o.Empty
+		})
+		if next < a.step {
+			next = len(c.steps) - 1
 		}
-		if a.previous != nil && from > c.endStep {
-			from = a.step
-		}
-	}
-	var before, after *OutputSection
-	for i := min(from, len(c.steps)-1); i >= 0 && before == nil; i-- {
-		if o, ok := c.steps[i].(*OutputSection); ok && isFit(o) {
-			before = o
+		if a.previous == nil || next <= c.endStep { // what follows _end is not the program's
+			return Location{a.address(), firstInMemory(slices.Backward(c.steps[:next+1]))}
 		}
 	}
-	for i := from; i < len(c.steps) && before == nil && after == nil; i++ {
-		if o, ok := c.steps[i].(*OutputSection); ok && isFit(o) {
-			after = o
+	return Location{a.address(), cmp.Or(firstInMemory(slices.Backward(c.steps[:a.step])), firstInMemory(slices.All(c.steps)))}
+}
+
+func firstInMemory(steps iter.Seq2[int, script.Statement]) *OutputSection {
+	for _, step := range steps {
+		if o, ok := step.(*OutputSection); ok && !o.Empty && o.has(allocated) && !o.has(threadLocal) {
+			return o
 		}
 	}
-	return Location{a.address(), cmp.Or(before, after)}
+	return nil
 }

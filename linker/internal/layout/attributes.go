@@ -66,8 +66,8 @@ func (o *OutputSection) absorb(name string, h elfio.SectionHeader) {
 	if !o.hasInput {
 		o.Flags, o.EntrySize = h.Flags&ifAll, h.EntrySize
 		o.nature = o.nature&^readOnly | n&readOnly
-		if o.nature|n == natureOf(name, h) {
-			o.firstType = h.Type
+		if o.nature|n == natureOf(name, h) && !o.statement.NoLoad {
+			o.firstType = typeToGNU(name, h)
 		}
 	}
 	if h.EntrySize != o.EntrySize || h.Flags&ifAll != o.Flags&ifAll {
@@ -108,10 +108,12 @@ func leavesEmptySectionEmpty(e *script.Expr) bool {
 // restrict applies a type such as (NOLOAD).
 func (o *OutputSection) restrict(n nature) nature {
 	switch s := o.statement; {
+	case s.NoLoad && o.isFlat: // for any format but ELF, GNU ld takes NOLOAD to mean that it has no memory either
+		return n &^ (allocated | loaded)
 	case s.NoLoad:
 		return n &^ (hasBytes | loaded)
 	case s.NotAllocated:
-		return n &^ (allocated | loaded)
+		return n &^ allocated
 	case s.ReadOnly:
 		return n | readOnly
 	}
@@ -124,11 +126,14 @@ var standard = map[string]elfio.SectionHeader{
 	"text": {Type: elf.SHT_PROGBITS, Flags: elf.SHF_EXECINSTR}, "init": {Type: elf.SHT_PROGBITS, Flags: elf.SHF_EXECINSTR},
 	"fini": {Type: elf.SHT_PROGBITS, Flags: elf.SHF_EXECINSTR}, "rodata": {Type: elf.SHT_PROGBITS},
 	"data": {Type: elf.SHT_PROGBITS, Flags: elf.SHF_WRITE}, "got": {Type: elf.SHT_PROGBITS, Flags: elf.SHF_WRITE},
-	"bss": {Type: elf.SHT_NOBITS, Flags: elf.SHF_WRITE}, "note": {Type: elf.SHT_NOTE},
+	"bss":   {Type: elf.SHT_NOBITS, Flags: elf.SHF_WRITE},
+	"tdata": {Type: elf.SHT_PROGBITS, Flags: elf.SHF_WRITE}, "tbss": {Type: elf.SHT_NOBITS, Flags: elf.SHF_WRITE},
 }
 
 func standardFor(name string) elfio.SectionHeader {
-	if parts := strings.SplitN(name, ".", 3); len(parts) > 1 && parts[0] == "" {
+	if strings.HasPrefix(name, ".note") {
+		return elfio.SectionHeader{Type: elf.SHT_NOTE}
+	} else if parts := strings.SplitN(name, ".", 3); len(parts) > 1 && parts[0] == "" {
 		return standard[parts[1]]
 	}
 	return elfio.SectionHeader{}
@@ -167,5 +172,4 @@ func (b *builder) completeHeader(o *OutputSection) {
 		bits |= o.Address
 	}
 	o.Align = bits & -bits
-	o.leftOutOfFile = b.p.Options.Flat && !o.has(loaded)
 }

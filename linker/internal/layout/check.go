@@ -27,6 +27,7 @@ func (b *builder) check() {
 		return
 	}
 	b.checkRegions()
+	b.checkSegmentNames()
 	b.checkCrossReferences()
 	if b.checkAddresses() && b.checkOverlaps() {
 		b.checkSize()

@@ -55,13 +55,13 @@ type OutputSection struct {
 	Index uint32
 	Empty bool
 
-	number        int32           // its index in Layout.all, plus one
-	statement     *script.Section // an orphan's is made up
-	runs          []*run          // what each of its patterns took, and then the orphans of its name
-	fills         []fill
-	attributes         // attributes.go
-	placing            // addresses.go
-	leftOutOfFile bool // a flat binary holds only what is loaded
+	number     int32           // its index in Layout.all, plus one
+	statement  *script.Section // an orphan's is made up
+	runs       []*run          // what each of its patterns took, and then the orphans of its name
+	fills      []fill
+	attributes      // attributes.go
+	placing         // addresses.go
+	isFlat     bool // it is in a flat binary, which holds only what is loaded
 }
 
 // Where makes an output section a step of the script.
@@ -223,7 +223,7 @@ func (o *OutputSection) End() uint64 { return o.Address + o.Size }
 
 // FileSize gives how many bytes of the file the section takes. .bss takes none.
 func (o *OutputSection) FileSize() uint64 {
-	if o.Type == elf.SHT_NOBITS || o.leftOutOfFile {
+	if o.Type == elf.SHT_NOBITS || o.isFlat && !(o.has(allocated) && o.has(loaded)) {
 		return 0
 	}
 	return o.Size

@@ -28,7 +28,7 @@ func (b *builder) measureSegments() {
 	slices.SortStableFunc(loads, func(x, y *Segment) int {
 		return cmp.Or(cmp.Compare(script.Truth(y.hasFileHeader), script.Truth(x.hasFileHeader)), cmp.Compare(x.LoadAddress, y.LoadAddress))
 	})
-	b.endOfSegments = b.sizeOfHeaders(len(b.Segments))
+	b.endOfSegments = max(b.headersSize, b.sizeOfHeaders(len(b.Segments)))
 	for _, s := range loads {
 		b.placeInFile(s)
 	}
@@ -86,6 +86,9 @@ func (b *builder) placeInFile(s *Segment) {
 		b.endOfSegments = min(s.Offset+s.FileSize, sizeCap)
 	} else if !hasHeaders && len(s.Outputs) > 0 {
 		s.Offset %= s.Align // it reads nothing, and must not point past the end of the file
+		if b.p.Options.Unpaged {
+			s.Offset = 0
+		}
 	}
 }
 
@@ -112,7 +115,7 @@ func (b *builder) extendOverHeaders(s *Segment, hasBytes bool) {
 func (b *builder) addToLoad(s *Segment, o *OutputSection) {
 	offset := o.LoadAddress - s.LoadAddress
 	if o.isThreadZeros() {
-		o.Offset, o.isInSegment = s.Offset+offset, true
+		o.Offset, o.isInSegment = s.Offset+s.FileSize, true
 		return
 	}
 	if end := s.LoadAddress + s.MemorySize; o.LoadAddress < end { // a segment cannot hold two sections in one place
@@ -138,13 +141,20 @@ func (b *builder) point(s *Segment, loads []*Segment) {
 		s.Align = cmp.Or(s.Align, class.Word())
 		return
 	}
-	s.Offset = s.Outputs[0].Offset
+	if o := s.Outputs[0]; o.isThreadZeros() && !o.isInSegment {
+		o.Offset, o.isInSegment = b.endOfSegments+(o.Address-b.endOfSegments)%max(o.align, o.outerAlign, 1), true
+	}
+	s.Offset, s.MemorySize = s.Outputs[0].Offset, 0
 	for _, o := range s.Outputs {
 		if o.Type != elf.SHT_NOBITS {
 			s.FileSize = o.Offset + o.Size - s.Offset
 		}
-		if o.has(allocated) && (!o.isThreadZeros() || s.Type == elf.PT_TLS) {
-			s.MemorySize = o.End() - s.Address
+		if s.Type == elf.PT_TLS {
+			s.MemorySize = max(s.MemorySize, max(o.LoadAddress, s.LoadAddress)-s.LoadAddress) + o.Size
+		} else if s.Type == elf.PT_NOTE && o.has(allocated) {
+			s.MemorySize = s.FileSize
+		} else if o.has(allocated) {
+			s.MemorySize += o.memorySize()
 		}
 	}
 	if s.Type == elf.PT_GNU_RELRO && b.relroEnd > s.Address {

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"container/list"
 	"debug/elf"
 	"strings"
@@ -59,11 +60,19 @@ func (b *builder) placeOrphans(ids []resolve.SectionID, unused []synthetic.Secti
 		}
 	}
 	for _, id := range ids {
-		o := p.homeFor(id)
+		c, name := b.Candidate(id), ""
+		if c.File != b.selection.Notes.FirstFile && c.File.FirstSection > b.selection.Notes.FirstFile.FirstSection {
+			p.placeUnused(unused)
+			unused = nil
+		}
+		if kind, isSynthetic := b.synthetic.KindOf(id); isSynthetic {
+			name = b.synthetic.OrphanName(kind)
+		}
+		o := p.homeFor(cmp.Or(name, c.Name), c.Name, b.header(id))
 		b.take(o, o.orphans(), id)
-		b.reportOrphan(b.Candidate(id), o.Name)
+		b.reportOrphan(c, o.Name)
 	}
-	b.reportInvisibleOrphans(unused)
+	p.placeUnused(unused)
 	b.steps = b.steps[:0]
 	for element := p.script.Front(); element != nil; element = element.Next() {
 		b.steps = append(b.steps, element.Value.(script.Statement))
@@ -75,20 +84,31 @@ func isOutput(element *list.Element) bool {
 	return ok
 }
 
-// homeFor gives the output section that an orphan joins, and makes it if need be.
-func (p *orphanage) homeFor(id resolve.SectionID) *OutputSection {
-	name, h := p.Candidate(id).Name, p.header(id)
-	kind, isSynthetic := p.synthetic.KindOf(id)
-	if isSynthetic {
-		name = p.synthetic.OrphanName(kind)
+// placeUnused places the empty tables that GNU ld adds to the first object. They decide where some later orphans go.
+func (p *orphanage) placeUnused(unused []synthetic.Section) {
+	for _, s := range unused {
+		if !p.p.Options.OwnScript {
+			return
+		}
+		name, h := s.Name, elfio.SectionHeader{Type: s.Type, Flags: s.Flags, Align: s.Align, EntrySize: s.EntrySize}
+		if s.Type != elf.SHT_PROGBITS {
+			name = name[:strings.LastIndexByte(name, '.')] + ".dyn"
+		}
+		p.homeFor(name, s.Name, h).absorb(s.Name, h)
+		p.reportOrphan(sections.Candidate{File: p.selection.Notes.FirstFile, Name: s.Name}, name)
 	}
-	isCommon := isSynthetic && p.synthetic.Get(kind).Name == "COMMON"
+}
+
+// homeFor gives the output section of a name that an orphan joins, and makes it if need be.
+func (p *orphanage) homeFor(name, inputName string, h elfio.SectionHeader) *OutputSection {
+	isCommon := inputName == "COMMON"
 	n := natureOf(name, h)
+	h.Type = typeToGNU(inputName, h)
 	var vacant *OutputSection
 	for _, o := range p.byName[name] {
 		switch {
 		case o.isWordsOnly():
-		case isCommon, o.exists && (o.nature == 0 || (o.nature^n)&(allocated|loaded) == 0 && sameType(o.typeSoFar(), h.Type)):
+		case isCommon, o.exists && (o.nature == 0 || (o.nature^n)&(allocated|loaded) == 0 && p.sameType(o.typeSoFar(), h.Type)):
 			return o
 		case !o.exists:
 			vacant = o
@@ -100,6 +120,9 @@ func (p *orphanage) homeFor(id resolve.SectionID) *OutputSection {
 	o := p.newOutput(&script.Section{Name: name})
 	o.isOrphan = true
 	if f := p.familyOf(n, h.Type); f != nil && !isCommon {
+		if name == buildIDNote && p.synthetic.Has(synthetic.BuildID) {
+			n &^= hasBytes
+		}
 		p.insert(o, f, n, h)
 	} else {
 		p.elements[o] = p.script.PushBack(o)
@@ -107,8 +130,8 @@ func (p *orphanage) homeFor(id resolve.SectionID) *OutputSection {
 	return o
 }
 
-func sameType(a, b elf.SectionType) bool {
-	return a == b || min(a, b) == elf.SHT_PROGBITS && max(a, b) == elfio.SectionUnwind
+func (p *orphanage) sameType(a, b elf.SectionType) bool {
+	return p.p.Options.Flat || a == b || min(a, b) == elf.SHT_PROGBITS && max(a, b) == elfio.SectionUnwind
 }
 
 // familyOf gives nil for debug information, which goes last.
@@ -138,6 +161,8 @@ func (p *orphanage) familyOf(n nature, kind elf.SectionType) *family {
 func (p *orphanage) insert(o *OutputSection, f *family, n nature, h elfio.SectionHeader) {
 	if f == &p.relocations && f.anchor == nil {
 		f.anchor = p.beforeRelocations()
+	} else if named := p.named(f.name); f.anchor == nil && named != o {
+		f.anchor = named // an earlier orphan
 	}
 	anchor := f.anchor
 	if anchor == nil {
@@ -216,23 +241,6 @@ func (b *builder) reportOrphan(c sections.Candidate, output string) {
 		severity, code = diag.Error, "orphan-refused"
 	}
 	b.log.Add(report.New(severity, code, "section", c.Name, "file", file, "output", output))
-}
-
-// reportInvisibleOrphans adds the sections that GNU ld wants a script to name although they have no bytes.
-func (b *builder) reportInvisibleOrphans(unused []synthetic.Section) {
-	if !b.p.Options.OwnScript || b.p.Options.Orphans == options.PlaceOrphans {
-		return
-	}
-	for _, s := range unused {
-		b.reportOrphan(sections.Candidate{File: b.selection.Notes.FirstFile, Name: s.Name}, s.Name)
-	}
-	for _, f := range b.p.Objects {
-		for i, fate := range b.selection.FatesOf(f) {
-			if c := b.Candidate(f.SectionID(i)); fate == sections.Consumed && c.Name == sections.StackNote && b.selection.Match(c) == sections.Orphan {
-				b.reportOrphan(c, c.Name)
-			}
-		}
-	}
 }
 
 // beforeRelocations finds the anchor of tables of relocations: the last read-only section before any such table.

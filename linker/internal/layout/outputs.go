@@ -38,9 +38,9 @@ func (b *builder) createOutputSections() {
 		}
 		b.steps = append(b.steps, statement)
 	}
-	b.noteReferences()
 	unused := b.unusedByPattern()
 	parallel.For(len(b.all), func(i int) { b.fill(b.all[i], byPattern, unused) })
+	b.noteReferences()
 	b.applyInserts()
 	b.applySectionStarts()
 	b.placeOrphans(byPattern[sections.Orphan], unused[sections.Orphan])
@@ -68,6 +68,10 @@ func (b *builder) groupByPattern() [][]resolve.SectionID {
 		for i, fate := range b.selection.FatesOf(f) {
 			if id := f.SectionID(i); fate.Live() {
 				byPattern[b.selection.Patterns[id]] = append(byPattern[b.selection.Patterns[id]], id)
+			} else if fate == sections.Consumed && b.p.Options.OwnScript && f.Object.SectionName(i) == sections.StackNote {
+				if pattern := b.selection.Match(b.Candidate(id)); !b.selection.Discards(pattern) {
+					byPattern[pattern] = append(byPattern[pattern], id) // see take
+				}
 			}
 		}
 		addSynthetic(f)
@@ -101,10 +105,11 @@ func (b *builder) newOutput(statement *script.Section) *OutputSection {
 	o := &OutputSection{Name: statement.Name, statement: statement, number: int32(len(b.all) + 1)}
 	o.headers, o.isWithdrawn = statement.Headers, b.selection.Withdrawn[statement]
 	b.all = append(b.all, o)
+	o.isFlat = b.p.Options.Flat
 	if !o.isWithdrawn {
 		b.byName[o.Name] = append(b.byName[o.Name], o)
-		b.chooseRegions(o)
 	}
+	b.chooseRegions(o)
 	return o
 }
 
@@ -113,12 +118,16 @@ func (o *OutputSection) isWordsOnly() bool { return o.isWithdrawn || o.Name == s
 
 // noteReferences gives an address to each output section that ADDR or LOADADDR asks about, even if it is empty.
 func (b *builder) noteReferences() {
-	for _, statement := range b.p.Script.Statements {
+	for _, statement := range b.steps {
+		o, isSection := statement.(*OutputSection)
+		if isSection {
+			statement = o.statement
+		}
 		script.Expressions(statement, func(whole *script.Expr) {
 			whole.Walk(func(e *script.Expr) {
 				b.wantsHeaders = b.wantsHeaders || e.Op == "SIZEOF_HEADERS"
-				if o := b.named(e.Name); o != nil && (e.Op == "ADDR" || e.Op == "LOADADDR") {
-					o.isAskedAbout = true
+				if asked := b.named(e.Name); asked != nil && (e.Op == "ADDR" || e.Op == "LOADADDR") && (!isSection || o.exists) {
+					asked.exists = !asked.isWordsOnly()
 				}
 			})
 		})
@@ -141,22 +150,26 @@ func (b *builder) fill(o *OutputSection, byPattern [][]resolve.SectionID, unused
 		for _, id := range ids {
 			b.take(o, r, id)
 		}
-		o.isNeeded = o.isNeeded || pattern.Keep && slices.ContainsFunc(ids, func(id resolve.SectionID) bool { return b.merged.Of(id) == nil })
+		isWhole := func(id resolve.SectionID) bool { return b.merged.Of(id) == nil }
+		o.isNeeded = o.isNeeded || pattern.Keep && (len(unused[pattern.ID]) > 0 || slices.ContainsFunc(r.sections, isWhole)) // even if they are empty
 		for _, s := range unused[pattern.ID] {
 			o.absorb(s.Name, elfio.SectionHeader{Type: s.Type, Flags: s.Flags, Align: s.Align, EntrySize: cmp.Or(o.EntrySize, s.EntrySize)})
 		}
 	}
-	o.exists = (o.exists || o.isAskedAbout) && !o.isWordsOnly()
+	o.exists = o.exists && !o.isWordsOnly()
 }
 
 // take adds a section to the end of a run.
 func (b *builder) take(o *OutputSection, r *run, id resolve.SectionID) {
 	h := b.header(id)
 	name := ""
-	if h.Flags&elf.SHF_ALLOC == 0 {
+	if h.Flags&elf.SHF_ALLOC == 0 || !o.hasInput { // no other name matters, and finding one takes time
 		name = b.Candidate(id).Name
 	}
 	o.absorb(name, h)
+	if int(id) < b.p.NumSections && !b.selection.Fates[id].Live() {
+		return // .note.GNU-stack is not copied, but GNU ld places it like any empty section
+	}
 	size, align := b.roomFor(id, h, o)
 	b.Placements[id] = Placement{Offset: uint64(len(r.sections)), Size: size, output: o.number} // for now, Offset only keeps the order
 	b.alignments[id] = uint8(bits.Len64(max(align, 1) - 1))
@@ -216,6 +229,7 @@ func (b *builder) applySectionStarts() {
 	for _, name := range slices.Sorted(maps.Keys(b.p.Options.SectionStarts)) {
 		if b.named(name) == nil {
 			b.steps = append(b.steps, b.newOutput(&script.Section{Name: name}))
+			b.named(name).isOnlyInFlag = true
 		}
 		o := b.named(name)
 		o.Fixed, o.exists = true, !o.isWordsOnly()
@@ -230,7 +244,7 @@ func (b *builder) finishOutputs() {
 			text.nature &^= readOnly
 		}
 	}
-	var previous, firstThreadLocal *OutputSection
+	var previous *OutputSection
 	for _, step := range b.steps {
 		o, ok := step.(*OutputSection)
 		if !ok {
@@ -244,11 +258,6 @@ func (b *builder) finishOutputs() {
 			b.followLinkOrder(r)
 		}
 		o.listSections()
-		// A thread's block is aligned as a whole, so its template must start at the strictest alignment in it.
-		if o.has(threadLocal) && !o.Empty {
-			firstThreadLocal = cmp.Or(firstThreadLocal, o)
-			firstThreadLocal.align = max(firstThreadLocal.align, o.align)
-		}
 	}
 }
 

@@ -11,13 +11,11 @@ import (
 // section puts it in a segment. A section without that goes wherever the one before it went.
 
 func (c *counter) listScriptsSegments() {
-	known := map[string]bool{"NONE": true}
 	var inherited []string
 	if i := slices.IndexFunc(c.Outputs, func(o *OutputSection) bool { return o.headers != nil && !o.isWithdrawn }); i >= 0 {
 		inherited = c.Outputs[i].headers
 	}
 	for _, h := range c.p.Script.Headers {
-		known[h.Name] = true
 		s := c.addSegment(h.Type)
 		s.hasFileHeader, s.hasProgramHeaders, s.where = h.FileHeader, h.ProgramHeaders, h.Span
 		if h.Flags != nil {
@@ -40,19 +38,12 @@ func (c *counter) listScriptsSegments() {
 		}
 		byLoadAddress(s.Outputs)
 	}
-	c.checkScriptsSegments(known, inherited != nil)
+	c.checkScriptsSegments(inherited != nil)
 }
 
-func (b *builder) checkScriptsSegments(known map[string]bool, anyIsUsed bool) {
+func (b *builder) checkScriptsSegments(anyIsUsed bool) {
 	if !anyIsUsed && len(b.inMemory()) > 0 {
 		b.complain(b.Segments[0].where.Blame(report.Error("segments-unused")))
-	}
-	for _, o := range b.Outputs {
-		for _, name := range o.statement.Headers {
-			if !known[name] && o.exists {
-				b.complain(o.statement.Tail.Blame(report.Error("unknown-segment", "section", o.Name, "segment", name)))
-			}
-		}
 	}
 	hasPlainLoad := false
 	for _, s := range b.Segments {
@@ -61,5 +52,20 @@ func (b *builder) checkScriptsSegments(known map[string]bool, anyIsUsed bool) {
 			b.complain(s.where.Blame(report.Error("headers-not-first")))
 		}
 		hasPlainLoad = hasPlainLoad || s.Type == elf.PT_LOAD && !hasHeaders
+	}
+}
+
+// checkSegmentNames reports a :name that PHDRS lacks, even if there is no PHDRS.
+func (b *builder) checkSegmentNames() {
+	known := map[string]bool{"NONE": true}
+	for _, h := range b.p.Script.Headers {
+		known[h.Name] = true
+	}
+	for _, o := range b.all {
+		for _, name := range o.statement.Headers {
+			if !known[name] && o.exists {
+				b.log.Add(o.statement.Tail.Blame(report.Error("unknown-segment", "section", o.Name, "segment", name)))
+			}
+		}
 	}
 }

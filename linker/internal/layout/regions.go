@@ -113,7 +113,7 @@ func (c *counter) regionFor(o *OutputSection) (*Region, record.Choice) {
 	if o.region != c.defaultRegion {
 		return o.region, record.ByRegion
 	}
-	if o.hasAddress() || !o.has(allocated) {
+	if o.hasAddress() || !o.has(allocated|loaded) {
 		return o.region, record.ByCounter
 	}
 	for _, r := range c.Regions {
@@ -121,7 +121,7 @@ func (c *counter) regionFor(o *OutputSection) (*Region, record.Choice) {
 			return r, record.ByAttributes
 		}
 	}
-	if len(c.Regions) > 0 && !o.isIgnored(c.p) && !o.isThreadZeros() {
+	if len(c.Regions) > 0 && o.has(allocated) && !o.isIgnored(c.p) && !o.isThreadZeros() {
 		problem := o.blame(report.Error("no-region", "section", o.Name))
 		if c.p.Options.MayOverlap {
 			problem.Severity = diag.Warning
@@ -179,7 +179,7 @@ func (c *counter) chooseLoadAddress(o *OutputSection, r *Region, story *record.P
 
 // fillRegions moves the counters of a section's regions past it.
 func (c *counter) fillRegions(o *OutputSection, r *Region, story *record.Placing) {
-	if !o.has(allocated) {
+	if !o.has(allocated|loaded) || o.isOnlyInFlag {
 		return
 	}
 	r.Next = c.dot

@@ -120,6 +120,8 @@ func (b *builder) startsSegment(last, o *OutputSection, isWritable, isCode bool)
 	switch nextPage := elfio.AlignUp(end, page) + page; {
 	case o.LoadAddress-o.Address != last.LoadAddress-last.Address: // a segment is moved as a whole
 		return true
+	case b.named(o.Name).chosenRegion != b.named(last.Name).chosenRegion:
+		return true
 	case o.LoadAddress < end:
 		return true
 	case isPaged && (end-1)/page == o.LoadAddress/page: // a page has one set of permissions
@@ -186,9 +188,14 @@ func (b *builder) findThreadLocal() {
 		return
 	}
 	first, last := list[0], list[len(list)-1]
+	for _, o := range list { // a thread's block is aligned as a whole, so from the next round on its template starts at the strictest alignment in it
+		if !b.p.Options.Flat {
+			first.align = max(first.align, o.align, o.scriptAlign)
+		}
+	}
 	b.firstThreadLocal, b.tls, b.threadPointer = first, first.Address, first.Address+elfio.AlignUp(last.End()-first.Address, first.align)
 	between := b.Outputs[slices.Index(b.Outputs, first):slices.Index(b.Outputs, last)]
-	if i := slices.IndexFunc(between, func(o *OutputSection) bool { return !o.Empty && !o.has(threadLocal) }); i >= 0 && len(b.p.Script.Headers) == 0 {
+	if i := slices.IndexFunc(between, func(o *OutputSection) bool { return !o.Empty && !o.has(threadLocal) }); i >= 0 && len(b.p.Script.Headers) == 0 && !b.p.Options.Flat {
 		b.complain(between[i].blame(report.Error("tls-apart", "section", between[i].Name, "first", first.Name, "last", last.Name)))
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"glasslink/linker/internal/input/script"
 	"glasslink/linker/internal/resolve"
 	"glasslink/linker/internal/sections"
-	"glasslink/linker/record"
 )
 
 // A pattern takes sections in the order of their files, unless SORT or one of its kin says otherwise.
@@ -27,15 +26,22 @@ func (b *builder) sort(ids []resolve.SectionID, p *script.Pattern) {
 	if len(ids) < 2 || !p.SortFiles && !slices.ContainsFunc(p.Names, isSorted) {
 		return
 	}
-	list, isUniform := make([]sortable, len(ids)), true
-	for i, id := range ids {
+	// GNU ld enters a section once for each of the pattern's names that it matches. Its earliest place counts.
+	var list []sortable
+	isUniform := true
+	for _, id := range ids {
 		c := b.Candidate(id)
-		list[i] = sortable{id, c, max(b.header(id).Align, 1), b.keysOf(p, cmp.Or(sections.NameMatched(p, c), &p.Names[0]))}
-		isUniform = isUniform && slices.Equal(list[i].keys, list[0].keys)
+		for n := range sections.NamesMatched(p, c) {
+			list = append(list, sortable{id, c, max(b.header(id).Align, 1), b.keysOf(p, n)})
+			isUniform = isUniform && slices.Equal(list[len(list)-1].keys, list[0].keys)
+		}
+		if len(list) == 0 || list[len(list)-1].id != id { // a synthetic section that was taken under another name
+			list = append(list, sortable{id, c, 1, nil})
+		}
 	}
 	compare := func(x, y sortable) int {
 		if p.SortFiles {
-			return cmp.Or(compareFiles(x.File, y.File), x.compare(y))
+			return cmp.Or(sections.CompareFiles(x.File, y.File), x.compare(y))
 		}
 		return x.compare(y)
 	}
@@ -44,8 +50,11 @@ func (b *builder) sort(ids []resolve.SectionID, p *script.Pattern) {
 	} else {
 		list = sortMixed(list, compare)
 	}
-	for i := range list {
-		ids[i] = list[i].id
+	isListed, sorted := map[resolve.SectionID]bool{}, ids[:0]
+	for _, s := range list {
+		if !isListed[s.id] {
+			isListed[s.id], sorted = true, append(sorted, s.id)
+		}
 	}
 }
 
@@ -75,9 +84,9 @@ func sortMixed(list []sortable, compare func(x, y sortable) int) (sorted []sorta
 // keysOf adds --sort-section to what the script asks for. The pieces of .init and .fini make one function, so they are left alone.
 func (b *builder) keysOf(p *script.Pattern, n *script.NamePattern) []script.Order {
 	switch flag := b.p.Options.SortSections; {
-	case slices.Contains(n.Order, script.Unsorted):
+	case slices.Contains(n.Order, script.Unsorted), p.Output.Name == ".eh_frame": // its records point back at earlier ones
 		return nil
-	case flag == 0 || len(n.Order) > 1 || p.Output.Name == ".init" || p.Output.Name == ".fini" || p.Output.Name == ".eh_frame":
+	case flag == 0 || len(n.Order) > 1 || slices.Contains(n.Order, script.ByPriority) || p.Output.Name == ".init" || p.Output.Name == ".fini":
 		return n.Order
 	default:
 		return append(slices.Clip(n.Order), flag)
@@ -96,13 +105,6 @@ func (x sortable) compare(y sortable) (order int) {
 		}
 	}
 	return order
-}
-
-func compareFiles(x, y *resolve.File) int {
-	if order := cmp.Compare(x.Path, y.Path); order != 0 || x.Kind != record.MemberFile || y.Kind != record.MemberFile {
-		return order
-	}
-	return cmp.Compare(x.MemberName(), y.MemberName())
 }
 
 // priority reads the number in a name such as .init_array.00101, or gives -1. Lower numbers run first.

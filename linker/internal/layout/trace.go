@@ -18,7 +18,7 @@ type Step struct {
 }
 
 func (c *counter) trace(step Step) {
-	if c.p.Journal == nil {
+	if o := step.Output; c.p.Journal == nil || o != nil && o.isOrphan && len(o.Sections) == 0 { // one of GNU ld's unused tables
 		return
 	}
 	switch o := step.Output; {

@@ -1,7 +1,9 @@
 package sections
 
 import (
+	"cmp"
 	"debug/elf"
+	"iter"
 	"slices"
 	"strings"
 
@@ -21,16 +23,22 @@ type Candidate struct {
 }
 
 // Matches tells whether a pattern covers a section.
-func Matches(p *script.Pattern, c Candidate) bool { return NameMatched(p, c) != nil }
+func Matches(p *script.Pattern, c Candidate) bool {
+	for range NamesMatched(p, c) {
+		return true
+	}
+	return false
+}
 
-// NameMatched gives the first of a pattern's names that covers a section, or nil.
-func NameMatched(p *script.Pattern, c Candidate) *script.NamePattern {
-	for i := range p.Names {
-		if n := &p.Names[i]; n.Name.Matches(c.Name) && admits(p, n, c) {
-			return n
+// NamesMatched goes through those of a pattern's names that cover a section.
+func NamesMatched(p *script.Pattern, c Candidate) iter.Seq[*script.NamePattern] {
+	return func(yield func(*script.NamePattern) bool) {
+		for i := range p.Names {
+			if n := &p.Names[i]; n.Name.Matches(c.Name) && admits(p, n, c) && !yield(n) {
+				return
+			}
 		}
 	}
-	return nil
 }
 
 // admits applies all that a pattern asks besides the section's name.
@@ -56,6 +64,14 @@ func coversFile(glob script.Glob, f *resolve.File) bool {
 		return (archive != "") == isMember && (!isMember || script.Glob(archive).Matches(f.Path)) && (member == "" || script.Glob(member).Matches(name))
 	}
 	return glob.Matches(name) || f.Typed == string(glob) || isMember && f.Parent.Typed == string(glob)
+}
+
+// CompareFiles orders files by name, for SORT(*).
+func CompareFiles(x, y *resolve.File) int {
+	if order := cmp.Compare(x.Path, y.Path); order != 0 || x.Kind != record.MemberFile || y.Kind != record.MemberFile {
+		return order
+	}
+	return cmp.Compare(x.MemberName(), y.MemberName())
 }
 
 // index finds the first of some patterns that matches a section. A link can have a million sections,

@@ -1,6 +1,7 @@
 package sections
 
 import (
+	"math/bits"
 	"slices"
 
 	"glasslink/linker/internal/ehframe"
@@ -70,6 +71,26 @@ func (s *Selection) HasContent(p *resolve.Program, output string) bool {
 func (s *Selection) HasEHFrame() bool {
 	hasRecords := func(section *ehframe.Section) bool { return section.Records[0].CIE != ehframe.IsTerminator }
 	return slices.ContainsFunc(s.EHFrames, func(list []*ehframe.Section) bool { return slices.ContainsFunc(list, hasRecords) })
+}
+
+// FrameAlign gives the alignment that the script asks for .eh_frame, if that is a plain number, or 0.
+// GNU ld pads each file's records to it.
+func (s *Selection) FrameAlign() (align uint64) {
+	for _, statement := range s.p.Script.Statements {
+		if section, ok := statement.(*script.Section); ok && section.Name == ".eh_frame" && !s.Withdrawn[section] {
+			align = max(align, LiteralAlign(section.Align), LiteralAlign(section.SubAlign))
+		}
+	}
+	return align
+}
+
+// LiteralAlign reads an ALIGN that is needed before the script can be run. It gives 0 unless that is a plain number.
+func LiteralAlign(e *script.Expr) uint64 {
+	const largest = 1 << 16
+	if e == nil || e.Op != script.OpNumber || e.Number > largest {
+		return 0
+	}
+	return 1 << bits.Len64(max(e.Number, 1)-1)
 }
 
 // DescribesLiveCode tells whether a record of .eh_frame is an FDE whose function is in the output.

@@ -7,6 +7,7 @@ import (
 
 	"glasslink/linker/internal/ehframe"
 	"glasslink/linker/internal/input/script"
+	"glasslink/linker/internal/sections"
 )
 
 // The PLT is code that no compiler saw, so no object describes it in .eh_frame. The linker adds a CIE
@@ -41,15 +42,23 @@ func (s *Sections) EHFrames() (all []*ehframe.Section) {
 			}
 		}
 	}
-	// The script may take some files' before others'.
+	slices.SortStableFunc(all, s.compareAsScript)
+	return all
+}
+
+// compareAsScript orders two sections of .eh_frame as the script does, which may take some files' before others'.
+func (s *Sections) compareAsScript(a, b *ehframe.Section) int {
 	patternOf := func(section *ehframe.Section) script.PatternID {
 		if kind, isSynthetic := s.KindOf(section.ID); isSynthetic {
-			return s.PatternOf(kind) - 1
+			return s.PatternOf(kind)
 		}
-		return s.selection.Patterns[section.ID] - 1 // orphans wrap round, and come last
+		return s.selection.Patterns[section.ID]
 	}
-	slices.SortStableFunc(all, func(a, b *ehframe.Section) int { return cmp.Compare(patternOf(a), patternOf(b)) })
-	return all
+	x, y := patternOf(a), patternOf(b)
+	if first := s.selection.Notes.FirstFile; x == y && x != sections.Orphan && s.p.Script.Patterns[x].SortFiles {
+		return sections.CompareFiles(cmp.Or(a.File, first), cmp.Or(b.File, first))
+	}
+	return cmp.Compare(x-1, y-1) // an orphan's 0 wraps round, since orphans come last
 }
 
 // These are DWARF's call frame instructions and expression operators. The instructions say how to

@@ -138,7 +138,7 @@ func (l *Link) Stale() bool { return len(l.Changed) > 0 || l.OutputChanged }
 
 // Runnable says that the output is a program, and is still where the link left it.
 func (l *Link) Runnable() bool {
-	return l.Output.Data != nil && l.Unwritten == "" && !l.OutputChanged && !strings.HasPrefix(l.Place, "/dev/") &&
+	return l.Output.Data != nil && l.Unwritten == "" && !l.Record.Flat && !l.OutputChanged && !strings.HasPrefix(l.Place, "/dev/") &&
 		(l.Record.Kind == record.Executable || l.Record.Kind == record.PIE)
 }
 

@@ -8,7 +8,7 @@ import (
 	"glasslink/internal/lang"
 )
 
-var linkViews = []string{"file", "resolve", "layout", "relocate", "provenance"}
+var linkViews = []string{"file", "resolve", "script", "layout", "relocate", "provenance"}
 
 // part runs a subtest in a tab that is already open, since opening one costs more than most tests.
 func (b *tab) part(name string, test func(*tab)) {

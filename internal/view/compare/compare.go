@@ -125,6 +125,9 @@ func verdict(c *view.Context, linker string, linked bool, output []byte, said st
 }
 
 func addresses(c *view.Context, ours, theirs []byte) g.Node {
+	if c.Link.Record.Flat {
+		return images(c, ours, theirs)
+	}
 	own, others, sections := pairs(c.Link.Record, ours, theirs)
 	buttons, chosen := c.Switch("table", "own", view.Choice{Value: "own", Label: c.T(msgSymbols)},
 		view.Choice{Value: "others", Label: c.T(msgOthers)}, view.Choice{Value: "sections", Label: c.T(msgSections)})
@@ -144,6 +147,20 @@ func addresses(c *view.Context, ours, theirs []byte) g.Node {
 		c.Table(label, columns, g.Map(rows[from:to], func(p pair) g.Node { return row(c, p) })),
 		pager,
 	}
+}
+
+var msgImagesDiffer = lang.M("A flat binary has no symbols or sections to compare. The two files first differ at offset %#x.", "平坦二进制文件没有可供比较的符号或节。两个文件从偏移 %#x 处开始不同。")
+
+// images compares two flat binaries, which have only their bytes.
+func images(c *view.Context, ours, theirs []byte) g.Node {
+	if bytes.Equal(ours, theirs) {
+		return h.P(c.T(msgSameFile))
+	}
+	same := 0
+	for same < min(len(ours), len(theirs)) && ours[same] == theirs[same] {
+		same++
+	}
+	return h.P(c.T(msgImagesDiffer, same))
 }
 
 func row(c *view.Context, p pair) g.Node {

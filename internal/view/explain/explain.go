@@ -19,6 +19,7 @@ import (
 	"glasslink/internal/view/provenance"
 	"glasslink/internal/view/relocate"
 	"glasslink/internal/view/resolveview"
+	"glasslink/internal/view/scriptview"
 	"glasslink/internal/view/story"
 	"glasslink/linker"
 	"glasslink/site"
@@ -60,7 +61,7 @@ var (
 )
 
 // chapters is the views that make up the story, in the order of the link.
-var chapters = []view.View{resolveview.View, layoutview.View, relocate.View, provenance.View}
+var chapters = []view.View{resolveview.View, scriptview.View, layoutview.View, relocate.View, provenance.View}
 
 func title(s *story.Story) string {
 	if s.Origin == nil {

@@ -117,7 +117,7 @@ func TestTheManualHasEveryFieldAndValue(t *testing.T) {
 	}
 	var visit func(reflect.Type)
 	visit = func(kind reflect.Type) {
-		if kind.Kind() == reflect.Slice {
+		if kind.Kind() == reflect.Slice || kind.Kind() == reflect.Pointer {
 			visit(kind.Elem())
 		}
 		for i := 0; kind.Kind() == reflect.Struct && i < kind.NumField(); i++ {
@@ -130,7 +130,7 @@ func TestTheManualHasEveryFieldAndValue(t *testing.T) {
 	for _, top := range []any{document{}, jsonRelocation{}, jsonOrigin{}} {
 		visit(reflect.TypeOf(top))
 	}
-	for _, name := range []string{"layout", "record", "relocation", "scan"} {
+	for _, name := range []string{"layout", "record", "relocation", "scan", "script"} {
 		source, err := os.ReadFile("../../../linker/record/" + name + ".go")
 		if err != nil {
 			t.Fatal(err)

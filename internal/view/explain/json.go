@@ -48,6 +48,7 @@ type document struct {
 	Output      name             `json:"output"`
 	Machine     string           `json:"machine"`
 	Kind        record.Kind      `json:"kind"`
+	Flat        bool             `json:"flat,omitempty"`
 	Reached     string           `json:"reached"`
 	Entry       address          `json:"entry"`
 	Size        uint64           `json:"size"`
@@ -59,6 +60,7 @@ type document struct {
 	Sections    []jsonSection    `json:"sections"`
 	Outputs     []jsonOutput     `json:"outputs"`
 	Segments    []jsonSegment    `json:"segments"`
+	Script      *jsonScript      `json:"script"`
 	// "relocations" and "provenance" follow. They may have millions of items, so they are never held as values.
 }
 
@@ -105,6 +107,7 @@ type jsonSymbol struct {
 	Address   *address      `json:"address"`
 	GOT       address       `json:"got,omitzero"`
 	PLT       address       `json:"plt,omitzero"`
+	Statement ref           `json:"statement"`
 	Winner    ref           `json:"winner"`
 	Mentions  []jsonMention `json:"mentions"`
 }
@@ -125,23 +128,28 @@ type jsonSection struct {
 	Demangled name        `json:"demangled,omitempty"`
 	Fate      record.Fate `json:"fate"`
 	Output    ref         `json:"output"`
+	Statement ref         `json:"statement"`
 	Padding   uint64      `json:"padding"`
 	jsonPlace
 }
 
 type jsonOutput struct {
-	Name     name   `json:"name"`
-	Type     string `json:"type"`
-	Flags    string `json:"flags"`
-	Sections []ref  `json:"sections"`
+	Name        name    `json:"name"`
+	Type        string  `json:"type"`
+	Flags       string  `json:"flags"`
+	Sections    []ref   `json:"sections"`
+	Statement   ref     `json:"statement"`
+	LoadAddress address `json:"loadAddress"`
+	FileSize    uint64  `json:"fileSize"`
 	jsonPlace
 }
 
 type jsonSegment struct {
-	Type        string `json:"type"`
-	Permissions string `json:"permissions"`
-	FileSize    uint64 `json:"fileSize"`
-	Outputs     []ref  `json:"outputs"`
+	Type        string  `json:"type"`
+	Permissions string  `json:"permissions"`
+	FileSize    uint64  `json:"fileSize"`
+	Outputs     []ref   `json:"outputs"`
+	LoadAddress address `json:"loadAddress"`
 	jsonPlace
 }
 
@@ -227,21 +235,25 @@ func asJSON(s *story.Story) []byte {
 	}
 	d := document{
 		Format: "glasslink-explain", Version: formatVersion, Arguments: names(s.Record.Args), Output: name(s.Link.Output.Name),
-		Machine: machines[s.Machine], Kind: s.Kind, Reached: stages[s.Reached], Entry: address(s.Entry), Size: s.Size,
+		Machine: machines[s.Machine], Kind: s.Kind, Flat: s.Flat, Reached: stages[s.Reached], Entry: address(s.Entry), Size: s.Size,
 		Diagnostics: each(s.Link.Diagnostics, worded), Hazards: each(s.Link.Hazards, worded),
 		Files: each(s.Record.Files, func(f record.File) jsonFile {
 			return jsonFile{name(f.Name), f.Kind, ref(f.Parent), f.Included, ref(f.Step), names(f.Offers), demangledNames(f.Offers)}
 		}),
+		Script:  scriptJSON(s),
 		Steps:   each(s.Steps, stepJSON),
 		Symbols: each(s.Symbols, symbolJSON),
 		Sections: each(s.Sections, func(x record.Section) jsonSection {
-			return jsonSection{ref(x.File), ref(x.Index), name(x.Name), demangled(x.Name), x.Fate, ref(x.Output), x.Padding, jsonPlace{address(x.Address), x.Offset, x.Size, x.Align}}
+			return jsonSection{ref(x.File), ref(x.Index), name(x.Name), demangled(x.Name), x.Fate, ref(x.Output), ref(x.Statement), x.Padding,
+				jsonPlace{address(x.Address), x.Offset, x.Size, x.Align}}
 		}),
 		Outputs: each(s.Outputs, func(x record.Output) jsonOutput {
-			return jsonOutput{name(x.Name), objfile.SectionTypeName(x.Type), objfile.FlagLetters(x.Flags), refs(x.Sections), jsonPlace{address(x.Address), x.Offset, x.Size, x.Align}}
+			return jsonOutput{name(x.Name), objfile.SectionTypeName(x.Type), objfile.FlagLetters(x.Flags), refs(x.Sections),
+				ref(x.Statement), address(x.LoadAddress), x.FileSize, jsonPlace{address(x.Address), x.Offset, x.Size, x.Align}}
 		}),
 		Segments: each(s.Segments, func(x record.Segment) jsonSegment {
-			return jsonSegment{objfile.SegmentTypeName(x.Type), objfile.Permissions(x.Flags), x.FileSize, refs(x.Outputs), jsonPlace{address(x.Address), x.Offset, x.MemorySize, x.Align}}
+			return jsonSegment{objfile.SegmentTypeName(x.Type), objfile.Permissions(x.Flags), x.FileSize, refs(x.Outputs), address(x.LoadAddress),
+				jsonPlace{address(x.Address), x.Offset, x.MemorySize, x.Align}}
 		}),
 	}
 	for i := range d.Steps {
@@ -286,7 +298,7 @@ func stepJSON(s record.Step) jsonStep {
 func symbolJSON(s record.Symbol) jsonSymbol {
 	symbol := jsonSymbol{
 		Name: name(s.Name), Demangled: demangled(s.Name), Local: s.Local, State: s.State, Type: objfile.SymbolTypeName(s.Type), Size: s.Size,
-		Section: ref(s.Section), GOT: address(s.GOT), PLT: address(s.PLT), Winner: ref(s.Winner),
+		Section: ref(s.Section), GOT: address(s.GOT), PLT: address(s.PLT), Statement: ref(s.Statement), Winner: ref(s.Winner),
 		Mentions: each(s.Mentions, func(m record.Mention) jsonMention {
 			return jsonMention{ref(m.File), m.State, m.Size, m.Rule, ref(m.Against), m.Won}
 		}),

@@ -29,6 +29,9 @@ var (
 	msgPadding    = lang.M("after %d of padding", "之前有 %d 字节填充")
 	msgFolded     = lang.M("%d sections of start-up code and libraries", "启动代码和库的 %d 个节")
 	msgByLinker   = lang.M("made by the linker", "由链接器生成")
+	msgByScript   = lang.M("made by the script", "由脚本生成")
+	msgLoadedAt   = lang.M("load address %#x", "加载地址 %#x")
+	msgNoSegment  = lang.M("In no segment:", "不在任何段中：")
 	msgEntry      = lang.M("The program starts at %#x.", "程序从 %#x 开始执行。")
 	msgBefore     = lang.M("before", "修改前")
 	msgAfter      = lang.M("after ", "修改后")
@@ -54,7 +57,7 @@ type textWriter struct {
 func asText(s *story.Story) []byte {
 	t := textWriter{s, &bytes.Buffer{}}
 	t.line(0, title(s))
-	for i, tell := range []func(){t.resolve, t.layout, t.relocate, t.provenance} {
+	for i, tell := range []func(){t.resolve, t.script, t.layout, t.relocate, t.provenance} {
 		t.line(0, "")
 		t.line(0, fmt.Sprintf("== %d. %s ==", i+1, s.S(chapters[i].Title)))
 		t.line(0, "")
@@ -198,16 +201,25 @@ func (t textWriter) layout() {
 			t.output(id, symbols)
 		}
 	}
+	outside := t.OutsideSegments()
+	if t.Flat {
+		t.say(0, story.Say(story.FlatBinary))
+	} else if len(outside) > 0 && t.Kind != record.Relocatable {
+		t.say(0, story.Say(msgNoSegment))
+	}
+	for _, id := range outside {
+		t.output(id, symbols)
+	}
 	var unloaded []string
-	for i, output := range t.Outputs {
+	for _, output := range t.Outputs {
 		if !story.IsLoaded(output.Flags) {
 			unloaded = append(unloaded, output.Name)
-		} else if t.Kind == record.Relocatable {
-			t.output(record.OutputID(i), symbols)
 		}
 	}
-	t.say(0, story.Say(msgUnloaded, strings.Join(unloaded, " ")))
-	if t.Entry != 0 {
+	if len(unloaded) > 0 {
+		t.say(0, story.Say(msgUnloaded, strings.Join(unloaded, " ")))
+	}
+	if t.Entry != 0 && !t.Flat {
 		t.say(0, story.Say(msgEntry, t.Entry))
 	}
 }
@@ -218,11 +230,19 @@ func (t textWriter) output(id record.OutputID, symbols map[record.SectionID][]re
 	}
 	output := &t.Outputs[id]
 	inputs := slices.DeleteFunc(slices.Clone(output.Sections), func(id record.SectionID) bool { return t.Sections[id].Size == 0 })
-	if !slices.ContainsFunc(inputs, func(id record.SectionID) bool { return t.Sections[id].File != record.None }) {
-		at(output.Address, 0, t.Text(id), t.S(msgSize, output.Size), t.S(msgByLinker))
+	heading := []string{t.Text(id), t.S(msgSize, output.Size)}
+	if story.HasTwoAddresses(output) {
+		heading = append(heading, t.S(msgLoadedAt, output.LoadAddress))
+	}
+	if len(inputs) == 0 && output.Size > 0 {
+		at(output.Address, 0, append(heading, t.S(msgByScript))...)
 		return
 	}
-	at(output.Address, 0, t.Text(id), t.S(msgSize, output.Size))
+	if !slices.ContainsFunc(inputs, func(id record.SectionID) bool { return t.Sections[id].File != record.None }) {
+		at(output.Address, 0, append(heading, t.S(msgByLinker))...)
+		return
+	}
+	at(output.Address, 0, heading...)
 	for len(inputs) > 0 {
 		section := &t.Sections[inputs[0]]
 		folded := slices.IndexFunc(inputs, func(id record.SectionID) bool { return t.RankOf(t.Sections[id].File) != story.System })

@@ -92,7 +92,7 @@ func (p page) segments() g.Node {
 	from, to, pager := p.Window("segments", len(p.f.Segments), rowsAtOnce, -1)
 	var rows []listing.Segment
 	for _, segment := range p.f.Segments[from:to] {
-		row := listing.Segment{Segment: segment, Select: listing.SelectByte(p.f.Name, segment.At),
+		row := listing.Segment{Segment: segment, LoadAddress: segment.Get("p_paddr"), Select: listing.SelectByte(p.f.Name, segment.At),
 			Selected: place.Region == objfile.InSegmentTable && place.Index == segment.Index || segment.Holds(p.f.Section(section))}
 		for i := range p.f.Sections {
 			if segment.Holds(&p.f.Sections[i]) && len(row.Sections) < rowsAtOnce {

@@ -35,6 +35,7 @@ var (
 	msgSoFar      = lang.M("The views show how far it got.", "各视图显示了失败之前的过程。")
 	msgSave       = lang.M("Download the result", "下载结果")
 	msgHowTo      = lang.M("It runs on Linux (on Windows, in WSL):", "可在 Linux 上运行（Windows 请用 WSL）：")
+	msgFlat       = lang.M("%s flat binary, %d bytes", "%s 平坦二进制文件，%d 字节")
 	kinds         = map[record.Kind]lang.Message{
 		record.Executable:  lang.M("%s executable, %d bytes", "%s 可执行目标文件，%d 字节"),
 		record.PIE:         lang.M("%s position-independent executable, %d bytes", "%s 位置无关可执行文件，%d 字节"),
@@ -116,7 +117,11 @@ func verdict(c *view.Context, isNew bool) g.Node {
 	if r.Machine == elf.EM_386 {
 		machine = "i386"
 	}
-	return frame("linked", h.H2(tickIcon, c.T(msgLinked, output.Name)), c.T(kinds[r.Kind], machine, len(output.Data)), g.If(!link.OutputChanged, outputButtons(c, isNew)))
+	kind := kinds[r.Kind]
+	if r.Flat {
+		kind = msgFlat
+	}
+	return frame("linked", h.H2(tickIcon, c.T(msgLinked, output.Name)), c.T(kind, machine, len(output.Data)), g.If(!link.OutputChanged, outputButtons(c, isNew)))
 }
 
 // outputButtons offers to run and to save the last link's output, which must be unchanged since the link.

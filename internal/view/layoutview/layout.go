@@ -32,6 +32,8 @@ var (
 	msgPadBefore  = lang.M("Padding", "填充")
 	msgAbout      = lang.M("Merging and placing", "合并与放置")
 	msgAboutText  = lang.M("Sections of one kind are joined end to end, and so every section and symbol gets its address. Output sections with the same permissions share a segment, which the loader maps as whole pages.", "同类的节首尾相接地合并，于是每个节和符号都有了地址。权限相同的输出节组成一个段，加载器按整页映射它。")
+	msgAboutOwn   = lang.M("The script joins input sections into output sections, and so every section and symbol gets its address. A segment is a run of output sections that is loaded as one.", "脚本把输入节合并成输出节，于是每个节和符号都有了地址。段是作为一个整体加载的一串输出节。")
+	msgNoSegment  = lang.M("It lies in no LOAD segment, so a loader does nothing for it.", "它不在任何 LOAD 段中，所以加载器不会处理它。")
 	msgEntry      = lang.M("The program starts at %s.", "程序从 %s 开始执行。")
 	msgEntryNamed = lang.M("The program starts at %s, the address of %s.", "程序从 %s 开始执行，这是 %s 的地址。")
 	msgHint       = lang.M("Blocks are not drawn to scale. Select one to see how it got its address.", "各块不按比例绘制。选择一块，查看它的地址是怎么来的。")
@@ -127,8 +129,11 @@ func (p page) sectionRow(id record.SectionID) g.Node {
 	cells := g.Group{h.Td(h.ColSpan("3"), h.Class("muted prose"), p.T(story.Fates[section.Fate])), listing.HexCell(section.InputSize)}
 	if section.Output != record.None && p.Reached >= record.Placed {
 		cells = g.Group{h.Td(p.HTML(section.Output)), listing.HexCell(section.Address), listing.HexCell(section.Offset), listing.HexCell(section.Size)}
-		if !story.IsLoaded(section.Flags) {
+		if !story.IsLoaded(p.Outputs[section.Output].Flags) {
 			cells[1] = h.Td()
+		}
+		if !p.hasOffset(section.Output) {
+			cells[2] = h.Td()
 		}
 	}
 	return listing.Row(p.Context, id == p.focus.Section,
@@ -136,10 +141,16 @@ func (p page) sectionRow(id record.SectionID) g.Node {
 		listing.CountCell(section.Align), h.Td(h.Class("num"), g.If(section.Padding > 0, g.Textf("%d", section.Padding))))
 }
 
+// hasOffset reports whether an output section has a place in the file. In ELF even .bss has one.
+func (p page) hasOffset(id record.OutputID) bool { return !p.Flat || p.Outputs[id].FileSize > 0 }
+
 func (p page) segments() g.Node {
+	if p.Flat {
+		return h.P(p.T(story.FlatBinary))
+	}
 	var rows []listing.Segment
 	for _, s := range p.Segments {
-		row := listing.Segment{Selected: slices.Contains(s.Outputs, p.focus.Output), Segment: objfile.Segment{
+		row := listing.Segment{Selected: slices.Contains(s.Outputs, p.focus.Output), LoadAddress: s.LoadAddress, Segment: objfile.Segment{
 			Type: s.Type, Flags: s.Flags, Address: s.Address, Offset: s.Offset, FileSize: s.FileSize, MemorySize: s.MemorySize}}
 		for _, id := range s.Outputs {
 			row.Sections = append(row.Sections, p.HTML(id))
@@ -150,11 +161,17 @@ func (p page) segments() g.Node {
 }
 
 func (p page) about() g.Node {
+	about := msgAboutText
+	if p.Flat {
+		return h.P(p.T(story.FlatBinary))
+	} else if p.HasOwnScript() {
+		about = msgAboutOwn
+	}
 	entry := story.Say(msgEntry, story.Hex(p.Entry))
 	if p.EntrySymbol != record.None && p.Symbols[p.EntrySymbol].HasAddress {
 		entry = story.Say(msgEntryNamed, story.Hex(p.Entry), p.EntrySymbol)
 	}
-	return g.Group{h.P(p.T(msgAboutText)), g.If(p.Entry != 0, p.P(entry)), g.If(p.IsMovable(), h.P(p.T(story.Relative)))}
+	return g.Group{h.P(p.T(about)), g.If(p.Entry != 0, p.P(entry)), g.If(p.IsMovable(), h.P(p.T(story.Relative)))}
 }
 
 func (p page) details() g.Node {
@@ -168,6 +185,8 @@ func (p page) details() g.Node {
 			g.Map(p.Placement(p.focus.Section), p.P), p.Elsewhere(story.LayoutView), p.symbols(p.focus.Section)}
 	case p.focus.Output != record.None:
 		return p.outputCard(p.focus.Output)
+	case p.focus.Symbol != record.None && p.focus.Statement != record.None:
+		return g.Group{listing.Heading(p.Context, p.SymbolName(p.focus.Symbol)), p.P(p.Addressing(p.focus.Symbol)), p.Elsewhere(story.LayoutView)}
 	}
 	return g.Group{h.H3(p.T(msgAbout)), p.about(), h.P(h.Class("muted"), p.T(msgHint))}
 }
@@ -184,8 +203,17 @@ func (p page) outputCard(id record.OutputID) g.Node {
 	}
 	nodes := g.Group{h.H3(view.Name(output.Name)), p.purpose(output.Name),
 		h.Dl(h.Class("facts"), g.If(story.IsLoaded(output.Flags), fact(listing.Address, output.Address)),
-			fact(listing.FileOffset, output.Offset), fact(listing.Size, output.Size), fact(listing.Alignment, output.Align)),
-		g.If(output.Fixed, h.P(p.T(msgFixed)))}
+			g.If(story.HasTwoAddresses(output), fact(listing.LoadAddress, output.LoadAddress)),
+			g.If(p.hasOffset(id), fact(listing.FileOffset, output.Offset)), fact(listing.Size, output.Size), fact(listing.Alignment, output.Align)),
+	}
+	if output.Statement != record.None && p.HasOwnScript() {
+		nodes = append(nodes, p.Paragraph(p.Opening(output.Statement)...))
+	} else if output.Fixed {
+		nodes = append(nodes, h.P(p.T(msgFixed)))
+	}
+	if !p.Flat && p.Kind != record.Relocatable && slices.Contains(p.OutsideSegments(), id) {
+		nodes = append(nodes, h.P(p.T(msgNoSegment)))
+	}
 	for _, s := range p.Segments {
 		if s.Type == elf.PT_LOAD && slices.Contains(s.Outputs, id) {
 			nodes = append(nodes, p.P(story.Say(msgInSegment, story.Code(objfile.Permissions(s.Flags)))),

@@ -36,6 +36,7 @@ const (
 	bandGap       = 14
 	segmentHeight = 81
 	inset         = 6
+	letterWidth   = 7
 )
 
 var (
@@ -46,6 +47,9 @@ var (
 	msgOtherFiles = lang.M("%d other files", "其他 %d 个文件")
 	msgFiles      = lang.M("%d files", "%d 个文件")
 	msgByLinker   = lang.M("made by the linker", "由链接器生成")
+	msgByScript   = lang.M("made by the script", "由脚本生成")
+	msgFlat       = lang.M("flat binary: no segments", "平坦二进制文件：没有段")
+	msgLoadedAt   = lang.M("loaded at %#x", "加载到 %#x")
 	msgPadding    = lang.M("padding: %d", "填充：%d")
 	msgInFile     = lang.M("file", "文件")
 	msgInMemory   = lang.M("memory", "内存")
@@ -152,10 +156,10 @@ func (p page) ribbon(r *run) g.Node {
 func (p page) band(b band, y *int) g.Node {
 	start := *y
 	var nodes g.Group
-	if b.segment != nil && b.segment.Offset == 0 && b.segment.FileSize > 0 {
+	if b.segment != nil && p.HoldsHeaders(b.segment) {
 		nodes = append(nodes, p.shape("piece made file-other", listing.SelectByte(p.Link.Output.Name, 0), false, p.S(listing.ELFHeader),
 			rect("", runLeft, *y, nameRight, rowHeight), label("", runLeft+inset, *y, display.Hex(b.segment.Address)),
-			label("words faint", runLeft+76, *y, p.S(listing.ELFHeader)+", "+p.S(listing.SegmentTable))))
+			label("words faint", runLeft+nameIndent(b.segment.Address), *y, p.S(listing.ELFHeader)+", "+p.S(listing.SegmentTable))))
 		*y += rowHeight + gap
 	}
 	for _, block := range b.blocks {
@@ -164,9 +168,9 @@ func (p page) band(b band, y *int) g.Node {
 	}
 	*y -= gap
 	if b.segment == nil {
-		return append(nodes, rect("unloaded", segmentLeft, start, pictureWidth, *y-start), label("words faint", segmentLeft+inset, start, p.S(msgNotLoaded)))
+		return append(nodes, rect("unloaded", segmentLeft, start, pictureWidth, *y-start), label("words faint", segmentLeft+inset, start, p.S(b.label)))
 	}
-	*y = max(*y, start+segmentHeight)
+	*y = max(*y, start+segmentHeight+loadHeight(b.segment))
 	return append(nodes, p.segment(b.segment, start, *y-start))
 }
 
@@ -184,8 +188,10 @@ func (p page) block(b block, y *int) g.Node {
 		*y += rowHeight
 	}
 	where := p.S(msgAtOffset, output.Offset)
-	if output.Type == elf.SHT_NOBITS {
+	if output.FileSize == 0 {
 		where = p.S(msgZeros)
+	} else if story.HasTwoAddresses(output) {
+		where, *y = p.S(msgLoadedAt, output.LoadAddress), max(*y, start+2*rowHeight)
 	}
 	return append(rows, p.shape("output", p.SelectOutput(b.output), p.focus.Output == b.output && p.focus.Section == record.None,
 		display.Printable(output.Name)+", "+where,
@@ -195,16 +201,20 @@ func (p page) block(b block, y *int) g.Node {
 
 func (p page) run(r *run, id record.OutputID) g.Node {
 	output := &p.Outputs[id]
-	address, size := output.Address, output.Size
+	address, size := r.written.Start, r.written.End-r.written.Start
 	if len(r.sections) > 0 {
 		first, last := &p.Sections[r.sections[0]], &p.Sections[r.sections[len(r.sections)-1]]
 		address, size = first.Address, last.Address+last.Size-first.Address
 	}
 	class, from := "piece made file-other", p.S(msgByLinker)
-	name := label("words faint", runLeft+76, r.y, from)
+	if len(r.sections) == 0 && output.Statement != record.None {
+		from = p.S(msgByScript)
+	}
+	x := runLeft + nameIndent(address)
+	name := label("words faint", x, r.y, from)
 	if r.flow != nil {
 		class, from = "piece "+r.flow.source.hue, p.sourceNames(r.sections)
-		name = label("", runLeft+76, r.y, listing.Shorten(from, 17))
+		name = label("", x, r.y, listing.Shorten(from, 17-(x-runLeft-76)/letterWidth))
 	}
 	if output.Type == elf.SHT_NOBITS {
 		class += " zeros"
@@ -214,6 +224,19 @@ func (p page) run(r *run, id record.OutputID) g.Node {
 		g.If(selected && !p.Static, view.Reveal(view.Select(p.Selection).String())),
 		rect("", runLeft, r.y, nameLeft, rowHeight), g.If(story.IsLoaded(output.Flags), label("", runLeft+inset, r.y, display.Hex(address))),
 		name, label("end faint", nameLeft-inset, r.y, display.Hex(size)))
+}
+
+// nameIndent is the room for an address at the start of a row. A kernel's addresses are long.
+func nameIndent(address uint64) int {
+	return max(76, 2*inset+letterWidth*(len(display.Hex(address))-1))
+}
+
+// loadHeight is the room for a segment's load address, which is given only if it differs from its address.
+func loadHeight(s *record.Segment) int {
+	if s.LoadAddress == s.Address {
+		return 0
+	}
+	return 15
 }
 
 // sourceNames names the files that some sections came from: one file, one archive, or their number.
@@ -243,9 +266,14 @@ func (p page) segment(s *record.Segment, y, height int) g.Node {
 		return g.Group{label("words faint", x, y+row, p.S(name)), rect("bar", barLeft, y+row+6, barLeft+width, 7),
 			label("end", pictureWidth-inset, y+row, display.Hex(size))}
 	}
+	extent := display.Hex(s.Address) + "–" + display.Hex(s.Address+s.MemorySize)
+	if len(extent)*letterWidth > pictureWidth-segmentLeft+2*letterWidth {
+		extent = display.Hex(s.Address)
+	}
 	return g.El("g", h.Class("segment"), rect("", segmentLeft, y, pictureWidth, height),
 		label("strong", x, y, "LOAD "+objfile.Permissions(s.Flags)),
-		label("", x, y+16, display.Hex(s.Address)+"–"+display.Hex(s.Address+s.MemorySize)),
+		label("", x, y+16, extent),
 		label("words faint", x, y+31, p.S(msgFromOffset, s.Offset)),
-		bar(46, msgInFile, s.FileSize), bar(61, msgInMemory, s.MemorySize))
+		bar(46, msgInFile, s.FileSize), bar(61, msgInMemory, s.MemorySize),
+		g.If(loadHeight(s) > 0, label("words", x, y+76, p.S(msgLoadedAt, s.LoadAddress))))
 }

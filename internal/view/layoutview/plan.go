@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"glasslink/internal/lang"
+	"glasslink/internal/view/listing"
 	"glasslink/internal/view/story"
 	"glasslink/linker/record"
 )
@@ -41,8 +43,9 @@ type flow struct {
 
 // A run is a row of an output section: neighbouring input sections from one source.
 type run struct {
-	flow     *flow // nil for synthetic sections
+	flow     *flow // nil for synthetic sections, and for the script's own bytes
 	sections []record.SectionID
+	written  listing.Span // of a run with no sections, the addresses that the script filled
 	y        int
 }
 
@@ -55,6 +58,7 @@ type block struct {
 // A band is the output sections of one LOAD segment, or those in none.
 type band struct {
 	segment *record.Segment
+	label   lang.Message // if there is no segment
 	blocks  []block
 }
 
@@ -77,7 +81,19 @@ func makePlan(s *story.Story, all bool) plan {
 			p.bands = append(p.bands, b)
 		}
 	}
-	var rest band
+	outside := band{label: story.NoSegment}
+	if s.Flat {
+		outside.label = msgFlat
+	}
+	if s.Kind != record.Relocatable {
+		for _, id := range s.OutsideSegments() {
+			add(&outside, id)
+		}
+	}
+	if len(outside.blocks) > 0 {
+		p.bands = append(p.bands, outside)
+	}
+	rest := band{label: msgNotLoaded}
 	for i := range s.Outputs {
 		if all || len(p.bands) == 0 {
 			add(&rest, record.OutputID(i))
@@ -119,8 +135,17 @@ func (p *plan) chooseSources(s *story.Story) map[record.FileID]*source {
 // runs divides an output section wherever the source changes, and adds each input section to its source's flow.
 func runs(s *story.Story, output record.OutputID, sourceOf map[record.FileID]*source) []*run {
 	var list []*run
-	for _, id := range s.Outputs[output].Sections {
+	o := &s.Outputs[output]
+	next := o.Address
+	addWritten := func(until uint64) {
+		if until > next && story.IsLoaded(o.Flags) {
+			list = append(list, &run{written: listing.Span{Start: next, End: until}})
+		}
+	}
+	for _, id := range o.Sections {
 		section := &s.Sections[id]
+		addWritten(section.Address - section.Padding)
+		next = section.Address + section.Size
 		if section.Size == 0 {
 			continue
 		}
@@ -135,13 +160,14 @@ func runs(s *story.Story, output record.OutputID, sourceOf map[record.FileID]*so
 				f.size += section.Size - section.InputSize
 			}
 		}
-		if n := len(list); n == 0 || list[n-1].flow != f {
+		if n := len(list); n == 0 || list[n-1].flow != f || len(list[n-1].sections) == 0 {
 			list = append(list, &run{flow: f})
 		}
 		list[len(list)-1].sections = append(list[len(list)-1].sections, id)
 	}
+	addWritten(o.Address + o.Size)
 	if len(list) == 0 {
-		list = []*run{{}}
+		list = []*run{{written: listing.Span{Start: o.Address, End: o.Address + o.Size}}}
 	}
 	return list
 }

@@ -2,6 +2,7 @@ package listing
 
 import (
 	"debug/elf"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,25 +18,26 @@ import (
 
 // Words that several views use, most of them as the heads of columns.
 var (
-	Address    = lang.M("Address", "地址")
-	Alignment  = lang.M("Align", "对齐")
-	FileOffset = lang.M("File offset", "文件偏移")
-	FileSize   = lang.M("File size", "文件大小")
-	MemorySize = lang.M("Memory size", "内存大小")
-	Meaning    = lang.M("Meaning", "含义")
-	Name       = lang.M("Name", "名字")
-	Number     = lang.M("No.", "编号")
-	Offset     = lang.M("Offset", "偏移")
-	Section    = lang.M("Section", "节")
-	Sections   = lang.M("Sections", "节")
-	Size       = lang.M("Size", "大小")
-	Symbol     = lang.M("Symbol", "符号")
-	Symbols    = lang.M("Symbols", "符号")
-	Type       = lang.M("Type", "类型")
-	Value      = lang.M("Value", "值")
-	InFile     = lang.M("File", "文件")
-	Search     = lang.M("Search", "搜索")
-	NoMatch    = lang.M("Nothing matches.", "没有匹配项。")
+	Address     = lang.M("Address", "地址")
+	Alignment   = lang.M("Align", "对齐")
+	FileOffset  = lang.M("File offset", "文件偏移")
+	FileSize    = lang.M("File size", "文件大小")
+	LoadAddress = lang.M("Load address", "加载地址")
+	MemorySize  = lang.M("Memory size", "内存大小")
+	Meaning     = lang.M("Meaning", "含义")
+	Name        = lang.M("Name", "名字")
+	Number      = lang.M("No.", "编号")
+	Offset      = lang.M("Offset", "偏移")
+	Section     = lang.M("Section", "节")
+	Sections    = lang.M("Sections", "节")
+	Size        = lang.M("Size", "大小")
+	Symbol      = lang.M("Symbol", "符号")
+	Symbols     = lang.M("Symbols", "符号")
+	Type        = lang.M("Type", "类型")
+	Value       = lang.M("Value", "值")
+	InFile      = lang.M("File", "文件")
+	Search      = lang.M("Search", "搜索")
+	NoMatch     = lang.M("Nothing matches.", "没有匹配项。")
 
 	ELFHeader    = lang.M("ELF header", "ELF 头")
 	SegmentTable = lang.M("Program header table", "程序头部表")
@@ -123,6 +125,7 @@ func (f File) PartName(c *view.Context, p objfile.Place) string {
 // Segment is what a row of the table of segments shows.
 type Segment struct {
 	objfile.Segment
+	LoadAddress uint64
 	// Select, if it has a Kind, is what the row's type selects.
 	Select   view.Selection
 	Selected bool
@@ -132,13 +135,17 @@ type Segment struct {
 // Segments draws a table of program headers.
 func Segments(c *view.Context, segments []Segment) g.Node {
 	columns := []lang.Message{Type, msgPermissions, Address, FileOffset, FileSize, MemorySize, msgHolds}
+	hasTwo := slices.ContainsFunc(segments, func(p Segment) bool { return p.Type == elf.PT_LOAD && p.LoadAddress != p.Address })
+	if hasTwo {
+		columns = slices.Insert(columns, 3, LoadAddress)
+	}
 	return c.Table(msgSegments, columns, g.Map(segments, func(p Segment) g.Node {
 		name := view.Name(objfile.SegmentTypeName(p.Type))
 		if p.Select.Kind != selection.Nothing {
 			name = c.Pick(p.Select, name)
 		}
 		return h.Tr(g.If(p.Selected, h.Class("selected")), h.Td(name), NameCell(objfile.Permissions(p.Flags)),
-			HexCell(p.Address), HexCell(p.Offset), HexCell(p.FileSize), HexCell(p.MemorySize),
+			HexCell(p.Address), g.If(hasTwo, HexCell(p.LoadAddress)), HexCell(p.Offset), HexCell(p.FileSize), HexCell(p.MemorySize),
 			ProseCell(h.Div(h.Class("names"), g.Group(p.Sections)), h.Span(h.Class("muted"), c.T(objfile.SegmentPurpose(p.Type)))))
 	}))
 }

@@ -16,6 +16,7 @@ import (
 	"glasslink/internal/toolchain"
 	"glasslink/internal/view"
 	"glasslink/internal/view/listing"
+	"glasslink/internal/view/story"
 	"glasslink/linker/record"
 )
 
@@ -92,28 +93,31 @@ func symbols(c *view.Context, r *record.Record) g.Node {
 	for id, f := range r.Files {
 		students[id] = !toolchain.IsRuntime(f.Path) && f.Kind != record.SharedFile
 	}
-	var listed []*record.Symbol
+	told := story.Of(c)
+	var listed []record.SymbolID
 	for i := range r.Symbols {
 		s := &r.Symbols[i]
 		if s.Name == "" || len(s.Mentions) == 0 || s.Type == elf.STT_FILE || s.Type == elf.STT_SECTION || !matches(s.Name) {
 			continue
 		}
-		if chosen == "all" || slices.ContainsFunc(s.Mentions, func(m record.Mention) bool { return m.File != record.None && students[m.File] }) {
-			listed = append(listed, s)
+		if chosen == "all" || told.IsAssignedByUser(record.SymbolID(i)) || slices.ContainsFunc(s.Mentions, func(m record.Mention) bool { return m.File != record.None && students[m.File] }) {
+			listed = append(listed, record.SymbolID(i))
 		}
 	}
-	slices.SortStableFunc(listed, func(a, b *record.Symbol) int {
+	slices.SortStableFunc(listed, func(i, j record.SymbolID) int {
+		a, b := &r.Symbols[i], &r.Symbols[j]
 		return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(min(a.Winner, 0), min(b.Winner, 0)))
 	})
 	from, to, pager := c.Window("symbols", len(listed), rowsAtOnce, -1)
-	table := c.Table(msgSymbols, symbolColumns, g.Map(listed[from:to], func(s *record.Symbol) g.Node { return symbolRow(c, r, s) }))
+	table := c.Table(msgSymbols, symbolColumns, g.Map(listed[from:to], func(id record.SymbolID) g.Node { return symbolRow(told, id) }))
 	if len(listed) == 0 {
 		table = view.Empty(c.T(msgNoSymbol))
 	}
 	return h.Section(h.Div(h.Class("row heading"), h.H2(c.T(msgSymbols)), scope, box), table, pager)
 }
 
-func symbolRow(c *view.Context, r *record.Record, s *record.Symbol) g.Node {
+func symbolRow(told *story.Story, id record.SymbolID) g.Node {
+	c, r, s := told.Context, told.Record, &told.Symbols[id]
 	var address, size, section, selected g.Node
 	name := listing.ShortLabel(s.Name, longestName)
 	// A symbol is selected by its definition, or else by its first reference.
@@ -137,6 +141,10 @@ func symbolRow(c *view.Context, r *record.Record, s *record.Symbol) g.Node {
 		size, origin = g.Textf("%d", s.Size), c.T(msgByLinker)
 		if file := s.Mentions[s.Winner].File; file != record.None {
 			origin = c.Chip(r.Files[file].Name)
+		} else if told.IsAssignedByUser(id) {
+			origin = told.HTML(s.Statement)
+		} else if s.Statement != record.None {
+			origin = c.Jump(story.ShowStatement(s.Statement), origin)
 		}
 	}
 	if s.HasAddress {

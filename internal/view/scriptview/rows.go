@@ -104,12 +104,13 @@ func (p page) isPassedOver(r row) bool {
 }
 
 // fold replaces each run of rows that are passed over with one row. A comment on such a row goes with it,
-// unless it opens a paragraph.
+// unless it opens a paragraph or a block that is shown.
 func (p page) fold(rows []row, text string) (folded []row) {
 	words := func(i int) string { return strings.TrimSpace(text[rows[i].start:rows[i].end]) }
 	isHidden := func(i int) bool {
 		isComment := len(rows[i].statements) == 0 && strings.HasPrefix(words(i), "/*") && strings.HasSuffix(words(i), "*/")
-		return p.isPassedOver(rows[i]) || isComment && i > 0 && words(i-1) != "" && i+1 < len(rows) && p.isPassedOver(rows[i+1])
+		opens := i == 0 || words(i-1) == "" || strings.HasSuffix(words(i-1), "{") && !p.isPassedOver(rows[i-1])
+		return p.isPassedOver(rows[i]) || isComment && !opens && i+1 < len(rows) && p.isPassedOver(rows[i+1])
 	}
 	for i := 0; i < len(rows); {
 		n := 0

@@ -11,9 +11,6 @@ import (
 
 // This file says how an output section got its two addresses.
 
-// LoadAddress is the word for where a section's bytes are stored, as against where they run.
-var LoadAddress = lang.M("Load address", "加载地址")
-
 var (
 	msgDiscards  = lang.M("/DISCARD/ is not a section. Whatever its patterns take is dropped.", "/DISCARD/ 不是一个节。其中的模式取到的内容都会被丢弃。")
 	msgEmpty     = lang.M("%s gets no bytes, so it is left out of the output.", "%s 没有得到任何字节，所以不出现在输出中。")
@@ -60,7 +57,7 @@ func (s *Story) tellSection(t *Telling, id record.StatementID) {
 	case statement.Kind == record.OpenSection:
 		t.Sentences = s.Opening(id)
 		s.tellWorking(t, listing.Address, statement.Working, statement)
-		s.tellWorking(t, LoadAddress, p.LoadWorking, statement)
+		s.tellWorking(t, listing.LoadAddress, p.LoadWorking, statement)
 	default:
 		s.tellClosing(t, statement)
 	}

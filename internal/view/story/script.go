@@ -95,6 +95,12 @@ func (s *Story) IsBuiltIn(id record.StatementID) bool {
 	return source != record.None && s.Script.Sources[source].BuiltIn
 }
 
+// IsAssignedByUser reports whether a symbol has its value from --defsym, or from a script other than the default.
+func (s *Story) IsAssignedByUser(id record.SymbolID) bool {
+	statement := s.Symbols[id].Statement
+	return statement != record.None && !s.IsBuiltIn(statement)
+}
+
 // IsIdle reports whether a statement had no effect.
 func (s *Story) IsIdle(id record.StatementID) bool {
 	switch statement := s.Statement(id); {
@@ -139,6 +145,12 @@ func (s *Story) MainSteps() []bool {
 	for i := range isMain {
 		id, source := record.StatementID(i), s.Script.Statements[i].Source
 		isMain[i] = !s.IsIdle(id) || source != record.None && !s.IsBuiltIn(id) && lengths[source] <= longScript
+	}
+	for i := range isMain { // a section that is left out may still assign a symbol
+		if statement := &s.Script.Statements[i]; statement.Open != record.None {
+			isMain[statement.Open] = isMain[statement.Open] || isMain[i]
+			isMain[i] = isMain[i] || statement.Kind == record.CloseSection && isMain[statement.Open]
+		}
 	}
 	return isMain
 }

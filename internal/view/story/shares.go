@@ -2,7 +2,6 @@ package story
 
 import (
 	"cmp"
-	"debug/elf"
 	"slices"
 
 	"glasslink/internal/lang"
@@ -12,6 +11,7 @@ import (
 
 var (
 	msgTables  = lang.M("the linker's tables", "链接器生成的表")
+	msgScript  = lang.M("the script's data and gaps", "脚本的数据和空隙")
 	msgHeaders = lang.M("headers", "各种头部")
 )
 
@@ -22,13 +22,13 @@ type Share struct {
 	Bytes uint64
 }
 
-// Shares divides a finished output among the inputs, the linker's tables, headers and padding. An archive
+// Shares divides a finished output among the inputs, the linker's tables, the script, headers and padding. An archive
 // counts as one input, and a relocated field counts for the input that holds it.
 func (s *Story) Shares() []Share {
 	byFile := map[record.FileID]uint64{}
 	for i := range s.Sections {
 		section := &s.Sections[i]
-		if section.Output == record.None || s.Outputs[section.Output].Type == elf.SHT_NOBITS || section.Size == 0 {
+		if section.Output == record.None || s.Outputs[section.Output].FileSize == 0 || section.Size == 0 {
 			continue
 		}
 		file := section.File
@@ -39,7 +39,11 @@ func (s *Story) Shares() []Share {
 	}
 	f := s.Output()
 	headers := f.Header.Len() + f.Header.Get("e_phentsize")*uint64(len(f.Segments)) + f.Header.Get("e_shentsize")*uint64(len(f.Sections))
-	padding := s.Size - headers
+	if s.Flat {
+		headers = 0
+	}
+	written := s.writtenByScript()
+	padding := s.Size - headers - written
 	var shares []Share
 	for file, size := range byFile {
 		padding -= size
@@ -51,5 +55,20 @@ func (s *Story) Shares() []Share {
 		x, y := a.From.(record.FileID), b.From.(record.FileID)
 		return cmp.Or(cmp.Compare(s.RankOf(x), s.RankOf(y)), cmp.Compare(x, y))
 	})
-	return append(shares, Share{msgTables, byFile[record.None]}, Share{msgHeaders, headers}, Share{listing.Padding, padding})
+	others := []Share{{msgTables, byFile[record.None]}, {msgScript, written}, {msgHeaders, headers}}
+	return append(append(shares, slices.DeleteFunc(others, func(share Share) bool { return share.Bytes == 0 })...), Share{listing.Padding, padding})
+}
+
+// writtenByScript counts the bytes of the output that the script put there or skipped.
+func (s *Story) writtenByScript() (size uint64) {
+	for i := range s.Script.Statements {
+		statement := &s.Script.Statements[i]
+		if statement.Open == record.None || statement.Kind != record.PutData && statement.Kind != record.MoveCounter {
+			continue
+		}
+		if output := s.Statement(statement.Open).Placing.Output; output != record.None && s.Outputs[output].FileSize > 0 {
+			size += statement.After - statement.Before
+		}
+	}
+	return size
 }

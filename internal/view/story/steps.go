@@ -9,22 +9,25 @@ import (
 )
 
 var (
-	msgCommandLine  = lang.M("the link itself", "链接本身")
-	msgRequire      = lang.M("%s is wanted from the start, as the entry point or by a flag, so it goes into U.", "%s 从一开始就是需要的（作为入口点或由选项指定），所以把它放入 U。")
-	msgAddObject    = lang.M("%s is an object file, so it joins E, needed or not.", "%s 是目标文件，所以不论是否需要都加入 E。")
-	msgSearch       = lang.M("%s is an archive, so its index is searched for the names in U.", "%s 是存档文件，所以在它的索引中查找 U 里的名字。")
-	msgSearchAgain  = lang.M("U has changed, so %s is searched again (round %d).", "U 发生了变化，所以再次搜索 %s（第 %d 轮）。")
-	msgPull         = lang.M("%s joins E: it defines %s, which %s needs.", "%s 加入 E：它定义了 %s，而 %s 需要这个符号。")
-	msgPullCommon   = lang.M("%s joins E: it has a real definition of %s, for which %s had only a COMMON.", "%s 加入 E：它有 %s 的真正定义，而 %s 只有一个 COMMON。")
-	msgPullWhole    = lang.M("%s joins E because of --whole-archive.", "由于 --whole-archive，%s 加入 E。")
-	msgLeave        = lang.M("Nothing more in %s is needed at this point, so the linker moves on without the rest of it.", "此刻 %s 中没有别的成员被需要，链接器丢下其余成员继续向后。")
-	msgRepeatGroup  = lang.M("U grew inside the group, so the group's archives are searched again.", "U 在这一组内增加了，所以再次搜索组内的存档文件。")
-	msgAddShared    = lang.M("%s is a shared library: its definitions count, but none of its code is copied.", "%s 是共享库：它的定义有效，但它的代码不会被复制。")
-	msgAddSharedFor = lang.M("%s is a shared library, kept because it defines %s. None of its code is copied.", "%s 是共享库，因为定义了 %s 而被保留。它的代码不会被复制。")
-	msgDropShared   = lang.M("%s defines nothing that is needed at this point, so --as-needed drops it.", "此刻 %s 没有定义任何需要的符号，所以 --as-needed 丢弃了它。")
-	msgAddIndirect  = lang.M("%s is read only because %s needs it.", "读取 %s 只是因为 %s 依赖它。")
-	msgReadScript   = lang.M("%s is a linker script: a text file that names other inputs.", "%s 是链接脚本：一个列出其他输入的文本文件。")
-	msgDefines      = lang.M("The linker defines the names that are its own to give, such as _end.", "链接器定义由它自己提供的名字，例如 _end。")
+	msgCommandLine   = lang.M("the link itself", "链接本身")
+	msgRequire       = lang.M("%s is wanted from the start, as the entry point or by a flag, so it goes into U.", "%s 从一开始就是需要的（作为入口点或由选项指定），所以把它放入 U。")
+	msgAddObject     = lang.M("%s is an object file, so it joins E, needed or not.", "%s 是目标文件，所以不论是否需要都加入 E。")
+	msgSearch        = lang.M("%s is an archive, so its index is searched for the names in U.", "%s 是存档文件，所以在它的索引中查找 U 里的名字。")
+	msgSearchAgain   = lang.M("U has changed, so %s is searched again (round %d).", "U 发生了变化，所以再次搜索 %s（第 %d 轮）。")
+	msgPull          = lang.M("%s joins E: it defines %s, which %s needs.", "%s 加入 E：它定义了 %s，而 %s 需要这个符号。")
+	msgPullCommon    = lang.M("%s joins E: it has a real definition of %s, for which %s had only a COMMON.", "%s 加入 E：它有 %s 的真正定义，而 %s 只有一个 COMMON。")
+	msgPullWhole     = lang.M("%s joins E because of --whole-archive.", "由于 --whole-archive，%s 加入 E。")
+	msgLeave         = lang.M("Nothing more in %s is needed at this point, so the linker moves on without the rest of it.", "此刻 %s 中没有别的成员被需要，链接器丢下其余成员继续向后。")
+	msgRepeatGroup   = lang.M("U grew inside the group, so the group's archives are searched again.", "U 在这一组内增加了，所以再次搜索组内的存档文件。")
+	msgAddShared     = lang.M("%s is a shared library: its definitions count, but none of its code is copied.", "%s 是共享库：它的定义有效，但它的代码不会被复制。")
+	msgAddSharedFor  = lang.M("%s is a shared library, kept because it defines %s. None of its code is copied.", "%s 是共享库，因为定义了 %s 而被保留。它的代码不会被复制。")
+	msgDropShared    = lang.M("%s defines nothing that is needed at this point, so --as-needed drops it.", "此刻 %s 没有定义任何需要的符号，所以 --as-needed 丢弃了它。")
+	msgAddIndirect   = lang.M("%s is read only because %s needs it.", "读取 %s 只是因为 %s 依赖它。")
+	msgReadScript    = lang.M("%s is a linker script: a text file that names other inputs.", "%s 是链接脚本：一个列出其他输入的文本文件。")
+	msgReadOwnScript = lang.M("%s is a linker script. Any inputs that it names are read now, and any addresses that it gives are worked out after the scan.", "%s 是链接脚本。它列出的输入（如果有）现在就读取；它指定的地址要到扫描之后才计算。")
+	msgAssigned      = lang.M("A linker script or --defsym assigns to %s, so it is in D. Its value is worked out after the scan.", "链接脚本或 --defsym 给 %s 赋值，所以它在 D 中。它的值要到扫描之后才计算。")
+	msgProvides      = lang.M("The linker notes any names that the script uses, and defines any that it or the script provides.", "链接器记下脚本用到的名字，并定义由它自己或脚本提供的名字（如果有）。")
+	msgDefines       = lang.M("The linker defines the names that are its own to give, such as _end.", "链接器定义由它自己提供的名字，例如 _end。")
 
 	// SetE, SetU and SetD are what the textbook's three sets hold.
 	SetE = lang.M("files that go into the output", "将被合并到输出中的文件")
@@ -74,11 +77,28 @@ func (s *Story) Step(index int) Phrase {
 	case record.AddIndirect:
 		return Say(msgAddIndirect, step.File, requester(step.By))
 	case record.ReadScript:
+		if s.RankOf(step.File) == Own {
+			return Say(msgReadOwnScript, step.File)
+		}
 		return Say(msgReadScript, step.File)
 	case record.LinkerDefines:
-		return Say(msgDefines)
+		return s.defining(step)
 	}
 	return Phrase{}
+}
+
+// defining tells of a step in which no file was read. Only a script defines _end, and not every script does.
+func (s *Story) defining(step *record.Step) Phrase {
+	isDefaultEnd := func(c record.Change) bool {
+		return c.To == record.Strong && s.Symbols[c.Symbol].Name == "_end" && !s.IsAssignedByUser(c.Symbol)
+	}
+	switch {
+	case step.Symbol != record.None:
+		return Say(msgAssigned, step.Symbol)
+	case slices.ContainsFunc(step.Changes, isDefaultEnd):
+		return Say(msgDefines)
+	}
+	return Say(msgProvides)
 }
 
 // Joins reports whether a step puts its file into E.

@@ -52,31 +52,33 @@ var rules = map[record.Rule]lang.Message{
 	record.TwoStrong:        lang.M("a name may have only one strong definition (the textbook's rule 1).", "一个名字只能有一个强定义（教材的规则 1）。"),
 	record.DuplicateGroup:   lang.M("its COMDAT group was already in the link, so this copy is dropped.", "它所在的 COMDAT 节组已经在链接中，所以丢弃这份副本。"),
 	record.Assigned:         lang.M("--defsym and scripts override the files.", "--defsym 和链接脚本优先于文件中的定义。"),
-	record.Provided:         lang.M("the linker supplies this name itself.", "这个名字由链接器自己提供。"),
+	record.Provided:         lang.M("the linker or its script supplies this name.", "这个名字由链接器或它的脚本提供。"),
 }
 
 var (
-	msgRefers      = lang.M("It uses the name.", "它引用了这个名字。")
-	msgFirst       = lang.M("It is the first definition that the linker met.", "这是链接器遇到的第一个定义。")
-	msgFirstUntil  = lang.M("It was the first definition, until the one in %s replaced it.", "它是第一个定义，后来被 %s 中的定义取代。")
-	msgReplaces    = lang.M("It replaced the definition in %s: %s", "它取代了 %s 中的定义：%s")
-	msgGivesWay    = lang.M("It gave way to the definition in %s: %s", "它让位于 %s 中的定义：%s")
-	msgClashes     = lang.M("It clashes with the definition in %s: %s", "它与 %s 中的定义冲突：%s")
-	msgBecause     = lang.M("Here %s", "在这里，%s")
-	msgLocal       = lang.M("%s is local to %s. It takes no part in resolution, but it is placed and relocated like any other symbol.", "%s 是 %s 的局部符号。它不参与符号解析，但和其他符号一样会被分配地址和重定位。")
-	msgDefinedBy   = lang.M("References to %s go to the definition in %s.", "对 %s 的引用都指向 %s 中的定义。")
-	msgByLinker    = lang.M("The linker itself defines %s.", "%s 由链接器自己定义。")
-	msgByLibrary   = lang.M("%s is defined in %s, so its address is known only when the dynamic loader has loaded that library.", "%s 在 %s 中定义，所以要等动态链接器加载了那个库才知道它的地址。")
-	msgByCopy      = lang.M("%s is a variable of %s. The program has room for a copy, which the dynamic loader fills and everyone then uses.", "%s 是 %s 的变量。程序为它留出了副本的空间，由动态链接器填入初值，此后大家都使用这个副本。")
-	msgPreemptible = lang.M("%s is defined in %s, but the dynamic loader may put an earlier definition in its place.", "%s 在 %s 中定义，但动态链接器可能用更靠前的定义取代它。")
-	msgUndefined   = lang.M("No file in the link defines %s.", "链接中没有任何文件定义 %s。")
-	msgNotYet      = lang.M("%s was still undefined when the link stopped.", "链接停止时 %s 仍未定义。")
-	msgLeftOpen    = lang.M("No file in the link defines %s. It is left for the dynamic loader to find.", "链接中没有任何文件定义 %s，留给动态链接器去查找。")
-	msgWeakAbsent  = lang.M("No file in the link defines %s. Every reference to it is weak, so that is no error: unless one turns up at run time, its address is 0.", "链接中没有任何文件定义 %s。对它的引用都是弱引用，所以这不是错误：除非运行时出现定义，否则它的地址为 0。")
-	msgOnlyDropped = lang.M("%s is defined only in a COMDAT group that was dropped. The copy of that group that was kept lacks it.", "%s 只在一个被丢弃的 COMDAT 节组中有定义，而该节组被保留的那份副本中没有它。")
-	msgTooLate     = lang.M("%s defines %s, but the linker had left that archive before %s asked for it.", "%s 定义了 %s，但在 %s 需要它之前，链接器已经离开了那个存档文件。")
-	msgWeakNoPull  = lang.M("%s defines %s, but a weak reference pulls no member.", "%s 定义了 %s，但弱引用不会取出成员。")
-	msgNotNeeded   = lang.M("%s also defines %s, but it stayed out, so there is no conflict.", "%s 也定义了 %s，但它没有加入链接，所以没有冲突。")
+	msgRefers       = lang.M("It uses the name.", "它引用了这个名字。")
+	msgFirst        = lang.M("It is the first definition that the linker met.", "这是链接器遇到的第一个定义。")
+	msgFirstUntil   = lang.M("It was the first definition, until the one in %s replaced it.", "它是第一个定义，后来被 %s 中的定义取代。")
+	msgReplaces     = lang.M("It replaced the definition in %s: %s", "它取代了 %s 中的定义：%s")
+	msgGivesWay     = lang.M("It gave way to the definition in %s: %s", "它让位于 %s 中的定义：%s")
+	msgClashes      = lang.M("It clashes with the definition in %s: %s", "它与 %s 中的定义冲突：%s")
+	msgBecause      = lang.M("Here %s", "在这里，%s")
+	msgLocal        = lang.M("%s is local to %s. It takes no part in resolution, but it is placed and relocated like any other symbol.", "%s 是 %s 的局部符号。它不参与符号解析，但和其他符号一样会被分配地址和重定位。")
+	msgDefinedBy    = lang.M("References to %s go to the definition in %s.", "对 %s 的引用都指向 %s 中的定义。")
+	msgByLinker     = lang.M("The linker itself defines %s.", "%s 由链接器自己定义。")
+	msgByStatement  = lang.M("%s is defined by an assignment: %s.", "%s 由一条赋值语句定义：%s。")
+	msgByAssignment = lang.M("%s is defined by an assignment, in a linker script or --defsym.", "%s 由链接脚本或 --defsym 中的赋值语句定义。")
+	msgByLibrary    = lang.M("%s is defined in %s, so its address is known only when the dynamic loader has loaded that library.", "%s 在 %s 中定义，所以要等动态链接器加载了那个库才知道它的地址。")
+	msgByCopy       = lang.M("%s is a variable of %s. The program has room for a copy, which the dynamic loader fills and everyone then uses.", "%s 是 %s 的变量。程序为它留出了副本的空间，由动态链接器填入初值，此后大家都使用这个副本。")
+	msgPreemptible  = lang.M("%s is defined in %s, but the dynamic loader may put an earlier definition in its place.", "%s 在 %s 中定义，但动态链接器可能用更靠前的定义取代它。")
+	msgUndefined    = lang.M("No file in the link defines %s.", "链接中没有任何文件定义 %s。")
+	msgNotYet       = lang.M("%s was still undefined when the link stopped.", "链接停止时 %s 仍未定义。")
+	msgLeftOpen     = lang.M("No file in the link defines %s. It is left for the dynamic loader to find.", "链接中没有任何文件定义 %s，留给动态链接器去查找。")
+	msgWeakAbsent   = lang.M("No file in the link defines %s. Every reference to it is weak, so that is no error: unless one turns up at run time, its address is 0.", "链接中没有任何文件定义 %s。对它的引用都是弱引用，所以这不是错误：除非运行时出现定义，否则它的地址为 0。")
+	msgOnlyDropped  = lang.M("%s is defined only in a COMDAT group that was dropped. The copy of that group that was kept lacks it.", "%s 只在一个被丢弃的 COMDAT 节组中有定义，而该节组被保留的那份副本中没有它。")
+	msgTooLate      = lang.M("%s defines %s, but the linker had left that archive before %s asked for it.", "%s 定义了 %s，但在 %s 需要它之前，链接器已经离开了那个存档文件。")
+	msgWeakNoPull   = lang.M("%s defines %s, but a weak reference pulls no member.", "%s 定义了 %s，但弱引用不会取出成员。")
+	msgNotNeeded    = lang.M("%s also defines %s, but it stayed out, so there is no conflict.", "%s 也定义了 %s，但它没有加入链接，所以没有冲突。")
 )
 
 // Verdict says what a symbol resolved to.
@@ -95,6 +97,10 @@ func (s *Story) Verdict(id record.SymbolID) Phrase {
 		return Say(msgLeftOpen, id)
 	case definition == nil:
 		return Say(msgUndefined, id)
+	case s.IsAssignedByUser(id):
+		return Say(msgByStatement, id, symbol.Statement)
+	case definition.Rule == record.Assigned:
+		return Say(msgByAssignment, id)
 	case definition.File == record.None:
 		return Say(msgByLinker, id)
 	case symbol.Copied:

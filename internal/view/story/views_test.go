@@ -19,10 +19,11 @@ import (
 	"glasslink/internal/view/provenance"
 	"glasslink/internal/view/relocate"
 	"glasslink/internal/view/resolveview"
+	"glasslink/internal/view/scriptview"
 	"glasslink/linker"
 )
 
-var views = []view.View{file.View, resolveview.View, layoutview.View, relocate.View, provenance.View}
+var views = []view.View{file.View, resolveview.View, scriptview.View, layoutview.View, relocate.View, provenance.View}
 
 func draw(v view.View, c *view.Context) string {
 	if v.Prepare != nil {
@@ -138,6 +139,7 @@ func BenchmarkStaticGlibc(b *testing.B) {
 	for _, address := range []string{
 		"file", "file?file=libc.a", "file?file=prog&symbol=printf", "file?file=prog&symbol=printf&tab=code",
 		"resolve", "resolve?symbol=memcpy", "resolve?list=archives&search=e", "resolve?list=steps&search=e",
+		"script", "script?symbol=printf", "script?show=all",
 		"layout", "layout?symbol=printf", "layout?show=sections&search=e",
 		"relocate", "relocate?symbol=memcpy", "relocate?scope=system&search=free",
 		"provenance", "provenance?symbol=printf", "provenance?file=prog&section=.symtab",

@@ -153,21 +153,22 @@ func (s *Story) bookTerm(w *Working, name string) string {
 }
 
 var (
-	msgTermS       = lang.M("the address of %s", "%s 的地址")
-	msgTermSIn     = lang.M("the address of %s, defined in %s", "%s 的地址，它在 %s 中定义")
-	msgTermSection = lang.M("the address of %s; the addend says how far into it", "%s 的地址；加数给出节内的位置")
-	msgTermMerged  = lang.M("chosen so that S + A is where this piece of %s went when it was merged", "它的取值使 S + A 等于 %s 中这一项合并之后的地址")
-	msgTermAbsent  = lang.M("0, since nothing defines the weak symbol %s", "0，因为没有文件定义弱符号 %s")
-	msgTermThread  = lang.M("where %s lies in the template that each thread's block is copied from", "%s 在模板中的位置；每个线程的存储块都从这个模板复制而来")
-	msgTermA       = lang.M("the addend, from the entry", "加数，来自重定位条目")
-	msgTermAInside = lang.M("the addend, read from the bytes to be patched: a REL entry has no field for it", "加数，从待修改的字节中读出：REL 条目没有加数字段")
-	msgTermAMoved  = lang.M("the addend that suits the rewritten instruction", "适合改写后的指令的加数")
-	msgTermP       = lang.M("the address of the bytes to be patched: %s", "待修改字节的地址：%s")
-	msgTermPMoved  = lang.M("the address that the bytes to be patched have in the output", "待修改的字节在输出中的地址")
-	msgTermL       = lang.M("the address of the PLT entry for %s", "%s 的 PLT 条目的地址")
-	msgTermG       = lang.M("the offset from GOT to the slot for %s", "从 GOT 到 %s 的条目的偏移")
-	msgTermZ       = lang.M("the size of %s", "%s 的大小")
-	plainTerms     = map[string]lang.Message{
+	msgTermS        = lang.M("the address of %s", "%s 的地址")
+	msgTermSIn      = lang.M("the address of %s, defined in %s", "%s 的地址，它在 %s 中定义")
+	msgTermAssigned = lang.M("the value of %s, from %s", "%s 的值，来自 %s")
+	msgTermSection  = lang.M("the address of %s; the addend says how far into it", "%s 的地址；加数给出节内的位置")
+	msgTermMerged   = lang.M("chosen so that S + A is where this piece of %s went when it was merged", "它的取值使 S + A 等于 %s 中这一项合并之后的地址")
+	msgTermAbsent   = lang.M("0, since nothing defines the weak symbol %s", "0，因为没有文件定义弱符号 %s")
+	msgTermThread   = lang.M("where %s lies in the template that each thread's block is copied from", "%s 在模板中的位置；每个线程的存储块都从这个模板复制而来")
+	msgTermA        = lang.M("the addend, from the entry", "加数，来自重定位条目")
+	msgTermAInside  = lang.M("the addend, read from the bytes to be patched: a REL entry has no field for it", "加数，从待修改的字节中读出：REL 条目没有加数字段")
+	msgTermAMoved   = lang.M("the addend that suits the rewritten instruction", "适合改写后的指令的加数")
+	msgTermP        = lang.M("the address of the bytes to be patched: %s", "待修改字节的地址：%s")
+	msgTermPMoved   = lang.M("the address that the bytes to be patched have in the output", "待修改的字节在输出中的地址")
+	msgTermL        = lang.M("the address of the PLT entry for %s", "%s 的 PLT 条目的地址")
+	msgTermG        = lang.M("the offset from GOT to the slot for %s", "从 GOT 到 %s 的条目的偏移")
+	msgTermZ        = lang.M("the size of %s", "%s 的大小")
+	plainTerms      = map[string]lang.Message{
 		"GOT": lang.M("the address of the global offset table", "全局偏移量表的地址"),
 		"TP":  lang.M("where the thread pointer points: the end of the thread-local block", "线程指针所指的位置：线程局部存储块的末尾"),
 		"TLS": lang.M("the start of the thread-local block", "线程局部存储块的起点"),
@@ -216,6 +217,8 @@ func (s *Story) symbolOperand(id record.SymbolID, value uint64) Phrase {
 			return Say(msgTermMerged, symbol.Section)
 		}
 		return Say(msgTermSection, symbol.Section)
+	case s.IsAssignedByUser(id):
+		return Say(msgTermAssigned, id, symbol.Statement)
 	case definition != nil && definition.File != record.None && !symbol.Copied:
 		return Say(msgTermSIn, id, definition.File)
 	}
@@ -252,7 +255,7 @@ func (s *Story) quote(w *Working) disasm.Instruction {
 	start, end := old[0].Address-input.Address, old[len(old)-1].End()-input.Address
 	code := slices.Clone(input.Data[start:end])
 	copy(code[w.Start-start:], w.After)
-	if output := s.Link.Output.Data; section.Offset+end <= uint64(len(output)) {
+	if output := s.Link.Output.Data; section.Offset+end <= uint64(len(output)) && s.Outputs[section.Output].FileSize > 0 {
 		code = output[section.Offset+start : section.Offset+end] // with the instruction's other relocations, if it has any
 	}
 	var holder disasm.Instruction

@@ -17,7 +17,7 @@ import (
 // Starter is the ID of the exercise that `glasslink new exercise` copies.
 const Starter = "starter"
 
-//go:embed */exercise.toml */*.c */*.o */*.a */*.txt
+//go:embed */exercise.toml */*.c */*.s */*.ld */*.o */*.a */*.txt
 var embedded embed.FS
 
 // topics are the prefixes of the exercises' IDs, in the order of the course.

@@ -23,11 +23,13 @@ type layoutForm struct {
 type measure func(p *layoutFile, name string) error
 
 var measures = map[string]measure{
-	"address":     (*layoutFile).address,
-	"size":        (*layoutFile).size,
-	"file-size":   func(p *layoutFile, name string) error { return p.segment(name, false) },
-	"memory-size": func(p *layoutFile, name string) error { return p.segment(name, true) },
-	"symbol-at":   (*layoutFile).symbolAt,
+	"address":      (*layoutFile).address,
+	"load-address": (*layoutFile).loadAddress,
+	"value":        (*layoutFile).value,
+	"size":         (*layoutFile).size,
+	"file-size":    func(p *layoutFile, name string) error { return p.segment(name, false) },
+	"memory-size":  func(p *layoutFile, name string) error { return p.segment(name, true) },
+	"symbol-at":    (*layoutFile).symbolAt,
 }
 
 func readLayout(t *table, x *Exercise) form {
@@ -62,6 +64,14 @@ func (f *layoutForm) pose(g *Grader, s *Sheet) error {
 			return err
 		}
 		s.Line, p = f.link, &layoutFile{readSymbolTable(t.link.Output, t.record()), s, t.link.Path, Show{Line: f.link, View: "layout"}}
+		if t.record().Flat {
+			return s.mistake("link", lang.M("a flat binary has no sections or symbols to ask about: link an ELF file", "平坦二进制文件中没有可供提问的节和符号：请链接成 ELF 文件"))
+		}
+		s.Scripts = ownScripts(t.record())
+		if s.Scripts != nil {
+			s.giveInputSections(t.record())
+			p.show.View = "script"
+		}
 	}
 	s.Task = Say(lang.M("Answer for %s. Sizes are in bytes.", "请针对 %s 作答。大小以字节为单位。"), p.name)
 	for _, ask := range f.ask {
@@ -135,8 +145,12 @@ func symbolSelection(s *objfile.Symbol) selection.Selection {
 func (p *layoutFile) address(name string) error {
 	label := Say(msgAddressOf, name)
 	rule := slip("address", lang.M("Pieces are laid end to end in the order of the link line, each moved up to a multiple of its alignment.", "各部分按链接命令行的顺序依次排列，每一部分的起点都向上对齐到其对齐值的整数倍。"))
+	if p.sheet.Scripts != nil {
+		rule = followScript
+	}
 	if section := p.SectionNamed(name); section != nil {
-		p.askNumber(label, section.Address, sectionSelection(section), rule, nearMiss{section.Offset, fileOffset})
+		misses := append(p.scriptMisses(section.Index, section.Address), nearMiss{section.Offset, fileOffset})
+		p.askNumber(label, section.Address, sectionSelection(section), rule, misses...)
 		return nil
 	}
 	symbol, err := p.defined(name)
@@ -155,7 +169,7 @@ func (p *layoutFile) address(name string) error {
 		misses = append(misses, nearMiss{before.Value + before.Size,
 			slip("no-padding", lang.M("That is where %s ends. Padding follows it, to align what comes next.", "那是 %s 结束的位置。它后面还有填充，用来对齐下一项。"), before.Name)})
 	}
-	p.askNumber(label, symbol.Value, symbolSelection(symbol), rule, misses...)
+	p.askNumber(label, symbol.Value, symbolSelection(symbol), rule, append(p.scriptMisses(symbol.Section, symbol.Value), misses...)...)
 	return nil
 }
 

@@ -14,12 +14,13 @@ import (
 // A Sheet is a question as it is put to a student, and the means to mark it.
 type Sheet struct {
 	*Question
-	Task   *Phrase // what this kind of question asks
-	Line   string  // the commands that it is about; Fill puts in the student's number
-	Goal   string  // what the program must print, likewise
-	Object string  // the file that it is about, if it has no line
-	Facts  []Fact  // what the student is given
-	Edits  []Edit  // the files to change
+	Task    *Phrase  // what this kind of question asks
+	Line    string   // the commands that it is about; Fill puts in the student's number
+	Goal    string   // what the program must print, likewise
+	Object  string   // the file that it is about, if it has no line
+	Scripts []string // the linker scripts that the student must read
+	Facts   []Fact   // what the student is given
+	Edits   []Edit   // the files to change
 	// Columns head the blanks, if the items are the rows of a table.
 	Columns []*Phrase
 	Items   []Item

@@ -217,9 +217,10 @@ func (h Host) CheckLayout(s *homework.Sheet) {
 	for _, section := range sectionLine.FindAllStringSubmatch(headers, -1) {
 		name, address := section[2], number("0x"+section[3])
 		facts["Address of "+name], facts["Size of "+name] = address, number("0x"+section[4])
-		for _, load := range regexp.MustCompile(`LOAD +\w+ (\w+) \w+ (\w+) (\w+)`).FindAllStringSubmatch(headers, -1) {
-			if address-number(load[1]) < number(load[3]) {
-				facts["File size of the segment that holds "+name], facts["Memory size of the segment that holds "+name] = number(load[2]), number(load[3])
+		for _, load := range regexp.MustCompile(`LOAD +\w+ (\w+) (\w+) (\w+) (\w+)`).FindAllStringSubmatch(headers, -1) {
+			if address-number(load[1]) < number(load[4]) {
+				facts["Load address of "+name] = address - number(load[1]) + number(load[2])
+				facts["File size of the segment that holds "+name], facts["Memory size of the segment that holds "+name] = number(load[3]), number(load[4])
 			}
 		}
 	}
@@ -236,7 +237,7 @@ func (h Host) CheckLayout(s *homework.Sheet) {
 		}
 		_, name, _ := strings.Cut(label, " of ")
 		if symbol, ok := find(symbols, name); ok && symbol.kind != "SECTION" {
-			facts["Address of "+name], facts["Size of "+name] = symbol.value, symbol.size
+			facts["Address of "+name], facts["Value of "+name], facts["Size of "+name] = symbol.value, symbol.value, symbol.size
 		}
 		if want, ok := facts[label]; !ok || key != fmt.Sprintf("%#x", want) {
 			h.t.Errorf("%s: %s is %s, and %#x with GNU's tools", h.name, label, key, want)

@@ -41,7 +41,8 @@ func compilesTo(source, object string) bool {
 
 // uses tells whether a question names a file, or the object that it is the source of.
 func uses(sheet *homework.Sheet, file string) bool {
-	return slices.ContainsFunc(strings.Fields(sheet.Line+" "+sheet.Object), func(word string) bool { return word == file || compilesTo(file, word) })
+	words := append(strings.Fields(sheet.Line+" "+sheet.Object), sheet.Scripts...)
+	return slices.ContainsFunc(words, func(word string) bool { return word == file || compilesTo(file, word) })
 }
 
 // fixedNote goes with a question whose fixed files have been changed.

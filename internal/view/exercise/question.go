@@ -74,7 +74,7 @@ func (p page) marks(sheet *homework.Sheet) g.Node {
 	return p.T(msgWorth, sheet.Points)
 }
 
-// sources shows the source of each file that the question's line names.
+// sources shows the question's scripts, and the source of each file that its line names.
 func (p page) sources(sheet *homework.Sheet) g.Node {
 	var shown g.Group
 	var stems []string
@@ -83,20 +83,31 @@ func (p page) sources(sheet *homework.Sheet) g.Node {
 			stems = append(stems, userfile.Stem(word))
 		}
 	}
+	isScript := func(f view.File) bool {
+		return slices.ContainsFunc(sheet.Scripts, func(name string) bool { return path.Clean(name) == f.Name })
+	}
+	for _, f := range p.Files {
+		if isScript(f) {
+			shown = append(shown, p.listing(f))
+		}
+	}
 	for _, stem := range stems {
 		for _, f := range p.Files {
-			if userfile.Stem(f.Name) != stem || !textfile.IsText(f.Data) {
-				continue
+			if userfile.Stem(f.Name) == stem && textfile.IsText(f.Data) && !isScript(f) {
+				shown = append(shown, p.listing(f))
 			}
-			lines, more := source.Listing(f, sourceLines)
-			open := view.Show(source.View.ID, view.Selection{Kind: selection.WholeFile, File: f.Name})
-			shown = append(shown, h.Div(h.Class("source "+p.Colour(f.Name)), h.H4(p.Jump(open, view.Name(f.Name))), lines, g.If(more > 0, h.P(p.Jump(open, p.T(msgRest, more))))))
 		}
 	}
 	// The sources start folded for a question that edits files or works a relocation, because its text
 	// gives all that is needed.
 	needed := sheet.Edits == nil && sheet.Kind != "relocation"
 	return g.If(len(shown) > 0, p.Fold("sources-"+sheet.ID, needed, p.T(msgSources), func() g.Node { return h.Div(h.Class("sources"), shown) }))
+}
+
+func (p page) listing(f view.File) g.Node {
+	lines, more := source.Listing(f, sourceLines)
+	open := view.Show(source.View.ID, view.Selection{Kind: selection.WholeFile, File: f.Name})
+	return h.Div(h.Class("source "+p.Colour(f.Name)), h.H4(p.Jump(open, view.Name(f.Name))), lines, g.If(more > 0, h.P(p.Jump(open, p.T(msgRest, more)))))
 }
 
 func (p page) facts(sheet *homework.Sheet) g.Node {

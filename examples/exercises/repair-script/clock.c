@@ -1,0 +1,1 @@
+__attribute__((used, section(".steps.1"))) static const char *const tick = "clock";

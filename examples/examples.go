@@ -39,7 +39,7 @@ const (
 
 const formatVersion = 1
 
-//go:embed */example.toml */*.md */*.c */*.h */*.o */*.a runtime/32 runtime/64
+//go:embed */example.toml */*.md */*.c */*.h */*.s */*.ld */*.o */*.a runtime/32 runtime/64
 var embedded embed.FS
 
 // Example is a small program, and the links to try on it.
@@ -47,6 +47,7 @@ type Example struct {
 	ID       string            `toml:"-"` // the folder's name
 	Row      int               // the place of its topic in the course
 	Pack     bool              // its commands are whole shell lines that need a toolchain pack
+	Bare     bool              // its commands link for a machine with no operating system, so Linux cannot run the output
 	Title    Text              // a few words
 	Intro    Text              // a short paragraph of plain text
 	Lesson   Text              `toml:"-"` // Markdown, or empty

@@ -25,6 +25,7 @@ look() {
 	need binutils have ld.bfd
 	need elfutils have eu-elflint
 	need gdb have gdb
+	need qemu-system-x86 have qemu-system-i386
 	need unzip have unzip
 	need zlib1g-dev test -f /usr/include/zlib.h
 	need chromium has_browser

@@ -38,7 +38,14 @@ func exampleCase(example examples.Example, i int) Case {
 	for _, name := range slices.Sorted(maps.Keys(example.Files)) {
 		c.files = append(c.files, txtar.File{Name: name, Data: example.Files[name]})
 	}
-	if !command.Fails {
+	if example.Bare && !command.Fails {
+		words := strings.Fields(command.Line)
+		output := words[slices.Index(words, "-o")+1]
+		c.links[0].verdict, c.probes = bothLink, []string{"layout " + output}
+		if strings.Contains(command.Line, "--oformat binary") {
+			c.probes = []string{"od -Ax -tx1 " + output}
+		}
+	} else if !command.Fails {
 		c.links = []link{
 			{line: command.Line, verdict: bothLink},
 			{line: strings.Replace(command.Line, "-o prog", "-o again", 1), verdict: bothLink},

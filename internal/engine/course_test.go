@@ -130,6 +130,7 @@ func TestALessonComesAfterThoseThatItNeeds(t *testing.T) {
 	for _, chain := range []string{
 		"object-files variables symbols strong-and-weak clobber", "undefined-reference static-library library-order library-cycle",
 		"merging relocation-x86-64 relocation-i386", "executables loading shared-library dlopen lazy-binding interposition",
+		"executables default-script boot-sector kernel rom-and-ram",
 	} {
 		if ids := strings.Fields(chain); place[ids[0]] == 0 || !slices.IsSortedFunc(ids, func(a, b string) int { return place[a] - place[b] }) {
 			t.Errorf("the course does not have the order %s", chain)

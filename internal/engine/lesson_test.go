@@ -29,7 +29,7 @@ func TestEveryClaimOfEveryLessonHolds(t *testing.T) {
 }
 
 func TestTheCourseIsWholeInBothLanguages(t *testing.T) {
-	const topics = 21
+	const topics = 25
 	var (
 		checked = regexp.MustCompile("(?s)```.*?```|`[^`]*`|\\]\\(view:[^ )]*( \"[^\"]*\")?\\)")
 		// These numbers are names, or facts about other things than the lesson's own programs.

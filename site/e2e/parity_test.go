@@ -195,6 +195,9 @@ func TestNativeWazeroAndChromiumAgree(t *testing.T) {
 			}
 
 			name := sameOutput(command.Line)
+			if example.Bare {
+				continue
+			}
 			b.Run("./" + name)
 			agree(command.Line+", run", view.Run("./"+name))
 			b.Want("#output", strings.Join(strings.Fields(command.Prints), " "))

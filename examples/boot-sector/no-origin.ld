@@ -1,0 +1,8 @@
+SECTIONS {
+  .boot : {
+    *(.text)
+    *(.rodata)
+    . = 510;                  /* counted from the start of .boot */
+    SHORT(0xaa55)             /* the BIOS boots no sector without it */
+  }
+}

@@ -1,0 +1,27 @@
+ENTRY(_start)
+
+MEMORY {
+  rom (rx) : ORIGIN = 0x08000000, LENGTH = 1K
+  ram (rw) : ORIGIN = 0x20000000, LENGTH = 4K
+}
+
+SECTIONS {
+  .text : {
+    *(.start)                 /* the board jumps to the first byte */
+    *(.text .text.*)
+  } >rom
+  .rodata : { *(.rodata .rodata.*) } >rom
+
+  .data : {
+    data_start = .;
+    *(.data .data.*)
+    data_end = .;
+  } >ram
+  data_load = LOADADDR(.data);
+
+  .bss : {
+    bss_start = .;
+    *(.bss .bss.*)
+    bss_end = .;
+  } >ram
+}

@@ -21,6 +21,10 @@ var (
 	shellFunctions string
 	//go:embed prelude.h
 	prelude []byte
+	//go:embed bare/a.s
+	bareA []byte
+	//go:embed bare/b.s
+	bareB []byte
 )
 
 // commandLimit ends a linker or a program that hangs. It is far above what any of them needs.
@@ -68,9 +72,15 @@ type Outcome struct {
 }
 
 // Compile writes the case's files into the new folder dir, and makes its objects and archives.
-func (c Case) Compile(dir string) error {
+func (c Case) Compile(dir string, env ...string) error {
 	files := map[string][]byte{"prelude.h": prelude}
-	maps.Copy(files, examples.Runtime(c.Bits))
+	builds := c.builds
+	if c.Mode == bare {
+		files["a.s"], files["b.s"] = bareA, bareB
+		builds = append([]string{"as -o a.o a.s", "as -o b.o b.s"}, builds...)
+	} else {
+		maps.Copy(files, examples.Runtime(c.Bits))
+	}
 	for _, file := range c.files {
 		files[file.Name] = file.Data
 	}
@@ -83,7 +93,7 @@ func (c Case) Compile(dir string) error {
 			return err
 		}
 	}
-	if built := c.shell(dir, strings.Join(c.builds, "\n")); built.Status != 0 {
+	if built := c.shell(dir, strings.Join(builds, "\n"), env...); built.Status != 0 {
 		return fmt.Errorf("%s does not compile:\n%s", c.Name, built.Stderr)
 	}
 	return nil

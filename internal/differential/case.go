@@ -8,6 +8,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -67,7 +68,11 @@ var modes = map[string]struct{ compile, link string }{
 	"static":     {"-fPIE", "-static"},
 	"static-pie": {"-fPIE", "-static-pie"},
 	"nostdlib":   {"-fno-pie", "-nostdlib -static crt0.o"}, // with the built-in runtime
+	bare:         {"", "-nostdlib -static"},
 }
+
+// bare is the mode for cases that call ld with a script. It has no runtime, only the objects of bare/.
+const bare = "bare"
 
 // Cases lists every case, once for each of its architectures and modes.
 func Cases() ([]Case, error) {
@@ -190,14 +195,16 @@ func (p *parser) expectMessage(direction, expression string) error {
 func compileAll(files []txtar.File) []string {
 	var lines []string
 	for _, file := range files {
-		if sourceName.MatchString(file.Name) {
+		if name, isAssembly := strings.CutSuffix(file.Name, ".s"); isAssembly {
+			lines = append(lines, "as -o "+path.Base(name)+".o "+file.Name)
+		} else if sourceName.MatchString(file.Name) {
 			lines = append(lines, "gcc -c "+file.Name)
 		}
 	}
 	return lines
 }
 
-var sourceName = regexp.MustCompile(`\.(c|cc|s|S)$`)
+var sourceName = regexp.MustCompile(`\.(c|cc|S)$`)
 
 // A tolerance names a way in which glasslink may differ from GNU ld, in a case that asks for it.
 type tolerance string
@@ -206,11 +213,10 @@ const (
 	ownWarning   tolerance = "own-warning"   // glasslink warns where GNU ld says nothing
 	unsupported  tolerance = "unsupported"   // glasslink refuses, by name, what GNU ld links
 	commonOrder  tolerance = "common-order"  // with libraries other than libc, COMMONs may lie in another order
-	headerPage   tolerance = "header-page"   // GNU ld maps the ELF header on the page of code that -Ttext placed
 	unresolvable tolerance = "unresolvable"  // GNU ld loses track of a name that is weak, COMMON and shared
 	copiedCommon tolerance = "copied-common" // GNU ld copies a library's weak or zero variable into the COMMON that overrules it
 )
 
-var tolerances = []tolerance{ownWarning, unsupported, commonOrder, headerPage, unresolvable, copiedCommon}
+var tolerances = []tolerance{ownWarning, unsupported, commonOrder, unresolvable, copiedCommon}
 
 func (c Case) tolerates(t tolerance) bool { return slices.Contains(c.tolerated, t) }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/diff"
 )
 
 // Report is what comparing two linkers on one case found.
@@ -24,7 +24,7 @@ type Report struct {
 func (c Case) Compare(dir string, gnu, ours Linker) (Report, error) {
 	t := trial{Case: c, compiled: filepath.Join(dir, "compiled"), gnu: filepath.Join(dir, "gnu"), ours: filepath.Join(dir, "ours")}
 	t.Shares = map[string]Share{}
-	if err := c.Compile(t.compiled); err != nil {
+	if err := c.Compile(t.compiled, "ON_TRIAL="+filepath.Join(string(ours), "ld")); err != nil {
 		return Report{}, err
 	}
 	want, err := c.Link(t.compiled, t.gnu, gnu)
@@ -92,7 +92,8 @@ func (t *trial) differ(what string, got, want []string) bool {
 	if slices.Equal(got, want) {
 		return false
 	}
-	t.fault("%s (-GNU ld +ours):\n%.2000s", what, cmp.Diff(want, got))
+	lines := func(list []string) []byte { return []byte(strings.Join(list, "\n") + "\n") }
+	t.fault("%s:\n%.3000s", what, diff.Diff("GNU ld", lines(want), "ours", lines(got)))
 	return true
 }
 
@@ -199,6 +200,10 @@ func (t *trial) compareBehaviour() error {
 		got, want := t.shell(t.ours, probe), t.shell(t.gnu, probe)
 		if want.Status != 0 || want.Stdout == "" {
 			return fmt.Errorf("%s shows nothing with GNU ld: %+v", probe, want)
+		}
+		if got.Status != 0 {
+			t.fault("same: %s gives status %d:\n%.1500s", probe, got.Status, got.Stderr)
+			continue
 		}
 		t.differ("same: "+probe, strings.Split(got.Stdout+got.Stderr, "\n"), strings.Split(want.Stdout+want.Stderr, "\n"))
 	}

@@ -52,9 +52,6 @@ func exampleCase(example examples.Example, i int) Case {
 		}
 		c.Runs = []Run{{Args: []string{"./prog"}, status: command.Status, prints: oneLine(command.Prints)}}
 		c.probes = []string{"cmp prog again && echo equal", "layout prog"}
-		if strings.Contains(command.Line, "-Ttext") {
-			c.tolerated, c.probes[1] = append(c.tolerated, headerPage), "layout prog | sed 1d"
-		}
 	}
 	return c
 }

@@ -3,6 +3,7 @@ package differential
 import (
 	"bytes"
 	"debug/elf"
+	"encoding/hex"
 	"fmt"
 	"maps"
 	"os"
@@ -21,17 +22,24 @@ type Share struct{ Agree, Total int }
 // a C program, with the shared C library or with none.
 const Promised = "promised"
 
-// compareOutput compares the two ELF files that a link made.
+// compareOutput compares the two files that a link made.
 func (t *trial) compareOutput(l link, mapFile string) error {
 	name := l.output()
 	if name == os.DevNull {
 		return nil
 	}
-	want, err := elf.Open(filepath.Join(t.gnu, name))
+	file, err := os.ReadFile(filepath.Join(t.gnu, name))
 	if err != nil {
 		return err
 	}
-	defer want.Close()
+	if !bytes.HasPrefix(file, []byte(elf.ELFMAG)) {
+		t.compareFlat(name, file)
+		return nil
+	}
+	want, err := elf.NewFile(bytes.NewReader(file))
+	if err != nil {
+		return err
+	}
 	got, err := elf.Open(filepath.Join(t.ours, name))
 	if err != nil {
 		t.fault("output: %v", err)
@@ -49,6 +57,16 @@ func (t *trial) compareOutput(l link, mapFile string) error {
 		t.compareAddresses(name, t.kindOf(l, want, mapFile), addresses(got), addresses(want))
 	}
 	return t.compareLint(name)
+}
+
+// compareFlat compares flat binaries, which must agree in every byte.
+func (t *trial) compareFlat(name string, want []byte) {
+	got, err := os.ReadFile(filepath.Join(t.ours, name))
+	if err != nil {
+		t.fault("output: %v", err)
+	} else if !bytes.Equal(got, want) {
+		t.differ("output: the bytes of "+name, strings.Split(hex.Dump(got), "\n"), strings.Split(hex.Dump(want), "\n"))
+	}
 }
 
 // kindOf classifies a link by what is promised of its addresses.

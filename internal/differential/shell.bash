@@ -1,5 +1,6 @@
 # What the lines of a case can call. The harness sets M (-m32 or -m64), EMULATION, COMPILE_MODE,
-# LINK_MODE and RUNTIME, and for a link LINKER_DIR and MAP.
+# LINK_MODE and RUNTIME, for a build ON_TRIAL (the linker that GNU ld is compared with), and for a
+# link LINKER_DIR and MAP.
 set -e -o pipefail
 
 # drive runs a compiler driver for the case's architecture and mode, and with the linker on trial.
@@ -17,6 +18,11 @@ g++() { drive g++ "$@"; }
 clang() { drive clang "$@"; }
 clang++() { drive clang++ "$@"; }
 ld() { "$LINKER_DIR/ld" -m "$EMULATION" -Map="$MAP" "$@"; }
+# A source can test .Lbits, which is 32 or 64. A name that starts with .L stays out of the object.
+as() { command as "--${M#-m}" --defsym .Lbits="${M#-m}" "$@"; }
+
+# printed_script LINKER FLAGS prints the default script that the linker's --verbose shows.
+printed_script() { "$1" -m "$EMULATION" "${@:2}" --verbose | sed -n '/^=====/,/^=====/{/^=====/!p}'; }
 
 # Left to themselves these two load every LTO plugin on the machine, which takes ten times their work.
 ar() { command ar "$1" --plugin /dev/null "${@:2}"; }
@@ -34,13 +40,17 @@ sections() { readelf -SW "$1" | sed -n 's/^ *\[ *[1-9][0-9]*\] \([^ ]*\).*/\1/p'
 segments() { readelf -lW "$1" | awk '$2 ~ /^0x/ { print $1, $7, ($8 ~ /^0/ ? "" : $8), $NF }'; }
 layout() { readelf -lW "$1" | awk '$2 ~ /^0x/'; }
 # outcome is all that a linker script decides: the symbols, the program headers, and the image of memory.
-outcome() {
-	nm "$1" 2>&1 | awk '!/ [aNn] |_GLOBAL_OFFSET_TABLE_/' | sort
-	readelf -hW "$1" | grep Entry
-	layout "$1"
-	image "$1"
+outcome() { placement "$1" && image "$1"; }
+# dynamic_outcome leaves out the bytes of the loader's tables, whose entries may come in any order.
+dynamic_outcome() { placement "$1" && image "$1" -R '*.hash' -R '.dyn*' -R '.gnu.version*' -R '.rel.*' -R '.rela.*'; }
+# placement leaves out the image, for a file in which the C library's own stubs may lie in another order.
+placement() {
+	nm "$1" 2>&1 | awk '!/ [Nn] |_GLOBAL_OFFSET_TABLE_/' | sort &&
+		readelf -hlW "$1" | awk '/Entry point address/ || $3 ~ /^0x/'
 }
-image() { objcopy -O binary -R .note.gnu.build-id "$1" "$1.image" && od -Ax -tx1 "$1.image"; }
+image() { objcopy -O binary -R .note.gnu.build-id "${@:2}" "$1" "$1.image" && od -Ax -tx1 "$1.image"; }
+# allocated gives the name, type, address, size, flags and alignment of each section that takes memory.
+allocated() { readelf -SW "$1" | sed -n 's/^ *\[ *[1-9][0-9]*\] //p' | awk '$7 ~ /A/ { print $1, $2, $3, $5, $7, $NF }'; }
 tags() { readelf -dW "$1" | { grep -E "\(($2)\)" || echo none; } | cut -d'(' -f2- | tr -s ' '; }
 has_tag() { readelf -dW "$1" | grep -c "($2)" || true; }
 exports() { nm -D --defined-only "$1" | cut -d' ' -f2- | sort; }

@@ -65,10 +65,11 @@ func casesAreNamed() bool { return strings.Contains(flag.Lookup("test.run").Valu
 
 // oneModeEach keeps each file once for each of its architectures. The mode follows from the file's
 // name alone, so a new file changes no other's, and it differs between the architectures.
+// Scripts run alike on both architectures and their cases are many, so a bare file keeps only one.
 func oneModeEach(cases []Case) (kept []Case) {
 	for len(cases) > 0 {
 		file, bits, modes := path.Dir(cases[0].Name), cases[0].Bits, 1
-		for modes < len(cases) && path.Dir(cases[modes].Name) == file && cases[modes].Bits == bits {
+		for modes < len(cases) && path.Dir(cases[modes].Name) == file && (cases[modes].Bits == bits || cases[modes].Mode == bare) {
 			modes++
 		}
 		turn := int(crc32.ChecksumIEEE([]byte(file))>>1) + bits/32
@@ -84,7 +85,11 @@ func TestTheSampleHasEachFileArchitectureAndMode(t *testing.T) {
 	}
 	kinds := func(cases []Case) (kinds []string) {
 		for _, c := range cases {
-			kinds = append(kinds, fmt.Sprint(path.Dir(c.Name), " ", c.Bits), path.Base(c.Name))
+			file := path.Dir(c.Name)
+			if c.Mode != bare {
+				file = fmt.Sprint(file, " ", c.Bits)
+			}
+			kinds = append(kinds, file, path.Base(c.Name))
 		}
 		return set(kinds)
 	}

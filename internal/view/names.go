@@ -26,13 +26,19 @@ func (n Namesakes) Next(name string) string {
 	return fmt.Sprintf("%s#%d", name, n[name])
 }
 
+const converted = "[object]"
+
 // Distinguish gives each input of a record a name of its own. An archive may hold two members of
-// one name, and a command line may give an object twice.
+// one name, and a command line may give an object twice. An object that the linker made of some other
+// file is not that file, so it is called "logo.png[object]".
 func Distinguish(r *record.Record) {
 	seen := Namesakes{}
 	members := map[record.FileID]map[string][]*record.File{} // by archive, and then by name
 	for i := range r.Files {
 		f := &r.Files[i]
+		if f.Conversion != "" && !strings.Contains(f.Name, converted) {
+			f.Name += converted
+		}
 		if f.Kind != record.MemberFile {
 			f.Name = seen.Next(f.Name)
 			continue

@@ -70,13 +70,14 @@ type jsonDiagnostic struct {
 }
 
 type jsonFile struct {
-	Name            name            `json:"name"`
-	Kind            record.FileKind `json:"kind"`
-	Parent          ref             `json:"parent"`
-	Included        bool            `json:"included"`
-	Step            ref             `json:"step"`
-	Offers          []name          `json:"offers,omitempty"`
-	DemangledOffers []name          `json:"demangledOffers,omitempty"`
+	Name            name              `json:"name"`
+	Kind            record.FileKind   `json:"kind"`
+	Conversion      record.Conversion `json:"conversion,omitempty"`
+	Parent          ref               `json:"parent"`
+	Included        bool              `json:"included"`
+	Step            ref               `json:"step"`
+	Offers          []name            `json:"offers,omitempty"`
+	DemangledOffers []name            `json:"demangledOffers,omitempty"`
 }
 
 type jsonStep struct {
@@ -238,7 +239,7 @@ func asJSON(s *story.Story) []byte {
 		Machine: machines[s.Machine], Kind: s.Kind, Flat: s.Flat, Reached: stages[s.Reached], Entry: address(s.Entry), Size: s.Size,
 		Diagnostics: each(s.Link.Diagnostics, worded), Hazards: each(s.Link.Hazards, worded),
 		Files: each(s.Record.Files, func(f record.File) jsonFile {
-			return jsonFile{name(f.Name), f.Kind, ref(f.Parent), f.Included, ref(f.Step), names(f.Offers), demangledNames(f.Offers)}
+			return jsonFile{name(f.Name), f.Kind, f.Conversion, ref(f.Parent), f.Included, ref(f.Step), names(f.Offers), demangledNames(f.Offers)}
 		}),
 		Script:  scriptJSON(s),
 		Steps:   each(s.Steps, stepJSON),

@@ -250,8 +250,18 @@ func (p page) draw(picker g.Node) g.Node {
 	return h.Div(h.Class("stack"),
 		h.Div(h.Class("row"), picker, h.Span(h.Class("badge"), p.T(kind)),
 			h.Span(h.Class("muted"), p.T(msgSummary, p.machine(), len(p.f.Data))), buttons),
-		problems(p.Context, p.f.Name, p.f.Problems()),
+		p.conversion(), problems(p.Context, p.f.Name, p.f.Problems()),
 		body)
+}
+
+// conversion warns that the object is one that the linker made of some other file.
+func (p page) conversion() g.Node {
+	if s := story.Of(p.Context); s != nil {
+		if id := s.FileNamed(p.f.Name); id != record.None && s.File(id).Conversion != "" {
+			return h.P(h.Class("note"), s.HTML(s.Conversion(id)))
+		}
+	}
+	return nil
 }
 
 // selectedPlace is what the selected byte belongs to, if a byte of this file is selected.

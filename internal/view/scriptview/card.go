@@ -114,13 +114,18 @@ func (p page) taken(all []record.SectionID) g.Node {
 		return len(all) > sectionsAtOnce && p.Sections[id].Size == 0 && id != p.focus.Section
 	})
 	shown, pager := p.window("took", sections)
+	columns := []lang.Message{msgTook, listing.Address, listing.Size}
+	isPadded := slices.ContainsFunc(shown, func(id record.SectionID) bool { return p.Sections[id].Padding > 0 })
+	if isPadded {
+		columns = append(columns, msgPadding)
+	}
 	rows := g.Map(shown, func(id record.SectionID) g.Node {
 		section := &p.Sections[id]
 		return h.Tr(g.If(id == p.focus.Section, h.Class("selected")),
 			h.Td(g.If(section.File == record.None, g.Group{p.FileChip(record.None), g.Text(" ")}), p.HTML(id)),
-			listing.HexCell(section.Address), listing.HexCell(section.Size), h.Td(h.Class("num"), g.If(section.Padding > 0, g.Textf("%d", section.Padding))))
+			listing.HexCell(section.Address), listing.HexCell(section.Size), g.If(isPadded, listing.CountCell(section.Padding)))
 	})
-	return g.Group{g.If(len(rows) > 0, p.Table(msgTook, []lang.Message{msgTook, listing.Address, listing.Size, msgPadding}, rows)), pager,
+	return g.Group{g.If(len(rows) > 0, p.Table(msgTook, columns, rows)), pager,
 		g.If(len(sections) < len(all), h.P(h.Class("muted"), p.T(msgEmpty, len(all)-len(sections))))}
 }
 

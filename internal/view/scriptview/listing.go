@@ -23,8 +23,9 @@ var (
 )
 
 const (
-	rowsAtOnce    = 250
-	sourcesAtOnce = 8
+	rowsAtOnce       = 250
+	statementsAtOnce = 1500
+	sourcesAtOnce    = 8
 )
 
 // listing is the text of the source that the current statement is in.
@@ -37,7 +38,11 @@ func (p page) listing(stops []record.StatementID) g.Node {
 	}
 	rows := p.fold(p.rows(source, homes), text.Text)
 	current := slices.IndexFunc(rows, func(r row) bool { return slices.Contains(r.statements, p.at) })
-	from, to, pager := p.Window("lines", len(rows), rowsAtOnce, current)
+	fullest := 1
+	for _, r := range rows {
+		fullest = max(fullest, len(r.statements))
+	}
+	from, to, pager := p.Window("lines", len(rows), max(min(rowsAtOnce, statementsAtOnce/fullest), 1), current)
 	var translated []string
 	if p.Lang == lang.Chinese && text.Chinese != "" {
 		translated = strings.Split(text.Chinese, "\n")
@@ -79,7 +84,7 @@ func (p page) sources(shown int, homes []home) g.Node {
 		}
 	}
 	if len(firsts) < 2 {
-		return g.Iff(shown != record.None, func() g.Node { return h.H3(g.Text(p.SourceName(shown))) })
+		return g.Iff(shown != record.None, func() g.Node { return h.H3(h.Class("unseen"), g.Text(p.SourceName(shown))) })
 	}
 	from, to, pager := p.Window("sources", len(firsts), sourcesAtOnce, slices.IndexFunc(firsts, func(id record.StatementID) bool { return homes[id].source == shown }))
 	return g.Group{h.Div(h.Class("switch"), g.Map(firsts[from:to], func(id record.StatementID) g.Node {

@@ -32,12 +32,30 @@ func eachOutput(t *testing.T, check func(w witness)) {
 		}
 		t.Run(l.name, func(t *testing.T) {
 			output, err := elf.NewFile(bytes.NewReader(l.result.Output))
-			if err != nil {
+			if l.result.Record.Flat {
+				output = sectionsOfImage(l.result.Record)
+			} else if err != nil {
 				t.Fatal(err)
 			}
 			check(witness{l.story(), t, l.result.Output, output, map[record.SectionID][]byte{}})
 		})
 	}
+}
+
+// sectionsOfImage stands in for the section headers that a flat binary lacks. A section's offset is how
+// far its load address is from the lowest.
+func sectionsOfImage(r *record.Record) *elf.File {
+	lowest := ^uint64(0)
+	for _, o := range r.Outputs {
+		if o.FileSize > 0 {
+			lowest = min(lowest, o.LoadAddress)
+		}
+	}
+	f := &elf.File{Sections: []*elf.Section{{}}}
+	for _, o := range r.Outputs {
+		f.Sections = append(f.Sections, &elf.Section{SectionHeader: elf.SectionHeader{Addr: o.Address, Offset: o.LoadAddress - lowest, FileSize: o.FileSize}})
+	}
+	return f
 }
 
 func (w witness) input(id record.SectionID) []byte {
@@ -80,7 +98,7 @@ func (w witness) header(source record.Source, n int) (start, end uint64) {
 
 func (w witness) isPadding(data []byte) bool {
 	for len(bytes.Trim(data, "\x00")) > 0 {
-		in := disasm.Decode(data, 0, w.Output().Bits())
+		in := disasm.Decode(data, 0, map[elf.Machine]int{elf.EM_386: 32, elf.EM_X86_64: 64}[w.Machine])
 		if text := in.Text(func(uint64) string { return "" }); !strings.Contains(text, "nop") && !strings.HasPrefix(text, "xchg   %ax,%ax") {
 			return false
 		}
@@ -108,6 +126,10 @@ func (w witness) holds(o record.Origin) bool {
 		return w.Sections[o.Section].Name == ".eh_frame" && len(data) <= 8
 	case record.FromTable:
 		return within != 0 && w.Sections[o.Section].Index == record.None
+	case record.FromScript:
+		s := w.Statement(record.StatementID(o.Index))
+		address := w.output.Sections[within].Addr + o.Start - w.output.Sections[within].Offset
+		return s.Before == address && s.After == address+uint64(len(data)) && (s.Kind == record.MoveCounter || bytes.Equal(data, s.Bytes))
 	case record.FromSectionPadding:
 		return within != 0 && w.isPadding(data)
 	case record.FromFilePadding:
@@ -191,7 +213,7 @@ func TestEveryRelocationsWorkingGivesTheFilesBytes(t *testing.T) {
 	eachOutput(t, func(w witness) {
 		for i, section := range w.Sections {
 			for index, r := range w.RelocationsOf(record.SectionID(i)) {
-				if section.Output == record.None {
+				if section.Output == record.None || w.Outputs[section.Output].FileSize == 0 {
 					break
 				}
 				w.checkWorking(record.SectionID(i), index)

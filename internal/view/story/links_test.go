@@ -96,6 +96,10 @@ func links(t testing.TB) []link {
 	if err != nil {
 		t.Fatal(err)
 	}
+	all = slices.Clone(all)
+	for _, line := range scriptedLines {
+		all = append(all, scripted(t, line))
+	}
 	return all
 }
 

@@ -12,6 +12,9 @@ var (
 	msgCommandLine   = lang.M("the link itself", "链接本身")
 	msgRequire       = lang.M("%s is wanted from the start, as the entry point or by a flag, so it goes into U.", "%s 从一开始就是需要的（作为入口点或由选项指定），所以把它放入 U。")
 	msgAddObject     = lang.M("%s is an object file, so it joins E, needed or not.", "%s 是目标文件，所以不论是否需要都加入 E。")
+	msgAddConverted  = lang.M("%s %s joins E.", "%s%s 加入 E。")
+	msgFromBinary    = lang.M("Because of -b binary, %s is not read as an object. The linker makes one whose .data is its %d bytes, with symbols for their start, end and size.", "由于 -b binary，%s 不被当作目标文件读取。链接器生成一个目标文件，其 .data 就是它的 %d 个字节，并带有表示起点、终点和大小的符号。")
+	msgFromSymbols   = lang.M("Because of --just-symbols, only the addresses of the global symbols of %s are taken. The linker makes an object that has those and no bytes.", "由于 --just-symbols，只取 %s 中全局符号的地址。链接器生成一个只有这些符号、没有任何字节的目标文件。")
 	msgSearch        = lang.M("%s is an archive, so its index is searched for the names in U.", "%s 是存档文件，所以在它的索引中查找 U 里的名字。")
 	msgSearchAgain   = lang.M("U has changed, so %s is searched again (round %d).", "U 发生了变化，所以再次搜索 %s（第 %d 轮）。")
 	msgPull          = lang.M("%s joins E: it defines %s, which %s needs.", "%s 加入 E：它定义了 %s，而 %s 需要这个符号。")
@@ -51,6 +54,9 @@ func (s *Story) Step(index int) Phrase {
 	case record.Require:
 		return Say(msgRequire, step.Symbol)
 	case record.AddObject:
+		if s.File(step.File).Conversion != "" {
+			return Say(msgAddConverted, s.Conversion(step.File), step.File)
+		}
 		return Say(msgAddObject, step.File)
 	case record.SearchArchive:
 		if step.Round > 1 {
@@ -83,6 +89,17 @@ func (s *Story) Step(index int) Phrase {
 		return Say(msgReadScript, step.File)
 	case record.LinkerDefines:
 		return s.defining(step)
+	}
+	return Phrase{}
+}
+
+// Conversion says how the linker made an object of a file of another kind. It is empty for any other input.
+func (s *Story) Conversion(id record.FileID) Phrase {
+	switch f := s.File(id); f.Conversion {
+	case record.FromBinary:
+		return Say(msgFromBinary, Code(f.Path), len(f.Original))
+	case record.FromSymbols:
+		return Say(msgFromSymbols, Code(f.Path))
 	}
 	return Phrase{}
 }

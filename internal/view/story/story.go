@@ -109,8 +109,11 @@ func (s *Story) RankOf(id record.FileID) Rank {
 }
 
 // SymbolRank is the rank of the nearest file that mentions a symbol. A shared library's references do not
-// count, because most come from the start-up code inside it.
+// count, because most come from the start-up code inside it. What the student's script assigns is their own.
 func (s *Story) SymbolRank(id record.SymbolID) Rank {
+	if s.IsAssignedByUser(id) {
+		return Own
+	}
 	rank := Linker
 	for _, m := range s.Symbols[id].Mentions {
 		if m.File != record.None && m.Rule == record.Reference && s.File(m.File).Kind == record.SharedFile {

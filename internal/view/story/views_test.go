@@ -3,6 +3,7 @@ package story_test
 import (
 	"errors"
 	"html"
+	"io/fs"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -96,7 +97,12 @@ func TestAnUnknownRelocationTypeIsNotSaidToPatchNothing(t *testing.T) {
 
 type folder map[string][]byte
 
-func (f folder) ReadFile(name string) ([]byte, error) { return f[name], nil }
+func (f folder) ReadFile(name string) ([]byte, error) {
+	if f[name] == nil {
+		return nil, fs.ErrNotExist
+	}
+	return f[name], nil
+}
 
 // FuzzDamagedFile changes a few bytes of an object, archive, program or library and moves none,
 // as a hex editor does. It links with the result, and wanders from there.

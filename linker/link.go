@@ -1,15 +1,15 @@
 package linker
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"glasslink/linker/diag"
 	"glasslink/linker/internal/advice"
 	"glasslink/linker/internal/defaultscript"
-	"glasslink/linker/internal/linkmap"
 	"glasslink/linker/internal/options"
 	"glasslink/linker/internal/recorder"
 	"glasslink/linker/internal/report"
@@ -33,6 +33,12 @@ func Link(request Request) *Result {
 	}
 	if l.Program != nil && l.options.Time {
 		l.result.Stdout += l.timer.table()
+	}
+	if l.Program != nil && l.options.NoWarnings {
+		l.result.Diagnostics = withoutWarnings(l.result.Diagnostics)
+	}
+	if l.Program != nil && l.options.Stats {
+		l.result.Diagnostics = append(l.result.Diagnostics, *report.New(diag.Info, "link-time", "seconds", fmt.Sprintf("%.6f", l.timer.total().Seconds())))
 	}
 	if !request.Record && !l.result.Explain {
 		l.result.Record = nil
@@ -69,6 +75,7 @@ type link struct {
 	result      *Result
 	options     *options.Options
 	host        resolve.Host
+	inputs      []string // the path of each file that the arguments and the scan read
 	wantsRecord bool
 	log         report.Log
 	timer       *timer
@@ -99,13 +106,16 @@ func run(request Request) (l *link) {
 // readArguments parses the command line, and tells whether there is anything to link.
 func (l *link) readArguments() bool {
 	request, result := l.request, l.result
-	o := options.Parse(request.Args, request.Files.ReadFile, &l.log)
-	l.options, l.host = o, resolve.Host{ReadFile: request.Files.ReadFile, SameFile: request.SameFile, Getenv: request.Getenv}
+	o := options.Parse(request.Args, l.read, &l.log)
+	l.options, l.host = o, resolve.Host{ReadFile: l.read, SameFile: request.SameFile, Getenv: request.Getenv}
 	l.wantsRecord = request.Record || o.Explain || o.MapFile != "" || o.CrossReference || o.MemoryUsage
 	result.Path, result.Executable = o.Output, o.Kind != record.Relocatable
 	result.Explain, result.ExplainPath, result.Language = o.Explain, o.ExplainFile, o.Language
 	if fromEnvironment := request.Getenv("LD_RUN_PATH"); len(o.RunPath) == 0 && fromEnvironment != "" {
 		o.RunPath = []string{fromEnvironment}
+	}
+	if o.WriteAnyway && !request.isTrial { // a fix that is being tried must really mend the error
+		l.log.Forgiven = survivable
 	}
 	switch {
 	case o.Help || o.Version:
@@ -115,10 +125,12 @@ func (l *link) readArguments() bool {
 			result.Stdout = options.Help()
 		}
 		return false
-	case o.ShowVersion:
-		result.Stdout = options.Version
+	case o.ShowVersion || o.ShowFormat || o.ShowSysroot:
+		result.Stdout = o.Answers()
 		if o.Verbose {
-			result.Stdout += defaultscript.Verbose(o)
+			spoken := *o
+			spoken.Language = cmp.Or(o.Language, request.Language)
+			result.Stdout += defaultscript.Verbose(&spoken)
 		}
 		return len(o.Items) > 0 && !l.log.Failed()
 	}
@@ -136,53 +148,4 @@ func (l *link) writeOutput() {
 	if l.Written {
 		l.result.Output = output
 	}
-}
-
-// failed tells whether there has been an error. Under --fatal-warnings, it turns a warning into one.
-func (l *link) failed() bool {
-	isWarning := func(d diag.Diagnostic) bool { return d.Severity == diag.Warning }
-	if !l.log.Failed() && l.options.FatalWarnings && slices.ContainsFunc(l.log.Diagnostics, isWarning) {
-		l.log.Add(report.Error("fatal-warnings"))
-	}
-	return l.log.Failed()
-}
-
-// describe makes the record, and what -t, -Map, --cref and --print-memory-usage print.
-func (l *link) describe() {
-	o, result := l.options, l.result
-	if o.Trace > 0 && len(l.Program.Trace) > 0 {
-		result.Stdout += strings.Join(l.Program.Trace, "\n") + "\n"
-	}
-	if !l.wantsRecord {
-		return
-	}
-	result.Record = recorder.Record(l.Link)
-	if o.MemoryUsage && result.Record.Script != nil {
-		result.Stdout += linkmap.MemoryUsage(result.Record.Script.Regions)
-	}
-	var text []byte
-	if o.MapFile != "" {
-		text = linkmap.Map(result.Record, o.Output, l.Program.Arch.Format)
-	}
-	if o.CrossReference {
-		text = append(text, linkmap.CrossReference(result.Record)...)
-	}
-	if o.MapFile == "" || o.MapFile == "-" {
-		result.Stdout += string(text)
-	} else if l.mayWrite(o.MapFile) {
-		result.MapPath, result.Map = o.MapFile, text
-	}
-	if o.ExplainFile != "" && !l.mayWrite(o.ExplainFile) {
-		result.Explain = false
-	}
-	l.timer.lap("recorder")
-}
-
-// mayWrite refuses to put a report where an input is.
-func (l *link) mayWrite(name string) bool {
-	isInput := slices.ContainsFunc(l.Program.Files, func(f *resolve.File) bool { return l.request.SameFile(f.Path, name) })
-	if isInput {
-		l.log.Add(report.Error("output-is-input", "file", name))
-	}
-	return !isInput
 }

@@ -60,11 +60,13 @@ type Request struct {
 	Nearby Folders
 	// Getenv, if set, supplies LD_LIBRARY_PATH and LD_RUN_PATH.
 	Getenv func(name string) string
+	// Language is the user's, such as "zh_CN". Unless --lang is given, --verbose comments the script in it.
+	Language string
 
 	isTrial bool // the link only tries a fix, and so tries none of its own for a warning
 }
 
-// Result is what a link made. The caller stores Output and Map, and prints the rest.
+// Result is what a link made. The caller stores Output, Map and SideFiles, and prints the rest.
 type Result struct {
 	Failed     bool
 	Path       string // from -o
@@ -74,6 +76,7 @@ type Result struct {
 	Stdout      string // what --help, --version, -t, -M, --cref and --time print
 	MapPath     string // from -Map
 	Map         []byte
+	SideFiles   []SideFile // what other flags ask to be written, even if the link failed
 	Diagnostics []diag.Diagnostic
 	Hazards     []diag.Diagnostic // what may be wrong although the link allows it; found only with a Record
 
@@ -81,4 +84,10 @@ type Result struct {
 	Explain     bool           // --explain was given
 	ExplainPath string         // its file, or "" for standard output
 	Language    string         // from --lang, or ""
+}
+
+// SideFile is a file that a link writes beside its output, such as that of --dependency-file.
+type SideFile struct {
+	Path string
+	Data []byte
 }

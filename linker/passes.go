@@ -61,7 +61,7 @@ func (l *link) runPasses() {
 
 	// 8. Warn of what the rules allow, but is nearly always a mistake.
 	if l.Written && !l.request.isTrial {
-		hazards.Warn(p, l.host.ReadFile, l.recordWith, log)
+		hazards.Warn(p, l.request.Files.ReadFile, l.recordWith, log)
 		l.timer.lap("warnings")
 	}
 }

@@ -28,9 +28,11 @@ func (t *timer) addLine(name string, d time.Duration) {
 	fmt.Fprintf(&t.lines, "%-10s %9.3f ms\n", name, d.Seconds()*1000)
 }
 
+func (t *timer) total() time.Duration { return t.last.Sub(t.start) }
+
 // table gives a line for each pass that ran, and one for their sum. The sum is not the whole
 // command's time, since the caller has yet to save the files.
 func (t *timer) table() string {
-	t.addLine("all-passes", t.last.Sub(t.start))
+	t.addLine("all-passes", t.total())
 	return t.lines.String()
 }

@@ -20,8 +20,8 @@ var msgLD = lang.M("link objects and libraries, as GNU ld does", "像 GNU ld 一
 func ldCommand(args []string) int {
 	postponeCollection()
 	files := &inputFiles{}
-	result := linker.Link(linker.Request{Args: args, Files: files, Nearby: files, Buffer: outputBuffer, SameFile: files.same, Getenv: os.Getenv})
 	l := locale()
+	result := linker.Link(linker.Request{Args: args, Files: files, Nearby: files, Buffer: outputBuffer, SameFile: files.same, Getenv: os.Getenv, Language: l.Tag()})
 	if result.Language != "" {
 		l = lang.Parse(result.Language)
 	}
@@ -33,6 +33,9 @@ func ldCommand(args []string) int {
 	}
 	if result.MapPath != "" {
 		store(result.MapPath, result.Map, 0o666)
+	}
+	for _, f := range result.SideFiles {
+		store(f.Path, f.Data, 0o666)
 	}
 	if result.Explain && result.Record != nil {
 		if story := explain.Render(l, result); result.ExplainPath == "" {

@@ -68,10 +68,10 @@ func (in *inputFiles) info(path string) fs.FileInfo {
 	return info
 }
 
-// same reports whether two paths name one file, through links or different spellings.
+// same reports whether two paths name one file or folder, through links or different spellings.
 func (in *inputFiles) same(a, b string) bool {
 	first, second := in.info(a), in.info(b)
-	return first != nil && second != nil && first.Mode().IsRegular() && os.SameFile(first, second)
+	return first != nil && second != nil && (first.Mode().IsRegular() || first.IsDir()) && os.SameFile(first, second)
 }
 
 // writeWhole gives a file its name only once it is complete, so that a full disk or a kill leaves

@@ -8,6 +8,25 @@ import (
 // Version is what --version prints. Build systems look for "GNU" in it to learn which flags to use.
 const Version = "glasslink 0.1 (compatible with GNU ld 2.40)\n"
 
+// Answers gives what -v, -V, --print-output-format and --print-sysroot print.
+func (o *Options) Answers() (text string) {
+	if o.ShowVersion {
+		text += Version
+	}
+	if o.ShowEmulations { // Makefiles search this for elf_i386
+		text += "  Supported emulations:\n   elf_x86_64\n   elf_i386\n"
+	}
+	if o.ShowSysroot && strings.Trim(o.Sysroot, "/") != "" {
+		text += o.Sysroot + "\n"
+	}
+	if o.ShowFormat && o.Flat {
+		text += BinaryFormat + "\n"
+	} else if o.ShowFormat {
+		text += formatOf(o.Machine) + "\n"
+	}
+	return text
+}
+
 // Table is one list of flags, as --help and the manual give it.
 type Table struct {
 	Title string
@@ -38,7 +57,7 @@ func rows(flags []flag, prefix string) (rows [][2]string) {
 
 // oneDash lists the long flags that are customarily written with one dash.
 const oneDash = " pie no-pie shared static nostdlib soname rpath rpath-link init fini plugin plugin-opt " +
-	"dn dy dc dp dT non_shared call_shared flto flto-partition fuse-ld "
+	"dn dy dc dp dT non_shared call_shared flto flto-partition fuse-ld qmagic "
 
 func spell(f flag, prefix, name string) string {
 	separator := "="
@@ -78,6 +97,7 @@ func Help() string {
 		}
 	}
 	// libtool looks for this line before it will build shared libraries.
-	text.WriteString("\nglasslink: supported targets: elf64-x86-64 elf32-i386\n")
+	text.WriteString("\nglasslink: supported targets: elf64-x86-64 elf32-i386 binary\n")
+	text.WriteString("glasslink: supported emulations: elf_x86_64 elf_i386\n")
 	return text.String()
 }

@@ -2,8 +2,10 @@ package options
 
 import (
 	"debug/elf"
+	"slices"
 	"strings"
 
+	"glasslink/linker/diag"
 	"glasslink/linker/internal/report"
 )
 
@@ -42,6 +44,13 @@ var keywords = []flag{
 	{"ibtplt", "", "Start each PLT entry with endbr", func(p *parser, _ string) { p.BranchPLT = true }},
 	{"ibt", "", "The same, and mark the output as fit for branch tracking", func(p *parser, _ string) { p.ForcedCET |= FeatureIBT }},
 	{"shstk", "", "Mark the output as fit for a shadow stack", func(p *parser, _ string) { p.ForcedCET |= FeatureShadowStack }},
+	{"cet-report", "LEVEL", "For an object that is not fit for both: none, warning or error (none)", (*parser).setCETReport},
+	{"x86-64-baseline", "", "Mark the output as needing the first x86-64 instruction set", func(p *parser, _ string) { p.ISALevel = 1 << 0 }},
+	{"x86-64-v2", "", "The same for level 2, which has SSE4.2", func(p *parser, _ string) { p.ISALevel = 1 << 1 }},
+	{"x86-64-v3", "", "The same for level 3, which has AVX2", func(p *parser, _ string) { p.ISALevel = 1 << 2 }},
+	{"x86-64-v4", "", "The same for level 4, which has AVX-512", func(p *parser, _ string) { p.ISALevel = 1 << 3 }},
+	{"nodynamic-undefined-weak", "", "Make an undefined weak symbol 0, whatever is loaded later", func(p *parser, _ string) { p.NoDynamicWeak = true }},
+	{"dynamic-undefined-weak", "", "Let the loader look for it (the default)", func(p *parser, _ string) { p.NoDynamicWeak = false }},
 	{"origin", "", "Mark the output as using $ORIGIN", setFlags(elf.DF_ORIGIN, elf.DF_1_ORIGIN)},
 	{"nodelete", "", "Keep the library loaded after dlclose", setFlags(0, elf.DF_1_NODELETE)},
 	{"nodlopen", "", "Keep dlopen from opening the library", setFlags(0, elf.DF_1_NOOPEN)},
@@ -50,12 +59,19 @@ var keywords = []flag{
 	{"interpose", "", "Set DF_1_INTERPOSE", setFlags(0, elf.DF_1_INTERPOSE)},
 	{"global", "", "Set DF_1_GLOBAL", setFlags(0, elf.DF_1_GLOBAL)},
 	{"nodump", "", "Set DF_1_NODUMP", setFlags(0, elf.DF_1_NODUMP)},
+	{"loadfltr", "", "Set DF_1_LOADFLTR", setFlags(0, elf.DF_1_LOADFLTR)},
+	{"globalaudit", "", "Set DF_1_GLOBAUDIT", setFlags(0, elf.DF_1_GLOBAUDIT)},
+	{"unique", "", "Have dlmopen load the library only once", func(p *parser, _ string) { p.LoadedOnce = true }},
+	{"nounique", "", "Do not (the default)", func(p *parser, _ string) { p.LoadedOnce = false }},
 }
 
 var ignoredKeywords = []flag{
 	{"combreloc nocombreloc", "", "Dynamic relocations are always one sorted table", ignore},
-	{"nostart-stop-gc nocommon nounique nounique-symbol", "", "They ask for what is done anyway", ignore},
+	{"nostart-stop-gc nocommon nounique-symbol noindirect-extern-access", "", "They ask for what is done anyway", ignore},
 }
+
+// defaultKeywords ask for what is done anyway. With other values they are unknown.
+var defaultKeywords = []string{"call-nop=prefix-addr", "start-stop-visibility=protected"}
 
 var keywordsByName = indexFlags(keywords, ignoredKeywords)
 
@@ -65,7 +81,18 @@ func (p *parser) setKeyword(word string) {
 	p.typed = "-z " + name
 	if f := keywordsByName[name]; f != nil && hasValue == (f.Value != "") {
 		f.apply(p, value)
-	} else {
+	} else if strings.HasPrefix(word, "x86-64-v") {
+		p.typed = "-z"
+		p.badValue(word)
+	} else if !slices.Contains(defaultKeywords, word) {
 		p.log.Add(report.Warning("unknown-keyword", "keyword", word))
 	}
+}
+
+func (p *parser) setCETReport(level string) {
+	severity, ok := map[string]diag.Severity{"none": "", "warning": diag.Warning, "error": diag.Error}[level]
+	if !ok {
+		p.badValue(level)
+	}
+	p.CETReport = severity
 }

@@ -3,6 +3,7 @@ package options
 import (
 	"debug/elf"
 
+	"glasslink/linker/diag"
 	"glasslink/linker/internal/input/script"
 	"glasslink/linker/record"
 )
@@ -39,11 +40,18 @@ type Options struct {
 	UndefinedInObjects  Policy
 	UndefinedInShared   Policy
 	WarnUnresolved      bool
+	MayBeUndefined      []string
+	WriteAnyway         bool // --noinhibit-exec
 
 	// What is visible to the dynamic loader.
 	ExportDynamic      bool
 	ExportedSymbols    []string
+	ExportLists        []string // files of the same
 	DynamicLists       []string
+	DynamicPatterns    []script.SymbolPattern // the lists that are built in, such as --dynamic-list-cpp-new
+	DynamicData        bool
+	DefaultVersion     bool // --default-symver
+	NoDynamicWeak      bool
 	VersionScripts     []string
 	NoUndefinedVersion bool
 	ExcludedLibraries  []string
@@ -51,18 +59,24 @@ type Options struct {
 	SymbolicFunctions  bool
 
 	// Dynamic output.
-	Soname        string
-	Interpreter   string
-	NoInterpreter bool
-	Init, Fini    string
-	GNUHash       bool
-	SysVHash      bool
-	OldRunPathTag bool
-	Flags         elf.DynFlag
-	Flags1        elf.DynFlag1
-	NoTextRelocs  bool
-	QuietTextRels bool
-	NoCopyRelocs  bool
+	Soname             string
+	Filter             string
+	Auxiliaries        []string
+	Auditors           []string
+	DependencyAuditors []string
+	SpareTags          uint64
+	LoadedOnce         bool // -z unique
+	Interpreter        string
+	NoInterpreter      bool
+	Init, Fini         string
+	GNUHash            bool
+	SysVHash           bool
+	OldRunPathTag      bool
+	Flags              elf.DynFlag
+	Flags1             elf.DynFlag1
+	NoTextRelocs       bool
+	QuietTextRels      bool
+	NoCopyRelocs       bool
 
 	// Layout.
 	SectionStarts  map[string]uint64
@@ -77,27 +91,39 @@ type Options struct {
 	SortCommon     string // "", "ascending" or "descending"
 	DefineCommon   bool
 	CollectGarbage bool
+	KeepExported   bool
 	NoRelax        bool
 
 	// Notes and tables.
-	BuildID       BuildID
-	EHFrameHeader bool
-	NoPLTFrames   bool
-	Stack         Stack
-	StackSize     uint64
-	ForcedCET     uint32 // feature bits that -z ibt and -z shstk claim
-	BranchPLT     bool
-	StripAll      bool
-	StripDebug    bool
-	DiscardLocals bool
-	DiscardLabels bool
-	EmitRelocs    bool
-	CompressDebug string // "", "zlib" or "zstd"
-	PackRelative  bool
+	BuildID         BuildID
+	PackageNote     string        // JSON
+	ISALevel        uint32        // the bit that -z x86-64-v2 or its like sets
+	CETReport       diag.Severity // of an object that is not marked for CET, or ""
+	EHFrameHeader   bool
+	NoPLTFrames     bool
+	Stack           Stack
+	StackSize       uint64
+	ForcedCET       uint32 // feature bits that -z ibt and -z shstk claim
+	BranchPLT       bool
+	StripAll        bool
+	StripDebug      bool
+	DiscardLocals   bool
+	DiscardLabels   bool
+	KeepLabels      bool
+	RetainedSymbols map[string]bool // if not nil, all that .symtab is to list
+	EmitRelocs      bool
+	CompressDebug   string // "", "zlib" or "zstd"
+	PackRelative    bool
 
 	// Messages.
 	Help, Version  bool
 	ShowVersion    bool // -v, which goes on to link
+	ShowEmulations bool
+	ShowFormat     bool
+	ShowSysroot    bool
+	Stats          bool
+	NoWarnings     bool
+	DependencyFile string
 	Verbose        bool
 	MemoryUsage    bool
 	Trace          int
@@ -180,6 +206,11 @@ func (o *Options) PIC() bool { return o.Kind == record.PIE || o.Kind == record.L
 
 // Executable tells whether the output is a program, position-independent or not.
 func (o *Options) Executable() bool { return o.Kind == record.Executable || o.Kind == record.PIE }
+
+// HasDynamicList tells whether a library leaves only listed names to the loader, and binds the others to itself.
+func (o *Options) HasDynamicList() bool {
+	return len(o.DynamicLists)+len(o.DynamicPatterns) > 0 || o.DynamicData
+}
 
 // BindNow tells whether the loader is to fill every PLT slot at start-up.
 func (o *Options) BindNow() bool { return o.Flags&elf.DF_BIND_NOW != 0 }

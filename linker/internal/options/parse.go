@@ -55,7 +55,7 @@ func WithoutOwnFlags(args []string, read func(path string) ([]byte, error)) []st
 func parseAll(args []string, read func(path string) ([]byte, error), log *report.Log) *parser {
 	p := &parser{log: log, read: read, ownWords: map[int]bool{}, Options: &Options{
 		Kind: record.Executable, Emulation: elf.EM_X86_64, Orphans: PlaceOrphans, Init: "_init", Fini: "_fini",
-		GNUHash: true, SysVHash: true, SeparateCode: true, Relro: true,
+		GNUHash: true, SysVHash: true, SeparateCode: true, Relro: true, SpareTags: 5,
 		SectionStarts: map[string]uint64{}, SegmentStarts: map[string]uint64{},
 	}}
 	var problem *diag.Diagnostic
@@ -186,8 +186,14 @@ func (p *parser) finish() {
 		p.MaxPageSize = max(defaultPageSize, p.CommonPageSize)
 	}
 	p.CommonPageSize = min(p.CommonPageSize, p.MaxPageSize)
-	if p.Kind == record.Relocatable && p.CollectGarbage && p.Entry == "" && p.ScriptEntry == "" && len(p.Required) == 0 {
+	if p.Kind == record.Relocatable && p.CollectGarbage && p.Entry == "" && p.ScriptEntry == "" && len(p.Required) == 0 && !p.KeepExported {
 		p.log.Add(report.Error("gc-without-root"))
+	}
+	if p.Kind != record.Library && (p.Filter != "" || len(p.Auxiliaries) > 0) {
+		p.log.Add(report.Error("filter-without-shared"))
+	}
+	if p.RetainedSymbols != nil { // it overrules -s and -S
+		p.StripAll, p.StripDebug = false, false
 	}
 	p.RunPath = slices.DeleteFunc(p.RunPath, func(dir string) bool { return dir == "" })
 }

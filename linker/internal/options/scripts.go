@@ -89,8 +89,12 @@ func (o *Options) FindScript(name string, moreDirs []string, read func(string) (
 // UnderSysroot expands a path that starts with = or $SYSROOT, which both stand for --sysroot.
 func (o *Options) UnderSysroot(name string) string {
 	for _, prefix := range []string{"=", "$SYSROOT"} {
-		if rest, ok := strings.CutPrefix(name, prefix); ok {
-			return strings.TrimRight(o.Sysroot, "/") + rest
+		rest, ok := strings.CutPrefix(name, prefix)
+		switch root := strings.TrimRight(o.Sysroot, "/"); {
+		case ok && (root == "" || path.IsAbs(rest)):
+			return root + rest
+		case ok: // GNU ld puts no slash between the two
+			return o.Sysroot + rest
 		}
 	}
 	return name

@@ -3,11 +3,13 @@ package options
 import (
 	"crypto/sha1"
 	"encoding/hex"
+	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
 
 	"glasslink/linker/internal/input"
+	"glasslink/linker/internal/input/script"
 	"glasslink/linker/internal/report"
 )
 
@@ -122,6 +124,42 @@ func (p *parser) setCompression(style string) {
 		p.log.Add(report.Error("unsupported-option", "option", "--compress-debug-sections="+style))
 	default:
 		p.badValue(style)
+	}
+}
+
+func (p *parser) setPackageNote(text string) {
+	p.PackageNote = text
+	if start := strings.TrimSpace(text); text != "" && !(json.Valid([]byte(text)) && strings.ContainsAny(start[:1], "{[")) {
+		p.PackageNote = ""
+		p.log.Add(report.Warning("metadata-not-json", "value", text))
+	}
+}
+
+func (p *parser) setSpareTags(text string) {
+	const limit = 1 << 16
+	p.SpareTags = p.number(text)
+	if p.SpareTags > limit {
+		p.badValue(text)
+	}
+}
+
+func (p *parser) retainSymbols(file string) {
+	text, err := p.read(file)
+	if err != nil {
+		p.log.Add(report.Unreadable(file, err))
+	}
+	p.RetainedSymbols = map[string]bool{}
+	for name := range strings.FieldsSeq(string(text)) {
+		p.RetainedSymbols[name] = true
+	}
+}
+
+// listCxx adds patterns for demangled names to the dynamic list.
+func listCxx(globs ...string) func(*parser, string) {
+	return func(p *parser, _ string) {
+		for _, glob := range globs {
+			p.DynamicPatterns = append(p.DynamicPatterns, script.SymbolPattern{Text: glob, Cxx: true})
+		}
 	}
 }
 

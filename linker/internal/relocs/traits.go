@@ -2,6 +2,7 @@ package relocs
 
 import (
 	"debug/elf"
+	"slices"
 
 	"glasslink/linker/internal/arch"
 	"glasslink/linker/internal/elfio"
@@ -85,7 +86,8 @@ func (n *Needs) globalTraits(id resolve.SymbolID) (t Traits) {
 func (n *Needs) undefinedTraits(sym *resolve.Symbol) Traits {
 	t, o := Undefined, n.p.Options
 	// The loader could not supply a hidden name, or one with a version that no library has.
-	mustBeDefined := o.UndefinedInObjects == options.Report || !sym.HasDefaultVisibility() || resolve.BareName(sym.Name) != sym.Name
+	mustBeDefined := o.UndefinedInObjects == options.Report && !slices.Contains(o.MayBeUndefined, sym.Name) ||
+		!sym.HasDefaultVisibility() || resolve.BareName(sym.Name) != sym.Name
 	if sym.State == resolve.Undefined && sym.Is(resolve.NeededByObject) && mustBeDefined && o.Kind != record.Relocatable {
 		t |= UndefinedError
 	} else if !sym.Is(resolve.Preemptible) {

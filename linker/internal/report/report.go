@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
@@ -65,6 +66,7 @@ func Hex(value uint64) string { return fmt.Sprintf("%#x", value) }
 // Log holds a link's diagnostics in the order they were found.
 type Log struct {
 	Diagnostics []diag.Diagnostic
+	Forgiven    []diag.Code // errors that count only as warnings
 	counts      map[diag.Severity]int
 }
 
@@ -76,6 +78,9 @@ func (l *Log) Add(diagnostics ...*diag.Diagnostic) {
 	for _, d := range diagnostics {
 		if d == nil {
 			continue
+		}
+		if d.Severity == diag.Error && slices.Contains(l.Forgiven, d.Code) {
+			d.Severity = diag.Warning
 		}
 		if l.counts == nil {
 			l.counts = map[diag.Severity]int{}

@@ -34,7 +34,7 @@ func (s *scanner) checkLibraryReferences() {
 	for _, f := range s.loaded {
 		for i, id := range f.Globals {
 			sym, entry := &s.Globals[id], f.Library.Symbol(f.Library.FirstGlobal+i)
-			if entry.Section != elfio.Undefined || stateOf(entry) != Undefined || sym.Is(InLibrary|oldVersionInLibrary) || reported[id] {
+			if entry.Section != elfio.Undefined || stateOf(entry) != Undefined || sym.Is(InLibrary|oldVersionInLibrary) || reported[id] || slices.Contains(s.Options.MayBeUndefined, sym.Name) {
 				continue
 			}
 			reported[id] = true

@@ -99,7 +99,8 @@ func compareWithWinner(sym *Symbol, winner, loser *mention) (warnings []*diag.Di
 
 func (s *scanner) reportTwoStrong(name string, first, second *mention) {
 	sameConstant := first.entry.Section == elfio.Absolute && second.entry.Section == elfio.Absolute && first.entry.Value == second.entry.Value
-	if !sameConstant && !s.Options.MultipleDefinitions {
+	onlyAnAddress := first.file.Conversion == record.FromSymbols || second.file.Conversion == record.FromSymbols
+	if !sameConstant && !onlyAnAddress && !s.Options.MultipleDefinitions {
 		s.log.Add(report.At(report.Error("multiple-definition", "symbol", name, "file", second.file.Name, "first", first.file.Name),
 			second.place(), first.place()))
 	}

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"debug/elf"
 	"path"
 	"slices"
@@ -26,9 +27,12 @@ func (s *scanner) decideExports() {
 	}
 	scripts := slices.Concat(s.scriptVersions, s.readVersionScripts(o.VersionScripts))
 	s.Versions = slices.DeleteFunc(slices.Clone(scripts), func(v script.Version) bool { return v.Name == "" })
+	if o.DefaultVersion && s.Dynamic {
+		s.Versions = slices.Insert(s.Versions, 0, script.Version{Name: cmp.Or(o.Soname, path.Base(o.Output))})
+	}
 	s.checkVersionScripts(scripts)
 	versions := newVersionMatcher(scripts)
-	lists := s.readVersionScripts(o.DynamicLists)
+	lists := append(s.readVersionScripts(slices.Concat(o.DynamicLists, o.ExportLists)), script.Version{Global: o.DynamicPatterns})
 	for _, glob := range o.ExportedSymbols {
 		lists = append(lists, script.Version{Global: []script.SymbolPattern{script.NewSymbolPattern(glob)}})
 	}
@@ -48,13 +52,13 @@ func (s *scanner) decideExports() {
 		if !s.Dynamic || sym.Is(ForcedLocal) {
 			continue
 		}
-		listed := list.match(sym.Name).found
+		listed := list.match(sym.Name).found || o.DynamicData && elf.SymType(sym.Type) == elf.STT_OBJECT
 		wanted := o.Kind == record.Library || o.ExportDynamic || listed || sym.Is(UsedByLibrary|InLibrary)
 		if !wanted || !s.assignVersion(SymbolID(i), versions) {
 			continue
 		}
 		sym.Flags |= Exported
-		boundToItself := o.Symbolic || o.SymbolicFunctions && sym.IsFunction() || len(o.DynamicLists) > 0
+		boundToItself := o.Symbolic || o.SymbolicFunctions && sym.IsFunction() || o.HasDynamicList()
 		if o.Kind == record.Library && sym.HasDefaultVisibility() && (listed || !boundToItself) {
 			sym.Flags |= Preemptible
 		}
@@ -63,8 +67,11 @@ func (s *scanner) decideExports() {
 
 // loaderMayDefine tells whether a name that the output does not define is left for the loader to find.
 func (s *scanner) loaderMayDefine(sym *Symbol) bool {
-	if o := s.Options; sym.State == Undefined && o.Kind == record.Executable && !o.ExportDynamic && !sym.Is(UsedByLibrary) {
+	if o := s.Options; sym.State == Undefined && o.Executable() && !o.ExportDynamic && !sym.Is(UsedByLibrary) {
 		return false // if a flag lets the link succeed without it, GNU ld gives it the address 0
+	}
+	if sym.State == WeakUndefined && s.Options.NoDynamicWeak {
+		return false
 	}
 	hasLoader := s.Dynamic && !(s.Options.Executable() && s.Options.NoInterpreter)
 	return sym.State == Shared || sym.State != Unseen && hasLoader && sym.HasDefaultVisibility()

@@ -39,8 +39,8 @@ func (s *scanner) find(item options.Item, from *File) *File {
 			s.fail(report.At(report.Error("file-not-found", "file", name), diag.Place{File: from.Name}))
 		}
 	default:
-		if root := s.sysroot(); from != nil && root != "" && strings.HasPrefix(path.Clean(from.Path), path.Clean(root)+"/") {
-			name = root + name // an absolute path in a script inside the sysroot is inside it too
+		if from != nil && name == item.Name && s.isInSysroot(from.Path) {
+			name = s.sysroot() + name // an absolute path in a script inside the sysroot is inside it too
 		}
 		if data, err := s.host.ReadFile(name); err != nil {
 			s.fail(report.Unreadable(name, err))
@@ -153,6 +153,19 @@ func (s *scanner) register(f *File) *File {
 }
 
 func (s *scanner) sysroot() string { return strings.TrimRight(s.Options.Sysroot, "/") }
+
+// isInSysroot climbs from a file's folder, since the two paths may be spelt differently: one relative, or through a link.
+func (s *scanner) isInSysroot(file string) bool {
+	const maxDepth = 32
+	root, dir := s.sysroot(), path.Dir(file)
+	for depth := 0; depth < maxDepth && root != ""; depth++ {
+		if s.host.SameFile(dir, root) {
+			return true
+		}
+		dir += "/.."
+	}
+	return false
+}
 
 // defaultDirs gives the system's folders of libraries. It is the default script that names them, so -T does without.
 func (s *scanner) defaultDirs() (dirs []string) {

@@ -13,11 +13,13 @@ import (
 type versionMatcher struct {
 	exact, exactCxx map[string]versionMatch
 	wildcards       []wildcard
+	versions        []script.Version
 }
 
 type versionMatch struct {
 	version      string
 	found, local bool
+	exact        bool // the script has the name itself
 }
 
 type wildcard struct {
@@ -27,7 +29,7 @@ type wildcard struct {
 }
 
 func newVersionMatcher(versions []script.Version) *versionMatcher {
-	m := &versionMatcher{exact: map[string]versionMatch{}, exactCxx: map[string]versionMatch{}}
+	m := &versionMatcher{versions: versions, exact: map[string]versionMatch{}, exactCxx: map[string]versionMatch{}}
 	for _, v := range versions {
 		m.add(v.Global, versionMatch{version: v.Name, found: true}, 0)
 		m.add(v.Local, versionMatch{local: true}, 1)
@@ -45,7 +47,7 @@ func (m *versionMatcher) add(patterns []script.SymbolPattern, v versionMatch, ra
 		}
 		switch _, known := exact[p.Text]; {
 		case p.Exact && !known:
-			exact[p.Text] = v
+			exact[p.Text] = versionMatch{v.version, v.found, v.local, true}
 		case p.Exact:
 		case p.Text == "*":
 			m.wildcards = append(m.wildcards, wildcard{p, v, rank + 2})
@@ -70,4 +72,12 @@ func (m *versionMatcher) match(name string) versionMatch {
 		}
 	}
 	return versionMatch{}
+}
+
+// hides tells whether name@version is local. Only that version's own lists count.
+func (m *versionMatcher) hides(name, version string) bool {
+	matches := func(p script.SymbolPattern) bool { return p.Matches(name) }
+	return slices.ContainsFunc(m.versions, func(v script.Version) bool {
+		return v.Name == version && slices.ContainsFunc(v.Local, matches) && !slices.ContainsFunc(v.Global, matches)
+	})
 }

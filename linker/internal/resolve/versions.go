@@ -19,7 +19,7 @@ func (s *scanner) internVersioned(name string) SymbolID {
 	known := len(s.Globals)
 	id := s.intern(name)
 	if int(id) == known {
-		s.versioned = append(s.versioned, id)
+		s.versioned[name[:at]] = append(s.versioned[name[:at]], id)
 	}
 	return id
 }

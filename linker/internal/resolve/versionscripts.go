@@ -21,13 +21,19 @@ func (s *scanner) assignVersion(id SymbolID, versions *versionMatcher) bool {
 	}
 	isOld := named && !strings.HasPrefix(version, "@")
 	version = strings.TrimPrefix(version, "@")
-	if !named {
+	var isLocal bool
+	if named {
+		isLocal = !s.Options.ExportDynamic && versions.hides(BareName(sym.Name), version)
+	} else {
 		match := versions.match(sym.Name)
-		if match.local {
-			sym.Flags |= ForcedLocal
-			return false
-		}
-		version = match.version
+		isLocal, version = match.local || s.hasVersionedTwin(id, match), match.version
+	}
+	if isLocal {
+		sym.Flags |= ForcedLocal
+		return false
+	}
+	if version == "" && s.Options.DefaultVersion {
+		version = s.Versions[0].Name
 	}
 	if version == "" {
 		return true
@@ -46,13 +52,32 @@ func (s *scanner) assignVersion(id SymbolID, versions *versionMatcher) bool {
 	return true
 }
 
-func (s *scanner) readVersionScripts(paths []string) (all []script.Version) {
-	for _, name := range paths {
-		text, err := s.host.ReadFile(name)
-		if err != nil {
-			s.fail(report.Unreadable(name, err))
+// hasVersionedTwin tells whether .symver has already given a plain name its place among the exports. That is
+// so if name@V is the same definition, or if it is another and the script lists the name itself under V.
+func (s *scanner) hasVersionedTwin(id SymbolID, match versionMatch) bool {
+	sym := &s.Globals[id]
+	for _, other := range s.versioned[sym.Name] {
+		twin := &s.Globals[other]
+		if !twin.DefinedHere() {
 			continue
 		}
+		a, b := s.InputSymbol(id), s.InputSymbol(other)
+		isSame := sym.File == twin.File && sym.State == twin.State && a.Section == b.Section && a.Value == b.Value
+		if isSame || match.exact && twin.Name == sym.Name+"@"+match.version {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *scanner) readVersionScripts(paths []string) (all []script.Version) {
+	for _, name := range paths {
+		source, problem := s.Options.FindScript(name, nil, s.host.ReadFile)
+		if problem != nil {
+			s.fail(problem)
+			continue
+		}
+		name, text := source.Name, []byte(source.Text)
 		if s.host.SameFile(name, s.Options.Output) {
 			s.fail(report.Error("output-is-input", "file", name))
 		}

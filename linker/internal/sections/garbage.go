@@ -48,7 +48,8 @@ func (s *Selection) collectGarbage(p *resolve.Program, log *report.Log) {
 	}
 	for id := range p.Globals {
 		sym := &p.Globals[id]
-		if sym.Is(resolve.Required|resolve.Exported) || sym.Name == p.Entry || sym.Name == p.Options.Init || sym.Name == p.Options.Fini {
+		isKept := p.Options.KeepExported && sym.DefinedHere() && !sym.Is(resolve.ForcedLocal) && elf.SymVis(sym.Visibility) != elf.STV_HIDDEN
+		if isKept || sym.Is(resolve.Required|resolve.Exported) || sym.Name == p.Entry || sym.Name == p.Options.Init || sym.Name == p.Options.Fini {
 			c.markGlobal(resolve.SymbolID(id))
 		}
 	}

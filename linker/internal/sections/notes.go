@@ -4,6 +4,7 @@ import (
 	"debug/elf"
 	"maps"
 	"slices"
+	"strings"
 
 	"glasslink/linker/internal/options"
 	"glasslink/linker/internal/report"
@@ -54,6 +55,7 @@ func (s *Selection) readNotes(p *resolve.Program, log *report.Log) {
 		if len(properties) > 0 && n.FirstFile == nil {
 			n.FirstFile = f
 		}
+		reportMissingCET(f, properties[propertyFeatures], p.Options, log)
 		n.Properties = mergeProperties(n.Properties, properties)
 	}
 	if n.FirstFile == nil && len(p.Objects) > 0 {
@@ -63,9 +65,28 @@ func (s *Selection) readNotes(p *resolve.Program, log *report.Log) {
 	if n.Features != 0 && n.Properties != nil {
 		n.Properties[propertyFeatures] = n.Features
 	}
+	if n.Properties != nil {
+		n.Properties[propertyISANeeded] |= p.Options.ISALevel
+	}
 	maps.DeleteFunc(n.Properties, func(kind, bits uint32) bool { return bits == 0 && rangeOf(kind) != x86OrIfAll })
 	if !p.Options.Flat {
 		n.Stack = stack.permissions(p.Options, log)
+	}
+}
+
+// reportMissingCET serves -z cet-report. One object without a feature turns it off for the whole output.
+func reportMissingCET(f *resolve.File, features uint32, o *options.Options, log *report.Log) {
+	if o.CETReport == "" || f.Conversion != "" {
+		return
+	}
+	var missing []string
+	for bit, name := range []string{"IBT", "SHSTK"} {
+		if (features|o.ForcedCET)&(1<<bit) == 0 {
+			missing = append(missing, name)
+		}
+	}
+	if len(missing) > 0 {
+		log.Add(report.New(o.CETReport, "missing-property", "file", f.Name, "features", strings.Join(missing, ", ")))
 	}
 }
 

@@ -13,7 +13,8 @@ const (
 	x86And     = 0xc0000000
 	x86OrIfAll = 0xc0010000
 
-	propertyFeatures = x86And + 2 // the one property that changes what the linker does
+	propertyFeatures  = x86And + 2 // the one property that changes what the linker does
+	propertyISANeeded = 0xc0008002 // the levels of the instruction set that the code needs
 )
 
 func rangeOf(property uint32) uint32 { return property &^ 0x7fff }

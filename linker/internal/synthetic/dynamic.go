@@ -15,8 +15,8 @@ func (s *Sections) newDynamic() Section {
 	if !s.p.Dynamic {
 		return Section{}
 	}
-	// A null entry ends the list. GNU ld leaves five more for other tools, and DT_RELACOUNT takes one.
-	const spareEntries = 1 + 5
+	// A null entry ends the list. GNU ld leaves more for other tools, five by default, and DT_RELACOUNT takes one.
+	spareEntries := 1 + int(s.p.Options.SpareTags)
 	t := &dynamicTable{Sections: s}
 	t.addNames()
 	t.addInitialisers()
@@ -60,7 +60,8 @@ type textEntry struct {
 	text string
 }
 
-// textEntries lists the libraries that the output needs, its own name, and where to look for libraries.
+// textEntries lists the libraries that the output needs, its own name, where to look for libraries, and
+// any that stand in for it or watch it.
 func (s *Sections) textEntries() (entries []textEntry) {
 	o, runPathTag := s.p.Options, elf.DT_RUNPATH
 	if o.OldRunPathTag {
@@ -70,6 +71,11 @@ func (s *Sections) textEntries() (entries []textEntry) {
 		entries = append(entries, textEntry{elf.DT_NEEDED, f.Soname})
 	}
 	entries = append(entries, textEntry{elf.DT_SONAME, o.Soname}, textEntry{runPathTag, strings.Join(o.RunPath, ":")})
+	entries = append(entries, textEntry{elf.DT_FILTER, o.Filter})
+	for _, name := range o.Auxiliaries {
+		entries = append(entries, textEntry{elf.DT_AUXILIARY, name})
+	}
+	entries = append(entries, textEntry{elf.DT_AUDIT, strings.Join(o.Auditors, ":")}, textEntry{elf.DT_DEPAUDIT, strings.Join(o.DependencyAuditors, ":")})
 	return slices.DeleteFunc(entries, func(e textEntry) bool { return e.text == "" })
 }
 
@@ -78,9 +84,9 @@ func (t *dynamicTable) addNames() {
 		t.addNumber(e.tag, uint64(t.dynstr.offsets[e.text]))
 	}
 	if flags, _ := t.flags(); flags&elf.DF_SYMBOLIC != 0 {
-		at := len(t.entries)
-		if len(t.p.Options.RunPath) > 0 {
-			at-- // GNU ld puts it before the run path
+		at := len(t.p.Libraries) // GNU ld puts it before the run path
+		if t.p.Options.Soname != "" {
+			at++
 		}
 		t.entries = slices.Insert(t.entries, at, dynamicEntry{elf.DT_SYMBOLIC, func(*Placed) uint64 { return 0 }})
 	}
@@ -153,6 +159,10 @@ func (t *dynamicTable) addRelocTables() {
 }
 
 func (t *dynamicTable) addVersionsAndFlags() {
+	if t.p.Options.LoadedOnce && t.p.Options.Kind == record.Library {
+		const gnuFlags1, unique = 0x6ffffdf4, 1
+		t.addNumber(gnuFlags1, unique)
+	}
 	if t.Has(VersionDefinitions) {
 		t.addAddress(elf.DT_VERDEF, VersionDefinitions)
 		t.addNumber(elf.DT_VERDEFNUM, uint64(len(t.versions.defined)))
@@ -179,7 +189,7 @@ func (t *dynamicTable) flags() (elf.DynFlag, elf.DynFlag1) {
 	if t.needs.HasTextRelocs {
 		flags |= elf.DF_TEXTREL
 	}
-	if o.Kind == record.Library && o.Symbolic && len(o.DynamicLists)+len(o.ExportedSymbols) == 0 {
+	if o.Kind == record.Library && o.Symbolic && !o.HasDynamicList() && len(o.ExportedSymbols)+len(o.ExportLists) == 0 {
 		flags |= elf.DF_SYMBOLIC
 	}
 	if o.Kind == record.Library && t.needs.UsesStaticTLS {
@@ -200,7 +210,7 @@ func (t *dynamicTable) write(p *Placed, out []byte) {
 		w.Address(uint64(e.tag))
 		w.Address(e.value(p))
 	}
-	if count := p.numRelative(); count > 0 {
+	if count := p.numRelative(); count > 0 && p.p.Options.SpareTags > 0 {
 		tag := elf.DT_RELCOUNT
 		if p.p.Arch.Rela {
 			tag = elf.DT_RELACOUNT

@@ -8,6 +8,7 @@ const (
 	Interp Kind = iota
 	PropertyNote
 	BuildID
+	PackageNote
 	SysVHash
 	GNUHash
 	DynSym
@@ -46,6 +47,7 @@ var constructors = [NumKinds]func(*Sections) Section{
 	Interp:             (*Sections).newInterp,             // interp.go
 	PropertyNote:       (*Sections).newPropertyNote,       // notes.go
 	BuildID:            (*Sections).newBuildID,            // notes.go
+	PackageNote:        (*Sections).newPackageNote,        // notes.go
 	SysVHash:           (*Sections).newSysVHash,           // hash.go
 	GNUHash:            (*Sections).newGNUHash,            // gnuhash.go
 	DynSym:             (*Sections).newDynSym,             // dynsym.go

@@ -12,12 +12,13 @@ import (
 	"glasslink/linker/internal/parallel"
 	"glasslink/linker/internal/resolve"
 	"glasslink/linker/internal/sections"
+	"glasslink/linker/record"
 )
 
-// note makes a note whose owner is "GNU": the sizes of the owner's name and of the body, the type,
+// note makes a note: the sizes of its owner's name and of the body, the type,
 // and then the name and the body, each padded to 4 bytes.
-func note(kind uint32, body []byte) []byte {
-	const owner = "GNU\x00"
+func note(owner string, kind uint32, body []byte) []byte {
+	owner += "\x00"
 	b := le.AppendUint32(nil, uint32(len(owner)))
 	b = le.AppendUint32(b, uint32(len(body)))
 	b = le.AppendUint32(b, kind)
@@ -40,7 +41,7 @@ func (s *Sections) newPropertyNote() Section {
 		body = le.AppendUint32(body, properties[kind])
 		body = append(body, make([]byte, s.word-valueSize)...)
 	}
-	return Section{Name: sections.PropertyNote, Type: elf.SHT_NOTE, Flags: readOnly, Align: s.word, Data: note(elfio.NoteProperties, body)}
+	return Section{Name: sections.PropertyNote, Type: elf.SHT_NOTE, Flags: readOnly, Align: s.word, Data: note("GNU", elfio.NoteProperties, body)}
 }
 
 // newBuildID makes .note.gnu.build-id, by which a debugger finds the debug information of this very
@@ -52,7 +53,18 @@ func (s *Sections) newBuildID() Section {
 	}
 	id := make([]byte, asked.Size)
 	copy(id, asked.Fixed)
-	return Section{Name: ".note.gnu.build-id", Type: elf.SHT_NOTE, Flags: readOnly, Align: 4, Data: note(elfio.NoteBuildID, id)}
+	return Section{Name: ".note.gnu.build-id", Type: elf.SHT_NOTE, Flags: readOnly, Align: 4, Data: note("GNU", elfio.NoteBuildID, id)}
+}
+
+// newPackageNote makes .note.package, by which a core dump tells which package each of its modules came from.
+func (s *Sections) newPackageNote() Section {
+	const packagingMetadata = 0xcafe1a7e
+	o := s.p.Options
+	if o.PackageNote == "" || o.Flat || o.Kind == record.Relocatable {
+		return Section{}
+	}
+	body := padTo4([]byte(o.PackageNote + "\x00"))
+	return Section{Name: ".note.package", Type: elf.SHT_NOTE, Flags: readOnly, Align: 4, Data: note("FDO", packagingMetadata, body)}
 }
 
 // WriteBuildID stores a hash of the finished file in the note. It is the SHA-1 of quick hashes of the

@@ -94,7 +94,7 @@ func (s *Sections) localSymbols(f *resolve.File, nonEmptyOrphans func() map[stri
 		}
 		name := f.Object.NameAt(entry)
 		isMerged := entry.InSection() && s.selection.Fates[f.SectionID(int(entry.Section))] == sections.Merged
-		isUnwanted := name == "" || o.DiscardLocals || o.StripAll || strings.HasPrefix(name, ".L") && (isMerged || o.DiscardLabels)
+		isUnwanted := name == "" || o.DiscardLocals || o.StripAll || strings.HasPrefix(name, ".L") && (isMerged && !o.KeepLabels || o.DiscardLabels) || !s.isRetained(name)
 		if isUnwanted && s.needs.Of(id)&relocs.NeedsSymbolEntry == 0 {
 			continue
 		}
@@ -119,6 +119,7 @@ func (s *Sections) globalSymbols() (hidden, globals []symtabEntry) {
 	for id := range resolve.SymbolID(len(s.p.Globals)) {
 		switch {
 		case !s.isListed(id):
+		case !s.isRetained(s.p.Globals[id].Name) && s.needs.Of(id)&relocs.NeedsSymbolEntry == 0:
 		case s.p.Globals[id].Is(resolve.ForcedLocal) && !s.gnuLeavesGlobal(id):
 			hidden = append(hidden, s.entryFor(id))
 		default:
@@ -126,6 +127,12 @@ func (s *Sections) globalSymbols() (hidden, globals []symtabEntry) {
 		}
 	}
 	return hidden, globals
+}
+
+// isRetained tells whether --retain-symbols-file, if it is given, lists a name.
+func (s *Sections) isRetained(name string) bool {
+	retained := s.p.Options.RetainedSymbols
+	return retained == nil || retained[name]
 }
 
 // isListed leaves out the global symbols that only libraries mention, and those that the link dropped.
@@ -143,7 +150,9 @@ func (s *Sections) isListed(id resolve.SymbolID) bool {
 	case sym.Name == "__GNU_EH_FRAME_HDR":
 		return s.Has(EHFrameHeader)
 	}
-	return sym.DefinedHere() || sym.State == resolve.Undefined && s.selection.IsReached(id)
+	// GNU ld lists a name that stays undefined only if something has marked it as needed.
+	isMarked := sym.Is(resolve.Required) || s.p.Options.CollectGarbage || s.p.Options.EmitRelocs
+	return sym.DefinedHere() || sym.State == resolve.Undefined && isMarked && s.selection.IsReached(id)
 }
 
 func (s *Sections) symtabName(id resolve.SymbolID) string {

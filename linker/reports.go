@@ -1,0 +1,79 @@
+package linker
+
+import (
+	"slices"
+	"strings"
+
+	"glasslink/linker/internal/linkmap"
+	"glasslink/linker/internal/recorder"
+	"glasslink/linker/internal/report"
+)
+
+// read reads a file for the link, and notes it as an input.
+func (l *link) read(path string) ([]byte, error) {
+	data, err := l.request.Files.ReadFile(path)
+	if err == nil {
+		l.inputs = append(l.inputs, path)
+	}
+	return data, err
+}
+
+// describe makes the record, and what flags such as -t and -Map ask for.
+func (l *link) describe() {
+	o, result := l.options, l.result
+	if o.Trace > 0 && len(l.Program.Trace) > 0 {
+		result.Stdout += strings.Join(l.Program.Trace, "\n") + "\n"
+	}
+	if o.DependencyFile != "" && l.Program.Complete && l.mayWrite(o.DependencyFile) {
+		result.SideFiles = append(result.SideFiles, SideFile{o.DependencyFile, l.dependencyRule()})
+	}
+	if !l.wantsRecord {
+		return
+	}
+	result.Record = recorder.Record(l.Link)
+	if o.MemoryUsage && result.Record.Script != nil {
+		result.Stdout += linkmap.MemoryUsage(result.Record.Script.Regions)
+	}
+	var text []byte
+	if o.MapFile != "" {
+		text = linkmap.Map(result.Record, o.Output, l.Program.Arch.Format)
+	}
+	if o.CrossReference {
+		text = append(text, linkmap.CrossReference(result.Record)...)
+	}
+	if o.MapFile == "" || o.MapFile == "-" {
+		result.Stdout += string(text)
+	} else if l.mayWrite(o.MapFile) {
+		result.MapPath, result.Map = o.MapFile, text
+	}
+	if o.ExplainFile != "" && !l.mayWrite(o.ExplainFile) {
+		result.Explain = false
+	}
+	l.timer.lap("recorder")
+}
+
+// dependencyRule tells make that the output depends on every file that was read. Each of those also
+// gets an empty rule, so that make does not stop when one is deleted.
+func (l *link) dependencyRule() []byte {
+	escape := strings.NewReplacer(" ", `\ `, "#", `\#`, "$", "$$").Replace
+	var rule, emptyRules strings.Builder
+	rule.WriteString(escape(l.options.Output) + ":")
+	listed := map[string]bool{}
+	for _, path := range l.inputs {
+		if !listed[path] && !slices.Contains(l.request.Args, "@"+path) {
+			listed[path] = true
+			rule.WriteString(" \\\n  " + escape(path))
+			emptyRules.WriteString("\n" + escape(path) + ":\n")
+		}
+	}
+	return []byte(rule.String() + "\n" + emptyRules.String())
+}
+
+// mayWrite refuses to put a report where an input is.
+func (l *link) mayWrite(name string) bool {
+	isInput := slices.ContainsFunc(l.inputs, func(path string) bool { return l.request.SameFile(path, name) })
+	if isInput {
+		l.log.Add(report.Error("output-is-input", "file", name))
+	}
+	return !isInput
+}

@@ -62,7 +62,7 @@ func TestEveryCodeIsInTheManual(t *testing.T) {
 		manual = append(manual, text...)
 	}
 	listed := map[Code]bool{}
-	for _, row := range regexp.MustCompile("(?m)^\\| `([a-z-]+)` \\|").FindAllSubmatch(manual, -1) {
+	for _, row := range regexp.MustCompile("(?m)^\\| `([a-z][a-z-]*)` \\|").FindAllSubmatch(manual, -1) {
 		code := Code(row[1])
 		listed[code] = true
 		if code.wording() == (wording{}) {

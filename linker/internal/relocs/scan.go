@@ -133,8 +133,6 @@ func (n *Needs) needOfDirectReference(r *Reader) Need {
 		return stub
 	case n.p.Options.Kind == record.Library:
 		return 0 // the loader patches the place
-	case r.Traits&Undefined != 0 && stub == NeedsPLT && n.p.Globals[r.Symbol].State == resolve.Undefined && !n.p.Options.PIC():
-		return stub // an i386 call to a function that a flag leaves for the loader to find
 	case r.Traits&Undefined != 0 && inCode:
 		return addressInCode
 	case r.Traits&Undefined != 0, isPointer && r.Flags&elf.SHF_WRITE != 0:

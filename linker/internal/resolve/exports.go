@@ -25,6 +25,7 @@ func (s *scanner) decideExports() {
 	if o.Kind == record.Relocatable {
 		return
 	}
+	s.mergeVersionedTwins()
 	scripts := slices.Concat(s.scriptVersions, s.readVersionScripts(o.VersionScripts))
 	s.Versions = slices.DeleteFunc(slices.Clone(scripts), func(v script.Version) bool { return v.Name == "" })
 	if o.DefaultVersion && s.Dynamic {

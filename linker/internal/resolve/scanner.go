@@ -42,8 +42,8 @@ type scanner struct {
 
 	// For what is settled when all files have been read.
 	lost      []lostDefinition
-	versioned map[string][]SymbolID // by name, each name@V that an object mentions
-	warnings  map[SymbolID]string   // what to tell whoever uses a symbol
+	versioned []SymbolID          // each name@V that an object mentions
+	warnings  map[SymbolID]string // what to tell whoever uses a symbol
 
 	wraps       map[SymbolID]SymbolID  // what a reference means under --wrap
 	debugGroups map[SymbolID]SectionID // by signature, the kept group's debug section
@@ -61,7 +61,7 @@ func newScanner(o *options.Options, a *arch.Arch, host Host, wantsJournal bool, 
 	return &scanner{
 		Program: p, host: host, log: log, arg: None,
 		opened: map[string]*File{}, repeats: map[string]int{}, warnings: map[SymbolID]string{},
-		versioned: map[string][]SymbolID{}, wraps: map[SymbolID]SymbolID{}, debugGroups: map[SymbolID]SectionID{},
+		wraps: map[SymbolID]SymbolID{}, debugGroups: map[SymbolID]SectionID{},
 	}
 }
 

@@ -19,9 +19,38 @@ func (s *scanner) internVersioned(name string) SymbolID {
 	known := len(s.Globals)
 	id := s.intern(name)
 	if int(id) == known {
-		s.versioned[name[:at]] = append(s.versioned[name[:at]], id)
+		s.versioned = append(s.versioned, id)
 	}
 	return id
+}
+
+// mergeVersionedTwins serves ".symver f, f@V", after which one definition has both names. As in GNU
+// ld, only f@V remains, and every reference to f means it.
+func (s *scanner) mergeVersionedTwins() {
+	twins := map[SymbolID]SymbolID{}
+	for _, id := range s.versioned {
+		versioned := &s.Globals[id]
+		plain := s.Lookup(BareName(versioned.Name))
+		if plain == None || !versioned.DefinedHere() || versioned.File == None || s.Globals[plain].File != versioned.File {
+			continue
+		}
+		a, b := s.InputSymbol(plain), s.InputSymbol(id)
+		isDefault := strings.Contains(s.Files[versioned.File].Object.NameAt(a), "@@")
+		if sym := &s.Globals[plain]; sym.State == versioned.State && !isDefault && a.InSection() && a.Section == b.Section && a.Value == b.Value {
+			twins[plain] = id
+			sym.Flags = sym.Flags&^InObject | ForcedLocal
+		}
+	}
+	if len(twins) == 0 {
+		return
+	}
+	for _, f := range s.Objects {
+		for i, id := range f.Globals {
+			if twin, ok := twins[id]; ok {
+				f.Globals[i] = twin
+			}
+		}
+	}
 }
 
 // BareName drops any version from a name.

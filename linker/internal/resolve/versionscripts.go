@@ -26,7 +26,8 @@ func (s *scanner) assignVersion(id SymbolID, versions *versionMatcher) bool {
 		isLocal = !s.Options.ExportDynamic && versions.hides(BareName(sym.Name), version)
 	} else {
 		match := versions.match(sym.Name)
-		isLocal, version = match.local || s.hasVersionedTwin(id, match), match.version
+		version = match.version
+		isLocal = match.local || match.exact && s.defines(sym.Name+"@"+version) // .symver has taken the name's place in that version
 	}
 	if isLocal {
 		sym.Flags |= ForcedLocal
@@ -50,24 +51,6 @@ func (s *scanner) assignVersion(id SymbolID, versions *versionMatcher) bool {
 		sym.Version |= elfio.VersionHidden
 	}
 	return true
-}
-
-// hasVersionedTwin tells whether .symver has already given a plain name its place among the exports. That is
-// so if name@V is the same definition, or if it is another and the script lists the name itself under V.
-func (s *scanner) hasVersionedTwin(id SymbolID, match versionMatch) bool {
-	sym := &s.Globals[id]
-	for _, other := range s.versioned[sym.Name] {
-		twin := &s.Globals[other]
-		if !twin.DefinedHere() {
-			continue
-		}
-		a, b := s.InputSymbol(id), s.InputSymbol(other)
-		isSame := sym.File == twin.File && sym.State == twin.State && a.Section == b.Section && a.Value == b.Value
-		if isSame || match.exact && twin.Name == sym.Name+"@"+match.version {
-			return true
-		}
-	}
-	return false
 }
 
 func (s *scanner) readVersionScripts(paths []string) (all []script.Version) {

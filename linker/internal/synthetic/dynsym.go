@@ -63,7 +63,7 @@ func (s *Sections) isDynamic(id resolve.SymbolID) bool {
 		return sym.Is(resolve.Exported) && s.needs.Traits[id]&relocs.Discarded == 0
 	}
 	isUsed := sym.Is(resolve.InObject) && (s.selection.IsReached(id) || s.needs.Of(id) != 0)
-	return s.Aux(id).Storage != 0 || isUsed && sym.Is(resolve.Preemptible) && !s.needs.IsUndefinedAtZero(id)
+	return s.Aux(id).Storage != 0 || isUsed && sym.Is(resolve.Preemptible) && (sym.State == resolve.Undefined || !s.needs.IsUndefinedAtZero(id))
 }
 
 // isHashed tells whether the loader may search the output for this symbol.

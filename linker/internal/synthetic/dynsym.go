@@ -88,9 +88,14 @@ func (p *Placed) writeDynSym(out []byte) {
 	}
 }
 
+// versionSymbol is the entry that names a version in either symbol table.
+func versionSymbol() elfio.Symbol {
+	return elfio.Symbol{Info: elf.ST_INFO(elf.STB_GLOBAL, elf.STT_OBJECT), Section: elfio.Absolute}
+}
+
 func (p *Placed) dynamicSymbolEntry(id resolve.SymbolID) elfio.Symbol {
 	if id < 0 { // a version
-		return elfio.Symbol{Info: elf.ST_INFO(elf.STB_GLOBAL, elf.STT_OBJECT), Section: elfio.Absolute}
+		return versionSymbol()
 	}
 	entry := p.symbolEntry(id)
 	if !p.hasCanonicalPLT(id) {

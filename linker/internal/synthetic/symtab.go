@@ -2,6 +2,7 @@ package synthetic
 
 import (
 	"debug/elf"
+	"math"
 	"path"
 	"strings"
 	"sync"
@@ -26,10 +27,17 @@ type symtabContents struct {
 //   - An object's null symbol stands for an STT_FILE entry with the object's name.
 //   - None stands for an STT_FILE entry with no name, and at index 0 for the null entry.
 //   - None - n stands for the symbol of output section n, which only ld -r makes.
+//   - firstVersionEntry + n stands for the absolute symbol that names the output's version n.
 type symtabEntry struct {
 	id resolve.SymbolID
 	// name is the offset of its name in .strtab. While entries are listed, it is the name's length.
 	name uint32
+}
+
+const firstVersionEntry resolve.SymbolID = math.MinInt32
+
+func (s *Sections) isVersionEntry(id resolve.SymbolID) bool {
+	return id < firstVersionEntry+resolve.SymbolID(len(s.p.Versions))
 }
 
 // newSymTab makes .symtab, the full symbol table. Nothing reads it when the program runs: it is for
@@ -126,6 +134,11 @@ func (s *Sections) globalSymbols() (hidden, globals []symtabEntry) {
 			globals = append(globals, s.entryFor(id))
 		}
 	}
+	for n, version := range s.p.Versions {
+		if s.p.Dynamic && s.isRetained(version.Name) {
+			globals = append(globals, s.entryFor(firstVersionEntry+resolve.SymbolID(n)))
+		}
+	}
 	return hidden, globals
 }
 
@@ -156,6 +169,9 @@ func (s *Sections) isListed(id resolve.SymbolID) bool {
 }
 
 func (s *Sections) symtabName(id resolve.SymbolID) string {
+	if s.isVersionEntry(id) {
+		return s.p.Versions[id-firstVersionEntry].Name
+	}
 	if s.p.IsGlobal(id) {
 		name := s.p.Globals[id].Name
 		if version := s.p.ImportedVersion(id); version != "" {
@@ -190,6 +206,8 @@ func (p *Placed) writeSymTab(out []byte) {
 
 func (p *Placed) symtabSymbol(id resolve.SymbolID) elfio.Symbol {
 	switch {
+	case p.isVersionEntry(id):
+		return versionSymbol()
 	case id < resolve.None:
 		return elfio.Symbol{Info: elf.ST_INFO(elf.STB_LOCAL, elf.STT_SECTION), Section: uint32(resolve.None - id)}
 	case id == resolve.None || p.isNullSymbol(id):

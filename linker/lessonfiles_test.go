@@ -18,7 +18,7 @@ import (
 )
 
 // lessonFiles holds the inputs of the lessons' worked examples: an object for each source in
-// testdata, the archives libnum.a and libold.a, and the shared library libnum.so.
+// testdata, the archives libnum.a and libold.a, the shared library libnum.so, and the script rom.ld.
 var lessonFiles = sync.OnceValue(func() folder {
 	dir, err := os.MkdirTemp("", "lessons")
 	if err != nil {
@@ -48,6 +48,7 @@ var lessonFiles = sync.OnceValue(func() folder {
 	}
 	build("libnum.a", "ar", "rcs", "libnum.a", "add.o", "limit.o", "twice.o")
 	build("libold.a", "ar", "rcs", "libold.a", "twice.o", "add.o", "sum.o")
+	build("rom.ld", "cp", filepath.Join(testdata, "rom.ld"), "rom.ld")
 	files["libnum.so"] = linker.Link(linker.Request{Args: strings.Fields("-shared add.o limit.o twice.o"), Files: files}).Output
 	return files
 })

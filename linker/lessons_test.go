@@ -338,6 +338,26 @@ func Example_layout() {
 	// twice = 0x401014, count = 0x403000
 }
 
+func Example_script() {
+	for _, s := range ld("-T rom.ld main.o libnum.a").Script.Statements {
+		switch place := s.Placing; {
+		case s.Kind == record.MoveCounter:
+			fmt.Printf("the counter moves to %#x\n", s.After)
+		case s.Kind == record.AssignSymbol:
+			fmt.Printf("%s = %#x\n", s.Name, s.Value)
+		case s.Kind == record.OpenSection && place.Size > 0:
+			stored := strings.TrimPrefix(fmt.Sprintf("%s = %#x", place.LoadWorking.Numbers, place.LoadAddress), " = ")
+			fmt.Printf("%s is at %#x, has %d bytes, and is stored at %s\n", s.Name, place.Address, place.Size, stored)
+		}
+	}
+	// Output:
+	// $ ld -T rom.ld main.o libnum.a
+	// the counter moves to 0x8000
+	// .text is at 0x8000, has 31 bytes, and is stored at 0x8000
+	// end_of_code = 0x801f
+	// .data is at 0x20000, has 4 bytes, and is stored at ALIGN(0x801f, 4) = 0x8020
+}
+
 func Example_writer() {
 	l := ld("main.o libnum.a")
 	for _, r := range l.relocations(".text")[:2] { // main.o's

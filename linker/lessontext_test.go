@@ -14,7 +14,7 @@ import (
 // lessons gives the file that holds each example's lesson, where that is not internal/NAME/doc.go.
 var lessons = map[string]string{
 	"got": "synthetic/got.go", "plt": "synthetic/plt.go", "tls": "synthetic/tls.go",
-	"warnings": "hazards/doc.go", "amd64": "arch/amd64/doc.go", "i386": "arch/i386/doc.go",
+	"script": "layout/addresses.go", "warnings": "hazards/doc.go", "amd64": "arch/amd64/doc.go", "i386": "arch/i386/doc.go",
 }
 
 var (

@@ -14,6 +14,29 @@ import (
 	"glasslink/linker/record"
 )
 
+// A program that Linux does not load needs a script of its own. This one is for a machine with ROM at
+// 0x8000 and RAM at 0x20000:
+//
+//	SECTIONS {
+//	  . = 0x8000;
+//	  .text : { *(.text) }
+//	  end_of_code = .;
+//	  .data 0x20000 : AT(ALIGN(end_of_code, 4)) { *(.data) }
+//	  /DISCARD/ : { *(.eh_frame) }
+//	}
+//
+// The statements are run in order, like a program with one variable: ".", the location counter.
+//
+//	$ ld -T rom.ld main.o libnum.a
+//	the counter moves to 0x8000
+//	.text is at 0x8000, has 31 bytes, and is stored at 0x8000
+//	end_of_code = 0x801f
+//	.data is at 0x20000, has 4 bytes, and is stored at ALIGN(0x801f, 4) = 0x8020
+//
+// .text has no address of its own, so it takes the counter's, and the counter moves past it. end_of_code
+// takes no room: it is only a name for the address that the counter then holds. .data says where it is to
+// be, and also where it is to be stored until the program copies it there, which regions.go explains.
+
 // counter runs the script. It is named for its one variable, the location counter.
 type counter struct {
 	*builder
@@ -38,6 +61,7 @@ type placing struct {
 	scriptAlign        uint64 // from ALIGN after the colon
 	outerAlign         uint64 // the same, or from SUBALIGN if that is stricter
 	placedIn, loadedIn int    // the latest runs in which it got its address and its load address
+	pushedBy           uint64 // how far above its load address its segment had to store it
 	isInSegment        bool
 
 	isWithdrawn  bool // by ONLY_IF_RO or ONLY_IF_RW
@@ -211,6 +235,9 @@ func (c *counter) alignment(e *script.Expr) uint64 {
 	}
 	return 1 << bits.Len64(max(wanted, 1)-1)
 }
+
+// strictestAlign gives the alignment that the section's contents and the script ask for. An address that the script gives need not have it.
+func (o *OutputSection) strictestAlign() uint64 { return max(o.align, o.outerAlign, 1) }
 
 // subAlignment gives the alignment that SUBALIGN forces on a section's input sections, or 0.
 func (c *counter) subAlignment(o *OutputSection) uint64 {

@@ -82,6 +82,9 @@ func (o *OutputSection) absorb(name string, h elfio.SectionHeader) {
 func (o *OutputSection) absorbStatement(statement script.Statement) {
 	if _, isData := statement.(*script.Data); isData {
 		o.nature, o.isNeeded = o.nature|o.restrict(allocated|hasBytes|loaded), true
+		if o.statement.NotAllocated && !o.hasInput {
+			o.nature &^= loaded
+		}
 		if !o.exists {
 			o.nature |= readOnly
 		}
@@ -157,6 +160,7 @@ func (b *builder) completeHeader(o *OutputSection) {
 	set(elf.SHF_TLS, o.has(threadLocal))
 	if !o.hasInput {
 		o.Flags |= standardFor(o.Name).Flags
+		set(elf.SHF_WRITE, arrayTypes[o.Name] != elf.SHT_NULL)
 	}
 	o.Type = o.typeSoFar()
 	switch {
@@ -167,7 +171,7 @@ func (b *builder) completeHeader(o *OutputSection) {
 	case o.Type == elf.SHT_NULL || o.Type == elf.SHT_NOBITS:
 		o.Type = elf.SHT_PROGBITS
 	}
-	bits := max(o.align, o.outerAlign, 1) // it can claim no more alignment than its address has
+	bits := o.strictestAlign() // it can claim no more alignment than its address has
 	if b.p.Options.Kind != record.Relocatable {
 		bits |= o.Address
 	}

@@ -102,17 +102,20 @@ func (b *builder) checkOverlaps() (ok bool) {
 }
 
 func (b *builder) checkApart(list []*OutputSection, kind string, start func(*OutputSection) uint64) (ok bool) {
-	bounds := func(o *OutputSection) string {
-		return "[" + report.Hex(start(o)) + "," + report.Hex(start(o)+o.Size-1) + "]"
-	}
 	for i := 1; i < len(list); i++ {
 		if o, other := list[i], list[i-1]; start(o)-start(other) < other.Size {
-			b.log.Add(other.blame(o.blame(report.Error("sections-overlap", "section", o.Name, "other", other.Name, "kind", kind,
-				"range", bounds(o), "otherRange", bounds(other)))))
+			b.log.Add(overlap(o, other, kind, start))
 			return false
 		}
 	}
 	return true
+}
+
+func overlap(o, other *OutputSection, kind string, start func(*OutputSection) uint64) *diag.Diagnostic {
+	bounds := func(o *OutputSection) string {
+		return "[" + report.Hex(start(o)) + "," + report.Hex(start(o)+o.Size-1) + "]"
+	}
+	return other.blame(o.blame(report.Error("sections-overlap", "section", o.Name, "other", other.Name, "kind", kind, "range", bounds(o), "otherRange", bounds(other))))
 }
 
 func (b *builder) checkPermissions() {

@@ -101,7 +101,7 @@ func (c *counter) startThatEndsRelroAt(end uint64) uint64 {
 	start := end - c.overlap
 	for _, o := range slices.Backward(c.Outputs) {
 		if !o.Empty && o.has(allocated) && o.Address >= c.start && o.Address < c.endOfRelro-c.overlap {
-			start = (start - o.memorySize()) &^ (max(o.align, o.outerAlign, 1) - 1)
+			start = (start - o.memorySize()) &^ (o.strictestAlign() - 1)
 		}
 	}
 	return max(start, c.start)

@@ -1,12 +1,12 @@
 // Package layout is the sixth pass. It gives every section and every symbol its address. This is the
 // first half of what the textbook calls relocation, and package writer is the second.
 //
-// It takes three steps. First, the input sections of each output section are joined end to end, each
-// at the alignment that it asks for. Second, the output sections are put in order, and a counter walks
-// up through memory and gives each the next free address. Third, a symbol's address is that of its
-// section plus its offset there.
+// It does so by running the linker script from top to bottom. A variable called the location counter
+// walks up through memory. Each output section takes the counter's value as its address, and its input
+// sections are joined there end to end, each at the alignment that it asks for. A symbol's address is
+// then that of its section plus its offset there.
 //
-// The order follows from how a program is loaded. The kernel maps the file into memory by pages of
+// The default script's order follows from how a program is loaded. The kernel maps the file into memory by pages of
 // 4096 bytes, and a page has one set of permissions. So a run of sections with the same permissions
 // makes a segment, and each segment has pages of its own. Code is then not writable, and data is not
 // executable. On x86-64 the first segment is at 0x400000, so the addresses near a null pointer stay
@@ -33,6 +33,7 @@
 // Variables that start as zero go in .bss, at the end of the last segment. They take no room in the
 // file: the segment is just longer in memory than in the file, and the kernel supplies the zeros.
 //
-// Read outputs.go, order.go, addresses.go and symbols.go, and then segments.go. datastart.go holds
-// the fine points of where GNU ld starts the data, and can wait.
+// Read addresses.go, which runs the script and has a lesson on it, with outputs.go and symbols.go, and then segments.go.
+// regions.go, orphans.go, expressions.go and rounds.go each open with a lesson on one part of the
+// language. anchors.go, attributes.go and datastart.go hold GNU ld's fine points, and can wait.
 package layout

@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"slices"
+
 	"glasslink/linker/internal/input/script"
 	"glasslink/linker/internal/report"
 	"glasslink/linker/record"
@@ -170,12 +172,17 @@ func (c *counter) combine(e *script.Expr, a, b value) (result value) {
 		}
 	}
 	switch {
-	case e.IsCondition():
+	case e.IsCondition() && !isLiteral(e):
 		return number(result.offset)
 	case e.IsOperator() && a.isNumber == b.isNumber:
 		return c.plain(result.offset)
 	}
 	return result
+}
+
+// isLiteral tells whether an expression is made of numbers alone, and so counts as one.
+func isLiteral(e *script.Expr) bool {
+	return e.Op == script.OpNumber || len(e.Args) > 0 && len(e.Op) <= 2 && !slices.ContainsFunc(e.Args, func(arg *script.Expr) bool { return !isLiteral(arg) })
 }
 
 // valueOfName evaluates ".", a symbol, or a function that asks about a name.
@@ -215,7 +222,7 @@ func (c *counter) askAboutSection(e *script.Expr) value {
 		c.noteAhead(e, isAhead)
 		return number(o.Size)
 	case "ALIGNOF":
-		return number(script.Truth(o.exists) * max(o.align, o.outerAlign, 1))
+		return number(script.Truth(o.exists) * o.strictestAlign())
 	case "ADDR":
 		isAhead = o.placedIn != c.run
 	}

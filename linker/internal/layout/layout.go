@@ -135,6 +135,9 @@ func Assign(p *resolve.Program, selection *sections.Selection, s *synthetic.Sect
 	b.addTables()            // headers.go
 	b.assignFileOffsets()    // offsets.go
 	b.check()
+	for _, o := range b.Outputs {
+		o.LoadAddress += o.pushedBy
+	}
 	b.assignSymbolAddresses(c) // symbols.go
 	return b.Layout
 }

@@ -15,7 +15,7 @@ import (
 // measureSegments gives the loadable segments their places in the file, and every segment its sizes.
 func (b *builder) measureSegments() {
 	for _, o := range b.Outputs {
-		o.isInSegment = false
+		o.isInSegment, o.pushedBy = false, 0
 	}
 	var loads []*Segment
 	for i := range b.Segments {
@@ -49,7 +49,7 @@ func (s *Segment) takeFromSections() {
 	}
 	flags := elf.ProgFlag(script.Truth(len(s.Outputs) > 0 || s.hasFileHeader || s.hasProgramHeaders)) * elf.PF_R
 	for _, o := range s.Outputs {
-		s.Align = max(s.Align, o.align, o.outerAlign, 1)
+		s.Align = max(s.Align, o.strictestAlign())
 		if o.Is(elf.SHF_WRITE) {
 			flags |= elf.PF_W
 		}
@@ -120,7 +120,7 @@ func (b *builder) addToLoad(s *Segment, o *OutputSection) {
 	}
 	if end := s.LoadAddress + s.MemorySize; o.LoadAddress < end { // a segment cannot hold two sections in one place
 		b.complain(o.blame(report.Warning("load-address-adjusted", "section", o.Name, "from", report.Hex(o.LoadAddress), "to", report.Hex(end))))
-		offset = s.MemorySize
+		offset, o.pushedBy = s.MemorySize, end-o.LoadAddress
 	}
 	s.MemorySize = min(offset, sizeCap) + o.Size
 	if o.Type == elf.SHT_NOBITS {
@@ -142,7 +142,7 @@ func (b *builder) point(s *Segment, loads []*Segment) {
 		return
 	}
 	if o := s.Outputs[0]; o.isThreadZeros() && !o.isInSegment {
-		o.Offset, o.isInSegment = b.endOfSegments+(o.Address-b.endOfSegments)%max(o.align, o.outerAlign, 1), true
+		o.Offset, o.isInSegment = b.endOfSegments+(o.Address-b.endOfSegments)%o.strictestAlign(), true
 	}
 	s.Offset, s.MemorySize = s.Outputs[0].Offset, 0
 	for _, o := range s.Outputs {
@@ -217,11 +217,6 @@ func (b *builder) assignFileOffsets() {
 		s := &b.Segments[i]
 		if s.Type != elf.PT_LOAD && len(s.Outputs) > 0 && !s.Outputs[0].isInSegment {
 			b.point(s, nil)
-		}
-		for _, o := range s.Outputs {
-			if s.Type == elf.PT_LOAD && o.FileSize() > 0 {
-				o.LoadAddress = s.LoadAddress + o.Offset - s.Offset // as the file has it, if it had to be adjusted
-			}
 		}
 	}
 	b.SectionTable = elfio.AlignUp(next, class.Word())

@@ -150,11 +150,15 @@ func (b *builder) fill(o *OutputSection, byPattern [][]resolve.SectionID, unused
 		for _, id := range ids {
 			b.take(o, r, id)
 		}
-		isWhole := func(id resolve.SectionID) bool { return b.merged.Of(id) == nil }
-		o.isNeeded = o.isNeeded || pattern.Keep && (len(unused[pattern.ID]) > 0 || slices.ContainsFunc(r.sections, isWhole)) // even if they are empty
 		for _, s := range unused[pattern.ID] {
+			o.isNeeded = o.isNeeded || b.selection.Keeps(sections.Candidate{File: b.selection.Notes.FirstFile, Name: s.Name, Flags: s.Flags})
 			o.absorb(s.Name, elfio.SectionHeader{Type: s.Type, Flags: s.Flags, Align: s.Align, EntrySize: cmp.Or(o.EntrySize, s.EntrySize)})
 		}
+	}
+	for _, r := range o.runs { // KEEP keeps even a section of no bytes
+		o.isNeeded = o.isNeeded || slices.ContainsFunc(r.sections, func(id resolve.SectionID) bool {
+			return b.merged.Of(id) == nil && b.selection.Keeps(b.Candidate(id))
+		})
 	}
 	o.exists = o.exists && !o.isWordsOnly()
 }

@@ -5,6 +5,7 @@ import (
 	"debug/elf"
 	"slices"
 
+	"glasslink/linker/diag"
 	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/input/script"
 	"glasslink/linker/internal/report"
@@ -75,7 +76,7 @@ func (b *builder) listSegments() {
 	cover(elf.PT_DYNAMIC, b.present(".dynamic"))
 	b.addNotes()
 	if list := b.threadLocalOutputs(); len(list) > 0 {
-		b.addSegment(elf.PT_TLS, list...).setFlags(elf.PF_R)
+		b.addSegment(elf.PT_TLS, byLoadAddress(list)...).setFlags(elf.PF_R)
 	}
 	cover(elf.PT_GNU_PROPERTY, b.present(sections.PropertyNote))
 	cover(elf.PT_GNU_EH_FRAME, b.outputOfKind(synthetic.EHFrameHeader))
@@ -167,7 +168,8 @@ func (b *builder) addNotes() {
 		case o.Empty:
 			continue
 		case !o.isNote():
-		case previous != nil && previous.isNote() && previous.Align == o.Align && elfio.AlignUp(previous.LoadAddress+previous.Size, o.Align) == o.LoadAddress:
+		case previous != nil && previous.isNote() && previous.strictestAlign() == o.strictestAlign() &&
+			elfio.AlignUp(previous.LoadAddress+previous.Size, o.strictestAlign()) == o.LoadAddress:
 			last := &b.Segments[len(b.Segments)-1]
 			last.Outputs = append(last.Outputs, o)
 		default:
@@ -194,6 +196,13 @@ func (b *builder) findThreadLocal() {
 		}
 	}
 	b.firstThreadLocal, b.tls, b.threadPointer = first, first.Address, first.Address+elfio.AlignUp(last.End()-first.Address, first.align)
+	for i := 1; i < len(list); i++ { // GNU ld does this to orphans if it meets .tbss first
+		if list[i-1].isThreadZeros() && !list[i].isThreadZeros() && list[i].Address < list[i-1].End() {
+			problem := overlap(list[i], list[i-1], "VMA", func(o *OutputSection) uint64 { return o.Address })
+			problem.Severity = diag.Caution
+			b.complain(problem)
+		}
+	}
 	between := b.Outputs[slices.Index(b.Outputs, first):slices.Index(b.Outputs, last)]
 	if i := slices.IndexFunc(between, func(o *OutputSection) bool { return !o.Empty && !o.has(threadLocal) }); i >= 0 && len(b.p.Script.Headers) == 0 && !b.p.Options.Flat {
 		b.complain(between[i].blame(report.Error("tls-apart", "section", between[i].Name, "first", first.Name, "last", last.Name)))

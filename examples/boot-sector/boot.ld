@@ -1,9 +1,12 @@
 SECTIONS {
-  . = 0x7c00;                 /* where the BIOS puts the sector */
+  /* Where the BIOS puts the sector. */
+  . = 0x7c00;
   .boot : {
     *(.text)
     *(.rodata)
-    . = 510;                  /* counted from the start of .boot */
-    SHORT(0xaa55)             /* the BIOS boots no sector without it */
+    /* From the start of .boot. */
+    . = 510;
+    /* The BIOS looks for this. */
+    SHORT(0xaa55)
   }
 }

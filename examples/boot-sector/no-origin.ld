@@ -2,7 +2,9 @@ SECTIONS {
   .boot : {
     *(.text)
     *(.rodata)
-    . = 510;                  /* counted from the start of .boot */
-    SHORT(0xaa55)             /* the BIOS boots no sector without it */
+    /* From the start of .boot. */
+    . = 510;
+    /* The BIOS looks for this. */
+    SHORT(0xaa55)
   }
 }

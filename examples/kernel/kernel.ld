@@ -2,16 +2,22 @@ ENTRY(_start)
 KERNEL_BASE = 0xc0000000;
 
 SECTIONS {
-  . = 1M;                     /* below this are the BIOS and the screen */
+  /* Above the BIOS and the screen. */
+  . = 1M;
   .boot : {
     KEEP(*(.multiboot))
     *(.boot)
   }
 
-  . += KERNEL_BASE;           /* the rest runs with paging on */
-  .text ALIGN(4K) : AT(ADDR(.text) - KERNEL_BASE) { *(.text .text.*) }
+  /* The rest runs with paging on. */
+  . += KERNEL_BASE;
+  .text ALIGN(4K) : AT(ADDR(.text) - KERNEL_BASE) {
+    *(.text .text.*)
+  }
   .rodata : { *(.rodata .rodata.*) }
-  .data ALIGN(4K) : AT(ADDR(.data) - KERNEL_BASE) { *(.data .data.*) }
+  .data ALIGN(4K) : AT(ADDR(.data) - KERNEL_BASE) {
+    *(.data .data.*)
+  }
   .bss : {
     bss_start = .;
     *(.bss .bss.*)

@@ -2,13 +2,15 @@ ENTRY(_start)
 KERNEL_BASE = 0xc0000000;
 
 SECTIONS {
-  . = 1M;                     /* below this are the BIOS and the screen */
+  /* Above the BIOS and the screen. */
+  . = 1M;
   .boot : {
     KEEP(*(.multiboot))
     *(.boot)
   }
 
-  . += KERNEL_BASE;           /* the rest runs with paging on */
+  /* The rest runs with paging on. */
+  . += KERNEL_BASE;
   .text ALIGN(4K) : { *(.text .text.*) }
   .rodata : { *(.rodata .rodata.*) }
   .data ALIGN(4K) : { *(.data .data.*) }

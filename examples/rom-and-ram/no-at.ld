@@ -7,7 +7,8 @@ MEMORY {
 
 SECTIONS {
   .text : {
-    *(.start)                 /* the board jumps to the first byte */
+    /* The board starts here. */
+    *(.start)
     *(.text .text.*)
   } >rom
   .rodata : { *(.rodata .rodata.*) } >rom

@@ -7,16 +7,18 @@ MEMORY {
 
 SECTIONS {
   .text : {
-    *(.start)                 /* the board jumps to the first byte */
+    /* The board starts here. */
+    *(.start)
     *(.text .text.*)
   } >rom
   .rodata : { *(.rodata .rodata.*) } >rom
 
+  /* Used in RAM, stored in ROM. */
   .data : {
     data_start = .;
     *(.data .data.*)
     data_end = .;
-  } >ram AT>rom               /* used in RAM, and stored in ROM */
+  } >ram AT>rom
   data_load = LOADADDR(.data);
 
   .bss : {

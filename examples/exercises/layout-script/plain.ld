@@ -1,6 +1,9 @@
 SECTIONS {
   . = 0x10000;
-  .text : { *(.vectors) *(.text) }
+  .text : {
+    *(.vectors)
+    *(.text)
+  }
   text_end = .;
   .rodata : { *(.rodata) }
 

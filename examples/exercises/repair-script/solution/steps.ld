@@ -5,4 +5,5 @@ SECTIONS {
     steps_end = .;
   }
 }
-INSERT AFTER .rodata;         /* adds this to the default script */
+/* Adds this to the default script. */
+INSERT AFTER .rodata;

@@ -1,0 +1,63 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"glasslink/examples"
+	"glasslink/internal/lang"
+	"glasslink/internal/lesson"
+	"glasslink/internal/matrix"
+)
+
+// With no toolchain pack, a student takes a lesson on scripts, edits the script, and answers a question about one.
+func TestLearningLinkerScripts(t *testing.T) {
+	t.Parallel()
+	for _, v := range []visitor{{Lang: lang.Chinese, Dark: true}, {}}[:matrix.Size(1, 2)] {
+		b := open(t, v)
+		b.part("ROM and RAM/"+v.String(), takeROMAndRAM)
+		b.part("layout/"+v.String(), runAScriptByHand)
+	}
+}
+
+func takeROMAndRAM(b *tab) {
+	example, _ := examples.Find("rom-and-ram")
+	b.Example(example.ID)
+	b.Click("#start-lesson", "")
+	b.Click(".choice", b.Say("In both", "两处都占"))
+	b.Click(".lesson .tries button", "")
+	b.Click(".pointer", b.Say("two addresses", "两个地址"))
+	b.Want("#view", "0x20000000", "0x8000062")
+	b.Snap("rom-two-addresses-" + b.visitor.String())
+
+	for _, step := range lesson.Parse(example.Lesson.In(b.Lang))[1:] {
+		b.trigger(".onward .primary", 0)
+		b.Want(".lesson h2", step.Title)
+		b.walk(step)
+		if last := step.Commands[len(step.Commands)-1]; last.Status == 0 {
+			b.Want("#result", last.Prints...)
+		} else {
+			b.Want("#result .verdict.failed", "")
+			b.Snap("rom-failed-" + b.visitor.String())
+		}
+	}
+
+	b.Click(".pointer", "rom.ld")
+	b.Edit(strings.Replace(string(example.Files["rom.ld"]), "LOADADDR", "ADDR", 1))
+	b.Click(".lesson .tries button", "rom.bin")
+	b.Want("#result", "speed = 0xa5a5a5a5", "errors = 0x1")
+	b.Snap("rom-edited-" + b.visitor.String())
+}
+
+func runAScriptByHand(b *tab) {
+	b.Example("exercise-layout-script")
+	b.Want("#view", ">ram AT>rom", "0x12, 16")
+	b.Snap("layout-script-" + b.visitor.String())
+	b.Answer("2.2", "0x40000")
+	b.Click(".bar button", b.Say("Check all", "全部检查"))
+	b.Want("#view", b.Say("Its bytes are stored elsewhere", "它的字节存放在别处"))
+	b.Snap("layout-script-wrong-" + b.visitor.String())
+	b.Click("#view a, #view button", b.Say("Show me", "带我去看"))
+	b.Want("#view-script", "0x8064")
+	b.Snap("layout-script-shown-" + b.visitor.String())
+}

@@ -97,7 +97,7 @@ func TestTheKernelBoots(t *testing.T) {
 		{"at another base", "kernel.ld", edit{"0xc0000000", "0x80000000"}, "Hello from the kernel at 0x80101025\n", ""},
 		{"without KEEP the loader refuses it", "no-keep.ld", edit{}, "", "Error loading"},
 		{"left in the lower half it faults", "kernel.ld", edit{"0xc0000000", "0"}, "", ""},
-		{"with .data loaded elsewhere it has no greeting", "kernel.ld", edit{"AT(ADDR(.data) - KERNEL_BASE)", "AT(2M)"}, "c0101025\n", ""},
+		{"with .data loaded elsewhere it has no greeting", "kernel.ld", edit{".data ALIGN(4K) :", ".data ALIGN(4K) : AT(2M)"}, "c0101025\n", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()

@@ -15,9 +15,7 @@ SECTIONS {
     *(.text .text.*)
   }
   .rodata : { *(.rodata .rodata.*) }
-  .data ALIGN(4K) : AT(ADDR(.data) - KERNEL_BASE) {
-    *(.data .data.*)
-  }
+  .data ALIGN(4K) : { *(.data .data.*) }
   .bss : {
     bss_start = .;
     *(.bss .bss.*)

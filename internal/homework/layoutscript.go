@@ -81,8 +81,8 @@ func (p *layoutFile) loadAddress(name string) error {
 		return p.sheet.mistake("ask", lang.M("%s has no bytes to load", "%s 没有需要加载的字节"), name)
 	}
 	p.askNumber(Say(lang.M("Load address of %s", "%s 的加载地址"), name), p.output(section.Index).LoadAddress, sectionSelection(section),
-		slip("load-address", lang.M("AT() gives a load address, and AT> takes a region's next free one. With neither, a section that has no address of its own usually keeps the distance between the two addresses of the one before it.",
-			"AT() 直接给出加载地址，AT> 取某个区域的下一个空闲地址。两者都没有时，没有自己指定地址的节通常沿用前一个节的两个地址之差。")),
+		slip("load-address", lang.M("AT() gives a load address, and AT> takes a region's next free one. With neither, a section usually keeps the distance between the two addresses of the one before it.",
+			"AT() 直接给出加载地址，AT> 取某个区域的下一个空闲地址。两者都没有时，一个节通常沿用前一个节的两个地址之差。")),
 		nearMiss{section.Address, runForLoad}, nearMiss{section.Offset, fileOffset})
 	return nil
 }

@@ -131,4 +131,12 @@ var possibilities = map[Code]wording{
 	"perhaps-nasm-format": {
 		"Perhaps nasm made it from {file} in a format other than ELF, as it does by default. Assemble it with: {command}",
 		"也许它是 nasm 由 {file} 生成的，而格式不是 ELF（nasm 默认如此）。请这样汇编：{command}"},
+
+	// Linker scripts.
+	"perhaps-script-name": {
+		"The script has `{name}'. Perhaps that is meant.",
+		"脚本中有 `{name}'。也许想写的是它。"},
+	"perhaps-script-left-out": {
+		"The linker script {file} assigns `{symbol}', and this link does not use it. Perhaps -T {word} is missing.",
+		"链接脚本 {file} 给 `{symbol}' 赋了值，而这次链接没有使用它。也许漏掉了 -T {word}。"},
 }

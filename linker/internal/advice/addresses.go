@@ -101,14 +101,16 @@ func (q *inquiry) overflow() {
 			largest = s
 		}
 	}
+	isHuge := r.Width >= 4 && largest != nil && largest.Size >= (to-from)/8 && evidence.Definer(largest) != record.None
 	fixed := slices.IndexFunc(q.Outputs, func(o record.Output) bool { return o.Fixed && from < o.Address && o.Address <= to })
 	switch {
 	case r.Width == 1 && from == 0:
 		q.guess(likely, "perhaps-address-for-value")
+	case !isHuge && q.placedOutOfReach(r):
 	case r.Width == 2 && from == 0:
 		q.guess(likely, "perhaps-short-address")
 	case r.Width < 4 || q.Machine != elf.EM_X86_64:
-	case largest != nil && largest.Size >= (to-from)/8 && evidence.Definer(largest) != record.None:
+	case isHuge:
 		q.note("huge-variable", "symbol", largest.Name, "file", q.DisplayName(evidence.Definer(largest)), "size", largest.Size)
 	case fixed >= 0:
 		q.note("placed-far-away", "section", q.Outputs[fixed].Name, "address", report.Hex(q.Outputs[fixed].Address))

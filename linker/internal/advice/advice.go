@@ -49,6 +49,25 @@ var explainers = map[diag.Code]func(*inquiry){
 	"member-not-object":        (*inquiry).sourceInArchive,
 	"library-not-found":        (*inquiry).libraryNotFound,
 	"file-not-found":           (*inquiry).fileNotFound,
+
+	"script-without-t":        (*inquiry).scriptWithoutT,
+	"unknown-architecture":    (*inquiry).foreignScript,
+	"unknown-output-format":   (*inquiry).foreignScript,
+	"unresolvable-expression": (*inquiry).unresolvable,
+	"undefined-section":       (*inquiry).undefinedSection,
+	"discarded-reference":     (*inquiry).discarded,
+	"orphan-placed":           (*inquiry).orphan,
+	"orphan-refused":          (*inquiry).orphan,
+	"region-overflow":         (*inquiry).regionOverflow,
+	"region-not-declared":     (*inquiry).undeclaredRegion,
+	"no-region":               (*inquiry).noRegion,
+	"outside-region":          (*inquiry).outsideRegion,
+	"sections-overlap":        (*inquiry).overlap,
+	"counter-backwards":       (*inquiry).counterBackwards,
+	"script-unsettled":        (*inquiry).unsettled,
+	"flat-too-large":          (*inquiry).flatTooLarge,
+	"output-too-large":        (*inquiry).outputTooLarge,
+	"rwx-segment":             (*inquiry).sharedSegment,
 }
 
 // Helps tells whether Explain could add anything to a diagnostic.
@@ -65,6 +84,7 @@ type Host struct {
 // Explain returns the diagnostics with source lines, notes and, if one is found, a command line that links.
 func Explain(diagnostics []diag.Diagnostic, link *evidence.Link, host Host) []diag.Diagnostic {
 	a := newAdvisor(diagnostics, link, host)
+	a.line.readScripts(host.ReadFile)
 	a.linked() // it finds the paths by which the messages name gcc's temporary objects
 	explained := slices.Clone(diagnostics)
 	var repaired []*diag.Diagnostic
@@ -105,6 +125,7 @@ type advisor struct {
 	overflows          map[string]map[sectionOffset]record.Relocation // the relocations that overflowed, by file name
 	symbols            *symbolLists
 	sources            *linkedSources
+	scripts            []spareScript
 	leftOut, installed map[string][]*binary       // the files that define each undefined name
 	exports            map[string]map[string]bool // the names that -l would bring, by library
 }

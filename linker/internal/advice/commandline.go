@@ -22,6 +22,8 @@ type commandLine struct {
 	items               []options.Item // the files and libraries, those of groups included
 	searchDirs          []string       // those of -L
 	defaultDirs         []string       // ld's own, which it searches after them
+	droppedDirs         []string       // the same, where -T has taken them away with the default script
+	patternFiles        []string       // the files that the patterns of a -T script name outright
 	output, interpreter string
 	wrapped             []string
 	fromDriver          bool // gcc or clang wrote the line, so the advice must speak of the driver's arguments
@@ -39,6 +41,25 @@ func readCommandLine(args []string, machine elf.Machine) commandLine {
 	c.addItems(parsed.Items)
 	c.fromDriver = evidence.IsFromDriver(args)
 	return c
+}
+
+// readScripts adds what the scripts of -T say about files and folders.
+func (c *commandLine) readScripts(read func(path string) ([]byte, error)) {
+	parsed := options.Parse(c.args, read, &report.Log{})
+	c.searchDirs = parsed.SearchDirs
+	if parsed.OwnScript {
+		c.defaultDirs, c.droppedDirs = nil, c.defaultDirs
+	}
+	for _, item := range parsed.Items {
+		for i := 0; item.Script != nil && i < len(item.Script.Commands); i++ {
+			section, _ := item.Script.Commands[i].Statement.(*script.Section)
+			for n := 0; section != nil && n < len(section.Body); n++ {
+				if p, ok := section.Body[n].(*script.Pattern); ok && p.NamesOneFile() && p.File != "" {
+					c.patternFiles = append(c.patternFiles, string(p.File))
+				}
+			}
+		}
+	}
 }
 
 func (c *commandLine) addItems(items []options.Item) {

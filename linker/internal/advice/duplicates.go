@@ -25,7 +25,7 @@ func (q *inquiry) duplicate() {
 		return
 	}
 	second, first := s.Mentions[at], s.Mentions[s.Mentions[at].Against]
-	if first.File == record.None || q.wholeArchiveLeftOn(second.File) {
+	if first.File == record.None || q.wholeArchiveLeftOn(second.File) || q.linkedByPattern(first.File, second.File) {
 		return
 	}
 	facts := []any{"symbol", symbol, "first", q.DisplayName(first.File), "second", q.DisplayName(second.File)}

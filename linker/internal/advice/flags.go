@@ -22,6 +22,8 @@ func ExplainArguments(diagnostics []diag.Diagnostic) {
 	for i := range diagnostics {
 		q := &inquiry{d: &diagnostics[i]}
 		switch option := q.d.Facts["option"]; {
+		case q.d.Code == "unknown-architecture" || q.d.Code == "unknown-output-format":
+			q.foreignScript()
 		case q.d.Code != "unknown-option":
 		case strings.HasPrefix(option, "-Wl,"):
 			q.note("wl-given-to-ld", "words", strings.ReplaceAll(option[len("-Wl,"):], ",", " "))

@@ -116,6 +116,9 @@ func (q *inquiry) standIn(file string) {
 // textFile explains a source file that was given to ld in place of its object.
 func (q *inquiry) textFile() {
 	file := q.d.Facts["file"]
+	if q.d.Code == "text-file" && !outline.IsSource(file) && q.brokenScript(file) {
+		return
+	}
 	if !outline.IsSource(file) {
 		q.standIn(file)
 		if q.d.Code == "text-file" {

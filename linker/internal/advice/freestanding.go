@@ -23,7 +23,8 @@ var hiddenCalls = []struct {
 // freestanding explains a name that the compiler brought into a program which has its own start and no C
 // library, as a kernel has. To add the usual libraries would be no cure there.
 func (m *missing) freestanding() {
-	hasOwnStart := m.EntrySymbol != record.None && evidence.Definer(&m.Symbols[m.EntrySymbol]) != record.None && !slices.ContainsFunc(m.Args, evidence.IsCrtbegin)
+	hasEntry := m.EntrySymbol != record.None && evidence.Definer(&m.Symbols[m.EntrySymbol]) != record.None
+	hasOwnStart := (hasEntry || m.HasOwnScript() || m.Flat) && !slices.ContainsFunc(m.Args, evidence.IsCrtbegin)
 	lacksLibraries := !m.hasInput("libc.a", "libc.so.6", "libmini.a") && !m.exists("libmini.a")
 	if m.tool(m.user) != evidence.Compiler || m.symbol != "__dso_handle" && !(hasOwnStart && lacksLibraries) {
 		return

@@ -18,7 +18,11 @@ import (
 // libraryNotFound explains a -l that found nothing, from the files that are nearly what it asks for.
 func (q *inquiry) libraryNotFound() {
 	typed := q.d.Facts["library"]
-	q.note("library-search", "library", strings.TrimPrefix(typed, ":"))
+	if q.line.droppedDirs != nil {
+		q.note("library-search-with-script", "library", strings.TrimPrefix(typed, ":"))
+	} else {
+		q.note("library-search", "library", strings.TrimPrefix(typed, ":"))
+	}
 	isStatic := slices.ContainsFunc(q.line.items, func(item options.Item) bool { return item.Name == typed && item.Static })
 	if i := slices.IndexFunc(q.diagnostics, func(d diag.Diagnostic) bool {
 		return d.Code == "skipping-incompatible" && d.Facts["wanted"] == "-l"+typed
@@ -26,7 +30,7 @@ func (q *inquiry) libraryNotFound() {
 		q.prove(leftOut, "library-other-architecture", "file", q.diagnostics[i].Facts["file"], "flag", machineFlags[q.Machine])
 		return
 	}
-	if isStatic && q.staticLeftOn() {
+	if isStatic && q.staticLeftOn() || q.droppedFolders(typed, isStatic) {
 		return
 	}
 	if isStatic && q.existsIn(q.line.libraryDirs(), "lib"+typed+".so") {
@@ -146,6 +150,9 @@ func (a *advisor) intendedLibraryArgs(typed string) []string {
 // fileNotFound explains an input that is not there.
 func (q *inquiry) fileNotFound() {
 	wanted := q.d.Facts["file"]
+	if q.patternWithoutFile() && q.isSolved() {
+		return
+	}
 	if q.line.fromDriver && isStartFile(wanted) && q.Machine == elf.EM_386 {
 		q.prove(byItsName, "start-files-absent", "file", wanted, "package", "gcc-multilib").sharing("start files")
 	} else if q.line.fromDriver && isStartFile(wanted) {

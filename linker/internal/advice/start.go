@@ -64,6 +64,10 @@ func (q *inquiry) noEntry() {
 	m.definedLocally()
 	m.namesakes()
 	m.misspelt()
+	if q.HasOwnScript() {
+		q.note("entry-of-script", "symbol", m.symbol)
+		return
+	}
 	if m.symbol != "_start" {
 		return
 	}

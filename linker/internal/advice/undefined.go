@@ -34,6 +34,7 @@ func (q *inquiry) undefined() {
 		return
 	}
 	m.wrapping()
+	m.scriptSymbol()
 	m.freestanding()
 	m.wellKnownLibrary()
 	m.knownName()

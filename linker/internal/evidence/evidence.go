@@ -29,6 +29,7 @@ type Link struct {
 	typed     map[record.FileID]string
 	system    map[string]bool // by path, which all of an archive's members share
 	unused    map[string]record.FileID
+	families  map[string]*record.Statement
 }
 
 // New indexes a record.

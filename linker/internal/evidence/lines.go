@@ -23,7 +23,7 @@ func (l *Link) AddSourceLines(d *diag.Diagnostic) {
 	for i := range d.Places {
 		place := &d.Places[i]
 		id, known := l.FileNamed[place.File]
-		if !known {
+		if !known || place.Column > 0 { // a place in a script has its line already
 			continue
 		}
 		info := l.debugInfo(id)

@@ -29,5 +29,6 @@
 // A finding says what the files prove. What it may mean is worded as a possibility, and a change to the
 // command line is shown only after a link with it has had the effect that is claimed.
 //
-// Read stale.go and dropped.go for the warnings, and then leftout.go and odr.go.
+// Read stale.go and dropped.go for the warnings, and then leftout.go and odr.go. The mistakes of linker
+// scripts start at script.go.
 package hazards

@@ -8,7 +8,8 @@ import (
 	"glasslink/linker/record"
 )
 
-// Warn reports what is nearly certainly a mistake. It needs no record. The function read opens a file as the
+// Warn reports what is nearly certainly a mistake. It needs no record, except of a link that has its own script.
+// The function read opens a file as the
 // link did. The function relink gives the record of a link with other arguments, or nil if that fails.
 func Warn(p *resolve.Program, read func(path string) ([]byte, error), relink func(args []string) *record.Record, log *report.Log) {
 	fixes := &fixer{args: p.Options.Args, relink: relink}
@@ -19,6 +20,9 @@ func Warn(p *resolve.Program, read func(path string) ([]byte, error), relink fun
 		case f.Library != nil && !f.Included:
 			log.Add(droppedLibrary(p, f, fixes))
 		}
+	}
+	if isInspected(p) && fixes.unchanged() != nil {
+		log.Add(inspect(evidence.New(fixes.unchanged())).cautions...)
 	}
 }
 
@@ -32,6 +36,9 @@ func Find(l *evidence.Link, relink func(args []string) *record.Record) []diag.Di
 	f.definedTwice()
 	if l.Kind != record.Relocatable { // after -r, the final link may yet take what stayed out
 		f.leftOut()
+	}
+	for _, d := range inspect(l).rest {
+		f.add(d)
 	}
 	return f.found
 }

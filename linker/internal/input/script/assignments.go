@@ -52,16 +52,14 @@ func (l *lexer) wholeAssignment(letters *alphabet) *Assignment {
 	} else {
 		a = l.assignment(start, letters)
 	}
-	l.endAssignment()
+	l.endAssignment(start)
 	a.Span = l.since(start)
 	return a
 }
 
 func (l *lexer) assignment(start int, letters *alphabet) *Assignment {
 	a := &Assignment{Name: l.word(letters)}
-	if l.problem == nil {
-		l.failIfGlued(a.Name, start, "=")
-	}
+	l.failIfGlued(a.Name, start, "=")
 	target := &Expr{Span: l.since(start), Op: OpSymbol, Name: a.Name}
 	if a.MovesCounter() {
 		target.Op = OpCounter

@@ -71,8 +71,15 @@ type parser struct {
 // Parse reads a script. With no Includer, INCLUDE is passed over.
 func Parse(source *Source, include Includer) (*Script, *diag.Diagnostic) {
 	p := &parser{lexer: newLexer(source), Script: &Script{Sources: []*Source{source}}, include: include}
+	p.isScript = true
 	p.commands()
+	if p.hasIgnored && !p.Understood { // it is prose, or no text at all
+		p.failAt(0, "SECTIONS")
+	}
 	p.Warnings = p.warnings
+	if p.problem != nil && p.problem.Code == "script-syntax" && p.directiveLine != 0 {
+		p.problem.Notes = append(p.problem.Notes, p.preprocessFirst())
+	}
 	if p.problem != nil {
 		p.Commands, p.Warnings = nil, nil
 	}
@@ -113,8 +120,8 @@ func (p *parser) commands() {
 			parse()
 			continue
 		}
-		line, _, _ := strings.Cut(p.text[start+len(word):], "\n")
-		p.Understood = p.Understood || isAssignmentKeyword(word) || strings.Contains(word, "=") || strings.HasPrefix(strings.TrimLeft(line, " \t+-"), "=")
+		p.Understood = p.Understood || isAssignmentKeyword(word) || strings.Contains(word, "=") ||
+			strings.HasPrefix(strings.TrimLeft(p.text[start+len(word):], " \t+-"), "=")
 		p.place(p.assignmentOrAssertion())
 	}
 }
@@ -171,6 +178,7 @@ func (p *parser) inBraces(list func(closer string)) func() {
 }
 
 func (p *parser) namedCommand(kind Kind, start int) {
+	defer p.readFileNames()()
 	c := Command{Kind: kind}
 	p.inParentheses(func() {
 		if kind == Entry && strings.IndexAny(p.peek(&inFileList), "0123456789") == 0 {
@@ -208,6 +216,7 @@ func (p *parser) insert(start int) {
 }
 
 func (p *parser) names() (names []string) {
+	defer p.readFileNames()()
 	for p.expect("("); p.until(")"); p.take(",") {
 		names = append(names, p.word(&inFileList))
 	}
@@ -215,6 +224,7 @@ func (p *parser) names() (names []string) {
 }
 
 func (p *parser) files(asNeeded bool) (files []Command) {
+	defer p.readFileNames()()
 	for p.expect("("); p.until(")"); p.take(",") {
 		start, name := p.next(), p.word(&inFileList)
 		if name == "AS_NEEDED" {
@@ -236,7 +246,9 @@ const (
 
 // included reads the file that INCLUDE names, as a part of the list that INCLUDE stands in.
 func (p *parser) included(list func(closer string)) {
+	restore := p.readFileNames()
 	start, name := p.next(), p.word(&inFileList)
+	restore()
 	if p.problem != nil || p.include == nil {
 		return
 	}
@@ -255,8 +267,10 @@ func (p *parser) included(list func(closer string)) {
 	p.Sources = append(p.Sources, source)
 	outer := *p.lexer
 	p.source, p.text, p.at, p.end = source, source.Text, 0, 0
+	p.doubts = doubts{}
 	p.includeDepth++
 	list("")
 	p.includeDepth--
 	p.source, p.text, p.at, p.end = outer.source, outer.text, outer.at, outer.end
+	p.doubts = outer.doubts
 }

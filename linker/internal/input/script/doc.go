@@ -15,5 +15,6 @@
 // This package only parses. What a script asks for is a list of Commands (commands.go). Those that
 // describe the layout hold Statements (statements.go), which the later passes act on: resolve defines
 // their symbols, sections matches their patterns, and layout runs them from top to bottom.
+// slips.go finds the cause of a syntax error, and doubts.go warns of what parses and is a mistake.
 // Version scripts (versions.go) are a smaller language with the same lexer.
 package script

@@ -190,7 +190,7 @@ func (l *lexer) number(e *Expr) bool {
 	number, err := strconv.ParseUint("0"+valid, base, 64)
 	e.Number = number << shift
 	if err != nil || valid != digits || word[0] > '9' {
-		l.warnings = append(l.warnings, l.since(start).Blame(report.New(diag.Caution, "odd-number", "word", word, "value", report.Hex(e.Number))))
+		l.warn(l.since(start), report.New(diag.Caution, "odd-number", "word", word, "value", report.Hex(e.Number)))
 	}
 	return true
 }

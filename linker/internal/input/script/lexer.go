@@ -2,7 +2,6 @@ package script
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"glasslink/linker/diag"
 	"glasslink/linker/internal/report"
@@ -16,6 +15,11 @@ type lexer struct {
 	at     int
 	end    int // of the last token taken
 
+	isScript    bool // and not a version script or a --defsym
+	inFileNames bool // which may have letters of any language
+	doubts           // doubts.go
+
+	failedAt int
 	depth    int
 	words    int
 	problem  *diag.Diagnostic
@@ -75,12 +79,13 @@ func (l *lexer) skipBlank() {
 			l.at += end + 4
 		case rest[0] == '#':
 			line, _, _ := strings.Cut(rest, "\n")
+			l.doubtDirective(line)
 			l.at += len(line)
-		case rest[0] > ' ' && rest[0] < utf8.RuneSelf:
+		case rest[0] > ' ' && !mayBeInvalid(rest[0]):
 			return
 		default:
 			blank := len(rest) - len(strings.TrimLeft(rest, blanks))
-			if blank == 0 {
+			if blank == 0 && !l.ignoreInvalid() {
 				return
 			}
 			l.at += blank
@@ -150,6 +155,9 @@ func (l *lexer) peek(letters *alphabet) string {
 	}
 	end := l.at
 	for end < len(l.text) && letters[l.text[end]] && !strings.HasPrefix(l.text[end:], "/*") {
+		if mayBeInvalid(l.text[end]) && l.invalidAt(end) != "" {
+			break
+		}
 		end++
 	}
 	return l.text[l.at:end]
@@ -176,6 +184,7 @@ func (l *lexer) word(letters *alphabet) string {
 	if word == "" {
 		l.fail("NAME")
 	}
+	l.doubtSlashes(word)
 	l.advance(len(word))
 	return word
 }

@@ -13,27 +13,31 @@ func (p *parser) regions(closer string) {
 			p.included(p.regions)
 			continue
 		}
-		start := p.next()
-		r := &Region{Name: p.word(&inCommand)}
-		if p.problem == nil {
-			p.failIfGlued(r.Name, start, ":")
+		if p.failsIn(p.region) {
+			p.note("script-region-form")
 		}
-		if p.take("(") {
-			for p.until(")") {
-				if !strings.Contains("rwxail!", strings.ToLower(p.text[p.at:p.at+1])) {
-					p.fail("r, w, x, a, i, l, !")
-				}
-				r.Attributes += strings.ToLower(p.text[p.at : p.at+1])
-				p.advance(1)
-			}
-		}
-		p.expect(":")
-		r.Origin = p.regionField("ORIGIN", "org", "o")
-		p.take(",")
-		r.Length = p.regionField("LENGTH", "len", "l")
-		r.Span = p.since(start)
-		p.add(Command{Kind: Memory, Span: r.Span, Region: r})
 	}
+}
+
+func (p *parser) region() {
+	start := p.next()
+	r := &Region{Name: p.word(&inCommand)}
+	p.failIfGlued(r.Name, start, ":")
+	if p.take("(") {
+		for p.until(")") {
+			if !strings.Contains("rwxail!", strings.ToLower(p.text[p.at:p.at+1])) {
+				p.fail("r, w, x, a, i, l, !")
+			}
+			r.Attributes += strings.ToLower(p.text[p.at : p.at+1])
+			p.advance(1)
+		}
+	}
+	p.expect(":")
+	r.Origin = p.regionField("ORIGIN", "org", "o")
+	p.take(",")
+	r.Length = p.regionField("LENGTH", "len", "l")
+	r.Span = p.since(start)
+	p.add(Command{Kind: Memory, Span: r.Span, Region: r})
 }
 
 func (p *parser) regionField(spellings ...string) *Expr {

@@ -67,6 +67,7 @@ func (p *parser) pattern() *Pattern {
 		p.filesAndNames(pattern)
 	}
 	pattern.Span = p.since(start)
+	p.doubtPattern(pattern)
 	return pattern
 }
 
@@ -74,7 +75,7 @@ func (p *parser) filesAndNames(pattern *Pattern) {
 	if p.keyword("INPUT_SECTION_FLAGS", &inSection) {
 		p.inParentheses(func() { p.flags(pattern) })
 	}
-	if p.sees(",") {
+	if p.sees(",") || p.peek(&inSection) == "//" { // GNU ld would look for a file of that name
 		p.fail("NAME")
 	}
 	files := p.namePattern()

@@ -28,12 +28,32 @@ func (p *parser) sections(closer string) {
 }
 
 func (p *parser) section() *Section {
-	start := p.next()
-	s := &Section{Name: p.word(&inCommand)}
-	if p.problem == nil {
-		p.failIfGlued(s.Name, start, "=")
-		p.failIfGlued(s.Name, start, ":")
+	s := &Section{}
+	if p.failsIn(func() { p.heading(s) }) {
+		p.noteSectionForm(s)
 	}
+	p.body(s)
+	if p.failsIn(func() { p.regionsOf(s) }) {
+		p.note("script-section-form")
+	}
+	p.headersAndFill(s)
+	return s
+}
+
+func (p *parser) noteSectionForm(s *Section) {
+	if s.Name != "" && s.Address != nil && strings.HasPrefix(p.text[p.failedAt:], "{") {
+		p.note("script-needs-colon", "section", s.Name)
+	} else if s.Name != "" || strings.HasPrefix(p.text[p.failedAt:], ">") {
+		p.note("script-section-form")
+	}
+}
+
+// heading reads an output section up to its opening brace.
+func (p *parser) heading(s *Section) {
+	start := p.next()
+	s.Name = p.word(&inCommand)
+	p.failIfGlued(s.Name, start, "=")
+	p.failIfGlued(s.Name, start, ":")
 	if !p.sectionType(s) && !p.sees(":") {
 		s.Address = p.expression()
 		p.sectionType(s)
@@ -48,10 +68,10 @@ func (p *parser) section() *Section {
 		s.Constraint = OnlyIfWritable
 	}
 	s.Span = p.since(start)
-	p.body(s)
-	p.regionsOf(s)
-	p.headersAndFill(s)
-	return s
+	p.doubtDiscard(s)
+	if !p.sees("{") {
+		p.fail("{")
+	}
 }
 
 // attribute reads a keyword with an expression in parentheses, if it is next.
@@ -129,7 +149,7 @@ func (p *parser) contents(s *Section, closer string) {
 			p.namedCommand(Entry, start)
 		case word == "ASSERT":
 			s.Body = append(s.Body, &Assert{p.operand()})
-			p.endAssignment()
+			p.endAssignment(start)
 		case dataSizes[word] > 0:
 			value := p.attribute(word)
 			s.Body = append(s.Body, &Data{p.since(start), dataSizes[word], value})
@@ -137,9 +157,14 @@ func (p *parser) contents(s *Section, closer string) {
 			bytes := p.fill(p.attribute(word))
 			s.Body = append(s.Body, &Fill{p.since(start), bytes})
 		case strings.Contains(word, "=") || p.seesAssignment(&inSection):
-			s.Body = append(s.Body, p.wholeAssignment(&inSection))
+			if p.failsIn(func() { s.Body = append(s.Body, p.wholeAssignment(&inSection)) }) {
+				p.noteSwallowedPattern(start)
+			}
 		default:
-			if pattern := p.pattern(); pattern.File != "CONSTRUCTORS" { // patterns.go
+			var pattern *Pattern
+			if p.failsIn(func() { pattern = p.pattern() }) { // patterns.go
+				p.note("script-pattern-form")
+			} else if pattern.File != "CONSTRUCTORS" {
 				s.Body = append(s.Body, pattern)
 			}
 		}

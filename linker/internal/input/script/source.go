@@ -15,6 +15,7 @@ type Source struct {
 	Text    string
 	BuiltIn bool // it is the default script, and no file
 	IsFlag  bool // it is the value of --defsym
+	IsInput bool // it was named as an input, so an invalid character means that it is no script
 
 	lineStarts func() []int
 }

@@ -46,6 +46,7 @@ func ParseVersions(file string, text []byte) ([]Version, *diag.Diagnostic) {
 }
 
 func (l *lexer) versions(closer string) (versions []Version) {
+	defer l.readFileNames()()
 	for l.until(closer) {
 		var v Version
 		if !l.sees("{") {

@@ -39,6 +39,8 @@ type Place struct {
 	Source   string `json:"source,omitempty"` // known from debug information; for a linker script, the script
 	Line     int    `json:"line,omitempty"`
 	Column   int    `json:"column,omitempty"` // in a linker script, counted in bytes from 1
+	// Text is that line of the script as the linker read it, without its line end.
+	Text string `json:"-"`
 }
 
 // Diagnostic is one error or warning. Its Message is a headline that can be read alone, and that contains

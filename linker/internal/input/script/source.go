@@ -66,5 +66,6 @@ func (s Span) Blame(d *diag.Diagnostic) *diag.Diagnostic {
 		return d
 	}
 	line, column := s.Source.Position(s.Start)
-	return report.At(d, diag.Place{File: s.Source.Name, Source: s.Source.Name, Line: line, Column: column})
+	text, _, _ := strings.Cut(s.Source.Text[s.Start-column+1:], "\n")
+	return report.At(d, diag.Place{File: s.Source.Name, Source: s.Source.Name, Line: line, Column: column, Text: strings.TrimSuffix(text, "\r")})
 }

@@ -85,7 +85,7 @@ func (p Place) String() string {
 type wording struct{ english, chinese string }
 
 // tables holds every wording. No code is in two of them.
-var tables = []map[Code]wording{headlines, notes, undefinedNames, possibilities, hazards, loading, loadNotes, flags, scripts, scriptSlips, scriptNotes, scriptHazards}
+var tables = []map[Code]wording{headlines, notes, undefinedNames, possibilities, hazards, loading, loadNotes, bareMachine, flags, scripts, scriptSlips, scriptNotes, scriptHazards}
 
 func (c Code) wording() wording {
 	for _, table := range tables {

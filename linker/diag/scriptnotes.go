@@ -101,6 +101,9 @@ var scriptNotes = map[Code]wording{
 	"regions-are": {
 		"MEMORY declares: {regions}",
 		"MEMORY 声明的区域有：{regions}"},
+	"region-name-runs-on": {
+		"ld takes the {sign} for part of the name. Put a space after {region}.",
+		"ld 把 {sign} 当成了名字的一部分。请在 {region} 后面加一个空格。"},
 	"no-regions": {
 		"The script declares no regions. Add: MEMORY { NAME : ORIGIN = ADDRESS, LENGTH = SIZE }",
 		"脚本没有声明任何区域。请加上：MEMORY { 名字 : ORIGIN = 地址, LENGTH = 大小 }"},
@@ -134,9 +137,15 @@ var scriptNotes = map[Code]wording{
 	"orphan-has-no-line": {
 		"No pattern matches {section}, so it is an orphan and ld chose its place. Add *({section}) to an output section, or to /DISCARD/ if the program does not need it.",
 		"没有任何模式匹配 {section}，所以它是孤儿节，位置由 ld 决定。请把 *({section}) 加到某个输出节里；如果程序不需要它，就加到 /DISCARD/ 里。"},
+	"orphan-is-common": {
+		"COMMON stands for variables with no first value that were compiled with -fcommon, and no pattern matches it. Add *(COMMON) after *(.bss).",
+		"COMMON 代表用 -fcommon 编译的、没有初始值的变量，而没有任何模式匹配它。请在 *(.bss) 后面加上 *(COMMON)。"},
+	"orphan-is-the-linkers": {
+		"The linker itself makes {section}, even if it stays empty. Give it a place: {section} : { *({section}) }",
+		"{section} 是链接器自己生成的，即使它最终是空的。请给它安排位置：{section} : { *({section}) }"},
 	"orphan-takes-no-memory": {
-		"{section} takes no memory, so its place does not matter to the program. To keep it, add: {section} 0 : { *({section}) }",
-		"{section} 不占内存，所以它的位置对程序没有影响。要保留它，请加上：{section} 0 : { *({section}) }"},
+		"{section} takes no memory, so its place does not matter to the program. Put it in /DISCARD/, or keep it with: {section} 0 : { *({section}) }",
+		"{section} 不占内存，所以它的位置对程序没有影响。可以把它放进 /DISCARD/，或者这样保留它：{section} 0 : { *({section}) }"},
 	"widen-pattern": {
 		"{line} has {pattern}, which matches whole names and so misses {section}. Write *({family} {family}.*).",
 		"{line} 写的是 {pattern}，它按完整的名字匹配，所以漏掉了 {section}。请写成 *({family} {family}.*)。"},
@@ -171,8 +180,8 @@ var scriptNotes = map[Code]wording{
 		"{code} and {data} are in one segment, which has the rights of both. To part them, start a new page between them with . = ALIGN(4096); or use PHDRS. Where nothing enforces the rights, as in a boot sector, add --no-warn-rwx-segments.",
 		"{code} 和 {data} 在同一个段里，这个段兼有两者的权限。要分开它们，请用 . = ALIGN(4096); 在两者之间另起一页，或者使用 PHDRS。如果没有任何机制检查这些权限（例如引导扇区），可以加上 --no-warn-rwx-segments。"},
 	"script-puts-target": {
-		"The script puts the target, in or at {name}, at {address}.",
-		"脚本把目标（位于 {name}）放在了 {address}。"},
+		"The script puts the target at {address} ({name}).",
+		"脚本把目标放在了 {address}（{name}）。"},
 	"needs-kernel-model": {
 		"{file} was compiled for addresses in the lowest 2 GB. For the highest 2 GB, compile it with -mcmodel=kernel -fno-pie.",
 		"{file} 是按最低的 2 GB 地址编译的。要用最高的 2 GB，请用 -mcmodel=kernel -fno-pie 编译它。"},

@@ -51,6 +51,9 @@ var scriptSlips = map[Code]wording{
 	"script-region-form": {
 		"A region is written as: NAME (rwx) : ORIGIN = ADDRESS, LENGTH = SIZE",
 		"内存区域的写法是：名字 (rwx) : ORIGIN = 地址, LENGTH = 大小"},
+	"script-has-banner": {
+		"This is all that ld --verbose printed. The script is only what lies between the two rows of =.",
+		"这是 ld --verbose 输出的全部内容。只有两行等号之间的部分才是脚本。"},
 	"read-as-script": {
 		"Read as a linker script, it goes wrong on line {line}, at: {found}",
 		"把它当作链接脚本来读，会在第 {line} 行出错，位置是：{found}"},

@@ -139,7 +139,7 @@ func (q *inquiry) outsideRegion() {
 func (q *inquiry) undeclaredRegion() {
 	typed, regions := q.d.Facts["region"], q.declaredRegions()
 	if cut := strings.IndexAny(typed, ",:="); cut > 0 && slices.Contains(regions, typed[:cut]) {
-		q.prove(inTheLink, "script-needs-spaces", "word", typed, "sign", typed[cut:cut+1])
+		q.prove(inTheLink, "region-name-runs-on", "region", typed[:cut], "sign", typed[cut:cut+1])
 		return
 	}
 	if regions == nil {

@@ -240,7 +240,11 @@ func (q *inquiry) orphan() {
 	if pattern := q.PatternForFamily(name); pattern != nil {
 		q.prove(inTheLink, "widen-pattern", "line", q.Line(pattern.Span), "pattern", q.Quote(pattern.Span), "family", evidence.Family(name), "section", name).sharing("orphan " + name)
 		q.Blame(q.d, pattern.Span)
-	} else if i >= 0 && q.Sections[i].File != record.None && q.Sections[i].Flags&elf.SHF_ALLOC == 0 {
+	} else if name == "COMMON" {
+		q.note("orphan-is-common").sharing("orphan " + name)
+	} else if i < 0 || q.Sections[i].File == record.None {
+		q.note("orphan-is-the-linkers", "section", name)
+	} else if q.Sections[i].Flags&elf.SHF_ALLOC == 0 {
 		q.note("orphan-takes-no-memory", "section", name).sharing("orphan " + name)
 	} else {
 		q.note("orphan-has-no-line", "section", name).sharing("orphan " + name)

@@ -55,8 +55,10 @@ func (l *Link) Blame(d *diag.Diagnostic, span record.Span) *diag.Diagnostic {
 	if !l.IsWritten(span) {
 		return d
 	}
-	name := l.Script.Sources[span.Source].Name
-	if place := (diag.Place{File: name, Source: name, Line: span.Line, Column: span.Column}); !slices.Contains(d.Places, place) {
+	source := &l.Script.Sources[span.Source]
+	text, _, _ := strings.Cut(source.Text[span.Start-span.Column+1:], "\n")
+	place := diag.Place{File: source.Name, Source: source.Name, Line: span.Line, Column: span.Column, Text: strings.TrimRight(text, "\r")}
+	if !slices.Contains(d.Places, place) {
 		d.Places = append(slices.Clip(d.Places), place)
 	}
 	return d

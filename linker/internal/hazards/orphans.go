@@ -96,6 +96,8 @@ func (n *inspection) orphans() {
 func (n *inspection) noteOrphanCure(d *diag.Diagnostic, orphan string) {
 	if pattern := n.PatternForFamily(orphan); pattern != nil {
 		note(d, "widen-pattern", "line", n.Line(pattern.Span), "pattern", n.Quote(pattern.Span), "family", evidence.Family(orphan), "section", orphan)
+	} else if orphan == "COMMON" {
+		note(d, "orphan-is-common")
 	} else {
 		note(d, "orphan-has-no-line", "section", orphan)
 	}

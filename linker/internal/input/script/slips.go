@@ -21,6 +21,7 @@ func (l *lexer) failAt(offset int, expected string) {
 		return
 	}
 	found, _, _ := strings.Cut(l.text[offset:], "\n")
+	found, _, _ = strings.Cut(found, "\r")
 	found = strings.TrimSpace(found)
 	if found == "" {
 		found = "EOF"
@@ -84,6 +85,9 @@ func (l *lexer) noteSwallowedPattern(start int) {
 
 // findSlip looks at the text around a syntax error.
 func (l *lexer) findSlip(offset int, expected string) {
+	if banner := strings.Index(l.text, " linker script:\n====="); banner > offset {
+		l.note("script-has-banner")
+	}
 	l.noteDoubts(offset)
 	code := withoutComments(l.text)
 	rest, before := code[offset:], strings.TrimRight(code[:offset], spaces)

@@ -56,6 +56,7 @@ var slips = [][2]string{
 	{within(". = align(4);"), "2 script-syntax script-keyword-case"},
 	{inText("keep(*(.text))"), "3 script-syntax script-keyword-case"},
 	{"MEMORY { rom : origin = 0, length = 1K }", "1 script-syntax script-keyword-case"},
+	{"GNU ld 2.40\nusing internal linker script:\n======\nSECTIONS { }\n======\n", "1 script-syntax script-has-banner"},
 	{"SECTION { }", "1 script-syntax script-unknown-command"},
 	{".text : { *(.text) }", "1 script-syntax script-outside-sections"},
 	{within(". = 0x10UL;"), "2 script-syntax script-number-form"},

@@ -66,6 +66,9 @@ func (s Span) Blame(d *diag.Diagnostic) *diag.Diagnostic {
 		return d
 	}
 	line, column := s.Source.Position(s.Start)
-	text, _, _ := strings.Cut(s.Source.Text[s.Start-column+1:], "\n")
-	return report.At(d, diag.Place{File: s.Source.Name, Source: s.Source.Name, Line: line, Column: column, Text: strings.TrimSuffix(text, "\r")})
+	text := s.Source.Text[s.Start-column+1:]
+	if starts := s.Source.lineStarts(); line < len(starts) { // a search for the line's end would be slow in a script of one line
+		text = text[:starts[line]-starts[line-1]]
+	}
+	return report.At(d, diag.Place{File: s.Source.Name, Source: s.Source.Name, Line: line, Column: column, Text: strings.TrimRight(text, "\r\n")})
 }

@@ -34,6 +34,9 @@ func (w *Watcher) Examine(s Setting, start *machine.Machine) []*Finding {
 		if library := LinkedAsLibrary(s, c.Process.Path); library != nil {
 			return library
 		}
+		if kernel := kernelRunAsProgram(s, c.Process.Path); kernel != nil {
+			return kernel
+		}
 	}
 	for _, l := range w.loads {
 		if place := l.unloadedAt(outcome.Crash); place != "" {

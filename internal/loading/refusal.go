@@ -6,6 +6,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"glasslink/internal/machine"
 	"glasslink/internal/machine/vfs"
@@ -30,6 +31,11 @@ func refused(s Setting, r *refusal) []*Finding {
 		}
 		return []*Finding{f}
 	}
+	bare := bareNotes(r.name, program)
+	if len(bare) > 0 && (r.err.Refusal == machine.NotELF || r.err.Refusal == machine.NotExecutable || r.err.Kills()) {
+		f.Notes = bare
+		return []*Finding{f}
+	}
 	switch r.err.Refusal {
 	case machine.NoInterpreter:
 		return []*Finding{s.noInterpreter(r, program)}
@@ -39,12 +45,19 @@ func refused(s Setting, r *refusal) []*Finding {
 		f.note(say("object-not-linked", "file", r.name))
 	case machine.BadAddress:
 		f.note(say("unmappable-segment", "file", r.name))
+		f.note(say("perhaps-for-bare-machine"))
+	case machine.OffPage:
+		f.Notes = offPageNotes(r.name, program)
 	case machine.OtherProcessor:
 		f.note(say("for-other-processor", "file", r.name, "machine", machineName(program)))
 	case machine.Damaged:
 		f.note(say("damaged-headers", "file", r.name))
 	case machine.NotELF:
-		f.note(notAProgram(r.name, program.data))
+		what := notAProgram(r.name, program.data)
+		f.note(what)
+		if what.Code == "not-elf" {
+			f.Notes = append(f.Notes, say("perhaps-flat-binary"), say("only-linux-programs"))
+		}
 	default:
 		return nil
 	}
@@ -67,7 +80,7 @@ func notAProgram(name string, data []byte) diag.Message {
 		return say("is-empty", "file", name)
 	case bytes.HasPrefix(data, []byte("\xef\xbb\xbf#!")):
 		return say("script-has-mark", "file", name)
-	case textfile.IsText(data):
+	case textfile.IsText(data) && (utf8.Valid(data) || bytes.Contains(data, []byte("\n"))):
 		return say("not-a-program", "file", name)
 	}
 	return say("not-elf", "file", name)

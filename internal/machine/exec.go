@@ -74,7 +74,10 @@ func (p *Process) sysExecve(a args) (uint64, error) {
 			}
 		}
 	}
-	if err := p.exec(name, argv, env, 0); err != nil {
+	err = p.exec(name, argv, env, 0)
+	if refused, ok := errors.AsType[*ExecError](err); ok && refused.Kills() {
+		p.die(Crash{Signal: SIGSEGV})
+	} else if err != nil {
 		return 0, err
 	}
 	return 0, errNoReturn

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"debug/elf"
 	"errors"
+	"slices"
 
 	"glasslink/internal/machine/memory"
 	"glasslink/internal/machine/vfs"
@@ -23,6 +24,7 @@ const (
 	Damaged                       // its headers contradict themselves or the file's size
 	BadAddress                    // a segment lies where Linux maps nothing
 	NoInterpreter                 // the dynamic loader or shell that it names can't be loaded
+	OffPage                       // a segment's address and file offset lie differently in their pages
 )
 
 // ExecError is a failed execve.
@@ -32,7 +34,17 @@ type ExecError struct {
 	Interpreter string // for NoInterpreter
 }
 
-func (e *ExecError) Error() string { return e.Errno.Error() }
+// Kills tells whether Linux finds the fault only while it maps the segments. The old program is gone by
+// then, so execve cannot return, and the process dies of SIGSEGV.
+func (e *ExecError) Kills() bool { return e.Refusal == BadAddress || e.Refusal == OffPage }
+
+func (e *ExecError) Error() string {
+	if e.Kills() {
+		return "Segmentation fault"
+	}
+	return e.Errno.Error()
+}
+
 func (e *ExecError) Unwrap() error { return e.Errno }
 
 // executable is the part of an ELF file that the kernel reads: the header and the program headers.
@@ -68,7 +80,7 @@ func (p *Process) readProgram(name string) ([]byte, string, error) {
 	if node.Perm&0o111 == 0 {
 		// If the file could not run even after chmod +x, report that reason instead.
 		refusal := NotExecutable
-		if _, err := parseExecutable(place, node.Bytes()); err != nil && !bytes.HasPrefix(node.Bytes(), []byte("#!")) {
+		if _, err := parseExecutable(place, node.Bytes()); err != nil && !err.Kills() && !bytes.HasPrefix(node.Bytes(), []byte("#!")) {
 			refusal = err.Refusal
 		}
 		return nil, "", &ExecError{Errno: vfs.EACCES, Refusal: refusal}
@@ -119,10 +131,29 @@ func parseExecutable(path string, data []byte) (*executable, *ExecError) {
 	if len(e.loads) == 0 {
 		return refuse(Damaged)
 	}
+	if slices.ContainsFunc(e.loads, IsOffPage) {
+		return nil, &ExecError{Errno: vfs.EINVAL, Refusal: OffPage}
+	}
 	if e.readImpliesExec {
 		e.stackPerm |= memory.Exec
 	}
 	return e, nil
+}
+
+// IsOffPage tells whether mmap would refuse a segment. It maps whole pages, so the address and the file
+// offset must be equal modulo the page size.
+func IsOffPage(h objfile.Segment) bool {
+	return h.Type == elf.PT_LOAD && h.FileSize > 0 && (h.Address-h.Offset)%memory.PageSize != 0
+}
+
+// CannotBeMapped tells whether an executable has a segment that Linux would not map.
+func CannotBeMapped(data []byte) bool {
+	e, refused := parseExecutable("", data)
+	if refused != nil {
+		return refused.Kills()
+	}
+	low, high, ok := e.extent()
+	return !ok || !e.movable && (low < lowestAddress || high > addressSpaceOf(e.mode).top-defaultStackLimit)
 }
 
 // addSegment records what one program header asks for, and reports whether the header is valid.
@@ -132,8 +163,7 @@ func (e *executable) addSegment(h objfile.Segment) bool {
 		if h.MemorySize > 0 {
 			e.loads = append(e.loads, h)
 		}
-		// mmap maps whole pages, so the address and the file offset must be equal modulo the page size.
-		return h.FileSize <= h.MemorySize && (h.FileSize == 0 || (h.Address-h.Offset)%memory.PageSize == 0)
+		return h.FileSize <= h.MemorySize
 	case elf.PT_INTERP:
 		name, ok := within(e.data, h.Offset, h.FileSize)
 		name, _, ended := bytes.Cut(name, []byte{0})

@@ -9,10 +9,16 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-// IsText tells a source from an object or archive, as diff and grep do: by a zero byte.
+// IsText tells a source from an object or archive, as diff and grep do: by a zero byte. A short flat binary may
+// have none, and is known by control characters among bytes that are not UTF-8.
 func IsText(data []byte) bool {
-	return isUTF16(data) || bytes.IndexByte(data[:min(len(data), 8192)], 0) < 0 && !bytes.HasPrefix(data, []byte("!<"))
+	start := data[:min(len(data), 8192)]
+	isCode := bytes.ContainsFunc(start, isControl) && !utf8.Valid(data)
+	return isUTF16(data) || bytes.IndexByte(start, 0) < 0 && !bytes.HasPrefix(data, []byte("!<")) && !isCode
 }
+
+// isControl leaves out the control characters that text has: white space, DOS's end of file, and escape.
+func isControl(r rune) bool { return r < '\t' || r > '\r' && r < ' ' && r != 0x1a && r != 0x1b }
 
 // isUTF16 looks for the byte order mark of UTF-16, which Notepad calls "Unicode" and PowerShell's > writes.
 func isUTF16(data []byte) bool {

@@ -11,3 +11,9 @@ func TestOnlyWhatIsNotUTF8IsConverted(t *testing.T) {
 		}
 	}
 }
+
+func TestMachineCodeWithNoZeroByteIsNotText(t *testing.T) {
+	if IsText([]byte("\xb8\x41\x0e\xcd\x10\xeb\xfe")) {
+		t.Error("mov $0xe41,%ax; int $0x10; jmp . is taken for text")
+	}
+}

@@ -201,6 +201,10 @@ func (sh *shell) cannotRun(name string, args []string, err error) int {
 	if refused, ok := errors.AsType[*machine.ExecError](err); ok {
 		sh.lackedPack = sh.lackedPack || refused.Refusal == machine.NoInterpreter && sh.w.LacksPack()
 		sh.explainRefusal(sh.asStarted(name, args), loading.Refused(sh.setting(), name, refused))
+		if refused.Kills() {
+			sh.last.status, sh.last.ending = 128+int(machine.SIGSEGV), Crashed
+			return sh.last.status
+		}
 	}
 	if errors.Is(err, vfs.ENOENT) {
 		return statusNotFound

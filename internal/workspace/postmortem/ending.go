@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/arch/x86/x86asm"
@@ -73,6 +74,8 @@ var (
 	msgNoCaller = lang.M("The program was entered at %s, which returned but had nowhere to return to. Nothing calls an entry point: "+
 		"where a return address would be, the stack held argc. Link with the start-up code, whose _start calls main and then exit.",
 		"程序从 %s 开始执行，它返回了，却无处可返。入口点不是被调用的：栈上本该放返回地址的位置放的是 argc。请链接启动代码，其中的 _start 会先调用 main，再调用 exit。")
+	msgOnlyLinux = lang.M("This machine runs only Linux programs. A kernel or firmware has to be started by a boot loader, or by an emulator such as qemu-system-i386.",
+		"本机器只能运行 Linux 程序。内核或固件要由引导加载程序或 qemu-system-i386 之类的模拟器来启动。")
 	msgNoEntry = lang.M("The file's entry point is 0: it is a shared library, which is meant to be loaded by a program, not run.",
 		"这个文件的入口点是 0：它是共享库，应当由程序加载，而不是直接运行。")
 )
@@ -126,7 +129,18 @@ func (r *report) lines() []string {
 		}
 		return lines
 	}
-	return []string{headline, lang.Say(r.l, faults[r.Stop.Reason], r.instruction(pc), r.place(pc))}
+	lines := []string{headline, lang.Say(r.l, faults[r.Stop.Reason], r.instruction(pc), r.place(pc))}
+	if r.Stop.Reason == x86.Protection && p.Interpreter == "" && isKernels(r.instruction(pc)) {
+		lines = append(lines, lang.Say(r.l, msgOnlyLinux))
+	}
+	return lines
+}
+
+// isKernels recognises the instructions with which kernels and firmware begin. hlt is not among them,
+// since start-up code uses it to stop a program.
+func isKernels(instruction string) bool {
+	name, _, _ := strings.Cut(instruction, " ")
+	return slices.Contains([]string{"cli", "sti", "in", "out", "lgdt", "lgdtl", "lidt", "lidtl"}, name)
 }
 
 func (r *report) access() string {

@@ -190,7 +190,7 @@ func (r Recipe) makePlan(at Place) []step {
 		case runs:
 		case r.Run != nil && (programs == nil && !r.Run.lacksProgram(at) || slices.ContainsFunc(programs, r.Run.mentions)):
 			plan = append(plan, step{Command: *r.Run})
-		case programs != nil:
+		case programs != nil && !at.isForBareMachine(programs[0]):
 			plan = append(plan, step{Command: Command{Dir: at.Dir, Text: RunLine(at.Dir, programs[0])}})
 		}
 		return plan

@@ -58,6 +58,7 @@ func guess(at Place) []step {
 			stem := strings.TrimSuffix(file, suffix)
 			switch {
 			case path.Dir(file) != at.Dir || !slices.Contains(strings.Fields(kinds), suffix):
+			case path.Ext(stem) == ".ld" || path.Ext(stem) == ".lds": // a linker script, for the preprocessor
 			case suffix == ".a":
 				archives = append(archives, file)
 			case stems[stem]: // made from a source that is taken already

@@ -137,5 +137,11 @@ func (r Recipe) plan(at Place) (plan []step, program *step) {
 			take(s)
 		}
 	}
+	// An image that objcopy made would otherwise be left as it was before the program was linked again.
+	for _, s := range steps {
+		if program != nil && s.copyPlace() > 0 && s.mentions(program.Output) {
+			take(s)
+		}
+	}
 	return plan, program
 }

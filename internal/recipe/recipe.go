@@ -113,6 +113,7 @@ func (r Recipe) Line(at Place) string {
 	case program == nil:
 	case r.Run != nil && r.Run.mentions(program.Output):
 		plan = append(plan, step{Command: *r.Run})
+	case at.isForBareMachine(program.Output) || slices.ContainsFunc(plan, step.makesFlatBinary):
 	default:
 		plan = append(plan, step{Command: Command{Dir: at.Dir, Text: RunLine(at.Dir, program.Output)}})
 	}

@@ -139,6 +139,17 @@ func (c Command) followWord(word string, m move) string {
 			}
 		}
 		return c.name(m.to)
+	case strings.HasPrefix(word, "-Wl,"):
+		words := linkerWords(word)
+		for i, inner := range words {
+			// The other words may be no files at all, so only one that names the moved file is changed.
+			if _, name := cutScriptOption(inner); m.of(c.resolve(name)) != c.resolve(name) && m.of(c.Dir) == c.Dir {
+				words[i] = c.followWord(inner, m)
+			}
+		}
+		return "-Wl," + strings.Join(words, ",")
+	case scriptOption(word) != "":
+		option, name = cutScriptOption(word)
 	case len(word) > 2 && slices.Contains([]string{"-o", "-I", "-L"}, word[:2]):
 		option, name = word[:2], word[2:]
 	case word == "" || word[0] == '-':

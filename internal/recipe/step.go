@@ -35,7 +35,7 @@ func (c Command) Needs() (files []string) {
 func (c Command) inputs() (names []string) {
 	for _, i := range c.operands() {
 		name := c.Args[i]
-		if (isSource(name) || slices.Contains([]string{".o", ".a", ".so"}, path.Ext(name))) && (c.tool() != "ar" || i > 2) {
+		if (isSource(name) || slices.Contains([]string{".o", ".a", ".so"}, path.Ext(name))) && (c.tool() != "ar" || i > 2) && i != c.copyPlace() {
 			names = append(names, name)
 		}
 	}
@@ -75,10 +75,11 @@ func (c Command) isDriver() bool { return toolchain.IsDriver(c.Args[0]) }
 
 func (c Command) isLinker() bool { return strings.TrimSuffix(c.tool(), ".bfd") == "ld" }
 
-// mentions tells whether the command names a file, by its path or as -lNAME.
+// mentions tells whether the command names a file: by its path, as -lNAME, or inside an option such as -Tlink.ld.
 func (c Command) mentions(file string) bool {
 	return slices.ContainsFunc(c.Args, func(arg string) bool {
-		return slices.Contains(libraryNames(arg), path.Base(file)) || c.resolve(arg) == file
+		return slices.Contains(libraryNames(arg), path.Base(file)) || c.resolve(arg) == file ||
+			slices.ContainsFunc(linkerWords(arg), func(word string) bool { _, name := cutScriptOption(word); return c.resolve(name) == file })
 	})
 }
 
@@ -144,6 +145,9 @@ func (c Command) steps() []step {
 		return nil
 	case tool == "ar" && len(c.Args) > 3 && strings.Contains(c.Args[1], "r"):
 		output = c.Args[2]
+	case c.copyPlace() > 0:
+		output = c.Args[c.copyPlace()]
+	case tool == "cpp" && output != "":
 	case !c.isDriver() && !c.isLinker() && tool != "as", c.has("-###", "-fsyntax-only"), c.isDriver() && c.has("-M", "-MM"):
 		return nil
 	case output != "":

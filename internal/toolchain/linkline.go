@@ -24,6 +24,10 @@ type GCCLine struct {
 	Output string
 	Dirs   []string // -L options
 	Inputs []string // files, -l options and linker options, in order
+	// Layout holds the options that gcc passes to ld as they are, such as -T.
+	Layout []string
+	// NoStartFiles and NoLibraries leave out the start-up code and the C library. -nostdlib sets both.
+	NoStartFiles, NoLibraries bool
 	// Other holds the arguments that need the real driver: sources, and options that are not known here.
 	Other []string
 }
@@ -47,13 +51,14 @@ var driverName = regexp.MustCompile(`^([\w-]+-)?(gcc|cc|g\+\+|c\+\+)(-[\d.]+)?$`
 // TakesValue says whether an option of gcc, or of its compiler, takes the next word as its value.
 func TakesValue(option string) bool { return slices.Contains(valueOptions, option) }
 
-var valueOptions = strings.Fields("-o -x -l -L -I -D -U -B -T -e -u -z -include -imacros -isystem -iquote -idirafter -imultiarch -imultilib " +
+var valueOptions = strings.Fields("-o -x -l -L -I -D -U -B -T -Ttext -Tdata -Tbss -e -u -z -include -imacros -isystem -iquote -idirafter -imultiarch -imultilib " +
 	"-MF -MT -MQ -Xlinker -Xassembler -Xpreprocessor --param -dumpbase -dumpbase-ext -dumpdir")
 
 // compileOnly says whether an option leaves the link line as it is.
 func compileOnly(option string) bool {
 	return slices.Contains(strings.Fields("-m64 -w -g -g3 -ggdb -pedantic -O -O0 -O1 -O2 -O3 -Og -Os "+
-		"-fpic -fPIC -fpie -fPIE -fno-pic -fno-PIC -fno-pie -fno-PIE -fcommon -fno-common -fno-builtin -fno-stack-protector"), option) ||
+		"-fpic -fPIC -fpie -fPIE -fno-pic -fno-PIC -fno-pie -fno-PIE -fcommon -fno-common -fno-builtin -fno-stack-protector "+
+		"-ffreestanding -nostdinc -mno-red-zone -fno-asynchronous-unwind-tables -ffunction-sections -fdata-sections"), option) ||
 		strings.HasPrefix(option, "-std=") || strings.HasPrefix(option, "-W") && !strings.Contains(option, ",")
 }
 
@@ -72,6 +77,14 @@ func ParseGCC(args []string) GCCLine {
 			line.I386 = true
 		case slices.Contains(LinkKinds, arg):
 			line.Kinds = append(line.Kinds, arg)
+		case arg == "-nostdlib" || arg == "-nostartfiles" || arg == "-nodefaultlibs":
+			line.NoStartFiles = line.NoStartFiles || arg != "-nodefaultlibs"
+			line.NoLibraries = line.NoLibraries || arg != "-nostartfiles"
+		case (flag == "-T" || arg == "-e") && TakesValue(arg) && i+1 < len(args):
+			i++
+			line.Layout = append(line.Layout, arg, args[i])
+		case flag == "-T" && !TakesValue(arg), arg == "-N", arg == "-n":
+			line.Layout = append(line.Layout, arg)
 		case arg == "-Xlinker" && i+1 < len(args):
 			i++
 			line.Inputs = append(line.Inputs, args[i])
@@ -101,6 +114,7 @@ func (m Manifest) LinkLine(line GCCLine) ([]string, bool) {
 		mode = append([]string{"-m32"}, mode...)
 	}
 	recorded, ok := m.LinkLines[strings.Join(mode, " ")]
+	ok = ok && len(line.Layout) == 0 && !line.NoStartFiles && !line.NoLibraries
 	// gcc refuses to write over an input. The real driver runs in that case, so that the message is its own.
 	if !ok || len(line.Other) > 0 || len(line.Inputs) == 0 || slices.Contains(line.Inputs, line.Output) {
 		return nil, false

@@ -37,7 +37,7 @@ func (sh *shell) gcc(args []string) int {
 	}
 	inputs := slices.Concat(line.Dirs, line.Inputs)
 	if slices.Contains(line.Kinds, "-shared") {
-		return sh.ld(slices.Concat(ldArgs, []string{"-shared"}, inputs))
+		return sh.ld(slices.Concat(ldArgs, []string{"-shared"}, inputs, line.Layout))
 	}
 	if slices.Contains(line.Kinds, "-static") {
 		ldArgs = append(ldArgs, "-static")
@@ -45,8 +45,16 @@ func (sh *shell) gcc(args []string) int {
 	if line.I386 {
 		inputs = append(sh.thunkArgs(line), inputs...)
 	}
-	sh.note(msgBuiltInRuntime)
-	return sh.ld(slices.Concat(ldArgs, []string{dir + "/crt0.o"}, inputs, []string{dir + "/libmini.a"}))
+	if !line.NoStartFiles {
+		ldArgs = append(ldArgs, dir+"/crt0.o")
+	}
+	if !line.NoLibraries {
+		inputs = append(inputs, dir+"/libmini.a")
+	}
+	if !line.NoStartFiles || !line.NoLibraries {
+		sh.note(msgBuiltInRuntime)
+	}
+	return sh.ld(slices.Concat(ldArgs, inputs, line.Layout))
 }
 
 // RuntimeDir holds the built-in runtime, in the folders 32 and 64.

@@ -170,7 +170,7 @@ func TestThePacksOtherPrograms(t *testing.T) {
 	for _, line := range []string{
 		"grep -n vector *.c | head -3 | tail -n 2 | wc; diff add.c scale.c; cmp add.c scale.c",
 		"hexdump -C main.o | sed -n 2p; od -An -tx1 -N4 main.o; file main.o main.c libvector.a",
-		"strings main.o | sort | head; objcopy -O binary -j .text main.o text && wc -c text",
+		"strings main.o | sort | head; objcopy -O binary -j .text main.o text && wc -c text && objdump -D -b binary -m i8086 text",
 		"ar x libvector.a && ar rcS new.a add.o && ranlib new.a && nm -s new.a; cpp -P add.c; c++filt _Z1fi; test -f text && which nm",
 	} {
 		if want, got := inBash(hostFolder(t, w), line), do(w, line); got != want || want.Stdout == "" {

@@ -28,10 +28,10 @@ var (
 	FixLabel = lang.M("This links:", "这样可以链接：")
 )
 
-const (
-	maxPlaces    = 5   // GNU ld also stops at five references to one symbol
-	maxFixLength = 160 // a longer line is a compiler driver's, and mostly not the student's
-)
+// MaxPlaces is how many of a diagnostic's places are shown. GNU ld also stops at five references to one symbol.
+const MaxPlaces = 5
+
+const maxFixLength = 160 // a longer line is a compiler driver's, and mostly not the student's
 
 // Text writes diagnostics for a terminal. Args are those that the linker was given.
 // Nothing from a file can act as an escape sequence or start a line.
@@ -64,8 +64,8 @@ func AsTyped(l lang.Lang, typed retype.Command, args []string, diagnostics []dia
 
 // writeDetails writes what follows a headline: the places, then the notes.
 func writeDetails(out *strings.Builder, l lang.Lang, d diag.Diagnostic) {
-	for _, place := range Places(l, d) {
-		fmt.Fprintf(out, "  --> %s\n", place)
+	for _, line := range QuotedPlaces(l, d) {
+		fmt.Fprintf(out, "  %s\n", line)
 	}
 	for _, note := range d.Notes {
 		fmt.Fprintf(out, "  %s\n", Sentence(l, note))
@@ -101,16 +101,31 @@ func Sentence(l lang.Lang, m diag.Message) string {
 	return display.Printable(m.English())
 }
 
+// QuotedPlaces is Places for a terminal: each has an arrow, and one in a linker script has its line below it.
+func QuotedPlaces(l lang.Lang, d diag.Diagnostic) (lines []string) {
+	for i, place := range Places(l, d) {
+		lines = append(lines, "--> "+place)
+		if i < MaxPlaces {
+			for _, line := range quoteLines(d.Places[i]) {
+				lines = append(lines, "    "+line)
+			}
+		}
+	}
+	return lines
+}
+
 // Places says where a diagnostic applies, a line for each of the first few places.
 func Places(l lang.Lang, d diag.Diagnostic) []string {
 	var lines []string
 	for i, p := range d.Places {
-		if i == maxPlaces {
+		if i == MaxPlaces {
 			return append(lines, msgMorePlaces.In(l, len(d.Places)-i))
 		}
 		p.Section = objfile.Demangle(p.Section)
 		line := p.String()
-		if p.Line > 0 && p.File == p.Source {
+		if InScript(p) {
+			line = fmt.Sprintf("%s:%d:%d", p.Source, p.Line, Column(p))
+		} else if p.Line > 0 && p.File == p.Source {
 			line = fmt.Sprintf("%s:%d%s", p.Source, p.Line, line[len(p.File):])
 		} else if p.Line > 0 {
 			line = fmt.Sprintf("%s:%d: %s", p.Source, p.Line, line)

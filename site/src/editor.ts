@@ -1,4 +1,4 @@
-// <code-editor name="main.c" text="…" marks="[…]">: CodeMirror, behaving as a form control.
+// <code-editor name="main.c" text="…" marks="[…]" cursor="{…}" script>: CodeMirror, behaving as a form control.
 // It has a value, and sends an input event at each edit. internal/view/source draws it.
 import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
 import {
@@ -12,16 +12,28 @@ import {
 import { c, cpp } from "@codemirror/legacy-modes/mode/clike";
 import { gas } from "@codemirror/legacy-modes/mode/gas";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
-import { EditorState, type Extension } from "@codemirror/state";
+import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, type KeyBinding, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { linkerScript } from "./linkerscript";
 
-/** What the compiler said of one line. */
+/** What the compiler or the linker said of one line, or of the part of it between from and to. */
 interface Mark {
   line: number;
+  from?: number;
+  to?: number;
   severity: "error" | "warning";
   message: string;
 }
+
+/** The byte of the file that is selected, and where that is in the editor's text. */
+interface Cursor {
+  byte: number;
+  at: number;
+}
+
+/** The latest click was on a button that leads to a line. */
+let pressed = false;
 
 const grammars: Record<string, typeof c> = { c, h: c, i: c, cc: cpp, cpp, cxx: cpp, hpp: cpp, s: gas, S: gas };
 
@@ -50,6 +62,21 @@ const ownKeys: KeyBinding[] = [
   { key: "Mod-s", run: (): boolean => true },
 ];
 
+/** Scripts have their numbers and section names coloured too. */
+const scriptLanguage = StreamLanguage.define(linkerScript);
+const script: Extension = [
+  scriptLanguage,
+  syntaxHighlighting(
+    HighlightStyle.define(
+      [
+        { tag: tags.number, color: "var(--hue-1)" },
+        { tag: tags.labelName, color: "var(--hue-2)" },
+      ],
+      { scope: scriptLanguage },
+    ),
+  ),
+];
+
 const look: Extension = [
   syntaxHighlighting(
     HighlightStyle.define([
@@ -69,12 +96,16 @@ const look: Extension = [
 ];
 
 class CodeEditor extends HTMLElement {
-  static observedAttributes: string[] = ["text", "marks"];
+  static observedAttributes: string[] = ["text", "marks", "cursor", "script"];
 
   private view: EditorView | undefined;
   private extensions: Extension = [];
   /** Texts sent as input, whose echo in the text attribute must not undo later typing. */
   private sent: string[] = [];
+  /** A link may show that the file is a script, whatever its name. */
+  private language = new Compartment();
+  /** The selected byte that was last gone to. */
+  private visited: number | undefined;
 
   get value(): string {
     return this.view?.state.doc.toString() ?? "";
@@ -82,7 +113,6 @@ class CodeEditor extends HTMLElement {
 
   connectedCallback(): void {
     const name = this.getAttribute("name") ?? "";
-    const grammar = grammars[name.slice(name.lastIndexOf(".") + 1)];
     const root = this.shadowRoot ?? this.attachShadow({ mode: "open" });
     // The browser's own input event comes before CodeMirror has taken the edit in.
     root.addEventListener("input", (event: Event): void => event.stopPropagation());
@@ -95,14 +125,16 @@ class CodeEditor extends HTMLElement {
       indentOnInput(),
       indentUnit.of(MAKEFILE.test(name) ? "\t" : "    "),
       keymap.of([...ownKeys, ...defaultKeymap, ...historyKeymap]),
-      grammar ? StreamLanguage.define(grammar) : [],
+      this.language.of([]),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": name }),
       EditorView.updateListener.of((update: ViewUpdate): void => this.updated(update)),
     ];
     const state = EditorState.create({ doc: this.getAttribute("text") ?? "", extensions: this.extensions });
     this.view = new EditorView({ root, parent: root, state });
+    this.colour(this.view);
     this.mark(this.view);
+    this.goToCursor();
   }
 
   disconnectedCallback(): void {
@@ -113,6 +145,10 @@ class CodeEditor extends HTMLElement {
     if (!this.view) return;
     if (attribute === "marks") {
       this.mark(this.view);
+    } else if (attribute === "script") {
+      this.colour(this.view);
+    } else if (attribute === "cursor") {
+      if (this.cursor()?.byte !== this.visited) this.goToCursor();
     } else if (this.sent.includes(text)) {
       this.sent.splice(0, this.sent.indexOf(text) + 1);
     } else if (text !== this.value) {
@@ -120,12 +156,38 @@ class CodeEditor extends HTMLElement {
       // The text is another tab's, a command's or a restored one. Ctrl+Z must not take it back.
       const selection = { anchor: Math.min(this.view.state.selection.main.head, text.length) };
       this.view.setState(EditorState.create({ doc: text, selection, extensions: this.extensions }));
+      this.colour(this.view);
       this.mark(this.view);
     }
   }
 
+  /** Shows the selected byte. The keyboard follows only if a button that leads to a line has just been pressed. */
+  goToCursor(): void {
+    const cursor = this.cursor();
+    this.visited = cursor?.byte;
+    if (!this.view || !cursor) return;
+    const anchor = Math.min(cursor.at, this.view.state.doc.length);
+    this.view.dispatch({ selection: { anchor } });
+    if (pressed) {
+      this.view.dispatch({ effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+      this.view.focus();
+    }
+  }
+
+  private cursor(): Cursor | null {
+    return JSON.parse(this.getAttribute("cursor") ?? "null");
+  }
+
+  private colour(view: EditorView): void {
+    const name = this.getAttribute("name") ?? "";
+    const grammar = grammars[name.slice(name.lastIndexOf(".") + 1)];
+    const byName = grammar ? StreamLanguage.define(grammar) : [];
+    view.dispatch({ effects: this.language.reconfigure(this.hasAttribute("script") ? script : byName) });
+  }
+
   private updated(update: ViewUpdate): void {
     if (update.docChanged) {
+      pressed = false;
       this.sent.push(this.value);
       this.dispatchEvent(new Event("input", { bubbles: true }));
     }
@@ -134,8 +196,11 @@ class CodeEditor extends HTMLElement {
   private mark(view: EditorView): void {
     const { doc } = view.state;
     const marks: Mark[] = JSON.parse(this.getAttribute("marks") ?? "null") ?? [];
-    const diagnostics = marks.map(({ line, severity, message }): Diagnostic => {
-      const { to, text } = doc.line(Math.min(Math.max(line, 1), doc.lines));
+    const diagnostics = marks.map(({ line, severity, message, ...word }): Diagnostic => {
+      const { from, to, text } = doc.line(Math.min(Math.max(line, 1), doc.lines));
+      if (word.to && word.to <= text.length) {
+        return { from: from + (word.from ?? 0), to: from + word.to, severity, message };
+      }
       return { from: to - text.trimStart().length, to, severity, message };
     });
     view.dispatch(setDiagnostics(view.state, diagnostics));
@@ -143,3 +208,9 @@ class CodeEditor extends HTMLElement {
 }
 
 customElements.define("code-editor", CodeEditor);
+
+document.addEventListener("click", ({ target }: MouseEvent): void => {
+  pressed = target instanceof Element && target.closest(".to-line") !== null;
+  // A second press of one button selects the same byte, so no attribute will change.
+  if (pressed) document.querySelector<CodeEditor>("code-editor")?.goToCursor();
+});

@@ -2,6 +2,7 @@
 package problem
 
 import (
+	"cmp"
 	"fmt"
 	"hash/crc32"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
 	"glasslink/internal/view"
+	"glasslink/internal/view/source"
 	"glasslink/linker/diag"
 )
 
@@ -21,8 +23,9 @@ var (
 	msgApply      = lang.M("Apply this fix", "应用此修复")
 	msgMendScript = lang.M("That runs the one command by itself. Make the same change in the Makefile or script that ran it.",
 		"这只会单独运行这一条命令。请在运行它的 Makefile 或脚本中做同样的修改。")
-	msgSameCause = lang.M("The same goes for %d more", "另有 %d 项是同样的情况")
-	msgMoreSaid  = lang.M("%d more messages", "另有 %d 条消息")
+	msgSameCause   = lang.M("The same goes for %d more", "另有 %d 项是同样的情况")
+	msgEditedSince = lang.M("changed since this link", "这次链接之后已被修改")
+	msgMoreSaid    = lang.M("%d more messages", "另有 %d 条消息")
 )
 
 // shownAtFirst keeps a link with many errors from pushing the views off the screen.
@@ -72,10 +75,27 @@ func cardOf(c *view.Context, d diag.Diagnostic, quote, offers g.Node) g.Node {
 		h.P(h.Class("headline"),
 			h.Strong(c.T(diagnosis.Severities[d.Severity])), g.Text(" "), quoted(diagnosis.Sentence(c.Lang, d.Message)), g.Text(" "),
 			h.Span(h.Class("badge"), g.Text(string(d.Code)))),
-		g.Map(diagnosis.Places(c.Lang, d), func(place string) g.Node { return h.P(h.Class("place mono"), g.Text(place)) }),
+		places(c, d),
 		quote,
 		g.Map(d.Notes, func(note diag.Message) g.Node { return h.P(quoted(diagnosis.Sentence(c.Lang, note))) }),
 		offers)
+}
+
+// places lists where a diagnostic applies. A place in a script leads to the editor, and is quoted as the linker read it.
+func places(c *view.Context, d diag.Diagnostic) (nodes g.Group) {
+	for i, place := range diagnosis.Places(c.Lang, d) {
+		if i == diagnosis.MaxPlaces || !diagnosis.InScript(d.Places[i]) {
+			nodes = append(nodes, h.P(h.Class("place mono"), g.Text(place)))
+			continue
+		}
+		p := d.Places[i]
+		nodes = append(nodes, h.P(h.Class("place mono"), source.Link(c, p, g.Text(place)),
+			g.If(source.EditedSince(c, p), g.Group{g.Text(" "), h.Span(h.Class("badge warn"), c.T(msgEditedSince))})))
+		if e, ok := diagnosis.ExcerptOf(p); ok {
+			nodes = append(nodes, h.P(h.Class("quote mono excerpt"), g.Textf("%d │ %s", p.Line, e.Before), h.Mark(g.Text(cmp.Or(e.Word, " "))), g.Text(e.After)))
+		}
+	}
+	return nodes
 }
 
 func fix(c *view.Context, line string) g.Node {
@@ -104,7 +124,7 @@ func quoted(sentence string) g.Node {
 
 // sourceLine quotes the first place's line, if its source is still as it was compiled.
 func sourceLine(c *view.Context, places []diag.Place) g.Node {
-	if len(places) == 0 || places[0].Line < 1 {
+	if len(places) == 0 || places[0].Line < 1 || diagnosis.InScript(places[0]) {
 		return nil
 	}
 	p := places[0]

@@ -13,6 +13,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"glasslink/internal/display"
+	"glasslink/internal/lazy"
 	"glasslink/internal/view"
 )
 
@@ -28,7 +29,10 @@ var (
 const longestLine = 2000
 
 // Listing shows up to limit lines of a text file, and says how many more there are. A line that is cut ends in an ellipsis.
-func Listing(f view.File, limit int) (listing g.Node, more int) {
+func Listing(f view.File, limit int) (listing g.Node, more int) { return listingAt(f, limit, 0) }
+
+// listingAt is Listing with one line, counted from 1, marked and brought into sight.
+func listingAt(f view.File, limit, selected int) (listing g.Node, more int) {
 	all := strings.Split(strings.TrimRight(plain(f.Data), "\n"), "\n")
 	shown := min(len(all), limit)
 	for i, line := range all[:shown] {
@@ -58,6 +62,9 @@ func Listing(f view.File, limit int) (listing g.Node, more int) {
 		done = t.to
 	}
 	add("", text[done:])
+	if selected >= 1 && selected <= len(lines) {
+		lines[selected-1] = append(lines[selected-1], h.Class("selected-line"), view.Reveal(fmt.Sprintf("%s:%d", f.Name, selected)))
+	}
 	return h.Div(h.Class("listing mono"), g.Map(lines, func(line g.Group) g.Node { return h.Div(line) })), len(all) - shown
 }
 
@@ -66,12 +73,18 @@ type token struct {
 	from, to int
 }
 
-// tokens finds what to colour in a C or C++ file.
+// scriptToken is cToken for a linker script, whose keywords are its words in capitals before a bracket.
+var scriptToken = lazy.Regexp(`[\w.$-]+/\*[\w.]|(/\*(?s:.*?)\*/)|("[^"\n]*")|(/DISCARD/)|([A-Z][A-Z_2]+)\s*[({]|[\w.$]+`)
+
+// tokens finds what to colour in a C or C++ file, or a linker script.
 func tokens(name, text string) (found []token) {
-	if !slices.Contains([]string{".c", ".h", ".i", ".cc", ".cpp"}, path.Ext(name)) {
+	pattern := cToken
+	if hasScriptName(name) {
+		pattern = scriptToken()
+	} else if !slices.Contains([]string{".c", ".h", ".i", ".cc", ".cpp"}, path.Ext(name)) {
 		return nil
 	}
-	for _, match := range cToken.FindAllStringSubmatchIndex(text, -1) {
+	for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
 		for i, class := range tokenClasses {
 			if from, to := match[2*i+2], match[2*i+3]; from >= 0 {
 				found = append(found, token{class, from, to})

@@ -13,12 +13,12 @@ const (
 )
 
 func TestAnErrorInAnIncludedScriptLeadsToItsLine(t *testing.T) {
-	broken := strings.Replace(soundPart, "0x400000", "0x400000 @", 1)
+	broken := strings.Replace(soundPart, "0x400000", "0x400000 )", 1)
 	v := openLab(t, "lab/a.s", exitsWithFour, "lab/link.ld", includesPart, "lab/part", broken)
 	v.run("cd lab; as a.s -o a.o && ld -T link.ld a.o")
 	v.press("part:2:24")
 	for range 2 {
-		v.want("result", "The link failed", "2 │ /* 代码 */ . = 0x400000 <mark>@</mark>;")
+		v.want("result", "The link failed", "2 │ /* 代码 */ . = 0x400000 <mark>)</mark>;")
 		v.want("view", `name="lab/part" script`, "line 2:", "&#34;from&#34;:23,&#34;to&#34;:24", "&#34;at&#34;:34")
 		v.wantNo("view", "before the script was changed")
 		v.load()
@@ -26,7 +26,7 @@ func TestAnErrorInAnIncludedScriptLeadsToItsLine(t *testing.T) {
 
 	v.edit("lab/part", "\n\n"+strings.ReplaceAll(broken[len("\ufeff"):], "\r", ""))
 	v.press("part:2:24")
-	v.want("result", "changed since this link", "<mark>@</mark>")
+	v.want("result", "changed since this link", "<mark>)</mark>")
 	v.want("view", "before the script was changed", "&#34;at&#34;:36")
 
 	v.give("lab/part", []byte(soundPart))

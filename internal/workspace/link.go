@@ -91,6 +91,9 @@ func (sh *shell) link(call machine.Invocation) int {
 	if result.Map != nil {
 		stored(result.MapPath, call.FS.WriteFile(vfs.Join(call.Dir, result.MapPath), result.Map, 0o644))
 	}
+	for _, f := range result.SideFiles {
+		stored(f.Path, call.FS.WriteFile(vfs.Join(call.Dir, f.Path), f.Data, 0o644))
+	}
 	if result.Output != nil {
 		link.Unwritten = stored(result.Path, replace(call.FS, output, result.Output, result.Executable))
 	}

@@ -110,3 +110,11 @@ _start: cli; jmp _start
 		}
 	}
 }
+
+func TestADependencyFileIsStored(t *testing.T) {
+	w := assembled(t, touchesEachSection, "gcc -c a.S")
+	got := do(w, "echo 'SECTIONS { }' > a.ld; ld -T a.ld a.o --dependency-file=a.d; cat a.d")
+	if !strings.HasPrefix(got.Stdout, "a.out:") || !strings.Contains(got.Stdout, "a.ld") {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -71,7 +71,7 @@ func tryExample(t *testing.T, w *Workspace, example examples.Example, c examples
 		results["in the workspace"] = do(w, c.Line)
 	} else if linked := do(w, c.Line); (linked.Status != 0) != c.Fails {
 		t.Errorf("%s: %s\ngives %+v", example.ID, c.Line, linked)
-	} else if !c.Fails {
+	} else if !c.Fails && !example.Bare {
 		results["in the workspace"] = do(w, "./"+toolchain.ParseGCC(strings.Fields(c.Line)).Output)
 	}
 	for where, got := range results {

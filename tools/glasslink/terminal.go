@@ -139,6 +139,7 @@ func runToEnd(stopped context.Context, job *workspace.Job) {
 
 // linkAndTell is the shell's ld: it links, and prints the diagnostics.
 func linkAndTell(l workspace.Linking) *linker.Result {
+	l.Language = locale().Tag()
 	result, language := linker.Link(l.Request), locale()
 	if result.Language != "" {
 		language = lang.Parse(result.Language)

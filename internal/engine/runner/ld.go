@@ -15,7 +15,7 @@ var msgNoStory = lang.M("ld: %s could not be written: %s", "ld：无法写入 %s
 
 // Link is the page's ld, which speaks the given language. Its record fills the views.
 func Link(language lang.Lang, l workspace.Linking) *linker.Result {
-	l.Record = true
+	l.Record, l.Language = true, language.Tag()
 	result := linker.Link(l.Request)
 	_, _ = io.WriteString(l.Stdout, result.Stdout) // as in a shell, a closed pipe does not fail the link
 	_, _ = io.WriteString(l.Stderr, diagnosis.AsTyped(language, l.Typed, l.Args, result.Diagnostics))

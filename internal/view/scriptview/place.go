@@ -54,12 +54,22 @@ func current(s *story.Story, focus story.Focus) record.StatementID {
 	if step >= 0 {
 		return record.StatementID(min(step, end))
 	}
-	for id := 0; id < end && s.Reached < record.Completed; id++ {
-		if slices.ContainsFunc(s.Complaints(record.StatementID(id)), func(d diag.Diagnostic) bool { return d.Severity == diag.Error }) {
-			return record.StatementID(id)
+	return culprit(s)
+}
+
+// culprit finds the first statement that overflowed a region, or else the first that an error points at, or else the end.
+func culprit(s *story.Story) record.StatementID {
+	end := record.StatementID(len(s.Script.Statements))
+	blamed := end
+	for id := record.StatementID(0); id < end && s.Reached < record.Completed; id++ {
+		if statement := s.Statement(id); statement.Kind == record.CloseSection && len(s.Overflows(statement.Placing)) > 0 {
+			return id
+		}
+		if blamed == end && slices.ContainsFunc(s.Complaints(id), func(d diag.Diagnostic) bool { return d.Severity == diag.Error }) {
+			blamed = id
 		}
 	}
-	return record.StatementID(end)
+	return blamed
 }
 
 // namedByLesson finds the first statement that fits all of a lesson's keys. It prefers one that had an effect.

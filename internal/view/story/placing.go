@@ -147,11 +147,15 @@ func (s *Story) tellClosing(t *Telling, statement *record.Statement) {
 		s.tellLoadAddress(t, p)
 		t.note(msgTwoAddresses, Hex(p.LoadAddress), Hex(p.Address))
 	}
-	for _, fill := range []Fill{{p.Region, p.RegionUsed}, {p.LoadRegion, p.LoadRegionUsed}} {
-		if fill.Region != record.None && s.Excess(fill) > 0 {
-			t.note(msgOverflows, s.region(fill.Region), Hex(s.Excess(fill)))
-		}
+	for _, fill := range s.Overflows(p) {
+		t.note(msgOverflows, s.region(fill.Region), Hex(s.Excess(fill)))
 	}
+}
+
+// Overflows lists the regions of an output section that are too full once it is closed.
+func (s *Story) Overflows(p *record.Placing) []Fill {
+	fills := []Fill{{p.Region, p.RegionUsed}, {p.LoadRegion, p.LoadRegionUsed}}
+	return slices.DeleteFunc(fills, func(f Fill) bool { return f.Region == record.None || s.Excess(f) == 0 })
 }
 
 // IsThreadZeros reports whether an output section is like .tbss, whose addresses the next section uses too.

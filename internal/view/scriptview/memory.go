@@ -18,8 +18,8 @@ import (
 
 var (
 	msgMemory   = lang.M("Memory", "内存")
-	msgRunning  = lang.M("Where it runs (VMA)", "运行位置（VMA）")
-	msgStored   = lang.M("Where it is loaded (LMA)", "加载位置（LMA）")
+	msgRunning  = lang.M("Run address (VMA)", "运行地址（VMA）")
+	msgStored   = lang.M("Load address (LMA)", "加载地址（LMA）")
 	msgNothing  = lang.M("Nothing is here yet.", "这里还没有内容。")
 	msgGap      = lang.M("gap of %#x", "间隔 %#x")
 	msgOverlap  = lang.M("overlaps %s", "与 %s 重叠")

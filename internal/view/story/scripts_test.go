@@ -91,13 +91,13 @@ func follow(t *testing.T, c *view.Context, address string) string {
 // A text that starts with ! must not be shown.
 func TestWhatTheViewsSayOfScripts(t *testing.T) {
 	for _, c := range [][]string{
-		{board, "script", "has run to its end", "0x400 bytes used", "Where it is loaded (LMA)", "orphan"},
+		{board, "script", "has run to its end", "0x400 bytes used", "Load address (LMA)", "orphan"},
 		{board, "script?output=.text", "the region rom, 0x8000", "rom is the first whose attributes suit it", "0x0 of 0x100 bytes used"},
 		{board, "script?line=9", "before 0x8018 → after 0x802f", "main.o .text, by line 8 of board.ld", "0x2f of 0x100 bytes used"},
 		{board, "script?file=sum.o&section=.text", "line 9 of board.ld"},
 		{board, "script?text=FILL", "filled with f4"},
 		{board, "script?line=11", "0x8000 + 0x60 = 0x8060", "The 0x31 bytes that it skips"},
-		{board, "script?text=LONG", "0x20008 - 0x20000 → 0x8", "data_end is settled only further down", "08 00 00 00 at 0x8060"},
+		{board, "script?text=LONG", "0x20008 - 0x20000 → 0x8", "settled only further down: data_end = 0x20008, data_start = 0x20000", "08 00 00 00 at 0x8060"},
 		{board, "script?symbol=low", "0x64 & 0xff → 0x8064", "worked on that offset"},
 		{board, "script?output=.eh_frame", "not in the script", "It goes after .text"},
 		{board, "script?line=15", "does not move .data"},
@@ -120,7 +120,7 @@ func TestWhatTheViewsSayOfScripts(t *testing.T) {
 		{flat, "provenance?symbol=array", "but the code expects it at 0x20000, which is array"},
 		{flat, "provenance", "the script's data and gaps 53", "!headers"},
 		{flat, "script?symbol=data_start", "line 17 of board.ld"},
-		{flat, "layout", "The output is a flat binary", "!The program starts at", "!not loaded"},
+		{flat, "layout", "The output is a flat binary", ".stack", "!The program starts at", "!not loaded"},
 		{tooSmall, "script", ".eh_frame ends", "rom is now over its length by 0x44 bytes"},
 		{tooSmall, "script?output=.text", "error: ", "will not fit in region"},
 		{tooSmall, "script?close=.data", "0xb4 of 0x68 bytes used: 0x4c too many", "not within rom"},
@@ -235,7 +235,7 @@ func TestExplainTellsTheScript(t *testing.T) {
 		{flat, "", "The output is a flat binary", "0x8018      sum", "!The program starts"},
 		{headers, "", "In no segment:\n  0x100"},
 		{ordinary, "", "The default script placed the sections", "!Location counter"},
-		{flat, "story.html", "0x8000 + 0x60 = 0x8060", "Where it is loaded (LMA)", "!<button"},
+		{flat, "story.html", "0x8000 + 0x60 = 0x8060", "Load address (LMA)", "!<button"},
 	} {
 		said := told(c[0], c[1])
 		for _, text := range c[2:] {

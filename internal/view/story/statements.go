@@ -163,7 +163,7 @@ func (s *Story) tellPattern(t *Telling, id record.StatementID) {
 
 var (
 	msgValue       = lang.M("Value", "值")
-	msgForward     = lang.M("%s is settled only further down, as %s. The linker runs the script again until no value changes, and this is the last run.", "%s 要到后面才确定，值为 %s。链接器反复执行脚本，直到所有的值都不再变化；这里显示的是最后一遍。")
+	msgForward     = lang.M("This uses what is settled only further down: %s. The linker runs the script again until no value changes, and this is the last run.", "这里用到了要到后面才确定的值：%s。链接器反复执行脚本，直到所有的值都不再变化；这里显示的是最后一遍。")
 	msgIsOffset    = lang.M("Inside an output section, a plain number counts from the section's start: %s + %s = %s.", "在输出节内部，单纯的数从节的开头算起：%s + %s = %s。")
 	msgUsesOffsets = lang.M("Here an address is held as an offset from the start of its output section, and the operator worked on that offset. A result that is still an offset has the section's address added back. ABSOLUTE() gives the address itself.", "在这里，地址以相对于所在输出节开头的偏移表示，运算符作用于这个偏移。如果结果仍是偏移，会再加上节的地址。用 ABSOLUTE() 可以得到地址本身。")
 )
@@ -189,10 +189,14 @@ func (s *Story) tellWorking(t *Telling, label lang.Message, w record.Working, st
 		}
 		t.Sums = append(t.Sums, Sum{label, stages})
 	}
+	var ahead []string
 	for _, name := range w.Names {
 		if name.Forward {
-			t.note(msgForward, Code(name.Text), Hex(name.Value))
+			ahead = append(ahead, name.Text+" = "+display.Hex(name.Value))
 		}
+	}
+	if len(ahead) > 0 {
+		t.note(msgForward, Code(strings.Join(ahead, ", ")))
 	}
 	if w.UsesOffsets {
 		t.note(msgUsesOffsets)

@@ -8,7 +8,6 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"glasslink/internal/lang"
-	"glasslink/internal/objfile"
 	"glasslink/internal/view"
 	"glasslink/internal/view/listing"
 	"glasslink/internal/view/story"
@@ -25,7 +24,7 @@ func (p page) imageOutline(cursor uint64) g.Node {
 	stored := slices.DeleteFunc(slices.Clone(p.Outputs), func(o record.Output) bool { return o.FileSize == 0 })
 	slices.SortStableFunc(stored, func(a, b record.Output) int { return cmp.Compare(a.Offset, b.Offset) })
 	return h.Div(h.Class("outline"), h.Role("group"), h.Aria("label", p.S(msgImage)), g.Map(stored[:min(len(stored), most)], func(o record.Output) g.Node {
-		return h.Button(h.Type("button"), h.Class(listing.Hue(&objfile.Section{Type: o.Type, Flags: o.Flags})), g.If(cursor-o.Offset < o.FileSize, h.Aria("current", "true")),
+		return h.Button(h.Type("button"), g.If(cursor-o.Offset < o.FileSize, h.Aria("current", "true")),
 			view.OnClick(view.Select(listing.SelectByte(p.Link.Output.Name, o.Offset))), g.Text(listing.Shorten(o.Name, 24)))
 	}))
 }

@@ -21,7 +21,7 @@ var (
 	msgOrphanFirst = lang.M("It goes before all of the script's sections.", "它排在脚本的所有节之前。")
 	msgOrphanLast  = lang.M("It goes after all of the script's sections.", "它排在脚本的所有节之后。")
 
-	msgUnallocated  = lang.M("%s starts. It is only in the file and takes no memory, so its address does not matter.", "%s 开始。它只存在于文件中，不占内存，所以它的地址无关紧要。")
+	msgUnallocated  = lang.M("%s starts at %s. It is not marked as taking memory, so it is not loaded.", "%s 从 %s 开始。它没有被标记为占用内存，所以不会被加载。")
 	msgPartial      = lang.M("%s starts at %s. With -r, a later link gives it its real address.", "%s 从 %s 开始。使用 -r 时，它真正的地址由以后的链接决定。")
 	msgByExpression = lang.M("%s starts at the address that the script gives it, %s.", "%s 从脚本为它指定的地址 %s 开始。")
 	msgByFlag       = lang.M("%s starts at the address that the command line gives it, %s.", "%s 从命令行为它指定的地址 %s 开始。")
@@ -72,7 +72,7 @@ func (s *Story) Opening(id record.StatementID) []Phrase {
 	}
 	switch {
 	case !p.Allocated:
-		return append(t.Sentences, Say(msgUnallocated, p.Output))
+		return append(t.Sentences, Say(msgUnallocated, p.Output, Hex(p.Address)))
 	case s.Kind == record.Relocatable:
 		return append(t.Sentences, Say(msgPartial, p.Output, Hex(p.Address)))
 	case p.By == record.ByExpression:

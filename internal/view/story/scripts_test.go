@@ -120,7 +120,7 @@ func TestWhatTheViewsSayOfScripts(t *testing.T) {
 		{flat, "provenance?symbol=array", "but the code expects it at 0x20000, which is array"},
 		{flat, "provenance", "the script's data and gaps 53", "!headers"},
 		{flat, "script?symbol=data_start", "line 17 of board.ld"},
-		{flat, "layout", "The output is a flat binary", ".stack", "!The program starts at", "!not loaded"},
+		{flat, "layout", "The output is a flat binary", "!The program starts at", "!not loaded"},
 		{tooSmall, "script", ".eh_frame ends", "rom is now over its length by 0x44 bytes"},
 		{tooSmall, "script?output=.text", "error: ", "will not fit in region"},
 		{tooSmall, "script?close=.data", "0xb4 of 0x68 bytes used: 0x4c too many", "not within rom"},

@@ -73,6 +73,8 @@ func TestSteppingThroughAScript(t *testing.T) {
 		b.Click("#script-lines .step", "} >ram AT>rom")
 		b.Want(".stored", ".data")
 		look("two-addresses")
+		b.Click(".statement .to-line", "board.ld")
+		b.Want("#view-source", "AT>rom")
 		b.View("layout")
 		look("layout")
 

@@ -121,7 +121,7 @@ func TestTheManualHasEveryFieldAndValue(t *testing.T) {
 			visit(kind.Elem())
 		}
 		for i := 0; kind.Kind() == reflect.Struct && i < kind.NumField(); i++ {
-			if key, _, _ := strings.Cut(kind.Field(i).Tag.Get("json"), ","); key != "" && !strings.Contains(string(manual), "`"+key+"`") {
+			if key, _, _ := strings.Cut(kind.Field(i).Tag.Get("json"), ","); key != "" && key != "-" && !strings.Contains(string(manual), "`"+key+"`") {
 				t.Errorf("the manual lacks the field %s", key)
 			}
 			visit(kind.Field(i).Type)

@@ -2,6 +2,7 @@ package scriptview
 
 import (
 	"slices"
+	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -11,6 +12,7 @@ import (
 	"glasslink/internal/lang"
 	"glasslink/internal/view"
 	"glasslink/internal/view/listing"
+	"glasslink/internal/view/source"
 	"glasslink/internal/view/story"
 	"glasslink/linker/diag"
 	"glasslink/linker/record"
@@ -48,12 +50,8 @@ func (p page) card() g.Node {
 // statement tells what one statement did.
 func (p page) statement(id record.StatementID) g.Node {
 	statement, told := p.Statement(id), p.Tell(id)
-	where := h.Span(h.Class("muted"), g.Text(p.Text(id)))
-	if statement.Source == record.None {
-		where = h.Span(h.Class("badge warn"), p.T(msgAdded))
-	}
 	return g.Group{
-		h.Div(h.Class("row"), h.H3(p.HTML(p.Words(id))), where, g.If(p.IsIdle(id), h.Span(h.Class("badge"), p.T(msgNoEffect)))),
+		h.Div(h.Class("row"), h.H3(p.HTML(p.Words(id))), p.where(id), g.If(p.IsIdle(id), h.Span(h.Class("badge"), p.T(msgNoEffect)))),
 		p.counter(statement), p.Paragraph(told.Sentences...),
 		g.Map(p.Complaints(id), func(d diag.Diagnostic) g.Node {
 			return h.P(h.Class("note "+string(d.Severity)), h.Strong(p.T(diagnosis.Severities[d.Severity]), g.Text(": ")), g.Text(diagnosis.Sentence(p.Lang, d.Message)))
@@ -62,6 +60,20 @@ func (p page) statement(id record.StatementID) g.Node {
 		g.Map(told.Notes, func(note story.Phrase) g.Node { return h.P(h.Class("note"), p.HTML(note)) }),
 		g.Iff(statement.Kind == record.TakeSections, func() g.Node { return p.sections(id) }),
 		g.Map(told.Asides, func(aside story.Phrase) g.Node { return h.P(h.Class("muted aside"), p.HTML(aside)) })}
+}
+
+// where says where a statement stands. In the student's own file, it opens the editor there.
+func (p page) where(id record.StatementID) g.Node {
+	span := p.Statement(id).Span
+	if span.Source == record.None {
+		return h.Span(h.Class("badge warn"), p.T(msgAdded))
+	}
+	label := g.Text(p.Text(id))
+	if script := &p.Script.Sources[span.Source]; script.IsFile {
+		line, _, _ := strings.Cut(script.Text[span.Start-span.Column+1:], "\n")
+		label = source.Link(p.Context, diag.Place{Source: script.Name, Line: span.Line, Column: span.Column, Text: strings.TrimSuffix(line, "\r")}, label)
+	}
+	return h.Span(h.Class("muted"), label)
 }
 
 func (p page) counter(statement *record.Statement) g.Node {

@@ -150,7 +150,7 @@ func TestWhatTheViewsSayOfScripts(t *testing.T) {
 var nextButton = regexp.MustCompile(`data-click="([^"]*)">(Next|下一步)<`)
 
 func TestNextStopsAtEveryStatementAndMarksIt(t *testing.T) {
-	for i, line := range scriptedLines {
+	for i, line := range []string{board, tooSmall, overlay, partial, ordinary} {
 		c := scripted(t, line).context()
 		c.Lang, c.State = lang.Lang(i%2), view.State{}.With("show", "all", "step", "0")
 		s, steps := story.Of(c), 0

@@ -8,7 +8,7 @@ type Fate string
 const (
 	Copied     Fate = "copied"
 	Merged     Fate = "merged"      // equal strings or constants are kept once, so it may have shrunk
-	Edited     Fate = "edited"      // .eh_frame, less repeated CIEs and the FDEs of dropped code
+	Edited     Fate = "edited"      // .eh_frame, less repeated CIEs and the FDEs of dropped code; .stab, less repeated entries
 	Duplicate  Fate = "duplicate"   // dropped: its COMDAT group was already in the link
 	Unused     Fate = "unused"      // dropped by --gc-sections
 	Stripped   Fate = "stripped"    // dropped by -s or -S
@@ -77,7 +77,7 @@ const (
 	FromSectionHeader  Source = "section-header"  // number Index
 	FromInput          Source = "input"           // Section, from InputOffset on, unchanged
 	FromRelocation     Source = "relocation"      // Section's relocation number Index
-	FromEdit           Source = "edit"            // a length or CIE pointer of .eh_frame, rewritten
+	FromEdit           Source = "edit"            // a length or CIE pointer of .eh_frame, or a field of .stab, rewritten
 	FromTable          Source = "table"           // the synthetic Section; entry Index, for Symbol, if it has entries
 	FromScript         Source = "script"          // in Output, the data or the gap that the script's statement number Index made
 	FromSectionPadding Source = "section-padding" // inside Output, to align Section

@@ -25,5 +25,5 @@
 // first. So every symbol and relocation that points into such a section is looked up with Map.Locate.
 //
 // Read fragments.go and constants.go. frames.go does the same for .eh_frame, whose fragments are its
-// records: package ehframe has the lesson on those.
+// records: package ehframe has the lesson on those. stabs.go serves an old form of debug information.
 package fragments

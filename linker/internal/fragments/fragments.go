@@ -24,6 +24,8 @@ type Fragment struct {
 type Split struct {
 	Fragments []Fragment // in the order of the input
 	Size      uint64     // of what the section adds to the output
+	Edits     []Edit
+	IsStabs   bool // it is .stab or .stabstr
 
 	reversed bool // its contents move, but its symbols stay
 }
@@ -43,6 +45,7 @@ func Merge(p *resolve.Program, selection *sections.Selection, numSections int, f
 		func() { m.mergeConstants(p, selection) },
 		func() { m.mergeFrames(frames, selection) },
 	)
+	m.mergeStabs(p, selection)
 	for id, fate := range selection.Fates {
 		if fate == sections.Reversed {
 			m.reverse(p, resolve.SectionID(id))

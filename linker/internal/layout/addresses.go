@@ -161,7 +161,7 @@ func (c *counter) placeOutput(o *OutputSection) {
 	open.Kind, open.Name, open.Before, open.Placing = record.OpenSection, o.Name, c.dotForSymbols, story
 	if !o.exists {
 		if o.statement.Address != nil && !o.isWordsOnly() {
-			c.dot = c.evaluateNow(o.statement.Address, o.Name).address()
+			c.dot = c.evaluateNow(o.statement.Address, "section "+o.Name).address()
 		}
 		c.traceAbsent(open)
 		return
@@ -209,7 +209,7 @@ func (c *counter) chooseAddress(o *OutputSection, story *record.Placing, open *S
 	case o.Fixed:
 		story.By, c.dot = record.ByFlag, c.p.Options.SectionStarts[o.Name]
 	case o.statement.Address != nil:
-		story.By, c.dot = record.ByExpression, c.evaluateNow(o.statement.Address, o.Name).address()
+		story.By, c.dot = record.ByExpression, c.evaluateNow(o.statement.Address, "section "+o.Name).address()
 		open.Working = c.working
 	case o.hasAddress():
 		story.By, c.dot = record.ByExpression, 0

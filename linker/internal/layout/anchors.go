@@ -122,7 +122,9 @@ func (p *orphanage) amongNotes(after *list.Element, n nature, h elfio.SectionHea
 	return neighbour, ok
 }
 
-func (o *OutputSection) isNote() bool { return o.typeSoFar() == elf.SHT_NOTE && o.has(loaded) }
+func (o *OutputSection) isNote() bool {
+	return o.typeSoFar() == elf.SHT_NOTE && o.has(loaded) && (o.hasInput || o.statement.Type == elf.SHT_NULL)
+}
 
 func (p *orphanage) isFollowedByNote(step *list.Element) bool {
 	next := p.script.Front()

@@ -35,8 +35,11 @@ type assigned struct {
 	followsMove bool
 }
 
+// inMemoryCommand is the step before the first, when the regions get their bounds.
+const inMemoryCommand = -1
+
 func (c *counter) startAssignments() {
-	c.previous, c.followsMove, c.endStep = nil, false, len(c.steps)
+	c.previous, c.followsMove, c.stepIndex, c.endStep = nil, false, inMemoryCommand, len(c.steps)
 }
 
 func (c *counter) notePlaced(o *OutputSection) {
@@ -133,7 +136,8 @@ func (c *counter) isDefinedSoFar(name string) bool {
 		return false
 	}
 	if d := c.p.LinkerSymbol(id); d != nil && d.Assignment != nil {
-		return d.Replaced != nil || c.values[c.p.Globals[id].Index].run == c.run
+		assignedIn := c.values[c.p.Globals[id].Index].run
+		return d.Replaced != nil || assignedIn == c.run || c.stepIndex == inMemoryCommand && !d.Assignment.Provide
 	}
 	return c.p.Globals[id].State.IsDefined()
 }

@@ -127,7 +127,7 @@ func (o *OutputSection) restrict(n nature) nature {
 // sections goes by these.
 var standard = map[string]elfio.SectionHeader{
 	"text": {Type: elf.SHT_PROGBITS, Flags: elf.SHF_EXECINSTR}, "init": {Type: elf.SHT_PROGBITS, Flags: elf.SHF_EXECINSTR},
-	"fini": {Type: elf.SHT_PROGBITS, Flags: elf.SHF_EXECINSTR}, "rodata": {Type: elf.SHT_PROGBITS},
+	"fini": {Type: elf.SHT_PROGBITS, Flags: elf.SHF_EXECINSTR}, "plt": {Type: elf.SHT_PROGBITS, Flags: elf.SHF_EXECINSTR}, "rodata": {Type: elf.SHT_PROGBITS},
 	"data": {Type: elf.SHT_PROGBITS, Flags: elf.SHF_WRITE}, "got": {Type: elf.SHT_PROGBITS, Flags: elf.SHF_WRITE},
 	"bss":   {Type: elf.SHT_NOBITS, Flags: elf.SHF_WRITE},
 	"tdata": {Type: elf.SHT_PROGBITS, Flags: elf.SHF_WRITE}, "tbss": {Type: elf.SHT_NOBITS, Flags: elf.SHF_WRITE},
@@ -164,7 +164,7 @@ func (b *builder) completeHeader(o *OutputSection) {
 	}
 	o.Type = o.typeSoFar()
 	switch {
-	case !o.has(hasBytes) && (o.has(allocated) || o.hasInput):
+	case !o.has(hasBytes) && (o.has(allocated) || o.Type == elf.SHT_NOBITS):
 		o.Type = elf.SHT_NOBITS
 	case arrayTypes[o.Name] != elf.SHT_NULL:
 		o.EntrySize = b.p.Arch.Class.Word()

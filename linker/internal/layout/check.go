@@ -121,7 +121,7 @@ func overlap(o, other *OutputSection, kind string, start func(*OutputSection) ui
 func (b *builder) checkPermissions() {
 	const all = elf.PF_R | elf.PF_W | elf.PF_X
 	isRWX := func(s Segment) bool { return s.Type == elf.PT_LOAD && s.Flags&all == all && s.MemorySize > 0 }
-	if !b.p.Options.QuietRWX && slices.ContainsFunc(b.Segments, isRWX) {
+	if !b.p.Options.QuietRWX && !b.log.Failed() && slices.ContainsFunc(b.Segments, isRWX) {
 		b.log.Add(report.Warning("rwx-segment", "file", b.p.Options.Output))
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"glasslink/linker/internal/input/script"
+	"glasslink/linker/internal/resolve"
+	"glasslink/linker/internal/sections"
 )
 
 // The best start for the writable data depends on its own size. So three functions mark it out in the
@@ -37,7 +39,7 @@ func (c *counter) runWithDataSegment() {
 	c.runScript()
 	switch {
 	case !c.isMarked:
-	case c.p.Options.Relro && c.endOfRelro != 0:
+	case c.hasRelro && c.endOfRelro != 0:
 		measured, wantedEnd := c.start, script.RoundUp(c.endOfRelro, c.page)
 		c.goal, c.start = endRelroOnPage, c.startThatEndsRelroAt(wantedEnd)
 		runAgain()
@@ -50,6 +52,41 @@ func (c *counter) runWithDataSegment() {
 		c.goal = savePage
 		runAgain()
 	}
+}
+
+// findRelro tells whether there is anything to make read-only. GNU ld asks whether any pattern in the RELRO part
+// matches a section with bytes, even one that went elsewhere. So in the default script an .eh_frame is enough.
+func (b *builder) findRelro() bool {
+	var patterns []*script.Pattern
+	inPart := false
+	for _, step := range b.steps {
+		o, isSection := step.(*OutputSection)
+		if !isSection {
+			script.Expressions(step, func(whole *script.Expr) {
+				whole.Walk(func(e *script.Expr) {
+					inPart = e.Op == "DATA_SEGMENT_ALIGN" || inPart && e.Op != "DATA_SEGMENT_RELRO_END"
+				})
+			})
+			continue
+		}
+		for _, r := range o.runs {
+			if inPart && r.pattern != nil {
+				patterns = append(patterns, r.pattern)
+			}
+		}
+	}
+	if !b.p.Options.Relro || len(patterns) == 0 {
+		return false
+	}
+	matches := sections.AnyOf(patterns)
+	for _, o := range slices.Backward(b.Outputs) { // from the end, which is nearer the answer
+		if o.has(allocated) && !o.isThreadZeros() && slices.ContainsFunc(o.Sections, func(id resolve.SectionID) bool {
+			return b.Placements[id].Size > 0 && matches(b.Candidate(id))
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // remember gives a function that puts every symbol and section back as it is now.
@@ -74,7 +111,7 @@ func (c *counter) startDataSegment(page, commonPage uint64) uint64 {
 	case c.goal == endRelroOnPage:
 	case c.goal == savePage && commonPage < page:
 		c.start = nextPage + (c.dot+commonPage-1)&(page-commonPage)
-	case c.goal == savePage, c.p.Options.Relro:
+	case c.goal == savePage, c.hasRelro:
 		c.start = nextPage
 	default:
 		c.start = nextPage + c.dot&(page-1)

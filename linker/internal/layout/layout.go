@@ -115,6 +115,7 @@ type builder struct {
 
 	headersSize          uint64 // of the ELF header and the program headers
 	wantsHeaders         bool   // the script leaves room for them, with SIZEOF_HEADERS
+	hasRelro             bool
 	relroStart, relroEnd uint64
 	endOfSegments        uint64             // in the file
 	problems             []*diag.Diagnostic // those of the latest round, since an earlier one's may be gone

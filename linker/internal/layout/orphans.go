@@ -37,7 +37,8 @@ type orphanage struct {
 	families
 	script      *list.List
 	elements    map[*OutputSection]*list.Element
-	sortedNotes bool // an orphan note has been put beside another note
+	isWritable  map[string]bool // by name, whether any orphan is
+	sortedNotes bool            // an orphan note has been put beside another note
 }
 
 func (b *builder) placeOrphans(ids []resolve.SectionID, unused []synthetic.Section) {
@@ -59,9 +60,15 @@ func (b *builder) placeOrphans(ids []resolve.SectionID, unused []synthetic.Secti
 			f.anchor.expected = f.nature
 		}
 	}
+	p.isWritable = map[string]bool{}
+	for _, id := range ids {
+		if c := b.Candidate(id); c.Flags&elf.SHF_WRITE != 0 {
+			p.isWritable[c.Name] = true
+		}
+	}
 	for _, id := range ids {
 		c, name := b.Candidate(id), ""
-		if c.File != b.selection.Notes.FirstFile && c.File.FirstSection > b.selection.Notes.FirstFile.FirstSection {
+		if c.File != b.synthetic.Host() && c.File.FirstSection > b.synthetic.Host().FirstSection {
 			p.placeUnused(unused)
 			unused = nil
 		}
@@ -95,7 +102,7 @@ func (p *orphanage) placeUnused(unused []synthetic.Section) {
 			name = name[:strings.LastIndexByte(name, '.')] + ".dyn"
 		}
 		p.homeFor(name, s.Name, h).absorb(s.Name, h)
-		p.reportOrphan(sections.Candidate{File: p.selection.Notes.FirstFile, Name: s.Name}, name)
+		p.reportOrphan(sections.Candidate{File: p.synthetic.Host(), Name: s.Name}, name)
 	}
 }
 
@@ -119,6 +126,9 @@ func (p *orphanage) homeFor(name, inputName string, h elfio.SectionHeader) *Outp
 	}
 	o := p.newOutput(&script.Section{Name: name})
 	o.isOrphan = true
+	if p.isWritable[inputName] {
+		n &^= readOnly
+	}
 	if f := p.familyOf(n, h.Type); f != nil && !isCommon {
 		if name == buildIDNote && p.synthetic.Has(synthetic.BuildID) {
 			n &^= hasBytes
@@ -165,7 +175,7 @@ func (p *orphanage) insert(o *OutputSection, f *family, n nature, h elfio.Sectio
 		f.anchor = named // an earlier orphan
 	}
 	anchor := f.anchor
-	if anchor == nil {
+	if anchor == nil && f != &p.relocations {
 		var isExact bool
 		anchor, isExact = p.mostLike(n, h.Type)
 		if isExact {

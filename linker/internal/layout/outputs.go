@@ -55,8 +55,8 @@ func (b *builder) groupByPattern() [][]resolve.SectionID {
 		owner := b.synthetic.Candidate(kind).File
 		syntheticAfter[owner] = append(syntheticAfter[owner], kind)
 	}
-	addSynthetic := func(f *resolve.File) {
-		for _, kind := range syntheticAfter[f] {
+	addSynthetic := func(kinds ...synthetic.Kind) {
+		for _, kind := range kinds {
 			if pattern := b.synthetic.PatternOf(kind); b.selection.Discards(pattern) {
 				b.checkDiscarded(kind, pattern)
 			} else {
@@ -65,18 +65,24 @@ func (b *builder) groupByPattern() [][]resolve.SectionID {
 		}
 	}
 	for _, f := range b.p.Objects {
+		made := syntheticAfter[f]
 		for i, fate := range b.selection.FatesOf(f) {
-			if id := f.SectionID(i); fate.Live() {
+			switch id := f.SectionID(i); {
+			case fate.Live():
 				byPattern[b.selection.Patterns[id]] = append(byPattern[b.selection.Patterns[id]], id)
-			} else if fate == sections.Consumed && b.p.Options.OwnScript && f.Object.SectionName(i) == sections.StackNote {
+			case fate != sections.Consumed:
+			case f.Object.SectionName(i) == sections.PropertyNote && len(made) > 0 && made[0] == synthetic.PropertyNote:
+				addSynthetic(made[0]) // it stands where the file's own note did
+				made = made[1:]
+			case f.Object.SectionName(i) == sections.StackNote && b.p.Options.OwnScript:
 				if pattern := b.selection.Match(b.Candidate(id)); !b.selection.Discards(pattern) {
 					byPattern[pattern] = append(byPattern[pattern], id) // see take
 				}
 			}
 		}
-		addSynthetic(f)
+		addSynthetic(made...)
 	}
-	addSynthetic(nil) // a link with no objects can still have synthetic sections
+	addSynthetic(syntheticAfter[nil]...) // a link with no objects can still have synthetic sections
 	return byPattern
 }
 
@@ -94,7 +100,7 @@ func (b *builder) checkDiscarded(kind synthetic.Kind, pattern script.PatternID) 
 func (b *builder) unusedByPattern() map[script.PatternID][]synthetic.Section {
 	byPattern := map[script.PatternID][]synthetic.Section{}
 	for _, s := range b.synthetic.Unused() {
-		if pattern := b.selection.Match(sections.Candidate{File: b.selection.Notes.FirstFile, Name: s.Name, Flags: s.Flags}); !b.selection.Discards(pattern) {
+		if pattern := b.selection.Match(sections.Candidate{File: b.synthetic.Host(), Name: s.Name, Flags: s.Flags}); !b.selection.Discards(pattern) {
 			byPattern[pattern] = append(byPattern[pattern], s)
 		}
 	}
@@ -151,7 +157,7 @@ func (b *builder) fill(o *OutputSection, byPattern [][]resolve.SectionID, unused
 			b.take(o, r, id)
 		}
 		for _, s := range unused[pattern.ID] {
-			o.isNeeded = o.isNeeded || b.selection.Keeps(sections.Candidate{File: b.selection.Notes.FirstFile, Name: s.Name, Flags: s.Flags})
+			o.isNeeded = o.isNeeded || b.selection.Keeps(sections.Candidate{File: b.synthetic.Host(), Name: s.Name, Flags: s.Flags})
 			o.absorb(s.Name, elfio.SectionHeader{Type: s.Type, Flags: s.Flags, Align: s.Align, EntrySize: cmp.Or(o.EntrySize, s.EntrySize)})
 		}
 	}

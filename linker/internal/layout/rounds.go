@@ -21,6 +21,7 @@ const maxRounds = 24
 func (b *builder) assignAddresses() *counter {
 	c := &counter{builder: b}
 	c.values = make([]assigned, len(b.p.LinkerSymbols))
+	b.hasRelro = b.findRelro()
 	var before []uint64
 	for round, count := 1, b.expectedSegments(); ; round++ {
 		b.headersSize = b.sizeOfHeaders(count)
@@ -38,7 +39,10 @@ func (b *builder) assignAddresses() *counter {
 		if slices.Equal(before, after) && b.headersSize == b.sizeOfHeaders(count) {
 			break
 		} else if round == maxRounds {
-			b.problems = append(b.problems[:0], c.unsettled(before, after))
+			b.problems = slices.DeleteFunc(b.problems, func(d *diag.Diagnostic) bool { return d.Code != "forward-address" })
+			if len(b.problems) == 0 {
+				b.problems = append(b.problems, c.unsettled(before, after))
+			}
 			break
 		}
 		before = after
@@ -61,7 +65,7 @@ func (b *builder) expectedSegments() int {
 	} else if len(b.p.Script.Headers) > 0 {
 		return len(b.p.Script.Headers)
 	}
-	count := 2 + script.Truth(b.p.Options.Relro) + script.Truth(b.selection.Notes.Stack != 0)
+	count := 2 + script.Truth(b.hasRelro) + script.Truth(b.selection.Notes.Stack != 0)
 	for _, name := range []string{".interp", ".interp", ".dynamic", ".eh_frame_hdr", ".note.gnu.property"} {
 		count += script.Truth(b.present(name) != nil)
 	}

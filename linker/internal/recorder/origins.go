@@ -152,6 +152,12 @@ func (o *origins) copiedSpans(id resolve.SectionID) (spans []record.Origin) {
 
 // patchedRuns lists the bytes that were then overwritten, in the order that they were.
 func (o *origins) patchedSpans(id resolve.SectionID) (spans []record.Origin) {
+	if split := o.Fragments.Of(id); split != nil {
+		for _, edit := range split.Edits {
+			start := o.Layout.FileOffset(id) + uint64(edit.Offset)
+			spans = append(spans, span(record.FromEdit, start, start+uint64(edit.Width)))
+		}
+	}
 	for i, r := range o.relocations(o.sectionID(id)) {
 		if len(r.After) > 0 {
 			patched := span(record.FromRelocation, r.FileOffset, r.FileOffset+uint64(len(r.After)))

@@ -87,6 +87,9 @@ func (r *recorder) describeInput(f *resolve.File, i int) record.Section {
 	if r.Selection != nil && (r.Layout != nil || !r.Selection.Fates[id].Live()) {
 		s.Fate = fates[r.Selection.Fates[id]]
 	}
+	if r.Layout != nil && r.Fragments.Of(id) != nil && r.Fragments.Of(id).IsStabs {
+		s.Fate = map[string]record.Fate{".stab": record.Edited, ".stabstr": record.Merged}[s.Name]
+	}
 	return r.placed(id, s)
 }
 

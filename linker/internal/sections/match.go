@@ -102,6 +102,12 @@ func newIndex(patterns []*script.Pattern, wanted func(*script.Pattern) bool) *in
 	return x
 }
 
+// AnyOf gives a quick test of whether any of some patterns covers a section.
+func AnyOf(patterns []*script.Pattern) func(Candidate) bool {
+	x := newIndex(slices.Insert(patterns, int(Orphan), nil), func(*script.Pattern) bool { return true })
+	return func(c Candidate) bool { return x.first(c) != Orphan }
+}
+
 func (x *index) add(p *script.Pattern, n *script.NamePattern) {
 	e := entry{pattern: p, name: n, anyFile: p.File == "*" && len(p.Excluded)+len(n.Excluded) == 0 && p.With|p.Without == 0}
 	e.prefix, e.suffix, e.wild = strings.Cut(string(n.Name), "*")

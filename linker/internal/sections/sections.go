@@ -47,6 +47,7 @@ type Selection struct {
 	Withdrawn map[*script.Section]bool // the output sections whose ONLY_IF_RO or ONLY_IF_RW does not hold
 	// EHFrames holds each object's .eh_frame sections, by the object's index in Program.Objects.
 	EHFrames [][]*ehframe.Section
+	HasStabs []bool // by the same index
 	Notes    Notes
 
 	p                           *resolve.Program
@@ -58,7 +59,7 @@ type Selection struct {
 func Select(p *resolve.Program, log *report.Log) *Selection {
 	s := &Selection{
 		p: p, Fates: make([]Fate, p.NumSections), Patterns: make([]script.PatternID, p.NumSections),
-		EHFrames: make([][]*ehframe.Section, len(p.Objects)),
+		EHFrames: make([][]*ehframe.Section, len(p.Objects)), HasStabs: make([]bool, len(p.Objects)),
 	}
 	s.withdrawWritable(p) // constraints.go
 	problems, contested := s.classifyAll()
@@ -99,6 +100,9 @@ func (s *Selection) classifyObject(n int) (problem *diag.Diagnostic, contested [
 			contested = append(contested, c)
 		}
 		s.Patterns[id] = s.Match(c)
+		if c.Name == ".stab" {
+			s.HasStabs[n] = true
+		}
 		s.Fates[id] = s.classify(c, h, i)
 		if s.Fates[id] != EHFrame {
 			continue

@@ -7,16 +7,29 @@ import (
 	"strings"
 
 	"glasslink/linker/internal/input/script"
+	"glasslink/linker/internal/resolve"
 	"glasslink/linker/internal/sections"
 )
 
 // A script places synthetic sections as it places any others: by patterns such as *(.got).
-// They count as sections of the first object.
+
+// Host gives the object that the synthetic sections count as part of. It is nil if there is no object.
+func (s *Sections) Host() *resolve.File {
+	if len(s.p.Libraries) > 0 && len(s.p.Objects) > 0 {
+		return s.p.Objects[0]
+	}
+	return s.selection.Notes.FirstFile
+}
 
 // Candidate describes a synthetic section to the script's patterns, by the name that GNU ld has for it.
 func (s *Sections) Candidate(kind Kind) sections.Candidate {
 	section := &s.all[kind]
-	c := sections.Candidate{File: cmp.Or(section.Owner, s.selection.Notes.FirstFile), Name: section.Name, Flags: section.Flags}
+	c := sections.Candidate{File: cmp.Or(section.Owner, s.Host()), Name: section.Name, Flags: section.Flags}
+	if kind == PropertyNote {
+		c.File = s.selection.Notes.FirstFile
+	} else if kind == BuildID && len(s.p.Objects) > 0 {
+		c.File = s.p.Objects[0]
+	}
 	if (kind == PLT || kind == PLTRelocs) && !s.p.Dynamic { // they serve only IFUNCs
 		c.Name = strings.Replace(c.Name, "plt", "iplt", 1)
 	}

@@ -33,7 +33,7 @@ func (s *Sections) describesStubs(stubs Kind) bool {
 func (s *Sections) EHFrames() (all []*ehframe.Section) {
 	for n, f := range s.p.Objects {
 		all = append(all, s.selection.EHFrames[n]...)
-		if f != s.selection.Notes.FirstFile {
+		if f != s.Host() {
 			continue
 		}
 		for _, pair := range describedBy {
@@ -55,7 +55,7 @@ func (s *Sections) compareAsScript(a, b *ehframe.Section) int {
 		return s.selection.Patterns[section.ID]
 	}
 	x, y := patternOf(a), patternOf(b)
-	if first := s.selection.Notes.FirstFile; x == y && x != sections.Orphan && s.p.Script.Patterns[x].SortFiles {
+	if first := s.Host(); x == y && x != sections.Orphan && s.p.Script.Patterns[x].SortFiles {
 		return sections.CompareFiles(cmp.Or(a.File, first), cmp.Or(b.File, first))
 	}
 	return cmp.Compare(x-1, y-1) // an orphan's 0 wraps round, since orphans come last

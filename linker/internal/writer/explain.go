@@ -41,7 +41,7 @@ func (r *relocator) explain(entry *record.Relocation, sectionOffset uint64) {
 	if r.forLoader.Type != 0 {
 		entry.Dynamic = r.w.p.Arch.TypeName(r.forLoader.Type)
 	}
-	if r.outcome != record.Overflowed {
+	if r.outcome != record.Overflowed || r.w.p.Options.WriteAnyway {
 		entry.After = append([]byte(nil), entry.Before...)
 		r.patch(entry.After, start+r.shift)
 	}

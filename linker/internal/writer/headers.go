@@ -2,8 +2,10 @@ package writer
 
 import (
 	"debug/elf"
+	"slices"
 
 	"glasslink/linker/internal/elfio"
+	"glasslink/linker/internal/layout"
 	"glasslink/linker/record"
 )
 
@@ -19,6 +21,10 @@ func (w *Writer) writeHeaders() {
 	header := elfio.Header{
 		Type: fileTypes[w.p.Options.Kind], Machine: w.p.Arch.Machine, Entry: l.Entry, SectionOffset: l.SectionTable,
 		ProgramCount: uint16(len(l.Segments)), SectionCount: uint16(1 + len(l.Outputs)), SectionNames: uint16(len(l.Outputs)),
+	}
+	isAtZero := func(s layout.Segment) bool { return s.Type == elf.PT_LOAD && s.Address == 0 }
+	if w.p.Options.Kind == record.PIE && !slices.ContainsFunc(l.Segments, isAtZero) {
+		header.Type = elf.ET_EXEC // a PIE that was given an address is meant to be loaded there
 	}
 	if len(l.Segments) > 0 {
 		header.ProgramOffset = class.HeaderSize()

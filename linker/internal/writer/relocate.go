@@ -54,6 +54,9 @@ func (r *relocator) relocateSection(f *resolve.File, section int, out []byte, b 
 				b.addForLoader(r.forLoader, r.w.p.Arch.Class.Word())
 			}
 		case record.Refused, record.Overflowed:
+			if r.outcome == record.Overflowed {
+				r.patch(out, 0) // --noinhibit-exec keeps the output, with the low bits
+			}
 			if b.wantsMoreErrors() {
 				b.errors = append(b.errors, r.error())
 			}

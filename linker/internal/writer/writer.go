@@ -86,6 +86,9 @@ func (w *Writer) copySection(id resolve.SectionID, contents []byte) []byte {
 			copy(out[fragment.OutputOffset:], contents[fragment.InputOffset:][:fragment.Size])
 		}
 	}
+	for _, edit := range split.Edits {
+		elfio.Put(out[edit.Offset:], edit.Width, uint64(edit.Value))
+	}
 	return out
 }
 

@@ -17,6 +17,12 @@ var flags = map[Code]wording{
 	"missing-property": {
 		"{file}: missing {features} property, which -z cet-report asks for. gcc marks code so with -fcf-protection",
 		"{file} 缺少 -z cet-report 所要求的 {features} 属性（missing property）。gcc 在使用 -fcf-protection 时会加上这种标记"},
+	"binary-stack-note": {
+		"{file}: missing .note.GNU-stack section implies executable stack. A file that -b binary reads never has one, so give -z noexecstack",
+		"{file} 缺少 .note.GNU-stack 节，这意味着栈可执行（missing .note.GNU-stack section implies executable stack）。-b binary 读入的文件都没有这个节，请加上 -z noexecstack"},
+	"object-as-binary": {
+		"{file} comes after -b binary, so it is taken as plain bytes and its symbols are not read. To link it, put -b {format} before it",
+		"{file} 位于 -b binary 之后，因此被当作纯字节，其中的符号不会被读取。要链接它，请在它前面加上 -b {format}"},
 	"link-time": {
 		"total time in link: {seconds}",
 		"链接总耗时（total time in link）：{seconds}"},

@@ -113,7 +113,8 @@ func (p *parser) setBuildID(style string) {
 }
 
 func (p *parser) setCompression(style string) {
-	switch style = strings.ToLower(style); style {
+	style = strings.ToLower(style)
+	switch style {
 	case "none":
 		p.CompressDebug = ""
 	case "zlib", "zlib-gabi":

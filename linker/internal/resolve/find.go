@@ -30,7 +30,10 @@ func (s *scanner) find(item options.Item, from *File) *File {
 			f.Soname = path.Base(f.Path) // the output names only the file, so that the loader searches for it too
 		}
 	case from != nil && !path.IsAbs(name):
-		paths := []string{path.Dir(from.Path) + "/" + name, name}
+		paths := []string{name}
+		if !s.isFlagScript(from) { // only a script among the inputs looks beside itself
+			paths = []string{path.Dir(from.Path) + "/" + name, name}
+		}
 		for _, dir := range s.searchDirs {
 			paths = append(paths, dir+"/"+name)
 		}
@@ -49,6 +52,13 @@ func (s *scanner) find(item options.Item, from *File) *File {
 		}
 	}
 	return f
+}
+
+// isFlagScript tells whether -T named a script.
+func (s *scanner) isFlagScript(f *File) bool {
+	return f.Typed == "" && f.Parent == nil && slices.ContainsFunc(s.Options.Items, func(item options.Item) bool {
+		return item.Script != nil && item.Name == f.Path
+	})
 }
 
 // libraryPaths lists where -l looks. Within each directory a shared library comes first.

@@ -40,6 +40,9 @@ func (s *scanner) convert(f *File, how record.Conversion) (problem *diag.Diagnos
 		if uint64(len(f.Data)) > maxBinarySize {
 			return report.OverLimit(f.Name, "st_size", len(f.Data), uint64(maxBinarySize))
 		}
+		if kind, _, _ := input.Identify(f.Name, f.Data); kind == record.ObjectFile || kind == record.ArchiveFile {
+			s.log.Add(report.New(diag.Caution, "object-as-binary", "file", f.Name, "format", s.Arch.Format))
+		}
 		converted = object.FromBinary(f.Name, f.Data, s.Arch.Class, s.Arch.Machine)
 	case record.FromSymbols:
 		kind, machine, refusal := input.Identify(f.Name, f.Data)

@@ -113,6 +113,8 @@ func (r stackRequests) permissions(o *options.Options, log *report.Log) elf.Prog
 	case o.QuietStack:
 	case r.executable != nil:
 		log.Add(report.Warning("executable-stack", "file", r.executable.Name))
+	case r.withoutNote.Conversion == record.FromBinary:
+		log.Add(report.Warning("binary-stack-note", "file", r.withoutNote.Name))
 	default:
 		log.Add(report.Warning("missing-stack-note", "file", r.withoutNote.Name))
 	}

@@ -42,3 +42,15 @@ func TestAScriptIsColouredAndItsErrorLeadsToItsLine(t *testing.T) {
 		b.WantNoElement(".mark")
 	}
 }
+
+func TestALessonsCommandPrintsInSightAfterAnEdit(t *testing.T) {
+	b := open(t, visitor{Fragment: "#lesson=rom-and-ram&step=6"})
+	b.Click(".pointer", "rom.ld")
+	b.Edit(b.Value("code-editor") + strings.Repeat("\n", 40))
+	b.Until(`document.querySelector(".work").scrollTop > 0`)
+	b.Click(".lesson .tries button", "rom.bin")
+	b.Want("#result", "Linked rom.bin")
+	if top := eval[float64](b, `document.querySelector(".work").scrollTop`); top != 0 {
+		t.Errorf("the result is scrolled %v pixels out of sight", top)
+	}
+}

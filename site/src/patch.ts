@@ -38,3 +38,10 @@ function shouldUpdate(current: HTMLElement, next: HTMLElement): boolean {
   }
   return true;
 }
+
+// Since scrolling survives, a lesson's command would print out of sight once the pane has been scrolled down to the editor.
+document.addEventListener("click", ({ target }: MouseEvent): void => {
+  if (target instanceof Element && target.closest(".lesson .tries button")) {
+    document.querySelector(".work")?.scrollTo({ top: 0 });
+  }
+});

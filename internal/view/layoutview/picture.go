@@ -3,6 +3,7 @@ package layoutview
 import (
 	"debug/elf"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -48,6 +49,8 @@ var (
 	msgFiles      = lang.M("%d files", "%d 个文件")
 	msgByLinker   = lang.M("made by the linker", "由链接器生成")
 	msgByScript   = lang.M("made by the script", "由脚本生成")
+	msgLinker     = lang.M("linker", "链接器")
+	msgScript     = lang.M("script", "脚本")
 	msgFlat       = lang.M("flat binary: no segments", "平坦二进制文件：没有段")
 	msgLoadedAt   = lang.M("loaded at %#x", "加载到 %#x")
 	msgPadding    = lang.M("padding: %d", "填充：%d")
@@ -206,12 +209,15 @@ func (p page) run(r *run, id record.OutputID) g.Node {
 		first, last := &p.Sections[r.sections[0]], &p.Sections[r.sections[len(r.sections)-1]]
 		address, size = first.Address, last.Address+last.Size-first.Address
 	}
-	class, from := "piece made file-other", p.S(msgByLinker)
+	class, from, brief := "piece made file-other", p.S(msgByLinker), msgLinker
 	if len(r.sections) == 0 && output.Statement != record.None {
-		from = p.S(msgByScript)
+		from, brief = p.S(msgByScript), msgScript
 	}
 	x := runLeft + nameIndent(address)
 	name := label("words faint", x, r.y, from)
+	if address > math.MaxUint32 {
+		name = label("words faint", x, r.y, p.S(brief))
+	}
 	if r.flow != nil {
 		class, from = "piece "+r.flow.source.hue, p.sourceNames(r.sections)
 		name = label("", x, r.y, listing.Shorten(from, 17-(x-runLeft-76)/letterWidth))

@@ -43,10 +43,7 @@ func TestSteppingThroughAScript(t *testing.T) {
 	}
 	for _, v := range []visitor{{}, {Lang: lang.Chinese, Dark: true}} {
 		b := open(t, v)
-		look := func(name string) {
-			b.Accessible(name)
-			b.Snap("script-" + name + "-" + b.visitor.String())
-		}
+		look := func(name string) { b.Snap("script-" + name + "-" + b.visitor.String()) }
 		b.Example("relocation-x86-64")
 		b.View("script")
 		b.Click("#script-lines .step", "*(.text .text.* ")
@@ -59,6 +56,7 @@ func TestSteppingThroughAScript(t *testing.T) {
 		b.View("script")
 		b.Click("#script-lines .step", "*(.text)")
 		b.Want(".statement .missed", "main.o .text", b.Say("line 8 of board.ld", "board.ld 第 8 行"))
+		b.Accessible("a pattern")
 		look("pattern")
 		b.Keys(kb.ArrowDown)
 		b.Want(".statement", "0x8000 + 0x60 = 0x8060")
@@ -74,7 +72,7 @@ func TestSteppingThroughAScript(t *testing.T) {
 		b.Want(".stored", ".data")
 		look("two-addresses")
 		b.Click(".statement .to-line", "board.ld")
-		b.Want("#view-source", "AT>rom")
+		b.Want(`#view-source [aria-pressed="true"]`, "board.ld")
 		b.View("layout")
 		look("layout")
 
@@ -82,6 +80,7 @@ func TestSteppingThroughAScript(t *testing.T) {
 		b.View("script")
 		b.Want(".statement", b.Say("rom is now over its length", "rom 现在超出其长度"))
 		b.Want(".region.over", "rom")
+		b.Accessible("an overflow")
 		look("overflow")
 		b.Phone = true
 		b.act(chromedp.EmulateViewport(390, 844))

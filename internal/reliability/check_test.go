@@ -22,6 +22,7 @@ import (
 	"glasslink/internal/view/provenance"
 	"glasslink/internal/view/relocate"
 	"glasslink/internal/view/resolveview"
+	"glasslink/internal/view/scriptview"
 	"glasslink/linker"
 	"glasslink/linker/diag"
 )
@@ -43,7 +44,7 @@ func check(t *testing.T, files folder, args []string, choice uint64) *linker.Res
 	case strings.ContainsFunc(said, isTerminalControl):
 		t.Fatalf("ld %q prints a control character: %q", args, said)
 	}
-	if result.Output != nil {
+	if result.Output != nil && !result.Record.Flat {
 		if _, err := elf.NewFile(bytes.NewReader(result.Output)); err != nil {
 			t.Fatalf("ld %q writes a file that is not ELF: %v", args, err)
 		}
@@ -63,7 +64,7 @@ func smallBuffer(_ string, size int) ([]byte, error) {
 }
 
 var (
-	views = []view.View{overview.View, file.View, resolveview.View, layoutview.View, relocate.View, provenance.View}
+	views = []view.View{overview.View, file.View, resolveview.View, layoutview.View, relocate.View, provenance.View, scriptview.View}
 	kinds = []selection.Kind{selection.Nothing, selection.WholeFile, selection.Section, selection.Symbol, selection.Relocation, selection.Byte}
 )
 

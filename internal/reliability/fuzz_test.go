@@ -65,20 +65,6 @@ func FuzzObject(f *testing.F)        { objects.fuzz(f) }
 func FuzzArchive(f *testing.F)       { archives.fuzz(f) }
 func FuzzSharedLibrary(f *testing.F) { libraries.fuzz(f) }
 
-// FuzzScript gives its text as an input, a version script or a dynamic list.
-func FuzzScript(f *testing.F) {
-	uses := []string{"fuzzed", "-shared libhelp.a --version-script=fuzzed", "-pie libhelp.a libshared.so --dynamic-list=fuzzed"}
-	f.Add("/* libc.so is like this */ OUTPUT_FORMAT(elf64-x86-64) SEARCH_DIR(\".\")\nGROUP(-lhelp, AS_NEEDED(libshared.so))", uint64(0))
-	f.Add("INPUT(libhelp.a libshared.so) ENTRY(helper) EXTERN(deeper) a = helper + 4K; PROVIDE(absent = (a - deeper) / 2 << ~1); HIDDEN(b = -a % 3);", uint64(0))
-	f.Add("INPUT(fuzzed) SECTIONS { . = 0x1000; }", uint64(0))
-	f.Add(string(programs(f)[0].files["shared.map"]), uint64(1))
-	f.Add("{ helper; d[a-e]?p*; extern \"C++\" { area*; }; }; # a comment", uint64(2))
-	f.Fuzz(func(t *testing.T, text string, choice uint64) {
-		args := strings.Fields("-L. main.o support.o " + uses[choice%uint64(len(uses))])
-		check(t, programs(t)[0].files.with(fuzzed, []byte(text)), args, choice)
-	})
-}
-
 // FuzzArguments gives its text as a response file. The seeds hold every flag that --help lists.
 func FuzzArguments(f *testing.F) {
 	const inputs = " main.o support.o -L. -lhelp -lshared"

@@ -79,6 +79,18 @@ var limitCases = map[string]limitCase{
 	"parentheses":          {prepare: `{ echo 'a ='; repeat 100000 '('; } > deep`, args: "deep", says: `deep: nested past the limit of 100`},
 	"versions":             {prepare: `repeat 10001 'V& {};' > map`, args: "-shared start.o --version-script=map", says: `map: versions is 10001`},
 
+	"script that includes itself": {prepare: `echo 'SECTIONS { INCLUDE part }' > s; echo 'INCLUDE part' > part`, args: "-T s start.o", says: `part: nested past the limit of 10`},
+	"includes that multiply": {prepare: `for s in a:b b:c c:d d:e; do repeat 200 "INCLUDE ${s#*:}" > ${s%:*}; done; echo > e`,
+		args: "-T a start.o", says: `count\(INCLUDE\) is 1001`},
+	"patterns":          {prepare: `echo "SECTIONS { .a : { $(repeat 10001 '*(.s&)') } }" > s`, args: "-T s start.o", says: `count\(patterns\) .* over the limit of 10000`},
+	"script's sections": {prepare: `echo "SECTIONS { $(repeat 10001 '.s& : { BYTE(1) }') }" > s`, args: "-T s start.o", says: `count\(output sections\) is 10001`},
+	"nested sorts":      {prepare: `echo "SECTIONS { .a : { *($(repeat 100000 'SORT(')" > s`, args: "-T s start.o", says: `nested past the limit of 100`},
+	"counter's leap":    {prepare: `echo 'SECTIONS { .text : { *(.text) . += 1 << 40; } }' > s`, args: "-T s start.o", says: `output-too-large(.|\n)*s:1 skips 1099511627776 bytes`},
+	"flat binary's gap": {prepare: `echo 'SECTIONS { .text : { *(.text) } .far 1 << 40 : { BYTE(1) } }' > s`, args: "-T s start.o --oformat binary", says: `flat-too-large`},
+	"script that never settles": {prepare: `echo "SECTIONS { $(repeat 2000 '.s& : { BYTE(1) . += x; }') x = SIZEOF(.s1); }" > s`,
+		args: "-T s start.o", says: `does not converge`},
+	"errors on one line": {prepare: `echo "SECTIONS { .text : { *(.text) $(repeat 9000 '. = 0;' | tr -d '\n') } }" > s`, args: "-T s start.o", says: `more than 200 errors`},
+
 	"response file that names itself": {prepare: "echo @self @self > self", args: "@self", says: `self: nested past the limit of 100`},
 	"arguments":                       {prepare: "yes a | head -n 30000000 > long", args: "@long", says: `long has more than 1048576 words`},
 	"groups":                          {prepare: "repeat 100000 '-(' > deep", args: "@deep start.o", says: `nested past the limit of 100`},

@@ -66,6 +66,7 @@ type parser struct {
 	include      Includer
 	searchDirs   []string
 	includeDepth int
+	outputs      int // how many output sections there have been
 }
 
 // Parse reads a script. With no Includer, INCLUDE is passed over.

@@ -154,7 +154,10 @@ func (l *lexer) peek(letters *alphabet) string {
 		return ""
 	}
 	end := l.at
-	for end < len(l.text) && letters[l.text[end]] && !strings.HasPrefix(l.text[end:], "/*") {
+	for end < len(l.text) && letters[l.text[end]] {
+		if letters != &inSection && strings.HasPrefix(l.text[end:], "/*") { // in a pattern such as obj/*.o it starts no comment
+			break
+		}
 		if mayBeInvalid(l.text[end]) && l.invalidAt(end) != "" {
 			break
 		}

@@ -128,7 +128,14 @@ func (p *parser) constant(e *Expr, purpose string) uint64 {
 	return value
 }
 
+// maxOutputs limits the output sections that a script describes.
+const maxOutputs = 10000
+
 func (p *parser) body(s *Section) {
+	p.outputs++
+	if p.outputs > maxOutputs {
+		p.stop(report.OverLimit(p.source.Name, "count(output sections)", p.outputs, maxOutputs))
+	}
 	p.expect("{")
 	p.contents(s, "}")
 	s.Tail = p.since(max(p.end-1, 0))

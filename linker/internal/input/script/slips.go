@@ -163,7 +163,7 @@ func withoutComments(text string) string {
 	for at := 0; at < len(text); at++ {
 		from, closer := at, ""
 		switch {
-		case strings.HasPrefix(text[at:], "/*"):
+		case strings.HasPrefix(text[at:], "/*") && (at == 0 || !inSection[text[at-1]] || !strings.HasPrefix(text[at:], "/*.")): // but not obj/*.o
 			at, closer = at+1, "*/"
 		case text[at] == '#':
 			closer = "\n"

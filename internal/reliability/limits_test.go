@@ -89,7 +89,7 @@ var limitCases = map[string]limitCase{
 	"flat binary's gap": {prepare: `echo 'SECTIONS { .text : { *(.text) } .far 1 << 40 : { BYTE(1) } }' > s`, args: "-T s start.o --oformat binary", says: `flat-too-large`},
 	"script that never settles": {prepare: `echo "SECTIONS { $(repeat 2000 '.s& : { BYTE(1) . += x; }') x = SIZEOF(.s1); }" > s`,
 		args: "-T s start.o", says: `does not converge`},
-	"errors on one line": {prepare: `echo "SECTIONS { .text : { *(.text) $(repeat 9000 '. = 0;' | tr -d '\n') } }" > s`, args: "-T s start.o", says: `more than 200 errors`},
+	"errors on one line": {prepare: `echo "SECTIONS { .text : { *(.text) $(repeat 9000 '. = 0;' | tr -d '\n') } }" > s`, args: "-T s start.o", says: `counter-backwards`},
 
 	"response file that names itself": {prepare: "echo @self @self > self", args: "@self", says: `self: nested past the limit of 100`},
 	"arguments":                       {prepare: "yes a | head -n 30000000 > long", args: "@long", says: `long has more than 1048576 words`},

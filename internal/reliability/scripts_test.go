@@ -36,15 +36,15 @@ const included = "*(.rodata .rodata.*) . = ALIGN(4); after_constants = .;"
 // scriptSeeds have every word of the language between them.
 var scriptSeeds = []scriptSeed{
 	{0, "/* libc.so is like this */ OUTPUT_FORMAT(elf64-x86-64) SEARCH_DIR(\".\")\nGROUP(-lhelp, AS_NEEDED(libshared.so))"},
-	{0, "INPUT(libhelp.a libshared.so) ENTRY(helper) EXTERN(deeper) a = helper + 4K; PROVIDE(absent = (a - deeper) / 2 << ~1); HIDDEN(b = -a % 3);"},
+	{0, "INPUT(libhelp.a libshared.so) ENTRY(helper) EXTERN(deeper) a = helper + 4K; PROVIDE(absent = (a - deeper) / 2 << !1); HIDDEN(b = -a % 3);"},
 	{2, "{ helper; d[a-e]?p*; extern \"C++\" { area*; }; }; # a comment"},
-	{3, "SECTIONS { .mine ALIGN(8) : SUBALIGN(4) { KEEP(*(table)) QUAD(main) } } INSERT AFTER .data;"},
-	{3, `OUTPUT_ARCH(i386:x86-64) ENTRY(main) SECTIONS { . = SEGMENT_START("text-segment", 0x10000) + SIZEOF_HEADERS;
+	{3, "SECTIONS { .mine ALIGN(8) : SUBALIGN(4) { KEEP(*(table)) QUAD(helper) } } INSERT AFTER .data;"},
+	{3, `OUTPUT_ARCH(i386:x86-64) ENTRY(helper) SECTIONS { . = SEGMENT_START("text-segment", 0x10000) + SIZEOF_HEADERS;
 		.text : { *(.text .text.*) INCLUDE part.ld } =0x9090 . = DATA_SEGMENT_ALIGN(CONSTANT(MAXPAGESIZE), CONSTANT(COMMONPAGESIZE));
 		.eh_frame : ONLY_IF_RW { *(.eh_frame) } .got : { *(.got) } . = DATA_SEGMENT_RELRO_END(0, .);
 		.data : { *(.data*) } edata = .; .bss : { *(.bss COMMON) } end = .; . = DATA_SEGMENT_END(.); }`},
 	{4, `MEMORY { rom (rx) : ORIGIN = 0x1000, LENGTH = 32K ram (rw!x) : org = ORIGIN(rom) + LENGTH(rom), len = 16K } REGION_ALIAS("code", rom)
-		ENTRY(main) SECTIONS { .text : { main.o(.text) libhelp.a:*(.text) *(SORT_BY_NAME(.text*)) *(.rodata*) } >code
+		ENTRY(helper) SECTIONS { .text : { main.o(.text) libhelp.a:*(.text) *(SORT_BY_NAME(.text*)) *(.rodata*) } >code
 		.init_array : { first = .; KEEP(*(SORT_BY_INIT_PRIORITY(.init_array*))) last = .; } >rom
 		.data : ALIGN_WITH_INPUT { *(EXCLUDE_FILE(*help*) .data) } >ram AT>rom .bss (NOLOAD) : { *(.bss) . += 256; } >ram
 		ASSERT(SIZEOF(.text) < 1M, "too large") /DISCARD/ : { *(.comment .note*) } }`},
@@ -55,8 +55,8 @@ var scriptSeeds = []scriptSeed{
 	{5, `SECTIONS { .text 0x1000 : { *(.text*) } OVERLAY 0x9000 : AT(0xa000) { .one { LONG(1) } .two { LONG(2) } }
 		.data 0xb000 : AT(0xc000) { *(.data*) } .info (INFO) : { BYTE(1) } } NOCROSSREFS(.one .two) LD_FEATURE("SANE_EXPR")`},
 	{6, "FORCE_COMMON_ALLOCATION SECTIONS { .text 0 : { start = .; *(.text .text.*) } /DISCARD/ : { *(.comment) } }"},
-	{7, "VERSION { V1 { global: main; local: *; }; } SECTIONS { . = SIZEOF_HEADERS; .text : { *(.text*) } . = NEXT(4K); .data : { *(.data*) } }"},
-	{8, "SECTIONS { . = 0x7c00; .text : { LONG(0x1badb002) . = 510; SHORT(0xaa55) } /DISCARD/ : { *(*) } }"},
+	{7, "VERSION { V1 { global: helper; local: *; }; } SECTIONS { . = SIZEOF_HEADERS; .text : { *(.text*) } . = NEXT(4K); .data : { *(.data*) } }"},
+	{8, "SECTIONS { . = 0x7c00; .text : { LONG(0x1badb002) . = 510; SHORT(0xaa55) } table : { *(table) } /DISCARD/ : { *(*) } }"},
 }
 
 func linkScript(t *testing.T, text string, choice uint64) *linker.Result {
@@ -99,7 +99,7 @@ func TestEditedScripts(t *testing.T) {
 			for _, at := range slices.Backward(places) {
 				old := text[at[0]:at[1]]
 				if isNumber := old[0] >= '0' && old[0] <= '9'; isNumber && random.IntN(4) == 0 {
-					text = text[:at[0]] + pick(random, fmt.Sprintf("%#x", pick(random, awkward...)), ".", "SIZEOF(.data)", "ADDR(.text)", "main") + text[at[1]:]
+					text = text[:at[0]] + pick(random, fmt.Sprintf("%#x", pick(random, awkward...)), ".", "SIZEOF(.data)", "ADDR(.text)", "helper") + text[at[1]:]
 				} else if random.IntN(len(places)) == 0 {
 					text = text[:at[0]] + pick(random, words...) + text[at[1]:]
 				}

@@ -191,7 +191,7 @@ var scriptNotes = map[Code]wording{
 	"needs-wide-address": {
 		"Load the whole address into a 64-bit register, with movabs (in nasm, mov). Code that runs before paging is on needs the load address instead: subtract the distance between the two from the symbol.",
 		"请用 movabs（在 nasm 中是 mov）把完整的地址装入 64 位寄存器。在开启分页之前运行的代码需要的则是加载地址：请从符号中减去两个地址之差。"},
-	"beyond-16-bits": {
+	"beyond-real-mode": {
 		"16 bits reach only 64 KB. Put 16-bit code and its data below 0x10000, or link them at their offset in a segment and give the place in memory with AT().",
 		"16 位只能访问 64 KB。请把 16 位代码及其数据放在 0x10000 以下，或者按它们在段内的偏移来链接，再用 AT() 给出在内存中的位置。"},
 }

@@ -173,7 +173,7 @@ func (q *inquiry) placedOutOfReach(r record.Relocation) bool {
 	q.note("script-puts-target", "name", section, "address", report.Hex(target.Address))
 	switch {
 	case r.Width == 2:
-		q.note("beyond-16-bits").sharing("16 bits")
+		q.note("beyond-real-mode").sharing("16 bits")
 	case r.Width != 4 || q.Machine != elf.EM_X86_64:
 	case q.tool(user) == evidence.Compiler && isAbsolute && target.Address >= topTwoGigabytes:
 		q.note("needs-kernel-model", "file", file).sharing("model " + file)

@@ -14,6 +14,7 @@ import (
 	"glasslink/linker/internal/recorder"
 	"glasslink/linker/internal/report"
 	"glasslink/linker/internal/resolve"
+	"glasslink/linker/internal/writer"
 	"glasslink/linker/record"
 )
 
@@ -138,6 +139,11 @@ func (l *link) readArguments() bool {
 }
 
 func (l *link) writeOutput() {
+	if l.options.CompressDebug != "" && !l.options.Flat {
+		l.Layout = l.Layout.WithCompressed(l.Writer.CompressDebug(&l.log))
+		l.Placed = l.Synthetic.Place(l.Layout, l.Fragments)
+		l.Writer = writer.New(l.Program, l.Selection, l.Needs, l.Placed, l.Fragments, l.Layout)
+	}
 	output, err := l.request.Buffer(l.options.Output, int(l.Layout.Size))
 	if err != nil {
 		l.log.Add(report.Unwritable(l.options.Output, err))

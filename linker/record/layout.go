@@ -79,6 +79,7 @@ const (
 	FromRelocation     Source = "relocation"      // Section's relocation number Index
 	FromEdit           Source = "edit"            // a length or CIE pointer of .eh_frame, or a field of .stab, rewritten
 	FromTable          Source = "table"           // the synthetic Section; entry Index, for Symbol, if it has entries
+	FromCompression    Source = "compression"     // all of Output, which --compress-debug-sections has packed
 	FromScript         Source = "script"          // in Output, the data or the gap that the script's statement number Index made
 	FromSectionPadding Source = "section-padding" // inside Output, to align Section
 	FromFilePadding    Source = "file-padding"    // between sections, before Output (None: before the section headers)

@@ -138,13 +138,14 @@ func (w *writer) headers() {
 		rel = "rela"
 	}
 	w.alone("", ".note.gnu.build-id .hash .gnu.hash .dynsym .dynstr .gnu.version .gnu.version_d .gnu.version_r ."+rel+".dyn")
-	if !w.isFixed() { // a static PIE finds its IRELATIVE entries through .dynamic, and would apply them twice
+	if w.isFixed() {
+		w.put("."+rel+".plt : {", "  *(."+rel+".plt)")
+		w.between("__"+rel+"_iplt", "  *(."+rel+".iplt)")
+		w.put("}")
+	} else { // a static PIE finds its IRELATIVE entries through .dynamic, and would apply them twice
 		w.put("." + rel + ".plt : { *(." + rel + ".plt) *(." + rel + ".iplt) }")
-		return
 	}
-	w.put("."+rel+".plt : {", "  *(."+rel+".plt)")
-	w.between("__"+rel+"_iplt", "  *(."+rel+".iplt)")
-	w.put("}")
+	w.putIf(w.PackRelative, ".relr.dyn : { *(.relr.dyn) }")
 }
 
 // between writes some patterns, with symbols for where they start and end. The start-up code of a program reads those.

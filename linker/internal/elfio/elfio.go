@@ -105,6 +105,14 @@ func (s Symbol) Visibility() elf.SymVis { return elf.ST_VISIBILITY(s.Other) }
 // InSection tells whether Section is a real section's index.
 func (s Symbol) InSection() bool { return s.Section != Undefined && s.Section < reserved }
 
+// ShortIndex gives a section's index as a field of 16 bits has it. One that is too large is kept elsewhere.
+func ShortIndex(index uint32) uint16 {
+	if index >= uint32(elf.SHN_LORESERVE) && index < reserved {
+		return uint16(elf.SHN_XINDEX)
+	}
+	return uint16(index)
+}
+
 // Reloc is a REL or RELA entry.
 type Reloc struct {
 	Offset       uint64
@@ -117,6 +125,10 @@ const (
 	BindUnique     elf.SymBind     = 10
 	SectionUnwind  elf.SectionType = 0x70000001
 	SectionAddrsig elf.SectionType = 0x6fff4c03
+	SectionRelr    elf.SectionType = 19
+	TagRelrSize    elf.DynTag      = 35
+	TagRelr        elf.DynTag      = 36
+	TagRelrEntry   elf.DynTag      = 37
 	FlagRetain     elf.SectionFlag = 0x200000
 	FlagLarge      elf.SectionFlag = 0x10000000
 	FlagExclude    elf.SectionFlag = 0x80000000

@@ -95,7 +95,7 @@ func (w *Writer) Symbol(s Symbol) {
 		w.Address(s.Size)
 	}
 	w.U16(uint16(s.Other)<<8 | uint16(s.Info))
-	w.U16(uint16(s.Section))
+	w.U16(ShortIndex(s.Section))
 	if w.Class == ELF64 {
 		w.Address(s.Value)
 		w.Address(s.Size)

@@ -45,7 +45,7 @@ func (b *builder) checkSize() {
 	} else if b.Size > limit {
 		b.log.Add(report.Error("output-too-large", "size", b.Size, "limit", limit))
 	}
-	if count := max(len(b.Outputs), len(b.Segments)); count > maxOutputs {
+	if count := max(len(b.Outputs), len(b.Segments)); count > maxOutputs && b.p.Options.Kind != record.Relocatable {
 		b.log.Add(report.OverLimit(b.p.Options.Output, "e_shnum", count, maxOutputs))
 	}
 }

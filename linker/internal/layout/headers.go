@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"glasslink/linker/internal/input/script"
+	"glasslink/linker/internal/resolve"
 	"glasslink/linker/internal/synthetic"
 )
 
@@ -15,23 +16,54 @@ func (b *builder) addTables() {
 		b.numberOutputs()
 		return
 	}
+	emitted := b.addEmittedTables()
 	for kind := range synthetic.NumKinds {
 		if b.synthetic.Has(kind) && b.synthetic.Get(kind).Flags&elf.SHF_ALLOC == 0 {
-			b.addOutputFor(kind)
+			b.addTable(b.synthetic.Get(kind).Name, b.synthetic.ID(kind))
 		}
 	}
 	b.nameOutputs()
 	b.numberOutputs()
 	b.linkOutputs()
+	for table, patched := range emitted {
+		table.Link, table.Info, table.Flags = b.OutputIndex(b.synthetic.ID(synthetic.SymTab)), patched.Index, elf.SHF_INFO_LINK
+	}
 }
 
-func (b *builder) addOutputFor(kind synthetic.Kind) {
-	o := b.newOutput(&script.Section{Name: b.synthetic.Get(kind).Name})
-	id := b.synthetic.ID(kind)
-	b.take(o, o.orphans(), id)
-	o.Sections, o.Size = o.orphans().sections, b.Placements[id].Size
+// addEmittedTables serves --emit-relocs. It gives each new table with the output section that it is for.
+func (b *builder) addEmittedTables() map[*OutputSection]*OutputSection {
+	if b.synthetic.Emitted == nil {
+		return nil
+	}
+	tables := map[*OutputSection]*OutputSection{}
+	for _, o := range b.Outputs {
+		if o.Empty {
+			continue
+		}
+		b.sectionSymbols = append(b.sectionSymbols, o.Address)
+		var parts []resolve.SectionID
+		for _, id := range o.Sections {
+			if part, ok := b.synthetic.Emitted[id]; ok {
+				parts = append(parts, part)
+			}
+		}
+		if len(parts) > 0 && o.FileSize() > 0 {
+			tables[b.addTable(b.synthetic.RelocTableName(o.Name), parts...)] = o
+		}
+	}
+	return tables
+}
+
+func (b *builder) addTable(name string, ids ...resolve.SectionID) *OutputSection {
+	o := b.newOutput(&script.Section{Name: name})
+	for _, id := range ids {
+		b.take(o, o.orphans(), id)
+		b.Placements[id].Offset, o.Size = o.Size, o.Size+b.Placements[id].Size
+	}
+	o.listSections()
 	b.completeHeader(o)
 	b.Outputs = append(b.Outputs, o)
+	return o
 }
 
 // nameOutputs adds .shstrtab, whose names include its own.
@@ -44,7 +76,7 @@ func (b *builder) nameOutputs() {
 	}
 	var offsets map[string]uint32
 	b.sectionNames, offsets = synthetic.NameSections(append(names, b.synthetic.Get(synthetic.SectionNames).Name))
-	b.addOutputFor(synthetic.SectionNames)
+	b.addTable(b.synthetic.Get(synthetic.SectionNames).Name, b.synthetic.ID(synthetic.SectionNames))
 	for _, o := range b.Outputs {
 		o.NameOffset = offsets[o.Name]
 	}
@@ -91,6 +123,9 @@ func (b *builder) linkOutputs() {
 			continue
 		}
 		o.Link, o.Info = b.OutputIndex(s.Link), s.Info
+		if kind == synthetic.SymTab {
+			o.Info += uint32(len(b.sectionSymbols))
+		}
 		if s.InfoSection != 0 {
 			o.Info = b.OutputIndex(s.InfoSection)
 			o.Flags |= elf.SHF_INFO_LINK

@@ -37,6 +37,7 @@ type Layout struct {
 	byName             map[string][]*OutputSection
 	addresses          []uint64   // by SymbolID
 	linkerSymbols      []Location // by index in Program.LinkerSymbols
+	sectionSymbols     []uint64
 	sectionNames       []byte
 	tls, threadPointer uint64
 	firstThreadLocal   *OutputSection
@@ -45,9 +46,10 @@ type Layout struct {
 // OutputSection is a section of the output file.
 type OutputSection struct {
 	elfio.SectionHeader
-	Name     string
-	Sections []resolve.SectionID // the input and synthetic sections that it is made of, in order
-	Written  []Written           // what the script itself puts between them
+	Name       string
+	Sections   []resolve.SectionID // the input and synthetic sections that it is made of, in order
+	Written    []Written           // what the script itself puts between them
+	Compressed []byte              // under --compress-debug-sections, what the file has in place of all those
 	// LoadAddress is where its bytes are put. Only a script makes that differ from Address, where they run.
 	LoadAddress uint64
 	Fixed       bool // its address came from the command line
@@ -177,6 +179,12 @@ func (l *Layout) IsInFile(id resolve.SectionID) bool {
 	o := l.OutputOf(id)
 	return o != nil && o.FileSize() > 0
 }
+
+// SizeOf gives a section's size in the output.
+func (l *Layout) SizeOf(id resolve.SectionID) uint64 { return l.Placements[id].Size }
+
+// SectionSymbols gives the addresses of the output sections that --emit-relocs adds a symbol for, which are the first so many.
+func (l *Layout) SectionSymbols() []uint64 { return l.sectionSymbols }
 
 // OutputBounds gives the address and size of the output section of a name, or zeros.
 func (l *Layout) OutputBounds(name string) (address, size uint64) {

@@ -163,7 +163,7 @@ func (b *builder) fill(o *OutputSection, byPattern [][]resolve.SectionID, unused
 	}
 	for _, r := range o.runs { // KEEP keeps even a section of no bytes
 		o.isNeeded = o.isNeeded || slices.ContainsFunc(r.sections, func(id resolve.SectionID) bool {
-			return b.merged.Of(id) == nil && b.selection.Keeps(b.Candidate(id))
+			return b.selection.Keeps(b.Candidate(id))
 		})
 	}
 	o.exists = o.exists && !o.isWordsOnly()
@@ -183,7 +183,7 @@ func (b *builder) take(o *OutputSection, r *run, id resolve.SectionID) {
 	size, align := b.roomFor(id, h, o)
 	b.Placements[id] = Placement{Offset: uint64(len(r.sections)), Size: size, output: o.number} // for now, Offset only keeps the order
 	b.alignments[id] = uint8(bits.Len64(max(align, 1) - 1))
-	r.sections, r.align, o.isNeeded = append(r.sections, id), max(r.align, align), o.isNeeded || size > 0
+	r.sections, r.align, o.isNeeded = append(r.sections, id), max(r.align, align), o.isNeeded || size > 0 || b.p.Options.EmitRelocs
 }
 
 // orphans gives the run at the end of the section, for those that join it by their name.
@@ -220,6 +220,8 @@ func (b *builder) header(id resolve.SectionID) elfio.SectionHeader {
 	s := b.synthetic.Get(kind)
 	if kind == synthetic.SectionNames {
 		s.Size = uint64(len(b.sectionNames))
+	} else if kind == synthetic.SymTab {
+		s.Size += uint64(len(b.sectionSymbols)) * s.EntrySize
 	}
 	return elfio.SectionHeader{Type: s.Type, Flags: s.Flags, Align: s.Align, EntrySize: s.EntrySize, Size: s.Size}
 }

@@ -6,6 +6,7 @@ import (
 	"glasslink/linker/diag"
 	"glasslink/linker/internal/input/script"
 	"glasslink/linker/internal/report"
+	"glasslink/linker/internal/synthetic"
 
 	"glasslink/linker/record"
 )
@@ -15,7 +16,11 @@ import (
 // where the sections end up. So the script is run in rounds. Each uses the last one's values for what
 // lies ahead, until a round changes nothing.
 
-const maxRounds = 24
+const (
+	maxRounds = 24
+	// After these, room for the headers and for .relr.dyn is only added, so that their sizes cannot swing for ever.
+	roundsToShrink = 4
+)
 
 // assignAddresses settles addresses and segments together.
 func (b *builder) assignAddresses() *counter {
@@ -30,13 +35,13 @@ func (b *builder) assignAddresses() *counter {
 			b.completeHeader(o)
 		}
 		b.findThreadLocal()
+		isResized := b.resizePackedRelocs(round)
 		c.makeSegments()
-		const roundsToShrink = 4 // after these, room for headers is only added, so that the count cannot swing for ever
 		if len(b.Segments) > count || round <= roundsToShrink {
 			count = len(b.Segments)
 		}
 		after := c.results()
-		if slices.Equal(before, after) && b.headersSize == b.sizeOfHeaders(count) {
+		if slices.Equal(before, after) && !isResized && b.headersSize == b.sizeOfHeaders(count) {
 			break
 		} else if round == maxRounds {
 			b.problems = slices.DeleteFunc(b.problems, func(d *diag.Diagnostic) bool { return d.Code != "forward-address" })
@@ -49,6 +54,23 @@ func (b *builder) assignAddresses() *counter {
 	}
 	b.log.Add(b.problems...)
 	return c
+}
+
+// resizePackedRelocs gives .relr.dyn the size that this round's addresses call for.
+func (b *builder) resizePackedRelocs(round int) (isResized bool) {
+	o := b.outputOfKind(synthetic.PackedRelocs)
+	if o == nil {
+		return false
+	}
+	place, size := &b.Placements[b.synthetic.ID(synthetic.PackedRelocs)], b.synthetic.PackedSize(b.Address)
+	if size == place.Size || size < place.Size && round > roundsToShrink {
+		return false
+	}
+	place.Size = size
+	for _, r := range o.runs {
+		r.lastStart = runStart{}
+	}
+	return true
 }
 
 func (b *builder) sizeOfHeaders(segments int) uint64 {

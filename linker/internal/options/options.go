@@ -89,6 +89,7 @@ type Options struct {
 	SeparateCode   bool
 	Relro          bool
 	SortCommon     string // "", "ascending" or "descending"
+	DissolveGroups bool   // ld -r makes the members of section groups ordinary sections
 	DefineCommon   bool
 	CollectGarbage bool
 	KeepExported   bool

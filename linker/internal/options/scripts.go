@@ -122,6 +122,8 @@ func (p *parser) obey(c script.Command) {
 		choices.startup = []Item{{Command: script.Command{Kind: script.Nested}, Script: first, State: p.state, Arg: p.arg}}
 	case c.Kind == script.Setting && c.Name == "FORCE_COMMON_ALLOCATION":
 		p.DefineCommon = true
+	case c.Kind == script.Setting && c.Name == "FORCE_GROUP_ALLOCATION":
+		p.DissolveGroups = true
 	}
 }
 
@@ -179,6 +181,9 @@ func (p *parser) finishScripts() {
 func (p *parser) makeFlat() {
 	if p.Kind == record.Relocatable {
 		p.log.Add(report.Error("conflicting-options", "first", "-r", "second", "--oformat binary"))
+	}
+	if p.EmitRelocs {
+		p.log.Add(report.Error("conflicting-options", "first", "--emit-relocs", "second", "--oformat binary"))
 	}
 	if p.CollectGarbage {
 		p.log.Add(report.New(diag.Caution, "flat-keeps-garbage"))

@@ -75,6 +75,9 @@ func (o *origins) at(offset uint64) record.Origin {
 }
 
 func (o *origins) within(output *layout.OutputSection, offset uint64) record.Origin {
+	if output.Compressed != nil {
+		return span(record.FromCompression, output.Offset, output.Offset+output.Size)
+	}
 	l, ids := o.Layout, output.Sections
 	end := func(id resolve.SectionID) uint64 { return l.FileOffset(id) + l.Placements[id].Size }
 	next := sort.Search(len(ids), func(i int) bool { return end(ids[i]) > offset })
@@ -113,7 +116,11 @@ func (o *origins) inSynthetic(kind synthetic.Kind, offset, start, end uint64) re
 		return span(record.FromTable, start, end)
 	}
 	origin := entryAt(record.FromTable, offset, start, size)
-	origin.Symbol = o.symbolID(o.Synthetic.SymbolAt(kind, origin.Index))
+	index := origin.Index
+	if kind == synthetic.SymTab {
+		index = max(index-len(o.Layout.SectionSymbols()), 0)
+	}
+	origin.Symbol = o.symbolID(o.Synthetic.SymbolAt(kind, index))
 	return origin
 }
 

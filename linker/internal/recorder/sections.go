@@ -103,7 +103,7 @@ func (r *recorder) placed(id resolve.SectionID, s record.Section) record.Section
 	s.Address, s.Size, s.Padding = r.Layout.Address(id), place.Size, uint64(place.Padding)
 	if !output.Empty {
 		s.Output, s.Offset = outputID(output), output.Offset
-		if output.FileSize() > 0 {
+		if output.FileSize() > 0 && output.Compressed == nil {
 			s.Offset += place.Offset
 		}
 	}

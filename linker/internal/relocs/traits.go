@@ -66,6 +66,9 @@ func (n *Needs) globalTraits(id resolve.SymbolID) (t Traits) {
 		t = n.undefinedTraits(sym)
 	case f == nil:
 		t = linkerSymbolTraits(sym, n.p.LinkerSymbol(id))
+		if n.selection.NeverAssigns(n.p.LinkerSymbol(id)) {
+			t |= Discarded
+		}
 	case f.Library != nil:
 		t = importedTraits(sym, f.Library, f.Library.Symbol(index))
 	default:

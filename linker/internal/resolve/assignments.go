@@ -13,29 +13,35 @@ import (
 
 type assignment struct {
 	*script.Assignment
-	inSection bool
+	within *script.Section // nil outside any
 }
 
-func (s *scanner) readStatement(statement script.Statement, inSection bool) {
+func (s *scanner) readStatement(statement script.Statement, within *script.Section) {
 	switch a, ok := statement.(*script.Assignment); {
 	case !ok || a.MovesCounter():
 		script.Expressions(statement, s.referToSymbolsIn)
 	case a.Provide:
-		s.provides = append(s.provides, assignment{a, inSection})
+		s.provides = append(s.provides, assignment{a, within})
 	case a.IsUsers():
 		s.step(record.LinkerDefines, nil, s.intern(a.Name), None, 0)
-		s.assign(assignment{a, inSection}, record.Assigned)
+		s.assign(assignment{a, within}, record.Assigned)
 		s.setFlag(a.Name, Assigned)
 	default:
-		s.assign(assignment{a, inSection}, record.Provided)
+		s.assign(assignment{a, within}, record.Provided)
 	}
 }
 
 func (s *scanner) assign(a assignment, rule record.Rule) {
 	id := s.intern(a.Name)
-	s.defineByLinker(LinkerSymbol{Symbol: id, Assignment: a.Assignment, Hidden: a.Hidden}, rule)
+	d := LinkerSymbol{Symbol: id, Assignment: a.Assignment, Hidden: a.Hidden, Within: []*script.Section{a.within}}
+	a.Value.Walk(func(e *script.Expr) {
+		if e.Op == script.OpSymbol {
+			d.Reads = append(d.Reads, s.intern(e.Name))
+		}
+	})
+	s.defineByLinker(d, rule)
 	s.Assignments[a.Assignment], s.assigned = id, append(s.assigned, a)
-	s.referToSymbolsIn(a.Value)
+	s.referTo(a.Value, Undefined, 0) // --gc-sections must leave these only if something uses the symbol
 }
 
 // provide carries out each PROVIDE whose name is wanted. One's expression may want another's name.
@@ -60,9 +66,9 @@ func (s *scanner) provide() {
 
 // referToSymbolsIn puts an expression's symbols in U. Those in a branch of ?: may never be read, as in
 // DEFINED(size) ? size : 4K, so they count as weak references.
-func (s *scanner) referToSymbolsIn(e *script.Expr) { s.referTo(e, Undefined) }
+func (s *scanner) referToSymbolsIn(e *script.Expr) { s.referTo(e, Undefined, Required) }
 
-func (s *scanner) referTo(e *script.Expr, strength State) {
+func (s *scanner) referTo(e *script.Expr, strength State, flags Flags) {
 	if e == nil {
 		return
 	}
@@ -70,13 +76,13 @@ func (s *scanner) referTo(e *script.Expr, strength State) {
 		if s.Journal != nil && !s.Journal.isInLinkerStep() {
 			s.step(record.LinkerDefines, nil, None, None, 0)
 		}
-		s.refer(s.setFlag(e.Name, Required), &mention{state: strength})
+		s.refer(s.setFlag(e.Name, flags), &mention{state: strength})
 	}
 	for i, arg := range e.Args {
 		if e.Op == script.OpChoice && i > 0 {
 			strength = WeakUndefined
 		}
-		s.referTo(arg, strength)
+		s.referTo(arg, strength, flags)
 	}
 }
 
@@ -92,7 +98,7 @@ func (s *scanner) findWhatMoves() {
 	for range rounds {
 		for _, a := range s.assigned {
 			id := s.Assignments[a.Assignment]
-			s.LinkerSymbol(id).moves = s.moves(a.Value) || a.inSection && a.Value.Op != "ABSOLUTE"
+			s.LinkerSymbol(id).moves = s.moves(a.Value) || a.within != nil && a.Value.Op != "ABSOLUTE"
 			var names []string
 			a.Value.Walk(func(e *script.Expr) {
 				if e.Op == script.OpSymbol {

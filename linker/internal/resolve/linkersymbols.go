@@ -15,6 +15,8 @@ type LinkerSymbol struct {
 	Hidden bool // by the definition itself, and not only by a reference
 
 	Assignment *script.Assignment // the last to give it a value, or nil
+	Within     []*script.Section  // for each of its assignments, the output section that it is inside, or nil
+	Reads      []SymbolID         // the symbols in their expressions
 	moves      bool               // that value is an address, and moves with the program
 	// Replaced is the object whose own definition the script overrules, or nil. An expression can still read it.
 	Replaced      *File
@@ -134,6 +136,7 @@ func (s *scanner) undottedSectionNames() map[string]bool {
 func (s *scanner) defineByLinker(d LinkerSymbol, rule record.Rule) {
 	if earlier := s.LinkerSymbol(d.Symbol); earlier != nil {
 		d.Hidden, d.Replaced, d.ReplacedIndex = d.Hidden || earlier.Hidden, earlier.Replaced, earlier.ReplacedIndex
+		d.Within, d.Reads = append(earlier.Within, d.Within...), append(earlier.Reads, d.Reads...)
 	} else if f, index := s.DefiningFile(d.Symbol); f != nil && f.Object != nil {
 		d.replace(f, index)
 	}

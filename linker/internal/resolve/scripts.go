@@ -96,7 +96,9 @@ func (s *scanner) addScript(f *File, item options.Item, depth int) []revisit {
 	if len(f.Data) == 0 {
 		s.log.Add(report.New(diag.Caution, "empty-file", "file", f.Name))
 	}
-	parsed, problem := script.Parse(script.NewSource(f.Name, string(f.Data)), func(name string, dirs []string) (*script.Source, *diag.Diagnostic) {
+	source := script.NewSource(f.Name, string(f.Data))
+	source.IsInput = true
+	parsed, problem := script.Parse(source, func(name string, dirs []string) (*script.Source, *diag.Diagnostic) {
 		s.scripts++
 		return s.Options.FindScript(name, slices.Concat(s.searchDirs, dirs), s.host.ReadFile)
 	})
@@ -186,14 +188,14 @@ func (s *scanner) addStatement(statement script.Statement) {
 	}
 	s.Script.Add(statement)
 	if !isSection {
-		s.readStatement(statement, false) // assignments.go
+		s.readStatement(statement, nil) // assignments.go
 		return
 	}
 	for _, e := range []*script.Expr{section.Address, section.LoadAddress, section.Align, section.SubAlign} {
 		s.referToSymbolsIn(e)
 	}
 	for _, inner := range section.Body {
-		s.readStatement(inner, true)
+		s.readStatement(inner, section)
 	}
 }
 

@@ -74,7 +74,8 @@ func (c *collector) markRoots(f *resolve.File, frames []*ehframe.Section) {
 		}
 	}
 	for _, section := range frames {
-		c.marked[section.ID] = true // it is not queued, since every FDE would keep its function alive
+		// It is not queued, since every FDE would keep its function alive. Nothing refers to it, so it needs KEEP.
+		c.marked[section.ID] = c.Keeps(Candidate{f, ".eh_frame", o.Section(int(section.ID - f.FirstSection)).Flags})
 		for _, r := range section.Records {
 			if r.Function != resolve.None {
 				for _, reloc := range slices.Concat(r.Relocs, section.Records[r.CIE].Relocs) {
@@ -133,7 +134,7 @@ func (c *collector) follow(section inputSection) {
 	for _, dependent := range c.dependents[id] {
 		c.mark(dependent.file, dependent.index)
 	}
-	if !c.Fates[id].Live() || f.Object.Section(section.index).Flags&elf.SHF_ALLOC == 0 {
+	if !c.Fates[id].Live() || c.Fates[id] == EHFrame || f.Object.Section(section.index).Flags&elf.SHF_ALLOC == 0 {
 		return
 	}
 	relocs := f.Object.Relocs(section.index)
@@ -167,6 +168,12 @@ func (c *collector) markGlobal(id resolve.SymbolID) {
 		for _, section := range c.startStopSections[d.Section] {
 			c.mark(section.file, section.index)
 		}
+		for _, read := range d.Reads {
+			c.markGlobal(read)
+		}
+		if d.Replaced != nil && slices.Contains(d.Reads, id) && d.Replaced.Object.Symbol(d.ReplacedIndex).InSection() {
+			c.mark(d.Replaced, int(d.Replaced.Object.Symbol(d.ReplacedIndex).Section))
+		}
 	} else if f, index := c.p.DefiningFile(id); f != nil && f.Object != nil {
 		if symbol := f.Object.Symbol(index); symbol.InSection() {
 			c.mark(f, int(symbol.Section))
@@ -184,7 +191,7 @@ func (c *collector) sweep(f *resolve.File, log *report.Log) {
 	}
 	for i := 1; i < o.NumSections; i++ {
 		h, id := o.Section(i), f.SectionID(i)
-		describes := h.Flags&elf.SHF_ALLOC == 0 && (!grouped[i] || strings.HasPrefix(o.NameOf(h), ".debug"))
+		describes := h.Flags&elf.SHF_ALLOC == 0 && (!grouped[i] && !o.HasRelocs(i) || IsDebug(o.NameOf(h)))
 		if c.marked[id] || !c.Fates[id].Live() || describes && inUse {
 			continue
 		}

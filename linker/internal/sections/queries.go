@@ -30,6 +30,18 @@ func (s *Selection) Discards(pattern script.PatternID) bool {
 	return s.p.Script.Patterns[pattern].Output.Name == script.Discard
 }
 
+// KeepsAlignment tells whether a live section is sure to get the alignment that it asks for, which SUBALIGN can overrule.
+func (s *Selection) KeepsAlignment(id resolve.SectionID) bool {
+	return s.Patterns[id] == Orphan || s.p.Script.Patterns[s.Patterns[id]].Output.SubAlign == nil
+}
+
+// NeverAssigns tells whether all of a symbol's assignments are in output sections that are not made.
+func (s *Selection) NeverAssigns(d *resolve.LinkerSymbol) bool {
+	return len(d.Within) > 0 && !slices.ContainsFunc(d.Within, func(section *script.Section) bool {
+		return section == nil || !s.Withdrawn[section] && section.Name != script.Discard
+	})
+}
+
 // OutputName gives the output section that a live input section joins.
 func (s *Selection) OutputName(f *resolve.File, i int) string {
 	if pattern := s.Patterns[f.SectionID(i)]; pattern != Orphan {

@@ -72,7 +72,7 @@ func Select(p *resolve.Program, log *report.Log) *Selection {
 	if p.Options.CollectGarbage {
 		s.collectGarbage(p, log)
 	}
-	s.copyStrayFrames()
+	s.dropStrayFrames()
 	s.readNotes(p, log)
 	return s
 }
@@ -153,15 +153,15 @@ func (s *Selection) classify(c Candidate, h elfio.SectionHeader, i int) Fate {
 	return Copied
 }
 
-// copyStrayFrames leaves whole each .eh_frame that the script sends into a section of another name.
-func (s *Selection) copyStrayFrames() {
+// dropStrayFrames forgets the records of each .eh_frame that was collected. It does the same for one that the
+// script sends into a section of another name, which is then copied whole.
+func (s *Selection) dropStrayFrames() {
 	for n, f := range s.p.Objects {
 		s.EHFrames[n] = slices.DeleteFunc(s.EHFrames[n], func(frames *ehframe.Section) bool {
-			isStray := s.OutputName(f, int(frames.ID-f.FirstSection)) != ".eh_frame"
-			if isStray {
+			if s.Fates[frames.ID] == EHFrame && s.OutputName(f, int(frames.ID-f.FirstSection)) != ".eh_frame" {
 				s.Fates[frames.ID] = Copied
 			}
-			return isStray
+			return s.Fates[frames.ID] != EHFrame
 		})
 	}
 }

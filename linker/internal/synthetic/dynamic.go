@@ -23,6 +23,7 @@ func (s *Sections) newDynamic() Section {
 	t.addSymbolTables()
 	t.addRelocTables()
 	t.addVersionsAndFlags()
+	t.addPackedRelocs()
 	size := s.p.Arch.Class.DynamicSize()
 	return Section{
 		Name: ".dynamic", Type: elf.SHT_DYNAMIC, Flags: writable, Align: s.word, EntrySize: size,

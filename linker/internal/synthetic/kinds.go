@@ -16,6 +16,7 @@ const (
 	VersionIndexes
 	VersionDefinitions
 	VersionNeeds
+	PackedRelocs
 	DynRelocs
 	PLTRelocs
 	PLT
@@ -31,6 +32,7 @@ const (
 	GOT
 	Copies
 	SymTab
+	SymTabIndexes
 	StrTab
 	SectionNames
 	NumKinds
@@ -55,6 +57,7 @@ var constructors = [NumKinds]func(*Sections) Section{
 	VersionIndexes:     (*Sections).newVersionIndexes,     // versions.go
 	VersionDefinitions: (*Sections).newVersionDefinitions, // versions.go
 	VersionNeeds:       (*Sections).newVersionNeeds,       // versions.go
+	PackedRelocs:       (*Sections).newPackedRelocs,       // relr.go
 	DynRelocs:          (*Sections).newDynRelocs,          // reladyn.go
 	PLTRelocs:          (*Sections).newPLTRelocs,          // relaplt.go
 	PLT:                (*Sections).newPLT,                // plt.go
@@ -70,6 +73,7 @@ var constructors = [NumKinds]func(*Sections) Section{
 	GOT:                (*Sections).newGOT,                // got.go
 	Copies:             (*Sections).newCopies,             // copies.go
 	SymTab:             (*Sections).newSymTab,             // symtab.go
+	SymTabIndexes:      (*Sections).newSymTabIndexes,      // partial.go
 	StrTab:             (*Sections).newStrTab,             // symtab.go
 	SectionNames:       (*Sections).newSectionNames,       // shstrtab.go
 }

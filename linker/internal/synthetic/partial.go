@@ -45,7 +45,9 @@ func (s *Sections) createPartial() {
 	l := &partialLink{Sections: s, partOf: make([]uint32, s.p.NumSections), partsByName: map[string]uint32{}, partsByStatement: map[*script.Section]uint32{}, relocsOf: map[uint32]uint32{}}
 	endOfCommons := s.Count()
 	for _, f := range s.p.Objects {
-		l.addGroups(f) // ELF wants a group before its members
+		if !s.p.Options.DissolveGroups {
+			l.addGroups(f) // ELF wants a group before its members
+		}
 	}
 	l.addScriptsParts(endOfCommons)
 	for _, f := range s.p.Objects {
@@ -57,9 +59,11 @@ func (s *Sections) createPartial() {
 	l.addNotes()
 	l.addRelocTables()
 	s.create(SymTab)
+	s.create(SymTabIndexes)
 	s.create(StrTab)
 	s.create(SectionNames)
 	l.indexSymbols()
+	l.indexSectionSymbols()
 	l.fillGroups()
 }
 
@@ -88,7 +92,7 @@ func (l *partialLink) addScriptsParts(endOfCommons Kind) {
 	for id, pattern := range l.selection.Patterns {
 		if pattern != sections.Orphan && l.selection.Fates[id].Live() {
 			f, i := l.p.SectionFile(resolve.SectionID(id))
-			used[pattern] = used[pattern] || f.Object.Section(i).Flags&elf.SHF_GROUP == 0
+			used[pattern] = used[pattern] || l.header(f, i).Flags&elf.SHF_GROUP == 0
 		}
 	}
 	for kind := NumKinds; kind < endOfCommons; kind++ {
@@ -130,6 +134,14 @@ func (l *partialLink) addGroups(f *resolve.File) {
 	}
 }
 
+func (l *partialLink) header(f *resolve.File, i int) elfio.SectionHeader {
+	h := f.Object.Section(i)
+	if l.p.Options.DissolveGroups {
+		h.Flags &^= elf.SHF_GROUP
+	}
+	return h
+}
+
 func (l *partialLink) addSections(f *resolve.File) {
 	const staysApart = elf.SHF_GROUP | elf.SHF_LINK_ORDER // the final link may drop such sections one by one
 	o := f.Object
@@ -137,7 +149,7 @@ func (l *partialLink) addSections(f *resolve.File) {
 		if !fate.Live() {
 			continue
 		}
-		id, h := f.SectionID(i), o.Section(i)
+		id, h := f.SectionID(i), l.header(f, i)
 		if h.Flags&elf.SHF_GROUP != 0 || h.Flags&staysApart != 0 && l.selection.Patterns[id] == sections.Orphan {
 			l.partOf[id] = l.newPart(o.NameOf(h))
 		} else {
@@ -194,27 +206,31 @@ func (l *partialLink) addRelocTables() {
 	}
 }
 
-// indexSymbols finds each input symbol's index in the output's .symtab, for the relocations to name.
-func (l *partialLink) indexSymbols() {
-	indexes := make([]uint32, l.p.NumSymbols)
-	for i, entry := range l.symtab.entries {
-		if entry.id >= 0 && !l.isNullSymbol(entry.id) {
-			indexes[entry.id] = uint32(i)
-		}
-	}
-	// A section's symbol becomes that of its part, whose index in .symtab is the part's ELF index.
+// indexSectionSymbols makes a section's symbol that of its part, whose index in .symtab is the part's ELF index.
+func (l *partialLink) indexSectionSymbols() {
 	for _, f := range l.p.Objects {
 		for i := range f.Object.FirstGlobal {
 			if entry := f.Object.Symbol(i); entry.Type() == elf.STT_SECTION && entry.InSection() {
-				indexes[f.SymbolID(i)] = l.partOf[l.p.SectionOf(f, entry)]
+				l.symtab.indexes[f.SymbolID(i)] = l.partOf[l.p.SectionOf(f, entry)]
 			}
 		}
 	}
-	l.symtab.indexes = indexes
 }
 
-// SymTabIndex gives a symbol's index in the .symtab of a partial link, or 0 if it has none.
-func (s *Sections) SymTabIndex(id resolve.SymbolID) uint32 { return s.symtab.indexes[id] }
+// newSymTabIndexes makes .symtab_shndx, if there are so many sections that a symbol's 16 bits cannot name them all.
+func (s *Sections) newSymTabIndexes() Section {
+	if len(s.Parts) < int(elf.SHN_LORESERVE) {
+		return Section{}
+	}
+	write := func(p *Placed, out []byte) {
+		for i, entry := range p.symtab.entries {
+			if index := p.symtabSymbol(entry.id).Section; elfio.ShortIndex(index) == uint16(elf.SHN_XINDEX) {
+				le.PutUint32(out[4*i:], index)
+			}
+		}
+	}
+	return Section{Name: ".symtab_shndx", Type: elf.SHT_SYMTAB_SHNDX, Align: 4, EntrySize: 4, Size: 4 * uint64(len(s.symtab.entries)), Link: s.ID(SymTab), write: write}
+}
 
 // fillGroups writes each group: a word of flags, and then the ELF indexes of its members.
 func (l *partialLink) fillGroups() {
@@ -233,6 +249,6 @@ func (l *partialLink) fillGroups() {
 			}
 		}
 		l.all[g.kind].Data, l.all[g.kind].Size = words, uint64(len(words))
-		l.Parts[n].Link, l.Parts[n].Info = l.symtabIndex(), l.SymTabIndex(g.file.SymbolID(g.Signature))
+		l.Parts[n].Link, l.Parts[n].Info = l.symtabIndex(), l.symtab.indexes[g.file.SymbolID(g.Signature)]
 	}
 }

@@ -18,6 +18,10 @@ type Layout interface {
 	OutputIndex(resolve.SectionID) uint32
 	// IsInFile tells whether a section has bytes in the output. A script may discard it, or mark it NOLOAD.
 	IsInFile(resolve.SectionID) bool
+	// SizeOf gives a section's size in the output.
+	SizeOf(resolve.SectionID) uint64
+	// SectionSymbols gives the addresses of the output sections that --emit-relocs adds a symbol for. They follow the null entry.
+	SectionSymbols() []uint64
 	// OutputBounds gives the address and size of the output section of a name.
 	OutputBounds(name string) (address, size uint64)
 	// SymbolAddress gives where a symbol's definition is. For an IFUNC that is its resolver.
@@ -58,7 +62,7 @@ func (p *Placed) Write(bytesOf func(resolve.SectionID) []byte) {
 // WriteDynamic writes .rela.dyn, and .dynamic, which counts some of its entries. They must wait for
 // fromInputs: the dynamic relocations that relocating the input sections leaves over.
 func (p *Placed) WriteDynamic(bytesOf func(resolve.SectionID) []byte, fromInputs [][]elfio.Reloc) {
-	p.dynamicRelocs = append(fromInputs, p.gotRelocs())
+	p.dynamicRelocs = p.withoutPacked(append(fromInputs, p.gotRelocs()))
 	p.writeSection(DynRelocs, bytesOf)
 	p.writeSection(Dynamic, bytesOf)
 }

@@ -15,7 +15,7 @@ func (s *Sections) newDynRelocs() Section {
 	if !s.p.Dynamic {
 		return Section{}
 	}
-	section := s.relocTable(".dyn", s.needs.NumDynamic+s.got.numRelocs()+len(s.copies.relocated))
+	section := s.relocTable(".dyn", s.needs.NumDynamic+s.got.numRelocs()+len(s.copies.relocated)-len(s.packed))
 	section.Flags, section.Link, section.write = readOnly, s.ID(DynSym), (*Placed).writeDynRelocs
 	return section
 }

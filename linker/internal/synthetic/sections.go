@@ -51,7 +51,8 @@ var le = binary.LittleEndian
 
 // Sections is the result of the pass.
 type Sections struct {
-	Parts []Part // the sections of ld -r's output; nil in any other link
+	Parts   []Part                                  // the sections of ld -r's output; nil in any other link
+	Emitted map[resolve.SectionID]resolve.SectionID // under --emit-relocs, each input section's table of relocations
 
 	p         *resolve.Program
 	selection *sections.Selection
@@ -67,6 +68,7 @@ type Sections struct {
 	copies   copySpace
 	got      gotContents
 	plt      pltContents
+	packed   []packedPlace
 	dynsym   dynsymContents
 	versions versionContents
 	dynstr   stringTable
@@ -103,6 +105,7 @@ func Create(p *resolve.Program, selection *sections.Selection, needs *relocs.Nee
 	// Several sections describe the same things, so those are listed and numbered first.
 	s.allocateCopies()
 	s.allocateGOTAndPLT()
+	s.listPackedPlaces()
 	if p.Dynamic {
 		s.listDynamicSymbols()
 		s.numberVersions()
@@ -110,6 +113,7 @@ func Create(p *resolve.Program, selection *sections.Selection, needs *relocs.Nee
 	for kind := range NumKinds {
 		s.create(kind)
 	}
+	s.addEmittedTables()
 	return s
 }
 

@@ -19,7 +19,7 @@ type symtabContents struct {
 	entries     []symtabEntry
 	firstGlobal int
 	namesSize   uint64
-	indexes     []uint32 // in a partial link, each symbol's index in entries, by SymbolID
+	indexes     []uint32 // for ld -r and --emit-relocs, each symbol's index in entries, by SymbolID
 }
 
 // symtabEntry is an entry of .symtab. Some entries are for no symbol of the inputs:
@@ -43,7 +43,7 @@ func (s *Sections) isVersionEntry(id resolve.SymbolID) bool {
 // newSymTab makes .symtab, the full symbol table. Nothing reads it when the program runs: it is for
 // debuggers and for tools such as nm, and -s leaves it out.
 func (s *Sections) newSymTab() Section {
-	if o := s.p.Options; o.StripAll && o.Kind != record.Relocatable || o.Flat {
+	if o := s.p.Options; o.StripAll && o.Kind != record.Relocatable && !o.EmitRelocs || o.Flat {
 		return Section{}
 	}
 	s.listSymbols()
@@ -118,7 +118,7 @@ func (s *Sections) localSymbols(f *resolve.File, nonEmptyOrphans func() map[stri
 }
 
 func (s *Sections) isInEmptyOrphan(f *resolve.File, entry elfio.Symbol) bool {
-	return s.p.Options.Kind != record.Relocatable && entry.InSection() &&
+	return s.p.Options.Kind != record.Relocatable && !s.p.Options.EmitRelocs && entry.InSection() &&
 		s.selection.Patterns[f.SectionID(int(entry.Section))] == sections.Orphan && f.Object.Section(int(entry.Section)).Size == 0
 }
 
@@ -164,8 +164,8 @@ func (s *Sections) isListed(id resolve.SymbolID) bool {
 		return s.Has(EHFrameHeader)
 	}
 	// GNU ld lists a name that stays undefined only if something has marked it as needed.
-	isMarked := sym.Is(resolve.Required) || s.p.Options.CollectGarbage || s.p.Options.EmitRelocs
-	return sym.DefinedHere() || sym.State == resolve.Undefined && isMarked && s.selection.IsReached(id)
+	isMarked := sym.State == resolve.Undefined && (sym.Is(resolve.Required) || s.p.Options.CollectGarbage) || s.p.Options.EmitRelocs
+	return sym.DefinedHere() || isMarked && s.selection.IsReached(id)
 }
 
 func (s *Sections) symtabName(id resolve.SymbolID) string {
@@ -191,6 +191,10 @@ func (s *Sections) symtabName(id resolve.SymbolID) string {
 
 func (p *Placed) writeSymTab(out []byte) {
 	size := p.p.Arch.Class.SymbolSize()
+	for i, address := range p.layout.SectionSymbols() {
+		out = out[size:]
+		p.writer(out).Symbol(elfio.Symbol{Info: elf.ST_INFO(elf.STB_LOCAL, elf.STT_SECTION), Section: uint32(i + 1), Value: address})
+	}
 	parallel.Chunks(len(p.symtab.entries), func(i int) {
 		if i == 0 {
 			return // the null entry is all zeros

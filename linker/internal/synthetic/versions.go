@@ -49,6 +49,7 @@ func (s *Sections) numberVersions() {
 		}
 		v.numbers = append(v.numbers, number)
 	}
+	s.needPackingLoader(&next)
 }
 
 // need gives the number of a library's version. A new one takes the next number.

@@ -3,6 +3,7 @@ package writer
 import (
 	"glasslink/linker/diag"
 	"glasslink/linker/internal/elfio"
+	"glasslink/linker/internal/layout"
 	"glasslink/linker/internal/resolve"
 )
 
@@ -15,10 +16,10 @@ type batch struct {
 	errors    []*diag.Diagnostic
 }
 
-func (w *Writer) makeBatches() (batches []batch) {
+func (w *Writer) makeBatches(outputs []*layout.OutputSection) (batches []batch) {
 	const batchSize = 64 << 10
-	for _, o := range w.layout.Outputs {
-		if o.FileSize() == 0 {
+	for _, o := range outputs {
+		if o.FileSize() == 0 || o.Compressed != nil {
 			continue
 		}
 		first := 0

@@ -24,6 +24,9 @@ func (w *Writer) Explain(f *resolve.File, section int) (list []record.Relocation
 			r.compute()
 			r.explain(&entry, w.layout.FileOffset(id))
 		}
+		if o := w.layout.OutputOf(id); o != nil && o.Compressed != nil {
+			entry.FileOffset = o.Offset // the place has no offset of its own
+		}
 		list = append(list, entry)
 	}
 	return list

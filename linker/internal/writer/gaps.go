@@ -5,10 +5,10 @@ import (
 )
 
 // writeScriptsBytes writes what the script itself puts in the output: its data, and the gaps that it skips.
-func (w *Writer) writeScriptsBytes() {
-	for _, o := range w.layout.Outputs {
+func (w *Writer) writeScriptsBytes(outputs []*layout.OutputSection) {
+	for _, o := range outputs {
 		for _, written := range o.Written {
-			if o.FileSize() == 0 {
+			if o.FileSize() == 0 || o.Compressed != nil {
 				break
 			} else if written.Data != nil {
 				copy(w.file[o.Offset+written.Offset:], written.Data)

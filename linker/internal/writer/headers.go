@@ -20,7 +20,16 @@ func (w *Writer) writeHeaders() {
 	l, class := w.layout, w.p.Arch.Class
 	header := elfio.Header{
 		Type: fileTypes[w.p.Options.Kind], Machine: w.p.Arch.Machine, Entry: l.Entry, SectionOffset: l.SectionTable,
-		ProgramCount: uint16(len(l.Segments)), SectionCount: uint16(1 + len(l.Outputs)), SectionNames: uint16(len(l.Outputs)),
+		ProgramCount: uint16(len(l.Segments)), SectionNames: elfio.ShortIndex(uint32(len(l.Outputs))),
+	}
+	var first elfio.SectionHeader // all zeros, except for the numbers that are too large for the ELF header
+	if count := 1 + len(l.Outputs); count < int(elf.SHN_LORESERVE) {
+		header.SectionCount = uint16(count)
+	} else {
+		first.Size = uint64(count)
+	}
+	if header.SectionNames == uint16(elf.SHN_XINDEX) {
+		first.Link = uint32(len(l.Outputs))
 	}
 	isAtZero := func(s layout.Segment) bool { return s.Type == elf.PT_LOAD && s.Address == 0 }
 	if w.p.Options.Kind == record.PIE && !slices.ContainsFunc(l.Segments, isAtZero) {
@@ -37,7 +46,8 @@ func (w *Writer) writeHeaders() {
 	for _, s := range l.Segments {
 		start.ProgramHeader(s.ProgramHeader)
 	}
-	end := w.at(w.file[l.SectionTable+class.SectionHeaderSize():]) // the first section header is all zeros
+	end := w.at(w.file[l.SectionTable:])
+	end.SectionHeader(first)
 	for _, o := range l.Outputs {
 		end.SectionHeader(o.SectionHeader)
 	}

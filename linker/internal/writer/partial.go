@@ -21,7 +21,7 @@ func (w *Writer) writeCarriedRelocs() {
 			for r := w.needs.Read(w.p.SectionFile(id)); r.Next(); {
 				carried, changesBytes := w.carry(r)
 				table.Reloc(carried)
-				if changesBytes && w.layout.IsInFile(id) {
+				if changesBytes && w.layout.IsInFile(id) && w.layout.OutputOf(id).Compressed == nil {
 					elfio.Put(w.file[w.layout.OutputOf(id).Offset+carried.Offset:], r.Width, uint64(carried.Addend))
 				}
 			}

@@ -33,7 +33,7 @@ func New(p *resolve.Program, selection *sections.Selection, needs *relocs.Needs,
 // Write fills file, which must hold zeros. No two tasks write the same byte, so they need no locks.
 func (w *Writer) Write(file []byte, log *report.Log) {
 	w.file = file
-	batches := w.makeBatches()
+	batches := w.makeBatches(w.layout.Outputs)
 	parallel.Do(
 		func() { w.synthetic.Write(w.bytesOf) },
 		func() { parallel.For(len(batches), func(i int) { w.writeBatch(&batches[i]) }) },
@@ -47,8 +47,14 @@ func (w *Writer) Write(file []byte, log *report.Log) {
 		func() { w.synthetic.WriteDynamic(w.bytesOf, forLoader) },
 		w.linkFrames,
 		w.writeCarriedRelocs,
-		w.writeScriptsBytes,
+		w.writeEmittedRelocs,
+		func() { w.writeScriptsBytes(w.layout.Outputs) },
 	)
+	for _, o := range w.layout.Outputs {
+		if o.Compressed != nil {
+			copy(file[o.Offset:], o.Compressed)
+		}
+	}
 	if !w.p.Options.Flat {
 		w.writeHeaders()
 	}

@@ -111,7 +111,7 @@ type scriptWriter struct {
 	*rand.Rand
 	strings.Builder
 	hasRegions, hasHeaders, isFlat bool
-	symbols, sections      []string // those that an expression may use so far
+	symbols, sections              []string // those that an expression may use so far
 }
 
 func (g *scriptWriter) oneIn(n int) bool { return g.IntN(n) == 0 }

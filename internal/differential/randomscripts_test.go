@@ -75,7 +75,9 @@ func assemble(dir string, sources []string, bits int) error {
 
 type folder string
 
-func (f folder) ReadFile(name string) ([]byte, error) { return os.ReadFile(filepath.Join(string(f), name)) }
+func (f folder) ReadFile(name string) ([]byte, error) {
+	return os.ReadFile(filepath.Join(string(f), name))
+}
 
 // compareScript links one random script with both linkers, and tells whether it linked.
 func compareScript(t *testing.T, dir string, seed uint64, bits int) bool {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -105,6 +106,11 @@ func TestEditedScripts(t *testing.T) {
 				}
 			}
 			t.Run(fmt.Sprintf("%d-%d", i, n), func(t *testing.T) {
+				defer func() {
+					if cause := recover(); cause != nil { // of a view; the other scripts are still worth trying
+						t.Errorf("%v\n%s", cause, debug.Stack())
+					}
+				}()
 				t.Log(text)
 				linkScript(t, text, uint64(pick(random, seed.use, random.IntN(len(scriptUses))))+n*uint64(len(scriptUses)))
 			})

@@ -77,8 +77,8 @@ func (t textWriter) hazards() {
 	for _, d := range t.Link.Hazards {
 		t.line(0, "")
 		t.line(0, fmt.Sprintf("%s: %s [%s]", t.S(diagnosis.Severities[d.Severity]), diagnosis.Sentence(t.Lang, d.Message), d.Code))
-		for _, place := range diagnosis.Places(t.Lang, d) {
-			t.line(1, "--> "+place)
+		for _, line := range diagnosis.QuotedPlaces(t.Lang, d) {
+			t.line(1, line)
 		}
 		for _, note := range d.Notes {
 			t.line(1, diagnosis.Sentence(t.Lang, note))

@@ -21,6 +21,8 @@ var (
 	msgRunning  = lang.M("Run address (VMA)", "运行地址（VMA）")
 	msgStored   = lang.M("Load address (LMA)", "加载地址（LMA）")
 	msgNothing  = lang.M("Nothing is here yet.", "这里还没有内容。")
+	msgLower    = lang.M("⋯ at lower addresses: %d more", "⋯ 更低的地址上还有 %d 个")
+	msgHigher   = lang.M("⋯ at higher addresses: %d more", "⋯ 更高的地址上还有 %d 个")
 	msgGap      = lang.M("gap of %#x", "间隔 %#x")
 	msgOverlap  = lang.M("overlaps %s", "与 %s 重叠")
 	msgOutside  = lang.M("not within %s", "超出了 %s")
@@ -31,6 +33,7 @@ var (
 
 const (
 	blocksAtOnce  = 32
+	blocksInStep  = 8
 	regionsAtOnce = 12
 )
 
@@ -64,10 +67,16 @@ func (p page) region(fill story.Fill) g.Node {
 func (p page) column(key string, title lang.Message, blocks []block, isRunning bool) g.Node {
 	current := slices.IndexFunc(blocks, func(b block) bool { return b.isCurrent })
 	counterAt := p.counterPlace(blocks, current, isRunning)
-	from, to, pager := p.Window(key, len(blocks), blocksAtOnce, max(current, counterAt-1))
-	var rows g.Group
+	from, to, pager := p.blockWindow(key, len(blocks), max(current, counterAt-1, min(counterAt, 0)))
+	elided := func(m lang.Message, count int) g.Group {
+		if count == 0 || p.at == p.end {
+			return nil
+		}
+		return g.Group{h.Li(h.Class("gap"), p.T(m, count))}
+	}
+	rows := elided(msgLower, from)
 	if from == 0 && isRunning {
-		rows = append(rows, p.headers(blocks)...)
+		rows = p.headers(blocks)
 	}
 	var furthest *block // of those so far, the one that ends last
 	for i := 0; i <= to; i++ {
@@ -84,7 +93,21 @@ func (p page) column(key string, title lang.Message, blocks []block, isRunning b
 			furthest = &blocks[i]
 		}
 	}
+	rows = append(rows, elided(msgHigher, len(blocks)-to)...)
 	return h.Div(h.Class("space "+key), h.H3(p.T(title)), g.If(len(rows) > 0, h.Ol(rows)), g.If(len(rows) == 0, h.P(h.Class("muted"), p.T(msgNothing))), pager)
+}
+
+// blockWindow chooses the blocks to draw. While the reader steps, they are a few around the one in focus, or
+// else the last, so that what changes stays in sight. At the end there are pages of all of them.
+func (p page) blockWindow(key string, total, focus int) (from, to int, pager g.Node) {
+	if p.at == p.end {
+		return p.Window(key, total, blocksAtOnce, -1)
+	}
+	if focus < 0 {
+		focus = total
+	}
+	to = min(max(focus+2, blocksInStep), total)
+	return max(to-blocksInStep, 0), to, nil
 }
 
 // counterPlace is how many blocks are drawn above the location counter, or -1 if it is not drawn.

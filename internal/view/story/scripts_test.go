@@ -210,10 +210,11 @@ func TestAHugeScriptIsDrawnAWindowAtATime(t *testing.T) {
 		for i := range 3000 {
 			fmt.Fprintf(&script, ".s%d : { BYTE(%d) }%s", i, i%200, separator)
 		}
-		l := scripted(t, "-T huge.ld -e main -o prog main.o sum.o", "huge.ld", "SECTIONS { .text : { *(.text) } "+script.String()+"}")
+		l := scripted(t, "-T huge.ld -e sum -o prog sum.o", "huge.ld", "SECTIONS { .text : { *(.text) } "+script.String()+"/DISCARD/ : { *(*) } }")
 		pattern := &l.result.Record.Script.Statements[1]
-		pattern.Took = slices.Repeat(pattern.Took, 500_000)
-		for address, want := range map[string]string{"script": "has run to its end", "script?output=.s2900": ".s2900 starts", "script?step=1": "1–8 of 1000000"} {
+		pattern.Took = slices.Repeat(pattern.Took, 1_000_000)
+		for address, want := range map[string]string{"script": "has run to its end", "script?output=.s2900": ".s2900 starts", "script?close=.s2900": "at lower addresses: 2894 more",
+			"script?step=1": "1–8 of 1000000"} {
 			drawn := follow(t, l.context(), address)
 			if len(drawn) > 400_000 || !strings.Contains(wordsOf(drawn), want) || strings.Contains(drawn, `\x`) {
 				t.Errorf("%s takes %d bytes, and should say %q", address, len(drawn), want)

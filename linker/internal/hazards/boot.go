@@ -212,6 +212,10 @@ func (n *inspection) bootSignature() {
 		return
 	}
 	isPlaced := slices.Contains(addresses, start+sectorSize-uint64(len(signature)))
+	// If the script itself puts more after the sector, the sector loads that, and perhaps the orphans with it.
+	hasSecondStage := slices.ContainsFunc(n.image, func(o *record.Output) bool {
+		return o.LoadAddress+o.Size > start+sectorSize && !n.Statement(o.Statement).Placing.Orphan
+	})
 	var d *diag.Diagnostic
 	if !isPlaced {
 		d = n.add(true, where, report.New(diag.Caution, "signature-misplaced", "offset", addresses[0]-start))
@@ -228,7 +232,7 @@ func (n *inspection) bootSignature() {
 				n.told[s.Name] = true
 				past := report.New(diag.Caution, "orphan-past-signature", "section", n.SectionName(id), "offset", n.LoadAddressOf(id)-start)
 				n.noteOrphanCure(past, s.Name)
-				n.add(!isBookkeeping(s), where, past)
+				n.add(!isBookkeeping(s) && !hasSecondStage, where, past)
 			}
 		}
 	}

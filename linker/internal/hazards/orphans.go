@@ -25,11 +25,17 @@ type marks struct {
 	endOf            map[string]*record.Statement // by family, such as .data
 	bssStart, bssEnd *record.Statement
 	end              *record.Statement // of everything
+	ids              map[*record.Statement]record.StatementID
+}
+
+// isBefore tells whether a mark precedes a section both in the script and in memory. ROM may lie above the end of RAM.
+func (m marks) isBefore(mark *record.Statement, s *record.Section) bool {
+	return mark != nil && m.ids[mark] < s.Statement && mark.Value <= s.Address
 }
 
 // findMarks goes by a symbol's name together with its place in the script.
 func (n *inspection) findMarks() marks {
-	m := marks{endOf: map[string]*record.Statement{}}
+	m := marks{endOf: map[string]*record.Statement{}, ids: map[*record.Statement]record.StatementID{}}
 	var section string // the latest of the user's that takes memory
 	var edata *record.Statement
 	for i := range n.Script.Statements {
@@ -43,6 +49,7 @@ func (n *inspection) findMarks() marks {
 		if !n.isUsed(s) || !slices.ContainsFunc(s.Working.Names, func(v record.NamedValue) bool { return v.Text == "." }) && s.Working.Text != "." {
 			continue
 		}
+		m.ids[s] = record.StatementID(i)
 		name, kind := strings.ToLower(strings.ReplaceAll(s.Name, "_", "")), strings.TrimPrefix(section, ".")
 		switch name {
 		case "sbss", "bssstart", "bssbegin", "startbss":
@@ -77,9 +84,9 @@ func (n *inspection) orphans() {
 		switch pattern := n.PatternForFamily(s.Name); {
 		case s.Type != elf.SHT_NOBITS && m.bssStart != nil && m.bssEnd != nil && m.bssStart.Value <= s.Address && s.Address < m.bssEnd.Value:
 			d = n.add(true, m.bssStart.Span, report.New(diag.Caution, "orphan-among-zeros", "section", name, "address", address, "start", m.bssStart.Name, "end", m.bssEnd.Name))
-		case m.end != nil && s.Address >= m.end.Value:
+		case m.isBefore(m.end, s):
 			d = n.add(true, m.end.Span, report.New(diag.Caution, "orphan-after-end", "section", name, "address", address, "end", m.end.Name, "value", report.Hex(m.end.Value)))
-		case end != nil && s.Address >= end.Value:
+		case m.isBefore(end, s):
 			d = report.New(diag.Caution, "orphan-outside-bounds", "section", name, "address", address, "end", end.Name, "family", evidence.Family(s.Name))
 			n.add(s.Flags&elf.SHF_WRITE != 0, end.Span, d)
 		case pattern != nil && !n.told[evidence.Family(s.Name)+".*"]: // one cure serves a whole family

@@ -155,15 +155,14 @@ func (q *inquiry) placedOutOfReach(r record.Relocation) bool {
 		return false
 	}
 	target := &q.Symbols[r.Symbol]
-	var section string
-	span := q.Statement(target.Statement).Span
+	section, span := target.Name, q.Statement(target.Statement).Span
 	if target.Statement == record.None && target.Section != record.None && q.Sections[target.Section].Output != record.None {
 		output := &q.Outputs[q.Sections[target.Section].Output]
 		if output.Fixed {
 			return false
 		}
 		section, span = output.Name, q.Statement(output.Statement).Span
-	} else if section = target.Name; !q.IsWritten(span) {
+	} else if !q.IsWritten(span) {
 		return false
 	}
 	user, file := q.referringFile()

@@ -171,7 +171,22 @@ func (r release) post(name string) []byte {
 func checkAPI(r release) {
 	for _, f := range r.files("api") {
 		if name, isReply := strings.CutSuffix(path.Base(f.Name), ".reply.json"); isReply {
-			r.wantJSON(f.Name, r.post(name))
+			reply := r.post(name)
+			if name == "link" && r.misplacedData() {
+				r.wantFields(f.Name, withGNUAddress(r.parseJSON(r.read(f.Name))), r.parseJSON(reply), "output")
+			} else {
+				r.wantJSON(f.Name, reply)
+			}
 		}
 	}
+}
+
+// misplacedData is true of the release that put the stored link's .data at 0x401000. GNU ld puts it at 0x401104,
+// since that link has nothing for RELRO. The correction changes the output's bytes, and these addresses.
+func (r release) misplacedData() bool { return path.Base(r.folder) == "998af34" }
+
+func withGNUAddress(reply any) any {
+	body := reply.(map[string]any)["body"].(map[string]any)
+	body["map"] = strings.NewReplacer("00401000", "00401104", "00401004", "00401108", "00401008", "00401108").Replace(body["map"].(string))
+	return reply
 }

@@ -62,7 +62,12 @@ var desks = map[string]struct{ arrive, check func(*page) }{
 	"good link": {func(*page) {}, func(p *page) {
 		p.wantCommand(ownLink)
 		p.wantText("Linked build/app", "libtwice.a(twice.o)")
-		p.wantFile("the result", string(p.read("app")))
+		p.wantFile("build/app", string(p.read("app")))
+		if p.misplacedData() {
+			p.wantText("The same link now gives other bytes than build/app has")
+		} else {
+			p.wantFile("the result", string(p.read("app")))
+		}
 	}},
 	"failed link": {example("library-order"), func(p *page) {
 		p.wantCommand(failedLink)

@@ -123,6 +123,8 @@ type Link struct {
 	// Changed lists the inputs and sources that have changed or gone since, and OutputChanged says that the output has.
 	Changed       []string
 	OutputChanged bool
+	// Revised says that the link was stored, and that making it again gave other bytes. The views show the new link.
+	Revised bool
 	// Uncompiled lists the sources that had already been changed since their objects were made.
 	Uncompiled []string
 	// Sources are the sources of all the link's inputs.

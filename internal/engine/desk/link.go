@@ -140,8 +140,8 @@ func (d *Desk) GiveUpRemaking() {
 	}
 }
 
-// remakeLink begins to make a scene's link again, on a copy of the files. It is shown only if it
-// comes out as it did.
+// remakeLink begins to make a scene's link again, on a copy of the files. It is shown if it comes out as it
+// did, or if it still succeeds: a corrected linker can make other bytes of the same inputs, and the page then says so.
 func (d *Desk) remakeLink() (began bool) {
 	l := d.link
 	if l == nil || l.made != nil || l.lost != nil {
@@ -171,9 +171,7 @@ func (d *Desk) remakeLink() (began bool) {
 }
 
 func (l *link) isRemadeBy(made *workspace.Link) bool {
-	// If a share link omitted the output, no file can disagree with the new output, so any output will do,
-	// even one from another build of glasslink.
-	return made.Output == l.value.Output || l.value.Omitted != "" && made.Output != ""
+	return made.Output == l.value.Output || made.Output != "" && (l.value.Output != "" || l.value.Omitted != "")
 }
 
 func (d *Desk) takeRemade(l *link, made *workspace.Link) {
@@ -184,6 +182,11 @@ func (d *Desk) takeRemade(l *link, made *workspace.Link) {
 		// than an edited source.
 		_ = d.workspace.Put(workspace.Plain(name, made.Result.Output)) // on failure, the link is marked as out of date
 	}
+	// If a share link omitted the output, no file can disagree with the new output.
+	stored, isRevised := l.value.Output, made.Output != l.value.Output && l.value.Omitted == ""
 	l.value.Link, l.value.Omitted = *made, ""
 	l.made, l.lost = d.viewOf(made), nil
+	if isRevised {
+		l.value.Output, l.made.Revised = stored, true
+	}
 }

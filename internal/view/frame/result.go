@@ -24,11 +24,13 @@ import (
 )
 
 var (
-	msgUnwritten  = lang.M("%s was not written", "未能写入 %s")
-	msgEarlier    = lang.M("by an earlier command", "来自较早的命令")
-	msgReasons    = lang.M("What the linker said then", "链接器当时给出的消息")
-	msgOutOfDate  = lang.M("out of date", "已过时")
-	msgChanged    = lang.M("Changed or removed since this link: %s. The views show the link as it was.", "这次链接之后被修改或删除的文件：%s。各视图显示的是当时的链接。")
+	msgUnwritten = lang.M("%s was not written", "未能写入 %s")
+	msgEarlier   = lang.M("by an earlier command", "来自较早的命令")
+	msgReasons   = lang.M("What the linker said then", "链接器当时给出的消息")
+	msgOutOfDate = lang.M("out of date", "已过时")
+	msgChanged   = lang.M("Changed or removed since this link: %s. The views show the link as it was.", "这次链接之后被修改或删除的文件：%s。各视图显示的是当时的链接。")
+	msgRevised   = lang.M("The same link now gives other bytes than %s has, perhaps because glasslink has been corrected since. The views show the link as it is now. Run the command again to replace the file.",
+		"同一次链接现在得到的字节与 %s 不同，也许是因为 glasslink 此后有过修正。各视图显示的是现在的链接。重新运行命令即可替换该文件。")
 	msgUncompiled = lang.M("Changed, and not compiled again before this link: %s. The link has the older code.", "修改之后、这次链接之前没有重新编译的文件：%s。链接用的是较早的代码。")
 	msgLinked     = lang.M("Linked %s", "已链接 %s")
 	msgFailed     = lang.M("The link failed", "链接失败")
@@ -74,11 +76,13 @@ func linkNote(c *view.Context, p *Page) g.Node {
 		return nil
 	}
 	changed := c.Link.Changed
-	if c.Link.OutputChanged {
+	isRevised := c.Link.Revised && c.Link.OutputChanged
+	if c.Link.OutputChanged && !isRevised {
 		changed = append([]string{c.Link.Output.Name}, changed...)
 	}
 	return g.Group{
-		g.If(c.Link.Stale(), h.P(h.ID("link-note"), c.T(msgChanged, display.Some(changed)))),
+		g.If(isRevised, h.P(h.ID("revised-note"), c.T(msgRevised, c.Link.Output.Name))),
+		g.If(len(changed) > 0, h.P(h.ID("link-note"), c.T(msgChanged, display.Some(changed)))),
 		g.If(len(c.Link.Uncompiled) > 0, h.P(h.ID("uncompiled-note"), c.T(msgUncompiled, display.Some(c.Link.Uncompiled)))),
 	}
 }

@@ -125,6 +125,8 @@ var (
 	msgFromInput      = lang.M("Copied unchanged from offset %s of %s.", "从 %[2]s 的偏移 %[1]s 处原样复制而来。")
 	msgFromPatch      = lang.M("Written by a relocation of %s: %s, for %s.", "由 %s 的一个重定位条目写入：类型 %s，符号 %s。")
 	msgFromEdit       = lang.M("A length or a link between records of %s, which the linker worked out again after moving them.", "%s 中某条记录的长度或记录之间的链接，链接器在移动记录之后重新计算了它。")
+	msgFromStab       = lang.M("A field of %s, which the linker changed when it merged the strings of all the files.", "%s 中的一个字段，链接器在合并所有文件的字符串时修改了它。")
+	msgFromPacking    = lang.M("Part of %s, which the linker compressed after joining and relocating its input sections.", "%s 的一部分。链接器合并并重定位它的各个输入节之后，把它压缩了。")
 	msgFromTable      = lang.M("The linker made this, in %s.", "由链接器在 %s 中生成。")
 	msgFromEntry      = lang.M("The linker made this, as entry %d of %s.", "由链接器生成，是 %[2]s 的条目 %[1]d。")
 	msgFromEntryFor   = lang.M("The linker made this, as the entry of %s for %s.", "由链接器生成，是 %s 中属于 %s 的条目。")
@@ -167,7 +169,12 @@ func (s *Story) Provenance(origin record.Origin, offset uint64) Phrase {
 		r := s.RelocationsOf(origin.Section)[origin.Index]
 		return Say(msgFromPatch, origin.Section, Code(r.TypeName), r.Symbol)
 	case record.FromEdit:
+		if s.Sections[origin.Section].Name == ".stab" {
+			return Say(msgFromStab, origin.Section)
+		}
 		return Say(msgFromEdit, origin.Section)
+	case record.FromCompression:
+		return Say(msgFromPacking, origin.Output)
 	case record.FromTable:
 		if origin.Symbol != record.None {
 			return Say(msgFromEntryFor, origin.Output, origin.Symbol)

@@ -110,6 +110,9 @@ func (p *orphanage) amongNotes(after *list.Element, n nature, h elfio.SectionHea
 		}
 		return neighbour, true
 	}
+	if same := p.latestNotes[h.Align]; same != nil && p.sortedNotes {
+		return same, true
+	}
 	for o := range p.outputs {
 		if o.isNote() && max(o.align, sections.LiteralAlign(o.statement.Align)) >= h.Align || !o.isNote() && !ok {
 			neighbour = o

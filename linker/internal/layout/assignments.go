@@ -2,8 +2,6 @@ package layout
 
 import (
 	"cmp"
-	"iter"
-	"slices"
 	"strings"
 
 	"glasslink/linker/internal/elfio"
@@ -142,32 +140,39 @@ func (c *counter) isDefinedSoFar(name string) bool {
 	return c.p.Globals[id].State.IsDefined()
 }
 
-// location gives an assigned symbol's address and section. One between two sections is said to be in the
-// one before, unless the counter has moved since, which prepares the one after.
-func (c *counter) location(a assigned) Location {
-	if !a.isBetween {
-		return Location{a.address(), a.section}
-	}
-	if a.previous == nil || a.followsMove {
-		next := a.step + slices.IndexFunc(c.steps[a.step:], func(step script.Statement) bool {
-			o, ok := step.(*OutputSection)
-			return ok && !o.Empty
-		})
-		if next < a.step {
-			next = len(c.steps) - 1
-		}
-		if a.previous == nil || next <= c.endStep { // what follows _end is not the program's
-			return Location{a.address(), firstInMemory(slices.Backward(c.steps[:next+1]))}
-		}
-	}
-	return Location{a.address(), cmp.Or(firstInMemory(slices.Backward(c.steps[:a.step])), firstInMemory(slices.All(c.steps)))}
+// surroundings holds, for each step, the sections that a symbol assigned there may be said to be in.
+type surroundings struct {
+	before []*OutputSection // the last up to that step that takes memory
+	next   []int            // the next step that is a section in the output, or else the last step
+	first  *OutputSection
 }
 
-func firstInMemory(steps iter.Seq2[int, script.Statement]) *OutputSection {
-	for _, step := range steps {
-		if o, ok := step.(*OutputSection); ok && !o.Empty && o.has(allocated) && !o.has(threadLocal) {
-			return o
+func (c *counter) findSurroundings() surroundings {
+	s := surroundings{before: make([]*OutputSection, len(c.steps)), next: make([]int, len(c.steps))}
+	var last *OutputSection
+	waiting := 0
+	for i, step := range c.steps {
+		o, isSection := step.(*OutputSection)
+		isPresent := isSection && !o.Empty
+		if isPresent && o.has(allocated) && !o.has(threadLocal) {
+			last, s.first = o, cmp.Or(s.first, o)
+		}
+		s.before[i] = last
+		for ; waiting <= i && (isPresent || i == len(c.steps)-1); waiting++ {
+			s.next[waiting] = i
 		}
 	}
-	return nil
+	return s
+}
+
+// location gives an assigned symbol's address and section. One between two sections is said to be in the
+// one before, unless the counter has moved since, which prepares the one after. What follows _end is not the program's.
+func (c *counter) location(a assigned, around surroundings) Location {
+	switch {
+	case !a.isBetween:
+		return Location{a.address(), a.section}
+	case a.previous == nil || a.followsMove && around.next[a.step] <= c.endStep:
+		return Location{a.address(), around.before[around.next[a.step]]}
+	}
+	return Location{a.address(), cmp.Or(around.before[a.step], around.first)}
 }

@@ -37,13 +37,15 @@ type orphanage struct {
 	families
 	script      *list.List
 	elements    map[*OutputSection]*list.Element
-	isWritable  map[string]bool // by name, whether any orphan is
-	sortedNotes bool            // an orphan note has been put beside another note
+	isWritable  map[string]bool           // by name, whether any orphan is
+	latestNotes map[uint64]*OutputSection // by alignment
+	searches    int
+	sortedNotes bool // an orphan note has been put beside another note
 }
 
 func (b *builder) placeOrphans(ids []resolve.SectionID, unused []synthetic.Section) {
 	const stored = allocated | hasBytes | loaded
-	p := &orphanage{builder: b, script: list.New(), elements: map[*OutputSection]*list.Element{}, families: families{
+	p := &orphanage{builder: b, script: list.New(), latestNotes: map[uint64]*OutputSection{}, elements: map[*OutputSection]*list.Element{}, families: families{
 		code: family{name: ".text", nature: stored | readOnly | code}, constants: family{name: ".rodata", nature: stored | readOnly},
 		threadData: family{name: ".tdata", nature: stored | threadLocal}, data: family{name: ".data", nature: stored},
 		zeros: family{name: ".bss", nature: allocated}, notes: family{name: ".interp", nature: stored | readOnly},
@@ -178,7 +180,9 @@ func (p *orphanage) insert(o *OutputSection, f *family, n nature, h elfio.Sectio
 	if anchor == nil && f != &p.relocations {
 		var isExact bool
 		anchor, isExact = p.mostLike(n, h.Type)
-		if isExact {
+		const mostSearches = 200 // each goes through the whole script
+		p.searches++
+		if isExact || p.searches > mostSearches {
 			f.anchor = anchor
 		}
 	}
@@ -199,6 +203,9 @@ func (p *orphanage) insert(o *OutputSection, f *family, n nature, h elfio.Sectio
 		f.last = p.script.InsertAfter(o, after)
 	}
 	p.elements[o] = f.last
+	if f == &p.notes {
+		p.latestNotes[h.Align] = o
+	}
 }
 
 // outputs goes through the script's output sections so far.

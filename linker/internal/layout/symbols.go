@@ -33,12 +33,13 @@ func (b *builder) assignSymbolAddresses(c *counter) {
 		}
 	})
 	b.linkerSymbols = make([]Location, len(p.LinkerSymbols))
+	around := c.findSurroundings()
 	for i := range p.LinkerSymbols {
 		switch d := &p.LinkerSymbols[i]; {
 		case d != p.LinkerSymbol(d.Symbol): // a later assignment replaced it
 			continue
 		case d.Assignment != nil:
-			b.linkerSymbols[i] = c.location(c.values[i])
+			b.linkerSymbols[i] = c.location(c.values[i], around)
 		default:
 			b.linkerSymbols[i] = b.locate(d)
 			b.checkPlaceExists(d)

@@ -18,7 +18,7 @@ type Step struct {
 }
 
 func (c *counter) trace(step Step) {
-	if o := step.Output; c.p.Journal == nil || o != nil && o.isOrphan && len(o.Sections) == 0 { // one of GNU ld's unused tables
+	if o := step.Output; c.p.Journal == nil || o != nil && o.isUnseen() {
 		return
 	}
 	switch o := step.Output; {
@@ -30,9 +30,15 @@ func (c *counter) trace(step Step) {
 	}
 	if step.Kind == record.OpenSection {
 		step.Anchor, step.Placing.Orphan, step.Placing.Discards = step.Output.anchor, step.Output.isOrphan, step.Name == script.Discard
+		for step.Anchor != nil && step.Anchor.isUnseen() {
+			step.Anchor = step.Anchor.anchor
+		}
 	}
 	c.Steps = append(c.Steps, step)
 }
+
+// isUnseen is true of an orphan that holds only one of GNU ld's unused tables, which is not worth a step.
+func (o *OutputSection) isUnseen() bool { return o.isOrphan && len(o.Sections) == 0 }
 
 func (c *counter) traceRun(r *run, before uint64) {
 	if c.p.Journal == nil {

@@ -70,7 +70,7 @@ func (c *counter) finishWorking(whole *script.Expr, v value) {
 // spell gives an expression's text on one line. The linker makes up some, for OVERLAY.
 func spell(e *script.Expr) string {
 	switch text := strings.Join(strings.Fields(e.Text()), " "); {
-	case e.Name != "" && len(e.Args) == 0 && e.Op != script.OpSymbol:
+	case e.Name != "" && len(e.Args) == 0 && e.Op != script.OpSymbol && e.Op != script.OpCounter:
 		return e.Op + "(" + e.Name + ")"
 	case e.IsOperator() && e.IsImplied:
 		return spell(e.Args[0]) + " " + e.Op + " " + parenthesised(e.Args[1], spell(e.Args[1]))

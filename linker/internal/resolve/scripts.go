@@ -19,6 +19,9 @@ const (
 	maxScripts     = 10000
 )
 
+// maxHeaders limits PHDRS, each of whose headers is compared with every output section.
+const maxHeaders = 1000
+
 // scriptState is what the scan keeps of scripts, until it has seen every file.
 type scriptState struct {
 	defaultScript  *script.Script     // empty if -T replaces it
@@ -162,6 +165,9 @@ func (s *scanner) obey(item options.Item, from *File, depth int) {
 		layout.Aliases = append(layout.Aliases, script.Alias{Span: item.Span, Name: item.Name, Region: item.Alias})
 	case script.Segment:
 		layout.Headers = append(layout.Headers, item.Header)
+		if len(layout.Headers) > maxHeaders {
+			s.abandon(report.OverLimit(item.Span.Source.Name, "count(PHDRS)", len(layout.Headers), maxHeaders))
+		}
 		s.referToSymbolsIn(item.Header.LoadAddress)
 		s.referToSymbolsIn(item.Header.Flags)
 	case script.Separate:
@@ -182,11 +188,11 @@ func (s *scanner) obey(item options.Item, from *File, depth int) {
 // addStatement adds a step to the layout, and defines the symbols that it assigns.
 func (s *scanner) addStatement(statement script.Statement) {
 	section, isSection := statement.(*script.Section)
-	if isSection && len(s.Script.Patterns)+len(section.Body) > script.MaxPatterns {
-		s.abandon(report.OverLimit(section.Source.Name, "count(patterns)", len(s.Script.Patterns)+len(section.Body), script.MaxPatterns))
+	s.Script.Add(statement)
+	if count := len(s.Script.Patterns) - 1; isSection && count > script.MaxPatterns {
+		s.abandon(report.OverLimit(section.Source.Name, "count(patterns)", count, script.MaxPatterns))
 		return
 	}
-	s.Script.Add(statement)
 	if !isSection {
 		s.readStatement(statement, nil) // assignments.go
 		return

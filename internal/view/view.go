@@ -10,12 +10,10 @@ package view
 import (
 	"path"
 	"slices"
-	"strings"
 
 	g "maragu.dev/gomponents"
 
 	"glasslink/internal/lang"
-	"glasslink/internal/loading"
 	"glasslink/internal/origin"
 	"glasslink/internal/retype"
 	"glasslink/internal/scene"
@@ -138,12 +136,6 @@ type Link struct {
 
 // Stale says that the link is not of the files as they are now.
 func (l *Link) Stale() bool { return len(l.Changed) > 0 || l.OutputChanged }
-
-// Runnable says that the output is a program for Linux, and is still where the link left it.
-func (l *Link) Runnable() bool {
-	return l.Output.Data != nil && l.Unwritten == "" && !l.Record.Flat && !l.OutputChanged && !strings.HasPrefix(l.Place, "/dev/") &&
-		(l.Record.Kind == record.Executable || l.Record.Kind == record.PIE) && !loading.IsForBareMachine(l.Output.Data)
-}
 
 // Shows tells whether the view with an ID can be opened. It is true for "", the ID in an action that opens no view.
 func (c *Context) Shows(id string) bool {

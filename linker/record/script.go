@@ -73,7 +73,7 @@ const (
 	ByRegion     Choice = "region"     // the next free address of the region that >, AT> or an earlier section names
 	ByAttributes Choice = "attributes" // the next free address of the first region whose attributes suit it
 	AsAddress    Choice = "address"    // the load address is the address
-	AsPrevious   Choice = "previous"   // the load address is as far from the address as that of the section before
+	AsPrevious   Choice = "previous"   // the load address is as far from the address as that of the last section of its region that has no AT>
 	AfterOverlay Choice = "overlay"    // the load address follows the overlay's previous section
 )
 
@@ -122,9 +122,13 @@ type Placing struct {
 	Output   OutputID // None if it is left out
 	Discards bool     // it is /DISCARD/, and nothing else here has a meaning
 	// An orphan has no statement in the script. Anchor is the OpenSection of the section that the linker
-	// put it after, as most like it, or None if it went first or last.
+	// put it after, by its name or as most like it, or None if it went first or last. Other orphans may lie between.
 	Orphan bool
 	Anchor StatementID
+	// PastEmpty says that it was really put after one of the linker's own tables that stayed empty, and Anchor is that table's.
+	PastEmpty bool
+	// In an OVERLAY of OverlayOf sections it is number Overlay, from 1. Both are 0 outside one.
+	Overlay, OverlayOf int
 
 	By        Choice
 	Unaligned uint64 // the address before it was rounded up to Align

@@ -27,7 +27,9 @@ func (t textWriter) script() {
 		t.say(0, story.Say(msgStopped))
 		return
 	}
-	if slices.ContainsFunc(t.Script.Sources, func(source record.ScriptSource) bool { return source.BuiltIn }) {
+	if added := t.Additions(); added != nil {
+		t.say(0, added...)
+	} else if t.Link.HasDefaultScript() {
 		t.say(0, story.Say(msgDefaultScript))
 	}
 	told, withOrphans := 0, t.HasOwnScript()

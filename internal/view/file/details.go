@@ -107,7 +107,7 @@ func (p page) aboutRelocation(r *objfile.Relocation) g.Node {
 		return h.P(p.T(msgNoHole))
 	}
 	return g.Group{h.P(p.T(msgHole, r.Size, p.f.NameOfOffset(r.Target, r.Place))),
-		p.f.Quote(p.f.Section(r.Target), listing.Span{Start: r.Place, End: r.Place + r.Size})}
+		p.f.Quote(p.Context, p.f.Section(r.Target), listing.Span{Start: r.Place, End: r.Place + r.Size})}
 }
 
 func (p page) aboutByte(place objfile.Place) g.Node {
@@ -130,5 +130,5 @@ func (p page) aboutByte(place objfile.Place) g.Node {
 	if r := p.f.RelocationAt(s.Index, at); r != nil {
 		nodes = append(nodes, h.P(p.T(msgInHole), p.Pick(p.f.SelectRelocation(r), view.Name(p.f.RelocationName(r.Type)+" "+p.f.Reference(r)))))
 	}
-	return append(nodes, p.f.Quote(s, listing.Span{Start: at, End: at + 1}))
+	return append(nodes, p.f.Quote(p.Context, s, listing.Span{Start: at, End: at + 1}))
 }

@@ -132,7 +132,7 @@ func verdict(c *view.Context, isNew bool) g.Node {
 func outputButtons(c *view.Context, isNew bool) g.Node {
 	runs, file := c.Link.Runnable(), shellword.Line([]string{path.Base(c.Link.Output.Name)})
 	return h.Span(h.Class("save"),
-		g.If(runs && isNew, h.Span(h.Class("muted"), c.T(msgHowTo), g.Text(" "), view.Words("chmod +x "+file+" && ./"+file))),
+		g.If(isNew && c.Link.RunsOnLinux(), h.Span(h.Class("muted"), c.T(msgHowTo), g.Text(" "), view.Words("chmod +x "+file+" && ./"+file))),
 		g.If(runs, c.RunButton(c.Link.Place)),
 		c.Button(OutputVerb.Plain(), true, c.T(msgSave)))
 }

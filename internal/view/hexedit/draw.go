@@ -136,7 +136,7 @@ func (e editor) patched() g.Node {
 func (e editor) instructions(place objfile.Place) g.Node {
 	const before, after = 4, 8
 	section := e.f.Section(place.Section)
-	if place.Region != objfile.InSection || !section.IsCode() {
+	if place.Region != objfile.InSection || !section.IsCode() || e.f.MayBe16Bit(e.Context, section) {
 		return nil
 	}
 	at := e.cursor - section.Offset

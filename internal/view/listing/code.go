@@ -4,6 +4,7 @@ import (
 	"debug/elf"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	g "maragu.dev/gomponents"
@@ -47,8 +48,23 @@ func (f File) instructionStart(s *objfile.Section, offset uint64) uint64 {
 	}
 }
 
-// Instructions decodes the instructions that cover a part of a section.
+// Instructions decodes the instructions that cover a part of a section. It gives none of 16-bit code.
 func (f File) Instructions(s *objfile.Section, part Span) []disasm.Instruction {
+	if f.has16BitCode(s) {
+		return nil
+	}
+	return f.decode(s, part)
+}
+
+// IsOperand reports whether a field lies inside one of some instructions, after its first byte. If a
+// relocation's does not, the bytes are data or were decoded wrongly.
+func IsOperand(s *objfile.Section, list []disasm.Instruction, field Span) bool {
+	return slices.ContainsFunc(list, func(in disasm.Instruction) bool {
+		return in.Address-s.Address < field.Start && field.End <= in.End()-s.Address
+	})
+}
+
+func (f File) decode(s *objfile.Section, part Span) []disasm.Instruction {
 	part.End = min(part.End, uint64(len(s.Data)))
 	if part.Start >= part.End || !f.IsX86() {
 		return nil
@@ -143,12 +159,24 @@ func (f File) Referent(r *objfile.Relocation) string {
 // Code draws the instructions of a part of a section, with labels, source lines and the fields that
 // relocations patch.
 func (f File) Code(c *view.Context, s *objfile.Section, part Span) g.Node {
+	if f.MayBe16Bit(c, s) {
+		return f.undecoded(c, s, part)
+	}
+	list := f.Instructions(s, part)
+	spans := make([]Span, len(list))
+	for i, in := range list {
+		spans[i] = Span{in.Address - s.Address, in.End() - s.Address}
+	}
+	return f.table(c, s, spans, func(i int) string { return f.Text(s, list[i]) })
+}
+
+// table draws a row for each span of a section, with a text beside its bytes.
+func (f File) table(c *view.Context, s *objfile.Section, spans []Span, text func(row int) string) g.Node {
 	var rows []g.Node
 	var lastLine objfile.Line
 	selectedIn, selected := f.Within(c.Selection)
 	revealed, sources := false, c.Origins.Of(f.Data)
-	for _, in := range f.Instructions(s, part) {
-		here := Span{in.Address - s.Address, in.End() - s.Address}
+	for row, here := range spans {
 		marked := selectedIn == s.Index && c.Selection.Kind != selection.Section && selected.Overlaps(here)
 		rows = append(rows, f.labelRow(c, s, here.Start))
 		if line, ok := f.LineAt(s.Index, here.Start); ok && line != lastLine {
@@ -158,9 +186,9 @@ func (f File) Code(c *view.Context, s *objfile.Section, part Span) g.Node {
 		rows = append(rows, h.Tr(
 			g.If(marked && c.Selection.Kind != selection.Symbol, h.Class("selected")),
 			g.If(marked && !revealed, view.Reveal(view.Select(c.Selection).String())),
-			h.Td(h.Class("address"), c.Jump(view.Select(SelectByte(f.Name, s.Offset+here.Start)), g.Textf("%x", in.Address))),
-			h.Td(Bytes(in.Bytes, func(i int) bool { return f.RelocationAt(s.Index, here.Start+uint64(i)) != nil })),
-			h.Td(h.Class("instruction"), g.Text(f.Text(s, in)))))
+			h.Td(h.Class("address"), c.Jump(view.Select(SelectByte(f.Name, s.Offset+here.Start)), g.Textf("%x", s.Address+here.Start))),
+			h.Td(Bytes(s.Data[here.Start:here.End], func(i int) bool { return f.RelocationAt(s.Index, here.Start+uint64(i)) != nil })),
+			h.Td(h.Class("instruction"), g.Text(text(row)))))
 		revealed = revealed || marked
 		for _, r := range relocations {
 			rows = append(rows, h.Tr(h.Class("hole-row"), h.Td(), h.Td(h.ColSpan("2"),
@@ -190,12 +218,16 @@ func sourceRow(c *view.Context, sources origin.Sources, line objfile.Line) g.Nod
 }
 
 // Quote shows the instruction that covers some bytes of a section, with those bytes marked.
-func (f File) Quote(s *objfile.Section, part Span) g.Node {
-	if !s.IsCode() {
+func (f File) Quote(c *view.Context, s *objfile.Section, part Span) g.Node {
+	if !s.IsCode() || f.MayBe16Bit(c, s) {
+		return nil
+	}
+	list := f.Instructions(s, part)
+	if part.End-part.Start > 1 && !IsOperand(s, list, part) {
 		return nil
 	}
 	var lines g.Group
-	for _, in := range f.Instructions(s, part) {
+	for _, in := range list {
 		marked := func(i int) bool { return part.Holds(in.Address - s.Address + uint64(i)) }
 		lines = append(lines, h.P(h.Class("quote"), Bytes(in.Bytes, marked), h.Br(), g.Text(f.Text(s, in))))
 	}

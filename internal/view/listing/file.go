@@ -15,10 +15,12 @@ import (
 type File struct {
 	*objfile.File
 	Name string
+
+	sixteenBit map[int]bool // what has16BitCode has found, by section
 }
 
 // Open reads data as an ELF file.
-func Open(name string, data []byte) File { return File{objfile.Read(data), name} }
+func Open(name string, data []byte) File { return File{objfile.Read(data), name, map[int]bool{}} }
 
 // Span is the offsets from Start up to End.
 type Span struct{ Start, End uint64 }

@@ -178,7 +178,7 @@ func (p page) inMemory(section *objfile.Section, offset uint64, origin record.Or
 	if f.SymbolAt(section.Index, at) != nil {
 		where = p.addresses(origin.Output, offset, story.Code(f.NameOfOffset(section.Index, at)))
 	}
-	return g.Group{p.P(where), f.Quote(section, listing.Span{Start: at, End: at + 1})}
+	return g.Group{p.P(where), f.Quote(p.Context, section, listing.Span{Start: at, End: at + 1})}
 }
 
 // inputByte is a button that shows the byte in the file that it came from.

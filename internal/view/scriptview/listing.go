@@ -59,13 +59,17 @@ func (p page) listing(stops []record.StatementID) g.Node {
 		pager)
 }
 
-// shownSource is that of the current statement or, at the end, the one that has the most.
+// shownSource is that of the current statement or, at the end, the one that has the most. The user's files come first.
 func (p page) shownSource(homes []home) int {
 	if p.at < p.end {
 		return homes[p.at].source
 	}
 	most, counts := len(p.Script.Sources)-1, map[int]int{}
+	onlyFiles := p.Link.RanScriptFile()
 	for _, home := range homes {
+		if onlyFiles && !p.Script.Sources[home.source].IsFile {
+			continue
+		}
 		counts[home.source]++
 		if counts[home.source] > counts[most] {
 			most = home.source

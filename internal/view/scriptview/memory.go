@@ -17,18 +17,19 @@ import (
 )
 
 var (
-	msgMemory   = lang.M("Memory", "内存")
-	msgRunning  = lang.M("Run address (VMA)", "运行地址（VMA）")
-	msgStored   = lang.M("Load address (LMA)", "加载地址（LMA）")
-	msgNothing  = lang.M("Nothing is here yet.", "这里还没有内容。")
-	msgLower    = lang.M("⋯ at lower addresses: %d more", "⋯ 更低的地址上还有 %d 个")
-	msgHigher   = lang.M("⋯ at higher addresses: %d more", "⋯ 更高的地址上还有 %d 个")
-	msgGap      = lang.M("gap of %#x", "间隔 %#x")
-	msgOverlap  = lang.M("overlaps %s", "与 %s 重叠")
-	msgOutside  = lang.M("not within %s", "超出了 %s")
-	msgRunsAt   = lang.M("runs at %#x", "运行于 %#x")
-	msgStoredAt = lang.M("loaded at %#x", "加载到 %#x")
-	msgUnstored = lang.M("no contents", "没有内容")
+	msgMemory     = lang.M("Memory", "内存")
+	msgRunning    = lang.M("Run address (VMA)", "运行地址（VMA）")
+	msgStored     = lang.M("Load address (LMA)", "加载地址（LMA）")
+	msgNothing    = lang.M("Nothing is here yet.", "这里还没有内容。")
+	msgLower      = lang.M("⋯ at lower addresses: %d more", "⋯ 更低的地址上还有 %d 个")
+	msgHigher     = lang.M("⋯ at higher addresses: %d more", "⋯ 更高的地址上还有 %d 个")
+	msgGap        = lang.M("gap of %#x", "间隔 %#x")
+	msgOverlap    = lang.M("overlaps %s", "与 %s 重叠")
+	msgTakesTurns = lang.M("takes turns with %s", "与 %s 轮流使用")
+	msgOutside    = lang.M("not within %s", "超出了 %s")
+	msgRunsAt     = lang.M("runs at %#x", "运行于 %#x")
+	msgStoredAt   = lang.M("loaded at %#x", "加载到 %#x")
+	msgUnstored   = lang.M("no contents", "没有内容")
 )
 
 const (
@@ -151,6 +152,8 @@ func (p page) block(b block, above *block, isRunning bool) g.Node {
 	case above == nil || p.Kind == record.Relocatable:
 	case b.start > above.end() && b.start-above.end() >= b.Align: // less is only for alignment
 		gap = g.Group{h.Li(h.Class("gap"), p.T(msgGap, b.start-above.end()))}
+	case isRunning && b.Overlay > above.Overlay && above.Overlay > 0 && b.start == above.start:
+		remark("badge", msgTakesTurns, listing.Shorten(p.Outputs[above.Output].Name, 24))
 	case b.start < above.end() && b.size > 0:
 		remark("badge warn", msgOverlap, listing.Shorten(p.Outputs[above.Output].Name, 24))
 	}

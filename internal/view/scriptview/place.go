@@ -1,12 +1,10 @@
 package scriptview
 
 import (
-	"slices"
 	"strings"
 
 	"glasslink/internal/view"
 	"glasslink/internal/view/story"
-	"glasslink/linker/diag"
 	"glasslink/linker/record"
 )
 
@@ -65,7 +63,7 @@ func culprit(s *story.Story) record.StatementID {
 		if statement := s.Statement(id); statement.Kind == record.CloseSection && len(s.Overflows(statement.Placing)) > 0 {
 			return id
 		}
-		if blamed == end && slices.ContainsFunc(s.Complaints(id), func(d diag.Diagnostic) bool { return d.Severity == diag.Error }) {
+		if blamed == end && s.IsBlamed(id) {
 			blamed = id
 		}
 	}

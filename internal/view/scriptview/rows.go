@@ -37,12 +37,29 @@ func (p page) homes() []home {
 	}
 	homes := make([]home, p.end)
 	for id := range p.end {
-		if span := p.Statement(id).Span; span.Source != record.None {
-			last = home{span.Source, max(span.End-1, span.Start)}
+		statement := p.Statement(id)
+		if statement.Source == record.None {
+			homes[id] = last
+			continue
 		}
-		homes[id] = last
+		homes[id] = home{statement.Source, max(statement.End-1, statement.Start)}
+		if placing := statement.Placing; statement.Kind == record.CloseSection && placing.Overlay > 0 && placing.Overlay == placing.OverlayOf {
+			last = home{statement.Source, closingBrace(p.Script.Sources[statement.Source].Text, statement.End)}
+		} else if !p.IsImplied(id) {
+			last = homes[id]
+		}
 	}
 	return homes
+}
+
+// closingBrace finds the next } that is not in a comment. After the last section of an OVERLAY, it is the OVERLAY's own.
+func closingBrace(text string, at int) int {
+	for ; at < len(text)-1 && text[at] != '}'; at++ {
+		if strings.HasPrefix(text[at:], "/*") {
+			at += max(strings.Index(text[at:], "*/"), 0)
+		}
+	}
+	return at
 }
 
 // splitRows cuts a text into lines, and long lines into parts.

@@ -90,8 +90,11 @@ var (
 )
 
 func (p page) about() g.Node {
-	isDefault := slices.ContainsFunc(p.Script.Sources, func(source record.ScriptSource) bool { return source.BuiltIn })
-	return g.Group{h.P(p.T(msgAbout)), g.If(isDefault, h.P(p.T(msgDefault))), g.If(p.IsMovable(), h.P(p.T(story.Relative)))}
+	which := g.If(p.Link.HasDefaultScript(), h.P(p.T(msgDefault)))
+	if added := p.Additions(); added != nil {
+		which = p.Paragraph(added...)
+	}
+	return g.Group{h.P(p.T(msgAbout)), which, g.If(p.IsMovable(), h.P(p.T(story.Relative)))}
 }
 
 // savedPage has no controls, so it gives the finished picture and then the main steps one after another.

@@ -21,7 +21,10 @@ var (
 	msgDefaultScript = lang.M("the default script", "默认脚本")
 	msgLineOf        = lang.M("line %d of %s", "%[2]s 第 %[1]d 行")
 	msgLineOfDefault = lang.M("line %d of the default script", "默认脚本第 %d 行")
-	msgOrphanRule    = lang.M("the rule for orphans", "孤儿节的规则")
+	msgAddsToDefault = lang.M("Your script adds to the default script, which ld --verbose prints.", "你的脚本是对默认脚本的补充；ld --verbose 可以打印默认脚本。")
+	msgInsert        = lang.M("INSERT puts the statements above it into the default script, after or before the output section that it names. Without INSERT, -T replaces the default script.",
+		"INSERT 把它上面的语句插入默认脚本，放在它指定的输出节之后或之前。没有 INSERT 时，-T 会取代默认脚本。")
+	msgOrphanRule = lang.M("the rule for orphans", "孤儿节的规则")
 )
 
 // AtStatement is a statement of the script, and the ID of the view that shows it.
@@ -73,6 +76,8 @@ func (s *Story) Words(id record.StatementID) Code {
 	statement := s.Statement(id)
 	text := s.Script.Text(statement.Span)
 	switch {
+	case s.IsImplied(id):
+		text = statement.Name
 	case statement.Source != record.None:
 	case statement.Kind == record.OpenSection:
 		text = statement.Name + " : {"
@@ -89,6 +94,25 @@ func (s *Story) HasOwnScript() bool {
 	return s.Script != nil && slices.ContainsFunc(s.Script.Sources, func(source record.ScriptSource) bool { return source.IsFile })
 }
 
+// IsImplied reports whether a statement is one of the PROVIDEs that OVERLAY adds. Its span is its section's name.
+func (s *Story) IsImplied(id record.StatementID) bool {
+	statement := s.Statement(id)
+	return statement.Kind == record.AssignSymbol && strings.HasPrefix(statement.Name, "__load_") && !strings.Contains(s.Script.Text(statement.Span), statement.Name)
+}
+
+// Additions explains how a script of the user's came to run together with the default one. It is empty if none did.
+func (s *Story) Additions() (said []Phrase) {
+	sources := s.Script.Sources
+	if !s.Link.HasDefaultScript() || !s.Link.RanScriptFile() {
+		return nil
+	}
+	said = append(said, Say(msgAddsToDefault))
+	if slices.ContainsFunc(sources, func(source record.ScriptSource) bool { return source.IsFile && strings.Contains(source.Text, "INSERT") }) {
+		said = append(said, Say(msgInsert))
+	}
+	return said
+}
+
 // IsBuiltIn reports whether a statement is in the default script.
 func (s *Story) IsBuiltIn(id record.StatementID) bool {
 	source := s.Statement(id).Source
@@ -101,17 +125,17 @@ func (s *Story) IsAssignedByUser(id record.SymbolID) bool {
 	return statement != record.None && !s.IsBuiltIn(statement)
 }
 
-// IsIdle reports whether a statement had no effect.
+// IsIdle reports whether a statement had no effect. To fail the link is an effect.
 func (s *Story) IsIdle(id record.StatementID) bool {
 	switch statement := s.Statement(id); {
-	case len(statement.Unused) > 0:
+	case len(statement.Unused) > 0 || s.IsBlamed(id):
 		return false
 	case statement.Skipped != "":
 		return true
 	case statement.Kind == record.TakeSections:
 		return statement.Before == statement.After && (len(statement.Took) == 0 || !s.IsDiscarding(id))
 	case statement.Kind == record.MoveCounter:
-		return statement.Before == statement.After
+		return statement.Before == statement.After && (statement.Open == record.None || statement.Value >= statement.Before)
 	case statement.Kind == record.CloseSection && statement.Placing.Discards:
 		return s.IsIdle(statement.Open)
 	case statement.Kind == record.OpenSection && statement.Placing.Discards:
@@ -123,6 +147,11 @@ func (s *Story) IsIdle(id record.StatementID) bool {
 		return true
 	}
 	return false
+}
+
+// IsBlamed reports whether an error points into a statement.
+func (s *Story) IsBlamed(id record.StatementID) bool {
+	return s.Reached < record.Completed && slices.ContainsFunc(s.Complaints(id), func(d diag.Diagnostic) bool { return d.Severity == diag.Error })
 }
 
 // IsDiscarding reports whether a statement is inside /DISCARD/.
@@ -144,7 +173,7 @@ func (s *Story) MainSteps() []bool {
 	isMain := make([]bool, len(s.Script.Statements))
 	for i := range isMain {
 		id, source := record.StatementID(i), s.Script.Statements[i].Source
-		isMain[i] = !s.IsIdle(id) || source != record.None && !s.IsBuiltIn(id) && lengths[source] <= longScript
+		isMain[i] = !s.IsIdle(id) || source != record.None && !s.IsBuiltIn(id) && !s.IsImplied(id) && lengths[source] <= longScript
 	}
 	for i := range isMain { // a section that is left out may still assign a symbol
 		if statement := &s.Script.Statements[i]; statement.Open != record.None {

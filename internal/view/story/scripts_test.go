@@ -99,10 +99,10 @@ func TestWhatTheViewsSayOfScripts(t *testing.T) {
 		{board, "script?line=11", "0x8000 + 0x60 = 0x8060", "The 0x31 bytes that it skips"},
 		{board, "script?text=LONG", "0x20008 - 0x20000 → 0x8", "settled only further down: data_end = 0x20008, data_start = 0x20000", "08 00 00 00 at 0x8060"},
 		{board, "script?symbol=low", "0x64 & 0xff → 0x8064", "worked on that offset"},
-		{board, "script?output=.eh_frame", "not in the script", "It goes after .text"},
+		{board, "script?output=.eh_frame", "not in the script", "It goes after .text", "chosen by likeness"},
 		{board, "script?line=15", "does not move .data"},
 		{board, "script?close=.data", "next free address of the region rom, 0x80ac", "the code expects them at 0x20000", "0xb4 of 0x100 bytes used"},
-		{board, "script?close=.stack", "the file holds no contents for it", "0x108 of 0x400 bytes used"},
+		{board, "script?close=.stack", "has no contents of its own", "0x108 of 0x400 bytes used"},
 		{board, "script?text=txet", "takes no input section"},
 		{board, "script?source=checks.ld&line=1", "PROVIDE does nothing here", "!rom (rx)"},
 		{board, "script?text=ASSERT", "The condition holds", "line 2 of checks.ld"},
@@ -126,8 +126,8 @@ func TestWhatTheViewsSayOfScripts(t *testing.T) {
 		{tooSmall, "script?close=.data", "0xb4 of 0x68 bytes used: 0x4c too many", "not within rom"},
 		{tooSmall, "script?symbol=small", "small=1 --defsym"},
 		{collected, "script?line=8", "--gc-sections dropped them main.o .text"},
-		{overlay, "script?output=.two", "stored after the section before, at 0x100018"},
-		{overlay, "script?close=.two", "overlaps .one", "goes on from 0x200018"},
+		{overlay, "script?output=.two", "stored after the section before, at 0x100018", "first section of its OVERLAY", "!ADDR(", "!the script gives it"},
+		{overlay, "script?close=.two", "takes turns with .one", "!overlaps", "goes on from 0x200018"},
 		{overlay, "layout?symbol=array", "its bytes are not kept", "!Copied whole"},
 		{headers, "layout?file=sum.o&section=.text", "for the script's SUBALIGN", "in no segment"},
 		{headers, "layout?file=prog&section=.data", "It lies in no LOAD segment"},
@@ -142,6 +142,34 @@ func TestWhatTheViewsSayOfScripts(t *testing.T) {
 		for _, text := range c[2:] {
 			if text, isDenied := strings.CutPrefix(text, "!"); strings.Contains(said, text) == isDenied {
 				t.Errorf("ld %s, at %s: %q is shown: %t\n%.1500s", c[0], c[1], text, isDenied, said)
+			}
+		}
+	}
+}
+
+func TestWhatTheViewsSayOfOddScripts(t *testing.T) {
+	const (
+		regions = "MEMORY { rom : o = 0x1000, l = 4K  ram : o = 0x20000, l = 4K } "
+		parts   = "SECTIONS {\nOVERLAY 0x1000 : {\n.one { main.o(.text) }\n.two { sum.o(.text) } /* } */\n}\n"
+		middle  = "SECTIONS { .text : { *(.text) } .bss : { . += 16; } .data : { *(.data) } .last : { . += 4; } /DISCARD/ : { *(*) } }"
+	)
+	for _, c := range [][]string{
+		{"", "SECTIONS { .text : { *(.text) . = 2; } }", "script", "back to 0x2", "!no effect"},
+		{"", regions + "SECTIONS { .data : AT(0x9000) { *(.data) } >ram .text : { *(.text) } >rom .frames : { *(.eh_frame) } >ram }",
+			"script?output=.frames", "two addresses as .data", "in the region ram that has no AT>"},
+		{"", "SECTIONS { . = 0x1000; .text : { *(.text) } }", "script?output=.data", "It goes after .eh_frame", ".text was the section most like it. Other orphans lie between"},
+		{"", "SECTIONS { .rodata : { BYTE(1) } .text : { *(.text) } }", "script?output=.eh_frame", "It goes after .rodata", "follow the section named .rodata", "!likeness"},
+		{"--oformat binary", middle, "script?close=.bss", "holds zeros in its place"},
+		{"--oformat binary", middle, "script?close=.last", "no contents of its own", "!zeros"},
+		{"", "SECTIONS { .mine : { BYTE(1) } } INSERT AFTER .text;", "script", "INSERT AFTER .text", "Without INSERT", "!-T gives another", "!SIZEOF_HEADERS"},
+		{"", parts + "}", "script", "/* } */ 0x1018 5 } + .eh_frame"},
+		{"", parts + "/DISCARD/ : { *(*) } }", "script?close=.two", "Step 6 of 10"},
+		{"", parts + "x = __load_start_two; }", "script?symbol=__load_start_two", "OVERLAY offers the symbol"},
+	} {
+		said := wordsOf(follow(t, scripted(t, c[0]+" -T odd.ld -e main -o prog main.o sum.o", "odd.ld", c[1]).context(), c[2]))
+		for _, text := range c[3:] {
+			if text, isDenied := strings.CutPrefix(text, "!"); strings.Contains(said, text) == isDenied {
+				t.Errorf("%s, at %s: %q is shown: %t\n%.1500s", c[1], c[2], text, isDenied, said)
 			}
 		}
 	}
@@ -234,6 +262,7 @@ func TestExplainTellsTheScript(t *testing.T) {
 			"Region rom at 0x8000: 0xb4 of 0x100 bytes used", ".data, 0x8 bytes, load address 0x80ac"},
 		{tooSmall, "", "0x4c too many"},
 		{flat, "", "The output is a flat binary", "0x8018      sum", "!The program starts"},
+		{flat + " -e sum", "", "It links, but check this", "| "},
 		{headers, "", "In no segment:\n  0x100"},
 		{ordinary, "", "The default script placed the sections", "!Location counter"},
 		{flat, "story.html", "0x8000 + 0x60 = 0x8060", "Load address (LMA)", "!<button"},

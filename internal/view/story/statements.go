@@ -35,6 +35,7 @@ var (
 	msgAssigns      = lang.M("The symbol %s gets the value %s. No memory is set aside for it.", "符号 %s 得到值 %s。不会为它分配内存。")
 	msgAssignsAgain = lang.M("It is assigned again by %s, and the program sees only that value.", "它在 %s 又被赋值，程序只能看到那个值。")
 	msgUnwanted     = lang.M("PROVIDE does nothing here: either nothing refers to %s, or it is defined elsewhere.", "PROVIDE 在这里不起作用：%s 要么没有被引用，要么已在别处定义。")
+	msgImplied      = lang.M("The script does not write this. OVERLAY offers the symbol %s, to say where the bytes of %s are stored.", "脚本中没有写这条语句。OVERLAY 自动提供符号 %s，用来指出 %s 的字节存放在哪里。")
 	msgMoves        = lang.M("The location counter moves to %s.", "位置计数器移到 %s。")
 	msgStays        = lang.M("The location counter is at %s already, so it stays there.", "位置计数器已经在 %s，所以保持不变。")
 	msgSkips        = lang.M("The %s bytes that it skips become part of %s.", "它跳过的 %s 个字节成为 %s 的一部分。")
@@ -44,7 +45,7 @@ var (
 	msgFails        = lang.M("The condition is false, so the link fails with the message %s.", "条件不成立，链接失败，消息是 %s。")
 	msgPuts         = lang.M("The script itself puts %s at %s.", "脚本自己把 %s 放在 %s 处。")
 	msgLowFirst     = lang.M("The least significant byte comes first.", "最低有效字节在前。")
-	msgNotStored    = lang.M("%s has no bytes in the file, so this only takes up room.", "%s 在文件中没有字节，所以这只是占用了空间。")
+	msgNotStored    = lang.M("%s has no contents to store, so this only takes up room.", "%s 没有内容需要存放，所以这只是占用了空间。")
 	msgFills        = lang.M("From here on, gaps in %s are filled with %s.", "从这里开始，%s 中的空隙用 %s 填充。")
 	msgInLeftOut    = lang.M("This has no effect, since %s is left out.", "%s 被略去了，所以这条语句不起作用。")
 
@@ -59,6 +60,9 @@ var (
 // Tell says what a statement did.
 func (s *Story) Tell(id record.StatementID) (t Telling) {
 	statement := s.Statement(id)
+	if s.IsImplied(id) {
+		t.say(msgImplied, Name(statement.Name), Name(s.Script.Text(statement.Span)))
+	}
 	switch {
 	case statement.Placing != nil:
 		s.tellSection(&t, id)

@@ -30,11 +30,10 @@ type Story struct {
 	*record.Record
 	*view.Context
 
-	opened       map[record.FileID]listing.File
-	relocations  map[record.SectionID][]record.Relocation
-	ranks        []Rank
-	firstWritten *int // the first output section that is not an orphan
-	tries        int  // how many sections Missed has tried a pattern on
+	opened      map[record.FileID]listing.File
+	relocations map[record.SectionID][]record.Relocation
+	ranks       []Rank
+	tries       int // how many sections Missed has tried a pattern on
 }
 
 // Of is the story of the context's link, or nil if there is no record.
@@ -46,6 +45,9 @@ func Of(c *view.Context) *Story {
 		opened: map[record.FileID]listing.File{}, relocations: map[record.SectionID][]record.Relocation{}}
 }
 
+var msgUnread = lang.M("The link stopped at an error in its command line or in a linker script, before it read any object. Mend that, and this view will show what the linker did.",
+	"链接因命令行或链接脚本中的错误而停止，还没有读取任何目标文件。改正之后，这个视图就会显示链接器做了什么。")
+
 var msgNoLink = lang.M("Run a link first: this view shows what the linker did.", "请先运行一次链接：这个视图显示链接器做了什么。")
 
 // Render makes a view's Render from a function that needs a link.
@@ -53,6 +55,9 @@ func Render(draw func(*Story) g.Node) func(*view.Context) g.Node {
 	return func(c *view.Context) g.Node {
 		if s := Of(c); s != nil {
 			return draw(s)
+		}
+		if c.Link != nil && len(c.Link.Diagnostics) > 0 {
+			return view.Empty(c.T(msgUnread))
 		}
 		return view.Empty(c.T(msgNoLink))
 	}

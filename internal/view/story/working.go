@@ -236,6 +236,9 @@ func (s *Story) quote(w *Working) disasm.Instruction {
 	if input.IsCode() {
 		old = f.Instructions(input, patched)
 	}
+	if field := (listing.Span{Start: w.Offset, End: w.Offset + uint64(w.Width)}); field == patched && !listing.IsOperand(input, old, field) {
+		old = nil
+	}
 	if len(old) == 0 || old[len(old)-1].End()-input.Address < patched.End {
 		whole := listing.Span{End: uint64(len(w.Before))}
 		if whole.End > 0 {

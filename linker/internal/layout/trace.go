@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"slices"
+
 	"glasslink/linker/internal/input/script"
 	"glasslink/linker/internal/resolve"
 	"glasslink/linker/record"
@@ -31,7 +33,10 @@ func (c *counter) trace(step Step) {
 	if step.Kind == record.OpenSection {
 		step.Anchor, step.Placing.Orphan, step.Placing.Discards = step.Output.anchor, step.Output.isOrphan, step.Name == script.Discard
 		for step.Anchor != nil && step.Anchor.isUnseen() {
-			step.Anchor = step.Anchor.anchor
+			step.Anchor, step.Placing.PastEmpty = step.Anchor.anchor, true
+		}
+		if s := step.Output.statement; s.Overlay != nil {
+			step.Placing.Overlay, step.Placing.OverlayOf = slices.Index(s.Overlay.Sections, s)+1, len(s.Overlay.Sections)
 		}
 	}
 	c.Steps = append(c.Steps, step)

@@ -139,7 +139,7 @@ func (x *exchange) viewPanel(c *view.Context, page *frame.Page) g.Node {
 	}
 	// Each view has its own element ID, so that the page never patches one view's elements into another's.
 	// The view scrolls into sight each time that the lesson points into it.
-	return h.Div(h.ID("view-"+open.ID), h.Class("view-"+open.ID),
+	return h.Div(h.ID("view-"+open.ID), h.Class("view-"+open.ID), h.Data("lecture", string(page.Lecture)),
 		g.If(x.screen.pointed > 0, view.Reveal("pointer "+strconv.Itoa(x.screen.pointed))), open.Render(c))
 }
 

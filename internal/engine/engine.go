@@ -42,7 +42,8 @@ type Engine struct {
 	desk      *desk.Desk
 	screen    screen
 	tab       tab
-	awaited   *pendingVisit // nil unless an address's file is being fetched
+	pointer   *pendingPointer // nil unless a lesson's pointer waits for a command
+	awaited   *pendingVisit   // nil unless an address's file is being fetched
 }
 
 // An exchange is one request, while it is being answered.
@@ -64,6 +65,7 @@ func (e *Engine) Handle(request wire.Request) *wire.Reply {
 		x.guarded(func() { x.act(action) })
 	}
 	x.guarded(x.work)
+	x.guarded(x.resumePointer)
 	if action.Verb != stepVerb.Name() || !x.isWorking() || time.Since(e.screen.drawnAt) >= redrawEvery {
 		x.guarded(func() { x.prepare(x.openView()) })
 		x.save()

@@ -30,6 +30,20 @@ func takeROMAndRAM(b *tab) {
 	b.Want("#view", "0x20000000", "0x8000062")
 	b.Snap("rom-two-addresses-" + b.visitor.String())
 
+	// Larger type must not push the current line out of the script's box, nor must a pointer leave it out.
+	const isInSight = `((box, line) => line.top >= box.top - 1 && line.bottom <= box.bottom + 1)(
+		document.querySelector("#script-lines").getBoundingClientRect(), document.querySelector("#script-lines .current").getBoundingClientRect())`
+	b.Click("#lecture", "")
+	b.trigger("#panes button", 1)
+	inLecture := eval[bool](b, isInSight)
+	eval[int](b, `document.querySelector("#script-lines").scrollTop = 0`)
+	b.trigger(".answer .pointer", 0)
+	if again := eval[bool](b, isInSight); !inLecture || !again {
+		b.t.Errorf("the current line is in sight in lecture mode: %t; and after its pointer: %t", inLecture, again)
+	}
+	b.Snap("rom-lecture-" + b.visitor.String())
+	b.Click("#lecture", "")
+
 	for _, step := range lesson.Parse(example.Lesson.In(b.Lang))[1:] {
 		b.trigger(".onward .primary", 0)
 		b.Want(".lesson h2", step.Title)

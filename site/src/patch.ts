@@ -6,15 +6,39 @@ export function patch(panel: HTMLElement, html: string): void {
   next.innerHTML = html;
   const hadFocus = panel.contains(document.activeElement);
   const revealed = new Set(revealTokens(panel).map(([token]) => token));
+  const lecture = lectureMode(panel);
 
   morphdom(panel, next, { childrenOnly: true, onBeforeElUpdated: shouldUpdate });
 
   if (hadFocus && !panel.contains(document.activeElement)) {
     panel.focus({ preventScroll: true });
   }
+  if (lectureMode(panel) !== lecture) revealWithin(panel);
+  // To reveal a view is also to reveal what is marked in it, which may have been scrolled away since.
+  let outer: Element | undefined;
   for (const [token, element] of revealTokens(panel)) {
-    if (!revealed.has(token)) element.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const isInside = outer?.contains(element) ?? false;
+    if (isInside || !revealed.has(token)) reveal(element);
+    if (!isInside && !revealed.has(token)) outer = element;
   }
+}
+
+function reveal(element: Element): void {
+  element.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
+function lectureMode(panel: HTMLElement): string | null | undefined {
+  return panel.firstElementChild?.getAttribute("data-lecture");
+}
+
+// Lecture mode changes the size of the type, so each list in a view must find its place again. The page stays where it is.
+function revealWithin(panel: HTMLElement): void {
+  const kept: [Element, number][] = [];
+  for (let element: Element | null = panel; element; element = element.parentElement) {
+    kept.push([element, element.scrollTop]);
+  }
+  for (const [, element] of revealTokens(panel)) reveal(element);
+  for (const [element, top] of kept) element.scrollTop = top;
 }
 
 function revealTokens(panel: HTMLElement): [string | null, Element][] {

@@ -56,6 +56,7 @@ func (d *Desk) start(line string, why purpose) {
 		},
 		OnLink: func(made *workspace.Link) {
 			d.adopt(made)
+			d.link.line = strings.TrimSpace(line)
 			if why != opening {
 				clear(d.States)
 			}

@@ -50,6 +50,29 @@ func (d *Desk) OpenStep(step int) {
 	d.Folder.Tidy()
 }
 
+// LinesToRun gives the commands that must run before the page shows what the open step's first count commands
+// make. isOwn says that what it shows now comes from a command of the student's own.
+func (d *Desk) LinesToRun(count int) (lines []string, isOwn bool) {
+	step := d.openStep()
+	if step == nil || count < 1 || count > len(step.Commands) {
+		return nil, false
+	}
+	latest := ""
+	if state := d.command.State(); state == scene.Ended || state.UnderWay() {
+		latest = d.command.Line()
+	}
+	if latest != "" && !d.isLessonLine(latest) && d.link != nil && d.link.line != "" {
+		latest = d.link.line // a command such as ls leaves the views as they were
+	}
+	for _, command := range step.Commands[:count] {
+		lines = append(lines, command.Line)
+		if command.Line == latest {
+			lines = nil
+		}
+	}
+	return lines, latest != "" && !d.isLessonLine(latest)
+}
+
 // Pick notes the student's choice in a prediction.
 func (d *Desk) Pick(prediction, choice int) {
 	d.lesson.progress = d.lesson.progress.Pick(prediction, choice)

@@ -29,6 +29,7 @@ var (
 // A link is the desk's last link. A stored scene holds only value, from which the link has to be made again.
 type link struct {
 	value scene.Link
+	line  string // the command that made it; "" after a reload
 	// made is what the views draw. While it is nil, remaking may be the task that makes it again, or lost
 	// says why it cannot be made.
 	made     *view.Link

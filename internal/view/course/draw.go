@@ -35,11 +35,18 @@ var (
 // Picking is a choice, counted from 1, in a prediction, counted from 0.
 type Picking struct{ Prediction, Choice int }
 
+// Pointing follows a pointer, which comes After some of its step's commands. With MayRun, the student has agreed to run those.
+type Pointing struct {
+	Value  string
+	After  int
+	MayRun bool
+}
+
 // The verbs of a step, which the engine answers.
 var (
 	PickVerb   = view.NewVerb[Picking]("lesson-pick", view.Shows)
 	RevealVerb = view.NewVerb[view.None]("lesson-reveal", view.Shows)
-	PointVerb  = view.NewVerb[view.Typed]("lesson-point", view.Runs)
+	PointVerb  = view.NewVerb[Pointing]("lesson-point", view.Runs)
 )
 
 // Standing is where the student stands on a step.
@@ -120,7 +127,7 @@ func (p *painter) node(node ast.Node) g.Node {
 			if !p.Shows(pointer.View()) || p.NoPack && pointer.NeedsPack {
 				return p.children(node)
 			}
-			return h.A(h.Class("pointer"), h.Role("button"), h.TabIndex("0"), view.OnClick(PointVerb.With(view.Typed{Value: pointer.Address})), p.children(node))
+			return h.A(h.Class("pointer"), h.Role("button"), h.TabIndex("0"), view.OnClick(PointVerb.With(Pointing{Value: pointer.Address, After: pointer.After})), p.children(node))
 		}
 		return webLink(lesson.Destination(node), p.children(node))
 	case *ast.AutoLink:

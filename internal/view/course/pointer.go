@@ -49,6 +49,14 @@ func Aim(c *view.Context, address string) Target {
 	return t
 }
 
+// IsOfResult reports whether a pointer is about what a command made, and not about a source or another given file.
+func IsOfResult(address string, given map[string][]byte) bool {
+	id, query, _ := strings.Cut(address, "?")
+	args, _ := url.ParseQuery(query) // what cannot be read of it is left out
+	_, isGiven := given[args.Get("file")]
+	return !isGiven || id != "source" && id != "hex" && id != story.FileView
+}
+
 // openFile finds one of the student's files, or an input of the link such as "libm.a(sin.o)".
 func openFile(c *view.Context, name string) listing.File {
 	if i := slices.IndexFunc(c.Files, func(f view.File) bool { return f.Name == name }); i >= 0 {

@@ -12,6 +12,7 @@
 //  2. Static linking is options, resolve, sections, layout and writer, and then arch/amd64 and arch/i386.
 //  3. Dynamic linking adds relocs and synthetic, with lessons on the GOT, the PLT and thread-local storage.
 //  4. fragments and ehframe handle the sections that are not copied whole.
+//  5. Linker scripts are input/script, defaultscript, and layout/addresses.go, which runs them.
 //
 // Each lesson says which files to read next. The others hold GNU ld's habits, tricks for speed and
 // rare cases. "The textbook" is Bryant and O'Hallaron's Computer Systems: A Programmer's Perspective,

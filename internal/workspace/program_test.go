@@ -28,7 +28,7 @@ func TestCrashesAreExplained(t *testing.T) {
 		"abort":    {"", "int main() { abort(); }", `^Aborted \(SIGABRT\)\n$`, 134},
 		"thread":   {"-include pthread.h", "int main() { pthread_t t; return !!pthread_create(&t, 0, main, 0); }", `no threads`, 1},
 		"object":   {"-c", "int main() {}", `(?s)Permission denied.*relocatable object file`, 126},
-		"low":      {"-nostdlib -static -Wl,-Ttext=0x2000", "int main() {}", `below 0x10000`, 126},
+		"low":      {"-nostdlib -static -Wl,-Ttext=0x2000", "int main() {}", `(?s)Segmentation fault.*below 0x10000`, 139},
 		"loader":   {"-Wl,-dynamic-linker,/absent", "int main() {}", `(?s)No such file.*exists, but.*/absent`, 127},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -60,8 +60,11 @@ var scriptHazards = map[Code]wording{
 		"The largest sections before it, in bytes: {sections}",
 		"排在它前面的最大的几个节（单位为字节）：{sections}"},
 	"header-after-padding": {
-		"No section comes before it, but the file is padded to {offset} to keep its pages aligned. Link with -n, or with -z max-page-size=4096.",
-		"它前面没有别的节，但为了让页对齐，文件被填充到了 {offset}。请用 -n 或 -z max-page-size=4096 链接。"},
+		"The file is padded to {offset} before its first section, to keep its pages aligned. Link with -n, or with -z max-page-size=4096.",
+		"为了让页对齐，文件在第一个节之前被填充到了 {offset}。请用 -n 或 -z max-page-size=4096 链接。"},
+	"header-after-build-id": {
+		"The script puts the header first, but no pattern matches the build ID, so ld puts that before it. {section} then starts at the next multiple of {align}. Link with --build-id=none (for gcc, -Wl,--build-id=none), or add *(.note.gnu.build-id) to /DISCARD/.",
+		"脚本把这个头放在最前面，但没有任何模式匹配构建 ID（build ID），所以 ld 把构建 ID 放在了它前面。于是 {section} 从下一个 {align} 的倍数处开始。请用 --build-id=none 链接（对 gcc 是 -Wl,--build-id=none），或者把 *(.note.gnu.build-id) 加到 /DISCARD/ 里。"},
 	"header-late-in-section": {
 		"The linker moves only whole sections. Put the header in a section of its own, and let the script place that first.",
 		"链接器只能整节移动。请把这个头放进单独的节，并让脚本最先放置那个节。"},

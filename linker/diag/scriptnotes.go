@@ -179,6 +179,12 @@ var scriptNotes = map[Code]wording{
 	"code-beside-data": {
 		"{code} and {data} are in one segment, which has the rights of both. To part them, start a new page between them with . = ALIGN(4096); or use PHDRS. Where nothing enforces the rights, as in a boot sector, add --no-warn-rwx-segments.",
 		"{code} 和 {data} 在同一个段里，这个段兼有两者的权限。要分开它们，请用 . = ALIGN(4096); 在两者之间另起一页，或者使用 PHDRS。如果没有任何机制检查这些权限（例如引导扇区），可以加上 --no-warn-rwx-segments。"},
+	"code-beside-data-in-region": {
+		"{code} and {data} are in one segment, which has the rights of both. To part them, use PHDRS, or start a new page in their region with the heading {name} : ALIGN(4096). Where nothing enforces the rights, add --no-warn-rwx-segments.",
+		"{code} 和 {data} 在同一个段里，这个段兼有两者的权限。要分开它们，请使用 PHDRS，或者把节的开头写成 {name} : ALIGN(4096)，在它们的区域里另起一页。如果没有任何机制检查这些权限，可以加上 --no-warn-rwx-segments。"},
+	"code-beside-list": {
+		"{code} and {data} are in one segment, which has the rights of both. {data} is marked writable, but only lists functions to call. Give it the heading {name} (READONLY) : and do the same for any other such list.",
+		"{code} 和 {data} 在同一个段里，这个段兼有两者的权限。{data} 被标记为可写，但它只是要调用的函数的列表。请把它的开头写成 {name} (READONLY) : ，其他这样的列表也照此处理。"},
 	"script-puts-target": {
 		"The script puts the target at {address} ({name}).",
 		"脚本把目标放在了 {address}（{name}）。"},

@@ -143,10 +143,31 @@ func (q *inquiry) sharedSegment() {
 			return slices.IndexFunc(segment.Outputs, func(id record.OutputID) bool { return q.Outputs[id].Flags&flag != 0 })
 		}
 		if code, data := having(elf.SHF_EXECINSTR), having(elf.SHF_WRITE); segment.Type == elf.PT_LOAD && code >= 0 && data >= 0 && code != data {
-			q.note("code-beside-data", "code", q.Outputs[segment.Outputs[code]].Name, "data", q.Outputs[segment.Outputs[data]].Name)
+			q.noteParting(segment.Outputs, code, data)
 			return
 		}
 	}
+}
+
+// noteParting says how to part two of a segment's sections. In a region, assigning to the location counter moves nothing.
+func (q *inquiry) noteParting(outputs []record.OutputID, codeAt, dataAt int) {
+	code, data, later := q.Outputs[outputs[codeAt]].Name, q.Outputs[outputs[dataAt]].Name, &q.Outputs[outputs[max(codeAt, dataAt)]]
+	hasVariables := slices.ContainsFunc(outputs, func(id record.OutputID) bool {
+		return q.Outputs[id].Flags&elf.SHF_WRITE != 0 && !isFunctionList(&q.Outputs[id])
+	})
+	switch by := q.Statement(later.Statement).Placing.By; {
+	case by != record.ByRegion && by != record.ByAttributes:
+		q.note("code-beside-data", "code", code, "data", data)
+	case hasVariables:
+		q.note("code-beside-data-in-region", "code", code, "data", data, "name", report.InScript(later.Name))
+	default:
+		q.note("code-beside-list", "code", code, "data", data, "name", report.InScript(data))
+	}
+}
+
+// isFunctionList tells whether a section lists constructors or destructors. Only a dynamic loader writes to one.
+func isFunctionList(o *record.Output) bool {
+	return o.Type == elf.SHT_INIT_ARRAY || o.Type == elf.SHT_FINI_ARRAY || o.Type == elf.SHT_PREINIT_ARRAY || o.Name == ".ctors" || o.Name == ".dtors"
 }
 
 // placedOutOfReach explains a relocation whose target a script has put too high or too far. It tells whether it did.

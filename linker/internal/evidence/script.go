@@ -185,10 +185,18 @@ func (l *Link) WhyFar(low, high *record.Output) []diag.Message {
 		low, high, open, other = high, low, l.Statement(low.Statement), open.Placing
 	}
 	cure := "AT(LOADADDR(" + low.Name + ") + SIZEOF(" + low.Name + "))"
-	if other.Region != record.None && open.Placing.Region != record.None && other.Region != open.Placing.Region {
-		return []diag.Message{report.Note("far-needs-load-region", "section", high.Name, "line", l.Line(open.Span), "region", l.Script.Regions[other.Region].Name)}
+	if rom := StoredIn(other); rom != record.None && open.Placing.Region != record.None && rom != open.Placing.Region {
+		return []diag.Message{report.Note("far-needs-load-region", "section", high.Name, "line", l.Line(open.Span), "region", l.Script.Regions[rom].Name)}
 	}
 	return []diag.Message{report.Note("far-needs-load-address", "section", high.Name, "line", l.Line(open.Span), "words", cure)}
+}
+
+// StoredIn gives the region that holds an output section's bytes, or None.
+func StoredIn(p *record.Placing) int {
+	if p.LoadRegion != record.None {
+		return p.LoadRegion
+	}
+	return p.Region
 }
 
 // Family gives the usual section of which a compiler has made this one a part, as .text for .text.startup, or "".

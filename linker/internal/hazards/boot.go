@@ -104,24 +104,66 @@ func (n *inspection) multibootProblem(id record.SectionID, at uint64, kind multi
 		return report.New(diag.Caution, "multiboot-misaligned", "section", name, "offset", report.Hex(offset), "align", kind.align)
 	}
 	d := report.New(diag.Caution, "multiboot-too-far", "section", name, "offset", report.Hex(offset), "limit", kind.reach)
-	var before []record.SectionID
-	for i := range n.Sections {
-		if other := &n.Sections[i]; other.Output != record.None && n.Outputs[other.Output].FileSize > 0 && other.Offset < s.Offset {
-			before = append(before, record.SectionID(i))
-		}
+	before := n.storedBefore(s)
+	start := s.Offset
+	for _, other := range before {
+		start = min(start, n.Sections[other].Offset)
 	}
-	switch list := n.Largest(before); {
+	isPutFirst := !n.IsOrphan(id) && !slices.ContainsFunc(before, func(other record.SectionID) bool { return !n.IsOrphan(other) })
+	switch {
 	case n.Outputs[s.Output].Flags&elf.SHF_ALLOC == 0:
 		note(d, "section-not-allocated", "section", s.Name)
-	case list == "" && at < kind.reach:
-		note(d, "header-after-padding", "offset", report.Hex(s.Offset))
-	case list == "":
+	case (isPutFirst || before == nil) && at >= kind.reach:
 		note(d, "header-late-in-section")
+	case before == nil, isPutFirst && start >= kind.reach:
+		note(d, "header-after-padding", "offset", report.Hex(start))
+	case isPutFirst:
+		note(d, "header-comes-after", "sections", n.Largest(before))
+		n.noteOrphansBefore(d, before, &n.Outputs[s.Output])
 	default:
-		note(d, "header-comes-after", "sections", list)
+		note(d, "header-comes-after", "sections", n.Largest(before))
 		note(d, "put-first", "pattern", n.patternFor(s))
 	}
 	return d
+}
+
+// storedBefore lists the input sections that take room in the file before one.
+// Even .bss does, in a flat binary or when something with contents follows it in its segment.
+func (n *inspection) storedBefore(s *record.Section) (before []record.SectionID) {
+	isStoredAsZeros := func(output record.OutputID) bool {
+		o, own := &n.Outputs[output], &n.Outputs[s.Output]
+		if n.Flat {
+			return o.Flags&elf.SHF_ALLOC != 0 && n.image[0].LoadAddress <= o.LoadAddress && o.LoadAddress < own.LoadAddress
+		}
+		return o.Address < own.Address && slices.ContainsFunc(n.Segments, func(segment record.Segment) bool {
+			return segment.Type == elf.PT_LOAD && slices.Contains(segment.Outputs, output) && slices.Contains(segment.Outputs, s.Output)
+		})
+	}
+	zeros := map[record.OutputID]bool{}
+	for i, o := range n.Outputs {
+		zeros[record.OutputID(i)] = o.FileSize == 0 && isStoredAsZeros(record.OutputID(i))
+	}
+	for i := range n.Sections {
+		other := &n.Sections[i]
+		if other.Output != record.None && other.Size > 0 && (zeros[other.Output] || n.Outputs[other.Output].FileSize > 0 && other.Offset < s.Offset) {
+			before = append(before, record.SectionID(i))
+		}
+	}
+	return before
+}
+
+// noteOrphansBefore explains a header that the script puts first, and that orphans have pushed on.
+func (n *inspection) noteOrphansBefore(d *diag.Diagnostic, orphans []record.SectionID, output *record.Output) {
+	for _, id := range orphans {
+		switch name := n.Sections[id].Name; {
+		case n.told[name] || len(d.Notes) > report.Few:
+		case name == ".note.gnu.build-id":
+			note(d, "header-after-build-id", "section", output.Name, "align", n.Statement(output.Statement).Placing.Align)
+		default:
+			note(d, "orphan-has-no-line", "section", name)
+		}
+		n.told[n.Sections[id].Name] = true
+	}
 }
 
 // patternFor writes a pattern that takes one input section, and few others.

@@ -97,13 +97,13 @@ func (n *inspection) sparseImage() {
 	}
 }
 
-// isStoredInRAM tells whether variables have their first values in their own region, although the code is in ROM.
-func (n *inspection) isStoredInRAM(variables, code *record.Output) bool {
-	ram, rom := n.Statement(variables.Statement).Placing, n.Statement(code.Statement).Placing
-	if variables.Flags&elf.SHF_WRITE == 0 || ram.LoadBy != record.AsAddress || ram.Region == record.None || rom.Region == record.None || ram.Region == rom.Region {
+// isStoredInRAM tells whether variables have their first values in their own region, although another section is stored in ROM.
+func (n *inspection) isStoredInRAM(variables, other *record.Output) bool {
+	ram, rom := n.Statement(variables.Statement).Placing, evidence.StoredIn(n.Statement(other.Statement).Placing)
+	if variables.Flags&elf.SHF_WRITE == 0 || ram.LoadBy != record.AsAddress || ram.Region == record.None || rom == record.None || ram.Region == rom {
 		return false
 	}
-	attributes := n.Script.Regions[rom.Region].Attributes
+	attributes := n.Script.Regions[rom].Attributes
 	allowed, _, _ := strings.Cut(attributes, "!")
 	return attributes != "" && !strings.Contains(allowed, "w")
 }

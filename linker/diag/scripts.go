@@ -94,8 +94,8 @@ var scripts = map[Code]wording{
 		"unplaced orphan section `{section}' from `{file}'",
 		"来自 `{file}' 的孤儿节 `{section}' 没有被放置（unplaced orphan section）"},
 	"discarded-table": {
-		"discarded output section: `{section}'. The linker made it because the code uses it",
-		"输出节 `{section}' 被丢弃了（discarded output section）。链接器生成它，是因为代码要用到它"},
+		"discarded output section: `{section}'. The linker made it because the code or the dynamic loader uses it",
+		"输出节 `{section}' 被丢弃了（discarded output section）。链接器生成它，是因为代码或动态加载器要用到它"},
 	"cross-reference": {
 		"prohibited cross reference from {section} to `{display}' in {other}",
 		"禁止从 {section} 引用 {other} 中的 `{display}'（prohibited cross reference）"},
@@ -103,8 +103,8 @@ var scripts = map[Code]wording{
 		"undefined reference to `{display}': the linker defines it only if there is an output section named {section}, and the script makes none",
 		"对 `{display}' 的引用未定义（undefined reference）：只有存在名为 {section} 的输出节时链接器才定义它，而脚本没有生成这个节"},
 	"header-not-loaded": {
-		"undefined reference to `{display}': no segment holds the ELF header. Start the script with . = ADDRESS + SIZEOF_HEADERS;",
-		"对 `{display}' 的引用未定义（undefined reference）：没有任何段包含 ELF 头。请在脚本开头写 . = 地址 + SIZEOF_HEADERS;"},
+		"undefined reference to `{display}': no segment holds the ELF header. Link without -N and -n, and start any script with . = ADDRESS + SIZEOF_HEADERS;",
+		"对 `{display}' 的引用未定义（undefined reference）：没有任何段包含 ELF 头。请不要用 -N 或 -n；如果有脚本，请在它的开头写 . = 地址 + SIZEOF_HEADERS;"},
 	"flat-too-large": {
 		"the flat binary would have {size} bytes, and the limit is {limit}. It stores every byte between its sections: {other} ends at {end}, and {section} is loaded at {address}",
 		"平坦二进制文件将有 {size} 字节，而上限是 {limit}。它要存下各节之间的每个字节：{other} 结束于 {end}，而 {section} 加载在 {address}"},

@@ -120,6 +120,7 @@ func (c *counter) execute(statement script.Statement) {
 // moveCounter assigns to ".". Inside an output section a plain number counts from the section's start,
 // and the counter can only go forwards: the bytes that it skips become part of the section.
 func (c *counter) moveCounter(a *script.Assignment, step *Step) {
+	// While the two counters differ, each is moved by the expression worked out from its own value.
 	o, skewed := c.current, c.dot != c.dotForSymbols
 	if o == nil && skewed {
 		c.dotForSymbols = c.evaluateAsSymbol(a.Value).address()
@@ -160,9 +161,10 @@ func (c *counter) placeOutput(o *OutputSection) {
 	open := Step{Span: o.statement.Span, Output: o, Symbol: resolve.None}
 	open.Kind, open.Name, open.Before, open.Placing = record.OpenSection, o.Name, c.dotForSymbols, story
 	if !o.exists {
-		if o.statement.Address != nil && !o.isWordsOnly() {
+		if o.statement.Address != nil && !o.takesNothing() {
 			c.dot = c.evaluateNow(o.statement.Address, "section "+o.Name).address()
 		}
+		c.leaveOverlay(o)
 		c.traceAbsent(open)
 		return
 	}
@@ -181,6 +183,8 @@ func (c *counter) placeOutput(o *OutputSection) {
 		c.dotForSymbols = c.dot
 		c.fillRegions(o, r, story)
 		c.notePlaced(o)
+	} else {
+		c.leaveOverlay(o)
 	}
 	c.traceClose(open)
 }
@@ -303,12 +307,26 @@ func (c *counter) endOf(o *OutputSection) uint64 {
 	if o.isThreadZeros() && c.previous != nil && c.previous.isThreadZeros() {
 		end = c.previous.Address
 	}
+	return max(end, c.overlayEnd(o))
+}
+
+// overlayEnd gives the end of an overlay's largest section if this is its last, and otherwise 0.
+func (c *counter) overlayEnd(o *OutputSection) (end uint64) {
 	if overlay := o.statement.Overlay; overlay != nil && o.statement == overlay.Sections[len(overlay.Sections)-1] {
 		for _, s := range overlay.Sections {
-			end = max(end, o.Address+c.named(s.Name).Size)
+			if part := c.named(s.Name); part != nil && part.Size > 0 {
+				end = max(end, part.End())
+			}
 		}
 	}
 	return end
+}
+
+// leaveOverlay moves the counter past an overlay whose last section is empty, and so has not done that itself.
+func (c *counter) leaveOverlay(o *OutputSection) {
+	if end := c.overlayEnd(o); end > 0 {
+		c.dot, c.dotForSymbols, c.defaultRegion.Next = end, end, end
+	}
 }
 
 // complain notes a problem of this run.

@@ -81,8 +81,8 @@ func (b *builder) checkAddresses() (ok bool) {
 	return true
 }
 
-// checkOverlaps reports two sections that would be stored in the same place, or run in it. Sections that
-// start at exactly one address are taken for an overlay, whose parts are meant to take turns there.
+// checkOverlaps reports two sections that would be stored in the same place, or run in it. If any two start at
+// exactly one address, GNU ld takes the program for one with overlays, and checks no run address at all.
 func (b *builder) checkOverlaps() (ok bool) {
 	if b.p.Options.MayOverlap && !b.p.Options.Flat { // a flat binary has one byte for each address
 		return true

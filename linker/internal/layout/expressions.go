@@ -109,7 +109,10 @@ func (c *counter) valueOf(e *script.Expr) value {
 	case e.Op == script.OpChoice:
 		condition := c.valueOf(e.Args[0])
 		c.showOffset(e.Args[0], condition)
-		return c.valueOf(e.Args[2-script.Truth(condition.offset != 0)])
+		if condition.offset != 0 {
+			return c.valueOf(e.Args[1])
+		}
+		return c.valueOf(e.Args[2])
 	case len(e.Args) == 2:
 		return c.combine(e, c.valueOf(e.Args[0]), c.valueOf(e.Args[1]))
 	}
@@ -182,8 +185,11 @@ func (c *counter) combine(e *script.Expr, a, b value) (result value) {
 
 // isLiteral tells whether an expression is made of numbers alone, and so counts as one.
 func isLiteral(e *script.Expr) bool {
-	return e.Op == script.OpNumber || len(e.Args) > 0 && len(e.Op) <= 2 && !slices.ContainsFunc(e.Args, func(arg *script.Expr) bool { return !isLiteral(arg) })
+	return e.Op == script.OpNumber || isWrittenWithSigns(e) && !slices.ContainsFunc(e.Args, func(arg *script.Expr) bool { return !isLiteral(arg) })
 }
+
+// isWrittenWithSigns tells an operator, such as - or <<, from a function, whose name is longer.
+func isWrittenWithSigns(e *script.Expr) bool { return len(e.Args) > 0 && len(e.Op) <= 2 }
 
 // valueOfName evaluates ".", a symbol, or a function that asks about a name.
 func (c *counter) valueOfName(e *script.Expr) value {

@@ -17,7 +17,7 @@ import (
 
 // Layout is the result of the pass.
 type Layout struct {
-	Outputs    []*OutputSection // Outputs[i] has the ELF section index i+1
+	Outputs    []*OutputSection // once the layout is done, Outputs[i] has the ELF section index i+1
 	Segments   []Segment
 	Placements []Placement // by SectionID
 

@@ -116,7 +116,7 @@ func (p *orphanage) homeFor(name, inputName string, h elfio.SectionHeader) *Outp
 	var vacant *OutputSection
 	for _, o := range p.byName[name] {
 		switch {
-		case o.isWordsOnly():
+		case o.takesNothing():
 		case isCommon, o.exists && (o.nature == 0 || (o.nature^n)&(allocated|loaded) == 0 && p.sameType(o.typeSoFar(), h.Type)):
 			return o
 		case !o.exists:

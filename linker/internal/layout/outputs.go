@@ -86,15 +86,28 @@ func (b *builder) groupByPattern() [][]resolve.SectionID {
 	return byPattern
 }
 
-// checkDiscarded refuses to drop a table that the program's code uses.
+// checkDiscarded refuses to drop a table that the program's code uses, or that .dynamic tells the loader of.
 func (b *builder) checkDiscarded(kind synthetic.Kind, pattern script.PatternID) {
-	if slices.Contains([]synthetic.Kind{synthetic.GOT, synthetic.GOTPLT, synthetic.PLT, synthetic.DirectPLT, synthetic.SecondPLT, synthetic.Copies}, kind) {
+	isUsed := false
+	switch kind {
+	case synthetic.GOT, synthetic.GOTPLT, synthetic.PLT, synthetic.DirectPLT, synthetic.SecondPLT, synthetic.Copies:
+		isUsed = true
+	case synthetic.DynSym, synthetic.DynStr, synthetic.SysVHash, synthetic.GNUHash, synthetic.VersionDefinitions, synthetic.VersionIndexes, synthetic.VersionNeeds:
+		isUsed = b.keeps(synthetic.Dynamic)
+	case synthetic.DynRelocs:
+		isUsed = b.keeps(synthetic.Dynamic) && b.keeps(synthetic.Interp)
+	}
+	if isUsed {
 		problem := report.Error("discarded-table", "section", b.synthetic.Get(kind).Name)
 		if pattern != sections.Orphan {
 			b.p.Script.Patterns[pattern].Blame(problem)
 		}
 		b.log.Add(problem)
 	}
+}
+
+func (b *builder) keeps(kind synthetic.Kind) bool {
+	return b.synthetic.Has(kind) && !b.selection.Discards(b.synthetic.PatternOf(kind))
 }
 
 func (b *builder) unusedByPattern() map[script.PatternID][]synthetic.Section {
@@ -119,10 +132,18 @@ func (b *builder) newOutput(statement *script.Section) *OutputSection {
 	return o
 }
 
-// isWordsOnly tells whether the section is one that nothing can be put in.
-func (o *OutputSection) isWordsOnly() bool { return o.isWithdrawn || o.Name == script.Discard }
+// An output section of the script may come to less than a section of the file:
+//
+//	takesNothing  it is /DISCARD/, or ONLY_IF_RO or ONLY_IF_RW has withdrawn it
+//	!exists       no input section, datum or assignment is in it, so none of its statements runs
+//	Empty         it has no bytes, and so gets no header, though it may define symbols
+//	isIgnored     it is Empty and defines no symbol, so it does not even align the counter
+
+// takesNothing tells whether the section is one that nothing can be put in.
+func (o *OutputSection) takesNothing() bool { return o.isWithdrawn || o.Name == script.Discard }
 
 // noteReferences gives an address to each output section that ADDR or LOADADDR asks about, even if it is empty.
+// It also notes a use of SIZEOF_HEADERS, which shows that the script leaves room for the headers.
 func (b *builder) noteReferences() {
 	for _, statement := range b.steps {
 		o, isSection := statement.(*OutputSection)
@@ -133,7 +154,7 @@ func (b *builder) noteReferences() {
 			whole.Walk(func(e *script.Expr) {
 				b.wantsHeaders = b.wantsHeaders || e.Op == "SIZEOF_HEADERS"
 				if asked := b.named(e.Name); asked != nil && (e.Op == "ADDR" || e.Op == "LOADADDR") && (!isSection || o.exists) {
-					asked.exists = !asked.isWordsOnly()
+					asked.exists = !asked.takesNothing()
 				}
 			})
 		})
@@ -166,7 +187,7 @@ func (b *builder) fill(o *OutputSection, byPattern [][]resolve.SectionID, unused
 			return b.selection.Keeps(b.Candidate(id))
 		})
 	}
-	o.exists = o.exists && !o.isWordsOnly()
+	o.exists = o.exists && !o.takesNothing()
 }
 
 // take adds a section to the end of a run.
@@ -244,7 +265,7 @@ func (b *builder) applySectionStarts() {
 			b.named(name).isOnlyInFlag = true
 		}
 		o := b.named(name)
-		o.Fixed, o.exists = true, !o.isWordsOnly()
+		o.Fixed, o.exists = true, !o.takesNothing()
 	}
 }
 

@@ -40,6 +40,9 @@ func (b *builder) createPartialOutputs() {
 		case *script.Section:
 			if o := byStatement[s]; o != nil {
 				b.steps = append(b.steps, o)
+			} else {
+				o = b.newOutput(s) // nothing is in it, but SIZEOF may ask about it
+				o.Empty, b.steps = true, append(b.steps, o)
 			}
 		default:
 			b.steps = append(b.steps, s)

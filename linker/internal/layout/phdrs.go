@@ -11,7 +11,7 @@ import (
 // section puts it in a segment. A section without that goes wherever the one before it went.
 
 func (c *counter) listScriptsSegments() {
-	var inherited []string
+	var inherited []string // as in GNU ld, it is not reset between one header and the next
 	if i := slices.IndexFunc(c.Outputs, func(o *OutputSection) bool { return o.headers != nil && !o.isWithdrawn }); i >= 0 {
 		inherited = c.Outputs[i].headers
 	}

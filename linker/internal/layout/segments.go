@@ -47,10 +47,13 @@ func (b *builder) inMemory() []*OutputSection {
 // byLoadAddress sorts sections. At one address, those that take no room come first, and .bss last.
 func byLoadAddress(list []*OutputSection) []*OutputSection {
 	rank := func(o *OutputSection) uint64 {
-		if o.has(loaded) {
+		switch {
+		case o.has(loaded):
 			return o.Size
+		case o.memorySize() > 0:
+			return 2 * sizeCap
 		}
-		return script.Truth(o.memorySize() > 0) * 2 * sizeCap
+		return 0
 	}
 	slices.SortStableFunc(list, func(x, y *OutputSection) int {
 		return cmp.Or(cmp.Compare(x.LoadAddress, y.LoadAddress), cmp.Compare(x.Address, y.Address), cmp.Compare(rank(x), rank(y)))
@@ -190,12 +193,12 @@ func (b *builder) findThreadLocal() {
 		return
 	}
 	first, last := list[0], list[len(list)-1]
-	for _, o := range list { // a thread's block is aligned as a whole, so from the next round on its template starts at the strictest alignment in it
-		if !b.p.Options.Flat {
+	if !b.p.Options.Flat { // a thread's block is aligned as a whole, so from the next round on its template starts at the strictest alignment in it
+		for _, o := range list {
 			first.align = max(first.align, o.align, o.scriptAlign)
 		}
 	}
-	b.firstThreadLocal, b.tls, b.threadPointer = first, first.Address, first.Address+elfio.AlignUp(last.End()-first.Address, first.align)
+	b.firstThreadLocal, b.tls, b.threadPointer = first, first.Address, first.Address+elfio.AlignUp(last.End()-first.Address, first.strictestAlign())
 	for i := 1; i < len(list); i++ { // GNU ld does this to orphans if it meets .tbss first
 		if list[i-1].isThreadZeros() && !list[i].isThreadZeros() && list[i].Address < list[i-1].End() {
 			problem := overlap(list[i], list[i-1], "VMA", func(o *OutputSection) uint64 { return o.Address })
@@ -203,9 +206,20 @@ func (b *builder) findThreadLocal() {
 			b.complain(problem)
 		}
 	}
-	between := b.Outputs[slices.Index(b.Outputs, first):slices.Index(b.Outputs, last)]
-	if i := slices.IndexFunc(between, func(o *OutputSection) bool { return !o.Empty && !o.has(threadLocal) }); i >= 0 && len(b.p.Script.Headers) == 0 && !b.p.Options.Flat {
-		b.complain(between[i].blame(report.Error("tls-apart", "section", between[i].Name, "first", first.Name, "last", last.Name)))
+	if len(b.p.Script.Headers) == 0 && !b.p.Options.Flat {
+		b.checkAdjacent(first, last)
+	}
+}
+
+// checkAdjacent reports a section that splits the template of the thread-local variables, in the script or in memory.
+func (b *builder) checkAdjacent(first, last *OutputSection) {
+	from, to := slices.Index(b.Outputs, first), slices.Index(b.Outputs, last)
+	for i, o := range b.Outputs {
+		liesBetween := last.Fixed && last != first && o.has(allocated) && min(first.Address, last.Address) < o.Address && o.Address <= max(first.Address, last.Address)
+		if !o.Empty && !o.has(threadLocal) && (from < i && i < to || liesBetween) {
+			b.complain(o.blame(report.Error("tls-apart", "section", o.Name, "first", first.Name, "last", last.Name)))
+			return
+		}
 	}
 }
 

@@ -108,12 +108,13 @@ func (l *Layout) fileHeader() Location {
 	return Location{}
 }
 
-// checkPlaceExists reports a reference to __ehdr_start if the script leaves the header out of memory, and one to
+// checkPlaceExists reports a reference to __ehdr_start if the script or -N leaves the header out of memory, and one to
 // __start_X if it has put X's input sections into an output section of another name.
 func (b *builder) checkPlaceExists(d *resolve.LinkerSymbol) {
 	sym := &b.p.Globals[d.Symbol]
 	switch {
-	case !b.p.Options.OwnScript || !sym.Is(resolve.NeededByObject) || !b.selection.IsReached(d.Symbol) || b.locate(d).Output != nil:
+	case !b.p.Options.OwnScript && !b.p.Options.Unpaged:
+	case !sym.Is(resolve.NeededByObject) || !b.selection.IsReached(d.Symbol) || b.locate(d).Output != nil:
 	case d.Place == resolve.FileHeader:
 		b.log.Add(report.Error("header-not-loaded", "symbol", sym.Name))
 	case d.Section != "":

@@ -108,7 +108,7 @@ func (c *counter) withNumbers(e *script.Expr) string {
 		return args[0] + " " + e.Op + " " + operands[1]
 	case e.IsOperator():
 		return operands[0] + " " + e.Op + " " + operands[1]
-	case len(e.Op) == 1:
+	case len(e.Args) == 1 && isWrittenWithSigns(e):
 		return e.Op + operands[0]
 	case e.Op == "ASSERT":
 		return args[0]

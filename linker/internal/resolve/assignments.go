@@ -94,20 +94,26 @@ func (j *Journal) isInLinkerStep() bool {
 // position-independent output the loader must adjust a pointer to the first kind, and not to the second.
 // A symbol that is an offset from one other also takes that one's type.
 func (s *scanner) findWhatMoves() {
-	const rounds = 8 // each follows one more forward reference
-	for range rounds {
+	const mostRounds = 100 // each follows one more forward reference
+	for round, hasChanged := 0, true; hasChanged && round < mostRounds; round++ {
+		hasChanged = false
 		for _, a := range s.assigned {
 			id := s.Assignments[a.Assignment]
-			s.LinkerSymbol(id).moves = s.moves(a.Value) || a.within != nil && a.Value.Op != "ABSOLUTE"
+			d, sym := s.LinkerSymbol(id), &s.Globals[id]
+			moved, kind := d.moves, sym.Type
 			var names []string
+			isOffset := a.within != nil // inside an output section even a number counts from its start
 			a.Value.Walk(func(e *script.Expr) {
+				isOffset = isOffset && e.Op != "ABSOLUTE"
 				if e.Op == script.OpSymbol {
 					names = append(names, e.Name)
 				}
 			})
+			d.moves = isOffset || s.moves(a.Value)
 			if len(names) == 1 && s.defines(names[0]) {
-				s.Globals[id].Type = s.Globals[s.Lookup(names[0])].Type
+				sym.Type = s.Globals[s.Lookup(names[0])].Type
 			}
+			hasChanged = hasChanged || d.moves != moved || sym.Type != kind
 		}
 	}
 }
@@ -127,11 +133,26 @@ func (s *scanner) moves(e *script.Expr) bool {
 	case "ALIGN":
 		return len(e.Args) == 1 || s.moves(e.Args[0])
 	case script.OpChoice:
-		return slices.ContainsFunc(e.Args[1:], s.moves)
-	case "+", "&", "|", "MAX", "MIN", "ABSOLUTE", "DATA_SEGMENT_RELRO_END", "DATA_SEGMENT_END":
+		return slices.ContainsFunc(s.branchesOf(e), s.moves)
+	case "&": // x & ~0xfff is an address, and x & 0xfff is an offset in a page
+		isLowMask := func(e *script.Expr) bool { return e.Op == script.OpNumber && e.Number&1 == 1 }
+		return slices.ContainsFunc(e.Args, s.moves) && !slices.ContainsFunc(e.Args, isLowMask)
+	case "+", "|", "MAX", "MIN", "ABSOLUTE", "DATA_SEGMENT_RELRO_END", "DATA_SEGMENT_END":
 		return slices.ContainsFunc(e.Args, s.moves)
 	}
 	return false
+}
+
+// branchesOf gives the branches of a choice that may be taken. Whether an input defines a name is known by now.
+func (s *scanner) branchesOf(choice *script.Expr) []*script.Expr {
+	switch condition := choice.Args[0]; {
+	case condition.Op != "DEFINED":
+	case !s.defines(condition.Name):
+		return choice.Args[2:]
+	case s.LinkerSymbol(s.Lookup(condition.Name)) == nil:
+		return choice.Args[1:2]
+	}
+	return choice.Args[1:]
 }
 
 func refersTo(e *script.Expr, name string) (found bool) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"glasslink/linker/internal/ehframe"
 	"glasslink/linker/internal/input/script"
 	"glasslink/linker/internal/resolve"
 	"glasslink/linker/internal/sections"
@@ -29,6 +30,8 @@ func (s *Sections) Candidate(kind Kind) sections.Candidate {
 		c.File = s.selection.Notes.FirstFile
 	} else if kind == BuildID && len(s.p.Objects) > 0 {
 		c.File = s.p.Objects[0]
+	} else if kind == EHFrameHeader && !section.IsEmpty() { // it counts as part of the first object that it describes
+		c.File = s.p.Objects[slices.IndexFunc(s.selection.EHFrames, func(list []*ehframe.Section) bool { return len(list) > 0 })]
 	}
 	if (kind == PLT || kind == PLTRelocs) && !s.p.Dynamic { // they serve only IFUNCs
 		c.Name = strings.Replace(c.Name, "plt", "iplt", 1)

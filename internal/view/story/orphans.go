@@ -38,7 +38,7 @@ func (s *Story) tellOrphan(t *Telling, id record.StatementID) {
 	case p.PastEmpty:
 		t.say(msgAnchorIsEmpty)
 		return
-	case p.Anchor == record.None:
+	case p.Anchor == record.None || p.Anchor > id: // one that lies further on did not decide the place
 		return
 	default:
 		t.say(msgAnchorAlike, s.sectionOf(p.Anchor))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -176,6 +177,24 @@ func TestWhatTheViewsSayOfOddScripts(t *testing.T) {
 }
 
 var nextButton = regexp.MustCompile(`data-click="([^"]*)">(Next|下一步)<`)
+
+func TestAnOrphanIsNotSaidToBePlacedByASectionAfterIt(t *testing.T) {
+	object := filepath.Join(t.TempDir(), "g.o")
+	assemble := exec.Command("as", "-o", object)
+	assemble.Stdin = strings.NewReader(".globl main; main: ret; .section .note.GNU-stack; .section .debug_info; .byte 0; .section .comment; .byte 0\n") // in the order that nasm -g gives
+	if said, err := assemble.CombinedOutput(); err != nil {
+		t.Fatal(err, string(said))
+	}
+	data, err := os.ReadFile(object)
+	if err != nil {
+		t.Fatal(err)
+	}
+	l := scripted(t, "-T odd.ld -e main -o prog g.o", "g.o", string(data), "odd.ld", "SECTIONS { .text : { *(.text) } }")
+	said := wordsOf(follow(t, l.context(), "script?output=.comment"))
+	if !strings.Contains(said, "It goes after") || regexp.MustCompile(`(goes after|likeness:) \.debug`).MatchString(said) {
+		t.Errorf("%.1500s", said)
+	}
+}
 
 func TestNextStopsAtEveryStatementAndMarksIt(t *testing.T) {
 	for i, line := range []string{board, tooSmall, overlay, partial, ordinary} {

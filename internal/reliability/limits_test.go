@@ -76,7 +76,7 @@ var limitCases = map[string]limitCase{
 		args: "a", says: `over the limit of 10000`},
 	"script's words":       {prepare: `{ echo 'EXTERN('; yes a | head -n 9000000; echo ')'; } > long`, args: "long", says: `long has more than 262144 words`},
 	"chain of assignments": {prepare: `seq 100000 | awk '{ print "s" $1 " = s" $1 + 1 ";" }' > long`, args: "start.o long", says: `symbol .s100001. referenced`},
-	"parentheses":          {prepare: `{ echo 'a ='; repeat 100000 '('; } > deep`, args: "deep", says: `deep: nested past the limit of 100`},
+	"parentheses":          {prepare: `{ echo 'a ='; repeat 100000 '('; } > deep`, args: "deep", says: `deep:102: parentheses or operators are nested past the limit of 100`},
 	"versions":             {prepare: `repeat 10001 'V& {};' > map`, args: "-shared start.o --version-script=map", says: `map: versions is 10001`},
 
 	"script that includes itself": {prepare: `echo 'SECTIONS { INCLUDE part }' > s; echo 'INCLUDE part' > part`, args: "-T s start.o", says: `part: nested past the limit of 10`},

@@ -233,6 +233,12 @@ var headlines = map[Code]wording{
 	"nested-too-deep": {
 		"{file}: nested past the limit of {limit}; does it include itself?",
 		"{file}：嵌套超过了上限 {limit}；它是不是包含了自己？"},
+	"expression-too-long": {
+		"{file}:{line}: an expression has more than {limit} operators in a row, which is glasslink's limit. Put groups of its terms in parentheses",
+		"{file}:{line}：表达式中连续的运算符超过了 {limit} 个，这是 glasslink 的上限。请用圆括号把其中的项分组"},
+	"expression-too-deep": {
+		"{file}:{line}: parentheses or operators are nested past the limit of {limit}",
+		"{file}:{line}：括号或运算符的嵌套超过了上限 {limit}"},
 	"output-too-large": {
 		"the output would take {size} bytes, over the limit of {limit}",
 		"输出文件将有 {size} 字节，超过了上限 {limit}"},

@@ -28,8 +28,8 @@ var scriptSlips = map[Code]wording{
 		"Keywords are in capitals: write {keyword} for {word}.",
 		"关键字必须大写：请把 {word} 写成 {keyword}。"},
 	"script-number-form": {
-		"{word} is no number. Only K or M may follow the digits: there is no G, KB, U or L, and no _ between digits. Write 1024M for a gigabyte.",
-		"{word} 不是数字。数字后面只能跟 K 或 M：没有 G、KB、U 或 L，数字之间也不能有 _。1 GB 请写成 1024M。"},
+		"{word} is no number. A number is written as 4096, 0x1000, 1000h or 4K. The only units are K and M: there is no G, KB, U or L, and no _ between digits. Write 1024M for a gigabyte.",
+		"{word} 不是数字。数字可以写成 4096、0x1000、1000h 或 4K。单位只有 K 和 M：没有 G、KB、U 或 L，数字之间也不能有 _。1 GB 请写成 1024M。"},
 	"script-lookalike": {
 		"Line {line} has {character} where a script needs the ASCII character {plain}",
 		"第 {line} 行有 {character}，而脚本需要的是 ASCII（英文半角）字符 {plain}"},

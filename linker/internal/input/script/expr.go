@@ -70,7 +70,7 @@ func (l *lexer) binary(tightness int) *Expr {
 	left := l.operand()
 	for operands := 1; precedence[l.peekOperator()] >= tightness; operands++ {
 		if operands > maxDepth {
-			l.stop(report.Error("nested-too-deep", "file", l.source.Name, "limit", maxDepth))
+			l.stop(l.here().Blame(report.Error("expression-too-long", "file", l.source.Name, "line", l.line(l.at), "limit", maxDepth)))
 		}
 		operator := l.peekOperator()
 		l.take(operator)

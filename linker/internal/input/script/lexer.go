@@ -203,7 +203,7 @@ func (l *lexer) inParentheses(parse func()) {
 func (l *lexer) nested(parse func()) {
 	l.depth++
 	if l.depth > maxDepth {
-		l.stop(report.Error("nested-too-deep", "file", l.source.Name, "limit", maxDepth))
+		l.stop(l.here().Blame(report.Error("expression-too-deep", "file", l.source.Name, "line", l.line(l.at), "limit", maxDepth)))
 	} else if l.problem == nil {
 		parse()
 	}

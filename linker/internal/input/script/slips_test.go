@@ -132,6 +132,30 @@ func TestFileNamesMayBeInAnyLanguage(t *testing.T) {
 	}
 }
 
+func TestLimitsOfAnExpressionAreToldWithTheirLine(t *testing.T) {
+	sum := "1" + strings.Repeat(" + 1", 100)
+	for value, want := range map[string]string{
+		sum:                             "",
+		sum + " + 1":                    "2 expression-too-long",
+		"(" + sum + ") + (" + sum + ")": "",
+		strings.Repeat("(", 101):        "2 expression-too-deep",
+	} {
+		if got := summary(within("x = " + value + ";")); got != want {
+			t.Errorf("%s: got %q, want %q", value, got, want)
+		}
+	}
+}
+
+func TestTheNumbersThatANoteShowsAreNumbers(t *testing.T) {
+	_, problem := Parse(NewSource("x.ld", "x = 1G;"), nil)
+	for _, number := range []string{"4096", "0x1000", "1000h", "4K"} {
+		note := problem.Notes[0]
+		if said := summary("x = " + number + ";"); said != "" || !strings.Contains(note.English(), number) || !strings.Contains(note.Chinese(), number) {
+			t.Errorf("%s gives %q, and the note is %q", number, said, note.English())
+		}
+	}
+}
+
 func TestProseIsNoScript(t *testing.T) {
 	if parsed, problem := Parse(NewSource("notes", "这是笔记。\n"), nil); problem == nil || parsed.Understood {
 		t.Errorf("got %+v, %v", parsed, problem)

@@ -18,6 +18,9 @@ var scriptHazards = map[Code]wording{
 	"signature-misplaced": {
 		"the boot signature 55 AA is at offset {offset} of the image, and the BIOS looks for it at 510",
 		"引导签名 55 AA 位于映像的偏移 {offset} 处，而 BIOS 在偏移 510 处查找它"},
+	"signature-swapped": {
+		"the boot sector ends with AA 55, and the BIOS looks for 55 AA. x86 stores a number's low byte first, so as one 16-bit number the signature is 0xaa55",
+		"引导扇区以 AA 55 结尾，而 BIOS 查找的是 55 AA。x86 先存放数的低字节，所以写成一个 16 位的数时，签名是 0xaa55"},
 	"orphan-past-signature": {
 		"the orphan {section} is at offset {offset} of the image, after the boot signature. The BIOS loads only the first 512 bytes",
 		"孤儿节 {section} 位于映像的偏移 {offset} 处，在引导签名之后。BIOS 只加载前 512 字节"},

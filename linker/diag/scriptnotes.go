@@ -16,8 +16,8 @@ var scriptNotes = map[Code]wording{
 		"{line} assigns `{name}', which is another name.",
 		"{line} 赋值的是 `{name}'，那是另一个名字。"},
 	"assign-in-script": {
-		"The script does not assign it either. If it is to mark a place in memory, write there: {symbol} = .;",
-		"脚本也没有给它赋值。如果它是用来标记内存中某个位置的，请在那个位置写上：{symbol} = .;"},
+		"The script does not assign it either. If it is to mark a place in memory, write there: {name} = .;",
+		"脚本也没有给它赋值。如果它是用来标记内存中某个位置的，请在那个位置写上：{name} = .;"},
 	"flat-has-no-got": {
 		"{file} is position-independent code, which finds its data through the GOT, and ld makes no GOT for a flat binary. Compile with -fno-pie, and without -fPIC.",
 		"{file} 是位置无关代码，要通过 GOT 找到数据，而 ld 不会为平坦二进制文件生成 GOT。请用 -fno-pie 编译，并且不要加 -fPIC。"},
@@ -31,8 +31,8 @@ var scriptNotes = map[Code]wording{
 		"The script has a #define for `{symbol}', which ld reads as a comment. Assign it instead: {symbol} = VALUE;",
 		"脚本用 #define 定义了 `{symbol}'，而 ld 把那一行当作注释。请改用赋值：{symbol} = 值;"},
 	"name-is-a-section": {
-		"{section} is an output section, and no symbol. Write ADDR({section}) or SIZEOF({section}).",
-		"{section} 是输出节，不是符号。请写 ADDR({section}) 或 SIZEOF({section})。"},
+		"{section} is an output section, and no symbol. Write ADDR({name}) or SIZEOF({name}).",
+		"{section} 是输出节，不是符号。请写 ADDR({name}) 或 SIZEOF({name})。"},
 	"name-is-a-region": {
 		"{region} is a memory region, and no symbol. Write ORIGIN({region}) or LENGTH({region}). To put a section there, write >{region} after its closing brace.",
 		"{region} 是内存区域，不是符号。请写 ORIGIN({region}) 或 LENGTH({region})。要把节放进去，请在它的右花括号后面写 >{region}。"},
@@ -49,14 +49,14 @@ var scriptNotes = map[Code]wording{
 		"No pattern matches {section}, so --orphan-handling=discard dropped it. Add a pattern for it.",
 		"没有任何模式匹配 {section}，所以 --orphan-handling=discard 把它丢弃了。请为它加一个模式。"},
 	"pattern-spells-file": {
-		"The script's pattern names the file {file}, and the command line has {typed}. A name without a wildcard is a path for ld to open. Write *{base} in the pattern.",
-		"脚本中的模式写的文件是 {file}，而命令行上是 {typed}。不带通配符的名字会被 ld 当作路径去打开。请在模式中写 *{base}。"},
+		"The script's pattern names the file {file}, and the command line has {typed}. A name without a wildcard is a path for ld to open. Write {pattern} in the pattern.",
+		"脚本中的模式写的文件是 {file}，而命令行上是 {typed}。不带通配符的名字会被 ld 当作路径去打开。请在模式中写 {pattern}。"},
 	"pattern-links-twice": {
-		"A pattern in {script} names {file}, and the command line has {typed}. The spellings differ, so the file is linked once for each. Write *{base} in the pattern.",
-		"{script} 中的一个模式写的是 {file}，而命令行上是 {typed}。两种写法不同，所以这个文件被链接了两次。请在模式中写 *{base}。"},
+		"A pattern in {script} names {file}, and the command line has {typed}. The spellings differ, so the file is linked once for each. Write {pattern} in the pattern.",
+		"{script} 中的一个模式写的是 {file}，而命令行上是 {typed}。两种写法不同，所以这个文件被链接了两次。请在模式中写 {pattern}。"},
 	"pattern-needs-star": {
-		"In an output section, a name outside a pattern's parentheses is a file. For the sections named {word} in all files, write *({word}).",
-		"在输出节里，写在模式的圆括号之外的名字是文件名。要取所有文件中名为 {word} 的节，请写 *({word})。"},
+		"In an output section, a name outside a pattern's parentheses is a file. For the sections named {word} in all files, write *({name}).",
+		"在输出节里，写在模式的圆括号之外的名字是文件名。要取所有文件中名为 {word} 的节，请写 *({name})。"},
 	"pattern-names-a-file": {
 		"The script has {file} in an output section, where a name without a wildcard is a file to link.",
 		"脚本在某个输出节里写了 {file}；在那里，不带通配符的名字表示一个要链接的文件。"},
@@ -126,8 +126,8 @@ var scriptNotes = map[Code]wording{
 		"{line} moves the location counter from {from} to {to}, before {section}. Outside an output section nothing checks that the new address is free. To follow what comes before, write . = ALIGN(N); instead.",
 		"{line} 在 {section} 之前把位置计数器从 {from} 移到了 {to}。在输出节之外，不会检查新地址是否空闲。要紧跟前面的内容，请改写成 . = ALIGN(N);"},
 	"load-address-given": {
-		"The AT() of {line} stores {section} at {address}. To store it just after {other}, write AT(LOADADDR({other}) + SIZEOF({other})).",
-		"{line} 的 AT() 把 {section} 存放在 {address}。要让它紧跟在 {other} 之后存放，请写 AT(LOADADDR({other}) + SIZEOF({other}))。"},
+		"The AT() of {line} stores {section} at {address}. To store it just after {other}, write AT(LOADADDR({name}) + SIZEOF({name})).",
+		"{line} 的 AT() 把 {section} 存放在 {address}。要让它紧跟在 {other} 之后存放，请写 AT(LOADADDR({name}) + SIZEOF({name}))。"},
 	"load-address-follows": {
 		"{section} has no AT, so its load address is as far from its address as that of the section before it. Give it an AT() of its own.",
 		"{section} 没有 AT，所以它的加载地址与地址之差沿用前一个节的。请给它单独写一个 AT()。"},
@@ -135,8 +135,8 @@ var scriptNotes = map[Code]wording{
 		"The counter of {region} moves only for sections that are put there with > or AT>, and {section} is not. Put it there in that way, and check that no two regions overlap.",
 		"只有用 > 或 AT> 放入的节才会推进 {region} 的计数器，而 {section} 不是这样放入的。请改用这种方式放置它，并检查各区域是否互相重叠。"},
 	"orphan-has-no-line": {
-		"No pattern matches {section}, so it is an orphan and ld chose its place. Add *({section}) to an output section, or to /DISCARD/ if the program does not need it.",
-		"没有任何模式匹配 {section}，所以它是孤儿节，位置由 ld 决定。请把 *({section}) 加到某个输出节里；如果程序不需要它，就加到 /DISCARD/ 里。"},
+		"No pattern matches {section}, so it is an orphan and ld chose its place. Add *({name}) to an output section, or to /DISCARD/ if the program does not need it.",
+		"没有任何模式匹配 {section}，所以它是孤儿节，位置由 ld 决定。请把 *({name}) 加到某个输出节里；如果程序不需要它，就加到 /DISCARD/ 里。"},
 	"orphan-is-common": {
 		"COMMON stands for variables with no first value that were compiled with -fcommon, and no pattern matches it. Add *(COMMON) after *(.bss).",
 		"COMMON 代表用 -fcommon 编译的、没有初始值的变量，而没有任何模式匹配它。请在 *(.bss) 后面加上 *(COMMON)。"},
@@ -144,8 +144,8 @@ var scriptNotes = map[Code]wording{
 		"The linker itself makes {section}, even if it stays empty. Give it a place: {section} : { *({section}) }",
 		"{section} 是链接器自己生成的，即使它最终是空的。请给它安排位置：{section} : { *({section}) }"},
 	"orphan-takes-no-memory": {
-		"{section} takes no memory, so its place does not matter to the program. Put it in /DISCARD/, or keep it with: {section} 0 : { *({section}) }",
-		"{section} 不占内存，所以它的位置对程序没有影响。可以把它放进 /DISCARD/，或者这样保留它：{section} 0 : { *({section}) }"},
+		"{section} takes no memory, so its place does not matter to the program. Put it in /DISCARD/, or keep it with: {name} 0 : { *({name}) }",
+		"{section} 不占内存，所以它的位置对程序没有影响。可以把它放进 /DISCARD/，或者这样保留它：{name} 0 : { *({name}) }"},
 	"widen-pattern": {
 		"{line} has {pattern}, which matches whole names and so misses {section}. Write *({family} {family}.*).",
 		"{line} 写的是 {pattern}，它按完整的名字匹配，所以漏掉了 {section}。请写成 *({family} {family}.*)。"},
@@ -168,14 +168,14 @@ var scriptNotes = map[Code]wording{
 		"These are used before they are settled: {names}. One of them changes with what it is used for. Use a value from an earlier line in its place.",
 		"这些值在确定之前就被使用了：{names}。其中有一个会随着它所决定的东西而变化。请改用前面的行已经确定的值。"},
 	"far-needs-load-region": {
-		"{line} gives {section} no load address, so it is stored where it runs. Add AT>{region} after its region, and let the start-up code copy it from LOADADDR({section}).",
-		"{line} 没有给 {section} 指定加载地址，所以它存放在运行的位置。请在它的区域后面加上 AT>{region}，并让启动代码从 LOADADDR({section}) 把它复制过去。"},
+		"{line} gives {section} no load address, so it is stored where it runs. Add AT>{region} after its region, and let the start-up code copy it from LOADADDR({name}).",
+		"{line} 没有给 {section} 指定加载地址，所以它存放在运行的位置。请在它的区域后面加上 AT>{region}，并让启动代码从 LOADADDR({name}) 把它复制过去。"},
 	"far-needs-load-address": {
 		"{line} gives {section} no load address, so it is stored where it runs. Add {words} after its colon. The start-up code must then copy or map it to its address.",
 		"{line} 没有给 {section} 指定加载地址，所以它存放在运行的位置。请在它的冒号后面加上 {words}。之后启动代码必须把它复制或映射到它的地址。"},
 	"far-unwanted": {
-		"{section} lies apart from the rest. If the program does not need it, put *({section}) in a script's /DISCARD/, or give objcopy -R {section}.",
-		"{section} 与其余的节相距很远。如果程序不需要它，请把 *({section}) 放进脚本的 /DISCARD/，或者给 objcopy 加上 -R {section}。"},
+		"{section} lies apart from the rest. If the program does not need it, put *({name}) in a script's /DISCARD/, or give objcopy -R {section}.",
+		"{section} 与其余的节相距很远。如果程序不需要它，请把 *({name}) 放进脚本的 /DISCARD/，或者给 objcopy 加上 -R {section}。"},
 	"code-beside-data": {
 		"{code} and {data} are in one segment, which has the rights of both. To part them, start a new page between them with . = ALIGN(4096); or use PHDRS. Where nothing enforces the rights, as in a boot sector, add --no-warn-rwx-segments.",
 		"{code} 和 {data} 在同一个段里，这个段兼有两者的权限。要分开它们，请用 . = ALIGN(4096); 在两者之间另起一页，或者使用 PHDRS。如果没有任何机制检查这些权限（例如引导扇区），可以加上 --no-warn-rwx-segments。"},

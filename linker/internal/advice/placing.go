@@ -27,7 +27,7 @@ func (q *inquiry) overlap() {
 	s, move := q.Statement(later), q.Statement(q.MoveBefore(later))
 	switch p := s.Placing; {
 	case isStored && p.LoadBy == record.ByExpression:
-		q.note("load-address-given", "section", s.Name, "line", q.Line(s.Span), "address", report.Hex(p.LoadAddress), "other", earlier.Name)
+		q.note("load-address-given", "section", s.Name, "line", q.Line(s.Span), "address", report.Hex(p.LoadAddress), "other", earlier.Name, "name", report.InScript(earlier.Name))
 	case isStored && p.LoadBy == record.AsPrevious:
 		q.note("load-address-follows", "section", s.Name)
 	case isStored && p.LoadBy == record.ByRegion:
@@ -44,7 +44,7 @@ func (q *inquiry) overlap() {
 	}
 	for _, open := range []*record.Statement{low, high} {
 		if open.Placing.Orphan {
-			q.note("orphan-has-no-line", "section", open.Name)
+			q.note("orphan-has-no-line", "section", open.Name, "name", report.InScript(open.Name))
 		}
 	}
 	q.noteOffsetIn(lower)

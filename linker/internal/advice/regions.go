@@ -107,7 +107,7 @@ func (q *inquiry) noRegion() {
 	switch open := q.Statement(q.opening(name)); {
 	case regions == nil:
 	case open.Placing.Orphan:
-		q.note("orphan-has-no-line", "section", name)
+		q.note("orphan-has-no-line", "section", name, "name", report.InScript(name))
 	case q.IsWritten(open.Span):
 		q.note("name-a-region", "section", name, "regions", report.Some(regions))
 	default:

@@ -22,11 +22,11 @@ func (q *inquiry) patternWithoutFile() bool {
 	i := slices.IndexFunc(q.line.items, func(item options.Item) bool { return item.Name != word && path.Base(item.Name) == path.Base(word) })
 	switch {
 	case i >= 0:
-		q.prove(inTheLink, "pattern-spells-file", "file", word, "typed", q.line.items[i].Name, "base", path.Base(word))
+		q.prove(inTheLink, "pattern-spells-file", "file", word, "typed", q.line.items[i].Name, "pattern", report.FilePattern(path.Base(word)))
 	case script.IsMiscased(word):
 		q.prove(inTheLink, "script-keyword-case", "word", word, "keyword", strings.ToUpper(word))
 	case word == "COMMON" || word[0] == '.' && !strings.Contains(word, "/"):
-		q.prove(byItsName, "pattern-needs-star", "word", word)
+		q.prove(byItsName, "pattern-needs-star", "word", word, "name", report.InScript(word))
 	default:
 		q.note("pattern-names-a-file", "file", word)
 	}
@@ -45,7 +45,7 @@ func (q *inquiry) linkedByPattern(first, second record.FileID) bool {
 	}
 	i := slices.IndexFunc(q.line.patternFiles, func(word string) bool { return word != typed.Path && path.Base(word) == path.Base(named.Path) })
 	if i >= 0 {
-		q.prove(inTheLink, "pattern-links-twice", "script", q.Files[named.Parent].Name, "file", q.line.patternFiles[i], "typed", typed.Path, "base", path.Base(typed.Path)).sharing("twice " + typed.Path)
+		q.prove(inTheLink, "pattern-links-twice", "script", q.Files[named.Parent].Name, "file", q.line.patternFiles[i], "typed", typed.Path, "pattern", report.FilePattern(path.Base(typed.Path))).sharing("twice " + typed.Path)
 	}
 	return i >= 0
 }

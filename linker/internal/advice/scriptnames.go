@@ -63,7 +63,7 @@ func (m *missing) inOwnScript() {
 		}
 	}
 	if looksLikeMark(m.symbol) {
-		m.note("assign-in-script", "symbol", m.symbol)
+		m.note("assign-in-script", "symbol", m.symbol, "name", report.InScript(m.symbol))
 	}
 	for i := range m.Script.Statements { // with each PROVIDE that nothing wanted
 		if s := &m.Script.Statements[i]; s.Kind == record.AssignSymbol && m.IsWritten(s.Span) && slipBetween(m.symbol, s.Name) != noSlip {
@@ -145,7 +145,7 @@ func (q *inquiry) unresolvable() {
 	case slices.ContainsFunc(q.Script.Sources, func(s record.ScriptSource) bool { return defines.MatchString(s.Text) }):
 		q.prove(inTheLink, "name-is-a-macro", "symbol", typed)
 	case slices.Contains(q.outputNames(), typed):
-		q.prove(inTheLink, "name-is-a-section", "section", typed)
+		q.prove(inTheLink, "name-is-a-section", "section", typed, "name", report.InScript(typed))
 	case slices.Contains(q.declaredRegions(), typed):
 		q.prove(inTheLink, "name-is-a-region", "region", typed)
 	default:
@@ -245,8 +245,8 @@ func (q *inquiry) orphan() {
 	} else if i < 0 || q.Sections[i].File == record.None {
 		q.note("orphan-is-the-linkers", "section", name)
 	} else if q.Sections[i].Flags&elf.SHF_ALLOC == 0 {
-		q.note("orphan-takes-no-memory", "section", name).sharing("orphan " + name)
+		q.note("orphan-takes-no-memory", "section", name, "name", report.InScript(name)).sharing("orphan " + name)
 	} else {
-		q.note("orphan-has-no-line", "section", name).sharing("orphan " + name)
+		q.note("orphan-has-no-line", "section", name, "name", report.InScript(name)).sharing("orphan " + name)
 	}
 }

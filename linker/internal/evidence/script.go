@@ -170,13 +170,13 @@ func (l *Link) WhyFar(low, high *record.Output) []diag.Message {
 	open, other := l.Statement(high.Statement), l.Statement(low.Statement).Placing
 	switch p := open.Placing; {
 	case low.Type == elf.SHT_NOTE || other.Orphan:
-		return []diag.Message{report.Note("far-unwanted", "section", low.Name)}
+		return []diag.Message{report.Note("far-unwanted", "section", low.Name, "name", report.InScript(low.Name))}
 	case high.Type == elf.SHT_NOTE:
-		return []diag.Message{report.Note("far-unwanted", "section", high.Name)}
+		return []diag.Message{report.Note("far-unwanted", "section", high.Name, "name", report.InScript(high.Name))}
 	case p.Orphan:
-		return []diag.Message{report.Note("orphan-has-no-line", "section", high.Name)}
+		return []diag.Message{report.Note("orphan-has-no-line", "section", high.Name, "name", report.InScript(high.Name))}
 	case p.LoadBy == record.ByExpression:
-		return []diag.Message{report.Note("load-address-given", "section", high.Name, "line", l.Line(open.Span), "address", report.Hex(p.LoadAddress), "other", low.Name)}
+		return []diag.Message{report.Note("load-address-given", "section", high.Name, "line", l.Line(open.Span), "address", report.Hex(p.LoadAddress), "other", low.Name, "name", report.InScript(low.Name))}
 	case !l.IsWritten(open.Span) || p.LoadBy != record.AsAddress:
 		return nil
 	}
@@ -184,9 +184,9 @@ func (l *Link) WhyFar(low, high *record.Output) []diag.Message {
 	if low.Flags&elf.SHF_WRITE != 0 && high.Flags&elf.SHF_WRITE == 0 && other.LoadBy == record.AsAddress && low.Statement > high.Statement {
 		low, high, open, other = high, low, l.Statement(low.Statement), open.Placing
 	}
-	cure := "AT(LOADADDR(" + low.Name + ") + SIZEOF(" + low.Name + "))"
+	cure := fmt.Sprintf("AT(LOADADDR(%[1]s) + SIZEOF(%[1]s))", report.InScript(low.Name))
 	if rom := StoredIn(other); rom != record.None && open.Placing.Region != record.None && rom != open.Placing.Region {
-		return []diag.Message{report.Note("far-needs-load-region", "section", high.Name, "line", l.Line(open.Span), "region", l.Script.Regions[rom].Name)}
+		return []diag.Message{report.Note("far-needs-load-region", "section", high.Name, "name", report.InScript(high.Name), "line", l.Line(open.Span), "region", l.Script.Regions[rom].Name)}
 	}
 	return []diag.Message{report.Note("far-needs-load-address", "section", high.Name, "line", l.Line(open.Span), "words", cure)}
 }

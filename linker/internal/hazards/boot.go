@@ -160,7 +160,7 @@ func (n *inspection) noteOrphansBefore(d *diag.Diagnostic, orphans []record.Sect
 		case name == ".note.gnu.build-id":
 			note(d, "header-after-build-id", "section", output.Name, "align", n.Statement(output.Statement).Placing.Align)
 		default:
-			note(d, "orphan-has-no-line", "section", name)
+			note(d, "orphan-has-no-line", "section", name, "name", report.InScript(name))
 		}
 		n.told[n.Sections[id].Name] = true
 	}
@@ -169,13 +169,13 @@ func (n *inspection) noteOrphansBefore(d *diag.Diagnostic, orphans []record.Sect
 // patternFor writes a pattern that takes one input section, and few others.
 func (n *inspection) patternFor(s *record.Section) string {
 	if s.File == record.None || !slices.Contains([]string{".text", ".data", ".rodata"}, s.Name) {
-		return "*(" + s.Name + ")"
+		return "*(" + report.InScript(s.Name) + ")"
 	}
 	name := cmp.Or(n.Files[s.File].Member, n.Files[s.File].Path)
 	if evidence.IsTemporary(name) { // it will have another name next time
 		name = strings.TrimSuffix(n.DisplayName(s.File), path.Ext(n.DisplayName(s.File))) + ".o"
 	}
-	return "*" + path.Base(name) + "(" + s.Name + ")"
+	return report.FilePattern(path.Base(name)) + "(" + s.Name + ")"
 }
 
 func (n *inspection) isBootSector() bool { return n.image[0].Address == bootAddress }
@@ -207,7 +207,7 @@ func (n *inspection) entryNotFirst() {
 	d := report.New(diag.Caution, "entry-not-first", "symbol", entry.Name, "offset", report.Hex(offset), "section", n.SectionName(id))
 	switch {
 	case isOrphan:
-		note(d, "orphan-has-no-line", "section", first.Name)
+		note(d, "orphan-has-no-line", "section", first.Name, "name", report.InScript(first.Name))
 		n.told[first.Name] = true
 	case id == entry.Section:
 		note(d, "entry-late-in-section", "symbol", entry.Name)
@@ -246,6 +246,37 @@ func (n *inspection) signatures() (addresses []uint64, where record.Span) {
 	return addresses, where
 }
 
+// imageByte gives a byte of the image that the script or an input section supplies, or else 0, and the line that put it there.
+func (n *inspection) imageByte(loadAddress uint64) (byte, record.Span) {
+	for _, s := range n.Statements(record.PutData) {
+		p := n.Statement(s.Open).Placing
+		if at := loadAddress - (p.LoadAddress + s.Before - p.Address); p.Loaded && at < uint64(len(s.Bytes)) {
+			return s.Bytes[at], s.Span
+		}
+	}
+	for _, o := range n.image {
+		for _, id := range o.Sections {
+			s := &n.Sections[id]
+			if at := loadAddress - n.LoadAddressOf(id); at < s.Size && s.Size == s.InputSize && at < uint64(len(n.contents(s))) {
+				return n.contents(s)[at], n.Statement(s.Statement).Span
+			}
+		}
+	}
+	return 0, record.Span{Source: record.None}
+}
+
+// swappedSignature finds a boot sector that ends with AA 55, as the 16-bit number 0x55aa is stored.
+func (n *inspection) swappedSignature() {
+	if !n.isBootSector() {
+		return
+	}
+	end := n.image[0].LoadAddress + sectorSize
+	first, where := n.imageByte(end - 2)
+	if last, _ := n.imageByte(end - 1); first == signature[1] && last == signature[0] {
+		n.add(true, where, report.New(diag.Caution, "signature-swapped"))
+	}
+}
+
 // bootSignature finds a signature that does not end the first sector, and an orphan that lies beyond it.
 func (n *inspection) bootSignature() {
 	addresses, where := n.signatures()
@@ -269,7 +300,7 @@ func (n *inspection) bootSignature() {
 			case !n.IsOrphan(id) || n.told[s.Name]:
 			case !isPlaced && n.LoadAddressOf(id) < addresses[0] && len(d.Notes) < report.Few:
 				n.told[s.Name] = true
-				note(d, "orphan-has-no-line", "section", s.Name)
+				note(d, "orphan-has-no-line", "section", s.Name, "name", report.InScript(s.Name))
 			case isPlaced && n.LoadAddressOf(id) >= start+sectorSize:
 				n.told[s.Name] = true
 				past := report.New(diag.Caution, "orphan-past-signature", "section", n.SectionName(id), "offset", n.LoadAddressOf(id)-start)

@@ -77,7 +77,7 @@ func (n *inspection) boundsAround(pattern record.StatementID) (start, end string
 }
 
 func (n *inspection) noteKeep(d *diag.Diagnostic, s *record.Section) {
-	pattern := "*(" + s.Name + ")"
+	pattern := "*(" + report.InScript(s.Name) + ")"
 	if span := n.Statement(s.Statement).Span; n.IsWritten(span) && !isOrdinary(s) {
 		pattern = strings.Join(strings.Fields(n.Script.Text(span)), " ")
 	}

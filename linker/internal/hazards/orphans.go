@@ -106,6 +106,6 @@ func (n *inspection) noteOrphanCure(d *diag.Diagnostic, orphan string) {
 	} else if orphan == "COMMON" {
 		note(d, "orphan-is-common")
 	} else {
-		note(d, "orphan-has-no-line", "section", orphan)
+		note(d, "orphan-has-no-line", "section", orphan, "name", report.InScript(orphan))
 	}
 }

@@ -41,6 +41,7 @@ func inspect(l *evidence.Link) *inspection {
 		n.multiboot() // boot.go
 		n.entryNotFirst()
 		n.bootSignature()
+		n.swappedSignature()
 	}
 	if isChosen || slices.ContainsFunc(l.Outputs, func(o record.Output) bool { return o.Fixed }) {
 		n.sparseImage()

@@ -145,7 +145,7 @@ func (l *lexer) doubtPattern(p *Pattern) {
 		}
 	}
 	if section := strings.TrimPrefix(p.Text(), "*"); section != p.Text() && slices.Contains([]string{".text", ".rodata", ".data", ".bss"}, strings.TrimSuffix(section, "*")) {
-		l.warn(p.Span, report.New(diag.Caution, "pattern-names-files", "word", p.Text(), "section", section))
+		l.warn(p.Span, report.New(diag.Caution, "pattern-names-files", "word", p.Text(), "section", report.InScript(section)))
 	}
 }
 

@@ -42,7 +42,7 @@ func (p *parser) section() *Section {
 
 func (p *parser) noteSectionForm(s *Section) {
 	if s.Name != "" && s.Address != nil && strings.HasPrefix(p.text[p.failedAt:], "{") {
-		p.note("script-needs-colon", "section", s.Name)
+		p.note("script-needs-colon", "section", report.InScript(s.Name))
 	} else if s.Name != "" || strings.HasPrefix(p.text[p.failedAt:], ">") {
 		p.note("script-section-form")
 	}

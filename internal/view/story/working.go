@@ -113,6 +113,7 @@ func (s *Story) Work(id record.SectionID, index int) Working {
 var (
 	msgStored         = lang.M("As %d bytes, lowest first (little-endian), %s is %s.", "用 %d 个字节、低位在前（小端法）表示，%s 就是 %s。")
 	msgStoredNegative = lang.M("In two's complement of %d bytes, %s is %s; lowest byte first (little-endian), that is %s.", "用 %d 字节的补码表示，%s 是 %s；低位在前（小端法）就是 %s。")
+	msgStoredLowBits  = lang.M("The field keeps only the low %d bits of %s, which are %s; lowest byte first (little-endian), that is %s.", "这个字段只保留低 %d 位：%s 的这些位是 %s；低位在前（小端法）就是 %s。")
 )
 
 // Field is the bytes that a relocation's value is stored as.
@@ -126,8 +127,12 @@ func Field(r *record.Relocation) []byte {
 
 func storing(r *record.Relocation) Phrase {
 	bytes := Code(display.HexBytes(Field(r)))
-	if int64(r.Value) < 0 {
-		return Say(msgStoredNegative, r.Width, Code(Signed(r.Value)), Hex(r.Value&(^uint64(0)>>(64-8*r.Width))), bytes)
+	low := r.Value & (^uint64(0) >> (64 - 8*r.Width))
+	switch {
+	case r.Width > 0 && low != r.Value && int64(r.Value)>>(8*r.Width-1) != -1: // as in 16-bit code at the top of memory
+		return Say(msgStoredLowBits, 8*r.Width, Code(Signed(r.Value)), Hex(low), bytes)
+	case int64(r.Value) < 0:
+		return Say(msgStoredNegative, r.Width, Code(Signed(r.Value)), Hex(low), bytes)
 	}
 	return Say(msgStored, r.Width, Hex(r.Value), bytes)
 }

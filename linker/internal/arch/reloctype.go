@@ -64,12 +64,21 @@ const (
 	Signed                // the processor copies the field's top bit
 	Unsigned              // the processor fills with zeros
 	Either                // the field is data, which may be read either way
+
+	// With 32-bit addresses the sum wraps first, so 0xffff0000 is the same as -0x10000. That is how
+	// 16-bit code in a ROM at the top of memory refers to itself.
+	SignedOf32
+	EitherOf32
 )
 
 // Fits tells whether a value survives being truncated to the field's width.
 func (t *RelocType) Fits(value uint64) bool {
 	bits := 8 * uint(t.Width) & 63
 	switch t.Range {
+	case SignedOf32:
+		return (uint32(value)+1<<(bits-1))>>bits == 0
+	case EitherOf32:
+		return (uint32(value)+1<<bits)>>(bits+1) == 0
 	case Signed: // -2^(bits-1) <= value < 2^(bits-1)
 		return (value+1<<(bits-1))>>bits == 0
 	case Unsigned: // 0 <= value < 2^bits

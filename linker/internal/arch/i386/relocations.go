@@ -22,13 +22,13 @@ var relocTypes = []RelocType{
 
 	// Absolute addresses.
 	elf.R_386_32: word(S | A).AtLoad(DynPointer),
-	elf.R_386_16: Field(S|A, 2, Either),
-	elf.R_386_8:  Field(S|A, 1, Either),
+	elf.R_386_16: Field(S|A, 2, EitherOf32),
+	elf.R_386_8:  Field(S|A, 1, EitherOf32),
 
 	// PC-relative addresses. L is S unless the function has a PLT entry.
 	elf.R_386_PC32:  word(S | A | MinusP).AtLoad(DynPCRelative),
-	elf.R_386_PC16:  Field(S|A|MinusP, 2, Either),
-	elf.R_386_PC8:   Field(S|A|MinusP, 1, Signed),
+	elf.R_386_PC16:  Field(S|A|MinusP, 2, EitherOf32),
+	elf.R_386_PC8:   Field(S|A|MinusP, 1, SignedOf32),
 	elf.R_386_PLT32: word(L | A | MinusP),
 
 	// References to the GOT, and distances from it.

@@ -103,7 +103,11 @@ func (n *Needs) undefinedTraits(sym *resolve.Symbol) Traits {
 }
 
 func linkerSymbolTraits(sym *resolve.Symbol, definition *resolve.LinkerSymbol) Traits {
-	switch {
+	switch isIFunc := elf.SymType(sym.Type) == elf.STT_GNU_IFUNC; { // an alias has the type of what it names
+	case isIFunc && definition.IsConstant():
+		return IFunc | Absolute
+	case isIFunc:
+		return IFunc
 	case definition.IsConstant():
 		return resolved | Absolute
 	case sym.Name == "_DYNAMIC":

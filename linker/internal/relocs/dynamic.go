@@ -96,9 +96,9 @@ type dynamicCount struct {
 	firstText *reference // the first text relocation: one that patches a read-only section
 }
 
-func (d *dynamicCount) add(r reference, use Use) {
+func (d *dynamicCount) add(n *Needs, r reference, use Use) {
 	d.count++
-	if use.Flags&elf.SHF_WRITE == 0 && d.firstText == nil {
+	if d.firstText == nil && !n.selection.EndsUpWritable(r.file, r.section, use.Flags) {
 		d.firstText = new(r)
 	}
 }
@@ -114,7 +114,7 @@ func (s *fileScan) noteLoaderWork(r *Reader) {
 	if r.Traits&Preemptible != 0 && r.Formula&arch.S != 0 {
 		s.undecided = append(s.undecided, undecided{r.reference(), r.Use()})
 	} else if s.LoaderWork(r.Symbol, r.Use()) != NoWork {
-		s.dynamic.add(r.reference(), r.Use())
+		s.dynamic.add(s.Needs, r.reference(), r.Use())
 	}
 }
 
@@ -128,7 +128,7 @@ func (n *Needs) countDynamic(files []fileScan, log *report.Log) {
 	for i := range files {
 		for _, r := range files[i].undecided {
 			if n.LoaderWork(r.symbol, r.Use) != NoWork {
-				all.add(r.reference, r.Use)
+				all.add(n, r.reference, r.Use)
 			}
 		}
 	}

@@ -139,6 +139,8 @@ func (n *Needs) needOfDirectReference(r *Reader) Need {
 		return 0 // the loader can patch a pointer in writable data
 	case r.Traits&ImportedFunction != 0:
 		return NeedsAddress | stub // its PLT entry stands in for the function
+	case isPointer && n.selection.EndsUpWritable(r.File, r.Section, r.Flags):
+		return 0 // the script has put it among writable data
 	}
 	return NeedsAddress // the variable is copied into the executable
 }

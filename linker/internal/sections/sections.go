@@ -53,6 +53,7 @@ type Selection struct {
 	p                           *resolve.Program
 	patterns, constrained, kept *index
 	reached                     []bool // by global SymbolID, whether live code refers to it; nil without --gc-sections
+	writable                    []bool // by SectionID, whether its output section is; nil if the section's own flags tell
 }
 
 // Select decides the fate of every input section.
@@ -73,6 +74,7 @@ func Select(p *resolve.Program, log *report.Log) *Selection {
 		s.collectGarbage(p, log)
 	}
 	s.dropStrayFrames()
+	s.findWritable() // writable.go
 	s.readNotes(p, log)
 	return s
 }

@@ -25,9 +25,16 @@ type Split struct {
 	Fragments []Fragment // in the order of the input
 	Size      uint64     // of what the section adds to the output
 	Edits     []Edit
-	IsStabs   bool // it is .stab or .stabstr
+	Gathered  []Gathered // only the first .stabstr has any
+	IsStabs   bool       // it is .stab or .stabstr
 
 	reversed bool // its contents move, but its symbols stay
+}
+
+// Gathered is a fragment of another input section, which this one writes.
+type Gathered struct {
+	Fragment
+	From resolve.SectionID
 }
 
 // Map is the result of the pass: where the fragments of every split section went.

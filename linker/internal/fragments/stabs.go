@@ -35,7 +35,8 @@ type Edit struct {
 type stabMerger struct {
 	*Map
 	offsets     map[string]uint32 // of each string, in the whole table
-	stringsSize uint32
+	table       *Split            // the first .stabstr. It holds the whole table, which a script then cannot reorder.
+	tableID     resolve.SectionID
 	headerFiles map[string]bool
 	first       *Split // the one with the output's only stabUnit entry
 	count       uint32
@@ -73,7 +74,7 @@ func (m *Map) mergeStabs(p *resolve.Program, selection *sections.Selection) {
 		}
 	}
 	if s.first != nil {
-		s.first.Edits = append(s.first.Edits, Edit{stabNumber, 2, s.count - 1}, Edit{stabValue, 4, s.stringsSize})
+		s.first.Edits = append(s.first.Edits, Edit{stabNumber, 2, s.count - 1}, Edit{stabValue, 4, uint32(s.table.Size)})
 	}
 }
 
@@ -100,6 +101,9 @@ func readStabs(entries, texts []byte) (list []stab, ok bool) {
 func (s *stabMerger) add(list []stab, entriesID, textsID resolve.SectionID) {
 	entries, texts := &Split{IsStabs: true}, &Split{IsStabs: true}
 	s.bySection[entriesID], s.bySection[textsID] = entries, texts
+	if s.table == nil {
+		s.table, s.tableID = texts, textsID
+	}
 	s.intern(stab{text: "\x00"}, texts, textsID)
 	isRepeat := make([]bool, len(list))
 	for i, entry := range list {
@@ -121,12 +125,16 @@ func (s *stabMerger) add(list []stab, entriesID, textsID resolve.SectionID) {
 	slices.SortFunc(texts.Fragments, func(a, b Fragment) int { return cmp.Compare(a.InputOffset, b.InputOffset) })
 }
 
-// intern gives a string's offset in the whole table. A new one is written by the file that first has it.
+// intern gives a string's offset in the whole table. A new one is taken from the file that first has it.
 func (s *stabMerger) intern(entry stab, texts *Split, id resolve.SectionID) uint32 {
 	if _, known := s.offsets[entry.text]; !known {
-		size := uint32(len(entry.text))
-		texts.Fragments = append(texts.Fragments, Fragment{entry.textStart, size, id, uint32(texts.Size), true})
-		s.offsets[entry.text], s.stringsSize, texts.Size = s.stringsSize, s.stringsSize+size, texts.Size+uint64(size)
+		fragment := Fragment{entry.textStart, uint32(len(entry.text)), s.tableID, uint32(s.table.Size), id == s.tableID}
+		texts.Fragments = append(texts.Fragments, fragment)
+		if !fragment.Written {
+			s.table.Gathered = append(s.table.Gathered, Gathered{fragment, id})
+		}
+		s.offsets[entry.text] = fragment.OutputOffset
+		s.table.Size += uint64(fragment.Size)
 	}
 	return s.offsets[entry.text]
 }

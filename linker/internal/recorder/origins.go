@@ -94,7 +94,9 @@ func (o *origins) within(output *layout.OutputSection, offset uint64) record.Ori
 	default:
 		origin = o.inInput(id, offset)
 	}
-	origin.Section = o.sectionID(id)
+	if origin.Section == record.None {
+		origin.Section = o.sectionID(id)
+	}
 	return origin
 }
 
@@ -151,6 +153,11 @@ func (o *origins) copiedSpans(id resolve.SectionID) (spans []record.Origin) {
 		copied := span(record.FromInput, start+uint64(fragment.OutputOffset), start+uint64(fragment.OutputOffset+fragment.Size))
 		pad(copied.Start)
 		copied.InputOffset, next = uint64(fragment.InputOffset), copied.End
+		spans = append(spans, copied)
+	}
+	for _, g := range split.Gathered { // these follow the section's own
+		copied := span(record.FromInput, next, next+uint64(g.Size))
+		copied.Section, copied.InputOffset, next = o.sectionID(g.From), uint64(g.InputOffset), copied.End
 		spans = append(spans, copied)
 	}
 	pad(start + size)

@@ -92,6 +92,10 @@ func (w *Writer) copySection(id resolve.SectionID, contents []byte) []byte {
 			copy(out[fragment.OutputOffset:], contents[fragment.InputOffset:][:fragment.Size])
 		}
 	}
+	for _, g := range split.Gathered {
+		f, i := w.p.SectionFile(g.From)
+		copy(out[g.OutputOffset:], f.Object.Contents(i)[g.InputOffset:][:g.Size])
+	}
 	for _, edit := range split.Edits {
 		elfio.Put(out[edit.Offset:], edit.Width, uint64(edit.Value))
 	}

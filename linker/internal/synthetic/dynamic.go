@@ -153,6 +153,10 @@ func (t *dynamicTable) addRelocTables() {
 		t.addAddress(tableTag, DynRelocs)
 		t.addNumber(sizeTag, t.all[DynRelocs].Size)
 		t.addNumber(entrySizeTag, t.relocSize())
+	} else if len(t.packed) > 0 { // GNU ld has made these entries before packing empties the table
+		t.addNumber(tableTag, 0)
+		t.addNumber(sizeTag, 0)
+		t.addNumber(entrySizeTag, t.relocSize())
 	}
 	if t.needs.HasTextRelocs {
 		t.addNumber(elf.DT_TEXTREL, 0)

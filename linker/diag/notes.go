@@ -97,6 +97,9 @@ var notes = map[Code]wording{
 	"loader-patches-code": {
 		"The loader must patch read-only pages of {file}, so processes cannot share them. Recompile it with {flag}; in assembly, keep addresses in a writable section.",
 		"加载器必须修改 {file} 的只读页面，所以这些页面不能在进程间共享。请用 {flag} 重新编译它；如果是汇编代码，请把地址放在可写的节中。"},
+	"made-read-only": {
+		"{section} is writable in {file}, but the linker script puts it in a read-only output section. It holds an address that the loader must fill in, so put it with the writable data.",
+		"{section} 在 {file} 中是可写的，但链接脚本把它放进了只读的输出节。它含有需要加载器填写的地址，所以请把它和可写的数据放在一起。"},
 	"field-too-small": {
 		"The field has {bits} bits, and would have to span {value} bytes.",
 		"这个字段只有 {bits} 位，却需要跨越 {value} 个字节。"},

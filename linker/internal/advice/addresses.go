@@ -51,6 +51,10 @@ func (a *advisor) withoutPIE(r *repair) {
 
 func (q *inquiry) textRelocation() {
 	id, file := q.referringFile()
+	if name := q.d.Facts["section"]; q.isWritableInFile(id, name) {
+		q.note("made-read-only", "file", file, "section", name)
+		return
+	}
 	if q.tool(id) != evidence.Compiler {
 		q.fixedAddressInAssembly(id)
 		q.withoutPIE(&q.plain.repair)
@@ -61,6 +65,13 @@ func (q *inquiry) textRelocation() {
 		flag = "-fPIC"
 	}
 	q.note("loader-patches-code", "file", file, "flag", flag)
+}
+
+// isWritableInFile tells whether a file's section of some name asks to be writable.
+func (q *inquiry) isWritableInFile(file record.FileID, name string) bool {
+	return file != record.None && slices.ContainsFunc(q.Files[file].Sections, func(id record.SectionID) bool {
+		return id != record.None && q.Sections[id].Name == name && q.Sections[id].Flags&elf.SHF_WRITE != 0
+	})
 }
 
 // referringFile gives the file that holds the relocation that the diagnostic is about, or None, and its name.

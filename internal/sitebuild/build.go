@@ -99,6 +99,8 @@ func notInlined() (flags []string) {
 		glasslink/internal/machine/timeline glasslink/linker/internal/advice glasslink/linker/internal/options
 		glasslink/internal/loading glasslink/linker/internal/hazards glasslink/linker/internal/outline glasslink/linker/internal/nearby
 		glasslink/linker/internal/evidence glasslink/linker/debuginfo glasslink/linker/diag glasslink/internal/machine/unwind
+		glasslink/linker/internal/input/script glasslink/linker/internal/defaultscript glasslink/linker/internal/linkmap
+		glasslink/linker/internal/report glasslink/linker/reloc glasslink/internal/bundle glasslink/internal/selection glasslink/site
 		mvdan.cc maragu.dev github.com golang.org/x/text archive debug encoding/json encoding/csv math/big net regexp
 		glasslink/internal/handout glasslink/internal/lesson glasslink/internal/scene glasslink/internal/retype glasslink/examples html text`) {
 		flags = append(flags, "-gcflags="+under+"/...=-l")

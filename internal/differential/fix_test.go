@@ -117,8 +117,8 @@ func (c Case) inWorkspace(t *testing.T, packDir string) *workspace.Workspace {
 		io.WriteString(l.Stderr, diagnosis.AsTyped(lang.English, l.Typed, l.Args, result.Diagnostics))
 		return result
 	}})
-	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, err error) error {
+		if info, _ := os.Stat(filepath.Join(dir, name)); err != nil || info != nil && info.IsDir() { // or a symbolic link to one
 			return err
 		}
 		data, err := os.ReadFile(filepath.Join(dir, name))

@@ -34,11 +34,9 @@ func (s *scanner) readStatement(statement script.Statement, within *script.Secti
 func (s *scanner) assign(a assignment, rule record.Rule) {
 	id := s.intern(a.Name)
 	d := LinkerSymbol{Symbol: id, Assignment: a.Assignment, Hidden: a.Hidden, Within: []*script.Section{a.within}}
-	a.Value.Walk(func(e *script.Expr) {
-		if e.Op == script.OpSymbol {
-			d.Reads = append(d.Reads, s.intern(e.Name))
-		}
-	})
+	for _, name := range a.Value.Symbols() {
+		d.Reads = append(d.Reads, s.intern(name))
+	}
 	s.defineByLinker(d, rule)
 	s.Assignments[a.Assignment], s.assigned = id, append(s.assigned, a)
 	s.referTo(a.Value, Undefined, 0) // --gc-sections must leave these only if something uses the symbol
@@ -56,11 +54,11 @@ func (s *scanner) provide() {
 			continue
 		}
 		s.assign(a, record.Provided)
-		a.Value.Walk(func(e *script.Expr) {
-			if next, ok := waiting[e.Name]; ok && e.Op == script.OpSymbol {
+		for _, name := range a.Value.Symbols() {
+			if next, ok := waiting[name]; ok {
 				queue = append(queue, next)
 			}
-		})
+		}
 	}
 }
 
@@ -101,16 +99,10 @@ func (s *scanner) findWhatMoves() {
 			id := s.Assignments[a.Assignment]
 			d, sym := s.LinkerSymbol(id), &s.Globals[id]
 			moved, kind := d.moves, sym.Type
-			var names []string
 			isOffset := a.within != nil // inside an output section even a number counts from its start
-			a.Value.Walk(func(e *script.Expr) {
-				isOffset = isOffset && e.Op != "ABSOLUTE"
-				if e.Op == script.OpSymbol {
-					names = append(names, e.Name)
-				}
-			})
+			a.Value.Walk(func(e *script.Expr) { isOffset = isOffset && e.Op != "ABSOLUTE" })
 			d.moves = isOffset || s.moves(a.Value)
-			if len(names) == 1 && s.defines(names[0]) {
+			if names := a.Value.Symbols(); len(names) == 1 && s.defines(names[0]) {
 				sym.Type = s.Globals[s.Lookup(names[0])].Type
 			}
 			hasChanged = hasChanged || d.moves != moved || sym.Type != kind
@@ -123,7 +115,7 @@ func (s *scanner) moves(e *script.Expr) bool {
 	case script.OpSymbol:
 		id := s.Lookup(e.Name)
 		if d := s.LinkerSymbol(id); d != nil {
-			return !d.IsConstant() || d.Replaced != nil && d.Replaced.Object.Symbol(d.ReplacedIndex).InSection() && refersTo(d.Assignment.Value, e.Name)
+			return !d.IsConstant() || d.Replaced != nil && d.Replaced.Object.Symbol(d.ReplacedIndex).InSection() && slices.Contains(d.Assignment.Value.Symbols(), e.Name)
 		}
 		return s.Globals[id].DefinedHere() && s.InputSymbol(id).Section != elfio.Absolute
 	case script.OpCounter, "ADDR", "LOADADDR", "ORIGIN", "NEXT", "BLOCK", "SEGMENT_START", "DATA_SEGMENT_ALIGN":
@@ -153,9 +145,4 @@ func (s *scanner) branchesOf(choice *script.Expr) []*script.Expr {
 		return choice.Args[1:2]
 	}
 	return choice.Args[1:]
-}
-
-func refersTo(e *script.Expr, name string) (found bool) {
-	e.Walk(func(e *script.Expr) { found = found || e.Op == script.OpSymbol && e.Name == name })
-	return found
 }

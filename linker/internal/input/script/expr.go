@@ -206,6 +206,16 @@ func (e *Expr) Walk(visit func(*Expr)) {
 	}
 }
 
+// Symbols lists the symbols that e reads, in order, with repeats.
+func (e *Expr) Symbols() (names []string) {
+	e.Walk(func(e *Expr) {
+		if e.Op == OpSymbol {
+			names = append(names, e.Name)
+		}
+	})
+	return names
+}
+
 // IsOperator tells whether e is an operator between two operands.
 func (e *Expr) IsOperator() bool { return len(e.Args) == 2 && precedence[e.Op] > 0 }
 

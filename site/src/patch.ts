@@ -13,8 +13,15 @@ export function patch(panel: HTMLElement, html: string): void {
   if (hadFocus && !panel.contains(document.activeElement)) {
     panel.focus({ preventScroll: true });
   }
-  if (lectureMode(panel) !== lecture) revealWithin(panel);
-  // To reveal a view is also to reveal what is marked in it, which may have been scrolled away since.
+  // The other panels of the same reply may yet move this one, or change the size of its type.
+  queueMicrotask((): void => {
+    if (lectureMode(panel) !== lecture) revealWithin(panel);
+    revealNew(panel, revealed);
+  });
+}
+
+// To reveal a view is also to reveal what is marked in it, which may have been scrolled away since.
+function revealNew(panel: HTMLElement, revealed: Set<string | null>): void {
   let outer: Element | undefined;
   for (const [token, element] of revealTokens(panel)) {
     const isInside = outer?.contains(element) ?? false;

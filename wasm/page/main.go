@@ -5,6 +5,8 @@
 package main
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -113,8 +115,9 @@ func show(reply wire.Reply) {
 	dom.Root().Set("lang", reply.Language)
 	dom.Root().Set("data-theme", reply.Theme)
 	dom.SetTitle(reply.Title)
-	for id, html := range reply.Panels {
-		dom.ByID(id).Patch(html)
+	// Where two panels each scroll the page, the same one must win every time.
+	for _, id := range slices.Sorted(maps.Keys(reply.Panels)) {
+		dom.ByID(id).Patch(reply.Panels[id])
 	}
 	if reply.Command != nil {
 		dom.ByID("command").SetValue(*reply.Command)

@@ -14,7 +14,7 @@ need() {
 }
 has_browser() { have chromium || have chromium-browser || have google-chrome || test -x "${CHROMIUM:-}"; }
 has_firefox() { have firefox-esr || have firefox; }
-has_chinese_font() { fc-list :lang=zh-cn 2>/dev/null | grep -q .; }
+has_font() { fc-list "$1" 2>/dev/null | grep -q .; }
 
 look() {
 	missing=
@@ -30,7 +30,8 @@ look() {
 	need zlib1g-dev test -f /usr/include/zlib.h
 	need chromium has_browser
 	need firefox-esr has_firefox
-	need fonts-wqy-microhei has_chinese_font
+	need fonts-liberation has_font "Liberation Sans"
+	need fonts-wqy-microhei has_font :lang=zh-cn
 	[ "$purpose" = bench ] || return 0
 	need libpython3.11-dev test -f /usr/lib/python3.11/config-3.11-x86_64-linux-gnu/python.o
 	need llvm-14-dev test -f /usr/lib/llvm-14/lib/libLLVMCore.a
@@ -48,8 +49,9 @@ if have apt-get && $as_root true; then
 	echo "Installing:$missing"
 	# Ubuntu has the browsers under other names.
 	grep -qx 'ID=ubuntu' /etc/os-release && missing=$(echo "$missing" | sed 's/chromium/chromium-browser/; s/firefox-esr/firefox/')
+	# The recommended packages would triple the list, and start services that no test uses.
 	# shellcheck disable=SC2086 # one word a package
-	$as_root apt-get update -qq && $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y $missing || true
+	$as_root apt-get update -qq && $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing || true
 	look
 fi
 if [ -n "$missing" ]; then

@@ -5,20 +5,20 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"runtime"
-	"runtime/debug"
 
 	"glasslink/internal/diagnosis"
 	"glasslink/internal/lang"
 	"glasslink/internal/view/explain"
 	"glasslink/linker"
 	"glasslink/linker/diag"
+	"glasslink/tools/glasslink/collector"
 )
 
 var msgLD = lang.M("link objects and libraries, as GNU ld does", "像 GNU ld 一样链接目标文件和库")
 
 func ldCommand(args []string) int {
-	postponeCollection()
+	// Nearly all that a link allocates is in use until it ends, so collecting early only wastes time.
+	collector.Postpone(400 << 20)
 	files := &inputFiles{}
 	l := locale()
 	result := linker.Link(linker.Request{Args: args, Files: files, Nearby: files, Buffer: outputBuffer, SameFile: files.same, Getenv: os.Getenv, Language: l.Tag()})
@@ -55,16 +55,6 @@ func ldCommand(args []string) int {
 		return 1
 	}
 	return 0
-}
-
-// postponeCollection keeps the garbage collector off until the heap is large. Nearly all that a link
-// allocates is in use until it ends, so collecting early only wastes time.
-func postponeCollection() {
-	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(400<<20)
-	runtime.AddCleanup(new([64]byte), func(struct{}) {
-		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(limit)
-	}, struct{}{})
 }
 
 func cannotWrite(path string, err error) diag.Diagnostic {

@@ -1,0 +1,27 @@
+package collector
+
+import (
+	"runtime"
+	"runtime/metrics"
+	"testing"
+	"time"
+)
+
+func TestTheFirstCollectionRestoresTheSettings(t *testing.T) {
+	settings := func() [2]int64 {
+		samples := []metrics.Sample{{Name: "/gc/gogc:percent"}, {Name: "/gc/gomemlimit:bytes"}}
+		metrics.Read(samples)
+		return [2]int64{int64(samples[0].Value.Uint64()), int64(samples[1].Value.Uint64())}
+	}
+	Postpone(400 << 20)
+	if got := settings(); got != [2]int64{-1, 400 << 20} {
+		t.Fatalf("while it is postponed, the settings are %v", got)
+	}
+	runtime.GC()
+	want := [2]int64{int64(percent), limit}
+	for start := time.Now(); settings() != want; time.Sleep(time.Millisecond) {
+		if time.Since(start) > time.Minute {
+			t.Fatalf("the settings are %v, want %v", settings(), want)
+		}
+	}
+}

@@ -20,6 +20,9 @@ type Object struct {
 	Start, End uint64
 }
 
+// Holds tells whether an address lies in the memory that the object was loaded into.
+func (o Object) Holds(addr uint64) bool { return o.Start <= addr && addr < o.End }
+
 // Place says what is at an address.
 type Place struct {
 	Addr    uint64
@@ -70,7 +73,7 @@ func (x *Index) Locate(mem *memory.Space, addr uint64) Place {
 func Locate(objects []Object, mem *memory.Space, addr uint64) Place {
 	place := Place{Addr: addr}
 	place.Mapping, place.Mapped = mem.Find(addr)
-	if i := slices.IndexFunc(objects, func(o Object) bool { return o.Start <= addr && addr < o.End }); i >= 0 && place.Mapped {
+	if i := slices.IndexFunc(objects, func(o Object) bool { return o.Holds(addr) }); i >= 0 && place.Mapped {
 		o := objects[i]
 		section, _ := o.SectionAt(addr - o.Bias)
 		place.Path, place.Section = o.Path, section.Name

@@ -15,7 +15,7 @@ import (
 // the system's headers. There is always at least one place. Sources are named from the folder dir.
 func (x *Index) Sources(mem *memory.Space, addr uint64, dir string) (places []diag.Place) {
 	objects := x.Objects(mem)
-	i := slices.IndexFunc(objects, func(o Object) bool { return o.Start <= addr && addr < o.End })
+	i := slices.IndexFunc(objects, func(o Object) bool { return o.Holds(addr) })
 	if i < 0 {
 		return []diag.Place{{}}
 	}

@@ -107,7 +107,7 @@ func (r *Recorder) locate(addr uint64) image.Place { return r.index.Locate(r.mem
 
 func (r *Recorder) objectAt(addr uint64) *Object {
 	for _, o := range r.objects {
-		if o.Start <= addr && addr < o.End {
+		if o.Holds(addr) {
 			return o
 		}
 	}

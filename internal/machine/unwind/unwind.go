@@ -40,7 +40,7 @@ func Returns(p *machine.Process, objects []image.Object) (addresses []uint64) {
 	sp, pc := slices.Index(order, x86.RSP), len(order)
 	regs[pc] = p.CPU.RIP
 	for at := p.CPU.RIP; len(addresses) < maxFrames; {
-		i := slices.IndexFunc(objects, func(o image.Object) bool { return o.Start <= at && at < o.End })
+		i := slices.IndexFunc(objects, func(o image.Object) bool { return o.Holds(at) })
 		if i < 0 {
 			break
 		}

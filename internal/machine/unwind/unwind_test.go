@@ -59,7 +59,7 @@ func TestReturnsAgreeWithTheCallsThatRan(t *testing.T) {
 // isPushUnrecorded tells whether the current function has moved the stack pointer, although readelf finds no rules
 // for it. The table is then at fault, as it is in glibc's i386 memcpy, which is written in assembly.
 func isPushUnrecorded(t *testing.T, p *machine.Process, objects []image.Object, back uint64) bool {
-	i := slices.IndexFunc(objects, func(o image.Object) bool { return o.Start <= p.CPU.RIP && p.CPU.RIP < o.End })
+	i := slices.IndexFunc(objects, func(o image.Object) bool { return o.Holds(p.CPU.RIP) })
 	tables, err := exec.Command("readelf", "--debug-dump=frames-interp,no-follow-links", objects[i].Path).Output()
 	if err != nil {
 		t.Fatalf("readelf %s: %v", objects[i].Path, err)

@@ -68,7 +68,7 @@ func (sc *Scene) locate(address uint64) image.Place {
 
 func (sc *Scene) object(address uint64) (image.Object, bool) {
 	for _, o := range sc.Objects {
-		if o.Start <= address && address < o.End {
+		if o.Holds(address) {
 			return o, true
 		}
 	}

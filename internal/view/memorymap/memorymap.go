@@ -98,7 +98,7 @@ func render(c *view.Context) g.Node {
 func (p picture) blocks() (blocks []block) {
 	for _, m := range p.CPU().Mem.Mappings() {
 		var object *image.Object
-		if i := slices.IndexFunc(p.Objects, func(o image.Object) bool { return o.Start <= m.Start && m.Start < o.End }); i >= 0 {
+		if i := slices.IndexFunc(p.Objects, func(o image.Object) bool { return o.Holds(m.Start) }); i >= 0 {
 			object = &p.Objects[i]
 		}
 		if object == nil || len(blocks) == 0 || blocks[len(blocks)-1].object != object {

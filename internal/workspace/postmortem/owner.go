@@ -22,7 +22,7 @@ func isInitialiser(symbol string) bool {
 
 // isOwn reports whether the code at an address is the student's.
 func (t *tracer) isOwn(addr uint64) bool {
-	i := slices.IndexFunc(t.objects, func(o image.Object) bool { return o.Start <= addr && addr < o.End })
+	i := slices.IndexFunc(t.objects, func(o image.Object) bool { return o.Holds(addr) })
 	if i < 0 || t.objects[i].Path != t.Process.Path && toolchain.IsRuntime(t.objects[i].Path) {
 		return false
 	}

@@ -63,9 +63,9 @@ const (
 	Changed                 // it made the product, and has been edited or removed since
 )
 
-// Find looks among files for the source that debugging information or a symbol table names. That
-// name may lack the folder or have another one, so the source with the longest common ending is taken.
-func (s Sources) Find(name string, files []userfile.File) (userfile.File, Standing) {
+// Match gives the source that debugging information or a symbol table names, or "". That name may lack
+// the folder or have another one, so the source with the longest common ending is taken.
+func (s Sources) Match(name string) string {
 	best, longest, tied := "", 0, false
 	for _, known := range slices.Sorted(maps.Keys(s)) {
 		switch n := commonEnding(known, name); {
@@ -75,7 +75,16 @@ func (s Sources) Find(name string, files []userfile.File) (userfile.File, Standi
 			tied = true
 		}
 	}
-	if best == "" || tied {
+	if tied {
+		return ""
+	}
+	return best
+}
+
+// Find looks among files for the source that Match gives.
+func (s Sources) Find(name string, files []userfile.File) (userfile.File, Standing) {
+	best := s.Match(name)
+	if best == "" {
 		return userfile.File{}, Unknown
 	}
 	for _, f := range files {

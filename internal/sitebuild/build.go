@@ -97,7 +97,7 @@ func notInlined() (flags []string) {
 		glasslink/internal/workspace glasslink/internal/recipe glasslink/internal/share glasslink/internal/toolchain
 		glasslink/internal/objfile glasslink/internal/disasm glasslink/internal/diagnosis glasslink/internal/lang
 		glasslink/internal/machine/timeline glasslink/linker/internal/advice glasslink/linker/internal/options
-		glasslink/internal/loading glasslink/linker/internal/hazards glasslink/linker/internal/outline glasslink/linker/internal/nearby
+		glasslink/internal/loading glasslink/linker/internal/hazards glasslink/linker/outline glasslink/linker/internal/nearby
 		glasslink/linker/internal/evidence glasslink/linker/debuginfo glasslink/linker/diag glasslink/internal/machine/unwind
 		glasslink/linker/internal/input/script glasslink/linker/internal/defaultscript glasslink/linker/internal/linkmap
 		glasslink/linker/internal/report glasslink/linker/reloc glasslink/internal/bundle glasslink/internal/selection glasslink/site

@@ -124,7 +124,7 @@ func (s Storing) Apply(state, lasting State) (State, State) {
 
 // Stamp is the selection as text. A view keeps it beside a choice that holds only while the selection stays.
 func (c *Context) Stamp() string {
-	s := c.Selection
+	s := c.Chosen()
 	return "select?" + url.Values{
 		"kind": {string(s.Kind)}, "file": {s.File}, "section": {strconv.Itoa(s.Section)}, "index": {strconv.Itoa(s.Index)},
 	}.Encode()

@@ -69,8 +69,9 @@ type Context struct {
 	// next such build, or "".
 	Trace      *Trace
 	StagesLine func() string
-	// Selection is shared by all views.
+	// Selection is shared by all views. Tie is nil unless it stands for a line of a source.
 	Selection Selection
+	Tie       *Tie
 	// State is this view's own: paging, filters, folds. A new link empties it.
 	State State
 	// Lasting is the desk's, and all views share it. It outlives a link, and is stored and shared.

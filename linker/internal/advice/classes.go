@@ -6,7 +6,7 @@ import (
 
 	"github.com/ianlancetaylor/demangle"
 
-	"glasslink/linker/internal/outline"
+	"glasslink/linker/outline"
 	"glasslink/linker/record"
 )
 

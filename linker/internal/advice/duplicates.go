@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"glasslink/linker/internal/evidence"
-	"glasslink/linker/internal/outline"
+	"glasslink/linker/outline"
 	"glasslink/linker/record"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"glasslink/linker/internal/evidence"
-	"glasslink/linker/internal/outline"
 	"glasslink/linker/internal/report"
+	"glasslink/linker/outline"
 	"glasslink/linker/record"
 )
 

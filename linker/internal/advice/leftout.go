@@ -14,8 +14,8 @@ import (
 	"glasslink/linker/internal/input"
 	"glasslink/linker/internal/input/archive"
 	"glasslink/linker/internal/nearby"
-	"glasslink/linker/internal/outline"
 	"glasslink/linker/internal/report"
+	"glasslink/linker/outline"
 	"glasslink/linker/record"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/ianlancetaylor/demangle"
 
-	"glasslink/linker/internal/outline"
+	"glasslink/linker/outline"
 )
 
 // A name is a symbol, taken apart as the source wrote it. The examples are for "int ns::Box<int>::get(char)".

@@ -8,7 +8,7 @@ import (
 	"github.com/ianlancetaylor/demangle"
 
 	"glasslink/linker/internal/nearby"
-	"glasslink/linker/internal/outline"
+	"glasslink/linker/outline"
 	"glasslink/linker/record"
 )
 

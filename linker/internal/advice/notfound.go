@@ -10,8 +10,8 @@ import (
 	"glasslink/linker/internal/input/script"
 	"glasslink/linker/internal/nearby"
 	"glasslink/linker/internal/options"
-	"glasslink/linker/internal/outline"
 	"glasslink/linker/internal/report"
+	"glasslink/linker/outline"
 	"glasslink/linker/record"
 )
 

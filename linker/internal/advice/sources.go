@@ -9,7 +9,7 @@ import (
 
 	"glasslink/linker/internal/evidence"
 	"glasslink/linker/internal/nearby"
-	"glasslink/linker/internal/outline"
+	"glasslink/linker/outline"
 	"glasslink/linker/record"
 )
 

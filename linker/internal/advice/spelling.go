@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"glasslink/linker/internal/evidence"
-	"glasslink/linker/internal/outline"
+	"glasslink/linker/outline"
 	"glasslink/linker/record"
 )
 

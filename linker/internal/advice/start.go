@@ -8,7 +8,7 @@ import (
 
 	"glasslink/linker/diag"
 	"glasslink/linker/internal/evidence"
-	"glasslink/linker/internal/outline"
+	"glasslink/linker/outline"
 	"glasslink/linker/record"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"glasslink/linker/internal/outline"
+	"glasslink/linker/outline"
 )
 
 // vtable explains a class's missing vtable or typeinfo. The compiler puts both where the class's key

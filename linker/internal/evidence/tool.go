@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"glasslink/linker/internal/outline"
+	"glasslink/linker/outline"
 	"glasslink/linker/record"
 )
 

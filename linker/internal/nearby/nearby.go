@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"glasslink/linker/internal/outline"
+	"glasslink/linker/outline"
 )
 
 // Entry is a regular file, a folder or a broken symbolic link.

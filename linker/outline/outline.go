@@ -1,7 +1,8 @@
 // Package outline lists what a C, C++ or assembly source declares and defines.
 //
 // A linker sees no source, and so cannot tell a function that was never written from one that was written
-// inline, inside an #if, or in a file that nobody compiled. The advice tells them apart with an outline.
+// inline, inside an #if, or in a file that nobody compiled. The advice tells them apart with an outline,
+// and the page finds by it the line of a symbol whose object has no debugging information.
 // This is no compiler: it expands no macro and knows no type. It follows braces and parentheses, which is
 // enough to find the name and the keywords of each declaration.
 package outline
@@ -54,6 +55,9 @@ type Declaration struct {
 	Condition   string   // the innermost #if around it, or ""
 	Replacement string   // of a macro
 	Bases       []string // of a class
+	// First is the index among the file's Tokens of the name's first, and Last that of the brace which ends a
+	// function's body, or 0. Assembly has neither.
+	First, Last int
 }
 
 // Is tells whether any of some traits is present.
@@ -87,9 +91,11 @@ func IsHeader(name string) bool { return hasExtension(name, ".h .hh .hpp .hxx .H
 // lineEnds knows the three that gcc does.
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
+func plain(data []byte) string { return lineEnds.Replace(strings.TrimPrefix(string(data), "\ufeff")) }
+
 // Read outlines a file. Text that it cannot follow gives no declarations.
 func Read(name string, data []byte) *File {
-	text := lineEnds.Replace(string(data))
+	text := plain(data)
 	if IsAssembly(name) {
 		return readAssembly(text)
 	}

@@ -10,7 +10,9 @@ import (
 // A token is a word, a literal, "::" or one character of punctuation.
 type token struct {
 	text      string
+	index     int // among the file's tokens
 	line      int
+	column    int
 	isWord    bool
 	condition string
 }
@@ -24,7 +26,7 @@ func tokenise(text string, file *File) (tokens []token) {
 	s.Error = func(*scanner.Scanner, string) {} // the scanner is Go's, and objects to some of C's literals
 	directives := preprocessor{file: file}
 	for kind := s.Scan(); kind != scanner.EOF; kind = s.Scan() {
-		t := token{s.TokenText(), s.Line, kind == scanner.Ident, directives.condition()}
+		t := token{s.TokenText(), len(tokens), s.Line, s.Column, kind == scanner.Ident, directives.condition()}
 		switch {
 		case kind == '#':
 			directives.follow("#", restOfLine(&s), t.line)

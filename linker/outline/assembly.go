@@ -16,8 +16,7 @@ var (
 func readAssembly(text string) *File {
 	file, globals, number := &File{}, map[string]bool{}, 0
 	directives := preprocessor{file: file}
-	text = blockComment.ReplaceAllStringFunc(text, func(comment string) string { return strings.Repeat("\n", strings.Count(comment, "\n")) })
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(withoutBlockComments(text)) {
 		number++
 		if match := directive.FindStringSubmatch(line); match != nil {
 			directives.follow(match[1], strings.TrimSpace(match[2]), number)

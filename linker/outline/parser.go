@@ -109,8 +109,13 @@ func (p *parser) readBraces(head run, in scope) run {
 		p.readScope(inner)
 		return nil
 	case rest.has("(") && !startsMemberValue(rest):
+		before := len(p.Declarations)
 		p.declare(head, in, Defined)
-		p.findNestedFunctions(p.skipBraces())
+		body := p.skipBraces()
+		if len(p.Declarations) > before {
+			p.Declarations[before].Last = body[len(body)-1].index
+		}
+		p.findNestedFunctions(body)
 		return nil
 	case class >= 0 && !rest.has("enum", "("):
 		inner.traits |= InClass | traits&Template
@@ -324,6 +329,6 @@ func (p *parser) findNestedFunctions(body run) {
 }
 
 func (p *parser) add(d Declaration, at token) {
-	d.Line, d.Condition = at.line, at.condition
+	d.Line, d.Condition, d.First = at.line, at.condition, at.index
 	p.Declarations = append(p.Declarations, d)
 }

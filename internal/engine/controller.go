@@ -78,6 +78,7 @@ func (x *exchange) start(page starting) {
 		Link:    func(l workspace.Linking) *linker.Result { return runner.Link(screen.lang, l) },
 		Runtime: examples.Runtime, FetchPack: !page.NoPack, Compiled: store.Compiles{Store: x.store}, Now: time.Now,
 	})
+	x.workspace.RealTime = true
 	screen.site, screen.zone = page.Site, time.FixedZone("", page.Zone*60)
 	screen.Example = x.firstExample()
 	address := parseFragment(page.Fragment)

@@ -66,13 +66,13 @@ func (e *Engine) Handle(request wire.Request) *wire.Reply {
 	}
 	x.guarded(x.work)
 	x.guarded(x.resumePointer)
-	if action.Verb != stepVerb.Name() || !x.isWorking() || time.Since(e.screen.drawnAt) >= redrawEvery {
+	if action.Verb != stepVerb.Name() || !x.isWorking() || time.Since(e.screen.drawnAt)+x.desk.Runner.Asleep() >= redrawEvery {
 		x.guarded(func() { x.prepare(x.openView()) })
 		x.save()
 		x.draw()
 	}
 	x.askForFiles()
-	x.reply.Working = x.isWorking()
+	x.reply.Working, x.reply.Pause = x.isWorking(), x.desk.Runner.Asleep()
 	x.reply.Language, x.reply.Theme, x.reply.Title = e.screen.lang.Tag(), e.screen.Theme, frame.Title(e.screen.lang)
 	x.reply.Keep, x.reply.Forget = e.store.Flush()
 	return x.reply

@@ -60,6 +60,7 @@ type Mistake struct {
 func Rehearse(l lang.Lang, pack fs.FS) *Rehearsal {
 	r := &Rehearsal{engine: New(), pack: pack, lang: l}
 	r.send(view.Do("start"))
+	r.engine.workspace.RealTime = false
 	r.packless = r
 	if pack != nil {
 		r.packless = Rehearse(l, nil)

@@ -10,6 +10,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"glasslink/internal/machine/vfs"
 	"glasslink/internal/machine/x86"
@@ -74,6 +75,7 @@ const (
 	NeedsFile                // the file at Missing has not arrived
 	Paused                   // at a breakpoint, or after a watched store: see Stop
 	Ended                    // see Outcome
+	Slept                    // see LastSleep
 )
 
 // quantum is how many instructions a process runs before the next has its turn.
@@ -87,6 +89,9 @@ type Machine struct {
 	// is not told of that call, and PausedIn names it.
 	WatchesCalls bool
 	PausedIn     string
+	// ReportsSleep makes Run return Slept whenever the clock has skipped ahead, so that the caller can let that
+	// time pass. A clone does not inherit it.
+	ReportsSleep bool
 
 	config   Config
 	terminal *terminal // shared with clones
@@ -103,6 +108,7 @@ type Machine struct {
 
 	retired, calls uint64
 	slept          uint64 // nanoseconds skipped while every process was asleep
+	lastSleep      time.Duration
 
 	stop    x86.Stop
 	stored  x86.Stop // the watched store of the system call under way, if it has made one
@@ -157,6 +163,9 @@ func (m *Machine) Missing() string { return m.missing }
 // Outcome says how the run ended, after Ended.
 func (m *Machine) Outcome() Outcome { return m.outcome }
 
+// LastSleep is how far the clock has skipped, after Slept.
+func (m *Machine) LastSleep() time.Duration { return m.lastSleep }
+
 // now is the time since the start, in nanoseconds. Each instruction takes one nanosecond.
 func (m *Machine) now() uint64 { return m.retired + m.slept }
 
@@ -166,7 +175,11 @@ func (m *Machine) Run(budget uint64) Status {
 	if m.config.OnLook != nil {
 		defer m.config.FS.Watch(m.config.OnLook)()
 	}
-	for !m.ended {
+	for slept := m.slept; !m.ended; {
+		if m.ReportsSleep && m.slept != slept {
+			m.lastSleep = time.Duration(m.slept - slept)
+			return Slept
+		}
 		p := m.processes[m.turn]
 		p.takeSignals()
 		switch {

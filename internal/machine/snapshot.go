@@ -76,7 +76,7 @@ func (m *Machine) show(stream int, data []byte) error {
 // Clone is a snapshot: it has its own processes, memory and files, and runs as m would.
 func (m *Machine) Clone() *Machine {
 	c := *m
-	c.OnCall = nil
+	c.OnCall, c.ReportsSleep = nil, false
 	c.config.FS = m.config.FS.Clone()
 	c.outcome.Lacked = slices.Clone(m.outcome.Lacked)
 	c.processes = nil

@@ -62,7 +62,7 @@ func (p *Process) sysGetrusage(a args) (uint64, error) {
 	return 0, p.write(a[1], p.usage(p.CPU.Retired))
 }
 
-// sysClockNanosleep takes no real time: the clock skips ahead once every process is asleep.
+// sysClockNanosleep waits for the clock, which skips ahead once every process is asleep.
 func (p *Process) sysClockNanosleep(a args) (uint64, error) {
 	const absolute, longest = 1, 1 << 32
 	if p.wake == 0 {

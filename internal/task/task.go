@@ -42,6 +42,8 @@ type Task struct {
 	deadline time.Time
 	state    State
 	stopped  bool
+	wake     time.Time     // when the latest sleep ends
+	owed     time.Duration // sleeps that were too short to wait for
 
 	typed    [][]byte // not yet read; an empty piece is an end of input
 	wanted   Wanted
@@ -73,6 +75,14 @@ func (t *Task) Step() State {
 
 // State is what the latest Step gave.
 func (t *Task) State() State { return t.state }
+
+// Asleep is how long the work will go on sleeping. A step before then does nothing, so the driver should wait.
+func (t *Task) Asleep() time.Duration {
+	if t.Done() {
+		return 0
+	}
+	return max(time.Until(t.wake), 0)
+}
 
 // Done says that the work has ended, or has been stopped.
 func (t *Task) Done() bool { return t.state == Done }
@@ -120,6 +130,25 @@ func (t *Task) pause(state State) bool {
 // YieldIfDue pauses the work if this step has used up its time slice, and reports whether the work may go on.
 func (t *Task) YieldIfDue() bool {
 	return !t.stopped && (time.Now().Before(t.deadline) || t.pause(Running))
+}
+
+// Sleep waits for some time. Sleeps that are shorter than a browser's timers can measure are added up first.
+func (t *Task) Sleep(length time.Duration) {
+	const shortest = 15 * time.Millisecond
+	t.owed += length
+	if t.owed < shortest {
+		return
+	}
+	t.wake, t.owed = time.Now().Add(t.owed), 0
+	for t.Asleep() > 0 && t.pause(Running) {
+	}
+}
+
+// Unread puts back the end of a piece of input, for the next AwaitInput.
+func (t *Task) Unread(rest []byte) {
+	if len(rest) > 0 {
+		t.typed = append([][]byte{rest}, t.typed...)
+	}
 }
 
 // AwaitInput gives the next piece that is typed, or nothing at the end of input.

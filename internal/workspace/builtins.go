@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
+	"time"
 
 	"mvdan.cc/sh/v3/expand"
 
@@ -25,7 +25,10 @@ func builtins() map[string]command {
 		"cd": (*shell).cd, "pwd": (*shell).pwd, "echo": (*shell).echo, "printf": (*shell).printf,
 		"help": (*shell).help, "which": (*shell).which, "source": (*shell).source, ".": (*shell).source,
 		"clear": func(*shell, []string) int { return 0 }, // the page shows one command's output at a time
-		"set":   (*shell).set, "unset": (*shell).unset, "exit": (*shell).exit,
+		"set":   (*shell).set, "unset": (*shell).unset, "read": (*shell).readVariables, "shift": (*shell).shift,
+		"exit": (*shell).leave, "return": (*shell).leave, "break": (*shell).leaveLoop, "continue": (*shell).leaveLoop,
+		"test": (*shell).test, "[": (*shell).test, "sleep": (*shell).sleep,
+		":":     func(*shell, []string) int { return 0 },
 		"true":  func(*shell, []string) int { return 0 },
 		"false": func(*shell, []string) int { return statusFailed },
 
@@ -112,7 +115,20 @@ func (sh *shell) help([]string) int {
 	return 0
 }
 
+func (sh *shell) sleep(args []string) int {
+	seconds := strings.TrimSuffix(args[len(args)-1], "s")
+	length, err := time.ParseDuration(seconds + "s")
+	if len(args) != 2 || err != nil || strings.Trim(seconds, "0123456789.") != "" {
+		return sh.fail(statusFailed, msgUsage, "sleep SECONDS")
+	}
+	sh.pass(length)
+	return 0
+}
+
 func (sh *shell) set(args []string) int {
+	if len(args) > 1 && args[1] == "--" {
+		return sh.setParameters(args[0], args[2:])
+	}
 	if len(args) != 2 || args[1] != "-e" && args[1] != "+e" {
 		return sh.fail(statusMisused, msgUnsupported, strings.Join(args, " "))
 	}
@@ -122,21 +138,13 @@ func (sh *shell) set(args []string) int {
 
 func (sh *shell) unset(args []string) int {
 	for _, name := range args[1:] {
-		delete(sh.vars, name)
+		if sh.vars[name].Set && args[1] != "-f" {
+			delete(sh.vars, name)
+		} else if args[1] != "-v" {
+			delete(sh.functions, name)
+		}
 	}
 	return 0
-}
-
-func (sh *shell) exit(args []string) int {
-	sh.exited = true
-	if len(args) == 1 {
-		return sh.scope.status
-	}
-	status, err := strconv.Atoi(args[1])
-	if err != nil {
-		return sh.fail(statusMisused, msgUsage, "exit [NUMBER]")
-	}
-	return status & 0xff
 }
 
 func (sh *shell) runScript(args []string) int {
@@ -144,7 +152,8 @@ func (sh *shell) runScript(args []string) int {
 		return sh.fail(statusMisused, msgUsage, "sh FILE [ARGUMENTS], sh -c LINE")
 	}
 	sub := sh.subshell()
-	sub.scope = &scope{dir: sh.dir, vars: variables{}.with(sh.vars.environment()), args: args[1:]}
+	sub.scope, sub.loops, sub.mayReturn = new(newScope(sh.dir, sh.vars.environment())), 0, false
+	sub.args = args[1:]
 	if args[1] == "-c" {
 		sub.args = args[3:]
 		return sub.script(args[2], "")
@@ -163,7 +172,10 @@ func (sh *shell) source(args []string) int {
 		return statusNotFound
 	}
 	script := plainText(string(text))
-	status := sh.script(script, args[1])
+	inner := *sh
+	inner.mayReturn = true
+	status := inner.script(script, args[1])
+	sh.jump.returns = false
 	if status != 0 && !sh.Stopped() {
 		sh.pointOutLookalike(args[1], script)
 	}

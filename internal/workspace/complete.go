@@ -25,7 +25,7 @@ func (w *Workspace) Complete(line string) (completed string, choices []string) {
 		dir = folder
 	}
 	if folder == "" && (before == "" || strings.ContainsAny(before[len(before)-1:], "\n;|&(")) {
-		choices, dir = slices.Concat(slices.Collect(maps.Keys(builtins())), w.packCommands()), "/usr/bin"
+		choices, dir = slices.Concat(slices.Collect(maps.Keys(builtins())), slices.Collect(maps.Keys(w.scope.functions)), w.packCommands()), "/usr/bin"
 	} else {
 		choices, _ = w.fs.List(dir)
 	}

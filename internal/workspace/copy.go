@@ -7,6 +7,7 @@ import "glasslink/internal/machine/vfs"
 func (w *Workspace) Copy() *Workspace {
 	c := *w
 	c.fs, c.scope, c.LastRun, c.OnExec = w.fs.Clone(), *w.scope.child(), nil, nil
+	c.RealTime = false
 	return &c
 }
 

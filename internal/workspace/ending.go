@@ -3,6 +3,7 @@ package workspace
 import (
 	"path"
 
+	"glasslink/internal/lang"
 	"glasslink/internal/machine"
 	"glasslink/internal/machine/vfs"
 	"glasslink/internal/machine/x86"
@@ -40,6 +41,15 @@ func (j *Job) noteEnding(o machine.Outcome) {
 	case o.Crash != nil:
 		j.last.ending = Crashed
 	}
+}
+
+// endAtLimit ends the whole line. If only the command failed, a script that runs itself twice would go on for
+// 2^32 rounds.
+func (sh *shell) endAtLimit(m lang.Message, args ...any) int {
+	sh.note(m, args...)
+	sh.GiveUp()
+	sh.last.status, sh.last.ending = statusStopped, Limited
+	return statusStopped
 }
 
 func (j *Job) noteMissing(name string) {

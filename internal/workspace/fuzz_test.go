@@ -15,6 +15,7 @@ func FuzzShell(f *testing.F) {
 		"linux> cat *.c | cat > out && echo “$?” # x\r\n$ ls lib",
 		"for f in {a,b}.c; do if cp $f lib/$((1+2)); then V=${f%.c} sh build.sh \"$@\"; fi; done",
 		"cat <<END >> x 2>&1\n$(pwd)\nEND\nprintf '%5s\\n' a; mv lib l; rm -r l; cd ..; . ./student/build.sh",
+		`f() { local a; while read -r a; do case $a in f*|[) continue 2;; *) return $((i++));; esac; done < a.c; }; until [ ! "$1" -a 1 -lt 2 ]; do f; shift; done`,
 		`export A=1; chmod 700 a.c; mkdir -p x/y; setarch -R .\a.c; ldd a.c; ld –o x a.c; gcc -o x a.o`,
 	} {
 		f.Add(seed)

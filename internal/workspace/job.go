@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"time"
 
 	"glasslink/internal/diagnosis"
 	"glasslink/internal/lang"
@@ -52,6 +53,8 @@ type Job struct {
 	patient    string   // the program that is only to be loaded, if the job is the doctor's
 	lackedPack bool     // a command could not run without a pack
 	unfetched  string   // the message about a download that failed, which ended the job
+	rounds     uint64   // of loops, and calls of functions
+	retired    uint64   // instructions, of the programs that have ended
 	last       struct { // of the latest program
 		status int
 		ending Ending
@@ -80,7 +83,7 @@ func (w *Workspace) start(t Terminal, work func(*shell) int) *Job {
 	}
 	j := &Job{w: w, terminal: t, status: statusStopped}
 	j.Task = task.New(func(*task.Task) {
-		w.scope.exited = false
+		w.scope.jump = jump{}
 		w.fs.SetDate(w.now())
 		j.status = work(&shell{Job: j, scope: &w.scope, streams: streams{out: [3]stream{
 			1: {t.Stdout, t.Interactive[1]}, 2: {t.Stderr, t.Interactive[2]}}}})
@@ -108,6 +111,13 @@ func (j *Job) announce(program string) (done func()) {
 	outer := j.doing
 	j.doing = Activity{Program: program}
 	return func() { j.doing = outer }
+}
+
+// pass lets time go by, if someone is watching.
+func (j *Job) pass(length time.Duration) {
+	if j.w.RealTime {
+		j.Sleep(length)
+	}
 }
 
 // Status is the exit status, once the job is done or stopped.

@@ -17,6 +17,13 @@ var (
 	msgBadAssignment = lang.M("sh: write a variable as NAME=value, with no spaces around the =.", "sh：变量要写成 名字=值，等号两边不能有空格。")
 	msgTooLong       = lang.M("sh: the text is longer than the limit of %d KiB.", "sh：命令文本超过了 %d KiB 的上限。")
 	msgTooDeep       = lang.M("sh: scripts run one another more than %d deep.", "sh：脚本互相调用超过了 %d 层。")
+	msgEndlessCalls  = lang.M("sh: %s: functions call one another more than %d deep. Does the recursion have an end?", "sh：%s：函数调用超过了 %d 层。递归有终止条件吗？")
+	msgEndlessLoop   = lang.M("sh: stopped at a limit, after %d rounds of a loop that may be endless.", "sh：循环执行 %d 轮后达到上限，已停止。它可能是死循环。")
+	msgNotInLoop     = lang.M("sh: %s works only inside a loop.", "sh：%s 只能在循环中使用。")
+	msgNotInFunction = lang.M("sh: %s works only inside a function.", "sh：%s 只能在函数中使用。")
+	msgNoBracket     = lang.M("[: the closing ] is missing. It needs a space before it.", "[：缺少结尾的 ]，它前面要有空格。")
+	msgNotInteger    = lang.M("%s: '%s' is not an integer.", "%s：“%s”不是整数。")
+	msgBadCondition  = lang.M("%s: cannot read the condition '%s'. A variable that may be empty needs double quotes.", "%s：无法理解条件“%s”。可能为空的变量要加双引号。")
 	msgReadAs        = lang.M("Read as: %s", "按此理解：%s")
 	msgLeftOut       = lang.M("Taken for output, since it has no prompt: %s", "这一行没有提示符，按输出处理，不执行：%s")
 	msgOnlyComment   = lang.M("A line that starts with # is a comment. If the # was a prompt, leave it out.", "以 # 开头的行是注释。如果 # 是提示符，请去掉它。")
@@ -46,12 +53,14 @@ var (
 Running     ./prog, ldd ./prog, setarch -R ./prog (no address randomisation)
 Files       ls cat cp mv rm mkdir chmod ln -s cd pwd
 Shell       echo printf which export unset set -e, sh FILE, source FILE, exit, true, false, help
-Syntax      'quotes' "$VAR" VAR=x cmd  $? $(cmd) *.o  a && b  a || b  a; b  a | b  < > >> 2>&1  if  for
+Scripts     if for while until case, name() { ...; }, break continue return local shift read test [ ] (( )) sleep
+Syntax      'quotes' "$VAR" VAR=x cmd  $? $(cmd) *.o  a && b  a || b  a; b  a | b  < > >> 2>&1
 `, `链接        ld、gcc（编译源文件需要工具链包）
 运行        ./prog、ldd ./prog、setarch -R ./prog（关闭地址随机化）
 文件        ls cat cp mv rm mkdir chmod ln -s cd pwd
 Shell       echo printf which export unset set -e、sh 文件、source 文件、exit、true、false、help
-语法        '引号' "$VAR" VAR=x 命令  $? $(命令) *.o  a && b  a || b  a; b  a | b  < > >> 2>&1  if  for
+脚本        if for while until case、名字() { ...; }、break continue return local shift read test [ ] (( )) sleep
+语法        '引号' "$VAR" VAR=x 命令  $? $(命令) *.o  a && b  a || b  a; b  a | b  < > >> 2>&1
 `)
 	msgHelpPack = lang.M("From the pack: %s", "工具链包提供：%s")
 )

@@ -123,6 +123,7 @@ func (sh *shell) program(name string, args []string) int {
 	}
 	defer sh.announce(args[0])()
 	sh.drive(m, run, atBreakpoint)
+	sh.retired += m.Retired()
 	sh.explainEnding(m, run.Start)
 	if sh.diagnoses() {
 		run.recording.Reports = sh.diagnose(sh.asStarted(name, args), m, run.Start, watcher)
@@ -170,12 +171,15 @@ func (sh *shell) machineConfig(own bool) machine.Config {
 
 // drive runs a machine to its end, and gives it what it asks for on the way.
 func (sh *shell) drive(m *machine.Machine, run *Run, atBreakpoint func()) {
+	m.ReportsSleep = true
 	for !run.Ended {
 		switch m.Run(instructionsPerSlice) {
 		case machine.Ended:
 			run.Ended = true
 		case machine.Paused:
 			atBreakpoint()
+		case machine.Slept:
+			sh.pass(m.LastSleep())
 		case machine.NeedsInput:
 			if piece := sh.input(); !sh.Stopped() {
 				give(m, piece)

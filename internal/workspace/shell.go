@@ -42,7 +42,10 @@ type shell struct {
 	typed          retype.Command     // the line, and the command of it that is running
 	started        [][]string         // the arguments of this command, and of each gcc that it has started
 	remaking       *Link              // the old link that is being made again
-	nesting        int
+	nesting        int                // how many scripts the command is inside
+	calls          int                // likewise, functions
+	loops          int                // likewise, loops of the innermost function
+	mayReturn      bool
 	fixedAddresses bool
 	tested         bool // the command is a condition, so set -e ignores its failure
 }
@@ -61,9 +64,7 @@ func (sh *shell) script(text, name string) int {
 		return sh.fail(statusMisused, msgTooLong, maxScript>>10)
 	}
 	if sh.nesting > maxNesting {
-		sh.fail(statusMisused, msgTooDeep, maxNesting)
-		sh.GiveUp() // or a script that runs itself twice would go on for 2^32 rounds
-		return statusMisused
+		return sh.endAtLimit(msgTooDeep, maxNesting)
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), name)
 	if err != nil {
@@ -82,7 +83,7 @@ func (sh *shell) list(statements []*syntax.Stmt) (status int) {
 }
 
 func (sh *shell) statement(s *syntax.Stmt) int {
-	if sh.exited || !sh.YieldIfDue() {
+	if sh.isJumping() || !sh.YieldIfDue() {
 		return sh.scope.status
 	}
 	inner, status := *sh, statusFailed
@@ -100,17 +101,23 @@ func (sh *shell) statement(s *syntax.Stmt) int {
 	if s.Negated {
 		status = 1 - min(status, 1)
 	}
-	if _, simple := s.Cmd.(*syntax.CallExpr); simple && status != 0 && sh.strict && !inner.tested {
-		sh.exited = true
+	if status != 0 && sh.strict && !inner.tested && !sh.isJumping() && failsByItself(s.Cmd) {
+		sh.jump.exits = true
 	}
 	sh.scope.status = status
 	return status
 }
 
-func (sh *shell) test(statements ...*syntax.Stmt) int {
-	asking := *sh
-	asking.tested = true
-	return asking.list(statements)
+// failsByItself says that set -e acts on a command's status. Any other command passes on the status of one
+// inside it, which set -e has seen.
+func failsByItself(command syntax.Command) bool {
+	switch c := command.(type) {
+	case *syntax.CallExpr, *syntax.Subshell, *syntax.ArithmCmd:
+		return true
+	case *syntax.BinaryCmd:
+		return c.Op == syntax.Pipe || c.Op == syntax.PipeAll
+	}
+	return false
 }
 
 func (sh *shell) command(command syntax.Command) int {
@@ -127,24 +134,37 @@ func (sh *shell) command(command syntax.Command) int {
 		if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
 			return sh.pipe(c)
 		}
-		if status := sh.test(c.X); (status == 0) != (c.Op == syntax.AndStmt) {
+		if status := sh.condition(c.X); (status == 0) != (c.Op == syntax.AndStmt) {
 			return status
 		}
 		return sh.statement(c.Y)
 	case *syntax.IfClause:
-		for ; c != nil; c = c.Else {
-			if sh.test(c.Cond...) == 0 {
-				return sh.list(c.Then)
-			}
+		return sh.ifClause(c)
+	case *syntax.CaseClause:
+		return sh.caseClause(c)
+	case *syntax.WhileClause:
+		return sh.whileClause(c)
+	case *syntax.ArithmCmd:
+		value, _ := sh.arithmetic(c.X)
+		return statusOf(value != 0)
+	case *syntax.FuncDecl:
+		if c.Name != nil {
+			sh.define(c)
+			return 0
 		}
-		return 0
 	case *syntax.ForClause:
+		if loop, ok := c.Loop.(*syntax.CStyleLoop); ok {
+			return sh.forArithmetic(loop, c.Do)
+		}
 		if loop, ok := c.Loop.(*syntax.WordIter); ok && !c.Select {
 			return sh.forEach(loop, c.Do)
 		}
 	case *syntax.DeclClause:
-		if c.Variant.Value == "export" {
+		switch c.Variant.Value {
+		case "export":
 			return sh.assign(c.Args, sh.vars.export)
+		case "local":
+			return sh.local(c.Args)
 		}
 	}
 	var source strings.Builder
@@ -165,18 +185,6 @@ func (sh *shell) pipe(c *syntax.BinaryCmd) int {
 	return reader.statement(c.Y)
 }
 
-func (sh *shell) forEach(loop *syntax.WordIter, body []*syntax.Stmt) (status int) {
-	items, ok := sh.fields(loop.Items...)
-	if !ok {
-		return statusFailed
-	}
-	for _, item := range items {
-		sh.vars.set(loop.Name.Value, item)
-		status = sh.list(body)
-	}
-	return status
-}
-
 func (sh *shell) call(c *syntax.CallExpr) int {
 	var words [][]string
 	for _, word := range c.Args {
@@ -188,13 +196,30 @@ func (sh *shell) call(c *syntax.CallExpr) int {
 	}
 	args := slices.Concat(words...)
 	if len(args) == 0 {
-		return sh.assign(c.Assigns, sh.vars.set)
-	}
-	if len(c.Assigns) > 0 {
-		sh = sh.subshell()
-		if status := sh.assign(c.Assigns, sh.vars.export); status != 0 {
+		sh.substituted = 0
+		if status := sh.assign(c.Assigns, sh.vars.set); status != 0 {
 			return status
 		}
+		return sh.substituted
+	}
+	f, isFunction := sh.functions[args[0]]
+	// A function and read set this shell's variables, so they cannot have a subshell for their assignments.
+	if len(c.Assigns) > 0 && !isFunction && args[0] != "read" {
+		sh = sh.subshell()
+	}
+	hidden := variables{}
+	defer sh.vars.restore(hidden)
+	status := sh.assign(c.Assigns, func(name, value string) {
+		if _, again := hidden[name]; !again {
+			hidden[name] = sh.vars[name]
+		}
+		sh.vars.export(name, value)
+	})
+	if status != 0 {
+		return status
+	}
+	if isFunction {
+		return sh.within(c, words).callFunction(f, args)
 	}
 	return sh.within(c, words).observe(c, args).run(args)
 }
@@ -234,8 +259,8 @@ func (sh *shell) expansion() *expand.Config {
 		CmdSubst: func(w io.Writer, c *syntax.CmdSubst) error {
 			var printed buffer
 			sub := sh.subshell()
-			sub.out[1] = stream{Writer: &printed}
-			sub.list(c.Stmts)
+			sub.out[1], sub.strict = stream{Writer: &printed}, false
+			sh.substituted = sub.list(c.Stmts)
 			_, err := w.Write(printed.Bytes())
 			return err
 		},

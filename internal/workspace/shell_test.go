@@ -14,9 +14,8 @@ var labFiles = map[string]string{
 	"build.sh": "#!/bin/sh\nset -e\necho \"$1|$#|$V\"\nfor x in \"$@\"; do echo \"[$x]\"; done\nfalse || echo on\nfalse\necho never\n",
 }
 
-// Each line prints the same, ends the same and leaves the same files as in bash.
 func TestLinesAgreeWithBash(t *testing.T) {
-	for _, line := range []string{
+	agreeWithBash(t,
 		`echo 'a  b' "c  $NOTHING" d\ e '$V' "it's" # comment`,
 		`V=1; echo $V ${V}x "${W:-none}" $((V+2)); V+=2; echo $V; unset V; echo "[$V]"`,
 		`V=1 sh -c 'echo $V'; echo "[$V]"; V=2; sh -c 'echo "[$V]"'; export V; sh -c 'echo $V'`,
@@ -33,7 +32,12 @@ func TestLinesAgreeWithBash(t *testing.T) {
 		`V=v ./build.sh one 'two three'; echo $?; sh build.sh; chmod -x build.sh; ./build.sh; echo $?`,
 		`printf '%s=%03d\n' a 1 b 2; printf '\x41\n' > x; echo 'V=3; cd lib' > set.sh; . ./set.sh; echo $V; ls`,
 		`absent; echo $?; ./absent; echo $?; ./lib; echo $?; exit 3; echo never`,
-	} {
+	)
+}
+
+// agreeWithBash checks that each line prints the same, ends the same and leaves the same files as in bash.
+func agreeWithBash(t *testing.T, lines ...string) {
+	for _, line := range lines {
 		w := with(t, Config{}, labFiles)
 		dir := hostFolder(t, w)
 		got, want := do(w, line), inBash(dir, line)
@@ -86,7 +90,11 @@ func TestWhatCannotBeDoneIsSaid(t *testing.T) {
 	for line, want := range map[string]string{
 		"echo 'open":                             "closing quote",
 		"./prog &":                               "does not have '&'",
-		"while true; do true; done":              "does not have 'while'",
+		"[[ -f a.c ]]":                           "does not have '[['",
+		"f() { f; f; }; f 2> /dev/null":          "f: functions call one another more than 100 deep",
+		"f() { echo $(f); }; f":                  "more than 100 deep",
+		`f() { f "$@" "$@"; }; f x`:              "Argument list too long",
+		"[ $V = x ]":                             "needs double quotes",
 		"echo 3> x":                              "does not have",
 		"export -p":                              "NAME=value",
 		"build.sh":                               "Type ./build.sh",

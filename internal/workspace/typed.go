@@ -16,7 +16,7 @@ var searchPaths = strings.Fields("CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRAR
 // within gives the shell in which to run a simple command whose words have been expanded.
 func (sh *shell) within(call *syntax.CallExpr, words [][]string) *shell {
 	inner := *sh
-	if sh.nesting == 1 { // a more deeply nested command comes from a script
+	if sh.nesting == 1 && sh.calls == 0 { // any other command is in a script or a function, and not in the line
 		inner.typed.At, inner.typed.Words = int(call.Pos().Offset()), words
 	}
 	inner.started = [][]string{slices.Concat(words...)}

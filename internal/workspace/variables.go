@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"glasslink/internal/machine/vfs"
 )
 
 // scope is the shell's state that lasts from one command to the next.
@@ -17,12 +20,20 @@ type scope struct {
 	args   []string // $0, $1 and so on, in a script
 	status int
 	strict bool // set -e
-	exited bool
+	jump   jump
+
+	functions   map[string]function
+	hidden      variables // what the running function's local variables hide; nil outside a function
+	substituted int       // the status of the latest $(command)
 }
 
 func (w *Workspace) firstScope() scope {
 	home := w.config.Home
-	return scope{dir: home, vars: variables{}.with([]string{"HOME=" + home, "PWD=" + home, "PATH=/usr/bin", "TERM=dumb", "USER=student"})}
+	return newScope(home, []string{"HOME=" + home, "PWD=" + home, "PATH=/usr/bin", "TERM=dumb", "USER=student"})
+}
+
+func newScope(dir string, environment []string) scope {
+	return scope{dir: dir, vars: variables{}.with(environment), functions: map[string]function{}}
 }
 
 // Shell is how the shell's state differs from that of a new shell. Its JSON is stored and shared.
@@ -32,6 +43,8 @@ type Shell struct {
 	Local    []string `json:"local,omitempty"`    // likewise
 	Unset    []string `json:"unset,omitempty"`
 	Status   int      `json:"status,omitempty"`
+	// Functions holds the text that defines each function.
+	Functions []string `json:"functions,omitempty"`
 }
 
 // Shell gives the state that earlier commands have left.
@@ -48,6 +61,9 @@ func (w *Workspace) Shell() Shell {
 			s.Exported = append(s.Exported, name+"="+v.Str)
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(w.scope.functions)) {
+		s.Functions = append(s.Functions, w.scope.functions[name].source)
+	}
 	s.Unset = slices.DeleteFunc(slices.Sorted(maps.Keys(first.vars)), func(name string) bool { return w.scope.vars[name].Set })
 	return s
 }
@@ -63,6 +79,9 @@ func (w *Workspace) SetShell(s Shell) {
 		name, value, _ := strings.Cut(pair, "=")
 		w.scope.vars[name] = text(value)
 	}
+	for _, source := range s.Functions {
+		w.scope.restoreFunction(source)
+	}
 	for _, name := range s.Unset {
 		delete(w.scope.vars, name)
 	}
@@ -71,7 +90,7 @@ func (w *Workspace) SetShell(s Shell) {
 // child gives a scope whose changes do not reach s.
 func (s *scope) child() *scope {
 	c := *s
-	c.vars = maps.Clone(s.vars)
+	c.vars, c.functions, c.hidden = maps.Clone(s.vars), maps.Clone(s.functions), maps.Clone(s.hidden)
 	return &c
 }
 
@@ -90,6 +109,16 @@ func (v variables) set(name, value string) {
 func (v variables) export(name, value string) {
 	v[name] = expand.Variable{Exported: true}
 	v.set(name, value)
+}
+
+// restore puts back variables that were hidden, and removes those that hid nothing.
+func (v variables) restore(hidden variables) {
+	for name, old := range hidden {
+		v[name] = old
+		if !old.Set {
+			delete(v, name)
+		}
+	}
 }
 
 // with gives a copy that also exports each NAME=value.
@@ -113,9 +142,9 @@ func (v variables) environment() []string {
 	return pairs
 }
 
-// Get and Each make a scope an expand.Environ.
+// Get, Set and Each make a scope an expand.WriteEnviron.
 func (s *scope) Get(name string) expand.Variable {
-	rest := s.args[min(1, len(s.args)):]
+	rest := s.parameters()
 	switch n, err := strconv.Atoi(name); {
 	case name == "?":
 		return text(strconv.Itoa(s.status))
@@ -125,10 +154,20 @@ func (s *scope) Get(name string) expand.Variable {
 		return expand.Variable{Set: true, Kind: expand.Indexed, List: append([]string{}, rest...)}
 	case strings.HasPrefix(name, "HOME "): // ~user: keeps the library from asking the host
 		return text("~" + name[len("HOME "):])
+	case name == "0" && len(s.args) == 0:
+		return text("sh")
 	case err == nil && n >= 0 && n < len(s.args):
 		return text(s.args[n])
 	}
 	return s.vars[name]
+}
+
+func (s *scope) Set(name string, v expand.Variable) error {
+	if !syntax.ValidName(name) {
+		return vfs.EINVAL
+	}
+	s.vars.set(name, v.Str)
+	return nil
 }
 
 func (s *scope) Each(visit func(string, expand.Variable) bool) { maps.All(s.vars)(visit) }

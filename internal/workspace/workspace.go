@@ -66,6 +66,9 @@ type Linking struct {
 type Workspace struct {
 	// Lang is the language of the shell's own messages.
 	Lang lang.Lang
+	// RealTime makes a sleep take as long as it says. Otherwise the machine's clock only skips ahead. A program
+	// cannot tell which it is.
+	RealTime bool
 	// LastRun is the latest of the student's own programs to have been started, or nil.
 	LastRun *Run
 	// OnExec, if set, is told of each program that one of the pack's programs starts.

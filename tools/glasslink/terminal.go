@@ -50,7 +50,7 @@ func (o *machineOptions) inCurrentFolder(start func(*workspace.Workspace, worksp
 		return 2
 	}
 	w := workspace.New(config)
-	w.Lang = locale()
+	w.Lang, w.RealTime = locale(), true
 	for _, pair := range o.env {
 		name, value, _ := strings.Cut(pair, "=")
 		w.Export(name, value)
@@ -115,10 +115,14 @@ func homeOnMachine() string {
 func runToEnd(stopped context.Context, job *workspace.Job) {
 	typed := make(chan []byte, 1)
 	for state := task.Running; state != task.Done; state = job.Step() {
-		if state != task.NeedsInput && stopped.Err() == nil {
+		asleep := job.Asleep()
+		if state != task.NeedsInput && asleep == 0 && stopped.Err() == nil {
 			continue
 		}
-		if state == task.NeedsInput {
+		var awake <-chan time.Time
+		if asleep > 0 {
+			awake = time.After(asleep)
+		} else if state == task.NeedsInput {
 			go func() {
 				piece := make([]byte, 64<<10)
 				n, _ := os.Stdin.Read(piece) // any failure is the end of input
@@ -128,6 +132,7 @@ func runToEnd(stopped context.Context, job *workspace.Job) {
 		select {
 		case <-stopped.Done():
 			job.Stop()
+		case <-awake:
 		case piece := <-typed:
 			job.Type(piece)
 			if len(piece) == 0 {

@@ -72,14 +72,20 @@ func (p *page) run() {
 			p.reportStore()
 		}
 		for err == nil {
-			reply, err = p.exchange(p.next(reply.Working))
+			reply, err = p.exchange(p.next(reply.Working, reply.Pause))
 		}
 		failure = err.Error()
 	}
 }
 
 // next waits for the next request to send. The user's actions go before the next slice of long work.
-func (p *page) next(working bool) wire.Request {
+func (p *page) next(working bool, pause time.Duration) wire.Request {
+	if pause > 0 && len(p.queue) == 0 {
+		select {
+		case <-p.wake:
+		case <-time.After(min(pause, time.Hour)): // a browser's timer overflows after 24 days
+		}
+	}
 	for len(p.queue) == 0 {
 		if working {
 			return wire.Request{Action: "step"}

@@ -1,7 +1,11 @@
 // Package runner does the page's long work, one task at a time, and runs its command lines.
 package runner
 
-import "glasslink/internal/task"
+import (
+	"time"
+
+	"glasslink/internal/task"
+)
 
 // A Runner holds at most one task. Its zero value is idle.
 type Runner struct{ task *task.Task }
@@ -41,6 +45,14 @@ func (r *Runner) State() task.State {
 		return task.Done
 	}
 	return r.task.State()
+}
+
+// Asleep is how long the task has no use for a step.
+func (r *Runner) Asleep() time.Duration {
+	if r.task == nil {
+		return 0
+	}
+	return r.task.Asleep()
 }
 
 // Idle says that no task is under way.

@@ -3,6 +3,7 @@ package wire
 import (
 	"errors"
 	"strconv"
+	"time"
 )
 
 // A message is a list of byte strings, three for each field: its kind, a name, and its data.
@@ -69,6 +70,9 @@ func (r *Reply) write(put func(kind, name string, data []byte)) {
 	if r.Command != nil {
 		put("command", *r.Command, nil)
 	}
+	if r.Pause > 0 {
+		put("pause", strconv.FormatInt(int64(r.Pause), 10), nil)
+	}
 	for _, w := range r.Fetch {
 		put("fetch", w.Address, strconv.AppendInt(nil, w.Size, 10))
 	}
@@ -96,6 +100,9 @@ func (r *Reply) read(kind, name string, data []byte) {
 		r.Panels[name] = string(data)
 	case "command":
 		r.Command = &name
+	case "pause":
+		length, _ := strconv.ParseInt(name, 10, 64)
+		r.Pause = time.Duration(length)
 	case "fetch":
 		size, _ := strconv.ParseInt(string(data), 10, 64)
 		r.Fetch = append(r.Fetch, Wanted{name, size})

@@ -2,7 +2,11 @@
 // format may change freely.
 package wire
 
-import "glasslink/internal/userfile"
+import (
+	"time"
+
+	"glasslink/internal/userfile"
+)
 
 // Handouts begins the address of each zip that is inside a one-file playground. They come
 // with the "start" request.
@@ -28,6 +32,8 @@ type Reply struct {
 	Command *string
 	// Working asks for a "step" request as soon as there is nothing else to send.
 	Working bool
+	// Pause puts off that request, while a program sleeps.
+	Pause time.Duration
 	// Fetch names files of the site that the work waits for. Each comes back in a "fetched" request.
 	Fetch []Wanted
 	// Download holds a file to save on the user's disk.

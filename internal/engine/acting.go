@@ -6,7 +6,6 @@ import (
 
 	"glasslink/internal/task"
 	"glasslink/internal/view"
-	"glasslink/internal/view/frame"
 )
 
 // This file lets views handle actions. An exchange implements view.Desk for them.
@@ -37,12 +36,14 @@ func (x *exchange) actAs(v view.View, do func(*view.Acting)) {
 }
 
 func (x *exchange) selectPlace(s view.Selecting) {
-	x.screen.View, x.desk.Selection = cmp.Or(s.View, x.screen.View), s.Selection
-	x.screen.showPane(frame.ViewsPane)
+	x.desk.Selection = s.Selection
+	if s.View != "" {
+		x.screen.showView(s.View)
+	}
 }
 
-func (x *exchange) changeState(apply func(state, lasting view.State) (view.State, view.State)) {
-	d, id := x.desk, x.openView().ID
+func (x *exchange) changeState(id string, apply func(state, lasting view.State) (view.State, view.State)) {
+	d, id := x.desk, cmp.Or(id, x.openView().ID)
 	d.States[id], d.Lasting = apply(d.States[id], d.Lasting)
 }
 
@@ -51,7 +52,7 @@ func (x *exchange) Write(name string, data []byte) { x.report(name, x.desk.Edit(
 
 // Show runs a line, unless it is empty, and opens a view.
 func (x *exchange) Show(line, id string) {
-	x.screen.View = id
+	x.screen.showView(id)
 	if line != "" {
 		x.run(view.Line{Value: line, Show: true})
 	}

@@ -23,7 +23,8 @@ var handlers = []view.Handler[*exchange]{
 	// Buttons in the page's header.
 	view.On(frame.LanguageVerb, func(x *exchange, tag view.Typed) { x.setLanguage(tag.Value) }),
 	view.On(frame.ThemeVerb, func(x *exchange, theme view.Typed) { x.screen.Theme = theme.Value }),
-	view.On(frame.LectureVerb, func(x *exchange, pane view.Typed) { x.screen.Lecture = frame.Lecture(pane.Value) }),
+	view.On(frame.LectureVerb, func(x *exchange, pane view.Typed) { x.screen.setLecture(frame.Pane(pane.Value)) }),
+	view.On(frame.PaneVerb, func(x *exchange, pane view.Typed) { x.screen.showPane(frame.Pane(pane.Value)) }),
 	plain(frame.KeepOfflineVerb, func(x *exchange) { x.screen.notices, x.reply.KeepOffline = nil, true }),
 	plain(frame.ShareVerb, (*exchange).toggleShare),
 	view.On(frame.CopiedVerb, (*exchange).noteCopied),
@@ -78,10 +79,10 @@ var handlers = []view.Handler[*exchange]{
 	plain(view.PictureVerb, (*exchange).downloadPicture),
 
 	// Actions that any view may offer.
-	view.On(view.OpenVerb, func(x *exchange, o view.Opening) { x.screen.View = o.View }),
+	view.On(view.OpenVerb, func(x *exchange, o view.Opening) { x.screen.showView(o.View) }),
 	view.On(view.SelectVerb, (*exchange).selectPlace),
-	view.On(view.SetVerb, func(x *exchange, s view.Setting) { x.changeState(s.Apply) }),
-	view.On(view.StoreVerb, func(x *exchange, s view.Storing) { x.changeState(s.Apply) }),
+	view.On(view.SetVerb, func(x *exchange, s view.Setting) { x.changeState(s.View, s.Apply) }),
+	view.On(view.StoreVerb, func(x *exchange, s view.Storing) { x.changeState(s.View, s.Apply) }),
 }
 
 // plain makes the handler of a verb that has no arguments.

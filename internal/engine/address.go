@@ -89,7 +89,7 @@ func (x *exchange) visitLesson(keys url.Values) {
 		x.open(item)
 	}
 	if keys.Has("view") {
-		x.screen.View = keys.Get("view")
+		x.screen.showView(keys.Get("view"))
 	}
 }
 

@@ -276,6 +276,9 @@ func (v *visit) shows(panel, text string) bool {
 	if _, isPanel := frame.Panels[panel]; !drawn && !isPanel && panel != "view" {
 		v.Fatalf("there is no panel %q", panel)
 	}
+	if panel == "result" { // a command's result includes what it printed
+		markup += v.panels["terminal"]
+	}
 	return strings.Contains(markup, text) || strings.Contains(words(markup), text)
 }
 

@@ -103,7 +103,7 @@ func TestAProgramBuiltInASubfolderRuns(t *testing.T) {
 	for _, line := range []string{"cd sub && gcc -o p p.c", "(cd sub; gcc -o p p.c)", "make -C sub p", "gcc -o sub/p sub/p.c; cd sub"} {
 		v := openLab(t, "sub/p.c", returnsFour)
 		v.run(line)
-		v.press("Run ")
+		v.press("Build and run")
 		v.want("result", "exit status 4")
 	}
 }

@@ -36,7 +36,9 @@ func (x *exchange) build() {
 
 func (x *exchange) started() {
 	x.screen.recall.Add(x.desk.Command().Line())
-	x.screen.showPane(frame.ViewsPane)
+	if x.screen.pane() != frame.TerminalPane {
+		x.screen.showPane(frame.ResultPane)
+	}
 }
 
 // unconceal ends an embedding's hide-result option. It remakes the shared scene's link at once, because the

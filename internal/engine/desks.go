@@ -63,7 +63,7 @@ func (x *exchange) switchDesk(item *catalogue.Item) {
 		}
 		exercise.Install(&x.desk.Memory, item.Exercise, seed, strings.HasPrefix(item.ID, frame.AddedExercise))
 		if x.screen.Example != item.ID {
-			x.screen.View = exercise.View.ID
+			x.screen.showView(exercise.View.ID)
 		}
 	}
 	x.screen.Example, x.screen.pointed = item.ID, 0

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"strconv"
 	"strings"
@@ -16,6 +17,7 @@ import (
 	"glasslink/internal/view"
 	"glasslink/internal/view/exercise"
 	"glasslink/internal/view/frame"
+	"glasslink/internal/view/source"
 	"glasslink/internal/workspace"
 )
 
@@ -60,7 +62,7 @@ func (x *exchange) contextOf(v view.View) *view.Context {
 func (x *exchange) page() *frame.Page {
 	s, d := &x.screen, x.desk
 	p := &frame.Page{
-		Theme: s.Theme, Lecture: s.Lecture, Embedding: s.embedding, Concealed: s.concealed, Offline: s.offline, Sharing: x.sharing(),
+		Theme: s.Theme, Lecture: s.Lecture != "", Pane: s.pane(), Embedding: s.embedding, Concealed: s.concealed, Offline: s.offline, Sharing: x.sharing(),
 		Examples: x.catalogue.List(d.Item.ID), Example: d.Item.Example, Own: d.Item.Own, Shared: d.Item.Snapshot != nil, MayForget: x.mayForget(),
 		Views: x.shownViews(), Open: x.openView().ID, Notices: x.notices(), Lesson: d.Lesson(),
 		Entries: x.entries(), Versions: x.versions(), Changed: d.Folder.Changed(), Unkept: s.notPersistent && d.Folder.Work() != nil,
@@ -121,7 +123,15 @@ func (x *exchange) draw() {
 		x.drawPanel(id, func() g.Node { return panel(c, page) })
 	}
 	x.drawPanel("view", func() g.Node { return x.viewPanel(c, page) })
+	x.drawPanel("editor", x.editorPanel)
 	x.screen.drawnAt = time.Now()
+}
+
+func (x *exchange) editorPanel() g.Node {
+	if !x.screen.hasEditor() {
+		return g.Group{}
+	}
+	return h.Div(h.ID("view-"+source.View.ID), h.Class("view-"+source.View.ID), h.Data("view", source.View.ID), source.View.Render(x.contextOf(source.View)))
 }
 
 func (x *exchange) viewPanel(c *view.Context, page *frame.Page) g.Node {
@@ -139,7 +149,7 @@ func (x *exchange) viewPanel(c *view.Context, page *frame.Page) g.Node {
 	}
 	// Each view has its own element ID, so that the page never patches one view's elements into another's.
 	// The view scrolls into sight each time that the lesson points into it.
-	return h.Div(h.ID("view-"+open.ID), h.Class("view-"+open.ID), h.Data("lecture", string(page.Lecture)),
+	return h.Div(h.ID("view-"+open.ID), h.Class("view-"+open.ID), h.Data("shown", fmt.Sprint(page.Lecture, page.Pane == frame.ResultPane)),
 		g.If(x.screen.pointed > 0, view.Reveal("pointer "+strconv.Itoa(x.screen.pointed))), open.Render(c))
 }
 

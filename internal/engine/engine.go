@@ -23,6 +23,7 @@ import (
 	"glasslink/internal/view"
 	"glasslink/internal/view/exercise"
 	"glasslink/internal/view/frame"
+	"glasslink/internal/view/source"
 	"glasslink/internal/workspace"
 )
 
@@ -68,12 +69,16 @@ func (e *Engine) Handle(request wire.Request) *wire.Reply {
 	x.guarded(x.resumePointer)
 	if action.Verb != stepVerb.Name() || !x.isWorking() || time.Since(e.screen.drawnAt)+x.desk.Runner.Asleep() >= redrawEvery {
 		x.guarded(func() { x.prepare(x.openView()) })
+		if x.screen.hasEditor() {
+			x.guarded(func() { x.prepare(source.View) })
+		}
 		x.save()
 		x.draw()
 	}
 	x.askForFiles()
 	x.reply.Working, x.reply.Pause = x.isWorking(), x.desk.Runner.Asleep()
 	x.reply.Language, x.reply.Theme, x.reply.Title = e.screen.lang.Tag(), e.screen.Theme, frame.Title(e.screen.lang)
+	x.reply.Pane, x.reply.Lecture = string(e.screen.pane()), e.screen.Lecture != ""
 	x.reply.Keep, x.reply.Forget = e.store.Flush()
 	return x.reply
 }

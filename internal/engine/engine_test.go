@@ -34,7 +34,7 @@ func TestFormatOneOpens(t *testing.T) {
 		"2/from/a/later/version":       {1},
 	})
 	v.want("files", "下载 a/b c.txt")
-	v.want("view", `text="my notes"`)
+	v.want("editor", `text="my notes"`)
 	if strings.Contains(v.panels["files"], "reset.c") || v.kept["2/from/a/later/version"] == nil {
 		t.Errorf("reset.c is back, or a key was lost: %v", slices.Collect(maps.Keys(v.kept)))
 	}
@@ -42,7 +42,7 @@ func TestFormatOneOpens(t *testing.T) {
 		t.Errorf("the kept recipe was not followed: %+v", v.line)
 	}
 	v.send(view.Do("example", "value", ""))
-	v.want("view", `text="int own;"`)
+	v.want("editor", `text="int own;"`)
 }
 
 func TestEveryVerbIsAnsweredInOnePlace(t *testing.T) {
@@ -117,8 +117,8 @@ func TestLongWorkLetsOtherRequestsThroughUntilItIsStopped(t *testing.T) {
 	v := begin(t, nil)
 	v.send(view.Open("busy"))
 	v.send(testVerb.Plain())
-	stillWorking := v.send(view.Open("source")).Working
-	v.want("view", "code-editor")
+	stillWorking := v.send(view.Open("layout")).Working
+	v.want("view", "view-layout")
 	if stopped := !v.send(view.Do("stop")).Working; !stillWorking || !stopped || steps < 2 || !ended {
 		t.Errorf("went on: %v; stopped: %v; %d steps; ended: %v", stillWorking, stopped, steps, ended)
 	}

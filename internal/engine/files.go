@@ -74,7 +74,7 @@ func (x *exchange) edit(e view.Editing) {
 	x.report(e.File, x.desk.Edit(e.File, source.Edited(old, e.Value)))
 	// When no source is selected, the Source view shows the first one, and a new file could become the
 	// first. Selecting the edited file keeps it in the editor.
-	if x.openView().ID == source.View.ID && userfile.Nearest(view.Texts(x.desk.Files()), x.desk.Selection.File) < 0 {
+	if userfile.Nearest(view.Texts(x.desk.Files()), x.desk.Selection.File) < 0 {
 		x.desk.Selection = view.Selection{Kind: selection.WholeFile, File: e.File}
 	}
 }

@@ -14,7 +14,6 @@ import (
 	"glasslink/internal/lang"
 	"glasslink/internal/lesson"
 	"glasslink/internal/view"
-	"glasslink/internal/view/frame"
 )
 
 func TestEveryClaimOfEveryLessonHolds(t *testing.T) {
@@ -181,11 +180,8 @@ func TestABadLessonGetsAMessageWhereverItIsDropped(t *testing.T) {
 		"must be called lesson.en.md": {manifest, {Name: "x/lesson.md", Data: []byte("## One")}},
 		"A lesson is a folder":        {{Name: "lesson.md", Data: []byte("## One")}},
 	} {
-		for lecture, panel := range map[frame.Lecture]string{frame.NoLecture: "result", frame.ViewsPane: "result", frame.LessonPane: "lesson"} {
-			v := begin(t, nil)
-			v.perform("lecture", "value", string(lecture))
-			v.do(view.Do("add"), files...)
-			v.want(panel, said)
-		}
+		v := begin(t, nil)
+		v.do(view.Do("add"), files...)
+		v.want("result", said)
 	}
 }

@@ -19,20 +19,20 @@ func TestAnErrorInAnIncludedScriptLeadsToItsLine(t *testing.T) {
 	v.press("part:2:24")
 	for range 2 {
 		v.want("result", "The link failed", "2 │ /* 代码 */ . = 0x400000 <mark>)</mark>;")
-		v.want("view", `name="lab/part" script`, "line 2:", "&#34;from&#34;:23,&#34;to&#34;:24", "&#34;at&#34;:34")
-		v.wantNo("view", "before the script was changed")
+		v.want("editor", `name="lab/part" script`, "line 2:", "&#34;from&#34;:23,&#34;to&#34;:24", "&#34;at&#34;:34")
+		v.wantNo("editor", "before the script was changed")
 		v.load()
 	}
 
 	v.edit("lab/part", "\n\n"+strings.ReplaceAll(broken[len("\ufeff"):], "\r", ""))
 	v.press("part:2:24")
 	v.want("result", "changed since this link", "<mark>)</mark>")
-	v.want("view", "before the script was changed", "&#34;at&#34;:36")
+	v.want("editor", "before the script was changed", "&#34;at&#34;:36")
 
 	v.give("lab/part", []byte(soundPart))
 	v.perform("build")
 	v.want("result", "Linked lab/a.out", "exit status 4")
-	v.wantNo("view", "line 2:")
+	v.wantNo("editor", "line 2:")
 	v.edit("lab/part", "SECTIONS { }")
 	v.want("result", "out of date", "since this link: lab/part")
 }

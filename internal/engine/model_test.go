@@ -157,7 +157,7 @@ func (m *model) switchDesk(name string) {
 
 // pressAnything presses a button of the frame, or opens a view, and checks that it does what it says.
 func (m *model) pressAnything() {
-	buttons := m.buttons(oneOf(m, "files", "files", "result", "result", "lesson", "tabs", "prompt"))
+	buttons := m.buttons(oneOf(m, "files", "files", "result", "result", "lesson", "tabs", "prompt", "build-bar", "terminal"))
 	// GNU ld's link is not stored, and is made again on request. A compile would only be slow.
 	buttons = slices.DeleteFunc(buttons, func(b button) bool {
 		return b.action.Verb == "compare" || m.pack != nil && (b.action.Verb == "build" || strings.Contains(b.label, ".c"))
@@ -271,7 +271,7 @@ func (m *model) shareAndCompare() {
 		remark := regexp.MustCompile(`<p class="remark">.*?</p>`)
 		sent, got := maps.Clone(m.panels), reader.panels
 		sent["result"], got["result"] = remark.ReplaceAllString(sent["result"], ""), remark.ReplaceAllString(got["result"], "")
-		m.wantSame("sharing", sent, got, "result", "tabs")
+		m.wantSame("sharing", sent, got, "result", "terminal", "tabs")
 	}
 	if !slices.EqualFunc(m.engine.workspace.Entries(), reader.engine.workspace.Entries(), func(a, b userfile.Entry) bool {
 		return a.Name == b.Name && a.Mode == b.Mode && a.SameContent(b)

@@ -30,7 +30,6 @@ type pendingPointer struct {
 
 // point follows a pointer from the lesson into a view.
 func (x *exchange) point(p course.Pointing) {
-	x.screen.showPane(frame.ViewsPane)
 	wasWaiting := x.pointer != nil
 	x.pointer = nil
 	if p.After == 0 || !course.IsOfResult(p.Value, x.desk.Item.Files) {
@@ -87,7 +86,8 @@ func (x *exchange) arrive(address string) {
 		x.screen.notify(msgNotYet, cmp.Or(target.Missing, target.View))
 		return
 	}
-	x.screen.View, x.desk.Selection, x.desk.States[target.View] = target.View, target.Selection, target.State
+	x.screen.showView(target.View)
+	x.desk.Selection, x.desk.States[target.View] = target.Selection, target.State
 	x.screen.pointed++
 	// A lesson may come from anyone, so its pointers change no files.
 	switch effect, _ := view.EffectOf(target.Action); {

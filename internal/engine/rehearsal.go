@@ -4,6 +4,7 @@ import (
 	"errors"
 	"html"
 	"io/fs"
+	"maps"
 	"reflect"
 	"regexp"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"glasslink/internal/lang"
 	"glasslink/internal/lesson"
 	"glasslink/internal/view"
+	"glasslink/internal/view/source"
 )
 
 var (
@@ -42,7 +44,7 @@ type Rehearsal struct {
 	engine *Engine
 	pack   fs.FS
 	lang   lang.Lang
-	view   string // the open view, as HTML
+	panels map[string]string // as HTML
 	// packless is a second rehearsal, on a page with no toolchain pack. If r has no pack, packless is r itself.
 	packless *Rehearsal
 }
@@ -58,7 +60,7 @@ type Mistake struct {
 
 // Rehearse begins a rehearsal that reports in l. pack is the folder of a toolchain pack, or nil.
 func Rehearse(l lang.Lang, pack fs.FS) *Rehearsal {
-	r := &Rehearsal{engine: New(), pack: pack, lang: l}
+	r := &Rehearsal{engine: New(), pack: pack, lang: l, panels: map[string]string{}}
 	r.send(view.Do("start"))
 	r.engine.workspace.RealTime = false
 	r.packless = r
@@ -169,11 +171,14 @@ func (r *Rehearsal) follow(pointer lesson.Pointer) (mistakes []Mistake) {
 	if r.engine.Outcome().Notices > 0 {
 		return []Mistake{r.mistake("", msgNoTarget, pointer.Address)}
 	}
-	shown := map[lang.Lang]string{}
+	shown, panel := map[lang.Lang]string{}, "view"
+	if pointer.View() == source.View.ID {
+		panel = "editor"
+	}
 	tag := regexp.MustCompile(`<[^>]*>`)
 	for _, l := range []lang.Lang{lang.Chinese, lang.English} {
 		r.send(view.Do("language", "value", l.Tag()))
-		shown[l] = strings.Join(strings.Fields(html.UnescapeString(tag.ReplaceAllString(r.view, " "))), " ")
+		shown[l] = strings.Join(strings.Fields(html.UnescapeString(tag.ReplaceAllString(r.panels[panel], " "))), " ")
 	}
 	for _, text := range pointer.Shows {
 		if !lesson.Quotes(shown[lang.English], text) && !lesson.Quotes(shown[lang.Chinese], text) {
@@ -188,9 +193,7 @@ func (r *Rehearsal) send(a view.Action) {
 	request := wire.Request{Action: a.String()}
 	for start := time.Now(); ; {
 		reply := r.engine.Handle(request)
-		if html, changed := reply.Panels["view"]; changed {
-			r.view = html
-		}
+		maps.Copy(r.panels, reply.Panels)
 		switch {
 		case !r.engine.Outcome().Busy:
 			return

@@ -1,23 +1,26 @@
 package engine
 
 import (
+	"cmp"
 	"time"
 
 	"glasslink/internal/engine/runner"
 	"glasslink/internal/lang"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
+	"glasslink/internal/view/source"
 )
 
 // settings is the part of the screen that is stored.
 type settings struct {
-	Language string        `json:"language"` // "" follows the browser
-	Theme    string        `json:"theme"`
-	Example  string        `json:"example"`
-	View     string        `json:"view"`
-	Lecture  frame.Lecture `json:"lecture,omitempty"`
-	Sharing  bool          `json:"sharing,omitempty"` // the Share panel is open
-	Lines    []string      `json:"lines,omitempty"`   // the command history, for the arrow keys
+	Language string     `json:"language"` // "" follows the browser
+	Theme    string     `json:"theme"`
+	Example  string     `json:"example"`
+	View     string     `json:"view"`
+	Pane     frame.Pane `json:"pane,omitempty"`
+	Lecture  frame.Pane `json:"lecture,omitempty"` // the pane that the lecture began on, or "" if there is none
+	Sharing  bool       `json:"sharing,omitempty"` // the Share panel is open
+	Lines    []string   `json:"lines,omitempty"`   // the command history, for the arrow keys
 }
 
 // screen is how the desk is shown, and what the page has to say. None of it is the student's work.
@@ -53,12 +56,25 @@ func (s *screen) ask(yes view.Action, label, question lang.Message, args ...any)
 	s.notices = append(s.notices, frame.Notice{Message: question, Args: args, Offer: yes, Label: label, Asks: true})
 }
 
-// showPane switches to the pane in which something is about to happen, if the page is in lecture mode.
-func (s *screen) showPane(pane frame.Lecture) {
-	if s.Lecture != frame.NoLecture {
-		s.Lecture = pane
+// showPane turns to the pane in which something is about to happen, which matters where only one is in sight.
+func (s *screen) showPane(pane frame.Pane) { s.Pane = pane }
+
+func (s *screen) pane() frame.Pane { return cmp.Or(s.Pane, s.Lecture, frame.ResultPane) }
+
+// hasEditor says that the source has a pane of its own. In an embedding it is one of the tabs.
+func (s *screen) hasEditor() bool { return s.embedding == nil }
+
+// showView brings the view with an ID into sight.
+func (s *screen) showView(id string) {
+	if id == source.View.ID && s.hasEditor() {
+		s.showPane(frame.EditorPane)
+		return
 	}
+	s.View = id
+	s.showPane(frame.ResultPane)
 }
+
+func (s *screen) setLecture(pane frame.Pane) { s.Lecture, s.Pane = pane, cmp.Or(pane, s.Pane) }
 
 func (x *exchange) setLanguage(tag string) {
 	x.screen.Language = tag

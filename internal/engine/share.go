@@ -85,7 +85,7 @@ func (x *exchange) openSnapshot(s share.Snapshot) (opened bool) {
 		return false
 	}
 	ranAnother := x.openAsLeft(item, nil) && x.desk.Command().Line() != strings.TrimSpace(s.Command)
-	x.screen.View = s.View
+	x.screen.showView(s.View)
 	if ranAnother || x.desk.Folder.Changed() || x.desk.Folder.Work() != nil {
 		x.screen.notify(msgEditedSince)
 	} else {

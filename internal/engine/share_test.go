@@ -209,7 +209,7 @@ func TestAReaderSeesTheLinkThatTheSenderSaw(t *testing.T) {
 		reader := withPack(t, sender.shareLink())
 		sender.perform("dismiss", "undo", "true")
 		reader.want("result", c.shown)
-		if sent, got := words(sender.panels["result"]), words(reader.panels["result"]); sent != got {
+		if sent, got := words(sender.panels["result"]+sender.panels["terminal"]), words(reader.panels["result"]+reader.panels["terminal"]); sent != got {
 			t.Errorf("with %s, the sender sees\n%s\nand the reader\n%s", name, sent, got)
 		}
 	}

@@ -106,13 +106,13 @@ func TestAnErrorIsMarkedInTheFileThatWasCompiled(t *testing.T) {
 		v.run(line)
 		v.load()
 		v.do(view.Show("source", view.Selection{Kind: selection.WholeFile, File: "main.o"}))
-		v.want("view", "return sum")
-		v.wantNo("view", "line 2:")
+		v.want("editor", "return sum")
+		v.wantNo("editor", "line 2:")
 		v.do(view.Show("source", view.Selection{Kind: selection.WholeFile, File: "lib/main.o"}))
-		v.want("view", "line 2:", "undeclared")
-		v.wantNo("view", "before the file was changed")
+		v.want("editor", "line 2:", "undeclared")
+		v.wantNo("editor", "before the file was changed")
 		v.edit("lib/main.c", "int x;\n")
-		v.want("view", "before the file was changed")
+		v.want("editor", "before the file was changed")
 	}
 }
 
@@ -121,7 +121,7 @@ func TestANewFileDoesNotDisplaceTheOneBeingEdited(t *testing.T) {
 	v.do(view.Open("source"))
 	v.edit("main.c", "mine, and more")
 	v.run("echo all: > Makefile")
-	v.want("view", `text="mine, and more"`)
+	v.want("editor", `text="mine, and more"`)
 }
 
 func TestABreakpointsFileMayHaveASpaceInItsName(t *testing.T) {

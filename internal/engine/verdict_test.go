@@ -67,7 +67,7 @@ func TestAVerdictSaysWhenItIsOutOfDate(t *testing.T) {
 func TestTheVerdictOutlastsARunAndAReload(t *testing.T) {
 	v := openLab(t, "m.c", needsLibm)
 	v.run("gcc -o app m.c -lm")
-	v.press("Run ./app")
+	v.press("Build and run")
 	for range 2 {
 		v.want("result", "Linked app", "exit status 7")
 		v.wantNo("result", "out of date")
@@ -94,7 +94,7 @@ func TestAFailedDownloadIsOneMessageAndNoVerdict(t *testing.T) {
 		v.want("result", "not done: a download failed")
 		v.wantNo("result", "no toolchain pack", "Linked app", "The link failed", "Input/output")
 		v.wantNo("files", "Download app")
-		if n := strings.Count(v.panels["result"], "no connection"); n != 1 {
+		if n := strings.Count(v.panels["result"]+v.panels["terminal"], "no connection"); n != 1 {
 			t.Errorf("the failure is told %d times", n)
 		}
 		v.offline = false

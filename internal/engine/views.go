@@ -21,7 +21,7 @@ import (
 	"glasslink/internal/view/source"
 )
 
-// views are the page's tabs, in order.
+// views are all that the page can show. frame/journey.go groups their tabs.
 var views = []view.View{
 	overview.View,
 	file.View,
@@ -45,9 +45,9 @@ func findView(id string) view.View {
 	return views[max(slices.IndexFunc(views, func(v view.View) bool { return v.ID == id }), 0)]
 }
 
-// shownViews are the tabs: all of them, unless an embedding chooses. The exercise's comes first, if the desk has one.
+// shownViews are the tabs: all but the editor, unless an embedding chooses. The exercise's comes first, if the desk has one.
 func (x *exchange) shownViews() []view.View {
-	chosen := views
+	chosen := slices.DeleteFunc(slices.Clone(views), func(v view.View) bool { return v.ID == source.View.ID })
 	if embedding := x.screen.embedding; embedding != nil {
 		chosen = nil
 		for _, pane := range embedding.Panes {

@@ -178,7 +178,7 @@ func (x *exchange) openWork(w addedWork) {
 		entries = append(entries, userfile.Entry{Name: f.Name, Data: f.Data, Mode: workspace.Plain(f.Name, f.Data).Mode})
 	}
 	x.desk.Add(entries, x.report)
-	x.screen.View = exercise.View.ID
+	x.screen.showView(exercise.View.ID)
 	if w.work.Number == "" {
 		x.screen.notify(msgBrought, w.work.Source)
 	} else {

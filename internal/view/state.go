@@ -92,8 +92,11 @@ func (k Key[T]) Store() Action { return StoreVerb.With(Storing{Key: k.name, Last
 // Set is the action that makes some changes.
 func Set(changes ...Change) Action { return SetVerb.With(settingOf(changes)) }
 
-// Setting is pairs of key and value, for the open view's state and for the lasting one.
-type Setting struct{ Pairs, Lasting []string }
+// Setting is pairs of key and value, for a view's state and for the lasting one.
+type Setting struct {
+	Pairs, Lasting []string
+	View           string // "" for the open view. The page names any other, such as the editor's.
+}
 
 func settingOf(changes []Change) (s Setting) {
 	for _, change := range changes {
@@ -115,6 +118,7 @@ func (s Setting) Apply(state, lasting State) (State, State) {
 type Storing struct {
 	Key, Value string
 	Lasting    bool
+	View       string // as in Setting
 }
 
 // Apply gives the two states with the value stored.

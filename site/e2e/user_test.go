@@ -76,17 +76,40 @@ func (b *tab) pointer(selector, text string) chromedp.Action[chromedp.Void] {
 	return chromedp.MouseClickXY(x, y)
 }
 
+// findTarget is a script that gives what pointer aims at, for a selector and a text.
+const findTarget = `((selector, text) => {
+	const all = [...document.querySelectorAll(selector)];
+	const label = e => (e.ariaLabel ?? e.textContent).trim();
+	return all.find(e => label(e) === text) ?? all.find(e => label(e).includes(text));
+})(%s, %s)`
+
+// uncover presses what a user must to see something: the menu's button, or the switch to its pane or its stage.
+func (b *tab) uncover(selector, text string) {
+	b.t.Helper()
+	opener := eval[string](b, `(target => {
+		if (!target || target.checkVisibility()) return "";
+		if (target.closest("#menu")) return "#menu-button";
+		const panes = {"#lesson": "lesson", "#files": "files", ".edit, #build-bar": "editor", ".work, .console": "views"};
+		const pane = document.getElementById("pane-" + panes[Object.keys(panes).find(part => target.closest(part))]);
+		if (pane?.checkVisibility() && pane.ariaPressed !== "true") return "#" + pane.id;
+		const stage = target.closest("[data-stage][hidden]");
+		return stage ? "#stage-" + stage.dataset.stage : "";
+	})(`+findTarget+`)`, selector, text)
+	if opener != "" {
+		b.Click(opener, "")
+		b.uncover(selector, text)
+	}
+}
+
 // locate scrolls to what pointer finds, and gives its centre in the outermost page.
 func (b *tab) locate(selector, text string) (x, y float64) {
 	b.t.Helper()
-	at := eval[[]float64](b, `((selector, text) => {
-		const all = [...document.querySelectorAll(selector)];
-		const label = e => (e.ariaLabel ?? e.textContent).trim();
-		const target = all.find(e => label(e) === text) ?? all.find(e => label(e).includes(text));
+	b.uncover(selector, text)
+	at := eval[[]float64](b, `(target => {
 		target?.scrollIntoView({block: "center", inline: "center"});
 		const box = target?.getClientRects()[0];
 		return box ? [box.x + box.width / 2, box.y + box.height / 2] : [];
-	})(%s, %s)`, selector, text)
+	})(`+findTarget+`)`, selector, text)
 	if len(at) == 0 {
 		b.t.Fatalf("there is no %s with %q. The page reads:\n%s", selector, text, b.Text("body"))
 	}
@@ -128,6 +151,7 @@ func (b *tab) press(keys string) {
 // Fill replaces the text of a box, as pasting does.
 func (b *tab) Fill(selector, text string) {
 	b.t.Helper()
+	b.uncover(selector, "")
 	eval[bool](b, `(box => (box.focus(), box.select(), true))(document.querySelector(%s))`, selector)
 	call(b, input.InsertText, input.InsertTextParams{Text: text})
 	b.act()
@@ -174,7 +198,7 @@ func (b *tab) Example(id string) {
 // Views lists the IDs of the views.
 func (b *tab) Views() []string {
 	b.t.Helper()
-	views := eval[[]string](b, `[...document.querySelectorAll("#tabs button")].map(tab => tab.id.slice("tab-".length))`)
+	views := eval[[]string](b, `[...document.querySelectorAll("#tabs .stage-views button")].map(tab => tab.id.slice("tab-".length))`)
 	if len(views) == 0 {
 		b.t.Fatal("the page has no views")
 	}
@@ -184,6 +208,10 @@ func (b *tab) Views() []string {
 // View opens a view by its ID.
 func (b *tab) View(id string) {
 	b.t.Helper()
+	if id == "source" && b.Count("#editor > *") > 0 {
+		b.uncover("#editor", "")
+		return
+	}
 	b.Click("#tab-"+id, "")
 }
 
@@ -235,12 +263,8 @@ func (b *tab) Snap(name string) {
 	if *snapshots == "" {
 		return
 	}
-	shot := chromedp.CaptureScreenshot()
-	if b.Phone {
-		shot = chromedp.FullScreenshot(100)
-	}
 	b.check(os.MkdirAll(*snapshots, 0o755))
-	b.check(os.WriteFile(filepath.Join(*snapshots, name+".png"), perform(b, shot), 0o644))
+	b.check(os.WriteFile(filepath.Join(*snapshots, name+".png"), perform(b, chromedp.CaptureScreenshot()), 0o644))
 }
 
 // Accessible fails on each serious finding of axe-core, and if the page is wider than the screen.

@@ -6,7 +6,7 @@ export function patch(panel: HTMLElement, html: string): void {
   next.innerHTML = html;
   const hadFocus = panel.contains(document.activeElement);
   const revealed = new Set(revealTokens(panel).map(([token]) => token));
-  const lecture = lectureMode(panel);
+  const shown = howShown(panel);
 
   morphdom(panel, next, { childrenOnly: true, onBeforeElUpdated: shouldUpdate });
 
@@ -15,7 +15,7 @@ export function patch(panel: HTMLElement, html: string): void {
   }
   // The other panels of the same reply may yet move this one, or change the size of its type.
   queueMicrotask((): void => {
-    if (lectureMode(panel) !== lecture) revealWithin(panel);
+    if (howShown(panel) !== shown) revealWithin(panel);
     revealNew(panel, revealed);
   });
 }
@@ -34,11 +34,11 @@ function reveal(element: Element): void {
   element.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
-function lectureMode(panel: HTMLElement): string | null | undefined {
-  return panel.firstElementChild?.getAttribute("data-lecture");
+function howShown(panel: HTMLElement): string | null | undefined {
+  return panel.firstElementChild?.getAttribute("data-shown");
 }
 
-// Lecture mode changes the size of the type, so each list in a view must find its place again. The page stays where it is.
+// When the type changes size, or a hidden view comes back, each of its lists must find its place again. The page stays where it is.
 function revealWithin(panel: HTMLElement): void {
   const kept: [Element, number][] = [];
   for (let element: Element | null = panel; element; element = element.parentElement) {
@@ -70,9 +70,9 @@ function shouldUpdate(current: HTMLElement, next: HTMLElement): boolean {
   return true;
 }
 
-// Since scrolling survives, a lesson's command would print out of sight once the pane has been scrolled down to the editor.
+// Since scrolling survives, a command's verdict would be out of sight once the pane has been scrolled down.
 document.addEventListener("click", ({ target }: MouseEvent): void => {
-  if (target instanceof Element && target.closest(".lesson .tries button")) {
+  if (target instanceof Element && target.closest(".tries button, #rebuild")) {
     document.querySelector(".work")?.scrollTo({ top: 0 });
   }
 });

@@ -6,6 +6,7 @@ import { dropped } from "./drop";
 import { Engine } from "./engine";
 import { framed } from "./framed";
 import type { Offline } from "./offline";
+import "./panes";
 import { patch } from "./patch";
 import { type Entry, noStore, Store } from "./store";
 

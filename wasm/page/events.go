@@ -48,12 +48,20 @@ func (p *page) listen() {
 func arg(key, value string) string { return "&" + key + "=" + dom.Escape(value) }
 
 func withValue(action string, control dom.Element) string {
-	return action + arg("value", control.Value())
+	return inView(action, control) + arg("value", control.Value())
+}
+
+// inView names the view whose state an action changes, where that is not the open one.
+func inView(action string, control dom.Element) string {
+	if pane, id := control.Nearest("data-view"); pane.Exists() && (strings.HasPrefix(action, "set?") || strings.HasPrefix(action, "store?")) {
+		return action + arg("view", id)
+	}
+	return action
 }
 
 func (p *page) click(target dom.Element) {
 	if button, action := target.Nearest("data-click"); button.Exists() {
-		p.send(action)
+		p.send(inView(action, button))
 	} else if button, id := target.Nearest("data-submit"); button.Exists() {
 		p.enter(dom.ByID(id))
 	} else if button, id := target.Nearest("data-copy"); button.Exists() && dom.ByID(id).Copy() {

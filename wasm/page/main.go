@@ -120,6 +120,8 @@ func (p *page) exchange(request wire.Request) (reply wire.Reply, err error) {
 func show(reply wire.Reply) {
 	dom.Root().Set("lang", reply.Language)
 	dom.Root().Set("data-theme", reply.Theme)
+	dom.Root().Set("data-pane", reply.Pane)
+	dom.Root().Toggle("data-lecture", reply.Lecture)
 	dom.SetTitle(reply.Title)
 	// Where two panels each scroll the page, the same one must win every time.
 	for _, id := range slices.Sorted(maps.Keys(reply.Panels)) {

@@ -48,11 +48,11 @@ func (r *Request) read(kind, name string, data []byte) {
 }
 
 func (r *Reply) texts() map[string]*string {
-	return map[string]*string{"language": &r.Language, "theme": &r.Theme, "title": &r.Title, "visit": &r.Visit}
+	return map[string]*string{"language": &r.Language, "theme": &r.Theme, "title": &r.Title, "visit": &r.Visit, "pane": &r.Pane}
 }
 
 func (r *Reply) flags() map[string]*bool {
-	return map[string]*bool{"working": &r.Working, "keep-offline": &r.KeepOffline, "persist": &r.Persist}
+	return map[string]*bool{"working": &r.Working, "keep-offline": &r.KeepOffline, "persist": &r.Persist, "lecture": &r.Lecture}
 }
 
 func (r *Reply) write(put func(kind, name string, data []byte)) {

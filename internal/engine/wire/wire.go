@@ -28,6 +28,9 @@ type Reply struct {
 	Language string
 	Theme    string
 	Title    string
+	// Pane is the one to show where only one is, and Lecture asks for that on any screen.
+	Pane    string
+	Lecture bool
 	// Command, if set, replaces the text of the Command box.
 	Command *string
 	// Working asks for a "step" request as soon as there is nothing else to send.

@@ -44,3 +44,7 @@ func desks(c *view.Context, p *Page) g.Node {
 	}
 	return all
 }
+
+func option(value, chosen string, label g.Node) g.Node {
+	return h.Option(h.Value(value), g.If(value == chosen, h.Selected()), label)
+}

@@ -27,11 +27,6 @@ var (
 	msgOnward       = lang.M("Next", "下一步")
 	msgNextLesson   = lang.M("Next lesson: %s", "下一课：%s")
 	msgOtherFiles   = lang.M("You have changed the files, so your results may differ from the text.", "你修改过文件，所以结果可能与课文不同。")
-	msgLecture      = lang.M("Lecture", "演示")
-	msgLectureTip   = lang.M("Large type, one pane at a time", "大字号，一次只显示一个窗格")
-	msgPanes        = lang.M("Pane", "窗格")
-	msgLessonPane   = lang.M("Lesson and files", "课程和文件")
-	msgViewsPane    = lang.M("Views", "视图")
 )
 
 // Lesson is the open example's lesson, and where the student is in it.
@@ -41,16 +36,6 @@ type Lesson struct {
 	Progress lesson.Progress
 	NoPack   bool
 }
-
-// Lecture is the one pane that lecture mode shows.
-type Lecture string
-
-// With NoLecture, the page shows all its panes.
-const (
-	NoLecture  Lecture = ""
-	LessonPane Lecture = "lesson"
-	ViewsPane  Lecture = "views"
-)
 
 func toStep(example examples.Example, step int) view.Action {
 	return LessonVerb.With(Stepping{example.ID, step})
@@ -90,23 +75,4 @@ func nextLesson(c *view.Context, p *Page) g.Node {
 		}
 	}
 	return nil
-}
-
-// lectureSwitch is the header's controls for lecture mode. The stylesheet follows its data-pane.
-func lectureSwitch(c *view.Context, p *Page) g.Node {
-	to := func(pane Lecture) g.Node { return view.OnClick(LectureVerb.With(view.Typed{Value: string(pane)})) }
-	pane := func(pane Lecture, label lang.Message) g.Node {
-		return h.Button(h.Type("button"), pressed(p.Lecture == pane), to(pane), c.T(label))
-	}
-	on, toggled := p.Lecture != NoLecture, ViewsPane
-	if on {
-		toggled = NoLecture
-	} else if p.Lesson.Step > 0 {
-		toggled = LessonPane
-	}
-	return g.Group{
-		g.If(on, h.Div(h.ID("panes"), h.Class("switch"), h.Data("pane", string(p.Lecture)), h.Role("group"), h.Aria("label", c.S(msgPanes)),
-			pane(LessonPane, msgLessonPane), pane(ViewsPane, msgViewsPane))),
-		h.Button(h.Type("button"), h.ID("lecture"), h.Class("button"), pressed(on), h.Title(c.S(msgLectureTip)), to(toggled), c.T(msgLecture)),
-	}
 }

@@ -36,6 +36,7 @@ var (
 	msgFailed     = lang.M("The link failed", "链接失败")
 	msgSoFar      = lang.M("The views show how far it got.", "各视图显示了失败之前的过程。")
 	msgSave       = lang.M("Download the result", "下载结果")
+	msgSaveShort  = lang.M("Download", "下载")
 	msgHowTo      = lang.M("It runs on Linux (on Windows, in WSL):", "可在 Linux 上运行（Windows 请用 WSL）：")
 	msgFlat       = lang.M("%s flat binary, %d bytes", "%s 平坦二进制文件，%d 字节")
 	kinds         = map[record.Kind]lang.Message{
@@ -47,7 +48,7 @@ var (
 )
 
 func result(c *view.Context, p *Page) g.Node {
-	nodes := g.Group{g.If(p.Lecture != LessonPane, notices(c, p)), choices(p.Choices)}
+	nodes := notices(c, p)
 	switch {
 	case p.Concealed:
 		return nodes
@@ -56,7 +57,7 @@ func result(c *view.Context, p *Page) g.Node {
 	}
 	isNew := c.Link != nil && p.Command.Linked
 	if c.Link != nil {
-		nodes = append(nodes, verdict(c, isNew))
+		nodes = append(nodes, verdict(c, p, isNew))
 	}
 	nodes = append(nodes, linkNote(c, p), alteredNote(c, p), remark(c, p))
 	if isNew {
@@ -64,7 +65,7 @@ func result(c *view.Context, p *Page) g.Node {
 	} else if c.Link != nil && len(c.Link.Diagnostics) > 0 {
 		nodes = append(nodes, c.Fold("earlier-problems", false, c.T(msgReasons), func() g.Node { return h.Div(h.Class("stack"), problem.HTML(c)) }))
 	}
-	return append(nodes, terminal(c, p), problem.OfRuns(c, p.Command.Reports))
+	return append(nodes, problem.OfRuns(c, p.Command.Reports))
 }
 
 // linkNote says why the last link is not shown, or how it is out of date.
@@ -103,7 +104,7 @@ func remark(c *view.Context, p *Page) g.Node {
 	return h.P(h.Class("remark"), g.Text(p.Example.Commands[i].Note.In(c.Lang)))
 }
 
-func verdict(c *view.Context, isNew bool) g.Node {
+func verdict(c *view.Context, p *Page, isNew bool) g.Node {
 	link := c.Link
 	frame := func(class string, heading, detail, offers g.Node) g.Node {
 		return h.Div(components.Classes{"verdict": true, class: true, "stale": link.Stale(), "earlier": !isNew}, heading,
@@ -125,14 +126,16 @@ func verdict(c *view.Context, isNew bool) g.Node {
 	if r.Flat {
 		kind = msgFlat
 	}
-	return frame("linked", h.H2(tickIcon, c.T(msgLinked, output.Name)), c.T(kind, machine, len(output.Data)), g.If(!link.OutputChanged, outputButtons(c, isNew)))
+	return frame("linked", h.H2(tickIcon, c.T(msgLinked, output.Name)), c.T(kind, machine, len(output.Data)), g.If(!link.OutputChanged, outputButtons(c, p, isNew)))
 }
 
-// outputButtons offers to run and to save the last link's output, which must be unchanged since the link.
-func outputButtons(c *view.Context, isNew bool) g.Node {
-	runs, file := c.Link.Runnable(), shellword.Line([]string{path.Base(c.Link.Output.Name)})
+// outputButtons offers to save the last link's output, which must be unchanged since the link. It offers to run
+// it only in an embedding that lacks the main button.
+func outputButtons(c *view.Context, p *Page, isNew bool) g.Node {
+	file := shellword.Line([]string{path.Base(c.Link.Output.Name)})
+	hasMainButton := p.Embedding.Shows("command") && !c.ReadOnly
 	return h.Span(h.Class("save"),
-		g.If(isNew && c.Link.RunsOnLinux(), h.Span(h.Class("muted"), c.T(msgHowTo), g.Text(" "), view.Words("chmod +x "+file+" && ./"+file))),
-		g.If(runs, c.RunButton(c.Link.Place)),
-		c.Button(OutputVerb.Plain(), true, c.T(msgSave)))
+		g.If(!hasMainButton && c.Link.Runnable(), c.RunButton(c.Link.Place)),
+		c.Button(OutputVerb.Plain(), true, h.Aria("label", c.S(msgSave)), downloadIcon, c.T(msgSaveShort)),
+		g.If(isNew && c.Link.RunsOnLinux(), h.Span(h.Class("how muted"), c.T(msgHowTo), g.Text(" "), view.Words("chmod +x "+file+" && ./"+file))))
 }

@@ -16,7 +16,6 @@ var (
 
 func lessonPanel(c *view.Context, p *Page) g.Node {
 	chooser := g.Group{
-		g.If(p.Lecture == LessonPane, notices(c, p)),
 		h.H2(h.Label(h.For("example"), c.T(msgExample))),
 		h.Select(h.ID("example"), view.OnInput(ExampleVerb.Plain()), desks(c, p)),
 	}

@@ -23,6 +23,10 @@ var (
 	msgEndInput  = lang.M("End the input", "结束输入")
 )
 
+func terminalPanel(c *view.Context, p *Page) g.Node {
+	return g.Group{g.If(!p.Concealed, terminal(c, p))}
+}
+
 // terminal shows a command's output and state. It is left out after a link that printed nothing, where the
 // verdict is enough.
 func terminal(c *view.Context, p *Page) g.Node {

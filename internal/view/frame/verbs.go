@@ -27,6 +27,7 @@ var (
 	LanguageVerb    = view.NewVerb[view.Typed]("language", view.Shows)
 	ThemeVerb       = view.NewVerb[view.Typed]("theme", view.Shows)
 	LectureVerb     = view.NewVerb[view.Typed]("lecture", view.Shows)
+	PaneVerb        = view.NewVerb[view.Typed]("pane", view.Shows)
 	KeepOfflineVerb = view.NewVerb[view.None]("keep-offline", view.Shows)
 	ShareVerb       = view.NewVerb[view.None]("share", view.Shows)
 	CopiedVerb      = view.NewVerb[view.Typed]("share-copied", view.Shows)

@@ -1,0 +1,71 @@
+package frame
+
+import (
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"glasslink/internal/lang"
+	"glasslink/internal/view"
+)
+
+var (
+	msgTagline    = lang.M("a linker that shows its work", "看得见过程的链接器")
+	msgTitle      = lang.M("glasslink: a linker that shows its work", "glasslink：看得见过程的链接器")
+	msgSkip       = lang.M("Skip to the prompt", "跳到提示符")
+	msgLicences   = lang.M("Licences", "许可证")
+	msgLanguage   = lang.M("Language", "语言")
+	msgTheme      = lang.M("Theme", "主题")
+	msgAutomatic  = lang.M("System theme", "跟随系统")
+	msgLight      = lang.M("Light", "浅色")
+	msgDark       = lang.M("Dark", "深色")
+	msgMore       = lang.M("More", "更多")
+	msgLecture    = lang.M("Lecture", "演示")
+	msgLectureTip = lang.M("Large type, one pane at a time", "大字号，一次只显示一个窗格")
+)
+
+// Title is the name of the browser's tab.
+func Title(l lang.Lang) string { return msgTitle.In(l) }
+
+func header(c *view.Context, p *Page) g.Node {
+	if p.Embedding != nil {
+		return embeddedHeader(c, p)
+	}
+	language := func(l lang.Lang, name string) g.Node {
+		return h.Button(h.Type("button"), h.Lang(l.Tag()), pressed(c.Lang == l), view.OnClick(LanguageVerb.With(view.Typed{Value: l.Tag()})), g.Text(name))
+	}
+	return g.Group{
+		h.A(h.Class("skip"), h.Href("#command"), c.T(msgSkip)),
+		h.H1(logo, h.Span(g.Text("glasslink"))),
+		h.P(h.Class("tagline"), c.T(msgTagline)),
+		shareButton(c, p),
+		lectureButton(c, p),
+		h.Div(h.Class("switch"), h.Role("group"), h.Aria("label", c.S(msgLanguage)), language(lang.English, "English"), language(lang.Chinese, "中文")),
+		menu(c, p),
+	}
+}
+
+// menu holds what is set once and then left alone. The browser opens and closes it, so a redrawing does neither.
+func menu(c *view.Context, p *Page) g.Node {
+	theme := func(value string, label lang.Message) g.Node {
+		return h.Option(h.Value(value), g.If(value == p.Theme, h.Selected()), c.T(label))
+	}
+	return g.Group{
+		h.Button(h.Type("button"), h.ID("menu-button"), h.Class("tool"), g.Attr("popovertarget", "menu"), h.Aria("label", c.S(msgMore)), h.Title(c.S(msgMore)), menuIcon),
+		h.Div(h.ID("menu"), g.Attr("popover"), h.Div(h.Class("stack"),
+			h.Select(h.ID("theme"), h.Aria("label", c.S(msgTheme)), view.OnInput(ThemeVerb.Plain()), theme("", msgAutomatic), theme("light", msgLight), theme("dark", msgDark)),
+			offline(c, p.Offline),
+			h.A(h.Href("licenses.txt"), h.Target("_blank"), c.T(msgLicences)))),
+	}
+}
+
+// lectureButton begins a lecture on the lesson if one is open, and otherwise on the result.
+func lectureButton(c *view.Context, p *Page) g.Node {
+	to := ResultPane
+	if p.Lecture {
+		to = ""
+	} else if p.Lesson.Step > 0 {
+		to = LessonPane
+	}
+	return h.Button(h.Type("button"), h.ID("lecture"), h.Class("button"), pressed(p.Lecture), h.Title(c.S(msgLectureTip)),
+		view.OnClick(LectureVerb.With(view.Typed{Value: string(to)})), c.T(msgLecture))
+}

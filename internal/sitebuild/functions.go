@@ -38,6 +38,7 @@ const (
 	opBr, opBrIf, opBrTable, opReturn  = 0x0c, 0x0d, 0x0e, 0x0f
 	opLocalGet, opLocalSet, opLocalTee = 0x20, 0x21, 0x22
 	opI32Const, opI64Const, opI64Add   = 0x41, 0x42, 0x7c
+	opFirstLoad, opLastStore           = 0x28, 0x3e
 	typeNone, typeI32, typeI64         = 0x40, 0x7f, 0x7e
 
 	// A function's address is its number, counted from firstFunction, above pcBits bits of pc.
@@ -148,7 +149,7 @@ func (r *reader) instructions() (code []instruction) {
 			for n := r.number(); n >= 0 && !r.failed; n-- {
 				in.depths = append(in.depths, r.number())
 			}
-		case op == 0x11, op >= 0x28 && op <= 0x3e: // call_indirect, loads and stores
+		case op == 0x11, op >= opFirstLoad && op <= opLastStore: // call_indirect, loads and stores
 			r.number()
 			r.number()
 		case op == 0x43: // f32.const

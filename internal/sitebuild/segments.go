@@ -9,14 +9,15 @@ import (
 
 var errUnexpectedWasm = errors.New("go has written a wasm file in a form that sitebuild does not know")
 
+const wasmHeaderSize, codeSection, dataSection = 8, 10, 11
+
 // A data segment begins: memory 0, i32.const ADDRESS, end.
 var segmentStart, segmentAddressEnd = []byte{0x00, 0x41}, []byte{0x0b}
 
 // compressible gives a wasm program that does the same as Go's, and is a smaller download.
 func compressible(program []byte) ([]byte, error) {
-	const headerSize, codeSection, dataSection = 8, 10, 11
 	r := reader{rest: program}
-	edited := slices.Clone(r.take(headerSize))
+	edited := slices.Clone(r.take(wasmHeaderSize))
 	for len(r.rest) > 0 && !r.failed {
 		id := r.number()
 		content, ok := r.take(r.number()), true

@@ -5,7 +5,7 @@ import (
 	"compress/gzip"
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/binary"
+	"errors"
 	"fmt"
 	"html/template"
 	"maps"
@@ -13,6 +13,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+
+	"github.com/evanw/esbuild/pkg/api"
 
 	"glasslink/internal/bundle"
 	"glasslink/site"
@@ -44,8 +46,7 @@ func Single(root string, quality int) ([]byte, error) {
 
 	files := b.programs()
 	// Both programs hold Go's runtime. Compressing them as one stream stores it once.
-	controller := files["page.wasm"]
-	files["programs"] = slices.Concat(binary.LittleEndian.AppendUint32(nil, uint32(len(controller))), controller, files["engine.wasm"])
+	files["programs"] = b.split(files["page.wasm"], files["engine.wasm"])
 	delete(files, "page.wasm")
 	delete(files, "engine.wasm")
 	files["licenses.txt"], files["editor.js"] = b.licences(), b.script("editor.ts")
@@ -55,8 +56,38 @@ func Single(root string, quality int) ([]byte, error) {
 	return page, b.err
 }
 
+const joinScript = `const streams = {};
+(module => {%s})(streams);
+require("stream/consumers").buffer(process.stdin).then(data => process.stdout.write(Buffer.concat(streams.exports.joinPrograms(data))));`
+
+// split makes streams of programs, and checks that the page's own script makes the same programs of them again.
+func (b *builder) split(programs ...[]byte) []byte {
+	if b.err != nil {
+		return nil
+	}
+	split, err := splitPrograms(programs...)
+	b.fail(err)
+	joined := b.node(fmt.Sprintf(joinScript, b.bundleScript("streams.ts", api.FormatCommonJS)), split)
+	if !bytes.Equal(joined, slices.Concat(programs...)) {
+		b.fail(errors.New("site/src/streams.ts does not restore the programs that internal/sitebuild split"))
+	}
+	return split
+}
+
+// node runs a script with some input, and gives its output.
+func (b *builder) node(script string, input []byte) []byte {
+	if b.err != nil {
+		return nil
+	}
+	node := exec.Command("node", "-e", script)
+	node.Stdin, node.Stderr = bytes.NewReader(input), os.Stderr
+	output, err := node.Output()
+	b.fail(err)
+	return output
+}
+
 // Node has Brotli's own encoder, and the build needs Node anyway. Brotli's usual window, of 16 MB,
-// would not reach from the controller's data to the engine's. From quality 3 up, this one is 32 MB.
+// would not span the longest stream. From quality 3 up, this one is 32 MB.
 const brotliScript = `const {brotliCompressSync, constants: c} = require("zlib");
 const params = {[c.BROTLI_PARAM_QUALITY]: %d, [c.BROTLI_PARAM_LARGE_WINDOW]: true, [c.BROTLI_PARAM_LGWIN]: 25};
 require("stream/consumers").buffer(process.stdin).then(data => process.stdout.write(brotliCompressSync(data, {params})));`
@@ -67,12 +98,9 @@ func (b *builder) brotli(name string, data []byte, quality int) []byte {
 	if old, _ := os.ReadFile(cacheFile); bytes.HasSuffix(old, hash[:]) {
 		return bytes.TrimSuffix(old, hash[:])
 	}
-	node := exec.Command("node", "-e", fmt.Sprintf(brotliScript, quality))
-	node.Stdin, node.Stderr = bytes.NewReader(data), os.Stderr
-	compressed, err := node.Output()
-	if err == nil {
-		err = os.WriteFile(cacheFile, slices.Concat(compressed, hash[:]), 0o644)
+	compressed := b.node(fmt.Sprintf(brotliScript, quality), data)
+	if b.err == nil {
+		b.fail(os.WriteFile(cacheFile, slices.Concat(compressed, hash[:]), 0o644))
 	}
-	b.fail(err)
 	return compressed
 }

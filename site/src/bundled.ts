@@ -2,6 +2,7 @@
 import { decompress, initSync } from "brotli-dec-wasm/web";
 import { type Programs, start } from "./start";
 import type { Entry } from "./store";
+import { joinPrograms } from "./streams";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -46,13 +47,8 @@ async function programs(): Promise<Programs> {
   initSync({ module: await new Response(decoder).arrayBuffer() });
   const editor = Object.assign(document.createElement("script"), { src: URL.createObjectURL(script("editor.js")) });
   document.head.append(editor);
-  // The controller's length comes first, then the controller, and then the engine.
-  const both = unpacked("programs");
-  const end = 4 + new DataView(both.buffer, both.byteOffset).getUint32(0, true);
-  const [page, engine] = await Promise.all([
-    WebAssembly.compile(both.subarray(4, end)),
-    WebAssembly.compile(both.subarray(end)),
-  ]);
+  const compiling = joinPrograms(unpacked("programs")).map((program: Bytes) => WebAssembly.compile(program));
+  const [page, engine] = await Promise.all(compiling);
   return { page, engine, worker: script("worker.js") };
 }
 

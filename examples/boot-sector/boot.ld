@@ -4,7 +4,7 @@ SECTIONS {
   .boot : {
     *(.text)
     *(.rodata)
-    /* From the start of .boot. */
+    /* Skip to the signature. */
     . = 510;
     /* The BIOS looks for this. */
     SHORT(0xaa55)

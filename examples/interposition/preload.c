@@ -1,4 +1,4 @@
-/* Run time: a preloaded library is searched before the C library, so its rand wins. */
+/* The wrapper for run time. It becomes a shared library, for LD_PRELOAD. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* Compile time: the preprocessor changes the call before the compiler sees it. */
+/* The header for compile time. It is given to gcc with -include. */
 #include <stdlib.h>
 
 int traced_rand(void);

@@ -1,4 +1,4 @@
-/* Link time: with --wrap=rand the linker binds rand to __wrap_rand, and __real_rand to rand. */
+/* The wrapper for link time. It is linked with --wrap=rand. */
 #include <stdio.h>
 
 int __real_rand(void);

@@ -11,8 +11,8 @@
 	.balign	4
 	.long	MAGIC, 0, -MAGIC	# the three words must add up to 0
 
-# This part runs where it is loaded. Until paging is on, it must turn
-# each of the kernel's addresses into a load address.
+# This part runs first. It clears .bss, turns paging on, and jumps to
+# the rest of the kernel.
 	.section .boot, "ax"
 	.globl	_start
 _start:

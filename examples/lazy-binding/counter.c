@@ -1,5 +1,5 @@
-int total;        /* another file could define it too, so it is reached through the GOT */
-static int calls; /* always at the same distance from the code */
+int total;        /* the sum of all the amounts */
+static int calls; /* how often count has run */
 
 int count(int amount)
 {

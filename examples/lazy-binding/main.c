@@ -5,8 +5,8 @@ extern int total;
 
 int main(int argc, char **argv)
 {
-    count(10);             /* goes through the dynamic loader */
-    int calls = count(20); /* goes straight there */
+    count(10);             /* the first call */
+    int calls = count(20); /* the second call */
     if (argc > 9)
         never_called();
     printf("%d calls, total %d\n", calls, total);

@@ -27,7 +27,7 @@ int main(int argc, char **argv)
     show("library", stdout);
     show("stack", &local);
 
-    zeros[sizeof zeros / 2] = 1; /* one page of the 256 comes into being */
+    zeros[sizeof zeros / 2] = 1; /* one byte, in the middle */
     if (argc > 1)
         *(volatile char *)constant = argv[1][0];
     puts("each is above the one before");

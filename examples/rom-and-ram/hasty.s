@@ -1,4 +1,4 @@
-# Start-up code that neither copies .data nor clears .bss.
+# Start-up code that goes straight to the C code.
 
 	.section .start, "ax"
 	.globl	_start

@@ -13,7 +13,7 @@ SECTIONS {
   } >rom
   .rodata : { *(.rodata .rodata.*) } >rom
 
-  /* Used in RAM, stored in ROM. */
+  /* Variables with initial values. */
   .data : {
     data_start = .;
     *(.data .data.*)

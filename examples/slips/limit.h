@@ -1,1 +1,1 @@
-int limit = 50; /* a definition: each file that includes this gets its own */
+int limit = 50; /* the largest result that twice may give */

@@ -30,7 +30,7 @@ func TestEveryClaimOfEveryLessonHolds(t *testing.T) {
 func TestTheCourseIsWholeInBothLanguages(t *testing.T) {
 	const topics = 25
 	var (
-		checked = regexp.MustCompile("(?s)```.*?```|`[^`]*`|\\]\\(view:[^ )]*( \"[^\"]*\")?\\)")
+		checked = regexp.MustCompile("(?s)```.*?```|`[^`]*`|\\]\\((view|figure):[^ )]*( \"[^\"]*\")?\\)")
 		// These numbers are names, or facts about other things than the lesson's own programs.
 		named = regexp.MustCompile(`i386|gcc 10|[Rr]ule [123]|规则 [123]|2\^4[78]`)
 		code  = regexp.MustCompile("`[^`\n]+`")
@@ -54,8 +54,8 @@ func TestTheCourseIsWholeInBothLanguages(t *testing.T) {
 		if diff := cmp.Diff(figures(example.Lesson.English), figures(example.Lesson.Chinese)); diff != "" {
 			t.Errorf("%s: the languages give different figures:\n%s", example.ID, diff)
 		}
-		if last := english[len(english)-1]; last.Title != "Change something" || len(last.Commands) == 0 {
-			t.Errorf("%s does not end with something to change", example.ID)
+		if !slices.ContainsFunc(english, func(s lesson.Step) bool { return s.Title == "Change something" && len(s.Commands) > 0 }) {
+			t.Errorf("%s has nothing to change", example.ID)
 		}
 		for _, text := range []string{example.Lesson.English, example.Lesson.Chinese} {
 			if !strings.Contains(text, "- [x]") || !strings.Contains(text, "](view:") {

@@ -44,7 +44,8 @@ func takeROMAndRAM(b *tab) {
 	b.Snap("rom-lecture-" + b.visitor.String())
 	b.Click("#lecture", "")
 
-	for _, step := range lesson.Parse(example.Lesson.In(b.Lang))[1:] {
+	steps := lesson.Parse(example.Lesson.In(b.Lang))
+	for _, step := range steps[1 : len(steps)-1] { // The edit below belongs to the step before the recap.
 		b.trigger(".onward .primary", 0)
 		b.Want(".lesson h2", step.Title)
 		b.walk(step)

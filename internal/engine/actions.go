@@ -47,6 +47,7 @@ var handlers = []view.Handler[*exchange]{
 	view.On(course.PickVerb, func(x *exchange, p course.Picking) { x.desk.Pick(p.Prediction, p.Choice) }),
 	plain(course.RevealVerb, func(x *exchange) { x.desk.Reveal() }),
 	view.On(course.PointVerb, (*exchange).point),
+	view.On(course.FigureVerb, (*exchange).runForFigure),
 
 	// Commands.
 	view.On(view.RunVerb, (*exchange).run),

@@ -20,17 +20,19 @@ type Outcome struct {
 }
 
 // Outcome says where the last command stands.
-func (e *Engine) Outcome() Outcome {
+func (e *Engine) Outcome() Outcome { return e.outcomeIn(lang.English) }
+
+func (e *Engine) outcomeIn(l lang.Lang) Outcome {
 	command := e.desk.Command().Shown()
 	o := Outcome{
 		Busy: !e.desk.Runner.Idle(), Stopped: command.State == scene.Stopped, Status: command.Status, Printed: command.Output,
 		LackedPack: command.State == scene.Unable, Notices: len(e.screen.notices),
 	}
-	if link := e.desk.Context(lang.English, "").Link; link != nil && command.Linked {
-		o.Printed = diagnosis.Text(lang.English, link.Args, link.Diagnostics) + o.Printed
+	if link := e.desk.Context(l, "").Link; link != nil && command.Linked {
+		o.Printed = diagnosis.Text(l, link.Args, link.Diagnostics) + o.Printed
 	}
 	for _, r := range command.Reports {
-		o.Printed += r.Text(lang.English, r.Dir)
+		o.Printed += r.Text(l, r.Dir)
 	}
 	return o
 }

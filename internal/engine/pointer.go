@@ -23,7 +23,7 @@ var (
 
 // A pendingPointer is followed once a command, and then some more lines, have run.
 type pendingPointer struct {
-	address string
+	address string // "" if the lines are run only for a figure
 	command *runner.Command
 	lines   []string
 }
@@ -54,11 +54,21 @@ func (x *exchange) point(p course.Pointing) {
 	x.runForPointer(p.Value, lines)
 }
 
+// runForFigure runs the commands whose result a figure draws, and stays in the lesson.
+func (x *exchange) runForFigure(d course.Drawing) {
+	if lines := x.desk.LinesForResult(d.After); len(lines) > 0 {
+		x.runForPointer("", lines)
+	}
+}
+
 // runForPointer starts the first of some lines, if there is one, and leaves the pointer to wait for the command.
 func (x *exchange) runForPointer(address string, lines []string) {
 	if len(lines) > 0 {
 		x.run(view.Line{Value: lines[0], Show: true})
 		lines = lines[1:]
+	}
+	if address == "" {
+		x.screen.showPane(frame.LessonPane)
 	}
 	x.pointer = &pendingPointer{address, x.desk.Command(), lines}
 }
@@ -74,7 +84,7 @@ func (x *exchange) resumePointer() {
 	case p.command != x.desk.Command() || p.command.State() != scene.Ended:
 	case len(p.lines) > 0:
 		x.runForPointer(p.address, p.lines)
-	default:
+	case p.address != "":
 		x.arrive(p.address)
 	}
 }

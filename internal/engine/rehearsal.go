@@ -12,22 +12,28 @@ import (
 	"strings"
 	"time"
 
+	g "maragu.dev/gomponents"
+
 	"glasslink/examples"
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/lang"
 	"glasslink/internal/lesson"
 	"glasslink/internal/view"
+	"glasslink/internal/view/figure"
 	"glasslink/internal/view/source"
 )
 
 var (
 	msgNoSteps     = lang.M("it has no lesson.en.md or lesson.zh.md", "没有 lesson.en.md 或 lesson.zh.md")
-	msgUnbacked    = lang.M("the figure %s is in no command, expected output or link title of this step", "数字 %s 没有出现在这一步的命令、预期输出或链接标题中")
+	msgUnbacked    = lang.M("the number %s is in no command, expected output, or title of a link or figure in this step", "数字 %s 没有出现在这一步的命令、预期输出、链接标题或插图标题中")
 	msgWrongStatus = lang.M("“%s” ends with status %d, and the lesson says %d. It prints:", "“%s”的退出状态是 %d，而课程写的是 %d。它的输出是：")
 	msgNotPrinted  = lang.M("“%s” does not print “%s”. It prints:", "“%s”没有输出“%s”。它的输出是：")
 	msgEndless     = lang.M("“%s” does not end", "“%s”没有结束")
 	msgNoTarget    = lang.M("view:%s leads nowhere.", "view:%s 没有指向任何内容。")
-	msgNotShown    = lang.M("view:%s does not show “%s”. It shows:", "view:%s 没有显示“%s”。它显示的是：")
+	msgNotShown    = lang.M("%s does not show “%s”. It shows:", "%s 没有显示“%s”。它显示的是：")
+
+	msgNoFigure     = lang.M("figure:%s cannot be drawn. %s", "无法绘制 figure:%s。%s")
+	msgFigureInText = lang.M("figure:%s must be alone in its paragraph", "figure:%s 必须单独成段")
 
 	msgLackedPack   = lang.M("“%s” cannot run without a toolchain pack. It prints:", "没有工具链包，“%s”无法运行。它的输出是：")
 	msgUnchecked    = lang.M("this step needs a toolchain pack, so it was not checked: give one with --pack", "这一步需要工具链包，所以没有检查：请用 --pack 指定一个")
@@ -81,11 +87,12 @@ func (r *Rehearsal) Check(example examples.Example) []Mistake {
 	for _, text := range [][2]string{{examples.EnglishLesson, example.Lesson.English}, {examples.ChineseLesson, example.Lesson.Chinese}} {
 		for i, step := range lesson.Parse(text[1]) {
 			var found []Mistake
-			for _, figure := range step.UnbackedFigures(example.Files) {
-				found = append(found, r.mistake("", msgUnbacked, figure))
+			for _, number := range step.UnbackedNumbers(example.Files) {
+				found = append(found, r.mistake("", msgUnbacked, number))
 			}
 			if !slices.ContainsFunc(rehearsed, func(done lesson.Step) bool {
-				return reflect.DeepEqual(done.Commands, step.Commands) && reflect.DeepEqual(done.Pointers, step.Pointers)
+				return reflect.DeepEqual(done.Commands, step.Commands) && reflect.DeepEqual(done.Pointers, step.Pointers) &&
+					reflect.DeepEqual(done.Figures, step.Figures)
 			}) {
 				rehearsed = append(rehearsed, step)
 				found = append(found, r.checkStep(example, step)...)
@@ -127,11 +134,16 @@ func (r *Rehearsal) checkStep(example examples.Example, step lesson.Step) []Mist
 	return unmarked
 }
 
-// play runs a step's commands and follows its pointers, in the order of the text. It returns the mistakes
+// play runs a step's commands, draws its figures and follows its pointers, in the order of the text. It returns the mistakes
 // in two lists: those before the "console pack" mark, and those from the mark on.
 func (r *Rehearsal) play(step lesson.Step) (unmarked, marked []Mistake) {
 	byNeed := map[bool][]Mistake{}
 	for done := 0; done <= len(step.Commands); done++ {
+		for _, f := range step.Figures {
+			if f.After == done {
+				byNeed[f.NeedsPack] = append(byNeed[f.NeedsPack], r.checkFigure(f)...)
+			}
+		}
 		for _, pointer := range step.Pointers {
 			if pointer.After == done {
 				byNeed[pointer.NeedsPack] = append(byNeed[pointer.NeedsPack], r.follow(pointer)...)
@@ -175,17 +187,47 @@ func (r *Rehearsal) follow(pointer lesson.Pointer) (mistakes []Mistake) {
 	if pointer.View() == source.View.ID {
 		panel = "editor"
 	}
-	tag := regexp.MustCompile(`<[^>]*>`)
 	for _, l := range []lang.Lang{lang.Chinese, lang.English} {
 		r.send(view.Do("language", "value", l.Tag()))
-		shown[l] = strings.Join(strings.Fields(html.UnescapeString(tag.ReplaceAllString(r.panels[panel], " "))), " ")
+		shown[l] = wordsOf(r.panels[panel])
 	}
-	for _, text := range pointer.Shows {
+	return r.unshown("view:"+pointer.Address, pointer.Shows, shown)
+}
+
+// checkFigure draws a figure from what the commands so far have left.
+func (r *Rehearsal) checkFigure(f lesson.Figure) []Mistake {
+	if f.InText {
+		return []Mistake{r.mistake("", msgFigureInText, f.Address)}
+	}
+	shown := map[lang.Lang]string{}
+	for _, l := range []lang.Lang{r.lang, lang.Chinese, lang.English} {
+		drawing, err := figure.Draw(r.engine.desk.Context(l, ""), r.engine.desk.Result(), f.Address)
+		if err != nil {
+			return []Mistake{r.mistake("", msgNoFigure, f.Address, err.Error())}
+		}
+		shown[l] = wordsOf(markupOf(drawing))
+	}
+	return r.unshown("figure:"+f.Address, f.Shows, shown)
+}
+
+// unshown finds the texts that a view or a figure shows in neither language.
+func (r *Rehearsal) unshown(address string, texts []string, shown map[lang.Lang]string) (mistakes []Mistake) {
+	for _, text := range texts {
 		if !lesson.Quotes(shown[lang.English], text) && !lesson.Quotes(shown[lang.Chinese], text) {
-			mistakes = append(mistakes, r.mistake(shown[r.lang], msgNotShown, pointer.Address, text))
+			mistakes = append(mistakes, r.mistake(shown[r.lang], msgNotShown, address, text))
 		}
 	}
 	return mistakes
+}
+
+func markupOf(node g.Node) string {
+	var markup strings.Builder
+	_ = node.Render(&markup) // a Builder gives no error
+	return markup.String()
+}
+
+func wordsOf(markup string) string {
+	return strings.Join(strings.Fields(html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(markup, " "))), " ")
 }
 
 // send does an action to its end, as the page would: it fetches from the pack, and gives no input.

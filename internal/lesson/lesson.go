@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"github.com/yuin/goldmark/ast"
-	extended "github.com/yuin/goldmark/extension/ast"
 )
 
 // A Step is one page of a lesson: what follows a "##" heading.
@@ -15,6 +14,10 @@ type Step struct {
 	Title    string
 	Commands []Command
 	Pointers []Pointer
+	Figures  []Figure
+	Terms    []string // the IDs of the glossary's entries that it links to
+	// Predictions holds the choices of each prediction.
+	Predictions [][]Choice
 	// NeedsPack says that some of the step needs the compiler or another part of a toolchain pack:
 	// everything from the first block that is marked "console pack".
 	NeedsPack bool
@@ -25,6 +28,7 @@ type Step struct {
 
 	commandsIn map[ast.Node][]Command
 	pointerIn  map[ast.Node]Pointer
+	figureIn   map[ast.Node]Figure
 }
 
 // Parse cuts a lesson into its steps. Anything before the first heading belongs to the first step.
@@ -78,7 +82,7 @@ func (s *Step) visit(f func(ast.Node)) {
 }
 
 func (s *Step) collect() {
-	s.commandsIn, s.pointerIn = map[ast.Node][]Command{}, map[ast.Node]Pointer{}
+	s.commandsIn, s.pointerIn, s.figureIn = map[ast.Node][]Command{}, map[ast.Node]Pointer{}, map[ast.Node]Figure{}
 	afterMark := false
 	s.visit(func(node ast.Node) {
 		if is, marked := consoleBlock(node, s.Source); is {
@@ -89,6 +93,16 @@ func (s *Step) collect() {
 			pointer.After, pointer.NeedsPack = len(s.Commands), afterMark || pointer.compiles()
 			s.pointerIn[node] = pointer
 			s.Pointers, s.NeedsPack = append(s.Pointers, pointer), s.NeedsPack || pointer.NeedsPack
+		} else if figure, ok := s.readFigure(node); ok {
+			figure.After, figure.NeedsPack = len(s.Commands), afterMark
+			s.Figures = append(s.Figures, figure)
+			if !figure.InText {
+				s.figureIn[node.Parent()] = figure
+			}
+		} else if id, ok := TermIn(node); ok {
+			s.Terms = append(s.Terms, id)
+		} else if choices := ChoicesIn(node); choices != nil {
+			s.Predictions = append(s.Predictions, choices)
 		}
 	})
 }
@@ -114,15 +128,6 @@ func (s *Step) Trial() (last Command) {
 
 // IsAnsweredBy reports whether a line is the command that the step's question asks the student to try.
 func (s *Step) IsAnsweredBy(line string) bool { return line != "" && line == s.Trial().Line }
-
-// CheckBox is the box of a list item that is one choice of a prediction, or nil.
-func CheckBox(item ast.Node) *extended.TaskCheckBox {
-	if item == nil || item.Kind() != ast.KindListItem || item.FirstChild() == nil {
-		return nil
-	}
-	box, _ := item.FirstChild().FirstChild().(*extended.TaskCheckBox)
-	return box
-}
 
 // Name is how a message refers to the step with an index.
 func (s *Step) Name(index int) string { return cmp.Or(s.Title, fmt.Sprint(index+1)) }

@@ -26,7 +26,21 @@ func readPointer(node ast.Node) (Pointer, bool) {
 		return Pointer{}, false
 	}
 	address, ok := strings.CutPrefix(Destination(link), "view:")
-	return Pointer{Address: address, Shows: strings.FieldsFunc(unescape(link.Title), func(r rune) bool { return r == '|' })}, ok
+	return Pointer{Address: address, Shows: quotations(link.Title)}, ok
+}
+
+// quotations cuts the title of a link or an image into the texts that must be shown.
+func quotations(title []byte) []string {
+	return strings.FieldsFunc(unescape(title), func(r rune) bool { return r == '|' })
+}
+
+// TermIn gives the ID of the glossary's entry that a link such as "term:relocation" opens, and reports
+// whether the node is one.
+func TermIn(node ast.Node) (id string, is bool) {
+	if link, ok := node.(*ast.Link); ok {
+		return strings.CutPrefix(Destination(link), "term:")
+	}
+	return "", false
 }
 
 // View is the ID of the view that the pointer leads into.

@@ -32,14 +32,46 @@ func (f *File) DefinedVersions() (versions []DefinedVersion) {
 
 // VersionOf is the version that a dynamic symbol is defined with, or "".
 func (f *File) VersionOf(s *Symbol) string {
+	index := f.versionIndex(s)
+	for _, v := range f.DefinedVersions() {
+		if v.Index == index && index != 0 {
+			return v.Name
+		}
+	}
+	return ""
+}
+
+// versionIndex is a dynamic symbol's entry in .gnu.version, or 0.
+func (f *File) versionIndex(s *Symbol) uint16 {
 	table := f.SectionOfType(elf.SHT_GNU_VERSYM)
 	if table == nil || int(table.Link) != s.Table {
+		return 0
+	}
+	return elf.VersionIndex(number(f.Order, clip(table.Data, uint64(s.Index)*2, 2))).Index()
+}
+
+// NeededVersionOf is the version of a library that a dynamic symbol asks for, or "".
+func (f *File) NeededVersionOf(s *Symbol) string {
+	table, index := f.SectionOfType(elf.SHT_GNU_VERNEED), uint64(f.versionIndex(s))
+	if table == nil || index == 0 {
 		return ""
 	}
-	index := elf.VersionIndex(number(f.Order, clip(table.Data, uint64(s.Index)*2, 2))).Index()
-	for _, v := range f.DefinedVersions() {
-		if v.Index == index {
-			return v.Name
+	// These are the offsets of the fields of an Elf_Verneed and of its Elf_Vernaux entries, in both classes.
+	const aux, other, name, next, size = 8, 6, 8, 12, 16
+	field := func(at, size uint64) uint64 { return number(f.Order, clip(table.Data, at, size)) }
+	left := len(table.Data) / size // the chains of a damaged table may overlap
+	for library := uint64(0); left > 0; library += field(library+next, 4) {
+		for at := library + field(library+aux, 4); left > 0; at += field(at+next, 4) {
+			left--
+			if field(at+other, 2) == index {
+				return f.StringAt(int(table.Link), field(at+name, 4))
+			}
+			if field(at+next, 4) == 0 {
+				break
+			}
+		}
+		if field(library+next, 4) == 0 {
+			break
 		}
 	}
 	return ""

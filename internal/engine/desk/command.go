@@ -47,6 +47,7 @@ func (d *Desk) start(line string, why purpose) {
 		by = folder.Lesson
 	}
 	d.Folder.BeginCommand(by)
+	d.lesson.results.previous = d.command
 	d.command = d.Runner.Run(d.workspace, line, workspace.Terminal{
 		OnCompile: d.noteOrigin,
 		OnCommand: func(c recipe.Command, script *recipe.Command) {

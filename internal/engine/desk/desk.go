@@ -69,6 +69,7 @@ func (d *Desk) Step() {
 	d.Runner.Step()
 	if wasUnderWay && d.command.State() == scene.Ended {
 		d.revealIfAnswered(d.command.Line())
+		d.keepResult()
 	}
 }
 

@@ -11,6 +11,7 @@ type lessonState struct {
 	step     int // from 1; 0 while the lesson is closed
 	progress lesson.Progress
 	probed   bool // the page has been asked whether it has the pack that the step needs
+	results  results
 
 	text  string // the Markdown from which steps was parsed
 	steps []lesson.Step
@@ -27,13 +28,13 @@ func (d *Desk) Steps() []lesson.Step {
 // Lesson is where the student stands.
 func (d *Desk) Lesson() frame.Lesson {
 	steps := d.Steps()
-	return frame.Lesson{Steps: steps, Step: min(d.lesson.step, len(steps)), Progress: d.lesson.progress, NoPack: d.workspace.LacksPack()}
+	return frame.Lesson{Steps: steps, Step: min(d.lesson.step, len(steps)), Progress: d.lesson.progress, NoPack: d.workspace.LacksPack(), Results: d.results()}
 }
 
 // openStep gives the step that is open, or nil.
 func (d *Desk) openStep() *lesson.Step {
-	if at := d.Lesson(); at.Step > 0 {
-		return &at.Steps[at.Step-1]
+	if steps := d.Steps(); min(d.lesson.step, len(steps)) > 0 {
+		return &steps[min(d.lesson.step, len(steps))-1]
 	}
 	return nil
 }

@@ -128,7 +128,7 @@ func FuzzLesson(f *testing.F) {
 			t.Error(html)
 		}
 		for _, step := range lesson.Parse(text) {
-			step.UnbackedFigures(nil)
+			step.UnbackedNumbers(nil)
 			for _, pointer := range step.Pointers {
 				Aim(&view.Context{}, pointer.Address)
 			}

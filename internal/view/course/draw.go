@@ -1,4 +1,4 @@
-// Package course draws a step of a lesson, and finds where its pointers lead.
+// Package course draws a step of a lesson, in the playground or for a static page, and finds where its pointers lead.
 package course
 
 import (
@@ -9,22 +9,19 @@ import (
 	"github.com/yuin/goldmark/ast"
 	extended "github.com/yuin/goldmark/extension/ast"
 	g "maragu.dev/gomponents"
-	"maragu.dev/gomponents/components"
 	h "maragu.dev/gomponents/html"
 
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
 	"glasslink/internal/lesson"
 	"glasslink/internal/view"
+	"glasslink/internal/view/figure"
 )
 
 var (
-	msgPrediction = lang.M("Your prediction", "你的预测")
-	msgRight      = lang.M("right", "正确")
-	msgWrong      = lang.M("not so", "不对")
-	msgTryFirst   = lang.M("Make your prediction, then press the command to find out.", "先作出预测，再点击命令看看结果。")
-	msgShow       = lang.M("Show the answer", "显示答案")
-	msgRunThis    = lang.M("Run this line", "运行这一行")
+	msgTryFirst = lang.M("Make your prediction, then press the command to find out.", "先作出预测，再点击命令看看结果。")
+	msgShow     = lang.M("Show the answer", "显示答案")
+	msgRunThis  = lang.M("Run this line", "运行这一行")
 
 	msgNeedsPack    = lang.M("This step needs the compiler or the C library, and this page has neither. %s", "这一步需要编译器或 C 库，而本页面没有它们。%s")
 	msgEndNeedsPack = lang.M("The end of this step needs the compiler or the C library, and this page has neither. %s", "这一步的最后一部分需要编译器或 C 库，而本页面没有它们。%s")
@@ -42,11 +39,15 @@ type Pointing struct {
 	MayRun bool
 }
 
+// Drawing asks for the first After commands of the step to be run, so that a figure can be drawn.
+type Drawing struct{ After int }
+
 // The verbs of a step, which the engine answers.
 var (
 	PickVerb   = view.NewVerb[Picking]("lesson-pick", view.Shows)
 	RevealVerb = view.NewVerb[view.None]("lesson-reveal", view.Shows)
 	PointVerb  = view.NewVerb[Pointing]("lesson-point", view.Runs)
+	FigureVerb = view.NewVerb[Drawing]("lesson-figure", view.Runs)
 )
 
 // Standing is where the student stands on a step.
@@ -54,13 +55,17 @@ type Standing struct {
 	Progress lesson.Progress
 	LastLine string // the command that ran last
 	NoPack   bool   // the page has no toolchain pack
+	// Results holds what the step's commands left, by how many of them had then run.
+	Results map[int]figure.Source
 }
 
 type painter struct {
 	*view.Context
 	*lesson.Step
 	Standing
-	predictions int // drawn so far
+	predictions int      // drawn so far
+	inChoice    bool     // what is being drawn is inside a button
+	printed     *Printed // nil in the playground
 }
 
 // Draw draws a step. Its answer stays hidden until the student has tried, or asks.
@@ -109,6 +114,9 @@ var lineBreak = regexp.MustCompile(`(?i)^<br\s*/?>$`)
 
 // node draws any part of the Markdown. A lesson may come from anyone, so its HTML is shown as text.
 func (p *painter) node(node ast.Node) g.Node {
+	if f, ok := p.FigureIn(node); ok {
+		return p.figure(f, p.children(node))
+	}
 	if element, ok := plainElements[node.Kind()]; ok {
 		return g.El(element, p.children(node))
 	}
@@ -124,10 +132,7 @@ func (p *painter) node(node ast.Node) g.Node {
 		return h.H3(p.children(node))
 	case *ast.Link:
 		if pointer, ok := p.PointerIn(node); ok {
-			if !p.Shows(pointer.View()) || p.NoPack && pointer.NeedsPack {
-				return p.children(node)
-			}
-			return h.A(h.Class("pointer"), h.Role("button"), h.TabIndex("0"), view.OnClick(PointVerb.With(Pointing{Value: pointer.Address, After: pointer.After})), p.children(node))
+			return p.pointer(pointer, p.children(node))
 		}
 		return webLink(lesson.Destination(node), p.children(node))
 	case *ast.AutoLink:
@@ -157,6 +162,16 @@ func (p *painter) node(node ast.Node) g.Node {
 
 func (p *painter) text(node ast.Node) g.Node { return g.Text(display.PrintableText(p.Text(node))) }
 
+func (p *painter) pointer(pointer lesson.Pointer, label g.Node) g.Node {
+	switch {
+	case p.printed != nil:
+		return h.A(h.Class("pointer"), h.Href(p.printed.Playground), label)
+	case !p.Shows(pointer.View()) || p.NoPack && pointer.NeedsPack:
+		return label
+	}
+	return h.A(h.Class("pointer"), h.Role("button"), h.TabIndex("0"), view.OnClick(PointVerb.With(Pointing{Value: pointer.Address, After: pointer.After})), label)
+}
+
 func webLink(address string, label g.Node) g.Node {
 	if !strings.HasPrefix(address, "https://") && !strings.HasPrefix(address, "http://") {
 		return label
@@ -165,6 +180,9 @@ func webLink(address string, label g.Node) g.Node {
 }
 
 func (p *painter) command(command lesson.Command) g.Node {
+	if p.printed != nil {
+		return p.printedCommand(command)
+	}
 	if p.NoPack && command.NeedsPack {
 		return h.Li(h.Class("unavailable"), view.Words(command.Line))
 	}
@@ -173,23 +191,13 @@ func (p *painter) command(command lesson.Command) g.Node {
 }
 
 func (p *painter) list(list *ast.List) g.Node {
-	if lesson.CheckBox(list.FirstChild()) == nil {
-		if list.IsOrdered() {
-			return h.Ol(g.Attr("start", strconv.Itoa(list.Start)), p.children(list))
-		}
-		return h.Ul(p.children(list))
+	switch choices := lesson.ChoicesIn(list); {
+	case choices != nil && p.printed != nil:
+		return p.printedPrediction(choices)
+	case choices != nil:
+		return p.prediction(choices)
+	case list.IsOrdered():
+		return h.Ol(g.Attr("start", strconv.Itoa(list.Start)), p.children(list))
 	}
-	var buttons g.Group
-	prediction := p.predictions
-	p.predictions++
-	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
-		choice := len(buttons) + 1
-		picked, right := choice == p.Progress.Picked(prediction), lesson.CheckBox(item) != nil && lesson.CheckBox(item).IsChecked
-		buttons = append(buttons, h.Button(h.Type("button"), components.Classes{"choice": true, "right": p.Progress.Revealed && right},
-			h.Aria("pressed", strconv.FormatBool(picked)), view.OnClick(PickVerb.With(Picking{prediction, choice})),
-			h.Span(p.children(item)),
-			g.If(p.Progress.Revealed && right, h.Span(h.Class("badge good"), p.T(msgRight))),
-			g.If(p.Progress.Revealed && picked && !right, h.Span(h.Class("badge bad"), p.T(msgWrong)))))
-	}
-	return h.Div(h.Class("choices"), h.Role("group"), h.Aria("label", p.S(msgPrediction)), buttons)
+	return h.Ul(p.children(list))
 }

@@ -14,6 +14,7 @@ import (
 	"glasslink/internal/lesson"
 	"glasslink/internal/view"
 	"glasslink/internal/view/course"
+	"glasslink/internal/view/figure"
 )
 
 var (
@@ -35,6 +36,7 @@ type Lesson struct {
 	Step     int // from 1; 0 shows the example's introduction
 	Progress lesson.Progress
 	NoPack   bool
+	Results  map[int]figure.Source
 }
 
 func toStep(example examples.Example, step int) view.Action {
@@ -63,7 +65,7 @@ func lessonStep(c *view.Context, p *Page) g.Node {
 		g.If(step.Title != "", h.H2(g.Text(display.Printable(step.Title)))),
 		// Changed files get no warning on the last step, because that step asks the student to change them.
 		g.If(p.Changed && n < last, h.P(h.Class("note"), c.T(msgOtherFiles), g.Text(" "), c.Jump(ResetVerb.Plain(), c.T(msgReset)))),
-		course.Draw(c, step, course.Standing{Progress: p.Lesson.Progress, LastLine: p.Command.Line, NoPack: p.Lesson.NoPack}),
+		course.Draw(c, step, course.Standing{Progress: p.Lesson.Progress, LastLine: p.Command.Line, NoPack: p.Lesson.NoPack, Results: p.Lesson.Results}),
 		h.Div(h.Class("row onward"), c.Button(toStep(p.Example, n-1), n > 1, c.T(msgBack)), onward))
 }
 

@@ -120,9 +120,10 @@ func (x *exchange) draw() {
 	c, page := x.context(), x.page()
 	x.reply.Panels = map[string]string{}
 	for id, panel := range frame.Panels {
-		x.drawPanel(id, func() g.Node { return panel(c, page) })
+		x.drawPanel(id, func() g.Node { return x.withTerms(c, "problem", panel(c, page)) })
 	}
-	x.drawPanel("view", func() g.Node { return x.viewPanel(c, page) })
+	x.drawPanel("view", func() g.Node { return x.withTerms(c, "view-", x.viewPanel(c, page)) })
+	x.drawPanel(termsPanel, func() g.Node { return x.termEntries(c) })
 	x.drawPanel("editor", x.editorPanel)
 	x.screen.drawnAt = time.Now()
 }

@@ -55,7 +55,9 @@ type exchange struct {
 }
 
 // New makes an engine. Its first request must be "start".
-func New() *Engine { return &Engine{screen: screen{drawn: map[string]string{}}} }
+func New() *Engine {
+	return &Engine{screen: screen{drawn: map[string]string{}, memos: map[string]memo{}}}
+}
 
 // Handle does what a request asks, and then one slice of any long work.
 func (e *Engine) Handle(request wire.Request) *wire.Reply {

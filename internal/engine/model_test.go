@@ -228,11 +228,12 @@ func (m *model) checkVerdict() {
 	}
 }
 
-var scrolling = regexp.MustCompile(` data-reveal="[^"]*"`)
+// fleeting matches what is not stored: where a panel has scrolled to, and a lesson's drawings.
+var fleeting = regexp.MustCompile(`(?s) data-reveal="[^"]*"|<figure.*?<figcaption>`)
 
 func (m *model) wantSame(what string, before, after map[string]string, panels ...string) {
 	for _, panel := range panels {
-		if a, b := scrolling.ReplaceAllString(before[panel], ""), scrolling.ReplaceAllString(after[panel], ""); a != b {
+		if a, b := fleeting.ReplaceAllString(before[panel], ""), fleeting.ReplaceAllString(after[panel], ""); a != b {
 			m.Errorf("%s changes the panel %s from\n%s\nto\n%s", what, panel, words(a), words(b))
 		}
 	}

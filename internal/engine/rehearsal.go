@@ -16,6 +16,7 @@ import (
 
 	"glasslink/examples"
 	"glasslink/internal/engine/wire"
+	"glasslink/internal/glossary"
 	"glasslink/internal/lang"
 	"glasslink/internal/lesson"
 	"glasslink/internal/view"
@@ -32,6 +33,7 @@ var (
 	msgNoTarget    = lang.M("view:%s leads nowhere.", "view:%s 没有指向任何内容。")
 	msgNotShown    = lang.M("%s does not show “%s”. It shows:", "%s 没有显示“%s”。它显示的是：")
 
+	msgNoTerm       = lang.M("term:%s is not in the glossary", "术语表中没有 term:%s")
 	msgNoFigure     = lang.M("figure:%s cannot be drawn. %s", "无法绘制 figure:%s。%s")
 	msgFigureInText = lang.M("figure:%s must be alone in its paragraph", "figure:%s 必须单独成段")
 
@@ -89,6 +91,11 @@ func (r *Rehearsal) Check(example examples.Example) []Mistake {
 			var found []Mistake
 			for _, number := range step.UnbackedNumbers(example.Files) {
 				found = append(found, r.mistake("", msgUnbacked, number))
+			}
+			for _, id := range step.Terms {
+				if _, known := glossary.Find(id); !known {
+					found = append(found, r.mistake("", msgNoTerm, id))
+				}
 			}
 			if !slices.ContainsFunc(rehearsed, func(done lesson.Step) bool {
 				return reflect.DeepEqual(done.Commands, step.Commands) && reflect.DeepEqual(done.Pointers, step.Pointers) &&
@@ -189,7 +196,7 @@ func (r *Rehearsal) follow(pointer lesson.Pointer) (mistakes []Mistake) {
 	}
 	for _, l := range []lang.Lang{lang.Chinese, lang.English} {
 		r.send(view.Do("language", "value", l.Tag()))
-		shown[l] = wordsOf(r.panels[panel])
+		shown[l] = wordsOf(withoutTerms(r.panels[panel]))
 	}
 	return r.unshown("view:"+pointer.Address, pointer.Shows, shown)
 }

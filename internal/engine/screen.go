@@ -45,6 +45,7 @@ type screen struct {
 
 	drawn   map[string]string // the panels that the front end has
 	drawnAt time.Time
+	memos   map[string]memo
 }
 
 func (s *screen) notify(m lang.Message, args ...any) {

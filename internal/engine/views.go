@@ -8,6 +8,7 @@ import (
 	"glasslink/internal/view/debugger"
 	"glasslink/internal/view/exercise"
 	"glasslink/internal/view/file"
+	"glasslink/internal/view/glossaryview"
 	"glasslink/internal/view/hexedit"
 	"glasslink/internal/view/layoutview"
 	"glasslink/internal/view/loader"
@@ -38,6 +39,7 @@ var views = []view.View{
 	hexedit.View,
 	exercise.View,
 	pipeline.View,
+	glossaryview.View,
 }
 
 // findView gives the view with an ID, or else the first.

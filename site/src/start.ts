@@ -9,6 +9,7 @@ import type { Offline } from "./offline";
 import "./panes";
 import { patch } from "./patch";
 import { type Entry, noStore, Store } from "./store";
+import "./terms";
 
 /** The page's three programs. */
 export interface Programs {

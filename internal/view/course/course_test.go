@@ -121,6 +121,7 @@ func TestWithNoPackOnlyWhatWorksIsOffered(t *testing.T) {
 
 func FuzzLesson(f *testing.F) {
 	f.Add(sample)
+	f.Add("![a](figure:symbols?file=a&file=b(c) \"x\")\n\n- [x] ![b](figure:scan)\n  > [c](term:got)")
 	f.Add("##\n| a |\n|---|\n| `1` |\n1. [x]\n> - [ ] ***a***\n\n[r]\n\n[r]: view:file?byte=x")
 	f.Add("---\na: b\n---\n**注：**&#0;\n```console pack\n$ a \\\n> <<E\nE\n$ '\n```")
 	f.Fuzz(func(t *testing.T, text string) {
@@ -134,4 +135,14 @@ func FuzzLesson(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAReasonShowsWithTheAnswer(t *testing.T) {
+	const text = "- [ ] A [word](term:addend)\n  > Not a [word](term:addend).\n- [x] B\n"
+	if html := drawn(text, lesson.Progress{Picks: []int{1}}); strings.Contains(html, "Not a") || strings.Contains(html, "popovertarget") {
+		t.Error(html)
+	}
+	if html := drawn(text, lesson.Progress{Revealed: true}); !strings.Contains(html, `A word</span></button><div class="reason"><p>Not a <button`) {
+		t.Error(html)
+	}
 }

@@ -12,10 +12,12 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"glasslink/internal/display"
+	"glasslink/internal/glossary"
 	"glasslink/internal/lang"
 	"glasslink/internal/lesson"
 	"glasslink/internal/view"
 	"glasslink/internal/view/figure"
+	"glasslink/internal/view/glossaryview"
 )
 
 var (
@@ -134,6 +136,9 @@ func (p *painter) node(node ast.Node) g.Node {
 		if pointer, ok := p.PointerIn(node); ok {
 			return p.pointer(pointer, p.children(node))
 		}
+		if id, ok := lesson.TermIn(node); ok {
+			return p.term(id, p.children(node))
+		}
 		return webLink(lesson.Destination(node), p.children(node))
 	case *ast.AutoLink:
 		return webLink(string(node.URL(p.Source)), p.text(node))
@@ -170,6 +175,16 @@ func (p *painter) pointer(pointer lesson.Pointer, label g.Node) g.Node {
 		return label
 	}
 	return h.A(h.Class("pointer"), h.Role("button"), h.TabIndex("0"), view.OnClick(PointVerb.With(Pointing{Value: pointer.Address, After: pointer.After})), label)
+}
+
+func (p *painter) term(id string, label g.Node) g.Node {
+	switch _, known := glossary.Find(id); {
+	case !known || p.inChoice:
+		return label
+	case p.printed != nil:
+		return h.A(h.Class("term"), h.Href(p.printed.Glossary+"#"+id), label)
+	}
+	return glossaryview.Term(id, label)
 }
 
 func webLink(address string, label g.Node) g.Node {

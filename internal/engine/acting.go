@@ -6,6 +6,7 @@ import (
 
 	"glasslink/internal/task"
 	"glasslink/internal/view"
+	"glasslink/internal/workspace"
 )
 
 // This file lets views handle actions. An exchange implements view.Desk for them.
@@ -60,3 +61,6 @@ func (x *exchange) Show(line, id string) {
 
 // Start stops the task that is under way, and begins another.
 func (x *exchange) Start(t *task.Task) { x.desk.Runner.Start(t) }
+
+// Copy gives a copy of the workspace.
+func (x *exchange) Copy() *workspace.Workspace { return x.workspace.Copy() }

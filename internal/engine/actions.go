@@ -7,6 +7,7 @@ import (
 	"glasslink/internal/view/course"
 	"glasslink/internal/view/exercise"
 	"glasslink/internal/view/frame"
+	"glasslink/internal/view/lookup"
 )
 
 // handlers lists the handler of each verb that does not belong to a view.
@@ -72,6 +73,11 @@ var handlers = []view.Handler[*exchange]{
 	view.On(view.RestoreGivenVerb, (*exchange).restoreGiven),
 	plain(frame.UndoVerb, (*exchange).undo),
 
+	// The Go to box.
+	view.On(lookup.Verb, (*exchange).goTo),
+	view.On(lookup.ChooseVerb, (*exchange).goToChosen),
+	plain(lookup.CloseVerb, func(*exchange) {}),
+
 	// Downloads.
 	view.On(view.DownloadVerb, (*exchange).downloadFile),
 	view.On(frame.SaveVersionVerb, (*exchange).downloadVersion),
@@ -83,6 +89,7 @@ var handlers = []view.Handler[*exchange]{
 	view.On(view.OpenVerb, func(x *exchange, o view.Opening) { x.screen.showView(o.View) }),
 	view.On(view.SelectVerb, (*exchange).selectPlace),
 	view.On(view.SetVerb, func(x *exchange, s view.Setting) { x.changeState(s.View, s.Apply) }),
+	view.On(view.TurnVerb, func(x *exchange, t view.Turning) { x.changeState(t.View, t.Apply) }),
 	view.On(view.StoreVerb, func(x *exchange, s view.Storing) { x.changeState(s.View, s.Apply) }),
 }
 
@@ -100,6 +107,7 @@ func (x *exchange) act(a view.Action) {
 	if effect != view.Shows && a.Verb != view.EditVerb.Name() {
 		x.screen.notices, x.screen.choices = nil, nil // the notices and completions were about the previous action
 	}
+	x.closeGoTo(a)
 	if i := slices.IndexFunc(handlers, func(h view.Handler[*exchange]) bool { return h.Verb == a.Verb }); i >= 0 {
 		handlers[i].Do(x, a)
 	} else {

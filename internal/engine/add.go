@@ -11,8 +11,13 @@ import (
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/handout"
 	"glasslink/internal/lang"
+	"glasslink/internal/loading"
+	"glasslink/internal/objfile"
+	"glasslink/internal/toolchain"
 	"glasslink/internal/userfile"
+	"glasslink/internal/view"
 	"glasslink/internal/view/exercise"
+	"glasslink/internal/view/file"
 	"glasslink/internal/view/frame"
 )
 
@@ -49,6 +54,7 @@ func (x *exchange) add(refused frame.Adding) {
 	switch {
 	case first == "":
 		x.desk.Add(entries, x.report)
+		x.openLinked(regularFiles(entries))
 	case likeliest.Exercise == nil:
 		x.desk.Add(entries, x.report)
 		x.openAdded(first)
@@ -60,6 +66,29 @@ func (x *exchange) add(refused frame.Adding) {
 		x.desk.Add(entries, x.report)
 	}
 	x.openAllWork(work)
+}
+
+// openLinked opens the summary of a program or a library that has just been added. If sources or objects
+// came with it, the student has brought something to build, and the page stays as it is.
+func (x *exchange) openLinked(added []userfile.File) {
+	var programs, libraries []userfile.File
+	for _, f := range added {
+		switch linked := view.IsLinked(f.Data); {
+		case !linked && (objfile.IsELF(f.Data) || objfile.IsArchive(f.Data) || toolchain.IsSource(f.Name)):
+			return
+		case linked && loading.IsLibraryName(path.Base(f.Name)):
+			libraries = append(libraries, f)
+		case linked:
+			programs = append(programs, f)
+		}
+	}
+	for _, f := range slices.Concat(programs, libraries) {
+		if x.desk.SelectUnlinked(f.Name) {
+			x.desk.States[file.View.ID] = file.SummaryState()
+			x.selectPlace(view.Selecting{View: file.View.ID, Selection: x.desk.Selection})
+			return
+		}
+	}
 }
 
 func regularFiles(entries []userfile.Entry) (files []userfile.File) {

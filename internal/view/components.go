@@ -17,15 +17,9 @@ import (
 )
 
 var (
-	msgFirst      = lang.M("First", "首页")
-	msgPrevious   = lang.M("Previous", "上一页")
-	msgNext       = lang.M("Next", "下一页")
-	msgLast       = lang.M("Last", "末页")
 	msgRunProgram = lang.M("Run %s", "运行 %s")
 	msgOldRun     = lang.M("Changed or removed since this run: %s. This is still the old run.", "这次运行之后被修改或删除的文件：%s。这里仍然是当时的运行。")
 	msgSaveSVG    = lang.M("Save as SVG", "保存为 SVG")
-	msgOffsets    = lang.M("%#x–%#x of %#x bytes", "%#x–%#x，共 %#x 字节")
-	msgRange      = lang.M("%d–%d of %d", "第 %d–%d 项，共 %d 项")
 )
 
 // Name shows a name from a file exactly as the file has it.
@@ -91,40 +85,6 @@ func (c *Context) Table(label lang.Message, columns []lang.Message, rows ...g.No
 	head := g.Map(columns, func(m lang.Message) g.Node { return h.Th(g.Attr("scope", "col"), c.T(m)) })
 	return h.Div(h.Class("scroll"), h.Role("group"), h.TabIndex("0"), h.Aria("label", c.S(label)),
 		h.Table(h.Class("data"), h.THead(h.Tr(head)), h.TBody(rows...)))
-}
-
-// Window chooses which of total items to draw, size at a time, and gives the controls that
-// turn the page. Focus is the selected item, or -1: the window moves to it when it changes.
-// Key names the list in State.
-func (c *Context) Window(key string, total, size, focus int) (from, to int, pager g.Node) {
-	return c.window(key, total, size, focus, func(from, to int) g.Node { return c.T(msgRange, from+1, to, total) })
-}
-
-// ByteWindow is Window for bytes, which it counts as offsets in hex.
-func (c *Context) ByteWindow(key string, total, size, focus int) (from, to int, pager g.Node) {
-	return c.window(key, total, size, focus, func(from, to int) g.Node { return c.T(msgOffsets, from, to-1, total) })
-}
-
-func (c *Context) window(key string, total, size, focus int, place func(from, to int) g.Node) (from, to int, pager g.Node) {
-	if c.Static || total <= size {
-		return 0, total, nil
-	}
-	// The page that the reader turned to stays open while the list's length and its focus stay the same.
-	stamp := strconv.Itoa(total) + "/" + strconv.Itoa(focus)
-	page, last := max(focus, 0)/size, (total-1)/size
-	turned, turnedFor := NewKey[int](key), NewKey[string](key+".for")
-	if turnedFor.Get(c) == stamp {
-		page = turned.Or(c, page)
-	}
-	page = min(max(page, 0), last)
-	from, to = page*size, min((page+1)*size, total)
-	turn := func(label lang.Message, target int, enabled bool) g.Node {
-		return c.Button(Set(turned.To(target), turnedFor.To(stamp)), enabled, c.T(label))
-	}
-	return from, to, h.Div(h.Class("pager"),
-		turn(msgFirst, 0, page > 0), turn(msgPrevious, page-1, page > 0),
-		h.Span(place(from, to)),
-		turn(msgNext, page+1, page < last), turn(msgLast, last, page < last))
 }
 
 // Filter returns a search box, and a function that tells whether any of some texts contains what was typed

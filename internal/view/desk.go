@@ -1,6 +1,9 @@
 package view
 
-import "glasslink/internal/task"
+import (
+	"glasslink/internal/task"
+	"glasslink/internal/workspace"
+)
 
 // Acting is what a handler and Prepare work on. They may replace State, Lasting and Selection,
 // which the engine then reads back.
@@ -27,6 +30,8 @@ type Desk interface {
 	// Start stops any task that is under way, and begins another. It gets no input, and what it
 	// fetches is a file of the pack.
 	Start(*task.Task)
+	// Copy gives a copy of the workspace, for work that must change none of the student's files.
+	Copy() *workspace.Workspace
 }
 
 // Memory holds what outlives a link and is not stored: one value of each type. It lasts while a desk is open.

@@ -37,6 +37,7 @@ var (
 	OpenVerb     = NewVerb[Opening]("open", Shows)
 	SetVerb      = NewVerb[Setting]("set", Shows)
 	StoreVerb    = NewVerb[Storing]("store", Shows)
+	TurnVerb     = NewVerb[Turning]("turn", Shows)
 	PictureVerb  = NewVerb[None]("download-picture", Shows)
 	DownloadVerb = NewVerb[OfFile]("download", Shows)
 

@@ -30,7 +30,10 @@ var listing = []string{"LD_TRACE_LOADED_OBJECTS=1", "LD_WARN=1", "LD_BIND_NOW=1"
 // StartDoctor prepares to print a program's tree of libraries, and to report why it would not load. The
 // job's status is 0 if it would.
 func (w *Workspace) StartDoctor(program string, t Terminal) *Job {
-	job := w.start(t, func(sh *shell) int { return sh.program(program, []string{program}) })
+	job := w.start(t, func(sh *shell) int {
+		sh.havePack() // the loader is in it
+		return sh.program(program, []string{program})
+	})
 	job.patient = program
 	return job
 }

@@ -53,7 +53,7 @@ func withValue(action string, control dom.Element) string {
 
 // inView names the view whose state an action changes, where that is not the open one.
 func inView(action string, control dom.Element) string {
-	if pane, id := control.Nearest("data-view"); pane.Exists() && (strings.HasPrefix(action, "set?") || strings.HasPrefix(action, "store?")) {
+	if pane, id := control.Nearest("data-view"); pane.Exists() && (strings.HasPrefix(action, "set?") || strings.HasPrefix(action, "store?") || strings.HasPrefix(action, "turn?")) {
 		return action + arg("view", id)
 	}
 	return action

@@ -48,6 +48,7 @@ func (d *Desk) adopt(made *workspace.Link) {
 		}
 	}
 	d.link = l
+	d.leaveUnlinked()
 }
 
 func (d *Desk) viewOf(made *workspace.Link) *view.Link {

@@ -83,6 +83,9 @@ func begin(a *view.Acting, _ view.Opening) {
 }
 
 func render(c *view.Context) g.Node {
+	if note := c.UnlinkedNote(); note != nil {
+		return note
+	}
 	if c.Link == nil {
 		return view.Empty(c.T(msgNoLink))
 	}

@@ -23,7 +23,7 @@ import (
 
 // View is the File view.
 var View = view.View{ID: story.FileView, Title: lang.M("File", "文件"), OfFiles: true, Render: render, Prepare: prepare,
-	Handlers: []view.Handler[*view.Acting]{view.On(chooseVerb, choose)}}
+	Handlers: []view.Handler[*view.Acting]{view.On(chooseVerb, choose), view.On(checkVerb, checkAgain)}}
 
 var (
 	msgNoFile   = lang.M("Add or build an object file, a library or a program to look inside it.", "添加或生成一个目标文件、库或程序，就可以查看它的内部。")
@@ -64,9 +64,28 @@ func prepare(a *view.Acting) {
 	p := page{a.Context, listing.Open(shown.Name, shown.Data)}
 	open := openTab(a.Context, p.tabs()).id
 	a.Set(tabKey.To(open))
+	if open == summaryTab {
+		p.startCheck(a)
+	}
 	if open == "code" {
 		a.Set(codeKey.To(p.chosenSection()), codeForKey.To(a.Stamp()))
 	}
+}
+
+// Shown is the file that the view shows.
+func Shown(c *view.Context) (view.File, bool) { return shownFile(c, choices(c)) }
+
+// SummaryState is the view's state when it opens on the summary of a linked file.
+func SummaryState() view.State { return view.State{}.With("tab", summaryTab) }
+
+// StateAfterJump is the view's state once the reader has asked for some place. No search or turned page
+// hides that place, and code is shown as code unless the reader was looking at bytes or at the list of symbols.
+func StateAfterJump(before view.State) view.State {
+	open := before.Values()["tab"]
+	if open != "bytes" && open != "symbols" {
+		open = "code"
+	}
+	return view.State{}.With("tab", open)
 }
 
 // shownFile is the selected file, or else the nearest to it among the choices.
@@ -188,6 +207,9 @@ func openTab(c *view.Context, tabs []tab) tab {
 			open = first
 		}
 	}
+	if _, unlinked := c.Unlinked(); open < 0 && tabs[0].id == summaryTab && !unlinked {
+		open = 1 // the other views tell what a file that was linked here is
+	}
 	return tabs[max(open, 0)]
 }
 
@@ -240,6 +262,9 @@ func (p page) tabs() []tab {
 	}
 	if p.f.SectionOfType(elf.SHT_DYNAMIC) != nil {
 		tabs = append(tabs, tab{"dynamic", msgDynamic, p.kindsIn(objfile.InSection), p.dynamic})
+	}
+	if view.IsLinked(p.f.Data) {
+		tabs = slices.Insert(tabs, 0, tab{summaryTab, msgSummaryTab, nil, p.summary})
 	}
 	return tabs
 }

@@ -6,6 +6,7 @@ import (
 
 	"glasslink/internal/lang"
 	"glasslink/internal/view"
+	"glasslink/internal/view/lookup"
 )
 
 var (
@@ -37,6 +38,7 @@ func header(c *view.Context, p *Page) g.Node {
 		h.A(h.Class("skip"), h.Href("#command"), c.T(msgSkip)),
 		h.H1(logo, h.Span(g.Text("glasslink"))),
 		h.P(h.Class("tagline"), c.T(msgTagline)),
+		lookup.Box(c),
 		shareButton(c, p),
 		lectureButton(c, p),
 		h.Div(h.Class("switch"), h.Role("group"), h.Aria("label", c.S(msgLanguage)), language(lang.English, "English"), language(lang.Chinese, "中文")),

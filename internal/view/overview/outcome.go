@@ -108,12 +108,20 @@ func symbols(c *view.Context, r *record.Record) g.Node {
 		a, b := &r.Symbols[i], &r.Symbols[j]
 		return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(min(a.Winner, 0), min(b.Winner, 0)))
 	})
-	from, to, pager := c.Window("symbols", len(listed), rowsAtOnce, -1)
+	from, to, pager := c.Window("symbols", len(listed), rowsAtOnce, slices.Index(listed, selectedSymbol(told)))
 	table := c.Table(msgSymbols, symbolColumns, g.Map(listed[from:to], func(id record.SymbolID) g.Node { return symbolRow(told, id) }))
 	if len(listed) == 0 {
 		table = view.Empty(c.T(msgNoSymbol))
 	}
 	return h.Section(h.Div(h.Class("row heading"), h.H2(c.T(msgSymbols)), scope, box), table, pager)
+}
+
+// selectedSymbol is None unless the selection is a symbol itself.
+func selectedSymbol(told *story.Story) record.SymbolID {
+	if told.Selection.Kind != selection.Symbol {
+		return record.None
+	}
+	return told.Focus().Symbol
 }
 
 func symbolRow(told *story.Story, id record.SymbolID) g.Node {
@@ -130,7 +138,7 @@ func symbolRow(told *story.Story, id record.SymbolID) g.Node {
 			name = c.Pick(here, name)
 		}
 		if here == c.Selection {
-			selected = h.Class("selected")
+			selected = g.Group{h.Class("selected"), view.Reveal(view.Select(here).String())}
 		}
 	}
 	origin := h.Span(h.Class("badge bad"), c.T(msgUndefined))

@@ -37,6 +37,9 @@ const (
 var View = view.View{ID: "overview", Title: lang.M("Overview", "概览"), Render: render}
 
 func render(c *view.Context) g.Node {
+	if note := c.UnlinkedNote(); note != nil {
+		return note
+	}
 	var r *record.Record
 	if c.Link != nil {
 		r = c.Link.Record

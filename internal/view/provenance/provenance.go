@@ -19,7 +19,8 @@ import (
 )
 
 // View is the Provenance view.
-var View = view.View{ID: story.ProvenanceView, Title: lang.M("Provenance", "字节来源"), Render: story.Render(render)}
+var View = view.View{ID: story.ProvenanceView, Title: lang.M("Provenance", "字节来源"), Render: story.Render(render),
+	Handlers: []view.Handler[*view.Acting]{view.On(jumpVerb, jump)}}
 
 var (
 	msgNoOutput = lang.M("The link failed, so there are no output bytes to trace. Resolve, Script, Layout and Relocate show how far it got.", "链接失败，没有可以追溯的输出字节。“符号解析”“链接脚本”“布局”和“重定位”显示了它进行到哪一步。")
@@ -67,7 +68,7 @@ func render(s *story.Story) g.Node {
 	if s.Flat {
 		outline = p.imageOutline(grid.Marked.Start)
 	}
-	return listing.Split(s.Context, g.Group{outline, grid.Draw(s.Context)}, details)
+	return listing.Split(s.Context, g.Group{outline, p.sectionList(), grid.Draw(s.Context)}, details)
 }
 
 // firstOwnByte is where the code of a file begins or, for None, the student's.

@@ -53,6 +53,9 @@ var msgNoLink = lang.M("Run a link first: this view shows what the linker did.",
 // Render makes a view's Render from a function that needs a link.
 func Render(draw func(*Story) g.Node) func(*view.Context) g.Node {
 	return func(c *view.Context) g.Node {
+		if note := c.UnlinkedNote(); note != nil {
+			return note
+		}
 		if s := Of(c); s != nil {
 			return draw(s)
 		}

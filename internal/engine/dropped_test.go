@@ -27,7 +27,6 @@ func TestADroppedProgramOpensOnItsSummary(t *testing.T) {
 	needed, _ := f.ImportedLibraries()
 	v.want("view", needed...)
 	v.want("view", fmt.Sprintf("Entry point %#x", f.Entry), "ld-linux-x86-64.so.2", "Stripped", "libc.so.6 => /", "Run ./ls", "r-x")
-	t.Log(words(v.panels["view"]))
 	v.press("Imports")
 	v.want("view", "__libc_start_main")
 

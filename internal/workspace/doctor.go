@@ -57,7 +57,7 @@ func (sh *shell) examine(name string, args []string) int {
 		}
 		started = []string{loader, name}
 	}
-	m, err := machine.Start(config, started[0], started)
+	m, err := retryAfterFetching(sh.Job, func() (*machine.Machine, error) { return machine.Start(config, started[0], started) })
 	if refused, ok := errors.AsType[*machine.ExecError](err); ok {
 		if findings := loading.Refused(sh.setting(), started[0], refused); len(findings) > 0 {
 			sh.report(args, findings, nil)

@@ -1,0 +1,9 @@
+inline int fee()
+{
+    return 5;
+}
+
+template <typename T> T larger(T a, T b)
+{
+    return a > b ? a : b;
+}

@@ -1,0 +1,4 @@
+struct Lamp {
+    virtual int watts();
+    virtual int lumens();
+};

@@ -1,0 +1,6 @@
+#include "lamp.h"
+
+int Lamp::lumens()
+{
+    return 800;
+}

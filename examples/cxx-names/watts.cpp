@@ -1,0 +1,6 @@
+#include "lamp.h"
+
+int Lamp::watts()
+{
+    return 9;
+}

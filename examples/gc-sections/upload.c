@@ -1,0 +1,6 @@
+int send_to_server(int value);
+
+int upload(int value)
+{
+    return send_to_server(value) == 0;
+}

@@ -1,0 +1,6 @@
+int puts(const char *text);
+
+void greet(void)
+{
+    puts("hello");
+}

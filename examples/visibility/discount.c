@@ -1,0 +1,4 @@
+__attribute__((visibility("default"))) int discount(int gross)
+{
+    return gross / 2;
+}

@@ -1,0 +1,4 @@
+int tax(int net)
+{
+    return net / 10;
+}

@@ -1,0 +1,4 @@
+int tax(int wage)
+{
+    return wage / 2;
+}

@@ -39,7 +39,7 @@ const (
 
 const formatVersion = 1
 
-//go:embed */example.toml */*.md */*.c */*.h */*.s */*.ld */*.o */*.a runtime/32 runtime/64
+//go:embed */example.toml */*.md */*.c */*.cpp */*.h */*.s */*.ld */*.map */*.o */*.a runtime/32 runtime/64
 var embedded embed.FS
 
 // Example is a small program, and the links to try on it.

@@ -28,7 +28,7 @@ func TestEveryClaimOfEveryLessonHolds(t *testing.T) {
 }
 
 func TestTheCourseIsWholeInBothLanguages(t *testing.T) {
-	const topics = 25
+	const topics = 29
 	var (
 		checked = regexp.MustCompile("(?s)```.*?```|`[^`]*`|\\]\\((view|figure):[^ )]*( \"[^\"]*\")?\\)")
 		// These numbers are names, or facts about other things than the lesson's own programs.

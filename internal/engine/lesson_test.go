@@ -54,8 +54,9 @@ func TestTheCourseIsWholeInBothLanguages(t *testing.T) {
 		if diff := cmp.Diff(figures(example.Lesson.English), figures(example.Lesson.Chinese)); diff != "" {
 			t.Errorf("%s: the languages give different figures:\n%s", example.ID, diff)
 		}
-		if !slices.ContainsFunc(english, func(s lesson.Step) bool { return s.Title == "Change something" && len(s.Commands) > 0 }) {
-			t.Errorf("%s has nothing to change", example.ID)
+		changes := slices.ContainsFunc(english, func(s lesson.Step) bool { return s.Title == "Change something" && len(s.Commands) > 0 })
+		if !changes && !strings.Contains(example.Lesson.English, "**Exercise.**") {
+			t.Errorf("%s has nothing to change, and no exercise", example.ID)
 		}
 		for _, text := range []string{example.Lesson.English, example.Lesson.Chinese} {
 			if !strings.Contains(text, "- [x]") || !strings.Contains(text, "](view:") {

@@ -17,6 +17,7 @@ var handlers = []view.Handler[*exchange]{
 	view.On(fetchedVerb, (*exchange).fetched),
 	view.On(syncVerb, (*exchange).sync),
 	view.On(visitVerb, (*exchange).visitFragment),
+	view.On(returnVerb, (*exchange).returnTo),
 	view.On(storeFailedVerb, func(x *exchange, f failing) { x.screen.storeFailure = f.Reason }),
 	view.On(storeKeptVerb, func(x *exchange, a answer) { x.screen.notPersistent = !a.Value }),
 	view.On(offlineVerb, (*exchange).noteOffline),
@@ -108,6 +109,9 @@ func (x *exchange) act(a view.Action) {
 		x.screen.notices, x.screen.choices = nil, nil // the notices and completions were about the previous action
 	}
 	x.closeGoTo(a)
+	if effect == view.Edits && x.screen.pane() == frame.CoursePane {
+		x.screen.showPane(frame.ResultPane) // files that are dropped on the course go to the desk behind it
+	}
 	if i := slices.IndexFunc(handlers, func(h view.Handler[*exchange]) bool { return h.Verb == a.Verb }); i >= 0 {
 		handlers[i].Do(x, a)
 	} else {

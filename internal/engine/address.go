@@ -15,6 +15,7 @@ import (
 	"glasslink/internal/share"
 	"glasslink/internal/userfile"
 	"glasslink/internal/view"
+	"glasslink/internal/view/frame"
 )
 
 // The fragment of the page's address says what to open. docs/embedding.md lists its keys.
@@ -64,6 +65,9 @@ func (x *exchange) visit(keys url.Values) {
 	default:
 		x.visitLesson(keys)
 	}
+	if keys.Get("page") == string(frame.CoursePane) && x.screen.embedding == nil {
+		x.screen.showPane(frame.CoursePane)
+	}
 }
 
 func (x *exchange) visitLesson(keys url.Values) {
@@ -87,6 +91,7 @@ func (x *exchange) visitLesson(keys url.Values) {
 		x.openLesson(id, step)
 	default:
 		x.open(item)
+		x.showDesk()
 	}
 	if keys.Has("view") {
 		x.screen.showView(keys.Get("view"))

@@ -56,6 +56,7 @@ var (
 	fetchedVerb     = view.NewVerb[fetching]("fetched", view.Shows)
 	syncVerb        = view.NewVerb[syncing]("sync", view.Shows)
 	visitVerb       = view.NewVerb[view.Typed]("visit", view.Runs)
+	returnVerb      = view.NewVerb[view.Typed]("return", view.Runs)
 	storeFailedVerb = view.NewVerb[failing]("store-failed", view.Shows)
 	storeKeptVerb   = view.NewVerb[answer]("store-kept", view.Shows)
 	offlineVerb     = view.NewVerb[keeping]("offline", view.Shows)

@@ -100,6 +100,19 @@ func (x *exchange) open(item *catalogue.Item) {
 func (x *exchange) openByID(id string) {
 	x.awaited = nil
 	x.open(x.itemOrFirst(id))
+	x.showDesk()
+}
+
+// showDesk turns to the pane in which a desk that has just been opened has most to show.
+func (x *exchange) showDesk() {
+	switch {
+	case x.desk.Lesson().Step > 0:
+		x.screen.showPane(frame.LessonPane)
+	case x.desk.Item.Own && x.desk.Command().Line() == "":
+		x.screen.showPane(frame.EditorPane)
+	default:
+		x.screen.showPane(frame.ResultPane)
+	}
 }
 
 // reopen opens the current desk again after its catalogue item has changed in the store. The caller must

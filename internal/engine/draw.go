@@ -12,11 +12,13 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"glasslink/internal/display"
+	"glasslink/internal/engine/desk"
 	"glasslink/internal/engine/folder"
 	"glasslink/internal/lang"
 	"glasslink/internal/view"
 	"glasslink/internal/view/exercise"
 	"glasslink/internal/view/frame"
+	"glasslink/internal/view/home"
 	"glasslink/internal/view/source"
 	"glasslink/internal/workspace"
 )
@@ -63,7 +65,7 @@ func (x *exchange) page() *frame.Page {
 	s, d := &x.screen, x.desk
 	p := &frame.Page{
 		Theme: s.Theme, Lecture: s.Lecture != "", Pane: s.pane(), Embedding: s.embedding, Concealed: s.concealed, Offline: s.offline, Sharing: x.sharing(),
-		Examples: x.catalogue.List(d.Item.ID), Example: d.Item.Example, Own: d.Item.Own, Shared: d.Item.Snapshot != nil, MayForget: x.mayForget(),
+		Desks: x.desks, Example: d.Item.Example, Progress: desk.ProgressOn(x.store, d.Item.ID), Own: d.Item.Own, Shared: d.Item.Snapshot != nil, MayForget: x.mayForget(),
 		Views: x.shownViews(), Open: x.openView().ID, Notices: x.notices(), Lesson: d.Lesson(),
 		Entries: x.entries(), Versions: x.versions(), Changed: d.Folder.Changed(), Unkept: s.notPersistent && d.Folder.Work() != nil,
 		Command: d.Command().Shown(), Choices: s.choices,
@@ -77,6 +79,13 @@ func (x *exchange) page() *frame.Page {
 		p.Folder = dir
 	}
 	return p
+}
+
+func (x *exchange) desks() (all frame.Desks) {
+	for _, example := range x.catalogue.List(x.desk.Item.ID) {
+		all = append(all, frame.Desk{Example: example, Progress: desk.ProgressOn(x.store, example.ID)})
+	}
+	return all
 }
 
 func (x *exchange) notices() (all []frame.Notice) {
@@ -125,6 +134,9 @@ func (x *exchange) draw() {
 	x.drawPanel("view", func() g.Node { return x.withTerms(c, "view-", x.viewPanel(c, page)) })
 	x.drawPanel(termsPanel, func() g.Node { return x.termEntries(c) })
 	x.drawPanel("editor", x.editorPanel)
+	x.drawPanel("home", func() g.Node {
+		return g.Group{g.Iff(page.Pane == frame.CoursePane, func() g.Node { return home.Draw(c, page) })}
+	})
 	x.screen.drawnAt = time.Now()
 }
 

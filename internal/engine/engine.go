@@ -79,7 +79,8 @@ func (e *Engine) Handle(request wire.Request) *wire.Reply {
 	}
 	x.askForFiles()
 	x.reply.Working, x.reply.Pause = x.isWorking(), x.desk.Runner.Asleep()
-	x.reply.Language, x.reply.Theme, x.reply.Title = e.screen.lang.Tag(), e.screen.Theme, frame.Title(e.screen.lang)
+	x.reply.Language, x.reply.Theme, x.reply.Title = e.screen.lang.Tag(), e.screen.Theme, frame.Title(e.screen.lang, e.screen.pane(), e.desk.Item.Example, e.desk.Lesson().Step)
+	x.reply.Place = x.place()
 	x.reply.Pane, x.reply.Lecture = string(e.screen.pane()), e.screen.Lecture != ""
 	x.reply.Keep, x.reply.Forget = e.store.Flush()
 	return x.reply

@@ -9,6 +9,7 @@ func (x *exchange) openLesson(id string, step int) {
 	if !visited && x.desk.Lesson().Step == 0 {
 		x.begin()
 	}
+	x.showDesk()
 }
 
 func (x *exchange) openStep(step int) {

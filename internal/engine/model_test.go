@@ -303,7 +303,8 @@ func (m *model) checkNothingIsLost() {
 	for _, link := range m.links {
 		v.goTo(link)
 	}
-	for _, found := range regexp.MustCompile(`<option value="([^"]*)"`).FindAllStringSubmatch(v.panels["lesson"], -1) {
+	v.press("Course")
+	for _, found := range regexp.MustCompile(`data-desk="([^"]*)"`).FindAllStringSubmatch(v.panels["home"], -1) {
 		if id := found[1]; m.desks[id] {
 			v.perform("example", "value", id)
 			collect()

@@ -70,6 +70,7 @@ func (x *exchange) forgetOldTabs() {
 // save stores the open desk and the settings.
 func (x *exchange) save() {
 	x.desk.Folder.Settle()
+	x.desk.NoteProgress()
 	x.screen.Lines = x.screen.recall.Lines()
 	now, t := x.desk.Scene(), &x.tab
 	settings, text, key := store.JSON(x.screen.settings), store.JSON(now), store.Key(x.desk.Item.ID, store.Scene)

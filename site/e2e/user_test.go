@@ -192,7 +192,8 @@ func (b *tab) Choose(selector, value string) {
 // Example opens an example by its ID, or with "" the student's own, empty workspace.
 func (b *tab) Example(id string) {
 	b.t.Helper()
-	b.Choose("#example", id)
+	b.Click("#course", "")
+	b.Click(`#home [data-desk="`+id+`"]`, "")
 }
 
 // Views lists the IDs of the views.

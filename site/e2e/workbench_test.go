@@ -90,3 +90,48 @@ func TestAPhoneShowsOnePaneWithTheResultFirst(t *testing.T) {
 	b.Click("#rebuild", "")
 	b.wantInSight(".verdict", "#terminal")
 }
+
+// Back goes back through the history, or with a negative count forward.
+func (b *tab) Back(entries int) {
+	b.t.Helper()
+	eval[bool](b, `new Promise(done => (addEventListener("popstate", () => done(true), {once: true}), history.go(%s)))`, -entries)
+	b.act()
+}
+
+func TestTheCourseKeepsProgressAndBackRetracesIt(t *testing.T) {
+	for _, v := range visitors(visitor{}, opposite) {
+		t.Run(v.String(), func(t *testing.T) {
+			b := open(t, v)
+			wantAddress := func(want string) {
+				t.Helper()
+				if got := eval[string](b, "location.hash"); got != want {
+					t.Errorf("the address ends in %q, not %q", got, want)
+				}
+			}
+			wantAddress("")
+			b.Click("#course", "")
+			b.Accessible("the course")
+			b.Snap("course-" + v.String())
+			b.Click("[data-lesson=library-order]", "")
+			b.Click(".lesson button", b.Say("Show the answer", "显示答案"))
+			b.Click("#lesson-next", "")
+			b.Run("ld -o prog main.o")
+			b.View("resolve")
+			wantAddress("#lesson=library-order&step=2&view=resolve")
+			b.Reload()
+			b.Back(1)
+			b.Want("#tabs [aria-current=page]", b.Say("Overview", "概览"))
+			b.Want(".verdict", b.Say("The link failed", "链接失败"))
+			b.Back(1)
+			b.Want(".lesson .place", b.Say("Step 1 of", "第 1 步"))
+			b.Back(1)
+			b.Want("li:has([data-lesson=library-order]) h4", b.Say("1 of", "1 /"))
+			b.Want("#go-on", b.Say("A library before its user", "继续学习"))
+			b.Back(1)
+			b.Want("#files", "libvector.a")
+			wantAddress("")
+			b.Back(-3)
+			b.Want(".lesson .place", b.Say("Step 2 of", "第 2 步"))
+		})
+	}
+}

@@ -1,6 +1,6 @@
 // Starts the page's controller, wasm/page, and lends it what has to be script.
 import "go:wasm_exec";
-import { address } from "./address";
+import { address, places } from "./address";
 import { type Download, download } from "./download";
 import { dropped } from "./drop";
 import { Engine } from "./engine";
@@ -49,6 +49,7 @@ async function run(source: Source): Promise<void> {
     download: (what: Download): Promise<Uint8Array> => download(source.fetch, what),
     handouts: source.handouts ?? [],
     address,
+    places,
     patch,
     dropped,
   };

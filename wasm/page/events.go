@@ -41,6 +41,7 @@ func (p *page) listen() {
 	p.listenForLeaving()
 	p.listenForDrops()
 	dom.OnFragment(func(fragment string) { p.send("visit?" + arg("value", fragment)) })
+	dom.OnReturn(func(place string) { p.send("return?" + arg("value", place)) })
 	dom.OnOffline(func(query string) { p.send("offline?" + query) })
 }
 

@@ -28,7 +28,8 @@ type page struct {
 	overdue *time.Timer
 	// fetching holds the downloads under way, and fetched those that were tried before.
 	fetching, fetched map[string]bool
-	typing            bool // the last thing done was to type in the Command box
+	place             string // the engine's, as of its last reply
+	typing            bool   // the last thing done was to type in the Command box
 }
 
 func main() {
@@ -110,11 +111,20 @@ func (p *page) exchange(request wire.Request) (reply wire.Reply, err error) {
 		err = wire.Decode(parts, &reply)
 	}
 	if err == nil {
+		p.remember(request, reply.Place)
 		show(reply)
 		p.keep(&reply)
 		p.fetch(reply.Fetch)
 	}
 	return reply, err
+}
+
+// remember adds a new place to the browser's history, unless Back or Forward led there.
+func (p *page) remember(request wire.Request, place string) {
+	if place != p.place && !strings.HasPrefix(request.Action, "return?") {
+		dom.Remember(place, p.place == "")
+	}
+	p.place = place
 }
 
 func show(reply wire.Reply) {

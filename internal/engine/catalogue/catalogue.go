@@ -25,8 +25,8 @@ import (
 var (
 	msgOwn      = lang.M("Your own files", "你自己的文件")
 	msgOwnNamed = lang.M("Your own files (%s)", "你自己的文件（%s）")
-	msgOwnIntro = lang.M("Write C under Source, or add sources, objects and libraries from your computer. Then build them with gcc or ld. Nothing leaves this tab.",
-		"在“源代码”中编写 C 程序，或从你的电脑添加源文件、目标文件和库，然后用 gcc 或 ld 构建。所有内容都不会离开这个标签页。")
+	msgOwnIntro = lang.M("Write C in the editor, or add sources, objects and libraries from your computer. Then build them with gcc or ld. Nothing leaves this tab.",
+		"在编辑器中编写 C 程序，或从你的电脑添加源文件、目标文件和库，然后用 gcc 或 ld 构建。所有内容都不会离开这个标签页。")
 )
 
 // One of these subkeys of a desk holds the source from which its item is read.
@@ -159,7 +159,7 @@ func inBothLanguages(m lang.Message, args ...any) examples.Text {
 	return examples.Text{English: lang.Say(lang.English, m, args...), Chinese: lang.Say(lang.Chinese, m, args...)}
 }
 
-// List gives what the Example list offers, while the desk with an ID is open.
+// List gives all that can be opened, while the desk with an ID is open.
 func (c *Catalogue) List(open string) []examples.Example {
 	ids := append(practiceIDs(), slices.Compact(slices.Sorted(slices.Values(append(c.storedIDs(), open, ""))))...)
 	var listed, owned []examples.Example

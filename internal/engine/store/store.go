@@ -13,6 +13,7 @@
 //	1/DESK/recipe              JSON: what Build and run repeats
 //	1/DESK/origins             JSON: which sources made which objects
 //	1/DESK/scene               JSON: the last command, link and run, and the views' state
+//	1/DESK/progress            JSON: the lesson's steps that are done, or the exercise's best score
 //	1/DESK/last                JSON: an older form of scene and recipe, which is only read
 //	1/DESK/snapshot            a workspace file, where DESK came from one or from a link
 //	1/DESK/lesson              a zip: the folder of a lesson that was added to the page

@@ -31,6 +31,8 @@ type Reply struct {
 	// Pane is the one to show where only one is, and Lecture asks for that on any screen.
 	Pane    string
 	Lecture bool
+	// Place names what is open, for the browser's history. A "return" request with it goes back there.
+	Place string
 	// Command, if set, replaces the text of the Command box.
 	Command *string
 	// Working asks for a "step" request as soon as there is nothing else to send.

@@ -9,6 +9,7 @@ import (
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/marksheet"
 	"glasslink/internal/lang"
+	"glasslink/internal/view"
 )
 
 var (
@@ -40,6 +41,11 @@ func (p page) total() (sum tally) {
 		sum = tally{sum.earned + t.earned, sum.unchecked + t.unchecked}
 	}
 	return sum
+}
+
+// Score gives the points that the work in some files is known to earn, and how many there are to earn.
+func (s *Session) Score(files []view.File) (earned, of float64) {
+	return page{Session: s, now: homework.WorkIn(s.exercise, files)}.total().earned, s.exercise.Points()
 }
 
 // points shows a score. Answers that have not been checked are counted apart, so that they do not look wrong.

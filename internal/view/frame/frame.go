@@ -16,8 +16,9 @@ import (
 // Page is what the frame shows besides a view.Context.
 type Page struct {
 	Theme    string // "light", "dark", or "" for the system's
-	Examples []examples.Example
+	Desks    func() Desks
 	Example  examples.Example // the open one
+	Progress Progress         // on that
 	Own      bool             // it began empty
 	Changed  bool             // the student has changed its files
 	Views    []view.View

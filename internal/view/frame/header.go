@@ -1,9 +1,13 @@
 package frame
 
 import (
+	"strconv"
+
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"glasslink/examples"
+	"glasslink/internal/display"
 	"glasslink/internal/lang"
 	"glasslink/internal/view"
 	"glasslink/internal/view/lookup"
@@ -11,7 +15,8 @@ import (
 
 var (
 	msgTagline    = lang.M("a linker that shows its work", "看得见过程的链接器")
-	msgTitle      = lang.M("glasslink: a linker that shows its work", "glasslink：看得见过程的链接器")
+	msgCourse     = lang.M("Course", "课程")
+	msgCourseTip  = lang.M("All lessons, examples and exercises, and your own work", "全部课程、示例和练习，以及你自己的工作区")
 	msgSkip       = lang.M("Skip to the prompt", "跳到提示符")
 	msgLicences   = lang.M("Licences", "许可证")
 	msgLanguage   = lang.M("Language", "语言")
@@ -24,8 +29,26 @@ var (
 	msgLectureTip = lang.M("Large type, one pane at a time", "大字号，一次只显示一个窗格")
 )
 
-// Title is the name of the browser's tab.
-func Title(l lang.Lang) string { return msgTitle.In(l) }
+// Title is the name of the browser's tab, and so of an entry in its history.
+func Title(l lang.Lang, pane Pane, open examples.Example, step int) string {
+	name := display.Printable(open.Title.In(l))
+	switch {
+	case pane == CoursePane:
+		name = msgCourse.In(l)
+	case step > 0:
+		name += " (" + strconv.Itoa(step) + ")"
+	}
+	return name + " · glasslink"
+}
+
+func courseButton(c *view.Context, p *Page) g.Node {
+	to := CoursePane
+	if p.Pane == CoursePane {
+		to = ResultPane
+	}
+	return h.Button(h.Type("button"), h.ID("course"), h.Class("button"), pressed(p.Pane == CoursePane), h.Title(c.S(msgCourseTip)),
+		view.OnClick(PaneVerb.With(view.Typed{Value: string(to)})), c.T(msgCourse))
+}
 
 func header(c *view.Context, p *Page) g.Node {
 	if p.Embedding != nil {
@@ -37,6 +60,7 @@ func header(c *view.Context, p *Page) g.Node {
 	return g.Group{
 		h.A(h.Class("skip"), h.Href("#command"), c.T(msgSkip)),
 		h.H1(logo, h.Span(g.Text("glasslink"))),
+		courseButton(c, p),
 		h.P(h.Class("tagline"), c.T(msgTagline)),
 		lookup.Box(c),
 		shareButton(c, p),

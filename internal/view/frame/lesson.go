@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	g "maragu.dev/gomponents"
+	"maragu.dev/gomponents/components"
 	h "maragu.dev/gomponents/html"
 
 	"glasslink/examples"
@@ -24,6 +25,9 @@ var (
 	msgRemoveLesson = lang.M("Remove this lesson", "移除本课")
 	msgLeave        = lang.M("Leave the lesson", "退出本课")
 	msgStepOf       = lang.M("Step %d of %d", "第 %d 步，共 %d 步")
+	msgStepNamed    = lang.M("Step %d: %s", "第 %d 步：%s")
+	msgMoreToDo     = lang.M("Exercises that the page marks", "可自动评分的练习")
+	msgToCourse     = lang.M("Back to the course", "返回课程目录")
 	msgBack         = lang.M("Back", "上一步")
 	msgOnward       = lang.M("Next", "下一步")
 	msgNextLesson   = lang.M("Next lesson: %s", "下一课：%s")
@@ -62,19 +66,46 @@ func lessonStep(c *view.Context, p *Page) g.Node {
 	return h.Article(h.Class("lesson"),
 		h.Div(h.Class("row place"), view.Reveal(p.Example.ID+strconv.Itoa(n)),
 			h.Span(h.Class("muted"), c.T(msgStepOf, n, last)), c.Jump(toStep(p.Example, 0), c.T(msgLeave))),
+		stepMarks(c, p),
 		g.If(step.Title != "", h.H2(g.Text(display.Printable(step.Title)))),
 		// Changed files get no warning on the last step, because that step asks the student to change them.
 		g.If(p.Changed && n < last, h.P(h.Class("note"), c.T(msgOtherFiles), g.Text(" "), c.Jump(ResetVerb.Plain(), c.T(msgReset)))),
 		course.Draw(c, step, course.Standing{Progress: p.Lesson.Progress, LastLine: p.Command.Line, NoPack: p.Lesson.NoPack, Results: p.Lesson.Results}),
+		g.Iff(n == last && p.Embedding == nil, func() g.Node { return exercisesAfter(c, p) }),
 		h.Div(h.Class("row onward"), c.Button(toStep(p.Example, n-1), n > 1, c.T(msgBack)), onward))
 }
 
+// stepMarks shows which steps are done, and leads to each.
+func stepMarks(c *view.Context, p *Page) g.Node {
+	var marks g.Group
+	for i, step := range p.Lesson.Steps {
+		isDone, label := i < len(p.Progress.Steps) && p.Progress.Steps[i], c.S(msgStepNamed, i+1, step.Title)
+		if isDone {
+			label += " (" + c.S(msgDone) + ")"
+		}
+		marks = append(marks, h.Button(h.Type("button"), components.Classes{"done": isDone}, g.If(i+1 == p.Lesson.Step, h.Aria("current", "step")),
+			h.Aria("label", label), h.Title(label), view.OnClick(toStep(p.Example, i+1))))
+	}
+	return g.If(len(marks) > 1 && len(marks) <= mostMarks, h.Div(h.Class("steps-done"), marks))
+}
+
+// mostMarks is how many steps have room for a mark that can be pressed.
+const mostMarks = 12
+
+func exercisesAfter(c *view.Context, p *Page) g.Node {
+	unit, _ := examples.UnitOf(p.Example.ID)
+	return g.If(len(unit.Exercises)+len(unit.Practice) > 0, h.Div(h.H3(c.T(msgMoreToDo)), p.Desks().ExercisesOf(c, unit)))
+}
+
+// nextLesson leads on from a lesson's last step: to the lesson after it or, if there is none, to the course.
 func nextLesson(c *view.Context, p *Page) g.Node {
-	here := slices.IndexFunc(p.Examples, func(e examples.Example) bool { return e.ID == p.Example.ID })
-	for _, next := range p.Examples[here+1:] {
+	action, label, desks := PaneVerb.With(view.Typed{Value: string(CoursePane)}), c.T(msgToCourse), p.Desks()
+	here := slices.IndexFunc(desks, func(d Desk) bool { return d.ID == p.Example.ID })
+	for _, next := range desks[here+1:] {
 		if next.Lesson != (examples.Text{}) {
-			return h.Button(h.Type("button"), h.ID("next-lesson"), h.Class("button primary"), view.OnClick(toStep(next, 1)), c.T(msgNextLesson, next.Title.In(c.Lang)))
+			action, label = toStep(next.Example, 1), c.T(msgNextLesson, next.Title.In(c.Lang))
+			break
 		}
 	}
-	return nil
+	return h.Button(h.Type("button"), h.ID("next-lesson"), h.Class("button primary"), view.OnClick(action), label)
 }

@@ -18,6 +18,8 @@ const (
 	TerminalPane Pane = "terminal"
 	LessonPane   Pane = "lesson"
 	FilesPane    Pane = "files"
+	// CoursePane is the map of the course, which covers the others on any screen.
+	CoursePane Pane = "course"
 )
 
 var (

@@ -5,25 +5,27 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"glasslink/examples"
+	"glasslink/internal/display"
 	"glasslink/internal/lang"
 	"glasslink/internal/view"
 )
 
 var (
-	msgExample = lang.M("Example", "示例")
-	msgTry     = lang.M("Try", "试一试")
+	msgLessonNumber = lang.M("Lesson %d: %s", "第 %d 课：%s")
+	msgTry          = lang.M("Try", "试一试")
 )
 
 func lessonPanel(c *view.Context, p *Page) g.Node {
-	chooser := g.Group{
-		h.H2(h.Label(h.For("example"), c.T(msgExample))),
-		h.Select(h.ID("example"), view.OnInput(ExampleVerb.Plain()), desks(c, p)),
+	name := display.Printable(p.Example.Title.In(c.Lang))
+	if _, number := examples.UnitOf(p.Example.ID); number > 0 && p.Lesson.Step > 0 {
+		name = c.S(msgLessonNumber, number, name)
 	}
+	title := h.H2(h.ID("example"), h.Data("open", p.Example.ID), g.Text(name))
 	if p.Lesson.Step > 0 {
-		return append(chooser, lessonStep(c, p))
+		return g.Group{title, lessonStep(c, p)}
 	}
 	return g.Group{
-		chooser,
+		title,
 		h.P(h.Class("intro"), g.Text(p.Example.Intro.In(c.Lang))),
 		startButtons(c, p),
 		g.If(len(p.Example.Commands) > 1, g.Group{

@@ -14,6 +14,12 @@ func Address() (site, fragment string) {
 // OnFragment listens for a new fragment. The handler must not block.
 func OnFragment(handle func(fragment string)) { watch(host.Get("address"), handle) }
 
+// Remember puts a place in the browser's history. The first of a load takes the entry that the page was loaded with.
+func Remember(place string, isFirst bool) { host.Get("places").Call("remember", place, isFirst) }
+
+// OnReturn listens for the places that Back and Forward lead to. The handler must not block.
+func OnReturn(handle func(place string)) { watch(host.Get("places"), handle) }
+
 // Visit opens an address in a new tab.
 func Visit(address string) { window.Call("open", address, "_blank", "noopener") }
 

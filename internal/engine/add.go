@@ -53,6 +53,7 @@ func (x *exchange) add(refused frame.Adding) {
 
 	switch {
 	case first == "":
+		x.offerToMoveApart(entries)
 		x.desk.Add(entries, x.report)
 		x.openLinked(regularFiles(entries))
 	case likeliest.Exercise == nil:

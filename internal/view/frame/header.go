@@ -10,6 +10,7 @@ import (
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
 	"glasslink/internal/view"
+	"glasslink/internal/view/glossaryview"
 	"glasslink/internal/view/lookup"
 )
 
@@ -61,6 +62,7 @@ func header(c *view.Context, p *Page) g.Node {
 		h.A(h.Class("skip"), h.Href("#command"), c.T(msgSkip)),
 		h.H1(logo, h.Span(g.Text("glasslink"))),
 		courseButton(c, p),
+		h.Button(h.Type("button"), h.ID("glossary"), h.Class("button"), view.OnClick(view.Open(glossaryview.View.ID)), c.T(glossaryview.View.Title)),
 		h.P(h.Class("tagline"), c.T(msgTagline)),
 		lookup.Box(c),
 		shareButton(c, p),

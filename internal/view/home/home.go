@@ -15,6 +15,7 @@ import (
 	"glasslink/internal/lang"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
+	"glasslink/internal/view/glossaryview"
 )
 
 var (
@@ -89,6 +90,7 @@ func (p painter) welcome() g.Node {
 	return h.Header(h.H2(p.T(msgHeading)), h.P(p.T(msgPitch)),
 		h.Div(h.Class("row"), onward,
 			p.Button(frame.PaneVerb.With(view.Typed{Value: string(frame.ResultPane)}), true, p.T(msgBack, p.Example.Title.In(p.Lang))),
+			p.Jump(view.Open(glossaryview.View.ID), p.T(glossaryview.View.Title)),
 			h.Label(h.Class("row muted"), h.Progress(h.Value(strconv.Itoa(done)), h.Max(strconv.Itoa(len(all)))), p.T(msgDone, done, len(all)))))
 }
 

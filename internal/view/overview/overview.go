@@ -20,7 +20,8 @@ import (
 )
 
 var (
-	msgNoLink    = lang.M("There is no link to show. Type a line such as “ld -o prog main.o” above.", "目前没有可显示的链接。请在上方输入一行，例如“ld -o prog main.o”。")
+	msgNoLink = lang.M("There is no link to show. Type a line such as “ld -o prog main.o” in the Command box, or press “Build and run”.",
+		"目前没有可显示的链接。请在命令框中输入一行，例如“ld -o prog main.o”，或者点击“构建并运行”。")
 	msgSources   = lang.M("Sources", "源文件")
 	msgMoreLines = lang.M("%d more lines", "还有 %d 行")
 	msgEdited    = lang.M("changed since it was compiled", "编译之后已被修改")
@@ -30,6 +31,7 @@ var (
 
 const (
 	sourcesShown = 8
+	namesShown   = 40
 	linesShown   = 40
 )
 
@@ -48,11 +50,30 @@ func render(c *view.Context) g.Node {
 	if r != nil {
 		outcome = h.Div(h.Class("stack"), hazardview.Fold(c, true), archives(c, r), symbols(c, r))
 	}
+	if c.Only == nil { // the editor is in sight
+		return h.Div(h.Class("stack"), outcome, sourceNames(c, r))
+	}
 	return h.Div(h.Class("columns"), sources(c, r), outcome)
 }
 
-// sources lists the text files in the order in which their objects joined the link.
-func sources(c *view.Context, r *record.Record) g.Node {
+// sourceNames lists the sources, and marks those that are not in the link as they are now.
+func sourceNames(c *view.Context, r *record.Record) g.Node {
+	texts := slices.DeleteFunc(textsInOrder(c, r), func(f view.File) bool { return !toolchain.IsSource(f.Name) })
+	if r == nil || len(texts) == 0 {
+		return nil
+	}
+	from, to, pager := c.Window("source-names", len(texts), namesShown, -1)
+	return h.Section(h.H2(c.T(msgSources)), h.Ul(h.Class("row source-names"), g.Map(texts[from:to], func(f view.File) g.Node {
+		return h.Li(h.Class("row"), c.Jump(opening(f), h.Span(h.Class("chip "+c.Colour(f.Name)), view.Name(f.Name))), sourceBadge(c, r, f))
+	})), pager)
+}
+
+func opening(f view.File) view.Action {
+	return view.Show(source.View.ID, view.Selection{Kind: selection.WholeFile, File: f.Name})
+}
+
+// textsInOrder gives the text files in the order in which their objects joined the link.
+func textsInOrder(c *view.Context, r *record.Record) []view.File {
 	joined := map[string]int{} // steps counted back from the end, so that 0 means never
 	if r != nil {
 		for _, f := range r.Files {
@@ -65,14 +86,20 @@ func sources(c *view.Context, r *record.Record) g.Node {
 		}
 	}
 	texts := view.Texts(c.Files)
+	slices.SortStableFunc(texts, func(a, b view.File) int { return joined[b.Name] - joined[a.Name] })
+	return texts
+}
+
+// sources shows the text files, for an embedding, which has no editor beside its views.
+func sources(c *view.Context, r *record.Record) g.Node {
+	texts := textsInOrder(c, r)
 	if len(texts) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(texts, func(a, b view.File) int { return joined[b.Name] - joined[a.Name] })
 	from, to, pager := c.Window("sources", len(texts), sourcesShown, -1)
 	return h.Section(h.H2(c.T(msgSources)), h.Div(h.Class("stack"), g.Map(texts[from:to], func(f view.File) g.Node {
 		listing, more := source.Listing(f, linesShown)
-		open := view.Show(source.View.ID, view.Selection{Kind: selection.WholeFile, File: f.Name})
+		open := opening(f)
 		return h.Div(h.Class("source "+c.Colour(f.Name)),
 			h.H3(c.Jump(open, view.Name(f.Name)),
 				g.Iff(r != nil && toolchain.IsSource(f.Name), func() g.Node { return sourceBadge(c, r, f) })),

@@ -1,0 +1,25 @@
+package engine
+
+import (
+	"testing"
+
+	"glasslink/internal/engine/wire"
+	"glasslink/internal/view"
+)
+
+func TestFilesDroppedOnAnExampleCanMoveToTheirOwnDesk(t *testing.T) {
+	v := withPack(t, "")
+	v.edit("main.c", "// my work on the example")
+	const mine = "int twice(int);\nint main(void) { return twice(2); }\n"
+	v.do(view.Do("add"), wire.File{Name: "main.c", Data: []byte(mine)}, wire.File{Name: "我的 util.c", Data: []byte("int Twice(int n) { return 2 * n; }\n")})
+	v.press("Move them")
+	v.wantFile("main.c", mine)
+	v.wantNo("files", "libvector.a")
+	v.press("Build and run")
+	v.want("result", "undefined reference to `twice'", "Twice")
+
+	v.perform("example", "value", "static-library")
+	v.wantFile("main.c", "// my work on the example")
+	v.wantNo("result", "Undo")
+	v.wantNoButton("Remove 我的 util.c")
+}

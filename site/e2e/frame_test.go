@@ -75,10 +75,11 @@ func (b *tab) TabTo(selector, text string) {
 
 func TestTheKeyboardAloneIsEnough(t *testing.T) {
 	b := open(t, visitor{})
-	b.TabTo("#example", "")
-	b.Keys(kb.ArrowDown)
+	b.TabTo("#course", "")
+	b.Keys(kb.Enter)
+	b.TabTo("[data-desk=library-order]", "")
+	b.Keys(kb.Enter)
 	b.WantNo("#files", "libvector.a")
-	b.Example("library-order")
 	b.TabTo("#add", "")
 	b.TabTo("#command", "")
 	b.Keys(kb.End + " -s" + kb.Enter)

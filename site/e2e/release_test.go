@@ -74,7 +74,7 @@ func TestTheSingleFileWorksFromDisk(t *testing.T) {
 // The one file has no compiler. make test takes the lesson that it opens on, and make test-all every one.
 func TestTheSingleFilesLessonsWorkOrSayWhatTheyNeed(t *testing.T) {
 	b := visit(t, visitor{}, "file://"+singleFile(t))
-	opening := b.Value("#example")
+	opening := eval[string](b, `document.getElementById("example").dataset.open`)
 	for _, example := range examples.All() {
 		if example.ID != opening && !matrix.Whole {
 			continue
@@ -138,7 +138,7 @@ func testBundle(t *testing.T, glasslink string) {
 
 	teacher.sh(glasslink + " bundle week7/ -o ours.html --pack " + pack)
 	b := visit(t, visitor{}, "file://"+teacher.paths("ours.html")[0])
-	b.Want("#example :checked", "Our week seven")
+	b.Want("#example", "Our week seven")
 	b.Want("#result", "Linked ours")
 	b.Run("gcc -o again hello.o && ./again")
 	b.Want("#output", "week seven")

@@ -89,7 +89,8 @@ func TestWhatIsTooLargeForALinkGoesAsAFile(t *testing.T) {
 	b.Want("#result", "已链接 cube", "7 cubed is 343")
 	b.Want("#files", "noise")
 	b.Click("#files button", "从列表中移除")
-	b.WantNo("#example", "分享")
+	b.Click("#course", "")
+	b.WantNo("#home .desk", "分享")
 }
 
 func TestAnAddressOpensALessonThatLiesBesideTheSite(t *testing.T) {
@@ -110,6 +111,6 @@ func TestAnAddressOpensALessonThatLiesBesideTheSite(t *testing.T) {
 		return files
 	}})
 	b.Until(`document.querySelector("#view-layout")`)
-	b.Want("#example :checked", "Our week seven")
+	b.Want("#example", "Our week seven")
 	b.Want("#result", "Linked ours")
 }

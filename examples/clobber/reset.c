@@ -1,4 +1,4 @@
-double x; /* eight bytes here, four in main.c */
+double x;
 
 void reset(void)
 {

@@ -5,7 +5,7 @@ int main(void)
 #if LOUD
     printf("HELLO!\n");
 #else
-    printf(GREETING "\n"); /* a plain line: nothing to format */
+    printf(GREETING "\n"); /* the everyday greeting */
 #endif
     return 0;
 }

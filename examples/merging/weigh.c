@@ -1,4 +1,4 @@
-long each = 5; /* must lie at a multiple of eight */
+long each = 5;
 
 int weigh(int count)
 {

@@ -1,11 +1,11 @@
 int printf(const char *format, ...);
 
-int score = 3; /* .data */
-int tally[64]; /* .bss */
+int score = 3;
+int tally[64];
 
 static int bonus(int level)
 {
-    switch (level) { /* the jump table goes in .rodata */
+    switch (level) {
     case 0: return score + 1;
     case 1: return score * 7;
     case 2: return score - 9;
@@ -17,6 +17,6 @@ static int bonus(int level)
 
 int main(void)
 {
-    printf("bonus = %d\n", bonus(score)); /* and so does the string */
+    printf("bonus = %d\n", bonus(score));
     return 0;
 }

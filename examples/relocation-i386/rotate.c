@@ -1,6 +1,6 @@
 extern int ring[3];
 
-int *head = ring; /* an address in .data, which the linker must fill in */
+int *head = ring;
 
 void rotate(void)
 {

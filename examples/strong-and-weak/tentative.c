@@ -1,1 +1,1 @@
-int level; /* COMMON with -fcommon, strong without */
+int level; /* built twice: common.o with -fcommon, nocommon.o without */

@@ -1,1 +1,1 @@
-int level[8]; /* a larger COMMON */
+int level[8]; /* built with -fcommon */

@@ -32,7 +32,7 @@ func TestTheCourseIsWholeInBothLanguages(t *testing.T) {
 	var (
 		checked = regexp.MustCompile("(?s)```.*?```|`[^`]*`|\\]\\((view|figure):[^ )]*( \"[^\"]*\")?\\)")
 		// These numbers are names, or facts about other things than the lesson's own programs.
-		named = regexp.MustCompile(`i386|gcc 10|[Rr]ule [123]|规则 [123]|2\^4[78]`)
+		named = regexp.MustCompile(`i386|x86-64|32-bit|32 位|gcc 10|[Rr]ule [123]|规则 [123]|2\^4[78]`)
 		code  = regexp.MustCompile("`[^`\n]+`")
 	)
 	var rows []int

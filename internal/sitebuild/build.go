@@ -82,6 +82,7 @@ func (b *builder) programs() map[string][]byte {
 		"engine.wasm": b.engine(),
 		"page.wasm":   b.wasm("js", "./wasm/page"),
 		"worker.js":   b.script("worker.ts"),
+		"screen.js":   b.script("screen.ts"),
 	}
 }
 
@@ -200,6 +201,7 @@ func (b *builder) bundleScript(entry string, format api.Format) []byte {
 		EntryPoints:   []string{"site/src/" + entry},
 		Alias:         map[string]string{"go:wasm_exec": filepath.Join(b.goRoot(), "lib", "wasm", "wasm_exec.js")},
 		External:      []string{"./engine.wasm"},
+		Loader:        map[string]api.Loader{".css": api.LoaderText},
 		Bundle:        true, Format: format, Target: api.ES2022,
 		MinifyWhitespace: true, MinifyIdentifiers: true, MinifySyntax: true,
 	})

@@ -36,14 +36,15 @@ type browser struct {
 // A visit is one tab: an engine, and what the page's controller would hold of its replies.
 type visit struct {
 	*browser
-	id     string
-	loadID string // names the latest load of the page
-	engine *Engine
-	mirror wire.Mirror
-	panels map[string]string
-	line   string      // in the Command box
-	saved  []wire.File // downloads
-	news   []string    // keys that other tabs have saved, and this one has not yet heard of
+	id      string
+	loadID  string // names the latest load of the page
+	engine  *Engine
+	mirror  wire.Mirror
+	panels  map[string]string
+	printed string      // all that the terminal's screen has been sent
+	line    string      // in the Command box
+	saved   []wire.File // downloads
+	news    []string    // keys that other tabs have saved, and this one has not yet heard of
 }
 
 func newBrowser(t *testing.T, kept wire.Entries) *browser {
@@ -138,7 +139,7 @@ func (v *visit) hear() {
 func (v *visit) send(a view.Action, files ...wire.File) *wire.Reply {
 	reply := v.engine.Handle(wire.Request{Action: a.String(), Files: files})
 	maps.Copy(v.panels, reply.Panels)
-	v.saved = append(v.saved, reply.Download...)
+	v.saved, v.printed = append(v.saved, reply.Download...), v.printed+reply.Printed
 	if reply.Command != nil {
 		v.line = *reply.Command
 	}

@@ -35,6 +35,7 @@ func (x *exchange) build() {
 }
 
 func (x *exchange) started() {
+	x.desk.Command().Asked = true
 	x.screen.recall.Add(x.desk.Command().Line())
 	if x.screen.pane() != frame.TerminalPane {
 		x.screen.showPane(frame.ResultPane)

@@ -53,7 +53,7 @@ func debugging(t *testing.T) *visit {
 	v.perform("open", "view", "debugger")
 	v.run("gcc -g -o app m.c && ./app")
 	v.want("result", "End the input")
-	v.perform("type", "value", "A")
+	v.perform("keys", "value", "A\n")
 	v.want("result", "exit status 65")
 	return v
 }

@@ -73,6 +73,7 @@ func (x *exchange) page() *frame.Page {
 	if session := exercise.SessionOf(&d.Memory); session != nil {
 		p.Example.Intro = session.Intro(d.Files())
 	}
+	p.Turn = d.Command().Turn
 	p.Activity, p.Fetching = d.Command().Activity()
 	p.NoLink, _ = d.LinkNote()
 	if dir := x.workspace.Dir(); dir != "~" {
@@ -137,6 +138,9 @@ func (x *exchange) draw() {
 	x.drawPanel("home", func() g.Node {
 		return g.Group{g.Iff(page.Pane == frame.CoursePane, func() g.Node { return home.Draw(c, page) })}
 	})
+	if !page.Concealed {
+		x.reply.Printed = x.screen.feed.Next(x.screen.lang, &x.desk.Runner, x.desk.Command())
+	}
 	x.screen.drawnAt = time.Now()
 }
 

@@ -3,6 +3,7 @@ package engine
 import (
 	"glasslink/examples"
 	"glasslink/internal/diagnosis"
+	"glasslink/internal/display"
 	"glasslink/internal/engine/catalogue"
 	"glasslink/internal/engine/store"
 	"glasslink/internal/engine/wire"
@@ -25,7 +26,7 @@ func (e *Engine) Outcome() Outcome { return e.outcomeIn(lang.English) }
 func (e *Engine) outcomeIn(l lang.Lang) Outcome {
 	command := e.desk.Command().Shown()
 	o := Outcome{
-		Busy: !e.desk.Runner.Idle(), Stopped: command.State == scene.Stopped, Status: command.Status, Printed: command.Output,
+		Busy: !e.desk.Runner.Idle(), Stopped: command.State == scene.Stopped, Status: command.Status, Printed: display.Unescaped(command.Output),
 		LackedPack: command.State == scene.Unable, Notices: len(e.screen.notices),
 	}
 	if link := e.desk.Context(l, "").Link; link != nil && command.Linked {

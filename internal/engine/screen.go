@@ -38,6 +38,7 @@ type screen struct {
 	notPersistent bool           // the browser has refused to make its storage persistent
 	offline       frame.Offline
 
+	feed    runner.Feed
 	recall  runner.Recall
 	choices []string                   // the completions of the line being typed
 	copied  struct{ box, link string } // what the Share panel last put on the clipboard

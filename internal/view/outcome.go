@@ -22,7 +22,7 @@ var (
 // id names the element with the output, and stale says that the files have changed since.
 func (c *Context) Outcome(id string, stale bool) g.Node {
 	const shown = 400
-	output, label := c.Command.Output, msgPrinted
+	output, label := display.Unescaped(c.Command.Output), msgPrinted
 	text := strings.TrimSpace(output[max(len(output)-shown, 0):])
 	switch {
 	case c.Command.Linked && c.Link != nil && c.Link.Output.Data == nil:

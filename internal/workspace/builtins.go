@@ -24,7 +24,7 @@ func builtins() map[string]command {
 		"sh": (*shell).runScript, "bash": (*shell).runScript,
 		"cd": (*shell).cd, "pwd": (*shell).pwd, "echo": (*shell).echo, "printf": (*shell).printf,
 		"help": (*shell).help, "which": (*shell).which, "source": (*shell).source, ".": (*shell).source,
-		"clear": func(*shell, []string) int { return 0 }, // the page shows one command's output at a time
+		"clear": (*shell).clearScreen,
 		"set":   (*shell).set, "unset": (*shell).unset, "read": (*shell).readVariables, "shift": (*shell).shift,
 		"exit": (*shell).leave, "return": (*shell).leave, "break": (*shell).leaveLoop, "continue": (*shell).leaveLoop,
 		"test": (*shell).test, "[": (*shell).test, "sleep": (*shell).sleep,
@@ -54,6 +54,13 @@ func (sh *shell) cd(args []string) int {
 	}
 	sh.dir = dir
 	sh.vars.export("PWD", dir)
+	return 0
+}
+
+func (sh *shell) clearScreen([]string) int {
+	if sh.out[1].interactive {
+		io.WriteString(sh.out[1], "\x1b[H\x1b[2J\x1b[3J")
+	}
 	return 0
 }
 

@@ -37,8 +37,7 @@ func TestTheTerminal(t *testing.T) {
 	b.Want("#output", "kept")
 
 	b.Run("./twice")
-	b.Fill("#stdin", "21")
-	b.Keys(kb.Enter)
+	b.Keys("21" + kb.Enter)
 	b.Want("#output", "21 twice is 42")
 	b.Click("#output button", "End the input")
 	b.Want("#output", "exit status 3")

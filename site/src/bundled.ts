@@ -42,10 +42,14 @@ function script(address: string): Blob {
   return new Blob([unpacked(address)], { type: "text/javascript" });
 }
 
+function scriptAddress(name: string): string {
+  return URL.createObjectURL(script(name));
+}
+
 async function programs(): Promise<Programs> {
   const decoder = (await answer("brotli.wasm.gz")).body?.pipeThrough(new DecompressionStream("gzip"));
   initSync({ module: await new Response(decoder).arrayBuffer() });
-  const editor = Object.assign(document.createElement("script"), { src: URL.createObjectURL(script("editor.js")) });
+  const editor = Object.assign(document.createElement("script"), { src: scriptAddress("editor.js") });
   document.head.append(editor);
   const compiling = joinPrograms(unpacked("programs")).map((program: Bytes) => WebAssembly.compile(program));
   const [page, engine] = await Promise.all(compiling);
@@ -72,5 +76,12 @@ document.addEventListener("click", (event: MouseEvent): void => {
 // The files come after this script.
 document.addEventListener(
   "DOMContentLoaded",
-  (): Promise<void> => start({ programs, fetch: answer, handouts: handouts(), noPack: !inside("pack/manifest.json") }),
+  (): Promise<void> =>
+    start({
+      programs,
+      fetch: answer,
+      script: scriptAddress,
+      handouts: handouts(),
+      noPack: !inside("pack/manifest.json"),
+    }),
 );

@@ -54,4 +54,9 @@ function programs(): Promise<Programs> {
   return own;
 }
 
-start({ programs, fetch: fetchFile, offline: new Offline(build) });
+start({
+  programs,
+  fetch: fetchFile,
+  script: (name: string): string => build.hashed[name],
+  offline: new Offline(build),
+});

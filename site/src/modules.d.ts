@@ -3,3 +3,7 @@ declare module "*/engine.wasm" {
   const module: WebAssembly.Module;
   export default module;
 }
+declare module "*.css" {
+  const text: string;
+  export default text;
+}

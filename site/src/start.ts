@@ -9,6 +9,7 @@ import type { Offline } from "./offline";
 import "./panes";
 import { patch } from "./patch";
 import { type Entry, noStore, Store } from "./store";
+import { terminal } from "./terminal";
 import "./terms";
 
 /** The page's three programs. */
@@ -23,6 +24,8 @@ export interface Source {
   programs(): Promise<Programs>;
   /** With fresh, it passes over any stored copy. */
   fetch(address: string, fresh: boolean): Promise<Response>;
+  /** Where a script element finds one of the page's scripts. */
+  script(name: string): string;
   /** The zips of a teacher's own lessons. */
   handouts?: Entry[];
   offline?: Offline;
@@ -51,6 +54,7 @@ async function run(source: Source): Promise<void> {
     address,
     places,
     patch,
+    print: terminal((): string => source.script("screen.js")),
     dropped,
   };
   Object.assign(globalThis, { glasslinkHost });

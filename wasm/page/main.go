@@ -137,6 +137,9 @@ func show(reply wire.Reply) {
 	for _, id := range slices.Sorted(maps.Keys(reply.Panels)) {
 		dom.ByID(id).Patch(reply.Panels[id])
 	}
+	if reply.Printed != "" {
+		dom.Print(reply.Printed)
+	}
 	if reply.Command != nil {
 		dom.ByID("command").SetValue(*reply.Command)
 	}

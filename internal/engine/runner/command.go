@@ -1,8 +1,6 @@
 package runner
 
 import (
-	"bytes"
-	"fmt"
 	"strings"
 
 	"glasslink/internal/diagnosis"
@@ -10,21 +8,21 @@ import (
 	"glasslink/internal/recipe"
 	"glasslink/internal/scene"
 	"glasslink/internal/task"
+	"glasslink/internal/view/frame"
 	"glasslink/internal/workspace"
 )
 
-const (
-	maxOutput  = 256 << 10 // the page shows the end of a longer output
-	maxReports = 3         // and the last reports of a loop that fails again and again
-)
+// maxReports is how many reports the page shows, from the end of a loop that fails again and again.
+const maxReports = 3
 
 // A Command is a command line in the page's terminal. Its state is read from its job, so the two
 // cannot disagree.
 type Command struct {
+	frame.Turn
 	job *workspace.Job // nil for a Remembered command
 	// known holds the parts of the command's state that do not come from the job.
 	known  scene.Command
-	output []byte
+	output transcript
 	marker marker
 	// diagnosticText is what the latest link printed. Shown removes it from the output, because the page
 	// draws diagnostics itself.
@@ -38,6 +36,8 @@ func Remembered(c scene.Command) *Command { return &Command{known: c} }
 // OnCommand and OnLink.
 func (r *Runner) Run(w *workspace.Workspace, line string, listeners workspace.Terminal) *Command {
 	c := &Command{known: scene.Command{Line: strings.TrimSpace(line)}, marker: marker{workspace: w}}
+	r.turns++
+	c.Number, c.output.lang = r.turns, w.Lang
 	t := listeners
 	t.Stdout, t.Stderr, t.Interactive = c, c, [3]bool{true, true, true}
 	t.OnCommand = func(simple recipe.Command, script *recipe.Command) {
@@ -58,11 +58,20 @@ func (r *Runner) Run(w *workspace.Workspace, line string, listeners workspace.Te
 }
 
 func (c *Command) Write(data []byte) (int, error) {
-	c.output, c.known.Marks = append(c.output, data...), c.marker.read(c.known.Marks, data)
-	if excess := len(c.output) - maxOutput; excess > 0 {
-		c.output, c.known.Cut = c.output[excess+bytes.IndexByte(c.output[excess:], '\n')+1:], true
-	}
+	c.output.add(data)
+	c.known.Marks = c.marker.read(c.known.Marks, data)
 	return len(data), nil
+}
+
+// printed gives what is kept of the output, and how many bytes came before that.
+func (c *Command) printed() (output []byte, dropped int) {
+	if c.job == nil {
+		return []byte(c.known.Output), 0
+	}
+	if c.State() != scene.Running || c.job.Asleep() > 0 { // no more of the line is coming for now
+		c.output.release()
+	}
+	return c.output.text, c.output.dropped
 }
 
 // Line is what was typed.
@@ -94,7 +103,8 @@ func (c *Command) Shown() scene.Command {
 	shown := c.known
 	if c.job != nil {
 		shown.State, shown.Status = c.State(), c.job.Status()
-		shown.Output = strings.Replace(string(c.output), c.diagnosticText, "", 1)
+		output, dropped := c.printed()
+		shown.Output, shown.Cut = strings.Replace(string(output), c.diagnosticText, "", 1), dropped > 0
 	}
 	return shown
 }
@@ -121,17 +131,17 @@ func (c *Command) Activity() (busy workspace.Activity, file string) {
 	return c.job.Activity(), c.job.Wanted().For
 }
 
-// Type gives the command a line of input.
-func (c *Command) Type(line string) {
-	if c.State().UnderWay() {
-		fmt.Fprintln(c, line) // a terminal echoes
-		c.job.Type([]byte(line + "\n"))
+// Type gives the command some input. As from a terminal, one read gets at most a line of it, and an empty
+// text is the end of input.
+func (c *Command) Type(text string) {
+	if !c.State().UnderWay() {
+		return
 	}
-}
-
-// EndInput is Ctrl-D.
-func (c *Command) EndInput() {
-	if c.State().UnderWay() {
+	if text == "" {
 		c.job.EndInput()
+	}
+	c.output.add([]byte(text)) // a terminal echoes
+	for line := range strings.Lines(text) {
+		c.job.Type([]byte(line))
 	}
 }

@@ -37,7 +37,7 @@ func (m *marker) read(marks []scene.Mark, output []byte) []scene.Mark {
 			continue
 		}
 		if len(marks) < maxMarks && bytes.Contains(m.line, []byte(": ")) {
-			if mark, found := m.markIn(string(m.line)); found {
+			if mark, found := m.markIn(display.Unescaped(string(m.line))); found {
 				marks = append(marks, mark)
 			}
 		}

@@ -8,7 +8,10 @@ import (
 )
 
 // A Runner holds at most one task. Its zero value is idle.
-type Runner struct{ task *task.Task }
+type Runner struct {
+	task  *task.Task
+	turns int // how many commands it has run
+}
 
 // Start stops the task that is under way, and takes another.
 func (r *Runner) Start(t *task.Task) {

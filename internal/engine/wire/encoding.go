@@ -48,7 +48,7 @@ func (r *Request) read(kind, name string, data []byte) {
 }
 
 func (r *Reply) texts() map[string]*string {
-	return map[string]*string{"language": &r.Language, "theme": &r.Theme, "title": &r.Title, "visit": &r.Visit, "pane": &r.Pane, "place": &r.Place}
+	return map[string]*string{"language": &r.Language, "theme": &r.Theme, "title": &r.Title, "visit": &r.Visit, "pane": &r.Pane, "place": &r.Place, "printed": &r.Printed}
 }
 
 func (r *Reply) flags() map[string]*bool {

@@ -35,6 +35,8 @@ type Reply struct {
 	Place string
 	// Command, if set, replaces the text of the Command box.
 	Command *string
+	// Printed is what is new for the terminal's screen, with its escape sequences.
+	Printed string
 	// Working asks for a "step" request as soon as there is nothing else to send.
 	Working bool
 	// Pause puts off that request, while a program sleeps.

@@ -30,6 +30,7 @@ type Page struct {
 	Unkept   bool // the browser may clear the student's files
 
 	Command  scene.Command
+	Turn     Turn
 	Activity workspace.Activity
 	Fetching string        // the file of the pack that the command last asked for
 	Choices  []string      // the completions of the line being typed

@@ -50,7 +50,7 @@ var (
 	RecallVerb   = view.NewVerb[Recalling]("recall", view.Shows)
 	CompleteVerb = view.NewVerb[view.Typed]("complete", view.Shows)
 	StopVerb     = view.NewVerb[view.None]("stop", view.Shows)
-	TypeVerb     = view.NewVerb[view.Typed]("type", view.Shows)
+	KeysVerb     = view.NewVerb[view.Typed]("keys", view.Shows)
 	EndInputVerb = view.NewVerb[view.None]("end-input", view.Shows)
 	DismissVerb  = view.NewVerb[Dismissing]("dismiss", view.Shows)
 	OutputVerb   = view.NewVerb[view.None]("download-output", view.Shows)

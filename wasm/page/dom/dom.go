@@ -70,6 +70,9 @@ func (e Element) Copy() (copied bool) {
 // Patch makes the element's contents the given HTML, keeping what is the same.
 func (e Element) Patch(html string) { host.Call("patch", e.value, html) }
 
+// Print writes to the terminal's screen.
+func Print(text string) { host.Call("print", text) }
+
 // SetTitle names the browser's tab.
 func SetTitle(title string) { document.Set("title", title) }
 

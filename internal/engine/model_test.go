@@ -229,7 +229,7 @@ func (m *model) checkVerdict() {
 }
 
 // fleeting matches what is not stored: where a panel has scrolled to, and a lesson's drawings.
-var fleeting = regexp.MustCompile(`(?s) data-reveal="[^"]*"|<figure.*?<figcaption>`)
+var fleeting = regexp.MustCompile(`<terminal-pane[^>]*>|(?s) data-reveal="[^"]*"|<figure.*?<figcaption>`)
 
 func (m *model) wantSame(what string, before, after map[string]string, panels ...string) {
 	for _, panel := range panels {

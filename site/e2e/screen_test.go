@@ -99,7 +99,7 @@ func TestSelectedOutputIsCopiedAndTheProgramGoesOn(t *testing.T) {
 
 func TestInputWorksWithoutTheScreen(t *testing.T) {
 	var isBack atomic.Bool
-	b := open(t, visitor{Complaints: []string{"503"}, Host: func(site http.Handler) http.Handler {
+	b := open(t, visitor{Complaints: []string{"503", "screen-"}, Host: func(site http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if strings.Contains(r.URL.Path, "/screen-") && !isBack.Load() {
 				http.Error(w, "busy", http.StatusServiceUnavailable)

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Installs the Debian or Ubuntu packages that the tests need and this machine lacks.
-# Where it cannot, it names them and fails. Given "bench", it adds those of the benchmarks.
+# Where it cannot, it names them and fails. Given "bench", it adds those of the benchmarks,
+# and under make test-all those of WebKit.
 set -eu
 
 purpose=${1:-test}
@@ -32,6 +33,10 @@ look() {
 	need firefox-esr has_firefox
 	need fonts-liberation has_font "Liberation Sans"
 	need fonts-wqy-microhei has_font :lang=zh-cn
+	if [ -n "${GLASSLINK_TEST_ALL:-}" ]; then
+		need webkit2gtk-driver have WebKitWebDriver
+		need xvfb have Xvfb
+	fi
 	[ "$purpose" = bench ] || return 0
 	need libpython3.11-dev test -f /usr/lib/python3.11/config-3.11-x86_64-linux-gnu/python.o
 	need llvm-14-dev test -f /usr/lib/llvm-14/lib/libLLVMCore.a

@@ -10,14 +10,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 )
 
 // firefox is driven by Marionette, its own protocol: JSON after its length and a colon.
 type firefox struct {
-	t         *testing.T
+	driven
 	stream    *bufio.ReadWriter
 	downloads folder
 }
@@ -41,19 +40,14 @@ func eventually(t *testing.T, what string, holds func() bool) {
 }
 
 func startFirefox(t *testing.T) *firefox {
-	f := &firefox{t: t, downloads: folder{t, t.TempDir()}}
+	f := &firefox{downloads: folder{t, t.TempDir()}}
+	f.driven = driven{t, f.send}
 	profile := build(t, map[string]string{"user.js": fmt.Sprintf(firefoxSettings, f.downloads.dir)}, "").dir
 	program, err := exec.LookPath("firefox-esr")
 	if err != nil {
 		program = "firefox"
 	}
-	cmd := exec.Command(program, "--headless", "--marionette", "--no-remote", "--profile", profile)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	f.check(cmd.Start())
-	t.Cleanup(func() {
-		f.check(syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL))
-		_ = cmd.Wait() // it was killed
-	})
+	f.start(exec.Command(program, "--headless", "--marionette", "--no-remote", "--profile", profile))
 	var connection net.Conn
 	eventually(t, "Firefox listens", func() bool {
 		port, _ := os.ReadFile(filepath.Join(profile, "MarionetteActivePort"))
@@ -69,13 +63,6 @@ func startFirefox(t *testing.T) *firefox {
 	return f
 }
 
-func (f *firefox) check(err error) {
-	f.t.Helper()
-	if err != nil {
-		f.t.Fatal(err)
-	}
-}
-
 func (f *firefox) receive(into any) {
 	var size int64
 	_, err := fmt.Fscanf(f.stream, "%d:", &size)
@@ -85,8 +72,7 @@ func (f *firefox) receive(into any) {
 	f.check(json.Unmarshal(text, into))
 }
 
-// do sends a WebDriver command, and gives its value.
-func (f *firefox) do(command string, parameters map[string]any) any {
+func (f *firefox) send(command string, parameters map[string]any) any {
 	f.t.Helper()
 	text, _ := json.Marshal([]any{0, 1, "WebDriver:" + command, parameters})
 	fmt.Fprintf(f.stream, "%d:%s", len(text), text)
@@ -100,31 +86,6 @@ func (f *firefox) do(command string, parameters map[string]any) any {
 	return result["value"]
 }
 
-// on does a command to the element that a selector finds.
-func (f *firefox) on(selector, command, text string) {
-	f.t.Helper()
-	for _, id := range f.do("FindElement", map[string]any{"using": "css selector", "value": selector}).(map[string]any) {
-		f.do(command, map[string]any{"id": id, "text": text})
-	}
-}
-
-// await waits until the page is idle and shows a text.
-func (f *firefox) await(text string) {
-	f.t.Helper()
-	eventually(f.t, "the page shows "+text, func() bool {
-		return f.script(`return document.documentElement.dataset.state === "ready" && document.body.innerText.includes(arguments[0])`, text) == true
-	})
-	if fault := f.script(`return document.documentElement.dataset.fault`); fault != nil {
-		f.t.Fatal(fault)
-	}
-}
-
-// script runs the body of a function in the page.
-func (f *firefox) script(body string, args ...any) any {
-	f.t.Helper()
-	return f.do("ExecuteScript", map[string]any{"script": body, "args": append([]any{}, args...)})
-}
-
 func TestFirefoxLinksRunsAndDownloads(t *testing.T) {
 	objects := build(t, twoSources, "gcc -c first.c second.c").paths("first.o", "second.o")
 	f := startFirefox(t)
@@ -134,9 +95,8 @@ func TestFirefoxLinksRunsAndDownloads(t *testing.T) {
 		f.await("Linked prog")
 		f.on("#add", "ElementSendKeys", strings.Join(objects, "\n"))
 		f.await("second.o")
-		const enter = "\ue007"
 		f.on("#command", "ElementClear", "")
-		f.on("#command", "ElementSendKeys", fmt.Sprintf("gcc -o %s first.o second.o && ./%[1]s", name)+enter)
+		f.on("#command", "ElementSendKeys", fmt.Sprintf("gcc -o %s first.o second.o && ./%[1]s", name)+enterKey)
 		f.await("7 cubed is 343")
 		f.on(`[aria-label="Download `+name+`"]`, "ElementClick", "")
 		eventually(t, "the download arrives", func() bool {

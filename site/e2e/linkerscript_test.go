@@ -47,7 +47,9 @@ func TestALessonsCommandPrintsInSightAfterAnEdit(t *testing.T) {
 	b := open(t, visitor{Fragment: "#lesson=rom-and-ram&step=6"})
 	b.Click(".pointer", "rom.ld")
 	b.Edit(b.Value("code-editor") + strings.Repeat("\n", 40))
-	b.Until(`document.querySelector(".work").scrollTop > 0`)
+	b.Click(".lesson .tries button", "rom.bin")
+	b.View("script")
+	b.Until(`(work => (work.scrollTop = 200, work.scrollTop > 0))(document.querySelector(".work"))`)
 	b.Click(".lesson .tries button", "rom.bin")
 	b.Want("#result", "Linked rom.bin")
 	if top := eval[float64](b, `document.querySelector(".work").scrollTop`); top != 0 {

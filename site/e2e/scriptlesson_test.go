@@ -34,7 +34,7 @@ func takeROMAndRAM(b *tab) {
 	const isInSight = `((box, line) => line.top >= box.top - 1 && line.bottom <= box.bottom + 1)(
 		document.querySelector("#script-lines").getBoundingClientRect(), document.querySelector("#script-lines .current").getBoundingClientRect())`
 	b.Click("#lecture", "")
-	b.trigger("#panes button", 1)
+	b.trigger("#pane-views", 0)
 	inLecture := eval[bool](b, isInSight)
 	eval[int](b, `document.querySelector("#script-lines").scrollTop = 0`)
 	b.trigger(".answer .pointer", 0)

@@ -8,6 +8,7 @@ import (
 	"glasslink/internal/view/exercise"
 	"glasslink/internal/view/frame"
 	"glasslink/internal/view/lookup"
+	"glasslink/internal/view/rebuild"
 )
 
 // handlers lists the handler of each verb that does not belong to a view.
@@ -54,6 +55,8 @@ var handlers = []view.Handler[*exchange]{
 	// Commands.
 	view.On(view.RunVerb, (*exchange).run),
 	plain(view.BuildVerb, (*exchange).build),
+	plain(rebuild.ToggleVerb, (*exchange).toggleRebuilding),
+	plain(rebuild.PausedVerb, (*exchange).paused),
 	plain(view.TraceVerb, func(x *exchange) { x.desk.Trace() }),
 	plain(frame.RevealVerb, (*exchange).reveal),
 	plain(frame.StopVerb, (*exchange).stop),
@@ -106,7 +109,7 @@ func (x *exchange) act(a view.Action) {
 	if effect == view.Edits && x.screen.embedding.IsReadOnly() {
 		return
 	}
-	if effect != view.Shows && a.Verb != view.EditVerb.Name() {
+	if effect != view.Shows && a.Verb != view.EditVerb.Name() && a.Verb != rebuild.PausedVerb.Name() {
 		x.screen.notices, x.screen.choices = nil, nil // the notices and completions were about the previous action
 	}
 	x.closeGoTo(a)

@@ -75,6 +75,7 @@ func (x *exchange) page() *frame.Page {
 	}
 	p.Turn = d.Command().Turn
 	p.Activity, p.Fetching = d.Command().Activity()
+	p.Rebuilding = x.rebuildStatus()
 	p.NoLink, _ = d.LinkNote()
 	if dir := x.workspace.Dir(); dir != "~" {
 		p.Folder = dir

@@ -6,6 +6,7 @@ import (
 	"glasslink/internal/view"
 	"glasslink/internal/view/file"
 	"glasslink/internal/view/lookup"
+	"glasslink/internal/view/rebuild"
 )
 
 // This file answers the Go to box.
@@ -37,7 +38,8 @@ func (x *exchange) answerGoTo(answer *lookup.Answer) {
 
 // closeGoTo closes the box's answer at the reader's next action. The controller's own reports leave it open.
 func (x *exchange) closeGoTo(a view.Action) {
-	reports := []string{stepVerb.Name(), fetchedVerb.Name(), syncVerb.Name(), storeFailedVerb.Name(), storeKeptVerb.Name(), offlineVerb.Name()}
+	reports := []string{stepVerb.Name(), fetchedVerb.Name(), syncVerb.Name(), storeFailedVerb.Name(), storeKeptVerb.Name(), offlineVerb.Name(),
+		rebuild.PausedVerb.Name()}
 	if !slices.Contains(reports, a.Verb) {
 		view.Remember[lookup.Answer](&x.desk.Memory, nil)
 	}

@@ -98,6 +98,7 @@ func (m *model) move() {
 	case 1, 2:
 		m.note("edit %s", name)
 		m.write(func(text string) { m.edit(name, text) })
+		m.perform("paused")
 	case 3:
 		m.note("echo to %s", name)
 		m.write(func(text string) { m.run("echo " + strings.TrimSpace(text) + " > ~/" + shellword.Line([]string{name})) })
@@ -228,8 +229,8 @@ func (m *model) checkVerdict() {
 	}
 }
 
-// fleeting matches what is not stored: where a panel has scrolled to, and a lesson's drawings.
-var fleeting = regexp.MustCompile(`<terminal-pane[^>]*>|(?s) data-reveal="[^"]*"|<figure.*?<figcaption>`)
+// fleeting matches what is not stored: where a panel has scrolled to, a lesson's drawings, and what the last link changed.
+var fleeting = regexp.MustCompile(`<terminal-pane[^>]*>|(?s) data-reveal="[^"]*"|<figure.*?<figcaption>|<section id="changes">.*?</section>`)
 
 func (m *model) wantSame(what string, before, after map[string]string, panels ...string) {
 	for _, panel := range panels {

@@ -20,6 +20,7 @@ type settings struct {
 	Pane     frame.Pane `json:"pane,omitempty"`
 	Lecture  frame.Pane `json:"lecture,omitempty"` // the pane that the lecture began on, or "" if there is none
 	Sharing  bool       `json:"sharing,omitempty"` // the Share panel is open
+	Manual   bool       `json:"manual,omitempty"`  // "Rebuild as I type" is off
 	Lines    []string   `json:"lines,omitempty"`   // the command history, for the arrow keys
 }
 

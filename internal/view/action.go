@@ -54,6 +54,9 @@ func OnEnterOrLeave(a Action) g.Node { return g.Group{OnEnter(a), g.Attr("data-l
 // such as Ctrl+Z, pressed anywhere but in a box that has text to undo.
 func OnKey(key string, a Action) g.Node { return g.Attr("data-key-"+strings.ToLower(key), a.String()) }
 
+// OnPause sends a after each pause in the typing in an editor. Only one element of the page may carry it.
+func OnPause(a Action) g.Node { return g.Attr("data-pause", a.String()) }
+
 // Reveal scrolls the element into sight when it first carries this token: pass something
 // that changes with the selection, or with the length of a log.
 func Reveal(token string) g.Node { return g.Attr("data-reveal", token) }

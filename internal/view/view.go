@@ -14,6 +14,7 @@ import (
 	g "maragu.dev/gomponents"
 
 	"glasslink/internal/lang"
+	"glasslink/internal/linkdiff"
 	"glasslink/internal/origin"
 	"glasslink/internal/retype"
 	"glasslink/internal/scene"
@@ -129,10 +130,19 @@ type Link struct {
 	// Sources are the sources of all the link's inputs.
 	Sources origin.Sources
 
+	// Relinked says how this output, and any that the same command made before it, differ from their previous links.
+	Relinked []Relink
+
 	// Before is a copy of the workspace as the linker found it.
 	Before *workspace.Workspace
 	// GNU is the same link by GNU ld, once that has been asked for.
 	GNU *workspace.Reference
+}
+
+// A Relink is how an output differs from the one that its previous successful link made.
+type Relink struct {
+	Output string
+	linkdiff.Changes
 }
 
 // Stale says that the link is not of the files as they are now.

@@ -38,6 +38,7 @@ type visitor struct {
 	Lang        lang.Lang
 	Dark, Phone bool
 	Pack        bool                                 // the site has a toolchain pack
+	Rebuilds    bool                                 // "Rebuild as I type" is left on
 	Fragment    string                               // of the address, with its #
 	Embeds      string                               // the site that the page, another site's, has in its frames
 	Script      string                               // runs before the page's own
@@ -126,9 +127,22 @@ func (b *tab) another(options ...chromedp.ContextOption) *tab {
 	accepted := map[lang.Lang]string{lang.English: "en-GB", lang.Chinese: "zh-CN"}[b.Lang]
 	call(b, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "glasslink tests", AcceptLanguage: accepted})
 	call(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
-	call(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: watchForFaults("console.error") + b.Script})
+	call(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: watchForFaults("console.error") + b.switches() + b.Script})
 	b.act(chromedp.EmulateViewport(width, height), chromedp.Navigate(b.url))
 	return b
+}
+
+// switches is a script that turns "Rebuild as I type" off, unless the visitor wants it. A rebuild would race
+// with a test that edits a file and then looks at the page.
+func (v visitor) switches() string {
+	if v.Rebuilds {
+		return ""
+	}
+	return `;new MutationObserver((_, observer) => {
+		const toggle = document.getElementById("auto-build");
+		if (toggle) observer.disconnect();
+		if (toggle?.ariaChecked === "true") toggle.click();
+	}).observe(document, {childList: true, subtree: true});`
 }
 
 // watchRequests fails the test if the page asks any other origin for anything.

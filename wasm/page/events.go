@@ -39,6 +39,7 @@ func (p *page) listen() {
 		}
 	})
 	p.listenForLeaving()
+	p.listenForPauses()
 	p.listenForDrops()
 	dom.OnFragment(func(fragment string) { p.send("visit?" + arg("value", fragment)) })
 	dom.OnReturn(func(place string) { p.send("return?" + arg("value", place)) })

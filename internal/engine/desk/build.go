@@ -56,12 +56,7 @@ func (d *Desk) place() recipe.Place {
 
 // Build runs the line that builds and runs the program. It says whether there is one.
 func (d *Desk) Build() bool {
-	d.Folder.Settle()
-	for _, text := range d.Folder.CommandTexts() {
-		if d.origins.Of(text.Data) == nil { // a command such as sed wrote this text, and no compiler did
-			d.protectFromBuild(text.Name)
-		}
-	}
+	d.protectCommandTexts()
 	r := d.recipe()
 	// While an example's files are unchanged, its prebuilt objects serve, and no compiler is needed.
 	if slices.ContainsFunc(d.Folder.Differing(), func(name string) bool { return !slices.Contains(r.ByHand, inHome(name)) }) {
@@ -72,6 +67,16 @@ func (d *Desk) Build() bool {
 		d.start(line, building)
 	}
 	return line != ""
+}
+
+// protectCommandTexts spares each text that a command such as sed wrote, and no compiler did.
+func (d *Desk) protectCommandTexts() {
+	d.Folder.Settle()
+	for _, text := range d.Folder.CommandTexts() {
+		if d.origins.Of(text.Data) == nil {
+			d.protectFromBuild(text.Name)
+		}
+	}
 }
 
 func inHome(name string) string { return path.Join(workspace.DefaultHome, name) }

@@ -48,7 +48,9 @@ func (d *Desk) start(line string, why purpose) {
 	}
 	d.Folder.BeginCommand(by)
 	d.lesson.results.previous = d.command
-	d.command = d.Runner.Run(d.workspace, line, workspace.Terminal{
+	d.rebuilding = rebuilding{watch: &stopwatch{}}
+	hasLinked := false
+	d.command = d.Runner.Run(d.workspace, line, d.rebuilding.watch.listen(workspace.Terminal{
 		OnCompile: d.noteOrigin,
 		OnCommand: func(c recipe.Command, script *recipe.Command) {
 			if why != building {
@@ -56,13 +58,14 @@ func (d *Desk) start(line string, why purpose) {
 			}
 		},
 		OnLink: func(made *workspace.Link) {
-			d.adopt(made)
+			d.adopt(made, hasLinked)
+			hasLinked = true
 			d.link.line = strings.TrimSpace(line)
 			if why != opening {
 				clear(d.States)
 			}
 		},
-	})
+	}))
 }
 
 // isLessonLine tells whether a line is one of the commands of the example or of its lesson.

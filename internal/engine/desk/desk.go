@@ -6,6 +6,7 @@ package desk
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"glasslink/internal/engine/catalogue"
 	"glasslink/internal/engine/folder"
@@ -31,6 +32,9 @@ type Desk struct {
 	Lasting   view.State
 	Memory    view.Memory
 
+	// QuickBuild is the longest that a build may take, and still be repeated as the student types.
+	QuickBuild time.Duration
+
 	store     *store.Store
 	workspace *workspace.Workspace
 	origins   origin.Ledger
@@ -40,12 +44,15 @@ type Desk struct {
 	run     *run  // nil unless the last run has yet to be made again
 	trace   *view.Trace
 	lesson  lessonState
+
+	rebuilding rebuilding
+	digests    []digest // the latest last
 }
 
 // Open puts an item's files in a workspace. The desk shows nothing until Restore, Begin or Run.
 func Open(s *store.Store, item *catalogue.Item, w *workspace.Workspace) *Desk {
 	w.Clear()
-	d := &Desk{Item: item, Folder: folder.Open(s, item.ID, item.Given(), w), store: s, workspace: w, origins: item.Origins()}
+	d := &Desk{Item: item, Folder: folder.Open(s, item.ID, item.Given(), w), store: s, workspace: w, origins: item.Origins(), QuickBuild: 3 * time.Second}
 	d.Restore(scene.Scene{})
 	d.readOrigins()
 	return d
@@ -66,7 +73,8 @@ func (d *Desk) Stop() {
 // Step does a slice of the work under way.
 func (d *Desk) Step() {
 	wasUnderWay := d.command.State().UnderWay()
-	d.Runner.Step()
+	d.timedStep()
+	d.finishRebuild()
 	if wasUnderWay && d.command.State() == scene.Ended {
 		d.revealIfAnswered(d.command.Line())
 		d.keepResult()
@@ -76,7 +84,7 @@ func (d *Desk) Step() {
 // Resume starts the desk's next background task, if it has one and is idle. wantsRun says that the last run
 // is about to be shown, and so must be remade.
 func (d *Desk) Resume(wantsRun bool) (began bool) {
-	return d.Runner.Idle() && (d.remakeLink() || wantsRun && d.remakeRun() || d.probe())
+	return d.Runner.Idle() && (d.remakeLink() || d.startRebuild() || wantsRun && d.remakeRun() || d.probe())
 }
 
 // Sync takes in what another tab has saved.

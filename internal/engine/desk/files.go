@@ -12,6 +12,7 @@ import (
 
 // Edit gives a file the content that the student has given it in an editor.
 func (d *Desk) Edit(name string, data []byte) error {
+	d.noteEdit(name)
 	d.protectFromBuild(name)
 	return d.Folder.Edit(folder.Edited, name, data)
 }

@@ -37,8 +37,8 @@ type link struct {
 	lost     *lang.Message
 }
 
-// adopt makes a link that has just been done the last one.
-func (d *Desk) adopt(made *workspace.Link) {
+// adopt makes a link that has just been done the last one. sameCommand says that its command made the link before it too.
+func (d *Desk) adopt(made *workspace.Link, sameCommand bool) {
 	l := &link{value: scene.Link{Link: *made, Sources: origin.Sources{}}, made: d.viewOf(made)}
 	for _, name := range slices.Sorted(maps.Keys(l.made.Sources)) {
 		if hash := l.made.Sources[name]; d.sourceIs(name, hash) {
@@ -47,6 +47,11 @@ func (d *Desk) adopt(made *workspace.Link) {
 			l.value.Uncompiled = append(l.value.Uncompiled, name)
 		}
 	}
+	var relinked []view.Relink
+	if sameCommand && d.link != nil && d.link.made != nil {
+		relinked = d.link.made.Relinked
+	}
+	d.compareWithEarlier(l.made, relinked)
 	d.link = l
 	d.leaveUnlinked()
 }
@@ -188,6 +193,7 @@ func (d *Desk) takeRemade(l *link, made *workspace.Link) {
 	stored, isRevised := l.value.Output, made.Output != l.value.Output && l.value.Omitted == ""
 	l.value.Link, l.value.Omitted = *made, ""
 	l.made, l.lost = d.viewOf(made), nil
+	d.compareWithEarlier(l.made, nil) // there is no earlier link, but the next needs this one
 	if isRevised {
 		l.value.Output, l.made.Revised = stored, true
 	}

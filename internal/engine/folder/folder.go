@@ -56,6 +56,8 @@ type Folder struct {
 	running change
 	// fresh holds the files that the running command has written.
 	fresh map[string]bool
+	// rebuilt says that the running command is a rebuild, which continues the one before it.
+	rebuilt bool
 	// meanwhile holds the files that the page has written since that command began.
 	meanwhile map[string]bool
 	// typing holds, for each file being edited, when a version of it was last put in the history.
@@ -94,7 +96,7 @@ func (f *Folder) Reload() {
 // BeginCommand attributes all further changes in the workspace to a new command.
 func (f *Folder) BeginCommand(by Author) {
 	f.Settle()
-	f.running = change{Overwritten, by, time.Now()}
+	f.running, f.rebuilt = change{Overwritten, by, time.Now()}, false
 	clear(f.fresh)
 	clear(f.meanwhile)
 	clear(f.typing) // the next edit must save the version that this command builds or runs

@@ -33,7 +33,7 @@ type Command struct {
 func Remembered(c scene.Command) *Command { return &Command{known: c} }
 
 // Run starts a line in a workspace. The caller sets only the terminal's listeners, which must include
-// OnCommand and OnLink.
+// OnCommand, OnStage and OnLink.
 func (r *Runner) Run(w *workspace.Workspace, line string, listeners workspace.Terminal) *Command {
 	c := &Command{known: scene.Command{Line: strings.TrimSpace(line)}, marker: marker{workspace: w}}
 	r.turns++
@@ -44,7 +44,10 @@ func (r *Runner) Run(w *workspace.Workspace, line string, listeners workspace.Te
 		c.marker.dir = simple.Dir
 		listeners.OnCommand(simple, script)
 	}
-	t.OnStage = func(dir string) { c.marker.dir = dir }
+	t.OnStage = func(dir string) {
+		c.marker.dir = dir
+		listeners.OnStage(dir)
+	}
 	t.OnLink = func(link *workspace.Link) {
 		c.diagnosticText, c.known.Linked = diagnosis.AsTyped(w.Lang, link.Typed, link.Args, link.Result.Diagnostics), true
 		listeners.OnLink(link)

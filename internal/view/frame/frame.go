@@ -10,6 +10,7 @@ import (
 	"glasslink/internal/lang"
 	"glasslink/internal/scene"
 	"glasslink/internal/view"
+	"glasslink/internal/view/rebuild"
 	"glasslink/internal/workspace"
 )
 
@@ -36,6 +37,8 @@ type Page struct {
 	Choices  []string      // the completions of the line being typed
 	Folder   string        // the shell's working folder, or "" at home
 	NoLink   *lang.Message // why the last link is not shown, or nil
+
+	Rebuilding rebuild.Status
 
 	Embedding *Embedding
 	Concealed bool     // the result is hidden until it is asked for

@@ -8,6 +8,7 @@ import (
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
 	"glasslink/internal/view"
+	"glasslink/internal/view/rebuild"
 )
 
 var (
@@ -23,6 +24,7 @@ var (
 func buildBar(c *view.Context, p *Page) g.Node {
 	return g.Group{
 		mainButton(c, p),
+		rebuild.Switch(c, p.Rebuilding),
 	}
 }
 

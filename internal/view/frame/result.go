@@ -19,6 +19,7 @@ import (
 	"glasslink/internal/view/exercise"
 	"glasslink/internal/view/hexedit"
 	"glasslink/internal/view/problem"
+	"glasslink/internal/view/rebuild"
 	"glasslink/internal/view/source"
 	"glasslink/linker/record"
 )
@@ -59,7 +60,7 @@ func result(c *view.Context, p *Page) g.Node {
 	if c.Link != nil {
 		nodes = append(nodes, verdict(c, p, isNew))
 	}
-	nodes = append(nodes, linkNote(c, p), alteredNote(c, p), remark(c, p))
+	nodes = append(nodes, linkNote(c, p), g.If(isNew, rebuild.Changes(c)), alteredNote(c, p), remark(c, p))
 	if isNew {
 		nodes = append(nodes, problem.HTML(c))
 	} else if c.Link != nil && len(c.Link.Diagnostics) > 0 {

@@ -1,0 +1,227 @@
+package desk
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"glasslink/internal/engine/runner"
+	"glasslink/internal/lang"
+	"glasslink/internal/recipe"
+	"glasslink/internal/scene"
+	"glasslink/internal/textfile"
+	"glasslink/internal/toolchain"
+	"glasslink/internal/userfile"
+	"glasslink/internal/workspace"
+)
+
+// This file builds again while the student types. A rebuild works on a copy of the files, and the desk takes
+// its result only once it has ended. So one that is given up leaves no trace.
+
+var (
+	msgWaitsForBuild   = lang.M("Build once yourself, and it will take over.", "请先手动构建一次，之后就会自动构建。")
+	msgWaitsForSpeed   = lang.M("It waits, as the last build was slow.", "上次构建较慢，暂不自动构建。")
+	msgWaitsForAnswer  = lang.M("It waits until this step shows its answer.", "这一步揭晓答案之后才会自动构建。")
+	msgWaitsForCommand = lang.M("It waits for your command to end.", "你的命令结束之后才会自动构建。")
+	msgWaitsForRecipe  = lang.M("It waits, as your build may run a program.", "你的构建过程可能会运行程序，所以不自动构建。")
+)
+
+// A pace is how quick a desk's last compiling build was. It is stored.
+type pace string
+
+const (
+	paceSubkey      = "pace"
+	untimed    pace = ""
+	quick      pace = "quick"
+	slow       pace = "slow"
+)
+
+// A stopwatch times the build within a command. It leaves out downloads, and the program that runs afterwards.
+type stopwatch struct {
+	spent    time.Duration // by the command so far, as of the step that began at began
+	began    time.Time
+	compiles bool
+	linked   time.Duration // what it had spent at its latest link, or 0
+}
+
+// A rebuild is one that is under way.
+type rebuild struct {
+	command *runner.Command
+	scratch *workspace.Workspace
+	from    []userfile.Entry // the files that it began with
+	links   []*workspace.Link
+}
+
+// rebuilding is the desk's state of rebuilding.
+type rebuilding struct {
+	edited bool // a file of the build has been edited since the last command began
+	due    bool // and the student has paused
+	now    *rebuild
+	watch  *stopwatch // of the command or rebuild that is under way, or nil
+}
+
+// noteEdit gives up any rebuild of an older text.
+func (d *Desk) noteEdit(name string) {
+	wasOwed := d.rebuilding.edited || d.rebuilding.now != nil
+	d.CancelRebuild()
+	d.rebuilding.edited = wasOwed || d.feedsBuild(name)
+}
+
+func (d *Desk) feedsBuild(name string) bool {
+	isInput := func(in workspace.Input) bool { return in.Path == inHome(name) }
+	return d.isCompiled(name) || strings.HasSuffix(strings.ToLower(name), "makefile") ||
+		d.link != nil && slices.ContainsFunc(d.link.value.Inputs, isInput) || slices.Contains([]string{".ld", ".lds"}, path.Ext(name))
+}
+
+// isCompiled tells whether a compiler or an assembler reads a file.
+func (d *Desk) isCompiled(name string) bool {
+	for _, sources := range d.origins {
+		if sources[name] != "" {
+			return true
+		}
+	}
+	return toolchain.IsSource(name) || toolchain.IsHeader(name)
+}
+
+// Paused asks for a rebuild, if there has been an edit. Resume starts it once no other work is under way.
+func (d *Desk) Paused() { d.rebuilding.due = d.rebuilding.edited }
+
+// CancelRebuild gives up the rebuild that is due or under way.
+func (d *Desk) CancelRebuild() {
+	if r := d.rebuilding.now; r != nil && r.command.State().UnderWay() {
+		d.Runner.Stop()
+		d.noteTime(false)
+	}
+	d.rebuilding.now, d.rebuilding.due = nil, false
+}
+
+// IsRebuilding says that a rebuild is under way.
+func (d *Desk) IsRebuilding() bool {
+	return d.rebuilding.now != nil && d.rebuilding.now.command.State().UnderWay()
+}
+
+// RebuildWaits says why an edit would not be built now. It gives nil if it would be, or if the student has changed nothing yet.
+func (d *Desk) RebuildWaits() *lang.Message {
+	if d.Folder.Work() == nil {
+		return nil
+	}
+	if d.rebuilding.due && d.command.State().UnderWay() {
+		return &msgWaitsForCommand
+	}
+	_, why := d.rebuildLine()
+	return why
+}
+
+// rebuildLine gives the line that builds without running, or the reason not to use it.
+func (d *Desk) rebuildLine() (line string, why *lang.Message) {
+	// A result could give away what the step asks the student to predict.
+	if step := d.openStep(); step != nil && !d.lesson.progress.Revealed && (len(step.Answer) > 0 || step.Trial().Line != "") {
+		return "", &msgWaitsForAnswer
+	}
+	var last pace
+	d.store.Read(d.key(paceSubkey), &last)
+	if last == untimed && d.link == nil {
+		return "", &msgWaitsForBuild
+	}
+	r := d.recipe()
+	// While only files such as a linker script differ, an example's prebuilt objects serve.
+	if slices.ContainsFunc(d.Folder.Differing(), func(name string) bool {
+		data, err := d.workspace.ReadFile(name)
+		return !slices.Contains(r.ByHand, inHome(name)) && (err != nil || !textfile.IsText(data) || d.isCompiled(name))
+	}) {
+		r = d.fullRecipe()
+	}
+	switch b := r.BuildOnly(d.place()); {
+	case b.MayRun:
+		return "", &msgWaitsForRecipe
+	case b.Compiles && last == untimed:
+		return "", &msgWaitsForBuild
+	case b.Compiles && last == slow:
+		return "", &msgWaitsForSpeed
+	default:
+		return b.Line, nil
+	}
+}
+
+func (d *Desk) startRebuild() (began bool) {
+	if !d.rebuilding.due {
+		return false
+	}
+	d.rebuilding.due = false
+	d.protectCommandTexts()
+	line, _ := d.rebuildLine()
+	if line == "" {
+		return false
+	}
+	r := &rebuild{scratch: d.workspace.Copy(), from: d.workspace.Entries()}
+	d.rebuilding = rebuilding{now: r, watch: &stopwatch{}}
+	r.command = d.Runner.Run(r.scratch, line, d.rebuilding.watch.listen(workspace.Terminal{
+		OnCompile: d.noteOrigin,
+		OnCommand: func(recipe.Command, *recipe.Command) {},
+		OnLink:    func(made *workspace.Link) { r.links = append(r.links, made) },
+	}))
+	return true
+}
+
+// finishRebuild takes the result of a rebuild that has ended, unless the files have changed meanwhile.
+func (d *Desk) finishRebuild() {
+	r := d.rebuilding.now
+	if r == nil || r.command.State().UnderWay() {
+		return
+	}
+	d.rebuilding.now = nil
+	if r.command.State() != scene.Ended || !slices.EqualFunc(r.from, d.workspace.Entries(), userfile.Entry.Same) {
+		return
+	}
+	d.Folder.TakeRebuilt(r.scratch.Entries())
+	d.command = r.command
+	for i, made := range r.links {
+		d.adopt(made, i > 0)
+		d.link.line = r.command.Line()
+	}
+}
+
+// listen adds to a terminal's listeners those that the stopwatch needs.
+func (s *stopwatch) listen(t workspace.Terminal) workspace.Terminal {
+	onLink := t.OnLink
+	t.OnStage = func(string) { s.compiles, s.linked = true, 0 }
+	t.OnLink = func(made *workspace.Link) {
+		s.linked = s.spent + time.Since(s.began)
+		onLink(made)
+	}
+	return t
+}
+
+// timedStep does a slice of the work under way. If that is a command or a rebuild, it is timed.
+func (d *Desk) timedStep() {
+	timed, watch := d.command, d.rebuilding.watch
+	if r := d.rebuilding.now; r != nil {
+		timed = r.command
+	}
+	if watch == nil || !timed.State().UnderWay() {
+		d.Runner.Step()
+		return
+	}
+	watch.began = time.Now()
+	d.Runner.Step()
+	watch.spent += time.Since(watch.began)
+	// The program of a command may go on for long, or wait for input, so the pace is noted at the link.
+	if watch.linked > 0 || timed.State() == scene.Ended {
+		d.noteTime(true)
+	}
+}
+
+// noteTime stores the pace of a build that compiled. One that is unfinished can only prove to be slow.
+func (d *Desk) noteTime(isFinished bool) {
+	watch := d.rebuilding.watch
+	if watch == nil || !watch.compiles {
+		return
+	}
+	if cmp.Or(watch.linked, watch.spent) > d.QuickBuild {
+		d.store.Write(d.key(paceSubkey), slow)
+	} else if isFinished {
+		d.store.Write(d.key(paceSubkey), quick)
+	}
+}

@@ -1,0 +1,158 @@
+package engine
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"glasslink/internal/view"
+	"glasslink/internal/view/frame"
+	"glasslink/internal/view/rebuild"
+)
+
+// typeAndPause edits a file, and sends what the page would send after a pause.
+func (v *visit) typeAndPause(name, text string) {
+	v.edit(name, text)
+	v.do(rebuild.PausedVerb.Plain())
+}
+
+// builtLab is a program that has been built once. Its builds count as quick however busy the machine is.
+func builtLab(t *testing.T) *visit {
+	v := openLab(t, "main.c", returnsFour)
+	v.engine.desk.QuickBuild = time.Hour
+	v.perform("build")
+	return v
+}
+
+func TestAPauseRebuildsAndLeavesTheRestAlone(t *testing.T) {
+	v := builtLab(t)
+	v.perform("open", "view", "layout")
+	v.do(frame.PaneVerb.With(view.Typed{Value: string(frame.EditorPane)}))
+	v.line = "half typed"
+	lines, run := v.engine.screen.recall.Lines(), v.engine.workspace.LastRun
+	for i := range 3 {
+		v.typeAndPause("main.c", fmt.Sprintf("int table[%d] = {1};\n%s", i+1, returnsFour))
+	}
+	v.wantNo("result", "out of date")
+	v.want("result", "Linked prog", "resized table (+4)")
+	v.wantLine("half typed")
+	v.wantView("layout")
+	if v.engine.workspace.LastRun != run || !slices.Equal(v.engine.screen.recall.Lines(), lines) || v.engine.screen.pane() != frame.EditorPane {
+		t.Error("a rebuild ran the program, entered the command history or changed the pane")
+	}
+	if versions := v.engine.desk.Folder.Versions(); len(versions) != 1 || string(versions[0].Data) != returnsFour {
+		t.Errorf("there are %d earlier versions, and should be only the text before the first edit", len(versions))
+	}
+
+	v.typeAndPause("main.c", "int main(void) { return }\n")
+	v.want("editor", "expected expression")
+	v.want("result", "out of date")
+	v.typeAndPause("main.c", "int f(void);\nint main(void) { return f(); }\n")
+	v.want("result", "The link failed", "undefined reference")
+	v.typeAndPause("main.c", returnsFour)
+	v.want("result", "removed table")
+
+	command := v.engine.desk.Command()
+	v.typeAndPause("notes.txt", "not a part of the build\n")
+	if v.engine.desk.Command() != command {
+		t.Error("an edit of notes.txt was built")
+	}
+}
+
+func TestARebuildGivesWay(t *testing.T) {
+	v := builtLab(t)
+	built := v.bytesOf("prog")
+	v.edit("main.c", "#include <stdio.h>\nint first;\n"+returnsFour)
+	v.send(rebuild.PausedVerb.Plain())
+	v.want("build-bar", "Rebuilding")
+	v.edit("main.c", "#include <stdio.h>\nint main(void) { return getchar(); }\n")
+	if !bytes.Equal(v.bytesOf("prog"), built) || v.engine.Outcome().Stopped {
+		t.Error("a rebuild that a newer edit superseded has left a trace")
+	}
+
+	v.perform("build") // the program waits for input
+	v.typeAndPause("main.c", "int second;\n"+returnsFour)
+	v.want("build-bar", "waits for your command")
+	if !v.engine.desk.Command().State().UnderWay() {
+		t.Fatal("the rebuild interrupted the program")
+	}
+	v.do(frame.StopVerb.Plain())
+	v.want("result", "added second", "resized main")
+}
+
+func TestTheSwitchSaysWhyItWaits(t *testing.T) {
+	waits := func(v *visit, why string) {
+		t.Helper()
+		before := v.engine.desk.Command()
+		v.typeAndPause("main.c", string(v.bytesOf("main.c"))+"\n")
+		v.want("build-bar", why)
+		if v.engine.desk.Command() != before {
+			t.Errorf("it rebuilt, and should have said %q", why)
+		}
+	}
+	v := withPack(t, "")
+	waits(v, "Build once yourself")
+	v.engine.desk.QuickBuild = 0
+	v.perform("build")
+	waits(v, "the last build was slow")
+
+	v.engine.desk.QuickBuild = time.Hour
+	v.edit("build.sh", "gcc -o prog main.c add.c && ./prog\n")
+	v.run("sh build.sh")
+	waits(v, "may run a program")
+	v.run("gcc -o prog main.c add.c")
+	v.press("Rebuild as I type")
+	v.load()
+	waits(v, `aria-checked="false"`)
+	v.press("Rebuild as I type")
+	v.want("result", "Nothing changed")
+
+	v.do(frame.LessonVerb.With(frame.Stepping{Value: "static-library", Step: 1}))
+	waits(v, "until this step shows its answer")
+}
+
+func TestAScriptIsLinkedAgainWithNoCompiler(t *testing.T) {
+	v := linkedVectors(t)
+	const script = "SECTIONS { . = %#x; .text : { *(.text*) } . = ALIGN(0x1000); .data : { *(.data*) } }\n"
+	v.edit("link.ld", fmt.Sprintf(script, 0x400000))
+	v.run("ld -T link.ld -e main -o app main.o libvector.a libmini.a")
+	v.typeAndPause("link.ld", fmt.Sprintf(script, 0x500000))
+	v.press("Changes in app: moved main and")
+	v.want("result", "all moved by +0x100000", ".text address 0x400000 → 0x500000")
+	if strings.Count(v.panels["result"], "all moved") != 1 {
+		t.Errorf("one shift is told several times: %s", words(v.panels["result"]))
+	}
+
+	embedded := arriveAt(t, v.shareLink()+"&embed&readonly")
+	before := embedded.engine.desk.Command()
+	embedded.typeAndPause("link.ld", fmt.Sprintf(script, 0x600000))
+	if embedded.engine.desk.Command() != before {
+		t.Error("a read-only embedding rebuilt")
+	}
+}
+
+func TestARelinkTellsWhatChanged(t *testing.T) {
+	v := withPack(t, "")
+	const line = "ld -o app crt0.o main.o libvector.a libmini.a"
+	v.run(line)
+	v.wantNo("result", `id="changes"`)
+	v.load()
+	v.run(line)
+	v.want("result", "Nothing changed: app has the same bytes")
+
+	source := string(v.bytesOf("main.c"))
+	v.run("gcc -Og -fno-pie -c main.c && " + line)
+	v.edit("main.c", strings.Replace(source, "{1, 2}", "{5, 2}", 1))
+	v.run("gcc -Og -fno-pie -c main.c && " + line)
+	v.want("result", "Some bytes of app changed, but no member")
+
+	before, _ := v.symbolIn("app", "z")
+	v.edit("main.c", strings.NewReplacer("vector_add", "vector_scale", "int y[2]", "int y[2000]").Replace(source))
+	v.run("gcc -Og -fno-pie -c main.c && " + line)
+	after, _ := v.symbolIn("app", "z")
+	v.press("Changes in app: pulled libvector.a(scale.o); no longer pulled libvector.a(add.o); added vector_scale; removed vector_add; resized y (+7992)")
+	v.want("result", "member pulled, for vector_scale", "y size 8 → 8000 (+7992)", fmt.Sprintf("%+#x", after-before))
+}

@@ -182,12 +182,12 @@ func (c *collector) markGlobal(id resolve.SymbolID) {
 }
 
 // sweep drops what was not marked. A section that is not loaded, such as debug information, stays
-// if any code or data of its file does.
+// if any loaded section of its file does. For GNU ld that includes an .eh_frame that the script keeps.
 func (c *collector) sweep(f *resolve.File, log *report.Log) {
 	o, grouped, inUse := f.Object, groupedSections(f), false
 	for i := 1; i < o.NumSections; i++ {
 		h, id := o.Section(i), f.SectionID(i)
-		inUse = inUse || c.marked[id] && c.Fates[id] != EHFrame && h.Flags&elf.SHF_ALLOC != 0 && h.Type != elf.SHT_NOTE
+		inUse = inUse || c.marked[id] && h.Flags&elf.SHF_ALLOC != 0 && h.Type != elf.SHT_NOTE
 	}
 	for i := 1; i < o.NumSections; i++ {
 		h, id := o.Section(i), f.SectionID(i)

@@ -161,12 +161,13 @@ func (p *page) press(name string) {
 	p.send(p.control(name)["data-click"])
 }
 
-// choose opens what the Example list has under a title.
+// choose opens what the course's home lists under a title.
 func (p *page) choose(title string) {
 	p.Helper()
+	p.press("Course")
 	for name, attributes := range p.controls() {
-		if id, isChoice := attributes["value"]; isChoice && strings.Contains(name, title) {
-			p.do("example", id)
+		if _, isDesk := attributes["data-desk"]; isDesk && strings.Contains(name, title) {
+			p.send(attributes["data-click"])
 			return
 		}
 	}

@@ -26,8 +26,9 @@ import (
 // Drawing reads the desk and the screen, and changes neither.
 
 var (
-	msgUndo        = lang.M("Undo", "撤销")
-	msgStoreFailed = lang.M("This browser would not store your files (%s). They will be gone when the page is closed or reloaded: download what you want to keep.",
+	msgAwaitsLesson = lang.M("When you run one of the lesson's commands that links, this pane shows what the linker did.", "运行课文中的链接命令之后，这里会显示链接器做了什么。")
+	msgUndo         = lang.M("Undo", "撤销")
+	msgStoreFailed  = lang.M("This browser would not store your files (%s). They will be gone when the page is closed or reloaded: download what you want to keep.",
 		"浏览器无法保存你的文件（%s）。关闭或刷新页面后它们就会丢失，请下载需要保留的文件。")
 
 	// undoNotices describes, for each cause, the change that Undo would take back. Each message takes the
@@ -164,6 +165,8 @@ func (x *exchange) viewPanel(c *view.Context, page *frame.Page) g.Node {
 		return view.Empty(c.T(*x.desk.RunNote()))
 	case !open.OfRun && !open.OfFiles && linkComing:
 		return view.Empty(c.T(*note))
+	case !open.OfRun && !open.OfFiles && c.Link == nil && page.Lesson.Step > 0 && page.Command.Line == "":
+		return view.Empty(c.T(msgAwaitsLesson))
 	}
 	// Each view has its own element ID, so that the page never patches one view's elements into another's.
 	// The view scrolls into sight each time that the lesson points into it.

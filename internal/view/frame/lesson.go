@@ -68,11 +68,18 @@ func lessonStep(c *view.Context, p *Page) g.Node {
 			h.Span(h.Class("muted"), c.T(msgStepOf, n, last)), c.Jump(toStep(p.Example, 0), c.T(msgLeave))),
 		stepMarks(c, p),
 		g.If(step.Title != "", h.H2(g.Text(display.Printable(step.Title)))),
-		// Changed files get no warning on the last step, because that step asks the student to change them.
-		g.If(p.Changed && n < last, h.P(h.Class("note"), c.T(msgOtherFiles), g.Text(" "), c.Jump(ResetVerb.Plain(), c.T(msgReset)))),
+		g.If(p.Changed && !asksForChanges(p), h.P(h.Class("note"), c.T(msgOtherFiles), g.Text(" "), c.Jump(ResetVerb.Plain(), c.T(msgReset)))),
 		course.Draw(c, step, course.Standing{Progress: p.Lesson.Progress, LastLine: p.Command.Line, NoPack: p.Lesson.NoPack, Results: p.Lesson.Results}),
 		g.Iff(n == last && p.Embedding == nil, func() g.Node { return exercisesAfter(c, p) }),
 		h.Div(h.Class("row onward"), c.Button(toStep(p.Example, n-1), n > 1, c.T(msgBack)), onward))
+}
+
+// asksForChanges says that the open step is where a lesson has the student change its files: the last or, in the
+// course, also the one before the recap.
+func asksForChanges(p *Page) bool {
+	_, number := examples.UnitOf(p.Example.ID)
+	stepsLeft := len(p.Lesson.Steps) - p.Lesson.Step
+	return stepsLeft == 0 || stepsLeft == 1 && number > 0 && p.Lesson.Steps[p.Lesson.Step-1].Answer == nil
 }
 
 // stepMarks shows which steps are done, and leads to each.

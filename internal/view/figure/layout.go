@@ -18,7 +18,7 @@ import (
 var (
 	msgLoadAddress = lang.M("load address", "加载地址")
 	msgByScript    = lang.M("the script's data and gaps", "脚本的数据和空隙")
-	msgSystemParts = lang.M("%d sections of start-up code, libraries and the linker", "启动代码、库和链接器的 %d 个节")
+	msgSystemParts = lang.M("%d sections", "%d 个节")
 	dropHeadings   = map[record.Fate]lang.Message{
 		record.Unused:    lang.M("Dropped by --gc-sections", "被 --gc-sections 丢弃"),
 		record.Duplicate: lang.M("Dropped as duplicate COMDAT copies", "作为重复的 COMDAT 副本被丢弃"),
@@ -85,7 +85,7 @@ func (p *painter) output(o *record.Output, symbols map[record.SectionID][]record
 		before := g.Group{gapUntil(first.Address-first.Padding, "hollow", msgByScript), gapUntil(first.Address, "padding", listing.Padding)}
 		next = max(next, last.Address+last.Size)
 		if len(run) > 1 {
-			return append(before, p.piece("file-other", first.Address, next-first.Address, aside(p.T(msgSystemParts, len(run)))))
+			return append(before, p.piece("file-other", first.Address, next-first.Address, p.foldedName(run)))
 		}
 		return append(before, p.piece(s.Hue(first.File), first.Address, first.Size, p.inputName(first), p.symbolsIn(first, symbols[run[0]])))
 	})
@@ -98,6 +98,24 @@ func (p *painter) output(o *record.Output, symbols map[record.SectionID][]record
 
 func (p *painter) inputName(section *record.Section) g.Node {
 	return g.Group{label(p.story.Text(section.File)), aside(label(section.Name))}
+}
+
+// foldedName names some of the system's sections by the files that they come from.
+func (p *painter) foldedName(run []record.SectionID) g.Node {
+	var names []string
+	for _, id := range run {
+		file := p.story.Sections[id].File
+		if file != record.None && p.story.File(file).Kind == record.MemberFile {
+			file = p.story.File(file).Parent
+		}
+		if name := p.story.Text(file); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if len(names) > fewNames {
+		names = append(names[:fewNames], "…")
+	}
+	return g.Group{label(strings.Join(names, ", ")), aside(p.T(msgSystemParts, len(run)))}
 }
 
 // symbolsIn lists a section's functions and variables. Of the system's sections it gives only the global ones.

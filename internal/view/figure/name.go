@@ -67,6 +67,10 @@ func (p *painter) global(id record.SymbolID) g.Node {
 		p.subhead(msgDefinitions),
 		h.Div(h.Class("cards"), some(p, definitions, mostNames, func(index int) g.Node { return p.definition(id, index, isClash) }),
 			g.If(len(definitions) == 0, aside(p.T(msgNoFile)))),
+		g.Map(definitions[:min(len(definitions), mostNames)], func(index int) g.Node {
+			m := &symbol.Mentions[index]
+			return g.If(m.Against != record.None, aside(s.FileChip(m.File), g.Text(" "), s.HTML(s.Ruling(id, index))))
+		}),
 		g.If(len(users) > 0, g.Group{p.subhead(msgUses), line(some(p, users, mostNames, s.FileChip))}),
 		g.If(!isClash, s.P(s.Verdict(id))),
 		some(p, s.MissedOffers(id), 3, s.P),
@@ -84,8 +88,7 @@ func (p *painter) definition(id record.SymbolID, index int, isClash bool) g.Node
 		class, outcome = class+" hollow", badge("", p.T(msgLoses))
 	}
 	return block(class, g.Group{label(s.Text(m.File)), g.If(s.IsContested(id), trailing(outcome))},
-		line(h.Span(p.T(s.KindOf(m))), p.extent(m)),
-		g.If(m.Rule != record.FirstDefinition && m.Against != record.None, aside(g.Text(s.Text(s.Ruling(id, index))))))
+		line(h.Span(p.T(s.KindOf(m))), p.extent(m)))
 }
 
 // extent gives a definition's section and size.

@@ -11,7 +11,6 @@ import (
 	"glasslink/internal/objfile"
 	"glasslink/internal/view"
 	"glasslink/internal/view/listing"
-	"glasslink/internal/view/story"
 	"glasslink/linker/reloc"
 )
 
@@ -25,7 +24,7 @@ var (
 	msgExports     = lang.M("Exports", "导出")
 	msgSlot        = lang.M("GOT slot", "GOT 条目")
 	msgCopiedTo    = lang.M("copied to", "复制到")
-	msgStartUp     = lang.M("and %d for start-up code", "另有启动代码的 %d 个")
+	msgStartUp     = lang.M("%d wanted by start-up code", "启动代码需要的 %d 个")
 )
 
 // needs draws what a dynamic file asks of the dynamic loader, and what it offers to other files.
@@ -58,7 +57,7 @@ func (p *painter) needs() (g.Node, error) {
 				g.If(slots[s.Index] != 0, trailing(p.T(msgSlot), g.Text(" "), hex(slots[s.Index]))),
 				g.If(copies[s.Index] != 0, trailing(p.T(msgCopiedTo), g.Text(" "), hex(copies[s.Index]))))
 		}), g.If(len(symbols)+folded == 0, aside(p.T(msgNothing))),
-			g.If(folded > 0 && len(symbols) > 0, aside(p.T(msgStartUp, folded))), g.If(folded > 0 && len(symbols) == 0, aside(p.T(story.Folded, folded))))
+			g.If(folded > 0, aside(p.T(msgStartUp, folded))))
 	}
 	return g.Group{
 		line(p.Chip(f.Name)), p.dynamicFacts(f),

@@ -34,7 +34,8 @@ func (p *painter) relocation() (g.Node, error) {
 		g.If(len(w.Old) > 0, block(s.Hue(file), g.Group{h.Span(p.T(msgBefore)), trailing(label(s.Text(file)))}, g.Map(w.Old, instruction))),
 		g.Iff(len(w.Operands) > 0, func() g.Node { return p.arithmetic(w) }),
 		g.If(len(w.New) > 0, block("file-other after", g.Group{h.Span(p.T(msgAfter)), trailing(label(p.Link.Output.Name))}, g.Map(w.New, instruction))),
-		g.If(w.Outcome != record.Applied, h.P(p.T(story.Outcomes[w.Outcome].Sentence))),
+		// The first note says why a relocation was not applied, or else why its instruction changed.
+		g.Iff(w.Outcome != record.Applied || w.Rewrite != record.NotRewritten, func() g.Node { return s.P(w.Notes[0]) }),
 	}, nil
 }
 

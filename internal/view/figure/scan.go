@@ -21,10 +21,12 @@ var (
 	msgNoMember  = lang.M("no member is taken", "没有取出成员")
 	msgMembers   = lang.M("and %d other members", "另有 %d 个成员")
 	msgNotNeeded = lang.M("dropped by --as-needed", "被 --as-needed 丢弃")
+	msgBySystem  = lang.M("%d wanted by system code", "系统代码需要的 %d 个")
+	msgLinker    = lang.M("The linker's own names", "链接器提供的名字")
 	msgSystems   = lang.M("Start-up code and libraries", "启动代码和库")
 )
 
-// fewNames is how many undefined names, or members, are all shown, even if they are not the student's.
+// fewNames is how many of a system library's members or symbols are shown.
 const fewNames = 4
 
 // scan draws each input in turn, the members that it gave, and the names that were undefined after it.
@@ -79,7 +81,7 @@ func (p *painter) turns(turns []story.Turn) g.Node {
 	case first.File == record.None && has(record.RepeatGroup):
 		return block("file-other hollow", h.Span(g.Text("↻ "), p.T(msgAgain)))
 	case first.File == record.None:
-		return block("file-other hollow", h.Span(g.Text(first.Word)))
+		return block("file-other hollow", h.Span(p.T(msgLinker)))
 	}
 	members := p.members(steps)
 	return block(s.Hue(first.File), label(first.Word), members,
@@ -114,7 +116,7 @@ func (p *painter) undefinedAfter(count int, isLast bool) g.Node {
 	isOwn := func(id record.SymbolID) bool { return s.SymbolRank(id) == story.Own }
 	names := slices.DeleteFunc(sets.U, func(id record.SymbolID) bool { return sets.States[id] == record.WeakUndefined && !isOwn(id) })
 	total := len(names)
-	if total > fewNames {
+	if total > 1 {
 		names = slices.DeleteFunc(names, func(id record.SymbolID) bool { return !isOwn(id) })
 	}
 	return h.Div(h.Class("tiles"), g.If(total == 0, aside(p.T(msgNothing))),
@@ -125,5 +127,5 @@ func (p *painter) undefinedAfter(count int, isLast bool) g.Node {
 			}
 			return h.Span(h.Class(class), label(s.SymbolName(id)), g.If(isWeak, aside(p.T(msgWeak))))
 		}),
-		g.If(total > len(names), aside(p.T(story.Folded, total-len(names)))))
+		g.If(total > len(names), aside(p.T(msgBySystem, total-len(names)))))
 }

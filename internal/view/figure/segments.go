@@ -57,11 +57,12 @@ func (p *painter) segment(f listing.File, segment objfile.Segment) g.Node {
 	loadAddress := segment.Get("p_paddr")
 	filled := 100 * float64(min(segment.FileSize, segment.MemorySize)) / float64(max(segment.MemorySize, 1))
 	return block("segment",
-		g.Group{view.Name("LOAD"), view.Name(objfile.Permissions(segment.Flags)), g.If(isUsual, aside(p.T(words))),
+		g.Group{view.Name("LOAD"), view.Name(objfile.Permissions(segment.Flags)),
 			trailing(hex(segment.Address), g.Text("–"), hex(segment.Address+segment.MemorySize))},
 		h.Div(h.Class("tiles"),
 			g.If(segment.Offset == 0 && segment.FileSize > 0, h.Span(h.Class("tile"), aside(p.T(listing.ELFHeader)))),
-			some(p, sections, mostNames, func(s objfile.Section) g.Node { return h.Span(h.Class("tile"), label(s.Name)) })),
+			some(p, sections, mostNames, func(s objfile.Section) g.Node { return h.Span(h.Class("tile"), label(s.Name)) }),
+			g.If(isUsual, trailing(p.T(words)))),
 		h.Div(h.Class("gauge"), h.Span(h.Style(fmt.Sprintf("width: %.1f%%", filled)))),
 		line(aside(p.T(msgSizes, segment.FileSize, segment.MemorySize)),
 			g.If(segment.MemorySize > segment.FileSize, trailing(p.T(msgZeros, segment.MemorySize-segment.FileSize))),

@@ -102,13 +102,21 @@ func (p *painter) supplier(input *record.File, need objfile.Symbol) g.Node {
 	id := input.Symbols[need.Index]
 	switch symbol, definition := &p.story.Symbols[id], p.story.Definition(id); {
 	case definition != nil:
-		return trailing(p.T(msgFrom), g.Text(" "), p.story.FileChip(definition.File))
+		return trailing(p.T(msgFrom), g.Text(" "), p.supplierChip(definition.File))
 	case symbol.Dynamic && p.story.Reached == record.Completed:
 		return trailing(p.T(msgAtLoad))
 	case symbol.State == record.Undefined && p.story.Reached < record.Completed:
 		return trailing(badge("bad", p.T(story.StateWords[record.Undefined])))
 	}
 	return trailing(p.T(story.StateWords[record.Undefined]))
+}
+
+// supplierChip names a file, or for a member of a system library only the library.
+func (p *painter) supplierChip(id record.FileID) g.Node {
+	if s := p.story; s.RankOf(id) == story.System && s.File(id).Kind == record.MemberFile {
+		id = s.File(id).Parent
+	}
+	return p.story.FileChip(id)
 }
 
 // isStartUpImport reports whether a name is one that gcc's start-up code asks for in every dynamic file.

@@ -80,9 +80,7 @@ func TestAFigureShowsOnlyItsOwnCommandsLink(t *testing.T) {
 	v.edit("main.c", "// mine")
 	v.wantFigures(".text", "Changed since this figure was drawn: main.c", untaken)
 	v.press("Run the commands again")
-	if got := v.figures()[1]; strings.Contains(got, "Changed since") {
-		t.Error(got)
-	}
+	v.wantFigures(".text", "drawn after you changed main.c", "Changed since")
 }
 
 func TestAFigureOfAFileOutlastsThatFile(t *testing.T) {
@@ -102,7 +100,7 @@ func TestEachFigureShowsTheFactsOfItsLink(t *testing.T) {
 		{"static-library", console("$ "+badLink, "[1]"), "name?symbol=vector_add", "no file in the link|Used in main.o|had left that archive"},
 		{"static-library", console("$ cp main.o b.o && "+goodLink+" b.o", "[1]"), "name?symbol=main", "main.o clashes|b.o clashes"},
 		{"merging", console("$ ld -o prog main.o weigh.o crt0.o libmini.a"), "layout?section=.data", "padding 7 bytes 0x403008|each 0x403008"},
-		{"merging", console("$ ld -o prog main.o weigh.o crt0.o libmini.a"), "segments?file=prog", "LOAD r-x read and execute 0x401000"},
+		{"merging", console("$ ld -o prog main.o weigh.o crt0.o libmini.a"), "segments?file=prog", "LOAD r-x 0x401000|.text read and execute|.data .bss read and write"},
 		{"lazy-binding", program, "needs?file=prog", "NEEDED libc1.so libc.so.6|RUNPATH /opt|printf @GLIBC_2.2.5 GOT slot"},
 		{"lazy-binding", console(library), "needs?file=libcounter.so", "SONAME libc1.so|total GOT slot"},
 		{"lazy-binding", console(library), "relocation?file=counter.o&section=.text&relocation=0xb", "R_X86_64_PC32|00 00 00 00|S + A - P|After"},

@@ -127,5 +127,5 @@ func (p *painter) undefinedAfter(count int, isLast bool) g.Node {
 			}
 			return h.Span(h.Class(class), label(s.SymbolName(id)), g.If(isWeak, aside(p.T(msgWeak))))
 		}),
-		g.If(total > len(names), aside(p.T(msgBySystem, total-len(names)))))
+		g.If(total > len(names), aside(g.If(len(names) > 0, g.Text("+ ")), p.T(msgBySystem, total-len(names)))))
 }

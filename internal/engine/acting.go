@@ -32,8 +32,12 @@ func (x *exchange) prepare(v view.View) {
 func (x *exchange) actAs(v view.View, do func(*view.Acting)) {
 	d := x.desk
 	acting := &view.Acting{Context: x.contextOf(v), Desk: x, Idle: d.Runner.Idle()}
+	given := acting.Selection
 	do(acting)
-	d.States[v.ID], d.Lasting, d.Selection = acting.State, acting.Lasting, acting.Selection
+	d.States[v.ID], d.Lasting = acting.State, acting.Lasting
+	if acting.Selection != given { // what a view is given may only stand for a selected line
+		d.Selection = acting.Selection
+	}
 }
 
 func (x *exchange) selectPlace(s view.Selecting) {

@@ -34,6 +34,7 @@ func TestFormatOneOpens(t *testing.T) {
 		"2/from/a/later/version":       {1},
 	})
 	v.want("files", "下载 a/b c.txt")
+	v.press("a/b c.txt")
 	v.want("editor", `text="my notes"`)
 	if strings.Contains(v.panels["files"], "reset.c") || v.kept["2/from/a/later/version"] == nil {
 		t.Errorf("reset.c is back, or a key was lost: %v", slices.Collect(maps.Keys(v.kept)))

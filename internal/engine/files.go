@@ -72,11 +72,7 @@ func (x *exchange) edit(e view.Editing) {
 	}
 	old, _ := x.workspace.ReadFile(e.File)
 	x.report(e.File, x.desk.Edit(e.File, source.Edited(old, e.Value)))
-	// When no source is selected, the Source view shows the first one, and a new file could become the
-	// first. Selecting the edited file keeps it in the editor.
-	if userfile.Nearest(view.Texts(x.desk.Files()), x.desk.Selection.File) < 0 {
-		x.desk.Selection = view.Selection{Kind: selection.WholeFile, File: e.File}
-	}
+	x.actAs(source.View, func(a *view.Acting) { source.Keep(a, e.File) })
 }
 
 func (x *exchange) convert(f view.OfFile) {

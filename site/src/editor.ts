@@ -1,6 +1,7 @@
-// <code-editor name="main.c" text="…" marks="[…]" cursor="{…}" script>: CodeMirror, behaving as a form control.
-// It has a value, and sends an input event at each edit. internal/view/source draws it.
-import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
+// <code-editor name="main.c" text="…" marks="[…]" lit="{…}" cursor="{…}" script>: CodeMirror, behaving as a
+// form control. It has a value, and sends an input event at each edit. If it holds an <input>, that reports the
+// cursor's place as "LINE:COLUMN". internal/view/source draws it.
+import { defaultKeymap, history, historyField, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
 import {
   bracketMatching,
   HighlightStyle,
@@ -12,16 +13,14 @@ import {
 import { c, cpp } from "@codemirror/legacy-modes/mode/clike";
 import { gas } from "@codemirror/legacy-modes/mode/gas";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
-import { Compartment, EditorState, type Extension } from "@codemirror/state";
-import { EditorView, type KeyBinding, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
+import { Compartment, EditorState, type Extension, type StateEffect, type Transaction } from "@codemirror/state";
+import { type BlockInfo, EditorView, type KeyBinding, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { linkerScript } from "./linkerscript";
+import { type Lit, light, lighting, rangeOf, type Span } from "./lit";
 
-/** What the compiler or the linker said of one line, or of the part of it between from and to. */
-interface Mark {
-  line: number;
-  from?: number;
-  to?: number;
+/** What the compiler or the linker said of a line or a word. */
+interface Mark extends Span {
   severity: "error" | "warning";
   message: string;
 }
@@ -34,6 +33,12 @@ interface Cursor {
 
 /** The latest click was on a button that leads to a line. */
 let pressed = false;
+
+/** How long the cursor must rest, in milliseconds, before its line is selected. */
+const PAUSE = 250;
+
+/** What each editor held when its file was closed, by its ID. A selection may close a file at any time. */
+const closed = new Map<string, { state: { doc: string }; scroll: StateEffect<unknown> | undefined }>();
 
 const grammars: Record<string, typeof c> = { c, h: c, i: c, cc: cpp, cpp, cxx: cpp, hpp: cpp, s: gas, S: gas };
 
@@ -86,17 +91,20 @@ const look: Extension = [
     ]),
   ),
   EditorView.theme({
-    "&": { border: "1px solid var(--line)", borderRadius: "var(--radius)", background: "var(--sunken)" },
-    "&.cm-focused": { outline: "2px solid var(--accent)" },
-    ".cm-scroller": { font: "0.875rem/1.5 var(--mono)" },
-    ".cm-content": { minHeight: "12rem", caretColor: "var(--text)" },
+    "&": { flex: "1", minWidth: "0", minHeight: "0", background: "var(--sunken)" },
+    "&.cm-focused": { outline: "1px solid var(--accent)", outlineOffset: "-1px" },
+    ".cm-scroller": { flex: "1", overflow: "auto", font: "var(--small)/1.5 var(--mono)" },
+    ".cm-content": { caretColor: "var(--text)" },
+    ".cm-lineNumbers": { cursor: "pointer" },
+    ".cm-gutter-lint": { width: "1.1em" },
+    ".cm-gutter-lint .cm-gutterElement": { padding: "0.25em 0 0" },
     ".cm-gutters": { border: "0", background: "none", color: "var(--muted)" },
     ".cm-tooltip": { background: "var(--surface)" },
   }),
 ];
 
 class CodeEditor extends HTMLElement {
-  static observedAttributes: string[] = ["text", "marks", "cursor", "script"];
+  static observedAttributes: string[] = ["text", "marks", "lit", "cursor", "script"];
 
   private view: EditorView | undefined;
   private extensions: Extension = [];
@@ -106,6 +114,15 @@ class CodeEditor extends HTMLElement {
   private language = new Compartment();
   /** The selected byte that was last gone to. */
   private visited: number | undefined;
+  /** The selection that was last scrolled to, and whether the editor is waiting to be shown before it can scroll. */
+  private revealed: string | undefined;
+  private isWaiting = false;
+  private resizes = new ResizeObserver((): void => {
+    if (this.isWaiting) this.reveal();
+  });
+  private pause: number | undefined;
+  /** Where the editor is scrolled to. It cannot be asked once it has left the page. */
+  private place: StateEffect<unknown> | undefined;
 
   get value(): string {
     return this.view?.state.doc.toString() ?? "";
@@ -118,7 +135,19 @@ class CodeEditor extends HTMLElement {
     root.addEventListener("input", (event: Event): void => event.stopPropagation());
     this.extensions = [
       look,
-      lineNumbers(),
+      lighting,
+      lineNumbers({
+        domEventHandlers: { click: (view: EditorView, line: BlockInfo): boolean => this.pickLine(view, line) },
+      }),
+      EditorView.domEventHandlers({
+        click: (_: MouseEvent, view: EditorView): void => this.pick(view.state, true),
+        blur: (): void => clearTimeout(this.pause),
+      }),
+      EditorView.domEventObservers({
+        scroll: (_: Event, view: EditorView): void => {
+          this.place = view.scrollSnapshot();
+        },
+      }),
       lintGutter(),
       history(),
       bracketMatching(),
@@ -130,21 +159,35 @@ class CodeEditor extends HTMLElement {
       EditorView.contentAttributes.of({ "aria-label": name }),
       EditorView.updateListener.of((update: ViewUpdate): void => this.updated(update)),
     ];
-    const state = EditorState.create({ doc: this.getAttribute("text") ?? "", extensions: this.extensions });
-    this.view = new EditorView({ root, parent: root, state });
+    const config = { doc: this.getAttribute("text") ?? "", extensions: this.extensions };
+    const before = closed.get(this.id);
+    const isSame = before?.state.doc === config.doc;
+    const state = isSame
+      ? EditorState.fromJSON(before.state, config, { history: historyField })
+      : EditorState.create(config);
+    this.place = isSame ? before.scroll : undefined;
+    this.view = new EditorView({ root, parent: root, state, scrollTo: this.place });
     this.colour(this.view);
     this.mark(this.view);
+    this.light(this.view);
     this.goToCursor();
+    this.resizes.observe(this);
   }
 
   disconnectedCallback(): void {
-    this.view?.destroy();
+    clearTimeout(this.pause);
+    this.resizes.disconnect();
+    if (!this.view) return;
+    closed.set(this.id, { state: this.view.state.toJSON({ history: historyField }), scroll: this.place });
+    this.view.destroy();
   }
 
   attributeChangedCallback(attribute: string, _: string, text: string): void {
     if (!this.view) return;
     if (attribute === "marks") {
       this.mark(this.view);
+    } else if (attribute === "lit") {
+      this.light(this.view);
     } else if (attribute === "script") {
       this.colour(this.view);
     } else if (attribute === "cursor") {
@@ -158,7 +201,17 @@ class CodeEditor extends HTMLElement {
       this.view.setState(EditorState.create({ doc: text, selection, extensions: this.extensions }));
       this.colour(this.view);
       this.mark(this.view);
+      this.light(this.view);
     }
+  }
+
+  /** Scrolls to what is lit, or waits until the editor has a size. */
+  reveal(): void {
+    const first = this.lit()?.spans[0];
+    this.isWaiting = this.clientHeight === 0;
+    if (!this.view || !first || this.isWaiting) return;
+    const { from } = rangeOf(this.view.state.doc, first);
+    this.view.dispatch({ effects: EditorView.scrollIntoView(from, { yMargin: Math.min(60, this.clientHeight / 3) }) });
   }
 
   /** Shows the selected byte. The keyboard follows only if a button that leads to a line has just been pressed. */
@@ -178,6 +231,39 @@ class CodeEditor extends HTMLElement {
     return JSON.parse(this.getAttribute("cursor") ?? "null");
   }
 
+  private lit(): Lit | null {
+    return JSON.parse(this.getAttribute("lit") ?? "null");
+  }
+
+  /** Lights the selection. Whoever is working in the editor is never scrolled away from the cursor. */
+  private light(view: EditorView): void {
+    const lit = this.lit();
+    view.dispatch({ effects: light.of(lit?.spans ?? []) });
+    if (lit?.for !== this.revealed && !view.hasFocus) this.reveal();
+    this.revealed = lit?.for;
+  }
+
+  /** Selects the line that the cursor is on or, withName, the name there. */
+  private pick(state: EditorState, withName: boolean): void {
+    const { head, empty } = state.selection.main;
+    const line = state.doc.lineAt(head);
+    const column = [...line.text.slice(0, head - line.from)].length + 1;
+    this.report(line.number, withName && empty && head < line.to ? column : 0);
+  }
+
+  private pickLine(view: EditorView, line: BlockInfo): boolean {
+    this.report(view.state.doc.lineAt(line.from).number, 0);
+    return true;
+  }
+
+  private report(line: number, column: number): void {
+    clearTimeout(this.pause);
+    const control = this.querySelector("input");
+    if (!control) return;
+    control.value = `${line}:${column}`;
+    control.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
   private colour(view: EditorView): void {
     const name = this.getAttribute("name") ?? "";
     const grammar = grammars[name.slice(name.lastIndexOf(".") + 1)];
@@ -191,18 +277,18 @@ class CodeEditor extends HTMLElement {
       this.sent.push(this.value);
       this.dispatchEvent(new Event("input", { bubbles: true }));
     }
+    const byPointer = update.transactions.some((t: Transaction): boolean => t.isUserEvent("select.pointer"));
+    if ((update.docChanged || update.selectionSet) && update.view.hasFocus) {
+      clearTimeout(this.pause);
+      // A click selects when it ends. A name that is being typed is no symbol yet, so typing selects only its line.
+      if (!byPointer) this.pause = window.setTimeout((): void => this.pick(update.state, !update.docChanged), PAUSE);
+    }
   }
 
   private mark(view: EditorView): void {
     const { doc } = view.state;
     const marks: Mark[] = JSON.parse(this.getAttribute("marks") ?? "null") ?? [];
-    const diagnostics = marks.map(({ line, severity, message, ...word }): Diagnostic => {
-      const { from, to, text } = doc.line(Math.min(Math.max(line, 1), doc.lines));
-      if (word.to && word.to <= text.length) {
-        return { from: from + (word.from ?? 0), to: from + word.to, severity, message };
-      }
-      return { from: to - text.trimStart().length, to, severity, message };
-    });
+    const diagnostics = marks.map((mark: Mark): Diagnostic => ({ ...mark, ...rangeOf(doc, mark) }));
     view.dispatch(setDiagnostics(view.state, diagnostics));
   }
 }
@@ -212,5 +298,7 @@ customElements.define("code-editor", CodeEditor);
 document.addEventListener("click", ({ target }: MouseEvent): void => {
   pressed = target instanceof Element && target.closest(".to-line") !== null;
   // A second press of one button selects the same byte, so no attribute will change.
-  if (pressed) document.querySelector<CodeEditor>("code-editor")?.goToCursor();
+  const editor = pressed ? document.querySelector<CodeEditor>("code-editor") : null;
+  editor?.goToCursor();
+  editor?.reveal();
 });

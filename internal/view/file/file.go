@@ -201,10 +201,15 @@ type tab struct {
 // openTab is the reader's choice until something is selected that it cannot show, and then the first tab that can.
 func openTab(c *view.Context, tabs []tab) tab {
 	open := slices.IndexFunc(tabs, func(t tab) bool { return t.id == tabKey.Get(c) })
-	canShow := func(t tab) bool { return slices.Contains(t.shows, c.Selection.Kind) }
+	canShow := func(t tab) bool {
+		return slices.Contains(t.shows, c.Selection.Kind) || t.id == "relocations" && c.Tie != nil && len(c.Tie.Relocations) > 0
+	}
 	if open < 0 || tabForKey.Get(c) != c.Stamp() && !canShow(tabs[open]) {
 		if first := slices.IndexFunc(tabs, canShow); first >= 0 {
 			open = first
+		}
+		if c.Tie != nil && c.Tie.IsCode { // a line is its instructions before it is their bytes
+			open = slices.IndexFunc(tabs, func(t tab) bool { return t.id == "code" })
 		}
 	}
 	if _, unlinked := c.Unlinked(); open < 0 && tabs[0].id == summaryTab && !unlinked {

@@ -127,7 +127,9 @@ func (p page) relocations() g.Node {
 	selected := p.f.SelectedRelocation(p.Selection)
 	columns := []lang.Message{msgPatches, listing.Offset, listing.Type, listing.Symbol, msgAddend}
 	return p.split(g.If(total > shortList || p.Filtering("relocation"), box), windowed(p.Context, "relocations", msgRelocations, columns, found,
-		func(r *objfile.Relocation) bool { return r == selected },
+		func(r *objfile.Relocation) bool {
+			return r == selected || p.Tie != nil && slices.Contains(p.Tie.Relocations, p.f.SelectRelocation(r))
+		},
 		func(r *objfile.Relocation) g.Group {
 			return g.Group{h.Td(listing.ShortLabel(p.f.Section(r.Target).Name, 24)), listing.HexCell(r.Offset),
 				h.Td(p.Pick(p.f.SelectRelocation(r), view.Name(p.f.RelocationName(r.Type)))),

@@ -64,8 +64,8 @@ func files(c *view.Context, p *Page) g.Node {
 				h.Label(h.Class("button"), h.Title(c.S(msgDrop)), c.T(msgAdd), h.Input(h.ID("add"), h.Type("file"), h.Multiple(), h.Class("unseen"))))),
 		h.Ul(h.Class("files"), g.Map(p.Entries[from:to], func(e Entry) g.Node { return fileRow(c, e) })),
 		pager,
-		g.If(slices.ContainsFunc(c.Files, func(f view.File) bool { return f.Name == c.Selection.File }),
-			source.NameBox(c, "rename", c.S(msgRename, c.Selection.File), RenameVerb.With(Renaming{File: c.Selection.File}))),
+		g.If(slices.ContainsFunc(c.Files, func(f view.File) bool { return f.Name == c.Chosen().File }),
+			source.NameBox(c, "rename", c.S(msgRename, c.Chosen().File), RenameVerb.With(Renaming{File: c.Chosen().File}))),
 		g.If(len(p.Entries) == 0, h.P(h.Class("drop"), c.T(msgDrop))),
 		h.P(h.Class("files-foot"),
 			g.If(!c.ReadOnly, h.Label(c.T(msgAddFolder), h.Input(h.ID("add-folder"), h.Type("file"), g.Attr("webkitdirectory"), h.Class("unseen")))),
@@ -89,7 +89,7 @@ func fileRow(c *view.Context, e Entry) g.Node {
 	if e.Target != "" {
 		opened, label = e.Leads, g.Group{label, h.Span(h.Class("muted"), g.Text(" → "+display.Printable(e.Target)))}
 	}
-	name := h.Button(h.Type("button"), h.Class("name mono"), g.If(c.Selection.File == e.Name, h.Aria("current", "true")),
+	name := h.Button(h.Type("button"), h.Class("name mono"), g.If(c.Chosen().File == e.Name, h.Aria("current", "true")),
 		view.OnClick(view.Show(opener, view.Selection{Kind: selection.WholeFile, File: opened})), label)
 	if opened == "" {
 		name = h.Span(h.Class("name mono"), h.Title(c.S(msgDangling)), label)

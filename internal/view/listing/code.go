@@ -178,18 +178,19 @@ func (f File) table(c *view.Context, s *objfile.Section, spans []Span, text func
 	revealed, sources := false, c.Origins.Of(f.Data)
 	for row, here := range spans {
 		marked := selectedIn == s.Index && c.Selection.Kind != selection.Section && selected.Overlaps(here)
+		lit := c.Lights(f.Name, s.Offset+here.Start, s.Offset+here.End)
 		rows = append(rows, f.labelRow(c, s, here.Start))
 		if line, ok := f.LineAt(s.Index, here.Start); ok && line != lastLine {
 			rows, lastLine = append(rows, sourceRow(c, sources, line)), line
 		}
 		relocations := f.RelocationsBetween(s.Index, here.Start, here.End)
 		rows = append(rows, h.Tr(
-			g.If(marked && c.Selection.Kind != selection.Symbol, h.Class("selected")),
-			g.If(marked && !revealed, view.Reveal(view.Select(c.Selection).String())),
+			g.If(lit || marked && c.Selection.Kind != selection.Symbol, h.Class("selected")),
+			g.If((lit || marked) && !revealed, view.Reveal(view.Select(c.Chosen()).String())),
 			h.Td(h.Class("address"), c.Jump(view.Select(SelectByte(f.Name, s.Offset+here.Start)), g.Textf("%x", s.Address+here.Start))),
 			h.Td(Bytes(s.Data[here.Start:here.End], func(i int) bool { return f.RelocationAt(s.Index, here.Start+uint64(i)) != nil })),
 			h.Td(h.Class("instruction"), g.Text(text(row)))))
-		revealed = revealed || marked
+		revealed = revealed || lit || marked
 		for _, r := range relocations {
 			rows = append(rows, h.Tr(h.Class("hole-row"), h.Td(), h.Td(h.ColSpan("2"),
 				c.Pick(f.SelectRelocation(&r), BothForms(f.Referent(&r)), g.Textf("↳ %x: %s %s", r.Offset, f.RelocationName(r.Type), display.Printable(f.Reference(&r)))))))

@@ -54,7 +54,7 @@ func (grid Grid) Draw(c *view.Context) g.Node {
 	var run Run
 	for start := uint64(from); start < uint64(to); start += rowBytes {
 		row := Span{start, min(start+rowBytes, uint64(to))}
-		rows = append(rows, grid.row(row, &run))
+		rows = append(rows, grid.row(c, row, &run))
 	}
 	move := func(key string, by int) g.Node {
 		target := int(cursor) + by
@@ -68,7 +68,7 @@ func (grid Grid) Draw(c *view.Context) g.Node {
 }
 
 // row draws one line. On entry, run is the run in which the previous line ended.
-func (grid Grid) row(row Span, run *Run) g.Node {
+func (grid Grid) row(c *view.Context, row Span, run *Run) g.Node {
 	cells := g.Group{h.Span(h.Class("offset"), g.Textf("%06x", row.Start))}
 	var text []byte
 	var parts []string
@@ -81,7 +81,7 @@ func (grid Grid) row(row Span, run *Run) g.Node {
 			}
 			*run, class = next, "byte first"
 		}
-		if grid.Marked.Holds(offset) {
+		if grid.Marked.Holds(offset) || c.Lights(grid.File, offset, offset+1) {
 			class += " marked"
 		}
 		b := grid.Data[offset]

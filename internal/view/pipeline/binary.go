@@ -85,29 +85,36 @@ func object(c *view.Context, f view.File) g.Node {
 	return code(c, file, f.Name, ranges)
 }
 
-// linked shows the link that took an object in. It knows the object by its bytes, since it may have gone through an archive.
-func linked(c *view.Context, trace *view.Trace, object view.File) g.Node {
+// linkOf finds the last link that took an object in. It knows the object by its bytes, since it may have gone through
+// an archive. The input is nil if no link did.
+func linkOf(trace *view.Trace, object view.File) (link view.TracedLink, input *record.File) {
 	for _, link := range slices.Backward(trace.Links) {
 		if link.Record == nil {
 			continue
 		}
-		for _, input := range link.Record.Files {
-			if !input.Included || !bytes.Equal(input.Data, object.Data) {
-				continue
-			}
-			k, body := program, h.P(h.Class("muted"), c.T(msgNoFile))
-			if link.Record.Kind == record.Library {
-				k = library
-			} else if link.Record.Kind == record.Relocatable {
-				k = kinds[".o"]
-			}
-			if link.Output.Data != nil {
-				body = code(c, listing.Open(link.Output.Name, link.Output.Data), object.Name, placedCode(link.Record, input))
-			}
-			return card(c, k, link.Output.Name, commandFold(c, "link", "ld", func() g.Node { return linkLine(c, link) }), body)
+		if i := slices.IndexFunc(link.Record.Files, func(f record.File) bool { return f.Included && bytes.Equal(f.Data, object.Data) }); i >= 0 {
+			return link, &link.Record.Files[i]
 		}
 	}
-	return g.If(!trace.Failed, view.Empty(c.T(msgLeftOut, object.Name)))
+	return view.TracedLink{}, nil
+}
+
+// linked shows the link that took an object in.
+func linked(c *view.Context, trace *view.Trace, object view.File) g.Node {
+	link, input := linkOf(trace, object)
+	if input == nil {
+		return g.If(!trace.Failed, view.Empty(c.T(msgLeftOut, object.Name)))
+	}
+	k, body := program, h.P(h.Class("muted"), c.T(msgNoFile))
+	if link.Record.Kind == record.Library {
+		k = library
+	} else if link.Record.Kind == record.Relocatable {
+		k = kinds[".o"]
+	}
+	if link.Output.Data != nil {
+		body = code(c, listing.Open(link.Output.Name, link.Output.Data), object.Name, placedCode(link.Record, *input))
+	}
+	return card(c, k, link.Output.Name, commandFold(c, "link", "ld", func() g.Node { return linkLine(c, link) }), body)
 }
 
 // placedCode finds an input's code in the output.

@@ -113,9 +113,14 @@ func stages(c *view.Context, trace *view.Trace) g.Node {
 		source := fileOf(chain[0])
 		choices, sources = append(choices, view.Choice{Value: chain[len(chain)-1].Path, Label: view.Name(source.Name)}), append(sources, source)
 	}
-	buttons, chosen := c.Switch("source", choices[max(userfile.Nearest(sources, c.Selection.File), 0)].Value, choices...)
+	key := "source"
+	if c.Tie != nil { // a line of another source overrules the reader's choice
+		key += "." + c.Tie.Line.File
+	}
+	buttons, chosen := c.Switch(key, choices[max(userfile.Nearest(sources, c.Chosen().File), 0)].Value, choices...)
 	chain := trace.Chains[slices.IndexFunc(choices, func(choice view.Choice) bool { return choice.Value == chosen })]
 
+	c = tied(c, trace, chain)
 	var texts, binaries g.Group
 	for _, stage := range chain {
 		k, f := kindOf(stage), fileOf(stage)

@@ -29,14 +29,21 @@ const (
 )
 
 func sourceText(c *view.Context, f view.File) g.Node {
+	if c.Tie != nil {
+		return litText(c, f, c.Tie.Line.Index)
+	}
+	return litText(c, f)
+}
+
+func litText(c *view.Context, f view.File, lit ...int) g.Node {
 	f.Data = f.Data[:min(len(f.Data), longest)]
-	listing, more := source.Listing(f, linesShown)
+	listing, more := source.LitListing(c, f, linesShown, lit)
 	return g.Group{listing, g.If(more > 0, h.P(h.Class("muted"), c.T(msgMore, more)))}
 }
 
 // excerpt shows some of a file's lines, without numbers.
-func excerpt(c *view.Context, name string, lines []string) g.Node {
-	return h.Div(h.Class("excerpt"), sourceText(c, view.File{Name: name, Data: []byte(strings.Join(lines, "\n"))}))
+func excerpt(c *view.Context, name string, lines []string, lit ...int) g.Node {
+	return h.Div(h.Class("excerpt"), litText(c, view.File{Name: name, Data: []byte(strings.Join(lines, "\n"))}, lit...))
 }
 
 // A passage is lines of a .i file that are all the student's, or all the system's.
@@ -127,5 +134,5 @@ func assembly(c *view.Context, f view.File) g.Node {
 	if key.Get(c) != "" {
 		shown, toggle = all, c.Jump(view.Set(key.Unset()), c.T(msgHide))
 	}
-	return g.Group{h.Div(h.Class("assembly"), excerpt(c, f.Name, shown)), g.If(hidden > 0, h.P(h.Class("toggle"), toggle))}
+	return g.Group{h.Div(h.Class("assembly"), excerpt(c, f.Name, shown, compiledFrom(c.Tie, all, shown)...)), g.If(hidden > 0, h.P(h.Class("toggle"), toggle))}
 }

@@ -85,7 +85,11 @@ func cardOf(c *view.Context, d diag.Diagnostic, quote, offers g.Node) g.Node {
 func places(c *view.Context, d diag.Diagnostic) (nodes g.Group) {
 	for i, place := range diagnosis.Places(c.Lang, d) {
 		if i == diagnosis.MaxPlaces || !diagnosis.InScript(d.Places[i]) {
-			nodes = append(nodes, h.P(h.Class("place mono"), g.Text(place)))
+			label := g.Text(place)
+			if i < diagnosis.MaxPlaces {
+				label = source.FaultLink(c, d.Code, d.Places[i], label)
+			}
+			nodes = append(nodes, h.P(h.Class("place mono"), label))
 			continue
 		}
 		p := d.Places[i]

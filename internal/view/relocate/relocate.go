@@ -30,6 +30,7 @@ var (
 	msgDescribing = lang.M("Unwinding and debugging (%d)", "栈展开和调试信息（%d）")
 	msgLoader     = lang.M("Left for load time (%d)", "留到加载时（%d）")
 	msgReferences = lang.M("References to %s (%d)", "对 %s 的引用（%d）")
+	msgOfLine     = lang.M("Line %d of %s (%d)", "%[2]s 第 %[1]d 行（%[3]d）")
 	msgEntries    = lang.M("Relocation entries", "重定位条目")
 	msgNone       = lang.M("There are no such relocations in this link.", "这次链接中没有这类重定位条目。")
 	msgResult     = lang.M("Result", "结果")
@@ -138,6 +139,12 @@ func (p page) scopes() []scope {
 		found := p.references(symbol, slices.Concat(own, system, describing))
 		scopes = slices.Insert(scopes, 0, scope{"references", p.S(msgReferences, listing.Shorten(p.Text(symbol), 24), len(found)), found})
 	}
+	if p.Tie != nil && (p.Tie.IsCode || len(p.Tie.Relocations) > 0) {
+		found := slices.DeleteFunc(slices.Clone(own), func(e entry) bool {
+			return !slices.Contains(p.Tie.Relocations, p.SelectRelocation(e.section, e.index))
+		})
+		scopes = slices.Insert(scopes, 0, scope{"line", p.S(msgOfLine, p.Tie.Line.Index, p.Tie.Line.File, len(found)), found})
+	}
 	return scopes
 }
 
@@ -178,6 +185,9 @@ func (p page) search(entries []entry, matches func(...string) bool) []entry {
 func (p page) choose(scopes []scope) scope {
 	chosen := slices.IndexFunc(scopes, func(s scope) bool { return s.id == scopeKey.Get(p.Context) })
 	holdsFocus := func(s scope) bool {
+		if scopes[0].id == "line" {
+			return s.id == "line"
+		}
 		if p.Selection.Kind == selection.Relocation && p.Selection.File == p.Link.Output.Name {
 			return s.id == "loader"
 		}
@@ -208,7 +218,7 @@ func (p page) list(entries []entry, selected int) g.Node {
 		if r.Outcome != record.Applied {
 			result = p.outcome(r)
 		}
-		rows = append(rows, h.Tr(g.If(i == selected, h.Class("selected")), view.OnClick(pick),
+		rows = append(rows, h.Tr(g.If(i == selected || p.Tie != nil && slices.Contains(p.Tie.Relocations, p.SelectRelocation(e.section, e.index)), h.Class("selected")), view.OnClick(pick),
 			listing.HexCell(r.Offset), h.Td(p.Jump(pick, view.Name(r.TypeName))),
 			h.Td(listing.ShortLabel(p.SymbolName(r.Symbol), 18)), h.Td(h.Class("num"), result)))
 	}

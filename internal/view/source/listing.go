@@ -29,10 +29,20 @@ var (
 const longestLine = 2000
 
 // Listing shows up to limit lines of a text file, and says how many more there are. A line that is cut ends in an ellipsis.
-func Listing(f view.File, limit int) (listing g.Node, more int) { return listingAt(f, limit, 0) }
+func Listing(f view.File, limit int) (listing g.Node, more int) {
+	return listingWith(f, limit, func(int) g.Node { return nil })
+}
 
-// listingAt is Listing with one line, counted from 1, marked and brought into sight.
-func listingAt(f view.File, limit, selected int) (listing g.Node, more int) {
+// LitListing is Listing with some lines, counted from 1, lit. The first of them is brought into sight.
+func LitListing(c *view.Context, f view.File, limit int, lines []int) (listing g.Node, more int) {
+	return listingWith(f, limit, func(line int) g.Node {
+		i := slices.Index(lines, line)
+		return g.If(i >= 0, g.Group{h.Class("selected-line"), g.If(i == 0, view.Reveal(c.Stamp()))})
+	})
+}
+
+// listingWith is Listing with some attributes for each line, counted from 1.
+func listingWith(f view.File, limit int, attributes func(line int) g.Node) (listing g.Node, more int) {
 	all := strings.Split(strings.TrimRight(plain(f.Data), "\n"), "\n")
 	shown := min(len(all), limit)
 	for i, line := range all[:shown] {
@@ -62,8 +72,8 @@ func listingAt(f view.File, limit, selected int) (listing g.Node, more int) {
 		done = t.to
 	}
 	add("", text[done:])
-	if selected >= 1 && selected <= len(lines) {
-		lines[selected-1] = append(lines[selected-1], h.Class("selected-line"), view.Reveal(fmt.Sprintf("%s:%d", f.Name, selected)))
+	for i := range lines {
+		lines[i] = append(lines[i], attributes(i+1))
 	}
 	return h.Div(h.Class("listing mono"), g.Map(lines, func(line g.Group) g.Node { return h.Div(line) })), len(all) - shown
 }

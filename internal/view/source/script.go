@@ -18,6 +18,7 @@ import (
 	"glasslink/internal/scene"
 	"glasslink/internal/selection"
 	"glasslink/internal/view"
+	"glasslink/internal/view/tie"
 	"glasslink/linker/diag"
 	"glasslink/linker/record"
 )
@@ -117,9 +118,11 @@ type mark struct {
 	scene.Mark
 	From int `json:"from,omitempty"`
 	To   int `json:"to,omitempty"`
+
+	spot *tie.Spot // nil unless the link said it of a source
 }
 
-// marksByFile gathers what the compilers said in the last command, and what the last link said of its scripts.
+// marksByFile gathers what the compilers said in the last command, and what the last link said of its sources and scripts.
 func marksByFile(c *view.Context) map[string][]mark {
 	marks := map[string][]mark{}
 	for _, m := range c.Command.Marks {
@@ -128,6 +131,7 @@ func marksByFile(c *view.Context) map[string][]mark {
 	if c.Link == nil {
 		return marks
 	}
+	addFaults(c, marks)
 	hashes := map[string]origin.Hash{}
 	for _, d := range slices.Concat(c.Link.Diagnostics, c.Link.Hazards) {
 		// A diagnostic is marked at its first place in a script. Its others are only the circumstances.

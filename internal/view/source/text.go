@@ -17,6 +17,8 @@ func plain(data []byte) string {
 	return strings.ReplaceAll(strings.TrimPrefix(string(data), byteOrderMark), "\r\n", "\n")
 }
 
+func linesOf(data []byte) []string { return strings.Split(plain(data), "\n") }
+
 // editable tells whether a file can be edited in the browser and come back with its other bytes unchanged.
 func editable(data []byte) bool {
 	return len(data) <= maxEditable && utf8.Valid(data) && !strings.ContainsAny(plain(data), "\r\x00")

@@ -116,7 +116,7 @@ func (p pair) product(line view.Selection) Product {
 		p.asCode(&product, Instructions, code, p.relocationsIn(code))
 		return product
 	}
-	for i := from; i < to; i++ {
+	for i := from; i < to && d != nil && d.Line != line.Index; i++ {
 		if p.declaresInner(i) && p.asLineOf(&product, i) {
 			return product
 		}

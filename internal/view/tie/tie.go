@@ -31,23 +31,20 @@ func Follow(c *view.Context, ofFiles bool) {
 	}
 }
 
-// InObject is what the selected line became in an object that is not among the student's files. The object
-// must have been compiled from the source as it is now.
-func InObject(c *view.Context, f view.File, r *record.Record, output string) *view.Tie {
+// InObject is what the selected line became in an object that is not among the student's files, and in the link of
+// which it is the input, unless that is nil. The object must have been compiled from the source as it is now.
+func InObject(c *view.Context, f view.File, link *view.Link, input *record.File) *view.Tie {
 	line, d := c.Chosen(), on(c)
 	t := d.text(line.File)
 	if line.Kind != selection.Line || t == nil {
 		return nil
 	}
-	if len(d.apart) == 0 || !d.apart[0].is(f) || d.apart[0].source != t {
-		d.apart = []*object{{data: f, source: t}}
+	if d.apart == nil || !d.apart.is(f) || d.apart.source != t {
+		d.apart = &object{data: f, source: t}
 	}
-	o := d.apart[0]
-	p := pair{o, t}.product(line)
-	if r != nil {
-		if i := slices.IndexFunc(r.Files, func(input record.File) bool { return input.Included && bytes.Equal(input.Data, f.Data) }); i >= 0 {
-			p.lightOutput(r, &r.Files[i], output)
-		}
+	p := pair{d.apart, t}.product(line)
+	if input != nil {
+		p.lightOutput(link.Record, input, link.Output.Name)
 	}
 	return &p.Tie
 }
@@ -56,7 +53,7 @@ func InObject(c *view.Context, f view.File, r *record.Record, output string) *vi
 type cache struct {
 	texts map[string]*text
 	loose map[string]*binary // the student's files, by name
-	apart []*object          // what InObject last read
+	apart *object            // what InObject last read
 
 	record *record.Record
 	inputs []*object // of that record, those that are the student's

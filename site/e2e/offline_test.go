@@ -51,6 +51,7 @@ func TestItCompilesLinksAndRunsWithTheServerStopped(t *testing.T) {
 	b.Want("#offline", "Works offline")
 	b.Run(`echo 'int puts(const char *); int main(void) { puts("no server"); }' > a.c && gcc a.c && ./a.out`)
 	b.Want("#result", "Linked a.out", "no server", "exit status 0")
+	b.wantOnScreen("no server [exit status 0]")
 }
 
 // laterBuild copies the site as a later build: its worker differs, and so does the page that names it.

@@ -59,6 +59,7 @@ func TestTheSingleFileWorksFromDisk(t *testing.T) {
 	b.Add(build(t, twoSources, "gcc -c first.c second.c").paths("first.o", "second.o")...)
 	b.Run("gcc -o cube first.o second.o && ./cube")
 	b.Want("#result", "built-in runtime", "7 cubed is 343")
+	b.wantOnScreen("7 cubed is 343")
 	if got := b.RunOnHost("cube"); got != "7 cubed is 343\n" {
 		t.Errorf("the download prints %q", got)
 	}
@@ -66,7 +67,7 @@ func TestTheSingleFileWorksFromDisk(t *testing.T) {
 	b.Edit("// edited\n")
 	b.Click("#share-button", "")
 	b.Want("#share", "opens nowhere else")
-	if text, _ := os.ReadFile(b.Saved("licenses.txt", b.pointer("a", "Licences"))); !strings.Contains(string(text), "==== morphdom ====") {
+	if text, _ := os.ReadFile(b.Saved("licenses.txt", b.pointer("a", "Licences"))); !strings.Contains(string(text), "==== @xterm/xterm ====") {
 		t.Error("the file does not hold its licences")
 	}
 }

@@ -20,11 +20,6 @@ func (b *tab) wantOnScreen(text string) {
 	b.Until(screenRows+`?.innerText.replace(/\s+/g, " ").includes(%s)`, text)
 }
 
-func (b *tab) control(key string) {
-	b.t.Helper()
-	b.act(chromedp.KeyEvent(key, chromedp.KeyModifiers(kb.ModifierCtrl)))
-}
-
 func (b *tab) wantFocusIn(id string) {
 	b.t.Helper()
 	b.Until(`document.activeElement.closest("#" + %s)`, id)
@@ -60,21 +55,18 @@ func TestTheScreenAndItsKeyboard(t *testing.T) {
 			b.Accessible("reading")
 			b.Snap("screen-reading-" + v.String())
 			b.Keys(kb.Enter)
-			b.control("d")
+			b.Chord(kb.ModifierCtrl, "d")
 			b.Want("#output", "name? ab <ab>", "<你好>", "<pasted>", "<rest>", b.Say("exit status 0", "退出状态 0"))
 			b.wantFocusIn("command")
 
 			b.Start("echo asleep; sleep 100")
 			b.wantOnScreen("sleep 100 asleep")
-			b.control("c")
+			b.Chord(kb.ModifierCtrl, "c")
 			b.wantOnScreen(b.Say("[stopped]", "[已停止]"))
-			start := time.Now()
-			b.Run("sleep 1")
-			if took := time.Since(start); took < time.Second {
-				t.Errorf("sleep 1 took %v", took)
-			}
+			b.Run("f() { echo $(f); }; f")
+			b.Want("#output", b.Say("more than 100 deep", "超过了 100 层"))
 			b.Click("#screen", "")
-			b.Keys(strings.Repeat(kb.PageUp, 20) + kb.ArrowDown + kb.ArrowUp)
+			b.Keys(strings.Repeat(kb.PageUp, 30) + kb.ArrowDown + kb.ArrowUp)
 			b.Until(screenRows + `.innerText.startsWith("$")`)
 			b.Keys("echo last" + kb.Enter)
 			b.Reload()
@@ -91,7 +83,7 @@ func TestSelectedOutputIsCopiedAndTheProgramGoesOn(t *testing.T) {
 	at := eval[[]float64](b, `(box => [box.x + 10, box.y + 5])(`+screenRows+`.getBoundingClientRect())`)
 	eval[bool](b, `(addEventListener("copy", e => window.copied = e.clipboardData.getData("text/plain")), true)`)
 	b.act(chromedp.MouseClickXY(at[0], at[1], chromedp.ClickCount(2)))
-	b.control("c")
+	b.Chord(kb.ModifierCtrl, "c")
 	b.Until(`window.copied === "chosen"`)
 	b.Keys("more" + kb.Enter)
 	b.wantOnScreen("chosen more more")
@@ -114,8 +106,32 @@ func TestInputWorksWithoutTheScreen(t *testing.T) {
 	b.wantInSight("#output pre", "#stdin")
 	b.Accessible("plain text")
 	b.Snap("screen-absent")
-	b.control("c")
+	b.Chord(kb.ModifierCtrl, "c")
 	isBack.Store(true)
 	b.Run("true")
 	b.wantOnScreen("typed [stopped] $ true [exit status 0]")
+}
+
+func TestAProgramTakesTheKeyboardFromTheEditor(t *testing.T) {
+	program := build(t, map[string]string{"twice.c": `int main() { int n; scanf("%d", &n); sleep(1); printf("twice is %d\n", 2 * n); }`},
+		"gcc -static -w -include stdio.h -o twice twice.c")
+	b := open(t, visitor{})
+	b.Add(program.paths("twice")...)
+	b.Run("./twice") // the main button repeats the last run
+	b.Stop()
+	b.Click("#files .name", "main.c")
+	b.Click("code-editor", "")
+	source := b.Value("code-editor")
+	b.Chord(kb.ModifierCtrl, kb.Enter)
+	b.wantFocusIn("stdin")
+	start := time.Now()
+	b.Keys("21" + kb.Enter)
+	if took := time.Since(start); took < time.Second {
+		t.Errorf("sleep(1) took %v", took)
+	}
+	b.wantOnScreen("21 twice is 42")
+	b.Keys("22")
+	if b.Value("code-editor") != source {
+		t.Error("the program's input landed in the source")
+	}
 }

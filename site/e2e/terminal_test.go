@@ -24,7 +24,7 @@ func TestTheTerminal(t *testing.T) {
 		"twice.c": `int main() { int n; while (scanf("%d", &n) == 1) printf("twice is %d\n", 2 * n); return 3; }`,
 	}, "for p in spin twice; do gcc -static -include stdio.h -o $p $p.c; done")
 	b := open(t, visitor{})
-	b.Click(".verdict button", "Run ./prog")
+	b.Click("#rebuild", "")
 	b.Want("#output", "z = [4 6]")
 	b.Add(programs.paths("spin", "twice")...)
 

@@ -45,6 +45,18 @@ func TestADroppedProgramOpensOnItsSummary(t *testing.T) {
 	v.want("view", "main.o")
 }
 
+func TestADroppedSystemLibraryListsItsExports(t *testing.T) {
+	data, _ := hostFile(t, "/lib/x86_64-linux-gnu/libm.so.6")
+	v := withPack(t, "")
+	v.give("libm.so.6", data)
+	v.want("view", "shared library", "Soname libm.so.6", "Exports (", "Every library is found")
+	v.seek("exp")
+	v.wantAnswer("could be any of these", "exp@GLIBC_2.2.5", "exp@GLIBC_2.29")
+	v.seek("exp@@GLIBC_2.29")
+	v.wantNo("top", "could be any")
+	v.want("view", "&lt;exp&gt;")
+}
+
 func TestADroppedLibraryIsFoundOnceItIsThere(t *testing.T) {
 	maker := openLab(t, "f.c", "int f(void) { return 7; }\n", "m.c", "int f(void);\nint main(void) { return f(); }\n")
 	maker.run("gcc -shared -fpic -Wl,-soname,libf.so -o libf.so f.c && gcc -g -o prog m.c -L. -lf -Wl,-rpath,'$ORIGIN'")

@@ -38,6 +38,16 @@ func TestAPauseRebuildsAndLeavesTheRestAlone(t *testing.T) {
 	}
 	v.wantNo("result", "out of date")
 	v.want("result", "Linked prog", "resized table (+4)")
+	v.edit("main.c", "int table[3] = {2};\n"+returnsFour)
+	for reply := v.send(rebuild.PausedVerb.Plain()); ; reply = v.send(stepVerb.Plain()) {
+		if reply.Printed != "" {
+			t.Errorf("a rebuild like the last wrote %q in the terminal", reply.Printed)
+		}
+		if !reply.Working {
+			break
+		}
+	}
+	v.want("result", "Some bytes of prog changed")
 	v.wantLine("half typed")
 	v.wantView("layout")
 	if v.engine.workspace.LastRun != run || !slices.Equal(v.engine.screen.recall.Lines(), lines) || v.engine.screen.pane() != frame.EditorPane {

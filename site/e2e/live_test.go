@@ -40,6 +40,8 @@ func TestTypingRebuildsAndGoToFinds(t *testing.T) {
 		b.WantNoElement("#goto-answer .card")
 		b.GoTo("0x500004")
 		b.Want(".view-provenance", "main+0x4")
+		b.wantInSight(".hex .marked")
+		shot("found")
 		b.Fill(".page-number input", "2")
 		b.Keys(kb.Enter)
 		b.Want(".view-provenance .pager", "0x100–0x1ff")
@@ -47,6 +49,7 @@ func TestTypingRebuildsAndGoToFinds(t *testing.T) {
 
 		b.Add("/bin/ls")
 		b.Want(".view-file .summary", "libc.so.6")
+		b.wantInSight("#file-choice")
 		shot("dropped")
 		b.View("layout")
 		b.Want(".unlinked", "ls")

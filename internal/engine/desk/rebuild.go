@@ -176,7 +176,7 @@ func (d *Desk) finishRebuild() {
 		return
 	}
 	d.Folder.TakeRebuilt(r.scratch.Entries())
-	d.command = r.command
+	d.command, r.command.IsRebuild = r.command, true
 	for i, made := range r.links {
 		d.adopt(made, i > 0)
 		d.link.line = r.command.Line()

@@ -19,6 +19,9 @@ const maxReports = 3
 // cannot disagree.
 type Command struct {
 	frame.Turn
+	// IsRebuild says that the page ran it by itself, after an edit.
+	IsRebuild bool
+
 	job *workspace.Job // nil for a Remembered command
 	// known holds the parts of the command's state that do not come from the job.
 	known  scene.Command
@@ -75,6 +78,12 @@ func (c *Command) printed() (output []byte, dropped int) {
 		c.output.release()
 	}
 	return c.output.text, c.output.dropped
+}
+
+// repeats says that two rebuilds came out alike. The terminal shows only the first, or typing would fill it.
+func (c *Command) repeats(earlier *Command) bool {
+	return c.IsRebuild && earlier.IsRebuild && c.Line() == earlier.Line() && c.job.Status() == earlier.job.Status() &&
+		string(c.output.text) == string(earlier.output.text)
 }
 
 // Line is what was typed.

@@ -42,6 +42,9 @@ func (f *Feed) Next(l lang.Lang, r *Runner, c *Command) string {
 		*f = Feed{} // the page has no screen until there is a command
 		return ""
 	}
+	if c != f.command && f.ended && r == f.runner && c.repeats(f.command) {
+		f.command = c
+	}
 	if c != f.command {
 		if r != f.runner || c.job == nil {
 			f.out.WriteString(fullReset)

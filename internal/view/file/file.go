@@ -277,8 +277,10 @@ func (p page) tabs() []tab {
 func (p page) draw(picker g.Node) g.Node {
 	buttons, body := drawTabs(p.Context, p.tabs())
 	kind, _ := p.kind()
-	return h.Div(h.Class("stack"),
-		h.Div(h.Class("row"), picker, h.Span(h.Class("badge"), p.T(kind)),
+	// A file that has just been dropped may open in a pane that is scrolled elsewhere.
+	reveal := g.If(tabKey.Get(p.Context) == summaryTab, view.Reveal("summary "+display.Printable(p.f.Name)))
+	return h.Div(h.Class("stack"), reveal,
+		h.Div(h.Class("row"), reveal, picker, h.Span(h.Class("badge"), p.T(kind)),
 			h.Span(h.Class("muted"), p.T(msgSummary, p.machine(), len(p.f.Data))), buttons),
 		p.conversion(), problems(p.Context, p.f.Name, p.f.Problems()),
 		body)

@@ -60,11 +60,11 @@ func (grid Grid) Draw(c *view.Context) g.Node {
 		target := int(cursor) + by
 		return g.If(target >= 0 && target < len(grid.Data), view.OnKey(key, view.Select(SelectByte(grid.File, uint64(target)))))
 	}
-	return h.Div(
+	// The pager comes first, since the card of details may cover the end of the grid.
+	return h.Div(pager,
 		h.Div(h.Class("hex scroll"), h.ID("hex"), h.Role("group"), h.TabIndex("0"), h.Aria("label", c.S(msgGrid, grid.File)),
 			move("ArrowLeft", -1), move("ArrowRight", 1), move("ArrowUp", -rowBytes), move("ArrowDown", rowBytes),
-			move("PageUp", -pageBytes), move("PageDown", pageBytes), grid.Keys, rows),
-		pager)
+			move("PageUp", -pageBytes), move("PageDown", pageBytes), grid.Keys, rows))
 }
 
 // row draws one line. On entry, run is the run in which the previous line ended.

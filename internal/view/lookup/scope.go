@@ -3,6 +3,7 @@ package lookup
 import (
 	"debug/elf"
 	"path"
+	"slices"
 	"strings"
 
 	"glasslink/internal/display"
@@ -50,7 +51,7 @@ func (s scope) names(q query) (all []named) {
 		}
 	}
 	if s.link == nil {
-		s.namesInFile(consider)
+		s.namesInFile(strings.TrimPrefix(version, "@"), consider)
 	} else {
 		s.namesInLink(q.file, version == "plt", consider)
 	}
@@ -59,17 +60,18 @@ func (s scope) names(q query) (all []named) {
 
 type considering func(name string, isOwn bool, place func(plus int64) Place)
 
-func (s scope) namesInFile(consider considering) {
+// namesInFile passes over a symbol that is defined with another version, unless version is "".
+func (s scope) namesInFile(version string, consider considering) {
 	symbols := s.f.Symbols(s.f.SymbolTable())
 	for i := range symbols {
 		symbol := &symbols[i]
-		if symbol.Type == elf.STT_SECTION || symbol.Type == elf.STT_FILE {
+		if symbol.Type == elf.STT_SECTION || symbol.Type == elf.STT_FILE || version != "" && !slices.Contains([]string{"", version}, s.f.VersionOf(symbol)) {
 			continue
 		}
 		consider(symbol.Name, true, func(plus int64) Place {
 			name := symbol.Name
-			if version := s.f.VersionOf(symbol); version != "" {
-				name += "@" + version
+			if own := s.f.VersionOf(symbol); own != "" {
+				name += "@" + own
 			}
 			whole := Place{Selection: s.f.SelectSymbol(symbol), Name: objfile.Demangle(name), About: s.S(msgSymbolIn, s.f.Name)}
 			return s.pastInFile(whole, symbol.Section, s.f.OffsetInSection(symbol), plus)

@@ -124,6 +124,16 @@ func TestGoToOffersChoicesAndSaysWhyNot(t *testing.T) {
 	}
 }
 
+func TestGoToFindsALoadAddressInAFlatBinary(t *testing.T) {
+	v := linkedVectors(t)
+	v.edit("rom.ld", "SECTIONS { .text 0x10000 : { *(.text*) *(.rodata*) } .data 0x80000 : AT(0x14000) { *(.data*) } /DISCARD/ : { *(.eh_frame) } }\n")
+	v.run("ld -T rom.ld -e main --oformat binary -o rom main.o libvector.a libmini.a")
+	v.perform("open", "view", "provenance")
+	for typed, offset := range map[string]uint64{"0x10004": 4, "main+4": 4, "0x80004": 0x4004, "0x14004": 0x4004} {
+		v.wantByte(typed, "rom", offset)
+	}
+}
+
 func TestGoToKnowsCxxNamesAndTheLastRunsAddresses(t *testing.T) {
 	v := openLab(t, "a.cc", `extern "C" int puts(const char *);
 struct Shape { int area(int); int area(double); int sides(); };

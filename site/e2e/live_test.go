@@ -40,7 +40,7 @@ func TestTypingRebuildsAndGoToFinds(t *testing.T) {
 		b.WantNoElement("#goto-answer .card")
 		b.GoTo("0x500004")
 		b.Want(".view-provenance", "main+0x4")
-		b.wantInSight(".hex .marked")
+		b.wantInSight(".hex-row:has(.marked)")
 		shot("found")
 		b.Fill(".page-number input", "2")
 		b.Keys(kb.Enter)

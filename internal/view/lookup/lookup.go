@@ -156,7 +156,8 @@ func offer(c *view.Context, typed string, names []named, plus int64) *Answer {
 
 // choose goes to a place if there is only one, and otherwise asks.
 func choose(c *view.Context, typed string, places []Place) *Answer {
-	if places = distinct(places); len(places) == 1 {
+	places = distinct(places)
+	if len(places) == 1 {
 		return Arrived(places[0])
 	}
 	return &Answer{sentences: []string{c.S(msgSeveral, listing.Shorten(typed, 60))}, offers: places}

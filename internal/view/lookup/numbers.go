@@ -72,7 +72,8 @@ func (s scope) segments() (all []region) {
 
 // atAddress gives the places at an address. There are several where sections overlay each other.
 func (s scope) atAddress(address uint64) (places []Place) {
-	if places = s.inRegions(s.regions(), address); places == nil {
+	places = s.inRegions(s.regions(), address)
+	if places == nil {
 		places = s.inRegions(s.segments(), address)
 	}
 	return places

@@ -32,7 +32,7 @@ var (
 	msgEntryPoint = lang.M("Entry point", "入口点")
 	msgLoader     = lang.M("Dynamic loader", "动态链接器")
 	msgNoLoader   = lang.M("None: the kernel starts it directly.", "无：由内核直接启动。")
-	msgSoname     = lang.M("Soname", "soname")
+	msgSoname     = lang.M("Soname", "库名（soname）")
 	msgRunPath    = lang.M("Run path", "运行路径")
 	msgNeeded     = lang.M("Needed libraries", "依赖的库")
 	msgNone       = lang.M("None.", "无。")

@@ -15,7 +15,6 @@ var (
 	msgGoTo        = lang.M("Go to", "跳转到")
 	msgPlaceholder = lang.M("Go to address or symbol", "跳转到地址或符号")
 	msgMore        = lang.M("There are %d more. Type more of the name.", "另有 %d 个。请输入更完整的名字。")
-	msgBetween     = lang.M(" ", "") // sentences
 	msgClose       = lang.M("Close", "关闭")
 )
 
@@ -43,8 +42,12 @@ func Box(c *view.Context) g.Node {
 }
 
 func (a *Answer) draw(c *view.Context) g.Node {
+	between := " "
+	if c.Lang == lang.Chinese {
+		between = ""
+	}
 	return h.Div(h.Class("card"),
-		h.P(g.Text(strings.Join(a.sentences, c.S(msgBetween)))),
+		h.P(g.Text(strings.Join(a.sentences, between))),
 		g.If(len(a.offers) > 0, h.Ul(g.Map(a.offers, func(p Place) g.Node {
 			return h.Li(h.Button(h.Type("button"), view.OnClick(ChooseVerb.With(Choosing{p.Selection, p.Note})),
 				h.Code(g.Text(listing.Shorten(p.Name, 80))), g.Text(" "), h.Span(h.Class("muted"), g.Text(p.About))))

@@ -50,6 +50,9 @@ func (p *visit) takeStep(step lesson.Step) (ran int) {
 			}
 		}
 		if ran == len(commands) {
+			if ran == len(step.Commands) {
+				p.wantFiguresOf(step)
+			}
 			return ran
 		}
 		p.do(commands[ran])

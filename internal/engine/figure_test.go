@@ -2,12 +2,14 @@ package engine
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"glasslink/examples"
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/lang"
+	"glasslink/internal/lesson"
 	"glasslink/internal/view"
 )
 
@@ -52,6 +54,21 @@ func (v *visit) wantFigures(texts ...string) {
 	for i, text := range texts {
 		if len(got) != len(texts) || !strings.Contains(got[i], text) {
 			v.Fatalf("figure %d lacks %q:\n%s", i+1, text, strings.Join(got, "\n"))
+		}
+	}
+}
+
+// wantFiguresOf checks that, once all of a step's commands have run, each of its figures shows its title and has no warning.
+func (v *visit) wantFiguresOf(step lesson.Step) {
+	v.Helper()
+	drawn := v.figures()
+	if len(drawn) != len(step.Figures) {
+		v.Fatalf("%s has %d figures of %d", step.Title, len(drawn), len(step.Figures))
+	}
+	for i, f := range step.Figures {
+		lacks := func(text string) bool { return !lesson.Quotes(drawn[i], text) }
+		if slices.ContainsFunc(f.Shows, lacks) || regexp.MustCompile(`Run the commands|you changed|You have changed`).MatchString(drawn[i]) {
+			v.Errorf("%s: figure:%s is not drawn as the lesson has it:\n%s", step.Title, f.Address, drawn[i])
 		}
 	}
 }

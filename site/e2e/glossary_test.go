@@ -22,6 +22,7 @@ func TestFiguresAndTerms(t *testing.T) {
 		if b.Count(entry) != 1 || b.Text(entry+" .names") == first {
 			t.Errorf("a related term does not take the place of %s", first)
 		}
+		b.Until(`document.activeElement.matches(%s)`, entry)
 		b.Keys(kb.Escape)
 		b.WantNoElement(entry)
 		b.Until(`document.activeElement === document.querySelector(".lesson .term")`)
@@ -32,5 +33,21 @@ func TestFiguresAndTerms(t *testing.T) {
 		b.Accessible("a figure and some reasons")
 		b.Until(`(document.querySelector(".figure").scrollIntoView({block: "end"}), true)`)
 		b.Snap("figure-" + v.String())
+		if !v.Phone {
+			fromAnErrorToTheGlossary(b)
+		}
 	}
+}
+
+func fromAnErrorToTheGlossary(b *tab) {
+	b.Run("ld -o prog main.o crt0.o libmini.a")
+	b.Want(".figure .drawing", "weigh.o", "0x401000")
+	b.Click("#glossary", "")
+	b.Fill("#filter-term", "reloc")
+	b.Want("#view-glossary .glossary-entry", "relocation")
+	b.Click("#result .term", "undefined reference")
+	b.Snap("glossary")
+	b.Click("#terms :popover-open a", "")
+	b.Until(`document.querySelector("#lesson").textContent.includes("area")`)
+	b.WantNoElement("#terms :popover-open")
 }

@@ -1,4 +1,4 @@
-// A term opens its entry, which is a native popover. This only puts it beside the word, and shows one at a time.
+// A term opens its entry, which is a native popover. This puts it beside the word, and shows one at a time.
 
 const margin = 8;
 
@@ -20,3 +20,12 @@ document.addEventListener("click", ({ target }: MouseEvent): void => {
   if (entry) entry.hidePopover();
   else if (pressed) placeBeside(pressed);
 });
+
+// The autofocus attribute would do this too, but a browser complains of it in another site's frame.
+document.addEventListener(
+  "toggle",
+  ({ target }: Event): void => {
+    if (target instanceof HTMLElement && target.matches("#terms :popover-open")) target.focus();
+  },
+  { capture: true },
+);

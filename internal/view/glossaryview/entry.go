@@ -27,7 +27,7 @@ func Term(id string, label g.Node) g.Node {
 func Popovers(c *view.Context) g.Node {
 	return g.Map(glossary.All(), func(t glossary.Term) g.Node {
 		return h.Div(h.ID(popoverID(t.ID)), h.Class("glossary-entry"), g.Attr("popover"), h.Role("dialog"), h.Aria("label", t.Name.In(c.Lang)),
-			h.TabIndex("-1"), h.AutoFocus(),
+			h.TabIndex("-1"),
 			h.Button(h.Type("button"), h.Class("tool"), h.Aria("label", c.S(msgClose)), g.Attr("popovertarget", popoverID(t.ID)), g.Text("×")),
 			entry(c, t))
 	})

@@ -41,15 +41,15 @@ func (s *Story) IsCopy(m *record.Mention) bool {
 }
 
 var rules = map[record.Rule]lang.Message{
-	record.StrongOverCommon: lang.M("a strong definition beats a COMMON one (the textbook's rule 2).", "强定义胜过 COMMON（教材的规则 2）。"),
+	record.StrongOverCommon: lang.M("a strong definition beats a COMMON one (CS:APP calls this rule 2).", "强定义胜过 COMMON（CS:APP 称之为规则 2）。"),
 	record.StrongOverWeak:   lang.M("a strong definition beats one marked STB_WEAK.", "强定义胜过标记为 STB_WEAK 的定义。"),
 	record.CommonOverWeak:   lang.M("a COMMON beats a definition marked STB_WEAK.", "COMMON 胜过标记为 STB_WEAK 的定义。"),
-	record.LargestCommon:    lang.M("COMMONs of one name become one variable, as large as the largest (the textbook's rule 3 allows any of them).", "同名的 COMMON 合并成一个变量，大小取最大者（教材的规则 3 允许任选一个）。"),
+	record.LargestCommon:    lang.M("COMMONs of one name become one variable, as large as the largest (CS:APP's rule 3 says only that one of them is chosen).", "同名的 COMMON 合并成一个变量，大小取最大者（CS:APP 的规则 3 只说从中任选一个）。"),
 	record.FirstWeak:        lang.M("of two definitions marked STB_WEAK, the first stays.", "两个都标记为 STB_WEAK 时，保留第一个。"),
 	record.ObjectOverShared: lang.M("a definition in an object file beats one in a shared library.", "目标文件中的定义胜过共享库中的定义。"),
 	record.SharedOverCommon: lang.M("a shared library's initialised variable beats a COMMON.", "共享库中已初始化的变量胜过 COMMON。"),
 	record.FirstShared:      lang.M("of two shared libraries, the first on the command line is used.", "两个共享库都有定义时，使用命令行上靠前的那个。"),
-	record.TwoStrong:        lang.M("a name may have only one strong definition (the textbook's rule 1).", "一个名字只能有一个强定义（教材的规则 1）。"),
+	record.TwoStrong:        lang.M("neither gives way, and a name may have only one strong definition (CS:APP calls this rule 1).", "两者互不相让，而一个名字只能有一个强定义（CS:APP 称之为规则 1）。"),
 	record.DuplicateGroup:   lang.M("its COMDAT group was already in the link, so this copy is dropped.", "它所在的 COMDAT 节组已经在链接中，所以丢弃这份副本。"),
 	record.Assigned:         lang.M("--defsym and scripts override the files.", "--defsym 和链接脚本优先于文件中的定义。"),
 	record.Provided:         lang.M("the linker or its script supplies this name.", "这个名字由链接器或它的脚本提供。"),

@@ -81,13 +81,14 @@ func WasWritten(r *record.Relocation) bool {
 // Work works one of a section's relocations.
 func (s *Story) Work(id record.SectionID, index int) Working {
 	w := Working{Relocation: s.RelocationsOf(id)[index], Section: id}
+	holder := s.quote(&w)
 	var letters, book, numbers []string
 	for i, term := range w.Terms {
 		shown, value := Signed(term.Value), summand(term.Value)
 		if w.Outcome == record.Unresolved && strings.Contains("S L G Z", term.Name) {
 			shown, value = unknown, unknown
 		}
-		w.Operands = append(w.Operands, Operand{term.Name, shown, s.operand(&w, term)})
+		w.Operands = append(w.Operands, Operand{term.Name, shown, s.operand(&w, term, holder)})
 		sign := ""
 		if term.Subtract {
 			sign = "- "
@@ -105,8 +106,7 @@ func (s *Story) Work(id record.SectionID, index int) Working {
 	if WasWritten(&w.Relocation) && w.Width > 0 {
 		w.Storing = storing(&w.Relocation)
 	}
-	last := s.quote(&w)
-	w.Notes = s.notes(&w, last)
+	w.Notes = s.notes(&w, holder)
 	return w
 }
 
@@ -162,6 +162,7 @@ var (
 	msgTermSIn      = lang.M("the address of %s, defined in %s", "%s 的地址，它在 %s 中定义")
 	msgTermAssigned = lang.M("the value of %s, from %s", "%s 的值，来自 %s")
 	msgTermSection  = lang.M("the address of %s; the addend says how far into it", "%s 的地址；加数给出节内的位置")
+	msgTermReached  = lang.M("the address of %s; the target is %s into it, which is the addend plus the %d bytes from P to the next instruction", "%s 的地址；目标在节内的偏移是 %s，即加数再加上从 P 到下一条指令的 %d 个字节")
 	msgTermMerged   = lang.M("chosen so that S + A is where this piece of %s went when it was merged", "它的取值使 S + A 等于 %s 中这一项合并之后的地址")
 	msgTermAbsent   = lang.M("0, since nothing defines the weak symbol %s", "0，因为没有文件定义弱符号 %s")
 	msgTermThread   = lang.M("where %s lies in the template that each thread's block is copied from", "%s 在模板中的位置；每个线程的存储块都从这个模板复制而来")
@@ -180,10 +181,10 @@ var (
 	}
 )
 
-func (s *Story) operand(w *Working, term record.Term) Phrase {
+func (s *Story) operand(w *Working, term record.Term, holder disasm.Instruction) Phrase {
 	switch section := &s.Sections[w.Section]; term.Name {
 	case "S":
-		return s.symbolOperand(w.Symbol, term.Value)
+		return s.symbolOperand(w, term.Value, holder)
 	case "A":
 		if int64(term.Value) != w.Addend {
 			return Say(msgTermAMoved)
@@ -206,7 +207,8 @@ func (s *Story) operand(w *Working, term record.Term) Phrase {
 	return Say(plainTerms[term.Name])
 }
 
-func (s *Story) symbolOperand(id record.SymbolID, value uint64) Phrase {
+func (s *Story) symbolOperand(w *Working, value uint64, holder disasm.Instruction) Phrase {
+	id := w.Symbol
 	if id == record.None {
 		return Say(msgTermS, id)
 	}
@@ -221,13 +223,31 @@ func (s *Story) symbolOperand(id record.SymbolID, value uint64) Phrase {
 		if s.Sections[symbol.Section].Fate == record.Merged {
 			return Say(msgTermMerged, symbol.Section)
 		}
-		return Say(msgTermSection, symbol.Section)
+		return sectionOperand(w, symbol.Section, holder)
 	case s.IsAssignedByUser(id):
 		return Say(msgTermAssigned, id, symbol.Statement)
 	case definition != nil && definition.File != record.None && !symbol.Copied:
 		return Say(msgTermSIn, id, definition.File)
 	}
 	return Say(msgTermS, id)
+}
+
+// sectionOperand explains an S that is the start of a section. The addend of a PC-relative entry also makes up
+// for where the distance is measured from, so it is not by itself the target's offset.
+func sectionOperand(w *Working, section record.SectionID, holder disasm.Instruction) Phrase {
+	switch {
+	case reachesByField(w, holder):
+		rest := holder.End() - w.Place
+		return Say(msgTermReached, section, Code(Signed(uint64(w.Addend)+rest)), rest)
+	case isRelative(w):
+		return Say(msgTermS, section)
+	}
+	return Say(msgTermSection, section)
+}
+
+// isRelative reports whether a formula measures from the place.
+func isRelative(w *Working) bool {
+	return slices.ContainsFunc(w.Terms, func(t record.Term) bool { return t.Name == "P" })
 }
 
 // quote fills in Old and New, and returns the new instruction that holds the field, if there is one.
@@ -299,7 +319,6 @@ func (s *Story) targetName(id record.SymbolID, target uint64) string {
 
 // reachesByField reports whether the relocated field is the instruction's relative operand.
 func reachesByField(w *Working, in disasm.Instruction) bool {
-	return in.Refers != disasm.Nowhere && w.Width > 0 &&
-		uint32(in.Target) == uint32(in.End()+uint64(objfile.SignExtend(w.Value, uint64(w.Width)))) &&
-		slices.ContainsFunc(w.Terms, func(t record.Term) bool { return t.Name == "P" })
+	return in.Refers != disasm.Nowhere && w.Width > 0 && isRelative(w) &&
+		uint32(in.Target) == uint32(in.End()+uint64(objfile.SignExtend(w.Value, uint64(w.Width))))
 }

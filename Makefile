@@ -8,6 +8,7 @@
 # make screenshot        docs/screenshot.png
 #
 # run, dist and release pack this machine's toolchain if they can. PACK=DIR takes a ready pack, PACK=none none.
+# PAGES=none leaves out the static pages of the lessons and the errors, which are made again whenever the code changes.
 
 PORT ?= 8080
 export CGO_ENABLED = 0
@@ -44,6 +45,9 @@ ifeq ($(PACK),)
 else ifneq ($(PACK),none)
 	@test -f "$(PACK)/manifest.json" || { echo "$(PACK) is not a toolchain pack: it has no manifest.json"; exit 1; }
 	cp -R "$(PACK)/." $@/pack
+endif
+ifneq ($(PAGES),none)
+	go run ./tools/site learn $@
 endif
 	go run ./tools/site build $@
 

@@ -35,6 +35,7 @@ type (
 		Tab, FormerTab           string // the IDs of this load of the page and of the previous load in the same tab
 		Zone                     int    // minutes east of UTC
 		NoPack                   bool   // the page is known to have no toolchain pack
+		Pages                    bool   // the site has the static pages, under learn/
 		Failure                  string // why the previous engine ended, if it failed
 	}
 	fetching struct {
@@ -81,6 +82,7 @@ func (x *exchange) start(page starting) {
 	})
 	x.workspace.RealTime = true
 	screen.site, screen.zone = page.Site, time.FixedZone("", page.Zone*60)
+	screen.hasPages = page.Pages
 	screen.Example = x.firstExample()
 	address := parseFragment(page.Fragment)
 	screen.embed(address)

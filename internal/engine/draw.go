@@ -59,6 +59,7 @@ func (x *exchange) context() *view.Context { return x.contextOf(x.openView()) }
 func (x *exchange) contextOf(v view.View) *view.Context {
 	c := x.desk.Context(x.screen.lang, v.ID)
 	c.ReadOnly, c.Only = x.screen.embedding.IsReadOnly(), x.screen.embedding.Chosen()
+	c.HasPages = x.screen.hasPages
 	catchPanic(func() { tie.Follow(c, v.OfFiles) }) // the editor meets the same fault, and reports it
 	return c
 }

@@ -27,9 +27,10 @@ type settings struct {
 // screen is how the desk is shown, and what the page has to say. None of it is the student's work.
 type screen struct {
 	settings
-	lang lang.Lang
-	site string // the page's address
-	zone *time.Location
+	lang     lang.Lang
+	site     string // the page's address
+	hasPages bool   // the site has the static pages
+	zone     *time.Location
 
 	embedding *frame.Embedding // nil in the playground
 	concealed bool             // the result is hidden until the reader asks for it

@@ -33,6 +33,9 @@ func (l Lang) Tag() string {
 	return "en"
 }
 
+// Code names the language in an address: "en" or "zh".
+func (l Lang) Code() string { return l.Tag()[:2] }
+
 // Message is one piece of text in every language.
 type Message struct{ english, chinese string }
 

@@ -37,6 +37,7 @@ type contents struct {
 	Hashed map[string]string `json:"hashed"`
 	Sizes  map[string]int    `json:"sizes"`
 	Engine []string          `json:"engine"`
+	Pages  bool              `json:"pages"`
 }
 
 func newBuilder(root, out string) *builder {
@@ -47,10 +48,15 @@ func newBuilder(root, out string) *builder {
 // largestPart keeps each file of the engine under the 25 MiB that some static hosts allow.
 const largestPart = 16 << 20
 
-// Build builds the checkout at root into the folder out. A toolchain pack, if the site is to
-// have one, must be in out/pack already.
+// PagesFolder holds a site's static pages, which internal/learn makes.
+const PagesFolder = "learn"
+
+// Build builds the checkout at root into the folder out. A toolchain pack and the static pages, if the site
+// is to have them, must be in out/pack and out/learn already.
 func Build(root, out string) error {
 	b := newBuilder(root, out)
+	_, err := os.Stat(filepath.Join(out, PagesFolder, "index.html"))
+	b.contents.Pages = err == nil
 	programs := b.programs()
 	for part := range slices.Chunk(programs["engine.wasm"], largestPart) {
 		name := fmt.Sprintf("engine%d.wasm", len(b.contents.Engine)+1)

@@ -84,6 +84,8 @@ type Context struct {
 	Static bool
 	// ReadOnly is set where the student's files may be looked at and not changed.
 	ReadOnly bool
+	// HasPages is set where the site has the static pages of internal/learn, so that they can be linked to.
+	HasPages bool
 	// Only, unless it is nil, holds the IDs of the views that can be opened.
 	Only []string
 

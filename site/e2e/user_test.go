@@ -281,7 +281,7 @@ func (b *tab) Accessible(where string) {
 		.map(v => v.id + " (" + v.nodes.length + "): " + v.nodes[0].html + "\n" + v.nodes[0].failureSummary))`) {
 		b.t.Errorf("%s: %s", where, finding)
 	}
-	if eval[bool](b, `[document.documentElement, document.querySelector(".work")].some(e => e.scrollWidth > e.clientWidth)`) {
+	if eval[bool](b, `[document.documentElement, document.querySelector(".work")].some(e => e?.scrollWidth > e?.clientWidth)`) {
 		b.t.Errorf("%s: the page scrolls sideways", where)
 	}
 }

@@ -13,6 +13,8 @@ export interface Build {
   sizes: Record<string, number>;
   /** The plain names of the engine's parts, in order. */
   engine: string[];
+  /** Whether the site has the static pages, under learn/. */
+  pages: boolean;
 }
 
 const build: Build = JSON.parse((document.getElementById("build") as HTMLElement).textContent ?? "");
@@ -59,4 +61,5 @@ start({
   fetch: fetchFile,
   script: (name: string): string => build.hashed[name],
   offline: new Offline(build),
+  pages: build.pages && navigator.onLine, // the offline copy does not hold them
 });

@@ -31,6 +31,8 @@ export interface Source {
   offline?: Offline;
   /** Set if the page is known to have no toolchain pack. */
   noPack?: boolean;
+  /** Set if the static pages are beside this page. */
+  pages?: boolean;
 }
 
 declare class Go {
@@ -47,7 +49,7 @@ async function run(source: Source): Promise<void> {
     // From a blob, a new worker can be started after a deploy has taken its script away.
     engine: new Engine(URL.createObjectURL(worker), engine),
     store,
-    circumstances: `${store.tab()}&zone=${-new Date().getTimezoneOffset()}&nopack=${source.noPack ?? false}`,
+    circumstances: `${store.tab()}&zone=${-new Date().getTimezoneOffset()}&nopack=${source.noPack ?? false}&pages=${source.pages ?? false}`,
     offline: address.embedded ? undefined : source.offline,
     download: (what: Download): Promise<Uint8Array> => download(source.fetch, what),
     handouts: source.handouts ?? [],

@@ -13,6 +13,7 @@ import (
 )
 
 const usage = `usage: go run ./tools/site STEP SITE [OUT]
+  learn SITE         the static pages of the lessons and the errors; it comes before build
   build SITE         the static site
   single SITE        the one-file playground, in the site
   command SITE FILE  the command, with the site inside
@@ -27,6 +28,8 @@ func main() {
 
 func run(args []string) error {
 	switch {
+	case len(args) == 2 && args[0] == "learn":
+		return writePages(args[1])
 	case len(args) == 2 && args[0] == "build":
 		return sitebuild.Build(".", args[1])
 	case len(args) == 2 && args[0] == "single":

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"glasslink/internal/lang"
 	"glasslink/internal/retype"
 	"glasslink/internal/view"
 	"glasslink/linker/diag"
@@ -36,3 +37,16 @@ func TestTheFixIsOfferedInTheStudentsWords(t *testing.T) {
 }
 
 var tag = regexp.MustCompile(`<[^>]*>`)
+
+func TestACodeLinksToItsPageOnlyWhereThereAreSuchPages(t *testing.T) {
+	link := &view.Link{Diagnostics: []diag.Diagnostic{{Severity: diag.Error, Message: diag.Message{Code: "no-input-files"}}}}
+	for _, hasPages := range []bool{false, true} {
+		var page strings.Builder
+		if err := HTML(&view.Context{Lang: lang.Chinese, Link: link, HasPages: hasPages}).Render(&page); err != nil {
+			t.Fatal(err)
+		}
+		if strings.Contains(page.String(), `href="learn/zh/errors/no-input-files.html"`) != hasPages {
+			t.Errorf("with HasPages %v:\n%s", hasPages, page.String())
+		}
+	}
+}

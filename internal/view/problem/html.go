@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"hash/crc32"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -25,6 +26,7 @@ var (
 		"这只会单独运行这一条命令。请在运行它的 Makefile 或脚本中做同样的修改。")
 	msgSameCause   = lang.M("The same goes for %d more", "另有 %d 项是同样的情况")
 	msgEditedSince = lang.M("changed since this link", "这次链接之后已被修改")
+	msgMeaning     = lang.M("What this means", "这是什么意思")
 	msgMoreSaid    = lang.M("%d more messages", "另有 %d 条消息")
 )
 
@@ -74,11 +76,17 @@ func cardOf(c *view.Context, d diag.Diagnostic, quote, offers g.Node) g.Node {
 	return h.Div(h.Class("problem "+string(d.Severity)),
 		h.P(h.Class("headline"),
 			h.Strong(c.T(diagnosis.Severities[d.Severity])), g.Text(" "), quoted(diagnosis.Sentence(c.Lang, d.Message)), g.Text(" "),
-			h.Span(h.Class("badge"), g.Text(string(d.Code)))),
+			h.Span(h.Class("badge"), g.Text(string(d.Code))), pageLink(c, d.Code)),
 		places(c, d),
 		quote,
 		g.Map(d.Notes, func(note diag.Message) g.Node { return h.P(quoted(diagnosis.Sentence(c.Lang, note))) }),
 		offers)
+}
+
+// pageLink leads to a code's static page, if the site has one. It opens a tab, so that a running program goes on.
+func pageLink(c *view.Context, code diag.Code) g.Node {
+	address := "learn/" + c.Lang.Code() + "/errors/" + url.PathEscape(string(code)) + ".html"
+	return g.If(c.HasPages, g.Group{g.Text(" "), h.A(h.Class("to-page"), h.Href(address), h.Target("_blank"), c.T(msgMeaning))})
 }
 
 // places lists where a diagnostic applies. A place in a script leads to the editor, and is quoted as the linker read it.

@@ -267,7 +267,7 @@ func (c *contest) whyNot(chosen int) Verdict {
 	case winner == record.Strong:
 		return slip("strong-wins", lang.M("One definition is strong. It wins for every module, whatever the order, size or type of the others.", "有一个定义是强定义。无论其他定义的顺序、大小和类型如何，所有模块引用的都是它。"))
 	case c.amongCommons():
-		return slip("among-commons", lang.M("No definition is strong here, and several are COMMON. The textbook's rule lets the linker take any of those.", "这里没有强定义，却有多个 COMMON 定义。按教材的规则，链接器可以任选其一。"))
+		return slip("among-commons", lang.M("No definition is strong here, and several are COMMON. CS:APP's rule lets the linker take any of those.", "这里没有强定义，却有多个 COMMON 定义。按 CS:APP 的规则，链接器可以任选其一。"))
 	case winner == record.Common:
 		return slip("weak-loses", lang.M("A definition marked __attribute__((weak)) loses to a COMMON one.", "带 __attribute__((weak)) 的定义会输给 COMMON 定义。"))
 	}

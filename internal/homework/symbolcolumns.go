@@ -218,8 +218,8 @@ var (
 		"本次链接的目标文件都没有定义这个名字。它在链接后的文件中仍是未定义的：共享库中的定义要到加载时才会被找到。")
 	msgCopied = lang.M("The program's code reaches this variable of a library directly, so the linker gives it a place in the program, and the loader copies its value there.",
 		"程序的代码直接访问库中的这个变量，所以链接器在程序中为它留出位置，再由加载器把初值复制过去。")
-	msgCommonIsGlobal = lang.M("The textbook calls a COMMON symbol weak, but ELF does not: its binding is GLOBAL. Only __attribute__((weak)) and the like give the binding WEAK.",
-		"教材把 COMMON 符号称为弱符号，但 ELF 并非如此：它的绑定属性是 GLOBAL。只有 __attribute__((weak)) 之类的写法才会得到 WEAK。")
+	msgCommonIsGlobal = lang.M("CS:APP calls a COMMON symbol weak, but ELF does not: its binding is GLOBAL. Only __attribute__((weak)) and the like give the binding WEAK.",
+		"CS:APP 把 COMMON 符号称为弱符号，但 ELF 并非如此：它的绑定属性是 GLOBAL。只有 __attribute__((weak)) 之类的写法才会得到 WEAK。")
 )
 
 func (row symbolRow) kindSlip() Verdict {

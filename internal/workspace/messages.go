@@ -67,7 +67,7 @@ Shell       echo printf which export unset set -e、sh 文件、source 文件、
 
 var (
 	msgUseDebugger = lang.M("In the page, run the program and then open the Debug tab.", "在网页中，先运行程序，再打开“调试”标签页。")
-	msgUseEditor   = lang.M("In the page, click a file's name to edit it. The Source tab also makes new files.", "在网页中，点击文件名即可编辑；“源代码”标签页也可以新建文件。")
+	msgUseEditor   = lang.M("In the page, click a file's name to edit it. The editor also makes new files.", "在网页中，点击文件名即可编辑；编辑器中也可以新建文件。")
 	msgUseAdd      = lang.M("In the page, Add files unpacks a zip or a tar by itself.", "在网页中，“添加文件”会自动解开 zip 或 tar。")
 	msgNoInstall   = lang.M("Nothing needs installing here, and nothing can be. Type help to see the commands.", "这里不需要也不能安装软件。输入 help 查看可用的命令。")
 )

@@ -68,6 +68,9 @@ func (m Message) Chinese() string { return m.fill(m.Code.wording().chinese) }
 func (m Message) fill(template string) string {
 	var pairs []string
 	for name, value := range m.Facts {
+		if value == "1" { // the replacer prefers the earlier pair
+			pairs = append(pairs, "{"+name+"} bytes", "1 byte")
+		}
 		pairs = append(pairs, "{"+name+"}", value)
 	}
 	return strings.NewReplacer(pairs...).Replace(template)

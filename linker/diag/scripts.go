@@ -95,7 +95,7 @@ var scripts = map[Code]wording{
 		"来自 `{file}' 的孤儿节 `{section}' 没有被放置（unplaced orphan section）"},
 	"discarded-table": {
 		"discarded output section: `{section}'. The linker made it because the code or the dynamic loader uses it",
-		"输出节 `{section}' 被丢弃了（discarded output section）。链接器生成它，是因为代码或动态加载器要用到它"},
+		"输出节 `{section}' 被丢弃了（discarded output section）。链接器生成它，是因为代码或动态链接器要用到它"},
 	"cross-reference": {
 		"prohibited cross reference from {section} to `{display}' in {other}",
 		"禁止从 {section} 引用 {other} 中的 `{display}'（prohibited cross reference）"},

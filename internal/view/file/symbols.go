@@ -39,9 +39,9 @@ var (
 	classStrong = class{lang.M("global, strong", "全局，强"),
 		lang.M("A strong global symbol: any file can refer to it, and a second strong definition is an error.", "强的全局符号：任何文件都可以引用它，再有一个强定义就会出错。")}
 	classCommon = class{lang.M("global, weak (COMMON)", "全局，弱（COMMON）"),
-		lang.M("What the textbook calls weak: a global with no initialiser, compiled with -fcommon. It has no space yet. A strong definition overrides it; otherwise the linker gives it room in .bss.", "教材所说的弱符号：以 -fcommon 编译的未初始化全局变量。它还没有分配空间。强定义会取代它；否则链接器在 .bss 中为它分配空间。")}
+		lang.M("What CS:APP calls weak: a global with no initialiser, compiled with -fcommon. It has no space yet. A strong definition overrides it; otherwise the linker gives it room in .bss.", "CS:APP 所说的弱符号：以 -fcommon 编译的未初始化全局变量。它还没有分配空间。强定义会取代它；否则链接器在 .bss 中为它分配空间。")}
 	classWeak = class{lang.M("global, weak (STB_WEAK)", "全局，弱（STB_WEAK）"),
-		lang.M("A definition marked weak, which gives way to a strong or COMMON one. The textbook's “weak” means COMMON, not this.", "标记为弱的定义，会让位于强定义或 COMMON。教材中的“弱符号”指的是 COMMON，而不是这种。")}
+		lang.M("A definition marked weak, which gives way to a strong or COMMON one. CS:APP's “weak” means COMMON, not this.", "标记为弱的定义，会让位于强定义或 COMMON。CS:APP 中的“弱符号”指的是 COMMON，而不是这种。")}
 	classCopy = class{lang.M("global, COMDAT", "全局，COMDAT"),
 		lang.M("A definition in a COMDAT group, as of an inline function, a template or a vtable. Each file that uses it has a copy. The linker keeps the first copy and drops the others, without comparing them.", "COMDAT 节组中的定义，例如内联函数、模板或虚函数表。每个用到它的文件都有一份副本。链接器保留第一份，丢弃其余的，并不比较它们是否相同。")}
 	classLinked = class{lang.M("global", "全局"),

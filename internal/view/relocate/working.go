@@ -16,7 +16,7 @@ var (
 	msgAddend   = lang.M("Addend", "加数")
 	msgIn       = lang.M("in %s", "位于 %s")
 	msgFormula  = lang.M("The formula", "公式")
-	msgTextbook = lang.M("as the textbook writes it", "教材的写法")
+	msgTextbook = lang.M("as CS:APP writes it", "CS:APP 的写法")
 	msgBytes    = lang.M("The bytes", "字节")
 	msgBefore   = lang.M("Before", "修改前")
 	msgAfter    = lang.M("After", "修改后")

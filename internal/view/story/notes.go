@@ -41,7 +41,7 @@ var rewrites = map[record.Rewrite]lang.Message{
 var (
 	msgAtRunTime = lang.M("Check: when this instruction runs, the PC already holds the next one's address, and %s + %s = %s.", "验算：执行这条指令时，PC 已经是下一条指令的地址，而 %s + %s = %s。")
 	msgWhyAddend = lang.M("That is the reason for the addend: the PC is %d bytes past P.", "这就是加数的由来：PC 比 P 大 %d。")
-	msgNoPLT     = lang.M("The psABI's formula for this type is L + A - P. This call needs no PLT entry, so L is simply S: the same arithmetic as the textbook's PC32.", "psABI 中这种类型的公式是 L + A - P。这个调用不需要 PLT 条目，所以 L 就是 S：与教材中 PC32 的算法相同。")
+	msgNoPLT     = lang.M("The psABI's formula for this type is L + A - P. This call needs no PLT entry, so L is simply S: the same arithmetic as CS:APP's PC32.", "psABI 中这种类型的公式是 L + A - P。这个调用不需要 PLT 条目，所以 L 就是 S：与 CS:APP 中 PC32 的算法相同。")
 	msgViaPLT    = lang.M("The address of %s is not known until run time, so this goes to its PLT entry at %s, which jumps through the GOT slot at %s.", "%s 的地址到运行时才知道，所以这里指向它在 %s 处的 PLT 条目，该条目再通过 %s 处的 GOT 条目跳转。")
 	msgViaGOT    = lang.M("The code does not hold the address of %s. It reads it from the GOT slot at %s.", "代码中不含 %s 的地址，而是从 %s 处的 GOT 条目中读取。")
 	msgToCopy    = lang.M("%s belongs to a shared library, but this code needs its address now. So the program has a copy, which the dynamic loader fills.", "%s 属于共享库，但这段代码现在就需要它的地址。所以程序中有一份副本，由动态链接器填入初值。")

@@ -113,7 +113,7 @@ func (q *inquiry) overflow() {
 		}
 	}
 	isHuge := r.Width >= 4 && largest != nil && largest.Size >= (to-from)/8 && evidence.Definer(largest) != record.None
-	fixed := slices.IndexFunc(q.Outputs, func(o record.Output) bool { return o.Fixed && from < o.Address && o.Address <= to })
+	fixed := q.farthestMoved(from, to)
 	switch {
 	case r.Width == 1 && from == 0:
 		q.guess(likely, "perhaps-address-for-value")
@@ -123,9 +123,30 @@ func (q *inquiry) overflow() {
 	case r.Width < 4 || q.Machine != elf.EM_X86_64:
 	case isHuge:
 		q.note("huge-variable", "symbol", largest.Name, "file", q.DisplayName(evidence.Definer(largest)), "size", largest.Size)
-	case fixed >= 0:
-		q.note("placed-far-away", "section", q.Outputs[fixed].Name, "address", report.Hex(q.Outputs[fixed].Address))
+	case fixed != nil:
+		q.note("placed-far-away", "section", fixed.Name, "address", report.Hex(fixed.Address))
 	}
+}
+
+// farthestMoved gives, of the output sections with a fixed address between two others, the one that has the
+// widest gap below it, or nil.
+func (q *inquiry) farthestMoved(from, to uint64) (farthest *record.Output) {
+	var widest uint64
+	for i, o := range q.Outputs {
+		if !o.Fixed || o.Address <= from || o.Address > to {
+			continue
+		}
+		below := from
+		for _, other := range q.Outputs {
+			if other.Address < o.Address {
+				below = max(below, other.Address)
+			}
+		}
+		if o.Address-below > widest {
+			farthest, widest = &q.Outputs[i], o.Address-below
+		}
+	}
+	return farthest
 }
 
 // A sectionOffset is a relocation's place in its file, in the form that a diagnostic gives it.

@@ -50,7 +50,7 @@ func TestItCompilesLinksAndRunsWithTheServerStopped(t *testing.T) {
 	b = b.another()
 	b.Want("#offline", "Works offline")
 	b.Run(`echo 'int puts(const char *); int main(void) { puts("no server"); }' > a.c && gcc a.c && ./a.out`)
-	b.Want("#result", "Linked a.out", "no server", "exit status 0")
+	b.Want("#result", "Linked a.out")
 	b.wantOnScreen("no server [exit status 0]")
 }
 

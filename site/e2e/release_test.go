@@ -58,7 +58,7 @@ func TestTheSingleFileWorksFromDisk(t *testing.T) {
 	b.EveryViewDraws("from disk")
 	b.Add(build(t, twoSources, "gcc -c first.c second.c").paths("first.o", "second.o")...)
 	b.Run("gcc -o cube first.o second.o && ./cube")
-	b.Want("#result", "built-in runtime", "7 cubed is 343")
+	b.Want("#output", "built-in runtime", "7 cubed is 343")
 	b.wantOnScreen("7 cubed is 343")
 	if got := b.RunOnHost("cube"); got != "7 cubed is 343\n" {
 		t.Errorf("the download prints %q", got)

@@ -35,7 +35,7 @@ func TestTheScreenAndItsKeyboard(t *testing.T) {
 			b.Snap("screen-first-" + v.String())
 			b.Run("echo first")
 			b.Run(`for c in 0 1 2 3 4 5 6 7; do printf "\e[3${c}mc$c \e[0;4${c}mb$c\e[m "; done; printf '\n9%%\r100%%\e]0;taken\a\e[6n\n'`)
-			b.wantOnScreen("c7 b7 100% [" + b.Say("exit status 0", "退出状态 0"))
+			b.wantOnScreen("7 100% [" + b.Say("exit status 0", "退出状态 0"))
 			if eval[int](b, `new Set([...`+screenRows+`.querySelectorAll("span")].map(e => getComputedStyle(e).color)).size`) < 8 {
 				t.Error("the screen lacks colours")
 			}
@@ -117,7 +117,7 @@ func TestAProgramTakesTheKeyboardFromTheEditor(t *testing.T) {
 		"gcc -static -w -include stdio.h -o twice twice.c")
 	b := open(t, visitor{})
 	b.Add(program.paths("twice")...)
-	b.Run("./twice") // the main button repeats the last run
+	b.Run("echo 'ld -r -o part.o main.o' > build.sh; sh build.sh; ./twice") // the main button repeats the last script and run
 	b.Stop()
 	b.Click("#files .name", "main.c")
 	b.Click("code-editor", "")

@@ -74,7 +74,8 @@ func TestASleepShowsTheOutputSoFarAndAsksForAPause(t *testing.T) {
 	if reply.Pause < 90*time.Second || !strings.HasSuffix(v.screenText(), "\nbefore") {
 		t.Errorf("a pause of %v, after %q", reply.Pause, v.screenText())
 	}
-	if reply = v.send(view.Do("stop")); reply.Pause != 0 || !strings.HasSuffix(v.screenText(), "before\n[stopped]") {
+	reply = v.send(view.Do("stop"))
+	if reply.Pause != 0 || !strings.HasSuffix(v.screenText(), "before\n[stopped]") {
 		t.Errorf("after Stop, a pause of %v and %q", reply.Pause, v.screenText())
 	}
 }

@@ -40,6 +40,8 @@ func (b *tab) Started() *tab {
 	b.Click("#poster", "")
 	b.Until(`document.documentElement.dataset.state !== "poster"`)
 	b.act()
+	// The terminal's screen comes later, and moves whatever is below the frame.
+	b.Until(`!document.querySelector("[wants-screen]") || ` + screenRows + `?.innerText.includes("]")`)
 	return b
 }
 
@@ -103,6 +105,7 @@ a + b</pre></glass-link>
 	shared.Want("#tabs [aria-current]", "Layout")
 	shared.Run("./prog")
 	shared.Want("#output", "x = 0x0")
+	shared.wantOnScreen("x = 0x0")
 	shared.Accessible("an embedding")
 	b.Snap("embedded")
 
@@ -114,6 +117,7 @@ a + b</pre></glass-link>
 	hidden.Want("#result", "undefined reference to `square'")
 	hidden.Click("#result button", "Apply this fix")
 	hidden.Want("#result", "Linked prog")
+	hidden.wantOnScreen("exit status 0")
 
 	fixed.Click("#command", "")
 	fixed.Keys(kb.End + "x" + kb.ArrowUp)
@@ -134,6 +138,7 @@ a + b</pre></glass-link>
 
 	for i, frame := range frames {
 		if frame != plain {
+			eval[bool](b, `(document.querySelectorAll("iframe")[%s].scrollIntoView(), true)`, i) // out of sight, a frame does not tell its height
 			height := eval[int](frame, `document.documentElement.scrollHeight`)
 			b.Until(`Math.abs(document.querySelectorAll("iframe")[%s].clientHeight - %s) <= 1`, i, height)
 		}

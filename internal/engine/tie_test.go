@@ -182,7 +182,7 @@ func TestALineLightsWhatItBecameInEachView(t *testing.T) {
 
 	v.do(view.Open("relocate"))
 	v.click("main.c", 7, "total")
-	v.want("editor", "total is local to its function")
+	v.want("editor", "total lives on the stack")
 	v.want("view", "no such relocations")
 	v.click("main.c", 3, "")
 	v.want("editor", "first 8 bytes", "1 relocation in .data")

@@ -31,7 +31,7 @@ func TestSourceAndResultLightEachOther(t *testing.T) {
 		"main.c": "int sum(int *a, int n);\nint array[2] = {1, 2};\n\nint main(void)\n{\n    int total = sum(array, 2);\n    return total;\n}\n",
 		"sum.c":  strings.Repeat("\n", 80) + "int sum(int *a, int n)\n{\n    return a[0] + a[n - 1];\n}\n",
 	}
-	for _, who := range visitors(visitor{}, visitor{Lang: lang.Chinese, Dark: true}) {
+	for _, who := range visitors(visitor{Pack: true}, visitor{Pack: true, Lang: lang.Chinese, Dark: true}) {
 		b, theme := open(t, who), map[bool]string{false: "light", true: "dark"}[who.Dark]
 		b.Example("")
 		b.Add(build(t, sources, "true").paths("main.c", "sum.c")...)
@@ -66,8 +66,8 @@ func TestSourceAndResultLightEachOther(t *testing.T) {
 		// The file that the selection closed comes back with its undo history.
 		b.Click("#view-source .switch button", "main.c")
 		b.clickWord("int array", "array")
-		b.Want("#became", "array")
-		b.act(chromedp.KeyEvent("z", chromedp.KeyModifiers(kb.ModifierCtrl)))
+		b.Want("#became", "array", "main.o")
+		b.CtrlZ()
 		b.Until(`!document.querySelector("code-editor").value.includes("/**/")`)
 	}
 }

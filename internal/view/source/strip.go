@@ -42,7 +42,7 @@ var (
 	msgNoLines  = lang.M("Compile with -g to see each line's own bytes.", "用 -g 编译，就能看到每一行各自的字节。")
 	msgOutdated = lang.M("%s has changed since %s was compiled. Build again to see what it becomes now.", "%s 在 %s 编译之后已被修改。重新构建即可看到它现在变成什么。")
 	msgUnlinked = lang.M("The last link did not use this %s.", "上一次链接没有用到这个 %s。")
-	msgLocal    = lang.M("%s is local to its function, so it has no symbol.", "%s 是函数的局部变量，所以没有符号。")
+	msgLocal    = lang.M("%s lives on the stack or in a register, so it has no symbol.", "%s 存放在栈上或寄存器里，所以没有符号。")
 )
 
 // mostSymbols is how many symbols the strip names.

@@ -24,6 +24,8 @@ type Line struct {
 
 type lineTable struct {
 	rows []lineRow
+	// defining holds the files in which a function or a variable is defined.
+	defining []string
 	// bases gives each section of an object an address of its own, since all of them start at 0.
 	bases []uint64
 }
@@ -85,7 +87,11 @@ func (f *File) sectionBases() []uint64 {
 }
 
 func (t *lineTable) read(f *File) {
-	for _, row := range debuginfo.Read(func(name string) []byte { return f.debugSection(name, t.bases) }).Rows {
+	table := debuginfo.Read(func(name string) []byte { return f.debugSection(name, t.bases) })
+	for _, place := range table.Definitions {
+		t.defining = append(t.defining, place.File)
+	}
+	for _, row := range table.Rows {
 		t.rows = append(t.rows, lineRow{row.Address, Line{row.File, row.Line}})
 	}
 	slices.SortStableFunc(t.rows, func(a, b lineRow) int {

@@ -10,7 +10,7 @@ import (
 
 // GivenOrigins works out which sources made which objects, for files that are known to have been built
 // together, as an example's are. It uses the names that the compiler left in each object and archive
-// member: its FILE symbols, and the headers that its line table names.
+// member: its FILE symbols, and the headers in which its debugging information has code or a definition.
 func GivenOrigins(files map[string][]byte) origin.Ledger {
 	var texts []userfile.File
 	candidates := origin.Sources{}
@@ -50,10 +50,16 @@ func (f *File) sourceNames() map[string]bool {
 			names[s.Name] = true
 		}
 	}
-	for _, row := range f.lineTable().rows {
-		if name := row.line.File; name != "" && !path.IsAbs(name) {
+	note := func(name string) {
+		if name != "" && !path.IsAbs(name) {
 			names[name] = true
 		}
+	}
+	for _, row := range f.lineTable().rows {
+		note(row.line.File)
+	}
+	for _, name := range f.lineTable().defining {
+		note(name)
 	}
 	return names
 }

@@ -46,6 +46,8 @@ func TestSourceAndResultLightEachOther(t *testing.T) {
 		b.Want("#became", b.Say("Line 7", "第 7 行"))
 		b.Keys(kb.Home + kb.ArrowUp)
 		b.Until(`document.querySelectorAll("#view .code tr.selected").length === 5`)
+		b.Until(`[...document.querySelectorAll("#view .code tr.selected")].every(row =>
+			(box => row.contains(document.elementFromPoint(box.x + 20, box.y + box.height / 2)))(row.getBoundingClientRect()))`)
 		b.Want("#became", b.Say("2 relocations", "2 个重定位条目"))
 		b.Accessible("a line and its instructions")
 		b.Snap("tie-line-" + theme)

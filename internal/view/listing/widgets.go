@@ -58,9 +58,13 @@ func Scroll(c *view.Context, label lang.Message, children ...g.Node) g.Node {
 
 // Split puts a card of details beside the main content, or below it on a narrow screen.
 func Split(c *view.Context, main, details g.Node) g.Node {
+	selected := c.Selection.Kind
+	if c.Tie != nil && c.Tie.IsCode {
+		selected = c.Tie.Line.Kind
+	}
 	return h.Div(h.Class("split-room"), h.Div(h.Class("split"),
 		h.Div(h.Class("stack"), main),
-		g.If(details != nil, h.Div(h.Class("card details stack"), h.Data("selected", string(c.Selection.Kind)),
+		g.If(details != nil, h.Div(h.Class("card details stack"), h.Data("selected", string(selected)),
 			h.Role("group"), h.TabIndex("0"), h.Aria("label", c.S(msgDetails)), details))))
 }
 

@@ -58,8 +58,10 @@ func strip(c *view.Context, f view.File, found tie.Source) g.Node {
 		said = notes(c, found.Product)
 	case c.ReadOnly:
 		said = g.If(tie.IsCode(f.Name), h.P(h.Class("muted"), c.T(msgClick)))
+	case tie.IsCode(f.Name):
+		said = h.P(h.Class("muted"), sentences(c, c.S(msgClick), c.S(msgKeys)))
 	default:
-		said = h.P(h.Class("muted"), g.If(tie.IsCode(f.Name), g.Group{c.T(msgClick), g.Text(" ")}), c.T(msgSaved))
+		said = h.P(h.Class("muted"), sentences(c, c.S(msgSaved), c.S(msgKeys)))
 	}
 	return h.Div(h.ID("became"), h.Class("became"), said)
 }
@@ -147,5 +149,13 @@ func notes(c *view.Context, p tie.Product) g.Node {
 	add(p.Kind == tie.Several, msgSeveral)
 	add(p.Kind == tie.Function && !p.HasLines, msgNoLines)
 	add(p.Kind >= tie.Several && !p.InLink && c.Link != nil, msgUnlinked, object)
-	return g.If(said != nil, h.P(h.Class("muted"), g.Text(strings.Join(said, " "))))
+	return g.If(said != nil, h.P(h.Class("muted"), sentences(c, said...)))
+}
+
+// sentences joins some sentences. Chinese puts no space between them.
+func sentences(c *view.Context, said ...string) g.Node {
+	if c.Lang == lang.Chinese {
+		return g.Text(strings.Join(said, ""))
+	}
+	return g.Text(strings.Join(said, " "))
 }

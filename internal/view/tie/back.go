@@ -152,7 +152,8 @@ func trace(pairs []pair, selected view.Selection) (p pair, spots []Spot, isSymbo
 	return pair{}, nil, false
 }
 
-// traceSymbol finds a symbol's definition, or else each mention of it. It goes by names alone, which outlast an edit.
+// traceSymbol finds a symbol's definition or, if the object has none, each mention of it.
+// It goes by names alone, which outlast an edit.
 func traceSymbol(pairs []pair, s *objfile.Symbol) (pair, []Spot) {
 	for _, p := range pairs {
 		if at, _ := p.definition(s); at >= 0 {
@@ -160,7 +161,7 @@ func traceSymbol(pairs []pair, s *objfile.Symbol) (pair, []Spot) {
 		}
 	}
 	for _, p := range pairs {
-		if found := p.mentions(s, 0, len(p.tokens)-1); len(found) > 0 {
+		if found := p.mentions(s, 0, len(p.tokens)-1); len(found) > 0 && !s.IsDefined() {
 			return p, p.spots(found...)
 		}
 	}

@@ -56,7 +56,7 @@ func TestTheTextbooksCommands(t *testing.T) {
 		b.Write("hello.c", "#include <stdio.h>\n#define WHOM \"world\"\n\nint main(void)\n{\n#if 0\n    never();\n#endif\n"+
 			"    printf(\"hello, \" WHOM \"\\n\"); /* a remark */\n    return 0;\n}\n")
 		b.Run("gcc -Og -o hello hello.c && ./hello")
-		b.Want("#result", "Linked hello", "hello, world")
+		b.Want(outcome, "Linked hello", "hello, world")
 		b.View("pipeline")
 		b.Click("#view button", "Show the stages")
 		b.Want(".stage h2", "hello.c Source hello.i Preprocessed hello.s Assembly hello.o Relocatable object hello Program")
@@ -93,7 +93,7 @@ func TestTheTextbooksCommands(t *testing.T) {
 			b.Write("mul.c", "int mul(int a, int b) { return a * b; }\n")
 			b.Run("linux> gcc -fpic -c add.c mul.c\nlinux> ar rcs libvector.a add.o mul.o\nlinux> gcc -c main.c")
 			b.Run("gcc -static -o prog main.o ./libvector.a && ./prog")
-			b.Want("#result", "Linked prog", "z = [4 6]")
+			b.Want(outcome, "Linked prog", "z = [4 6]")
 			b.View("overview")
 			b.Want("#view", "add.o", "libc.a")
 			b.Run("nm prog | grep -w -e add -e mul -e printf")
@@ -133,7 +133,7 @@ func TestTheTextbooksCommands(t *testing.T) {
 		b.Edit("int puts(const char *);\nint main(void) { return puts(\"edited\") < 0; }\n")
 		call(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "Enter", Code: "Enter", WindowsVirtualKeyCode: 13, Modifiers: 2})
 		b.act()
-		b.Want("#result", "Linked lab/hello", "edited")
+		b.Want(outcome, "Linked lab/hello", "edited")
 		b.WantNoElement(".mark")
 		if got := (folder{b.t, filepath.Dir(b.Saved("hello", b.pointer("button", "Download lab/hello")))}).sh("chmod +x hello; ./hello"); got != "edited\n" {
 			b.t.Errorf("the download prints %q", got)

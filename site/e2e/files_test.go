@@ -201,7 +201,7 @@ func TestAForbiddenOrFullStoreIsSaidAloud(t *testing.T) {
 	} {
 		b := open(t, visitor{Script: script})
 		b.Run("./prog")
-		b.Want("#result", "would not store your files", reason, "z = [4 6]")
+		b.Want(outcome, "would not store your files", reason, "z = [4 6]")
 	}
 }
 
@@ -226,9 +226,9 @@ func TestTheEditor(t *testing.T) {
 	b.Until(`document.querySelector("code-editor").getAttribute("text") === %s`, "all:\n\tls")
 
 	b.Click("#files .name", "gbk.c")
-	b.Want("#view", "gbk.c is not UTF-8", "// 链接")
+	b.Want("#editor", "gbk.c is not UTF-8", "// 链接")
 	b.wantContent("gbk.c", "// \xc1\xb4\xbd\xd3\n")
-	b.Click("#view button", "Convert from GBK")
+	b.Click("#editor button", "Convert from GBK")
 	b.wantContent("gbk.c", "// 链接\n")
 
 	for name, refusal := range map[string]string{"main.c": "already a file called main.c", "../up.c": "not a file's name"} {

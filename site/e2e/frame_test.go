@@ -81,7 +81,11 @@ func TestTheKeyboardAloneIsEnough(t *testing.T) {
 	b.Keys(kb.Enter)
 	b.WantNo("#files", "libvector.a")
 	b.TabTo("#add", "")
+	source := b.Value("code-editor")
 	b.TabTo("#command", "")
+	if b.Value("code-editor") != source {
+		t.Error("Tab typed in the editor on its way past")
+	}
 	b.Keys(kb.End + " -s" + kb.Enter)
 	b.TabTo(".problem button", "Apply this fix")
 	b.Keys(" ")
@@ -103,7 +107,7 @@ func TestEnterDuringCompositionRunsNothing(t *testing.T) {
 	call(b, input.ImeSetComposition, input.ImeSetCompositionParams{Text: "lianjie", SelectionStart: 7, SelectionEnd: 7})
 	call(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "rawKeyDown", Key: "Enter", WindowsVirtualKeyCode: 13})
 	b.act()
-	b.WantNo("#result", "lianjie")
+	b.WantNo(outcome, "lianjie")
 	call(b, input.InsertText, input.InsertTextParams{Text: "链接器"})
 	b.Keys(kb.Enter)
 	b.Want("#output", "链接器")

@@ -39,7 +39,7 @@ func predictAndTry(b *tab) {
 	b.WantNo(".lesson", "printf")
 	b.Click(".choice", b.Say("The whole library", "整个库"))
 	b.Click(".lesson .tries button", "")
-	b.Want("#result", "z = [4 6]")
+	b.Want(outcome, "z = [4 6]")
 	b.Want(".choice[aria-pressed=true]", b.Say("not so", "不对"))
 	b.Want(".choice.right", "add.o")
 	b.Click(".pointer", b.Say("the sections are placed", "放置各个节"))
@@ -130,7 +130,7 @@ func addACopiedLesson(b *tab) {
 	b.Reload()
 	b.Want(".lesson h2", "Our own step")
 	b.Click(".lesson .tries button", "")
-	b.Want("#result", "y = 0xbff00000")
+	b.Want(outcome, "y = 0xbff00000")
 }
 
 func lecture(b *tab) {

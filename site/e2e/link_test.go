@@ -15,7 +15,8 @@ var twoSources = map[string]string{
 func TestOpensOnALinkedExample(t *testing.T) {
 	b := open(t, visitor{})
 	b.Want("#result", "Linked prog", "x86-64 executable", "chmod +x prog", "WSL")
-	b.Want("#view", "vector_add(z, x, y, 2);", "add.o for vector_add, which main.o needs", "scale.o left out")
+	b.Until(`document.querySelector("code-editor").value.includes("vector_add(z, x, y, 2);")`)
+	b.Want("#view", "add.o for vector_add, which main.o needs", "scale.o left out")
 
 	prog := b.Saved("prog", b.pointer("#result button", "Download the result"))
 	host := folder{t, filepath.Dir(prog)}
@@ -103,7 +104,7 @@ func TestBadInputIsNamedAndThePageGoesOn(t *testing.T) {
 	b.Run("ld -o second.o crt0.o first.o second.o libmini.a")
 	b.Want(".problem.error", "second.o")
 	b.Run("ld -o out crt0.o first.o second.o libmini.a && ./out")
-	b.Want("#result", "Linked out", "7 cubed is 343")
+	b.Want(outcome, "Linked out", "7 cubed is 343")
 }
 
 // EveryViewDraws opens each view, and ends on the first.

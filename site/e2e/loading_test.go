@@ -55,14 +55,14 @@ func TestLoadingAndDynamicLinking(t *testing.T) {
 		b.WantInOrder("#output", "SIGSEGV", `<main\+0x\w+> \(prog .text\) tried to write to 0x402\w+ <constant> \(prog .rodata\)`, "r--", "exit status 139")
 		b.Snap("crash")
 		b.Run("./main.o")
-		b.Want("#result", "main.o is a relocatable object file", "exit status 126")
+		b.Want(outcome, "main.o is a relocatable object file", "exit status 126")
 	})
 
 	row("shared-library", func(b *tab, try func(int)) {
 		b.Want("#output", "z = [4 6]")
 		b.WantInOrder(".timeline", "It needs: libvector.so libc.so.6", "finds ./libvector.so and maps it", "libc.so.6 and maps it", "applies its relocations", "reaches main")
 		try(2)
-		b.Want("#result", "Linked prog", "libvector.so: cannot open shared object file", "exit status 127")
+		b.Want(outcome, "Linked prog", "libvector.so: cannot open shared object file", "exit status 127")
 		b.Click(".failed .fold-head", "Paths tried")
 		b.Want(".timeline .failed", "looks for libvector.so and does not find it", "/usr/lib/libvector.so not there")
 		b.Snap("library-not-found")
@@ -106,6 +106,6 @@ func TestLoadingAndDynamicLinking(t *testing.T) {
 		b.Want("#output", "link time: rand() = 1804289383 rolled 2")
 		b.WantNo(".timeline", "chosen over")
 		b.Reload()
-		b.Want("#result", "Linked prog", "link time: rand()")
+		b.Want(outcome, "Linked prog", "link time: rand()")
 	})
 }

@@ -182,14 +182,14 @@ func TestNativeWazeroAndChromiumAgree(t *testing.T) {
 			b.Run(command.Line)
 			agree(command.Line, view.Run(command.Line))
 			if example.Pack { // the line has run its programs itself
-				b.Want("#result", strings.Join(strings.Fields(command.Prints), " "))
+				b.Want(outcome, strings.Join(strings.Fields(command.Prints), " "))
 				if b.Count(".verdict.linked") == 1 {
 					sameOutput(command.Line)
 				}
 				continue
 			}
 			if failed := b.Count(".verdict.failed") == 1; failed != command.Fails {
-				t.Fatalf("%s: %s", command.Line, b.Text("#result"))
+				t.Fatalf("%s: %s", command.Line, b.Text(outcome))
 			} else if failed {
 				continue
 			}

@@ -87,7 +87,7 @@ func TestTheSingleFilesLessonsWorkOrSayWhatTheyNeed(t *testing.T) {
 			offered := b.Count(".lesson [data-click^=run]")
 			for i, command := range step.Commands[:offered] {
 				b.trigger(".lesson [data-click^=run]", i)
-				b.WantNo("#result", "toolchain pack, and there is none")
+				b.WantNo(outcome, "toolchain pack, and there is none")
 				if command.Status == 0 {
 					b.WantNoElement("#output .badge.bad")
 				}

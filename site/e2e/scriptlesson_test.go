@@ -50,7 +50,7 @@ func takeROMAndRAM(b *tab) {
 		b.Want(".lesson h2", step.Title)
 		b.walk(step)
 		if last := step.Commands[len(step.Commands)-1]; last.Status == 0 {
-			b.Want("#result", last.Prints...)
+			b.Want(outcome, last.Prints...)
 		} else {
 			b.Want("#result .verdict.failed", "")
 			b.Snap("rom-failed-" + b.visitor.String())
@@ -60,7 +60,7 @@ func takeROMAndRAM(b *tab) {
 	b.Click(".pointer", "rom.ld")
 	b.Edit(strings.Replace(string(example.Files["rom.ld"]), "LOADADDR", "ADDR", 1))
 	b.Click(".lesson .tries button", "rom.bin")
-	b.Want("#result", "speed = 0xa5a5a5a5", "errors = 0x1")
+	b.Want(outcome, "speed = 0xa5a5a5a5", "errors = 0x1")
 	b.Snap("rom-edited-" + b.visitor.String())
 }
 

@@ -86,7 +86,7 @@ func TestWhatIsTooLargeForALinkGoesAsAFile(t *testing.T) {
 
 	b.Run("rm first.o noise")
 	b.Add(file)
-	b.Want("#result", "已链接 cube", "7 cubed is 343")
+	b.Want(outcome, "已链接 cube", "7 cubed is 343")
 	b.Want("#files", "noise")
 	b.Click("#files button", "从列表中移除")
 	b.Click("#course", "")

@@ -129,7 +129,7 @@ func TestTheCompilerIsFetchedCheckedAndSpared(t *testing.T) {
 		b.WantNo("#output", "internal compiler error")
 	}
 	b.Run(line)
-	b.Want("#result", "Linked prog", "z = [4 6]")
+	b.Want(outcome, "Linked prog", "z = [4 6]")
 	b.View("compare")
 	b.Click("#view button", "Compare with GNU ld") // the object that gcc made has been deleted by now
 	b.Want("#view", "Both linkers accept", "vector_add")

@@ -15,6 +15,9 @@ import (
 
 // What a user can do to a tab, and see in it. Selectors are CSS.
 
+// outcome selects all that came of a command: its verdict, its diagnostics and what it printed.
+const outcome = "#result, #output"
+
 // Say picks the text for the visitor's language.
 func (b *tab) Say(english, chinese string) string { return []string{english, chinese}[b.Lang] }
 

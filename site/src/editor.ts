@@ -50,6 +50,9 @@ function buildAndRun(): boolean {
   return true;
 }
 
+/** The latest thing done was to press Tab. Whoever comes into the editor so, and types nothing, is only passing through. */
+let isTabbing = false;
+
 function indent(view: EditorView): boolean {
   if (!view.state.selection.main.empty) return indentMore(view);
   view.dispatch(view.state.replaceSelection(view.state.facet(indentUnit)), {
@@ -142,6 +145,7 @@ class CodeEditor extends HTMLElement {
       EditorView.domEventHandlers({
         click: (_: MouseEvent, view: EditorView): void => this.pick(view.state, true),
         blur: (): void => clearTimeout(this.pause),
+        focus: (_: FocusEvent, view: EditorView): void => view.setTabFocusMode(isTabbing),
       }),
       EditorView.domEventObservers({
         scroll: (_: Event, view: EditorView): void => {
@@ -156,7 +160,7 @@ class CodeEditor extends HTMLElement {
       keymap.of([...ownKeys, ...defaultKeymap, ...historyKeymap]),
       this.language.of([]),
       EditorView.lineWrapping,
-      EditorView.contentAttributes.of({ "aria-label": name }),
+      EditorView.contentAttributes.of({ "aria-label": name, tabindex: "0" }),
       EditorView.updateListener.of((update: ViewUpdate): void => this.updated(update)),
     ];
     const config = { doc: this.getAttribute("text") ?? "", extensions: this.extensions };
@@ -302,3 +306,14 @@ document.addEventListener("click", ({ target }: MouseEvent): void => {
   editor?.goToCursor();
   editor?.reveal();
 });
+
+function noteTabbing(event: Event): void {
+  if (event instanceof KeyboardEvent && event.key === "Shift") return;
+  isTabbing = event instanceof KeyboardEvent && event.key === "Tab";
+  const editor =
+    event.target instanceof CodeEditor ? event.target.shadowRoot?.querySelector<HTMLElement>(".cm-editor") : null;
+  if (editor && !isTabbing) EditorView.findFromDOM(editor)?.setTabFocusMode(false);
+}
+
+document.addEventListener("keydown", noteTabbing, true);
+document.addEventListener("pointerdown", noteTabbing, true);

@@ -141,7 +141,8 @@ func trace(pairs []pair, selected view.Selection) (p pair, spots []Spot, isSymbo
 	if r == nil {
 		r = f.RelocationAt(section, span.Start)
 	}
-	if p, spots = traceOffset(pairs, section, span.Start, r); len(spots) > 0 {
+	p, spots = traceOffset(pairs, section, span.Start, r)
+	if len(spots) > 0 {
 		return p, spots, false
 	}
 	if s := f.SymbolAt(section, span.Start); s != nil {

@@ -76,7 +76,8 @@ func (d desk) locate(place diag.Place, symbol string) (p pair, spots []Spot) {
 	case about != nil && (!hasSection || about.Section == section.Index && about.Value == place.Offset):
 		p, spots = traceSymbol(pairs, about)
 	case hasSection:
-		if p, spots = traceOffset(pairs, section.Index, place.Offset, f.RelocationAt(section.Index, place.Offset)); len(spots) > 0 {
+		p, spots = traceOffset(pairs, section.Index, place.Offset, f.RelocationAt(section.Index, place.Offset))
+		if len(spots) > 0 {
 			break
 		}
 		// The source need not name what its code refers to: a macro may, or it may be a vtable.

@@ -272,7 +272,8 @@ func (p *Product) followLink(link *view.Link, input *record.File) {
 		}
 		p.Address, p.HasAddress = s.Address, s.HasAddress && isPlaced
 	} else if len(p.parts) > 0 {
-		if section = sectionIn(r, input, p.parts[0].section); section != nil && section.Fate == record.Copied {
+		section = sectionIn(r, input, p.parts[0].section)
+		if section != nil && section.Fate == record.Copied {
 			p.Address, p.HasAddress = section.Address+p.parts[0].Start, isPlaced
 		}
 	}

@@ -183,7 +183,8 @@ func (d desk) edited(o *object) string {
 // madeFrom gives the objects that a source made: first those that are up to date, and of those the link's.
 func (d desk) madeFrom(t *text, ofFiles bool) (pairs []pair) {
 	for _, o := range d.objects(ofFiles) {
-		if o.sources = d.Origins[o.hash()]; o.sources[t.Name] != "" {
+		o.sources = d.Origins[o.hash()]
+		if o.sources[t.Name] != "" {
 			pairs = append(pairs, pair{o, t})
 		}
 	}

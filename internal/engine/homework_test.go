@@ -137,3 +137,12 @@ func TestWorkDoneInAHandoutsFolderComesAlong(t *testing.T) {
 	v.finish(v.send(view.Do("add"), files...))
 	v.want("view", "10 of 100 points")
 }
+
+func TestHexEditorFindsNoELFHeaderInAnArchive(t *testing.T) {
+	v := begin(t, nil)
+	v.do(view.Show("hex", listing.SelectByte("main.o", 0)))
+	v.want("view", "ELF header")
+	v.do(view.Show("hex", listing.SelectByte("libvector.a", 0)))
+	v.want("view", "21 3c 61 72")
+	v.wantNo("view", "ELF header", "e_ident")
+}

@@ -27,7 +27,8 @@ func TestAFigureOfADamagedFileIsSmallAndStill(t *testing.T) {
 			}
 			var html strings.Builder
 			_ = drawing.Render(&html)
-			if drawn++; html.Len() > 32<<10 || strings.Contains(html.String(), "<button") {
+			drawn++
+			if html.Len() > 32<<10 || strings.Contains(html.String(), "<button") {
 				t.Fatalf("round %d: %s gives %d bytes:\n%.500s", round, kind, html.Len(), html.String())
 			}
 		}

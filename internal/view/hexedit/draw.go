@@ -201,6 +201,9 @@ func (e editor) changes(permitted []string) g.Node {
 
 // describe names a byte's place: ".data banner+0x2a", or ".rela.text[3] r_info".
 func describe(c *view.Context, f listing.File, place objfile.Place, offset uint64) string {
+	if !f.HasELFParts() {
+		return ""
+	}
 	name := f.PartName(c, place)
 	switch {
 	case place.Record.Len() > 0 && place.Index >= 0:

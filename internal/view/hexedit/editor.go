@@ -86,7 +86,7 @@ func open(c *view.Context) (e editor, ok bool) {
 		i = named(fileKey.Get(c))
 	}
 	if i < 0 {
-		i = max(slices.IndexFunc(files, func(f view.File) bool { return !toolchain.IsRuntime(f.Name) }), 0)
+		i = max(slices.IndexFunc(files, func(f view.File) bool { return !toolchain.IsRuntime(f.Name) && !objfile.IsArchive(f.Data) }), 0)
 	}
 	name := files[i].Name
 	e = editor{Context: c, memory: cmp.Or(view.Recall[memory](c.Memory), &memory{histories: map[string]*history{}}),

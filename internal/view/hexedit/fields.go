@@ -46,6 +46,9 @@ func options(n int, name func(i int) string) (all []option) {
 
 // details is the card beside the grid: the structure under the cursor, as a form.
 func (e editor) details() g.Node {
+	if !e.f.HasELFParts() {
+		return nil
+	}
 	place := e.f.Locate(e.cursor)
 	head := h.H3(view.Name(display.Hex(e.cursor)), g.Text(" "), view.Name(describe(e.Context, e.f, place, e.cursor)))
 	if place.Record.Len() == 0 {

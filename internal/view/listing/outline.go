@@ -17,6 +17,9 @@ const mostParts = 72
 
 // Outline is a strip of the file's parts in the order of their bytes. Each selects its first byte.
 func (f File) Outline(c *view.Context, cursor uint64) g.Node {
+	if !f.HasELFParts() {
+		return nil
+	}
 	type part struct {
 		Span
 		name, class string

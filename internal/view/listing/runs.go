@@ -12,8 +12,16 @@ func (f File) Grid(c *view.Context, marked Span) Grid {
 	return Grid{File: f.Name, Data: f.Data, Marked: marked, RunAt: func(offset uint64) Run { return f.runAt(c, offset) }}
 }
 
+// HasELFParts tells an ELF file, even one whose magic number is damaged, from an archive or a flat image.
+func (f File) HasELFParts() bool {
+	return objfile.IsELF(f.Data) || !objfile.IsArchive(f.Data) && len(f.Sections) > 0
+}
+
 // runAt colours a field by the part of the file that holds it.
 func (f File) runAt(c *view.Context, offset uint64) Run {
+	if !f.HasELFParts() {
+		return Run{End: uint64(len(f.Data))}
+	}
 	place := f.Locate(offset)
 	part := f.PartName(c, place)
 	run := Run{End: place.End(), Class: HeaderHue, Title: part, Part: part}

@@ -2,6 +2,7 @@ package learn
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -24,6 +25,7 @@ var (
 	msgOpenLesson  = lang.M("Take this lesson in the playground", "在演练场中学习本课")
 	msgOpenStep    = lang.M("Try this step in the playground", "在演练场中尝试这一步")
 	msgNeeds       = lang.M("Read first: ", "先修课程：")
+	msgSources     = lang.M("Sources: %s", "源文件：%s")
 	msgPrevious    = lang.M("Previous: ", "上一课：")
 	msgNext        = lang.M("Next: ", "下一课：")
 	msgStepLacking = lang.M("Some outputs and figures of this step are missing. They need a toolchain pack, and the site was built without one that can run them.",
@@ -115,10 +117,11 @@ func (w *worker) steps(p page, e examples.Example) (nodes g.Group, err error) {
 			w.lacks(p, fmt.Sprintf("step %d needs a toolchain pack", i+1))
 		}
 		named := takeNamed(unshown, step.HTML)
+		names := strings.Join(slices.Sorted(maps.Keys(named)), msgComma.In(p.Lang))
 		nodes = append(nodes, h.Section(h.Class("step"), h.ID(fmt.Sprint("step-", i+1)),
 			h.H2(g.Textf("%d. %s", i+1, step.Title)),
+			g.If(len(named) > 0, h.Details(h.Class("sources"), h.Summary(p.say(msgSources, names)), sources(named))),
 			h.Div(h.Class("lesson"), g.If(isLacking, h.P(h.Class("missing"), p.say(msgStepLacking))), g.Raw(step.HTML)),
-			g.If(len(named) > 0, h.Div(h.Class("sources"), sources(named))),
 			h.P(h.Class("try"), h.A(h.Href(step.Address), p.say(msgOpenStep)))))
 	}
 	return nodes, nil

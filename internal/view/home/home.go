@@ -26,6 +26,7 @@ var (
 	msgContinue  = lang.M("Go on with “%s”", "继续学习“%s”")
 	msgBack      = lang.M("Back to “%s”", "返回“%s”")
 	msgDone      = lang.M("%d of %d lessons done", "已完成 %d / %d 课")
+	msgAsPages   = lang.M("Read or print the lessons", "阅读或打印课程")
 	msgYourWork  = lang.M("Your work", "你的工作区")
 	msgNew       = lang.M("New empty workspace", "新建空白工作区")
 	msgHomework  = lang.M("From your teacher", "教师布置的内容")
@@ -91,6 +92,7 @@ func (p painter) welcome() g.Node {
 		h.Div(h.Class("row"), onward,
 			p.Button(frame.PaneVerb.With(view.Typed{Value: string(frame.ResultPane)}), true, p.T(msgBack, p.Example.Title.In(p.Lang))),
 			p.Jump(view.Open(glossaryview.View.ID), p.T(glossaryview.View.Title)),
+			g.If(p.HasPages, h.A(h.Href("learn/"+p.Lang.Code()+"/index.html"), h.Target("_blank"), p.T(msgAsPages))),
 			h.Label(h.Class("row muted"), h.Progress(h.Value(strconv.Itoa(done)), h.Max(strconv.Itoa(len(all)))), p.T(msgDone, done, len(all)))))
 }
 

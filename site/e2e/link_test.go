@@ -27,6 +27,8 @@ func TestOpensOnALinkedExample(t *testing.T) {
 
 	b.Click("#view td button", "vector_add")
 	b.View("layout")
+	b.Click("#rebuild", "")
+	b.Want("#output", "z = [4 6]")
 	b.Snap("front-page")
 }
 

@@ -16,6 +16,7 @@ import (
 // Real links, of static glibc and of a shared library, give the same bytes in wazero as natively,
 // and what wazero linked runs on the host.
 func TestGlibcLinksAgreeInWazero(t *testing.T) {
+	leaveToTestAll(t)
 	t.Parallel()
 	native, wasm := newClient(t, engine.New().Handle), newClient(t, inWazero(t))
 	for _, arch := range []string{"-m64", "-m32"} {

@@ -8,8 +8,6 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
-
-	"glasslink/internal/matrix"
 )
 
 // The main journey: a newcomer brings two files of their own, meets an undefined reference, mends it, and runs
@@ -54,9 +52,7 @@ func TestANewcomerMendsAnUndefinedReference(t *testing.T) {
 }
 
 func TestTheNewcomersJourneyInOtherBrowsers(t *testing.T) {
-	if !matrix.Whole {
-		t.Skip("make test-all takes it")
-	}
+	leaveToTestAll(t)
 	sources := build(t, newcomersFiles, "").paths("main.c", "maths.c")
 	for name, start := range map[string]func(*testing.T) *driven{
 		"Firefox": func(t *testing.T) *driven { return &startFirefox(t).driven }, "WebKit": startWebKit,

@@ -61,7 +61,7 @@ func takeEveryLesson(b *tab) {
 	b.Click("#start-lesson", "")
 	for i, example := range course {
 		steps := lesson.Parse(example.Lesson.In(b.Lang))
-		if got := eval[string](b, `document.getElementById("example").value`); got != example.ID || len(steps) == 0 {
+		if got := eval[string](b, `document.getElementById("example").dataset.open`); got != example.ID || len(steps) == 0 {
 			b.t.Fatalf("%s is open, want %s", got, example.ID)
 		}
 		for n, step := range steps {
@@ -104,7 +104,7 @@ func (b *tab) walk(step lesson.Step) (followed int) {
 				let words = document.querySelector("[role=alert]") ? "an alert" : "";
 				while (walker.nextNode()) words += " " + walker.currentNode.data;
 				return words;
-			})(document.createTreeWalker(document.getElementById("view"), NodeFilter.SHOW_TEXT))`)
+			})(document.createTreeWalker(document.querySelector(%s), NodeFilter.SHOW_TEXT))`, "#view-"+pointer.View())
 			for _, text := range pointer.Shows {
 				if strings.HasPrefix(shown, "an alert") || (b.Lang == lang.English || sameInChinese.MatchString(text)) && !lesson.Quotes(shown, text) {
 					b.t.Errorf("%s: %s does not show %q:\n%s", step.Title, pointer.Address, text, shown)

@@ -25,6 +25,7 @@ func (b *tab) WantInOrder(selector string, patterns ...string) {
 
 // One tab goes through the course's rows on loading and dynamic linking, so the C library is fetched once.
 func TestLoadingAndDynamicLinking(t *testing.T) {
+	leaveToTestAll(t)
 	t.Parallel()
 	b := open(t, visitor{Pack: true})
 	row := func(id string, test func(b *tab, try func(int))) {

@@ -80,3 +80,10 @@ func withSiteAndBrowser(runTests func()) error {
 	runTests()
 	return nil
 }
+
+// leaveToTestAll skips a long test under make test. Quicker tests, most of them native, cover its ground there.
+func leaveToTestAll(t *testing.T) {
+	if !matrix.Whole {
+		t.Skip("make test-all runs it")
+	}
+}

@@ -101,6 +101,7 @@ func TestTheSingleFilesLessonsWorkOrSayWhatTheyNeed(t *testing.T) {
 }
 
 func TestTheLinuxArchiveWorksOutsideTheCheckout(t *testing.T) {
+	leaveToTestAll(t)
 	singleFile(t)
 	away := build(t, twoSources, "gcc -c first.c second.c")
 	if err := sitebuild.Release(checkout, siteDir, sitebuild.Platforms[:1], away.dir); err != nil {

@@ -34,6 +34,7 @@ SECTIONS {
 `
 
 func TestSteppingThroughAScript(t *testing.T) {
+	leaveToTestAll(t)
 	t.Parallel()
 	dir := t.TempDir()
 	for name, text := range map[string]string{"board.ld": boardScript, "small.ld": strings.Replace(boardScript, "LENGTH = 256", "LENGTH = 104", 1)} {

@@ -12,6 +12,7 @@ import (
 
 // With no toolchain pack, a student takes a lesson on scripts, edits the script, and answers a question about one.
 func TestLearningLinkerScripts(t *testing.T) {
+	leaveToTestAll(t)
 	t.Parallel()
 	for _, v := range []visitor{{Lang: lang.Chinese, Dark: true}, {}}[:matrix.Size(1, 2)] {
 		b := open(t, v)

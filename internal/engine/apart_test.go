@@ -17,6 +17,9 @@ func TestFilesDroppedOnAnExampleCanMoveToTheirOwnDesk(t *testing.T) {
 	v.wantNo("files", "libvector.a")
 	v.press("Build and run")
 	v.want("result", "undefined reference to `twice'", "Twice")
+	v.want("files", `class="file-0"`, `class="file-1"`)
+	v.want("view", `chip file-0`, `chip file-1`)
+	v.wantNo("view", "libgcc.a")
 
 	v.perform("example", "value", "static-library")
 	v.wantFile("main.c", "// my work on the example")

@@ -2,6 +2,7 @@ package view
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -58,9 +59,18 @@ func (c *Context) assignColours() map[string]int {
 			if _, seen := colours[userfile.Stem(f.Member)]; f.Member != "" && coloured && !seen {
 				colours[userfile.Stem(f.Member)] = n
 			}
+			// When one gcc command compiles and links, its objects are temporary, and only their sources are among the files.
+			if f.Member == "" && !coloured && path.Ext(f.Name) == ".o" && c.hasSource(userfile.Stem(f.Name)) {
+				colours[userfile.Stem(f.Name)] = next
+				next++
+			}
 		}
 	}
 	return colours
+}
+
+func (c *Context) hasSource(stem string) bool {
+	return slices.ContainsFunc(c.Files, func(f File) bool { return toolchain.IsSource(f.Name) && userfile.Stem(f.Name) == stem })
 }
 
 // Chip is a file's name in its colour. Folders that it does not need are left to the tooltip.

@@ -62,6 +62,9 @@ func archives(c *view.Context, r *record.Record) g.Node {
 		taken := slices.DeleteFunc(slices.Clone(all), func(f record.File) bool { return !f.Included })
 		summary := g.Group{c.Chip(archive.Name), g.Text(" "), c.T(msgTaken, len(taken), len(all))}
 		listed, own := taken, !toolchain.IsRuntime(archive.Path)
+		if !own && len(taken) == 0 { // gcc adds archives that most programs never need
+			continue
+		}
 		if own && len(all) <= rowsAtOnce {
 			listed = all
 		}

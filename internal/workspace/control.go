@@ -80,7 +80,7 @@ func (sh *shell) loop(body []*syntax.Stmt, next func(inner *shell) bool) (status
 	inner := *sh
 	inner.loops++
 	for {
-		goesOn := next(&inner)
+		goesOn := sh.countRound() && next(&inner)
 		if sh.isJumping() {
 			status = sh.scope.status
 		} else if goesOn {
@@ -98,7 +98,7 @@ func (sh *shell) loop(body []*syntax.Stmt, next func(inner *shell) bool) (status
 }
 
 func (sh *shell) whileClause(c *syntax.WhileClause) int {
-	return sh.loop(c.Do, func(inner *shell) bool { return sh.countRound() && (inner.condition(c.Cond...) == 0) != c.Until })
+	return sh.loop(c.Do, func(inner *shell) bool { return (inner.condition(c.Cond...) == 0) != c.Until })
 }
 
 func (sh *shell) forEach(loop *syntax.WordIter, body []*syntax.Stmt) int {
@@ -130,7 +130,7 @@ func (sh *shell) forArithmetic(loop *syntax.CStyleLoop, body []*syntax.Stmt) int
 		var value int
 		value, ok = sh.arithmetic(loop.Cond)
 		step = loop.Post
-		return value != 0 && sh.countRound()
+		return value != 0
 	})
 	if !ok {
 		return statusFailed
@@ -151,15 +151,19 @@ func (sh *shell) arithmetic(expression syntax.ArithmExpr) (value int, ok bool) {
 	return value, true
 }
 
-// programsPerLine is how many times one program's limit of instructions a line's loops may use.
-const programsPerLine = 20
+// These bound the work of one line's loops.
+const (
+	programsPerLine = 20   // times one program's limit of instructions
+	linksPerLine    = 2000 // a link is no program of the machine's, so it counts no instructions
+)
 
-// countRound counts a round of a loop that may be endless, or a call of a function, and reports whether it
-// may go ahead. Nobody presses Stop while work is marked, so the machine's limits end such a loop.
+// countRound counts a round of a loop, or a call of a function, and reports whether it may go ahead.
+// Nobody presses Stop while work is marked, so limits have to end a loop that is endless, or as good as endless.
 func (sh *shell) countRound() bool {
 	limits, usual := sh.w.config.Limits, machine.DefaultLimits()
 	sh.rounds++
-	if sh.rounds > cmp.Or(limits.SystemCalls, usual.SystemCalls) || sh.retired/programsPerLine > cmp.Or(limits.Instructions, usual.Instructions) {
+	if sh.rounds > cmp.Or(limits.SystemCalls, usual.SystemCalls) || sh.links > linksPerLine ||
+		sh.retired/programsPerLine > cmp.Or(limits.Instructions, usual.Instructions) {
 		sh.endAtLimit(msgEndlessLoop, sh.rounds-1)
 	}
 	return sh.YieldIfDue()

@@ -29,6 +29,9 @@ func TestLoopsAndFunctionsAgreeWithBash(t *testing.T) {
 		`echo 'echo in; return 7; echo never' > r; . ./r; echo $?; f() { . ./r; echo after; }; f; set -- a b c; shift 2; echo $1; shift 2; echo $? $#`,
 		`cat a.c b.c | while read line; do echo "<$line>"; done; while read -r a b; do echo "$a|$b"; done <<< ' x  y\z  w '; read < a.c; echo $REPLY`,
 		`IFS=: read a b c <<< 1:2; echo "$a|$b|$c"; V=p:q; echo $V; printf 'a\\\nb\nlast' > in; { read x; read y; echo $? $x $y; } < in; { read x; cat; } < build.sh`,
+		`for l in 1,,2 ,x a,b, a,b,, ' a , b  c ' 'a\,b,c\\d' 一,二,三; do IFS=', ' read a b <<< "$l"; echo "$a|$b"; IFS=, read -r a b c <<< "$l"; echo "$a|$b|$c"; done`,
+		`printf '\326\320 \316\304\n' | while read a b; do echo "$b$a"; done; IFS= read l <<< ' a '; echo "[$l]"`,
+		`export V=out; f() { local V; echo "[$V]"; V=in; sh -c 'echo $V'; }; f; sh -c 'echo $V'`,
 		`t() { test "$@"; echo -n $?; }; t; t ''; t -f; t -f a.c; t -d a.c; t -d lib; t -e ''; t -x build.sh; t -s a.c; t ! -e no; t -z ''; t -n ''; t -f = -f; t ! = x; t a.c -nt no; t -L a.c`,
 		`t() { [ "$@" ]; echo -n $?; }; t 2 -gt 10; t -1 -le 0; t a != a; t a -a ''; t a = b -o 1 -eq 1; t ! \( a -o '' \); t x -eq 1; t a b; [ a; echo $?`,
 		`: ${V:=5}; echo $((V *= 2)) $V $((0x10 | 1 << 2)); ((1/0)); echo $?; sleep 0.001; sleep x`,
@@ -69,6 +72,9 @@ func TestAnEndlessLoopMeetsTheLimits(t *testing.T) {
 	for line, limits := range map[string]machine.Limits{
 		"while :; do :; done":      {SystemCalls: 1000},
 		"while :; do ./prog; done": {Instructions: 10_000},
+
+		"for a in {1..999}; do for b in {1..999}; do :; done; done": {SystemCalls: 1000},
+		"for a in {1..3000}; do ld 2> /dev/null; done":              {},
 	} {
 		w := withProgram(t, "-nostdlib -static -e main", "int main() { for (;;); }")
 		w.config.Limits = limits

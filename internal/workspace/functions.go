@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"glasslink/internal/machine/vfs"
@@ -70,7 +71,7 @@ func (sh *shell) local(assignments []*syntax.Assign) int {
 			if !a.Naked {
 				sh.vars.set(name, value)
 			} else if !isLocal {
-				delete(sh.vars, name)
+				sh.vars[name] = expand.Variable{Exported: sh.vars[name].Exported}
 			}
 		})
 		if status != 0 {

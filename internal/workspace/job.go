@@ -54,6 +54,7 @@ type Job struct {
 	lackedPack bool     // a command could not run without a pack
 	unfetched  string   // the message about a download that failed, which ended the job
 	rounds     uint64   // of loops, and calls of functions
+	links      int      // that have been tried
 	retired    uint64   // instructions, of the programs that have ended
 	last       struct { // of the latest program
 		status int

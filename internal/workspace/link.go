@@ -62,6 +62,9 @@ func (sh *shell) ld(args []string) int {
 func (sh *shell) link(call machine.Invocation) int {
 	// A replay of an earlier run links in its own file system, and its link is not reported.
 	files := &linkFiles{job: sh.Job, call: call, replay: call.FS != sh.w.fs, remaking: sh.remaking, looked: lookups{}}
+	if !files.replay {
+		sh.links++
+	}
 	typed := sh.askedFor(call)
 	result := sh.w.config.Link(Linking{
 		Typed:   typed,

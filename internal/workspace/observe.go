@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"glasslink/internal/recipe"
@@ -18,18 +19,22 @@ func (sh *shell) observe(call *syntax.CallExpr, args []string) *shell {
 	}
 	var words []string
 	for _, assignment := range call.Assigns {
-		words = append(words, printed(assignment))
+		word := printed(assignment)
+		if name := assignment.Name.Value; expands(word) {
+			word = name + "=" + shellword.Line([]string{sh.vars[name].Str})
+		}
+		words = append(words, word)
 	}
 	// The command is recorded as typed, so that a glob is expanded again. One with a variable is recorded
-	// expanded, since the variable may belong to a loop.
-	if typed := printed(&syntax.CallExpr{Args: call.Args}); strings.ContainsAny(typed, "$`") {
+	// expanded, since the variable may belong to a loop or a function.
+	if typed := printed(&syntax.CallExpr{Args: call.Args}); expands(typed) {
 		words = append(words, shellword.Line(args))
 	} else {
 		words = append(words, typed)
 	}
 	for _, r := range sh.redirections {
 		if r.Op == syntax.RdrIn && r.N == nil {
-			words = append(words, "<", printed(r.Word))
+			words = append(words, "<", sh.inputName(r.Word))
 		}
 	}
 	command, inner := recipe.Command{Dir: sh.dir, Args: args, Text: strings.Join(words, " ")}, *sh
@@ -43,6 +48,19 @@ func (sh *shell) observe(call *syntax.CallExpr, args []string) *shell {
 		inner.caller = &command
 	}
 	return &inner
+}
+
+func expands(typed string) bool { return strings.ContainsAny(typed, "$`") }
+
+// inputName gives the word of a redirection with its variables expanded. A $(command) is not run a second time,
+// so a word that has one stays as it was typed.
+func (sh *shell) inputName(word *syntax.Word) string {
+	config := sh.subshell().expansion()
+	config.CmdSubst = nil
+	if name, err := expand.Literal(config, word); err == nil && expands(printed(word)) {
+		return shellword.Line([]string{name})
+	}
+	return printed(word)
 }
 
 func printed(node syntax.Node) string {

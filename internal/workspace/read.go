@@ -5,8 +5,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -32,15 +32,57 @@ func (sh *shell) readVariables(args []string) int {
 		next, whole = sh.inputLine()
 		line = line[:len(line)-1] + next
 	}
-	config := sh.expansion()
+	split := splitter{separators: blanks, raw: raw}
 	if len(names) == 0 { // REPLY takes the line with its spaces
-		names, config = []string{"REPLY"}, &expand.Config{Env: expand.ListEnviron("IFS=")}
+		names, split.separators = []string{"REPLY"}, ""
+	} else if ifs := sh.vars["IFS"]; ifs.Set {
+		split.separators = ifs.Str
 	}
-	fields := append(expand.ReadFields(config, line, len(names), raw), make([]string, len(names))...)
+	line = strings.TrimFunc(line, split.isBlank)
 	for i, name := range names {
-		sh.vars.set(name, fields[i])
+		field, rest := split.cut(line)
+		if i == len(names)-1 && rest != "" {
+			field = line
+		}
+		sh.vars.set(name, split.unescape(field))
+		line = rest
 	}
 	return statusOf(whole)
+}
+
+const blanks = " \t\n"
+
+// A splitter divides a line as read does. The library's own drops the empty field of "a,,b".
+type splitter struct {
+	separators string
+	raw        bool // a backslash is an ordinary character
+}
+
+func (s splitter) isBlank(c rune) bool {
+	return strings.ContainsRune(blanks, c) && strings.ContainsRune(s.separators, c)
+}
+
+// cut takes the first field. It ends at some blanks, at one other separator, or at both.
+func (s splitter) cut(line string) (field, rest string) {
+	escaped := false
+	for i, c := range line {
+		if !escaped && strings.ContainsRune(s.separators, c) {
+			rest = strings.TrimLeftFunc(line[i:], s.isBlank)
+			if next, size := utf8.DecodeRuneInString(rest); strings.ContainsRune(s.separators, next) {
+				rest = rest[size:]
+			}
+			return line[:i], strings.TrimLeftFunc(rest, s.isBlank)
+		}
+		escaped = !escaped && !s.raw && c == '\\'
+	}
+	return line, ""
+}
+
+func (s splitter) unescape(field string) string {
+	if s.raw {
+		return field
+	}
+	return strings.NewReplacer(`\\`, `\`, `\`, "").Replace(field)
 }
 
 // inputLine takes one line from standard input, and leaves the rest for the next command. whole is false if

@@ -55,6 +55,7 @@ func (w *Workspace) Shell() Shell {
 	}
 	for _, name := range slices.Sorted(maps.Keys(w.scope.vars)) {
 		switch v := w.scope.vars[name]; {
+		case !v.Set: // a local variable that has no value yet
 		case !v.Exported:
 			s.Local = append(s.Local, name+"="+v.Str)
 		case !first.vars[name].Set || v.Str != first.vars[name].Str:
@@ -135,7 +136,7 @@ func (v variables) with(pairs []string) variables {
 func (v variables) environment() []string {
 	var pairs []string
 	for _, name := range slices.Sorted(maps.Keys(v)) {
-		if v[name].Exported {
+		if v[name].Exported && v[name].Set {
 			pairs = append(pairs, name+"="+v[name].Str)
 		}
 	}

@@ -109,11 +109,12 @@ func (x *exchange) act(a view.Action) {
 	if effect == view.Edits && x.screen.embedding.IsReadOnly() {
 		return
 	}
-	if effect != view.Shows && a.Verb != view.EditVerb.Name() && a.Verb != rebuild.PausedVerb.Name() {
+	isPause := a.Verb == rebuild.PausedVerb.Name() // a timer sends it, perhaps after the student has moved on
+	if effect != view.Shows && a.Verb != view.EditVerb.Name() && !isPause {
 		x.screen.notices, x.screen.choices = nil, nil // the notices and completions were about the previous action
 	}
 	x.closeGoTo(a)
-	if effect == view.Edits && x.screen.pane() == frame.CoursePane {
+	if effect == view.Edits && !isPause && x.screen.pane() == frame.CoursePane {
 		x.screen.showPane(frame.ResultPane) // files that are dropped on the course go to the desk behind it
 	}
 	if i := slices.IndexFunc(handlers, func(h view.Handler[*exchange]) bool { return h.Verb == a.Verb }); i >= 0 {

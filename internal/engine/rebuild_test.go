@@ -157,7 +157,7 @@ func TestARelinkTellsWhatChanged(t *testing.T) {
 	v.run("gcc -Og -fno-pie -c main.c && " + line)
 	v.edit("main.c", strings.Replace(source, "{1, 2}", "{5, 2}", 1))
 	v.run("gcc -Og -fno-pie -c main.c && " + line)
-	v.want("result", "Some bytes of app changed, but no member")
+	v.want("result", "Some bytes of app changed, but its members")
 
 	before, _ := v.symbolIn("app", "z")
 	v.edit("main.c", strings.NewReplacer("vector_add", "vector_scale", "int y[2]", "int y[2000]").Replace(source))
@@ -165,4 +165,61 @@ func TestARelinkTellsWhatChanged(t *testing.T) {
 	after, _ := v.symbolIn("app", "z")
 	v.press("Changes in app: pulled libvector.a(scale.o); no longer pulled libvector.a(add.o); added vector_scale; removed vector_add; resized y (+7992)")
 	v.want("result", "member pulled, for vector_scale", "y size 8 → 8000 (+7992)", fmt.Sprintf("%+#x", after-before))
+}
+
+func TestARebuildThatOverstepsIsGivenUp(t *testing.T) {
+	const rules = "T = $(basename main.c)\nall: $(T)\n\t%s\n$(T): main.c\n\tgcc -save-temps=obj -o $(T) main.c\n"
+	v := openLab(t, "main.c", "int main(void) { return 0; }\n", "Makefile", fmt.Sprintf(rules, ""))
+	v.engine.desk.QuickBuild = time.Hour
+	v.run("make")
+	built := v.engine.desk.Command()
+	for action, why := range map[string]string{"LD_LIBRARY_PATH=. ./$(T)": "may run a program", "cat": "reads input"} {
+		v.typeAndPause("Makefile", fmt.Sprintf(rules, action))
+		v.want("build-bar", why)
+		if v.engine.desk.Command() != built || !v.engine.desk.Runner.Idle() {
+			t.Errorf("with %q, the rebuild was taken, or is still under way", action)
+		}
+	}
+
+	v.edit("Makefile", fmt.Sprintf(rules, ""))
+	v.edit("main.s", "# mine\n")
+	v.typeAndPause("main.c", returnsFour)
+	v.want("build-bar", "would overwrite a file that you edited")
+	v.wantFile("main.s", "# mine\n")
+	v.run("mv main.s mine.s")
+	v.typeAndPause("main.c", "int more;\n"+returnsFour)
+	v.wantNo("build-bar", "It waits")
+	v.want("result", "added more")
+}
+
+func TestALatePauseLeavesTheCourseOpen(t *testing.T) {
+	v := begin(t, nil)
+	v.do(frame.PaneVerb.With(view.Typed{Value: string(frame.CoursePane)}))
+	v.do(rebuild.PausedVerb.Plain())
+	if pane := v.engine.screen.pane(); pane != frame.CoursePane {
+		t.Errorf("the pause opened the pane %q", pane)
+	}
+}
+
+func TestBuildRepeatsWhatAFunctionRan(t *testing.T) {
+	v := openLab(t, "main.c", returnsFour, "我的 输入", "")
+	v.run(`try() { CPATH=$2 gcc -o prog main.c && ./prog < "$1"; }; try '我的 输入' 'my headers'`)
+	v.perform("build")
+	v.wantLine(`CPATH='my headers' gcc -o prog main.c && ./prog < '我的 输入'`)
+	v.want("terminal", "exit status 4")
+}
+
+func TestChangesThatMoveNoSymbolAreTold(t *testing.T) {
+	v := linkedVectors(t)
+	const script = "SECTIONS { . = 0x400000; .text : { *(.text*) } . = 0x600000; .data : AT(%#x) { *(.data*) } }\n"
+	v.edit("link.ld", fmt.Sprintf(script, 0x410000))
+	v.run("ld -T link.ld -e main -o app main.o libvector.a libmini.a")
+	v.typeAndPause("link.ld", fmt.Sprintf(script, 0x420000))
+	v.press("Changes in app: changed .data")
+	v.want("result", ".data load address 0x410000 → 0x420000 (+0x10000)")
+
+	v = builtLab(t)
+	v.typeAndPause("main.c", "int n = 1, *p = &n;\n"+returnsFour)
+	v.typeAndPause("main.c", "static int n = 1; int *p = &n;\n"+returnsFour)
+	v.want("result", "added main.o:n; removed n")
 }

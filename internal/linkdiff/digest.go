@@ -33,6 +33,8 @@ type Item struct {
 	// File is the object that a local symbol belongs to, and otherwise "".
 	File          string
 	Address, Size uint64
+	// LoadAddress is where a section's bytes are put. A symbol has none.
+	LoadAddress uint64
 	// Imported says that a symbol is left for the dynamic loader to find, and has no address or size here.
 	Imported bool
 	// Own says that a symbol is the student's, or that a section is loaded. Those are told first.
@@ -60,7 +62,8 @@ func Of(r *record.Record, output []byte) *Digest {
 		}
 	}
 	for _, o := range r.Outputs {
-		d.sections = append(d.sections, Item{Name: strings.Clone(o.Name), Address: o.Address, Size: o.Size, Own: o.Flags&elf.SHF_ALLOC != 0})
+		d.sections = append(d.sections, Item{
+			Name: strings.Clone(o.Name), Address: o.Address, Size: o.Size, LoadAddress: o.LoadAddress, Own: o.Flags&elf.SHF_ALLOC != 0})
 	}
 	return d
 }

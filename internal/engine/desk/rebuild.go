@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"glasslink/internal/engine/runner"
 	"glasslink/internal/lang"
@@ -26,25 +25,9 @@ var (
 	msgWaitsForAnswer  = lang.M("It waits until this step shows its answer.", "这一步揭晓答案之后才会自动构建。")
 	msgWaitsForCommand = lang.M("It waits for your command to end.", "你的命令结束之后才会自动构建。")
 	msgWaitsForRecipe  = lang.M("It waits, as your build may run a program.", "你的构建过程可能会运行程序，所以不自动构建。")
+	msgWaitsForInput   = lang.M("It waits, as your build reads input.", "你的构建过程需要输入，所以不自动构建。")
+	msgWaitsForEdit    = lang.M("It waits, as your build would overwrite a file that you edited.", "你的构建过程会覆盖你编辑过的文件，所以不自动构建。")
 )
-
-// A pace is how quick a desk's last compiling build was. It is stored.
-type pace string
-
-const (
-	paceSubkey      = "pace"
-	untimed    pace = ""
-	quick      pace = "quick"
-	slow       pace = "slow"
-)
-
-// A stopwatch times the build within a command. It leaves out downloads, and the program that runs afterwards.
-type stopwatch struct {
-	spent    time.Duration // by the command so far, as of the step that began at began
-	began    time.Time
-	compiles bool
-	linked   time.Duration // what it had spent at its latest link, or 0
-}
 
 // A rebuild is one that is under way.
 type rebuild struct {
@@ -52,6 +35,7 @@ type rebuild struct {
 	scratch *workspace.Workspace
 	from    []userfile.Entry // the files that it began with
 	links   []*workspace.Link
+	ranOwn  bool // it has started one of the student's programs
 }
 
 // rebuilding is the desk's state of rebuilding.
@@ -60,6 +44,8 @@ type rebuilding struct {
 	due    bool // and the student has paused
 	now    *rebuild
 	watch  *stopwatch // of the command or rebuild that is under way, or nil
+	// refusal says why the last rebuild was given up, if its line did what a rebuild must not do.
+	refusal *lang.Message
 }
 
 // noteEdit gives up any rebuild of an older text.
@@ -72,7 +58,7 @@ func (d *Desk) noteEdit(name string) {
 func (d *Desk) feedsBuild(name string) bool {
 	isInput := func(in workspace.Input) bool { return in.Path == inHome(name) }
 	return d.isCompiled(name) || strings.HasSuffix(strings.ToLower(name), "makefile") ||
-		d.link != nil && slices.ContainsFunc(d.link.value.Inputs, isInput) || slices.Contains([]string{".ld", ".lds"}, path.Ext(name))
+		d.link != nil && slices.ContainsFunc(d.link.value.Inputs, isInput) || slices.Contains([]string{".ld", ".lds", ".mk"}, path.Ext(name))
 }
 
 // isCompiled tells whether a compiler or an assembler reads a file.
@@ -111,7 +97,7 @@ func (d *Desk) RebuildWaits() *lang.Message {
 		return &msgWaitsForCommand
 	}
 	_, why := d.rebuildLine()
-	return why
+	return cmp.Or(why, d.rebuilding.refusal)
 }
 
 // rebuildLine gives the line that builds without running, or the reason not to use it.
@@ -157,6 +143,10 @@ func (d *Desk) startRebuild() (began bool) {
 	}
 	r := &rebuild{scratch: d.workspace.Copy(), from: d.workspace.Entries()}
 	d.rebuilding = rebuilding{now: r, watch: &stopwatch{}}
+	// The recipe reads only a makefile's plain rules, so it cannot always tell that make will run a program.
+	r.scratch.OnExec = func(program string, _ []string) {
+		r.ranOwn = r.ranOwn || strings.HasPrefix(program, workspace.DefaultHome+"/")
+	}
 	r.command = d.Runner.Run(r.scratch, line, d.rebuilding.watch.listen(workspace.Terminal{
 		OnCompile: d.noteOrigin,
 		OnCommand: func(recipe.Command, *recipe.Command) {},
@@ -165,10 +155,31 @@ func (d *Desk) startRebuild() (began bool) {
 	return true
 }
 
+// refusalOf says why a rebuild must be given up, or gives nil.
+func (d *Desk) refusalOf(r *rebuild) *lang.Message {
+	switch state := r.command.State(); {
+	case r.ranOwn:
+		return &msgWaitsForRecipe
+	case state == scene.Reading: // it has no terminal, so it would wait for ever
+		return &msgWaitsForInput
+	case state == scene.Ended && d.Folder.ReplacesTyped(r.from, r.scratch.Entries()):
+		return &msgWaitsForEdit
+	}
+	return nil
+}
+
 // finishRebuild takes the result of a rebuild that has ended, unless the files have changed meanwhile.
 func (d *Desk) finishRebuild() {
 	r := d.rebuilding.now
-	if r == nil || r.command.State().UnderWay() {
+	if r == nil {
+		return
+	}
+	if why := d.refusalOf(r); why != nil {
+		d.CancelRebuild()
+		d.rebuilding.refusal = why
+		return
+	}
+	if r.command.State().UnderWay() {
 		return
 	}
 	d.rebuilding.now = nil
@@ -180,48 +191,5 @@ func (d *Desk) finishRebuild() {
 	for i, made := range r.links {
 		d.adopt(made, i > 0)
 		d.link.line = r.command.Line()
-	}
-}
-
-// listen adds to a terminal's listeners those that the stopwatch needs.
-func (s *stopwatch) listen(t workspace.Terminal) workspace.Terminal {
-	onLink := t.OnLink
-	t.OnStage = func(string) { s.compiles, s.linked = true, 0 }
-	t.OnLink = func(made *workspace.Link) {
-		s.linked = s.spent + time.Since(s.began)
-		onLink(made)
-	}
-	return t
-}
-
-// timedStep does a slice of the work under way. If that is a command or a rebuild, it is timed.
-func (d *Desk) timedStep() {
-	timed, watch := d.command, d.rebuilding.watch
-	if r := d.rebuilding.now; r != nil {
-		timed = r.command
-	}
-	if watch == nil || !timed.State().UnderWay() {
-		d.Runner.Step()
-		return
-	}
-	watch.began = time.Now()
-	d.Runner.Step()
-	watch.spent += time.Since(watch.began)
-	// The program of a command may go on for long, or wait for input, so the pace is noted at the link.
-	if watch.linked > 0 || timed.State() == scene.Ended {
-		d.noteTime(true)
-	}
-}
-
-// noteTime stores the pace of a build that compiled. One that is unfinished can only prove to be slow.
-func (d *Desk) noteTime(isFinished bool) {
-	watch := d.rebuilding.watch
-	if watch == nil || !watch.compiles {
-		return
-	}
-	if cmp.Or(watch.linked, watch.spent) > d.QuickBuild {
-		d.store.Write(d.key(paceSubkey), slow)
-	} else if isFinished {
-		d.store.Write(d.key(paceSubkey), quick)
 	}
 }

@@ -18,8 +18,9 @@ import (
 )
 
 var (
-	msgIdentical = lang.M("Nothing changed: %s has the same bytes as after its previous link.", "没有变化：%s 与上一次链接的结果逐字节相同。")
-	msgBytesOnly = lang.M("Some bytes of %s changed, but no member, symbol, address or size did.", "%s 中有些字节变了，但成员、符号、地址和大小都没有变。")
+	msgIdentical = lang.M("Nothing changed: %s has the same bytes as when glasslink last linked it in this tab.", "没有变化：%s 与 glasslink 上一次在本标签页中链接的结果逐字节相同。")
+	msgBytesOnly = lang.M("Some bytes of %s changed, but its members, symbols and sections have the same names, addresses and sizes.",
+		"%s 中有些字节变了，但成员、符号和节的名字、地址和大小都没有变。")
 	msgChanged   = lang.M("Changes in %s: %s.", "%s 的变化：%s。")
 	msgSemicolon = lang.M("; ", "；")
 	msgComma     = lang.M(", ", "、")
@@ -45,6 +46,7 @@ var (
 	msgNotImported = lang.M("no longer left for the dynamic loader to find", "不再需要动态链接器查找")
 	msgIsResized   = lang.M("size %d → %d (%+d)", "大小 %d → %d（%+d）")
 	msgIsMoved     = lang.M("address %s → %s (%s)", "地址 %s → %s（%s）")
+	msgLoadMoved   = lang.M("load address %s → %s (%s)", "加载地址 %s → %s（%s）")
 	msgAllMoved    = lang.M("all moved by %s", "都移动了 %s")
 	msgNewSection  = lang.M("new section, with size %d", "新的节，大小 %d")
 	msgOldSection  = lang.M("section removed", "这个节已去掉")
@@ -77,6 +79,14 @@ func Changes(c *view.Context) g.Node {
 
 func label(name string) string { return listing.Shorten(objfile.Demangle(name), 40) }
 
+// fullLabel puts its object before a local symbol's name.
+func fullLabel(i linkdiff.Item) string {
+	if i.File == "" {
+		return label(i.Name)
+	}
+	return i.File + ":" + label(i.Name)
+}
+
 // some names the first few items of a list, and counts the rest.
 func some[T any](c *view.Context, items []T, few int, name func(T) string) string {
 	var names []string
@@ -100,15 +110,23 @@ func oneLine(c *view.Context, changes linkdiff.Changes) string {
 		}
 	}
 	member := func(m linkdiff.Member) string { return listing.Shorten(m.Name, 40) }
-	item := func(i linkdiff.Item) string { return label(i.Name) }
+	// A name that has become static, or has stopped being so, is both added and removed.
+	besides := func(others []linkdiff.Item) func(linkdiff.Item) string {
+		return func(i linkdiff.Item) string {
+			if slices.ContainsFunc(others, func(other linkdiff.Item) bool { return other.Name == i.Name }) {
+				return fullLabel(i)
+			}
+			return label(i.Name)
+		}
+	}
 	var moved []linkdiff.Pair
 	for _, shift := range changes.Moved {
 		moved = append(moved, shift.Symbols...)
 	}
 	tell(msgPulled, some(c, changes.Pulled, 1, member))
 	tell(msgDropped, some(c, changes.Dropped, 1, member))
-	tell(msgAdded, some(c, changes.Added, namesInLine, item))
-	tell(msgRemoved, some(c, changes.Removed, namesInLine, item))
+	tell(msgAdded, some(c, changes.Added, namesInLine, besides(changes.Removed)))
+	tell(msgRemoved, some(c, changes.Removed, namesInLine, besides(changes.Added)))
 	tell(msgResized, some(c, changes.Resized, namesInLine, func(p linkdiff.Pair) string { return fmt.Sprintf("%s (%+d)", pairName(p), p.Growth()) }))
 	tell(msgMoved, some(c, moved, 1, pairName))
 	if parts == nil {
@@ -155,13 +173,7 @@ func memberRows(c *view.Context, changes linkdiff.Changes) (rows []row) {
 }
 
 func symbolRows(c *view.Context, changes linkdiff.Changes) (rows []row) {
-	add := func(i linkdiff.Item, change string) {
-		name := label(i.Name)
-		if i.File != "" {
-			name = i.File + ":" + name
-		}
-		rows = append(rows, row{name, change, i.Own})
-	}
+	add := func(i linkdiff.Item, change string) { rows = append(rows, row{fullLabel(i), change, i.Own}) }
 	addAll := func(items []linkdiff.Item, defined, imported lang.Message) {
 		for _, i := range items {
 			if i.Imported {
@@ -178,7 +190,7 @@ func symbolRows(c *view.Context, changes linkdiff.Changes) (rows []row) {
 	}
 	for _, shift := range changes.Moved {
 		if first := shift.Symbols[0]; len(shift.Symbols) == 1 {
-			add(first.After, moving(c, first))
+			add(first.After, moving(c, msgIsMoved, first.Before.Address, first.After.Address))
 		} else {
 			rows = append(rows, row{some(c, shift.Symbols, namesInRow, pairName), c.S(msgAllMoved, signed(shift.By)), first.After.Own})
 		}
@@ -199,7 +211,11 @@ func sectionRows(c *view.Context, changes linkdiff.Changes) (rows []row) {
 				parts = append(parts, resizing(c, p))
 			}
 			if p.Before.Address != p.After.Address {
-				parts = append(parts, moving(c, p))
+				parts = append(parts, moving(c, msgIsMoved, p.Before.Address, p.After.Address))
+			}
+			loadsElsewhere := p.Before.LoadAddress != p.Before.Address || p.After.LoadAddress != p.After.Address
+			if loadsElsewhere && p.Before.LoadAddress != p.After.LoadAddress {
+				parts = append(parts, moving(c, msgLoadMoved, p.Before.LoadAddress, p.After.LoadAddress))
 			}
 		}
 		rows = append(rows, row{pairName(p), strings.Join(parts, c.S(msgSemicolon)), p.Either().Own})
@@ -211,8 +227,8 @@ func resizing(c *view.Context, p linkdiff.Pair) string {
 	return c.S(msgIsResized, p.Before.Size, p.After.Size, p.Growth())
 }
 
-func moving(c *view.Context, p linkdiff.Pair) string {
-	return c.S(msgIsMoved, display.Hex(p.Before.Address), display.Hex(p.After.Address), signed(int64(p.After.Address-p.Before.Address)))
+func moving(c *view.Context, m lang.Message, from, to uint64) string {
+	return c.S(m, display.Hex(from), display.Hex(to), signed(int64(to-from)))
 }
 
 func signed(n int64) string { return fmt.Sprintf("%+#x", n) }

@@ -68,7 +68,7 @@ var handlers = []view.Handler[*exchange]{
 
 	// Files.
 	view.On(frame.AddVerb, (*exchange).add),
-	view.On(frame.MoveApartVerb, (*exchange).moveApart),
+	plain(frame.MoveApartVerb, (*exchange).moveApart),
 	view.On(view.CreateVerb, (*exchange).create),
 	view.On(view.EditVerb, (*exchange).edit),
 	view.On(view.ConvertVerb, (*exchange).convert),

@@ -141,6 +141,7 @@ func (x *exchange) askToReset() {
 func (x *exchange) reset() {
 	step := x.desk.Lesson().Step
 	x.desk.Reset()
+	view.Remember[arrivals](&x.desk.Memory, nil)
 	if step > 0 && x.desk.Item.Snapshot == nil {
 		x.openStep(step)
 	} else {

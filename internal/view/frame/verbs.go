@@ -60,7 +60,7 @@ var (
 // The verbs of the list of files. ResetVerb asks first if the student has work to lose, and ResetNowVerb is the answer.
 var (
 	AddVerb         = view.NewVerb[Adding]("add", view.Edits)
-	MoveApartVerb   = view.NewVerb[Moving]("move-apart", view.Edits)
+	MoveApartVerb   = view.NewVerb[view.None]("move-apart", view.Edits)
 	RenameVerb      = view.NewVerb[Renaming]("rename", view.Edits)
 	RemoveVerb      = view.NewVerb[view.OfFile]("remove", view.Edits)
 	UndoVerb        = view.NewVerb[view.None]("undo", view.Edits)
@@ -73,6 +73,3 @@ var (
 
 // Adding names the files that the page could not send with the others.
 type Adding struct{ Large, Unreadable []string }
-
-// Moving names the files that have just been added, and those of them that replaced none.
-type Moving struct{ Files, New []string }

@@ -85,3 +85,13 @@ func TestADroppedLibraryIsFoundOnceItIsThere(t *testing.T) {
 	packless.perform("open", "view", "resolve")
 	packless.wantNo("view", "nothing to show")
 }
+
+func TestACopiedVariableIsAnImport(t *testing.T) {
+	maker := openLab(t, "m.c", "#include <stdio.h>\nextern char **environ;\nint main(void) { return fputs(*environ, stderr); }\n")
+	maker.run("gcc -o prog m.c")
+	v := withPack(t, "")
+	v.give("theirs", maker.bytesOf("prog"))
+	v.press("Imports")
+	v.want("view", "stderr", "environ")
+	v.wantNo("view", "Exports")
+}

@@ -11,7 +11,6 @@ import (
 	"glasslink/internal/objfile"
 	"glasslink/internal/view"
 	"glasslink/internal/view/listing"
-	"glasslink/linker/reloc"
 )
 
 var (
@@ -33,35 +32,23 @@ func (p *painter) needs() (g.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	table := f.SectionOfType(elf.SHT_DYNSYM)
-	if table == nil {
+	if f.SectionOfType(elf.SHT_DYNSYM) == nil {
 		return nil, p.fail(msgNotDynamic, f.Name)
 	}
-	slots, copies := loaderPlaces(f)
-	var imports, exports []objfile.Symbol
-	startUp := 0
-	for _, s := range f.Symbols(table.Index) {
-		switch {
-		case s.Name == "" || s.Bind == elf.STB_LOCAL || isVersionName(f, s):
-		case isStartUpImport(s):
-			startUp++
-		case !s.IsDefined() || copies[s.Index] != 0:
-			imports = append(imports, s)
-		default:
-			exports = append(exports, s)
-		}
-	}
-	list := func(title lang.Message, class string, symbols []objfile.Symbol, folded int) g.Node {
-		return block(class, h.Span(p.T(title)), some(p, symbols, mostNames, func(s objfile.Symbol) g.Node {
-			return line(h.Span(label(s.Name), aside(view.Name(version(f, s)))), p.marks(s),
+	slots := gotSlots(f)
+	all, exports := f.ImportsAndExports()
+	imports := slices.DeleteFunc(slices.Clone(all), func(s *objfile.Symbol) bool { return isStartUpImport(*s) })
+	list := func(title lang.Message, class string, symbols []*objfile.Symbol, folded int) g.Node {
+		return block(class, h.Span(p.T(title)), some(p, symbols, mostNames, func(s *objfile.Symbol) g.Node {
+			return line(h.Span(label(s.Name), aside(view.Name(version(f, *s)))), p.marks(*s),
 				g.If(slots[s.Index] != 0, trailing(p.T(msgSlot), g.Text(" "), hex(slots[s.Index]))),
-				g.If(copies[s.Index] != 0, trailing(p.T(msgCopiedTo), g.Text(" "), hex(copies[s.Index]))))
+				g.If(s.IsDefined() && slices.Contains(imports, s), trailing(p.T(msgCopiedTo), g.Text(" "), hex(s.Value))))
 		}), g.If(len(symbols)+folded == 0, aside(p.T(msgNothing))),
 			g.If(folded > 0, aside(p.T(msgStartUp, folded))))
 	}
 	return g.Group{
 		line(p.Chip(f.Name)), p.dynamicFacts(f),
-		h.Div(h.Class("cards wide"), list(msgImports, "file-other hollow", imports, startUp), list(msgExports, p.Colour(f.Name), exports, 0)),
+		h.Div(h.Class("cards wide"), list(msgImports, "file-other hollow", imports, len(all)-len(imports)), list(msgExports, p.Colour(f.Name), exports, 0)),
 	}, nil
 }
 
@@ -85,22 +72,20 @@ func (p *painter) dynamicFacts(f listing.File) g.Node {
 		g.If(texts[elf.DT_RUNPATH] != nil || isProgram && texts[elf.DT_RPATH] == nil, fact(msgRunPath, "RUNPATH", texts[elf.DT_RUNPATH], label)))
 }
 
-// loaderPlaces gives, by a dynamic symbol's index, the GOT slot that the loader fills for it, and the place to which it copies it.
-func loaderPlaces(f listing.File) (slots, copies map[int]uint64) {
-	slots, copies = map[int]uint64{}, map[int]uint64{}
+// gotSlots gives, by a dynamic symbol's index, the GOT slot that the loader fills for it.
+func gotSlots(f listing.File) map[int]uint64 {
+	slots := map[int]uint64{}
 	for _, table := range f.RelocationTables() {
 		if !table.IsLoaded() {
 			continue
 		}
 		for _, r := range f.Relocations(table.Index) {
-			if t, _ := reloc.Lookup(f.Machine, r.Type); t.AtLoad == reloc.CopyVariable {
-				copies[r.SymbolIndex] = r.Offset
-			} else if slices.Contains([]string{".got", ".got.plt"}, f.Section(r.Target).Name) && slots[r.SymbolIndex] == 0 {
+			if slices.Contains([]string{".got", ".got.plt"}, f.Section(r.Target).Name) && slots[r.SymbolIndex] == 0 {
 				slots[r.SymbolIndex] = r.Offset
 			}
 		}
 	}
-	return slots, copies
+	return slots
 }
 
 // version writes a dynamic symbol's version as readelf does: "@@V" for the default definition, and "@V" otherwise.

@@ -52,7 +52,7 @@ func (p *painter) card(f listing.File) g.Node {
 	for _, s := range f.Symbols(table) {
 		switch {
 		case s.Name == "" || s.Type == elf.STT_SECTION || s.Type == elf.STT_FILE || isAssemblersLabel(s.Name):
-		case f.Type != elf.ET_REL && (isStartUpImport(s) || isVersionName(f, s)):
+		case f.Type != elf.ET_REL && (isStartUpImport(s) || f.IsVersionName(&s)):
 		case !s.IsDefined():
 			needs = append(needs, s)
 		case s.Bind == elf.STB_LOCAL:
@@ -124,9 +124,4 @@ func isStartUpImport(s objfile.Symbol) bool {
 	return !s.IsDefined() && slices.Contains([]string{
 		"__libc_start_main", "__cxa_finalize", "__gmon_start__", "_ITM_deregisterTMCloneTable", "_ITM_registerTMCloneTable",
 	}, s.Name)
-}
-
-// isVersionName reports whether a symbol is the one that a linker makes for each version that it defines.
-func isVersionName(f listing.File, s objfile.Symbol) bool {
-	return s.Shndx == elf.SHN_ABS && f.VersionOf(&s) == s.Name
 }

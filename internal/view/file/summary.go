@@ -51,7 +51,7 @@ var (
 
 func (p page) summary() g.Node {
 	_, about := p.kind()
-	imports, exports := p.dynamicSymbols()
+	imports, exports := p.f.ImportsAndExports()
 	return h.Div(h.Class("stack summary"), h.P(p.T(about)), p.nextSteps(), p.facts(), p.libraries(),
 		h.Div(p.nameList("imports", msgImports, imports), p.nameList("exports", msgExports, exports)), p.loadedSegments())
 }
@@ -136,27 +136,6 @@ func (p page) stripping() g.Node {
 		return p.T(msgStripped)
 	}
 	return p.T(msgNameless)
-}
-
-// dynamicSymbols sorts the names in .dynsym.
-func (p page) dynamicSymbols() (imports, exports []*objfile.Symbol) {
-	table := p.f.SectionOfType(elf.SHT_DYNSYM)
-	if table == nil {
-		return nil, nil
-	}
-	all, versions := p.f.Symbols(table.Index), p.f.DefinedVersions()
-	for i := range all {
-		switch s := &all[i]; {
-		case s.Name == "" || s.Bind == elf.STB_LOCAL:
-		case !s.IsDefined():
-			imports = append(imports, s)
-		case s.Shndx == elf.SHN_ABS && slices.ContainsFunc(versions, func(v objfile.DefinedVersion) bool { return v.Name == s.Name }):
-			// Each version has a symbol of its own name, which nothing refers to.
-		default:
-			exports = append(exports, s)
-		}
-	}
-	return imports, exports
 }
 
 func (p page) nameList(key string, heading lang.Message, symbols []*objfile.Symbol) g.Node {

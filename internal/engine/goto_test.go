@@ -177,3 +177,23 @@ func TestProvenanceTurnsToAnyPageOrSection(t *testing.T) {
 	v.perform("jump-to-section", "value", fmt.Sprint(offset))
 	v.want("view", "which is vector_add")
 }
+
+func TestGoToTellsSourcesOfOneNameApart(t *testing.T) {
+	const helper = "static int helper(void) { return 1; }\n"
+	v := openLab(t, "util.c", helper+"int main(void) { return helper(); }\n", "a/util.c", "\n"+helper, "b/util.c", "\n\n"+helper+"int only_b;\n",
+		"c/我的 作业（1）.c", "\n\n\n"+helper)
+	for _, line := range []string{"gcc util.c */*.c", "for d in a b c; do cd $d; gcc -c *.c; cd ..; done; gcc util.c */*.o"} {
+		v.run(line)
+		for _, c := range [][2]string{
+			{"b/util.c:helper", "b/util.c 3"}, {"a/util.c:helper", "a/util.c 2"}, {"b/util.c:(.text+0x4)", "b/util.c 3"}, {"a/util.c:1", "a/util.c 1"},
+			{"/home/ann/b/util.c:4:5: error: no", "b/util.c 4"}, {"c/我的 作业（1）.c:2", "c/我的 作业（1）.c 2"}, {"我的 作业（1）.c：helper", "c/我的 作业（1）.c 4"},
+		} {
+			v.seek(c[0])
+			v.wantLit(c[1])
+		}
+		v.seek("a/util.c:only_b")
+		v.wantAnswer("a/util.c has no symbol or section called “only_b”")
+		v.seek("util.c:1")
+		v.wantAnswer("could be any of these")
+	}
+}

@@ -61,7 +61,7 @@ type Answer struct {
 // Find answers a query. open is the ID of the open view. A view of one file has that file searched first.
 func Find(c *view.Context, open, typed string) *Answer {
 	typed, _, _ = strings.Cut(strings.TrimSpace(typed[:min(len(typed), longestQuery)]), "\n")
-	q := parse(typed)
+	q := parse(typed, c.Files)
 	if q.text == "" {
 		return say(c.S(msgHelp))
 	}
@@ -200,14 +200,29 @@ func (s scope) notFound(q query, near []named) *Answer {
 	return a
 }
 
+// textsCalled gives the student's texts whose names end as a path does. Failing that, it gives the one whose name
+// is the longest ending of the path, which may come from another machine.
+func textsCalled(c *view.Context, name string) (found []view.File) {
+	var ending []view.File
+	wanted := "/" + strings.TrimPrefix(path.Clean(name), "/")
+	for _, f := range view.Texts(c.Files) {
+		if strings.HasSuffix("/"+f.Name, wanted) {
+			found = append(found, f)
+		} else if strings.HasSuffix(wanted, "/"+f.Name) && (ending == nil || len(f.Name) > len(ending[0].Name)) {
+			ending = []view.File{f}
+		}
+	}
+	if found == nil {
+		return ending
+	}
+	return found
+}
+
 // findLine selects a line in the student's file. For a source that is not here, a linked file's line table may know it.
 func findLine(c *view.Context, q query) *Answer {
 	var places []Place
-	wanted, why := "/"+strings.TrimPrefix(path.Clean(q.file), "/"), c.S(msgNoSource, q.file)
-	for _, f := range view.Texts(c.Files) {
-		if !strings.HasSuffix("/"+f.Name, wanted) && !strings.HasSuffix(wanted, "/"+f.Name) {
-			continue
-		}
+	why := c.S(msgNoSource, q.file)
+	for _, f := range textsCalled(c, q.file) {
 		if lines := len(slices.Collect(bytes.Lines(f.Data))); q.line > lines {
 			why = c.S(msgNoLine, f.Name, lines)
 			continue

@@ -1,11 +1,15 @@
 package lookup
 
 import (
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/width"
+
+	"glasslink/internal/view"
 )
 
 // This file reads what was typed. Much of that is pasted from gcc, ld, nm, objdump or gdb.
@@ -33,10 +37,25 @@ func match(pattern, text string) []string {
 	return regexp.MustCompile(pattern).FindStringSubmatch(text)
 }
 
-const fileName = `[^\s:()<>]+\.\w+(?:\([^()]+\))?` // main.c, or libm.a(sin.o)
-
-func parse(typed string) (q query) {
+// parse reads a query. A file's name may hold spaces and brackets only if it is one of files.
+func parse(typed string, files []view.File) query {
 	text := unwrap(width.Fold.String(typed))
+	for _, f := range files {
+		for _, name := range []string{f.Name, path.Base(f.Name)} {
+			if folded := width.Fold.String(name); strings.HasPrefix(text, folded+":") && utf8.ValidString(folded) {
+				q := parseWith(regexp.QuoteMeta(folded), text)
+				if q.file != "" {
+					q.file = name
+				}
+				return q
+			}
+		}
+	}
+	return parseWith(`[^\s:()<>]+\.\w+(?:\([^()]+\))?`, text) // main.c, or libm.a(sin.o)
+}
+
+// parseWith reads a query in which a file is named as the pattern fileName says.
+func parseWith(fileName, text string) (q query) {
 	if m := match(`(?i)^(?:(address |addr |地址)|(?:file )?offset |(?:文件)?偏移量?) *(\S+)$`, text); m != nil {
 		text, q.unit = m[2], asOffset
 		if m[1] != "" {

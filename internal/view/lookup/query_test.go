@@ -21,7 +21,7 @@ func TestNamesThatLookLikeSomethingElseSurvive(t *testing.T) {
 		"libm.a(sin.o):(.text+0x10)":       {text: ".text", file: "libm.a(sin.o)", plus: 16},
 		"src/a.c:3:9: error: ‘x’ is wrong": {text: "src/a.c:3:9: error: ‘x’ is wrong", file: "src/a.c", line: 3},
 	} {
-		if got := parse(typed); got != want {
+		if got := parse(typed, nil); got != want {
 			t.Errorf("%q is read as %+v", typed, got)
 		}
 	}

@@ -126,8 +126,8 @@ func signed(n int64) string {
 
 // namesInLink considers only what is in a file, unless that is "". With inPLT, a symbol stands for its PLT entry.
 func (s scope) namesInLink(file string, inPLT bool, consider considering) {
-	l := s.link
-	isIn := func(id record.FileID) bool { return file == "" || id != record.None && s.isMadeOf(id, file) }
+	l, inputs := s.link, s.madeOf(file)
+	isIn := func(id record.FileID) bool { return file == "" || inputs[id] }
 	for i := range l.Symbols {
 		id, symbol := record.SymbolID(i), &l.Symbols[i]
 		home := record.FileID(record.None)
@@ -170,11 +170,25 @@ func (s scope) namesInLink(file string, inPLT bool, consider considering) {
 	}
 }
 
-// isMadeOf tells whether an input is the file that a query names, or was compiled from it.
-func (s scope) isMadeOf(id record.FileID, file string) bool {
-	f := s.link.File(id)
+// madeOf gives the inputs that are the file that a query names, or were compiled from it. It goes by their names
+// only where their sources are not known.
+func (s scope) madeOf(file string) map[record.FileID]bool {
+	if file == "" {
+		return nil
+	}
+	inputs, texts := map[record.FileID]bool{}, textsCalled(s.Context, file)
 	object := strings.TrimSuffix(path.Base(file), path.Ext(file)) + ".o"
-	return path.Base(f.Name) == path.Base(file) || path.Base(f.Name) == object || f.Member == object
+	for i := range s.link.Record.Files {
+		id, f := record.FileID(i), &s.link.Record.Files[i]
+		inputs[id] = path.Base(f.Name) == path.Base(file) || path.Base(f.Name) == object || f.Member == object
+		if texts == nil || s.link.RankOf(id) != story.Own {
+			continue
+		}
+		if sources := s.Origins.Of(f.Data); sources != nil {
+			inputs[id] = slices.ContainsFunc(texts, func(t view.File) bool { return sources[t.Name] != "" })
+		}
+	}
+	return inputs
 }
 
 func (s scope) symbolPlace(id record.SymbolID, inPLT bool, plus int64) Place {

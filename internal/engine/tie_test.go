@@ -283,7 +283,8 @@ int main()
 				t.Errorf("%s: %s is %q, not %q", flags, place, got, want)
 			}
 		}
-		if v.click("s.cc", 16, "area"); flags == "" {
+		v.click("s.cc", 16, "area")
+		if flags == "" {
 			v.want("editor", "area(int)", "area(double)", "could be any")
 		}
 		for symbol, line := range map[string]int{"_Z4aread": 12, "_ZN3geo3BoxC1Ei": 7, "_ZN3geo3BoxC2Ei": 7, "_ZZNK3geo3Box4areaEvE5asked": 8, "side": 10} {
@@ -379,5 +380,72 @@ func TestALinksErrorsAreMarkedAtTheirLines(t *testing.T) {
 		v.want("editor", "truncated")
 		v.edit("far.s", "\tret\n")
 		v.wantMarks("far.s", "")
+	}
+}
+
+func TestOnlyAVariableIsSaidToBeOnTheStack(t *testing.T) {
+	v := openLab(t, "m.c", `__thread int mine = 1, here;
+int main(void) {
+    typedef int Count;
+    struct point { int x; } here = {1};
+    Count n = here.x;
+    asm volatile ("nop");
+    return n;
+}
+`)
+	v.run("gcc -g m.c")
+	for word, line := range map[string]int{"Count;": 3, "point": 4, "x;": 4, "Count": 5, "volatile": 6} {
+		v.click("m.c", line, word)
+		v.wantNo("editor", "on the stack")
+	}
+	v.click("m.c", 4, "here")
+	v.want("editor", "here lives on the stack")
+	v.click("m.c", 1, "mine")
+	v.want("editor", "mine 4 bytes in .tdata")
+}
+
+func TestWhatAnIfSkippedIsNotClaimed(t *testing.T) {
+	const source = `#if 0
+int level = 9;
+#else
+int level = 3;
+#endif
+#ifdef FAST
+int get(void) { return 1; }
+#else
+int get(void) { return 2; }
+#endif
+int main(void) {
+#ifdef FAST
+    int level = 1;
+#endif
+    return level + get();
+}
+`
+	for flags, linesOfGet := range map[string]string{"-g": "m.c 9", "": "m.c 7 9"} {
+		v := openLab(t, "m.c", source)
+		v.run("gcc -c m.c " + flags)
+		object := v.object("m.o")
+		for name, lines := range map[string]string{"level": "m.c 4", "get": linesOfGet} {
+			v.do(view.Select(object.SelectSymbol(object.SymbolNamed(name))))
+			v.wantLit(lines)
+		}
+		v.click("m.c", 2, "level")
+		v.wantNo("editor", "4 bytes")
+		v.click("m.c", 7, "get")
+		v.want("editor", "under “#ifdef FAST”")
+		v.click("m.c", 15, "level")
+		v.want("editor", "level 4 bytes")
+	}
+}
+
+func TestStaticsOfOneNameStayApartAfterAPartialLink(t *testing.T) {
+	v := openLab(t, "a.c", "static char table[3] = {1};\n", "b.c", "\nstatic char table[5] = {1};\n")
+	v.run("gcc -c a.c b.c && ld -r -o all.o a.o b.o && gcc -shared all.o")
+	for i, file := range []string{"a.c", "b.c"} {
+		v.click(file, i+1, "table")
+		v.want("editor", fmt.Sprintf("table %d bytes", 3+2*i))
+		v.do(view.Select(v.object("all.o").SelectSymbol(v.symbolFor("all.o"))))
+		v.wantLit(fmt.Sprint(file, " ", i+1))
 	}
 }

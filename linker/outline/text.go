@@ -12,6 +12,7 @@ type Token struct {
 	Text         string
 	Line, Column int // both count from 1, and Column in characters
 	IsWord       bool
+	Condition    string // the innermost #if around it, or "". It is not given for assembly.
 }
 
 // Tokens gives the tokens of a file, to which its Declarations refer.
@@ -21,7 +22,7 @@ func Tokens(name string, data []byte) (all []Token) {
 		return assemblyTokens(text)
 	}
 	for _, t := range tokenise(text, &File{}) {
-		all = append(all, Token{t.text, t.line, t.column, t.isWord})
+		all = append(all, Token{t.text, t.line, t.column, t.isWord, t.condition})
 	}
 	return all
 }
@@ -37,7 +38,7 @@ func assemblyTokens(text string) (all []Token) {
 		for _, at := range assemblyToken.FindAllStringSubmatchIndex(line, maxStatement) {
 			column, done = column+utf8.RuneCountInString(line[done:at[0]]), at[0]
 			if first := rune(line[at[0]]); at[2] < 0 {
-				all = append(all, Token{line[at[0]:at[1]], number, column, unicode.IsLetter(first) || first == '_'})
+				all = append(all, Token{line[at[0]:at[1]], number, column, unicode.IsLetter(first) || first == '_', ""})
 			}
 		}
 	}

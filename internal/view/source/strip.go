@@ -42,6 +42,7 @@ var (
 	msgNoLines  = lang.M("Compile with -g to see each line's own bytes.", "用 -g 编译，就能看到每一行各自的字节。")
 	msgOutdated = lang.M("%s has changed since %s was compiled. Build again to see what it becomes now.", "%s 在 %s 编译之后已被修改。重新构建即可看到它现在变成什么。")
 	msgUnlinked = lang.M("The last link did not use this %s.", "上一次链接没有用到这个 %s。")
+	msgIf       = lang.M("The line is under “%s”, so the compiler may have skipped it.", "这一行位于“%s”之下，编译器可能跳过了它。")
 	msgLocal    = lang.M("%s lives on the stack or in a register, so it has no symbol.", "%s 存放在栈上或寄存器里，所以没有符号。")
 )
 
@@ -146,6 +147,7 @@ func notes(c *view.Context, p tie.Product) g.Node {
 	add(p.Automatic != "", msgLocal, p.Automatic)
 	add(p.Kind == tie.Nothing, msgNothing, object)
 	add(p.Kind == tie.Unseen, msgUnseen, object)
+	add(p.Condition != "", msgIf, listing.Shorten(p.Condition, 48))
 	add(p.Kind == tie.Several, msgSeveral)
 	add(p.Kind == tie.Function && !p.HasLines, msgNoLines)
 	add(p.Kind >= tie.Several && !p.InLink && c.Link != nil, msgUnlinked, object)

@@ -157,8 +157,12 @@ func trace(pairs []pair, selected view.Selection) (p pair, spots []Spot, isSymbo
 // It goes by names alone, which outlast an edit.
 func traceSymbol(pairs []pair, s *objfile.Symbol) (pair, []Spot) {
 	for _, p := range pairs {
-		if at, _ := p.definition(s); at >= 0 {
-			return p, p.spots(at)
+		var spots []Spot
+		for _, d := range p.definitions(s) {
+			spots = append(spots, p.tokens[d.at])
+		}
+		if spots != nil {
+			return p, spots
 		}
 	}
 	for _, p := range pairs {
@@ -194,8 +198,12 @@ func traceOffset(pairs []pair, section int, offset uint64, r *objfile.Relocation
 		if target == nil || holder == nil || !p.isCurrent() {
 			continue
 		}
-		if _, d := p.definition(holder); d != nil {
-			return p, p.spots(p.mentions(target, d.at+1, d.last)...)
+		var found []int
+		for _, d := range p.definitions(holder) {
+			found = append(found, p.mentions(target, d.at+1, d.last)...)
+		}
+		if found != nil {
+			return p, p.spots(found...)
 		}
 	}
 	return pair{}, nil

@@ -41,6 +41,8 @@ type Product struct {
 	Section string
 	// Edited is a source that has changed since it made the object, or "".
 	Edited string
+	// Condition is the #if around the line, unless the line table shows that the line was compiled.
+	Condition string
 	// HasLines says that the object has a line table.
 	HasLines bool
 	Linked
@@ -106,12 +108,15 @@ func (d desk) productIn(p pair, line view.Selection, ofFiles bool) Product {
 // product finds what a line or a name became in the object.
 func (p pair) product(line view.Selection) Product {
 	product := Product{Tie: view.Tie{Line: line}, Kind: Outdated, Object: p.data.Name, place: view.Selection{Kind: selection.WholeFile, File: p.data.Name}}
-	if line.Section > 0 && p.asName(&product, p.read().wordAt(line.Index, line.Section)) || !p.isCurrent() {
+	from, to := p.read().onLine(line.Index)
+	if from < to && len(p.codeOf(line.Index)) == 0 {
+		product.Condition = p.tokens[from].Condition
+	}
+	if line.Section > 0 && p.asName(&product, p.wordAt(line.Index, line.Section)) || !p.isCurrent() {
 		return product
 	}
 	product.Kind, product.HasLines = Nothing, len(p.runs()) > 0
-	d := p.read().aroundLine(line.Index)
-	from, to := p.onLine(line.Index)
+	d := p.aroundLine(line.Index)
 	if code := p.codeOf(line.Index); len(code) > 0 {
 		p.asCode(&product, Instructions, code, p.relocationsIn(code))
 		return product
@@ -122,7 +127,7 @@ func (p pair) product(line view.Selection) Product {
 		}
 	}
 	switch {
-	case d == nil:
+	case d == nil || p.isDisabled(from):
 	case !d.hasBody() || len(p.declared(d)) == 0 || !p.file().Section(p.declared(d)[0].Section).IsCode():
 		p.asLineOf(&product, d.at)
 	case from < to && len(p.runs()[p.text.Name]) == 0:
@@ -270,7 +275,8 @@ func (p *Product) followLink(link *view.Link, input *record.File) {
 		if s.Size > 0 {
 			p.Size = s.Size
 		}
-		p.Address, p.HasAddress = s.Address, s.HasAddress && isPlaced
+		// Each thread has a thread-local variable at an address of its own.
+		p.Address, p.HasAddress = s.Address, s.HasAddress && isPlaced && s.Type != elf.STT_TLS
 	} else if len(p.parts) > 0 {
 		section = sectionIn(r, input, p.parts[0].section)
 		if section != nil && section.Fate == record.Copied {

@@ -17,7 +17,7 @@ func (p pair) meaning(i int) []named {
 	}
 	all, within := p.called(p.word(i)), p.around(i)
 	switch {
-	case len(all) == 0 || !p.isWord(i):
+	case len(all) == 0 || !p.isWord(i) || p.isDisabled(i):
 		return nil
 	case p.isAssembly():
 		isMnemonic := i == 0 || p.tokens[i-1].Line < p.tokens[i].Line || within != nil && within.at == i-1
@@ -28,8 +28,11 @@ func (p pair) meaning(i int) []named {
 	isMember := p.word(i-1) == "." || p.word(i-1) == ">" && p.word(i-2) == "-"
 	if within.hasBody() && !isMember && p.word(i-1) != "::" {
 		switch kept, at := p.storageOf(within, i); kept {
-		case automatic:
+		case automatic, unstored:
 			return nil
+		case unsure:
+			referents := p.referents(p.extents(p.declared(within)))
+			all = only(all, func(n named) bool { return referents[n.Index] })
 		case inner:
 			return p.innerStatic(within, at)
 		}
@@ -89,7 +92,7 @@ func (t *text) declaresInner(i int) bool {
 
 // declared gives the symbols of a declaration. A template has one for each instantiation.
 func (p pair) declared(d *declaration) []named {
-	if d.Kind == outline.Variable && d.Is(outline.InClass) && !d.Is(outline.Static) {
+	if d.Kind == outline.Variable && d.Is(outline.InClass) && !d.Is(outline.Static) || p.wasSkipped(d) {
 		return nil
 	}
 	all := only(p.called(wordOf(d.Name)), func(n named) bool { return !n.isInner && (n.IsDefined() || !d.Is(outline.Defined)) })
@@ -109,6 +112,16 @@ func (p pair) declared(d *declaration) []named {
 		fitting = only(found, func(n named) bool { return fits(d, n, false) })
 	}
 	return distinct(whole(fitting))
+}
+
+// wasSkipped tells whether an #if is known to have kept a declaration from the compiler. The line table shows that of a function.
+func (p pair) wasSkipped(d *declaration) bool {
+	if d.Condition == "" || d.Condition == "#if 0" {
+		return d.Condition != ""
+	}
+	isIn := func(run objfile.LineRun) bool { return d.Line <= run.Number && run.Number <= p.tokens[d.last].Line }
+	runs := p.runs()[p.text.Name]
+	return d.Last > 0 && p.isCurrent() && len(runs) > 0 && !slices.ContainsFunc(runs, isIn)
 }
 
 // fits tells whether a symbol has as many parameters as a declaration and, if byType, whether they could be the same.
@@ -182,26 +195,27 @@ func (o *object) extents(all []named) (parts []part) {
 	return parts
 }
 
-// definition finds where the source defines a symbol. The declaration is nil for a static local variable, and the
-// token is -1 if there is no definition.
-func (p pair) definition(s *objfile.Symbol) (at int, d *declaration) {
+// definitions finds where the source defines a symbol. There may be one in each arm of an #if.
+func (p pair) definitions(s *objfile.Symbol) (found []declaration) {
+	if !p.mayName(s) {
+		return nil
+	}
 	n := nameOf(s, p.read().isAssembly())
 	word := wordOf(n.qualified)
 	if n.isInner {
 		for i := range p.tokens {
 			if p.word(i) == word && p.declaresInner(i) && slices.ContainsFunc(p.meaning(i), n.isSpeltAs) {
-				return i, nil
+				return []declaration{{at: i, last: i}}
 			}
 		}
-		return -1, nil
+		return nil
 	}
-	d = p.find(func(d *declaration) bool {
-		return d.Is(outline.Defined) && p.word(d.at) == word && !strings.HasPrefix(d.Condition, "#if 0") && slices.ContainsFunc(p.declared(d), n.isSpeltAs)
-	})
-	if d == nil {
-		return -1, nil
+	for _, d := range p.declarations {
+		if d.Is(outline.Defined) && p.word(d.at) == word && slices.ContainsFunc(p.declared(&d), n.isSpeltAs) {
+			found = append(found, d)
+		}
 	}
-	return d.at, d
+	return found
 }
 
 // mentions lists the tokens, from first to last, that could stand for a symbol.

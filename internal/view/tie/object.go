@@ -3,6 +3,7 @@ package tie
 import (
 	"bytes"
 	"debug/elf"
+	"path"
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
@@ -133,7 +134,26 @@ func (p pair) called(word string) []named {
 			}
 		}
 	}
-	return p.names[word]
+	return only(p.names[word], func(n named) bool { return p.mayName(n.Symbol) })
+}
+
+// mayName is false for another source's local symbol, in an object that ld -r made of several. A symbol table gives
+// each source's local symbols after one that names that source.
+func (p pair) mayName(s *objfile.Symbol) bool {
+	if s.Bind != elf.STB_LOCAL || len(p.sources) < 2 || !p.isCompiled() || p.isAssembly() {
+		return true
+	}
+	var last string
+	isNamed := false
+	for _, each := range p.file().Symbols(p.file().SymbolTable()) {
+		if each.Type == elf.STT_FILE {
+			isNamed = isNamed || path.Base(each.Name) == path.Base(p.text.Name)
+			if each.Index < s.Index {
+				last = each.Name
+			}
+		}
+	}
+	return !isNamed || path.Base(last) == path.Base(p.text.Name) // a source that another includes has no such symbol
 }
 
 // extent gives a symbol's bytes. A label without a size reaches to the next.

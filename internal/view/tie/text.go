@@ -83,6 +83,9 @@ func (t *text) word(i int) string {
 
 func (t *text) isWord(i int) bool { return t.word(i) != "" && t.tokens[i].IsWord }
 
+// isDisabled tells whether a token is under #if 0.
+func (t *text) isDisabled(i int) bool { return t.word(i) != "" && t.tokens[i].Condition == "#if 0" }
+
 // isAny tells whether a token is one of some words, which are parted by spaces.
 func (t *text) isAny(i int, words string) bool {
 	for word := range strings.FieldsSeq(words) {

@@ -121,3 +121,11 @@ func TestSleepTakesRealTimeOnlyForSomeoneWhoWatches(t *testing.T) {
 		t.Errorf("short sleeps add up to %v", time.Since(start))
 	}
 }
+
+func TestSetEEndsWithItsLine(t *testing.T) {
+	w := with(t, Config{}, labFiles)
+	do(w, "set -e\nfalse")
+	if got := do(w, "false; echo on"); got.Stdout != "on\n" {
+		t.Errorf("the next line gives %+v", got)
+	}
+}

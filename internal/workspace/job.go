@@ -84,7 +84,7 @@ func (w *Workspace) start(t Terminal, work func(*shell) int) *Job {
 	}
 	j := &Job{w: w, terminal: t, status: statusStopped}
 	j.Task = task.New(func(*task.Task) {
-		w.scope.jump = jump{}
+		w.scope.jump, w.scope.strict = jump{}, false // a pasted script's set -e must not cut later lines short
 		w.fs.SetDate(w.now())
 		j.status = work(&shell{Job: j, scope: &w.scope, streams: streams{out: [3]stream{
 			1: {t.Stdout, t.Interactive[1]}, 2: {t.Stderr, t.Interactive[2]}}}})

@@ -18,7 +18,7 @@ func TestTheFixIsOfferedInTheStudentsWords(t *testing.T) {
 		shows, hide string
 	}{
 		"typed":   {retype.Command{Line: "gcc m.c", Dir: gcc.Dir, Words: [][]string{{"gcc"}, {"m.c"}}, Driver: gcc}, "(cd ../ &amp;&amp; gcc m.c -lm)", "/tmp/"},
-		"by make": {retype.Command{Line: "make", Dir: gcc.Dir, Words: [][]string{{"make"}}, Driver: gcc}, "Makefile or script", "/tmp/"},
+		"by make": {retype.Command{Line: "make", Dir: gcc.Dir, Words: [][]string{{"make"}}, Driver: gcc}, "Makefile, script or function", "/tmp/"},
 		"unknown": {retype.Command{}, "give gcc", "Apply this fix"},
 	} {
 		link := &view.Link{Typed: c.typed, Args: []string{"/usr/lib/crt1.o", "/tmp/m.o", "-lc"}, Diagnostics: []diag.Diagnostic{{

@@ -22,8 +22,8 @@ import (
 
 var (
 	msgApply      = lang.M("Apply this fix", "应用此修复")
-	msgMendScript = lang.M("That runs the one command by itself. Make the same change in the Makefile or script that ran it.",
-		"这只会单独运行这一条命令。请在运行它的 Makefile 或脚本中做同样的修改。")
+	msgMendScript = lang.M("That runs the one command by itself. Make the same change in the Makefile, script or function that ran it.",
+		"这只会单独运行这一条命令。请在运行它的 Makefile、脚本或函数中做同样的修改。")
 	msgSameCause   = lang.M("The same goes for %d more", "另有 %d 项是同样的情况")
 	msgEditedSince = lang.M("changed since this link", "这次链接之后已被修改")
 	msgMeaning     = lang.M("What this means", "这是什么意思")

@@ -64,6 +64,18 @@ func TestEditorViewAndTerminalStayInSight(t *testing.T) {
 	if got := b.width(".edit"); got != usual {
 		t.Errorf("after Enter on its divider, the editor is %v px wide, and not %v", got, usual)
 	}
+	b.Click("[data-sizes=console]", "")
+	b.Keys(strings.Repeat(kb.ArrowDown, 16))
+	if b.inSight("#terminal") {
+		t.Error("the terminal does not close")
+	}
+	b.Run("read name; echo hello, $name")
+	b.wantInSight("#terminal")
+	b.Keys("you" + kb.Enter)
+	b.Want("#output", "hello, you")
+	b.Click("[data-sizes=console]", "")
+	b.Keys(kb.Enter)
+
 	b.Click("#start-lesson", "")
 	b.wantInSight("code-editor", "#tabs", "#command")
 	b.Snap("workbench-lesson")

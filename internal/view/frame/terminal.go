@@ -43,9 +43,12 @@ func terminalPanel(c *view.Context, p *Page) g.Node {
 	if p.Concealed || command.State == scene.NotRun || command.Line == "" || p.Embedding != nil && command.Linked && !wantsScreen {
 		return g.Group{}
 	}
+	// Where the terminal shares a small screen with the result, it makes way if the verdict says it all.
+	onlyLinked := command.Linked && command.State == scene.Ended && command.Output == "" && c.Run == nil
 	output, isCut := logged(command)
 	return g.El("terminal-pane", view.OnInput(KeysVerb.Plain()), g.Attr("turn", strconv.Itoa(p.Turn.Number)),
 		g.If(p.Turn.Asked, g.Attr("asked")), g.If(wantsScreen, g.Attr("wants-screen")),
+		g.If(onlyLinked, g.Attr("only-linked")),
 		g.If(command.State.UnderWay(), g.Attr("running")), g.If(isReading, g.Attr("reading")),
 		g.El("terminal-screen", h.ID("screen"), g.Attr("label", c.S(msgTerminalPane))),
 		h.Div(h.ID("output"), h.Role("log"), h.TabIndex("0"), h.Aria("label", c.S(msgOutput)),

@@ -19,6 +19,7 @@ import (
 	"glasslink/internal/view/exercise"
 	"glasslink/internal/view/frame"
 	"glasslink/internal/view/home"
+	"glasslink/internal/view/rebuild"
 	"glasslink/internal/view/source"
 	"glasslink/internal/view/tie"
 	"glasslink/internal/workspace"
@@ -139,7 +140,7 @@ func (x *exchange) draw() {
 	}
 	x.drawPanel("view", func() g.Node { return x.withTerms(c, "view-", x.viewPanel(c, page)) })
 	x.drawPanel(termsPanel, func() g.Node { return x.termEntries(c) })
-	x.drawPanel("editor", x.editorPanel)
+	x.drawPanel("editor", func() g.Node { return x.editorPanel(page) })
 	x.drawPanel("home", func() g.Node {
 		return g.Group{g.Iff(page.Pane == frame.CoursePane, func() g.Node { return home.Draw(c, page) })}
 	})
@@ -149,11 +150,13 @@ func (x *exchange) draw() {
 	x.screen.drawnAt = time.Now()
 }
 
-func (x *exchange) editorPanel() g.Node {
+func (x *exchange) editorPanel(page *frame.Page) g.Node {
 	if !x.screen.hasEditor() {
 		return g.Group{}
 	}
-	return h.Div(h.ID("view-"+source.View.ID), h.Class("view-"+source.View.ID), h.Data("view", source.View.ID), source.View.Render(x.contextOf(source.View)))
+	c := x.contextOf(source.View)
+	return g.Group{h.Div(h.ID("view-"+source.View.ID), h.Class("view-"+source.View.ID), h.Data("view", source.View.ID), source.View.Render(c)),
+		rebuild.Note(c, page.Rebuilding)}
 }
 
 func (x *exchange) viewPanel(c *view.Context, page *frame.Page) g.Node {

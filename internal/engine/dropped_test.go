@@ -11,11 +11,11 @@ import (
 func hostFile(t *testing.T, name string) ([]byte, *elf.File) {
 	data, err := os.ReadFile(name)
 	if err != nil {
-		t.Skip(err)
+		t.Fatal(err)
 	}
 	f, err := elf.NewFile(bytes.NewReader(data))
 	if err != nil || f.Machine != elf.EM_X86_64 {
-		t.Skipf("%s is not for x86-64: %v", name, err)
+		t.Fatalf("%s is not for x86-64: %v", name, err)
 	}
 	return data, f
 }
@@ -94,4 +94,14 @@ func TestACopiedVariableIsAnImport(t *testing.T) {
 	v.press("Imports")
 	v.want("view", "stderr", "environ")
 	v.wantNo("view", "Exports")
+}
+
+func TestTheSearchForLibrariesSaysWhatItWaitsFor(t *testing.T) {
+	data, _ := hostFile(t, "/bin/ls")
+	v := withPack(t, "")
+	v.run("read line")
+	v.give("ls", data)
+	v.want("view", "The search waits")
+	v.perform("stop")
+	v.want("view", "libc.so.6 => /")
 }

@@ -85,7 +85,7 @@ func TestARebuildGivesWay(t *testing.T) {
 
 	v.perform("build") // the program waits for input
 	v.typeAndPause("main.c", "int second;\n"+returnsFour)
-	v.want("build-bar", "waits for your command")
+	v.want("editor", "until your command ends")
 	if !v.engine.desk.Command().State().UnderWay() {
 		t.Fatal("the rebuild interrupted the program")
 	}
@@ -98,7 +98,7 @@ func TestTheSwitchSaysWhyItWaits(t *testing.T) {
 		t.Helper()
 		before := v.engine.desk.Command()
 		v.typeAndPause("main.c", string(v.bytesOf("main.c"))+"\n")
-		v.want("build-bar", why)
+		v.want("editor", why)
 		if v.engine.desk.Command() != before {
 			t.Errorf("it rebuilt, and should have said %q", why)
 		}
@@ -116,7 +116,7 @@ func TestTheSwitchSaysWhyItWaits(t *testing.T) {
 	v.run("gcc -o prog main.c add.c")
 	v.press("Rebuild as I type")
 	v.load()
-	waits(v, `aria-checked="false"`)
+	waits(v, `id="auto-build-note" class="muted"></p>`)
 	v.press("Rebuild as I type")
 	v.want("result", "Nothing changed")
 
@@ -175,7 +175,7 @@ func TestARebuildThatOverstepsIsGivenUp(t *testing.T) {
 	built := v.engine.desk.Command()
 	for action, why := range map[string]string{"LD_LIBRARY_PATH=. ./$(T)": "may run a program", "cat": "reads input"} {
 		v.typeAndPause("Makefile", fmt.Sprintf(rules, action))
-		v.want("build-bar", why)
+		v.want("editor", why)
 		if v.engine.desk.Command() != built || !v.engine.desk.Runner.Idle() {
 			t.Errorf("with %q, the rebuild was taken, or is still under way", action)
 		}
@@ -184,11 +184,11 @@ func TestARebuildThatOverstepsIsGivenUp(t *testing.T) {
 	v.edit("Makefile", fmt.Sprintf(rules, ""))
 	v.edit("main.s", "# mine\n")
 	v.typeAndPause("main.c", returnsFour)
-	v.want("build-bar", "would overwrite a file that you edited")
+	v.want("editor", "would overwrite a file that you edited")
 	v.wantFile("main.s", "# mine\n")
 	v.run("mv main.s mine.s")
 	v.typeAndPause("main.c", "int more;\n"+returnsFour)
-	v.wantNo("build-bar", "It waits")
+	v.wantNo("editor", "Rebuilding is paused")
 	v.want("result", "added more")
 }
 

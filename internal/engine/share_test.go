@@ -108,7 +108,7 @@ func TestALinkOpenedAgainKeepsWhatWasDoneToIt(t *testing.T) {
 	v = begin(t, v.kept)
 	v.goTo(fragment)
 	v.want("result", "as you left it")
-	v.want("view", "answer")
+	v.wantFile("a.txt", "answer")
 
 	v.perform("reset-now")
 	v.want("result", "theirs")

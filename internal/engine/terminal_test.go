@@ -79,3 +79,10 @@ func TestASleepShowsTheOutputSoFarAndAsksForAPause(t *testing.T) {
 		t.Errorf("after Stop, a pause of %v and %q", reply.Pause, v.screenText())
 	}
 }
+
+func TestAReloadedScreenSaysWhereTheLinkersMessagesAre(t *testing.T) {
+	v := begin(t, nil)
+	v.run("ld main.o")
+	v.load()
+	v.wantScreen("$ ld main.o\nThe linker's messages are shown with the result.\n[exit status 1]")
+}

@@ -449,3 +449,41 @@ func TestStaticsOfOneNameStayApartAfterAPartialLink(t *testing.T) {
 		v.wantLit(fmt.Sprint(file, " ", i+1))
 	}
 }
+
+func TestAFunctionsFirstLineStandsForAllOfIt(t *testing.T) {
+	v := withTied(t, "-g")
+	v.click("a.c", 3, "")
+	v.want("editor", "bytes in the whole function", "in sum")
+	v.wantNo("editor", "No instructions")
+}
+
+func TestADefinitionThatLostIsNotToldAsTheOther(t *testing.T) {
+	v := openLab(t, "main.c", "long table[4] = {1};\nint main(void) {}\n", "b.c", "char table[3];\n")
+	for line, verdict := range map[string]string{"gcc main.c b.c": "failed", "gcc -fcommon main.c b.c": "Linked"} {
+		v.run(line)
+		v.want("result", verdict)
+		v.click("b.c", 1, "table")
+		v.want("editor", "table also defined in")
+		v.wantNo("editor", "32 bytes", "in .data")
+		if v.shows("editor", "the name stands for that definition") != (verdict == "Linked") {
+			t.Errorf("after %s the editor reads %s", line, words(v.panels["editor"]))
+		}
+	}
+}
+
+func TestAnErrorCountsOnceHoweverOftenItIsMarked(t *testing.T) {
+	v := openLab(t, "main.c", "int f(void);\nint main(void) {\n    f();\n    return f();\n}\n")
+	v.run("gcc main.c")
+	v.wantMarks("main.c", "3 4")
+	v.want("editor", "Errors and warnings: 1")
+}
+
+func TestAByteOfAPIEHasNoAddressOfItsOwn(t *testing.T) {
+	v := withTied(t, "-g")
+	for flag, want := range map[string]string{"-no-pie": "It is loaded at 0x401", "-pie": "base address plus 0x1"} {
+		v.run("gcc -g -fpie " + flag + " main.c a.c")
+		v.click("a.c", 7, "")
+		v.perform("open", "view", "provenance")
+		v.want("view", want)
+	}
+}

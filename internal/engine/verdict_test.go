@@ -81,7 +81,7 @@ func TestStartingALessonClaimsNothingOfTheFiles(t *testing.T) {
 	v := begin(t, nil)
 	v.want("files", "Download prog")
 	v.press("Start the lesson")
-	v.want("view", "There is no link to show")
+	v.want("view", "When you run one of the lesson's commands")
 	v.wantNo("files", "Download prog")
 }
 

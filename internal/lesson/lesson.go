@@ -126,6 +126,16 @@ func (s *Step) Trial() (last Command) {
 	return last
 }
 
+// FirstSource names the first file that the question points to in the editor, or gives "".
+func (s *Step) FirstSource() (name string) {
+	visit(func(node ast.Node) {
+		if pointer, ok := s.PointerIn(node); ok && pointer.View() == "source" {
+			name = cmp.Or(name, pointer.argument("file"))
+		}
+	}, s.Question...)
+	return name
+}
+
 // IsAnsweredBy reports whether a line is the command that the step's question asks the student to try.
 func (s *Step) IsAnsweredBy(line string) bool { return line != "" && line == s.Trial().Line }
 

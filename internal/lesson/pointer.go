@@ -50,8 +50,10 @@ func (p Pointer) View() string {
 }
 
 // compiles tells whether following the pointer runs the compiler.
-func (p Pointer) compiles() bool {
+func (p Pointer) compiles() bool { return p.argument("do") == "trace" }
+
+func (p Pointer) argument(key string) string {
 	_, query, _ := strings.Cut(p.Address, "?")
 	args, _ := url.ParseQuery(query) // what cannot be read of it is left out
-	return args.Get("do") == "trace"
+	return args.Get(key)
 }

@@ -56,8 +56,9 @@ type Command struct {
 	Line   string `json:"line,omitempty"`
 	State  State  `json:"state,omitempty"`
 	Status int    `json:"status,omitempty"`
-	// Linked says that it made the scene's link.
-	Linked bool `json:"linked,omitempty"`
+	// Linked says that it made the scene's link, and Diagnosed that the link printed diagnostics.
+	Linked    bool `json:"linked,omitempty"`
+	Diagnosed bool `json:"diagnosed,omitempty"`
 	// Output is what the command printed, without that link's diagnostics. Cut says that the start of the
 	// output was dropped.
 	Output string `json:"-"`

@@ -60,3 +60,6 @@ func OnPause(a Action) g.Node { return g.Attr("data-pause", a.String()) }
 // Reveal scrolls the element into sight when it first carries this token: pass something
 // that changes with the selection, or with the length of a log.
 func Reveal(token string) g.Node { return g.Attr("data-reveal", token) }
+
+// ThenFocus moves the focus, once the element's action has drawn something that matches a CSS selector.
+func ThenFocus(selector string) g.Node { return g.Attr("data-then-focus", selector) }

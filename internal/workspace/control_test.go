@@ -58,8 +58,10 @@ func TestStopEndsALoopOrASleep(t *testing.T) {
 		w := with(t, Config{}, labFiles)
 		w.RealTime = true
 		job := w.Start("V=out; "+line+"; echo never > a.c", Terminal{Stdout: io.Discard, Stderr: io.Discard})
-		if job.Step() != task.Running || job.Step() != task.Running {
-			t.Fatalf("%s has ended", line)
+		for range 2 {
+			if job.Step() != task.Running {
+				t.Fatalf("%s has ended", line)
+			}
 		}
 		job.Stop()
 		if got := do(w, "echo $? $V $#; cat a.c"); got.Stdout != "130 out 0\nfirst\n" {

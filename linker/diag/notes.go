@@ -52,8 +52,8 @@ var notes = map[Code]wording{
 		"{first} and {second} both hold the code of {header}: a source file has been included in another. Either include only its declarations, or do not link it by itself as well.",
 		"{first} 和 {second} 都含有 {header} 的代码：这个源文件被包含进了另一个文件。请改为只包含它的声明，或者不再单独链接它。"},
 	"no-common": {
-		"A global with no initialiser was once a weak (COMMON) symbol, as the textbook says. Since gcc 10 it is strong, unless compiled with -fcommon.",
-		"如教材所说，没有初值的全局变量过去是弱符号（COMMON）。从 gcc 10 起它是强符号，除非用 -fcommon 编译。"},
+		"A global with no initialiser was once a weak (COMMON) symbol, as CS:APP says. Since gcc 10 it is strong, unless compiled with -fcommon.",
+		"如 CS:APP 所说，没有初值的全局变量过去是弱符号（COMMON）。从 gcc 10 起它是强符号，除非用 -fcommon 编译。"},
 	"member-taken-whole": {
 		"{member} was taken for `{display}', and a member brings all of its definitions.",
 		"{member} 是为了 `{display}' 而被取出的，而一个成员会带来它的全部定义。"},

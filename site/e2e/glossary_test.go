@@ -43,7 +43,10 @@ func fromAnErrorToTheGlossary(b *tab) {
 	b.Run("ld -o prog main.o crt0.o libmini.a")
 	b.Want(".figure .drawing", "weigh.o", "0x401000")
 	b.Click("#glossary", "")
-	b.Fill("#filter-term", "reloc")
+	b.Keys("reloc")
+	if got := b.Value("#filter-term"); got != "reloc" {
+		b.t.Errorf("the glossary's box did not take the keys, and holds %q", got)
+	}
 	b.Want("#view-glossary .glossary-entry", "relocation")
 	b.Click("#result .term", "undefined reference")
 	b.Snap("glossary")

@@ -48,8 +48,10 @@ func startWebKit(t *testing.T) *driven {
 		body, _ := json.Marshal(parameters)
 		request, err := http.NewRequest(method, session+strings.Replace(path, "%s", fmt.Sprint(parameters["id"]), 1), bytes.NewReader(body))
 		d.check(err)
-		response, err := http.DefaultClient.Do(request)
-		d.check(err)
+		response, err := (&http.Client{Timeout: patience}).Do(request)
+		if err != nil {
+			t.Fatalf("%s %v: %v", command, parameters, err)
+		}
 		defer response.Body.Close()
 		var reply struct{ Value any }
 		d.check(json.NewDecoder(response.Body).Decode(&reply))

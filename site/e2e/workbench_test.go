@@ -81,6 +81,22 @@ func TestEditorViewAndTerminalStayInSight(t *testing.T) {
 	b.Snap("workbench-lesson")
 }
 
+func TestANewFileTakesTheKeysAndANewErrorStaysInSight(t *testing.T) {
+	b := open(t, visitor{})
+	b.Fill("#new-file", "notes.c")
+	b.Keys(kb.Enter)
+	b.Keys("int x;")
+	b.wantContent("notes.c", "int x;")
+
+	b.View("relocate")
+	b.Click("#view-source .switch button", "main.c")
+	b.clickWord("printf(\"", "printf")
+	eval[bool](b, `(document.querySelector(".work").scrollTo({top: 1000}), true)`)
+	b.Until(`document.querySelector(".work").scrollTop > 50`)
+	b.Run("ld -o prog crt0.o main.o libmini.a")
+	b.wantInSight(".verdict", ".problem")
+}
+
 func TestAPhoneShowsOnePaneWithTheResultFirst(t *testing.T) {
 	b := open(t, opposite)
 	b.wantInSight(".verdict", "#rebuild", "#command", "#panes")

@@ -143,7 +143,9 @@ class CodeEditor extends HTMLElement {
         domEventHandlers: { click: (view: EditorView, line: BlockInfo): boolean => this.pickLine(view, line) },
       }),
       EditorView.domEventHandlers({
-        click: (_: MouseEvent, view: EditorView): void => this.pick(view.state, true),
+        // After a quick tap, the cursor has yet to move.
+        click: (event: MouseEvent, view: EditorView): void =>
+          this.pick(view.state, true, view.posAtCoords(event, false)),
         blur: (): void => clearTimeout(this.pause),
         focus: (_: FocusEvent, view: EditorView): void => view.setTabFocusMode(isTabbing),
       }),
@@ -209,6 +211,10 @@ class CodeEditor extends HTMLElement {
     }
   }
 
+  override focus(): void {
+    this.view?.focus();
+  }
+
   /** Scrolls to what is lit, or waits until the editor has a size. */
   reveal(): void {
     const first = this.lit()?.spans[0];
@@ -247,9 +253,9 @@ class CodeEditor extends HTMLElement {
     this.revealed = lit?.for;
   }
 
-  /** Selects the line that the cursor is on or, withName, the name there. */
-  private pick(state: EditorState, withName: boolean): void {
-    const { head, empty } = state.selection.main;
+  /** Selects the line of a place, which is the cursor's unless it is given, or withName the name there. */
+  private pick(state: EditorState, withName: boolean, head: number = state.selection.main.head): void {
+    const { empty } = state.selection.main;
     const line = state.doc.lineAt(head);
     const column = [...line.text.slice(0, head - line.from)].length + 1;
     this.report(line.number, withName && empty && head < line.to ? column : 0);

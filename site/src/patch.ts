@@ -1,12 +1,19 @@
 // Brings a panel up to date in place, so that focus, scrolling and half-typed text survive.
 import morphdom from "morphdom";
 
+/** The reply that is being shown has a new result, which a view must not scroll away. */
+let hasNews = false;
+
+/** What is to take the focus when it is drawn, as a selector. */
+let awaited: string | undefined;
+
 export function patch(panel: HTMLElement, html: string): void {
   const next = panel.cloneNode(false) as HTMLElement;
   next.innerHTML = html;
   const hadFocus = panel.contains(document.activeElement);
   const revealed = new Set(revealTokens(panel).map(([token]) => token));
   const shown = howShown(panel);
+  const news = newsIn(panel);
 
   morphdom(panel, next, { childrenOnly: true, onBeforeElUpdated: shouldUpdate });
 
@@ -15,10 +22,43 @@ export function patch(panel: HTMLElement, html: string): void {
   }
   // The other panels of the same reply may yet move this one, or change the size of its type.
   queueMicrotask((): void => {
-    if (howShown(panel) !== shown) revealWithin(panel);
-    revealNew(panel, revealed);
+    if ((newsIn(panel) ?? news) !== news) showNews();
+    // A lesson's pointer reveals the whole view, and comes before any news.
+    const pointer = panel.firstElementChild?.getAttribute("data-reveal");
+    const staysPut = hasNews && panel.id === "view" && (!pointer || revealed.has(pointer));
+    if (staysPut || howShown(panel) !== shown) revealWithin(panel);
+    if (!staysPut) revealNew(panel, revealed);
+    focusAwaited(panel);
   });
 }
+
+function newsIn(panel: HTMLElement): string | null | undefined {
+  return panel.querySelector("[data-news]")?.getAttribute("data-news");
+}
+
+function showNews(): void {
+  document.querySelector(".work")?.scrollTo({ top: 0 });
+  hasNews = true;
+  queueMicrotask((): void => {
+    hasNews = false;
+  });
+}
+
+function focusAwaited(panel: HTMLElement): void {
+  const element = awaited && panel.querySelector<HTMLElement>(awaited);
+  if (!element) return;
+  awaited = undefined;
+  element.focus();
+}
+
+function noteAwaited(event: Event): void {
+  const { target } = event;
+  const acts = event instanceof KeyboardEvent ? event.key === "Enter" : target instanceof HTMLButtonElement;
+  awaited = acts && target instanceof HTMLElement ? target.dataset.thenFocus : undefined;
+}
+
+document.addEventListener("click", noteAwaited, true);
+document.addEventListener("keydown", noteAwaited, true);
 
 // To reveal a view is also to reveal what is marked in it, which may have been scrolled away since.
 function revealNew(panel: HTMLElement, revealed: Set<string | null>): void {

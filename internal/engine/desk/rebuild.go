@@ -20,13 +20,14 @@ import (
 // its result only once it has ended. So one that is given up leaves no trace.
 
 var (
-	msgWaitsForBuild   = lang.M("Build once yourself, and it will take over.", "请先手动构建一次，之后就会自动构建。")
-	msgWaitsForSpeed   = lang.M("It waits, as the last build was slow.", "上次构建较慢，暂不自动构建。")
-	msgWaitsForAnswer  = lang.M("It waits until this step shows its answer.", "这一步揭晓答案之后才会自动构建。")
-	msgWaitsForCommand = lang.M("It waits for your command to end.", "你的命令结束之后才会自动构建。")
-	msgWaitsForRecipe  = lang.M("It waits, as your build may run a program.", "你的构建过程可能会运行程序，所以不自动构建。")
-	msgWaitsForInput   = lang.M("It waits, as your build reads input.", "你的构建过程需要输入，所以不自动构建。")
-	msgWaitsForEdit    = lang.M("It waits, as your build would overwrite a file that you edited.", "你的构建过程会覆盖你编辑过的文件，所以不自动构建。")
+	msgWaitsForBuild   = lang.M("Build once yourself. After that, the page rebuilds as you type.", "请先手动构建一次，之后就会自动构建。")
+	msgWaitsForSpeed   = lang.M("Rebuilding is paused, because the last build was slow.", "上次构建较慢，暂不自动构建。")
+	msgWaitsForAnswer  = lang.M("Rebuilding is paused until this step shows its answer.", "这一步揭晓答案之后才会自动构建。")
+	msgWaitsForTrial   = lang.M("Rebuilding is paused until you have run this step's last command.", "运行过这一步的最后一条命令之后才会自动构建。")
+	msgWaitsForCommand = lang.M("Rebuilding is paused until your command ends.", "你的命令结束之后才会自动构建。")
+	msgWaitsForRecipe  = lang.M("Rebuilding is paused, because your build may run a program.", "你的构建过程可能会运行程序，所以不自动构建。")
+	msgWaitsForInput   = lang.M("Rebuilding is paused, because your build reads input.", "你的构建过程需要输入，所以不自动构建。")
+	msgWaitsForEdit    = lang.M("Rebuilding is paused, because your build would overwrite a file that you edited.", "你的构建过程会覆盖你编辑过的文件，所以不自动构建。")
 )
 
 // A rebuild is one that is under way.
@@ -103,8 +104,12 @@ func (d *Desk) RebuildWaits() *lang.Message {
 // rebuildLine gives the line that builds without running, or the reason not to use it.
 func (d *Desk) rebuildLine() (line string, why *lang.Message) {
 	// A result could give away what the step asks the student to predict.
-	if step := d.openStep(); step != nil && !d.lesson.progress.Revealed && (len(step.Answer) > 0 || step.Trial().Line != "") {
-		return "", &msgWaitsForAnswer
+	if step := d.openStep(); step != nil && !d.lesson.progress.Revealed {
+		if len(step.Answer) > 0 {
+			return "", &msgWaitsForAnswer
+		} else if step.Trial().Line != "" {
+			return "", &msgWaitsForTrial
+		}
 	}
 	var last pace
 	d.store.Read(d.key(paceSubkey), &last)

@@ -53,6 +53,7 @@ func (r *Runner) Run(w *workspace.Workspace, line string, listeners workspace.Te
 	}
 	t.OnLink = func(link *workspace.Link) {
 		c.diagnosticText, c.known.Linked = diagnosis.AsTyped(w.Lang, link.Typed, link.Args, link.Result.Diagnostics), true
+		c.known.Diagnosed = c.diagnosticText != ""
 		listeners.OnLink(link)
 	}
 	t.OnReport = func(r diagnosis.RunReport) {

@@ -79,6 +79,9 @@ func (f *Feed) follow(l lang.Lang) {
 		return
 	}
 	shown, colour := f.command.Shown(), grey
+	if f.command.job == nil && shown.Diagnosed {
+		f.remark(grey, frame.DiagnosticsNote(l)+"\n")
+	}
 	if shown.Status != 0 {
 		colour = red
 	}

@@ -202,7 +202,7 @@ func (p *painter) command(command lesson.Command) g.Node {
 		return h.Li(h.Class("unavailable"), view.Words(command.Line))
 	}
 	return h.Li(h.Button(h.Type("button"), h.Title(p.S(msgRunThis)), g.If(command.Line == p.LastLine, h.Aria("current", "true")),
-		view.OnClick(view.Run(command.Line)), view.Words(command.Line)))
+		view.OnClick(view.Run(command.Line)), view.Words(command.Line)), p.evidence(command))
 }
 
 func (p *painter) list(list *ast.List) g.Node {

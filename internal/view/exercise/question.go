@@ -189,13 +189,13 @@ func (p page) table(sheet *homework.Sheet, keys g.Node) g.Node {
 	var rows g.Group
 	for i, item := range sheet.Items {
 		v, _ := p.verdict(sheet, i, p.now)
-		cells := g.Group{h.Th(g.Attr("scope", "row"), h.Code(p.say(item.Label)))}
+		cells := g.Group{h.Th(g.Attr("scope", "row"), h.Code(p.say(item.Label)), p.status(v))}
 		for column, blank := range item.Blanks {
 			cells = append(cells, h.Td(p.control(blank, item.Label.In(p.Lang)+": "+sheet.Columns[column].In(p.Lang), v)))
 		}
 		hint := p.hint(v)
-		rows = append(rows, h.TBody(keys, h.Tr(cells, h.Td(p.status(v))), g.If(hint != nil, h.Tr(h.Td(h.ColSpan(strconv.Itoa(len(sheet.Columns)+2)), h.Class("prose"), hint)))))
+		rows = append(rows, h.TBody(keys, h.Tr(cells), g.If(hint != nil, h.Tr(h.Td(h.ColSpan(strconv.Itoa(len(sheet.Columns)+1)), h.Class("prose"), hint)))))
 	}
 	head := g.Map(sheet.Columns, func(column *homework.Phrase) g.Node { return h.Th(g.Attr("scope", "col"), p.say(column)) })
-	return listing.Scroll(p.Context, msgAnswers, h.Table(h.Class("data"), h.THead(h.Tr(h.Th(g.Attr("scope", "col"), p.T(listing.Name)), head, h.Td())), rows))
+	return listing.Scroll(p.Context, msgAnswers, h.Table(h.Class("data"), h.THead(h.Tr(h.Th(g.Attr("scope", "col"), p.T(listing.Name)), head)), rows))
 }

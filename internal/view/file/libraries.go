@@ -25,6 +25,7 @@ import (
 var (
 	msgFound      = lang.M("Are its libraries found?", "能找到它的库吗？")
 	msgChecking   = lang.M("The dynamic loader is looking for them…", "动态链接器正在查找……")
+	msgWaiting    = lang.M("The search waits until your command or the debugger stops.", "你的命令或调试器停下之后才会开始查找。")
 	msgUnchecked  = lang.M("The search did not finish.", "查找没有完成。")
 	msgCheckAgain = lang.M("Search again", "重新查找")
 	msgNoPack     = lang.M("That cannot be checked here: this page has no toolchain pack, and so no dynamic loader or C library.",
@@ -54,13 +55,18 @@ func (p page) needsCheck() bool {
 
 // startCheck begins a check, unless the last one still holds.
 func (p page) startCheck(a *view.Acting) {
-	if !a.Idle || !p.needsCheck() {
+	last := view.Recall[check](a.Memory)
+	if !p.needsCheck() || !a.Idle && last == nil {
 		return
 	}
 	scratch := a.Desk.Copy()
 	c := &check{file: p.f.Name, shell: scratch.Shell(), scratch: scratch}
 	c.binaries = slices.DeleteFunc(scratch.Entries(), func(e userfile.Entry) bool { return !e.IsLink() && textfile.IsText(e.Data) })
-	if last := view.Recall[check](a.Memory); last != nil && last.isLike(c) {
+	if last != nil && last.isLike(c) {
+		return
+	}
+	if !a.Idle {
+		view.Remember[check](a.Memory, nil)
 		return
 	}
 	c.job = scratch.StartDoctor(shellword.Relative(a.Dir, path.Join(workspace.DefaultHome, c.file)), workspace.Terminal{
@@ -82,7 +88,9 @@ func (p page) libraries() g.Node {
 	}
 	var answer g.Node
 	switch c := view.Recall[check](p.Memory); {
-	case c == nil || c.file != p.f.Name || !c.job.Done():
+	case c == nil || c.file != p.f.Name:
+		answer = h.P(h.Role("status"), p.T(msgWaiting))
+	case !c.job.Done():
 		answer = h.P(h.Role("status"), p.T(msgChecking))
 	case c.scratch.LacksPack():
 		answer = h.P(p.T(msgNoPack))

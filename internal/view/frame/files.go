@@ -69,6 +69,7 @@ func files(c *view.Context, p *Page) g.Node {
 		g.If(len(p.Entries) == 0, h.P(h.Class("drop"), c.T(msgDrop))),
 		h.P(h.Class("files-foot"),
 			g.If(!c.ReadOnly, h.Label(c.T(msgAddFolder), h.Input(h.ID("add-folder"), h.Type("file"), g.Attr("webkitdirectory"), h.Class("unseen")))),
+			g.If(!p.Own && p.Embedding == nil, h.Span(h.Class("one-pane"), c.Jump(EmptyVerb.Plain(), c.T(msgEmpty)))),
 			g.If(len(p.Entries) > 0, c.Jump(DownloadAllVerb.Plain(), c.T(msgZip))),
 			g.If(!p.Own, c.Jump(ResetVerb.Plain(), c.T(msgReset))),
 			g.If(p.MayForget, c.Jump(ForgetVerb.Plain(), view.Once(), c.T(msgForget)))),

@@ -47,15 +47,18 @@ func inPlayground(panel func(*view.Context, *Page) g.Node) func(*view.Context, *
 }
 
 func paneSwitch(c *view.Context, p *Page) g.Node {
-	to := func(pane Pane, label lang.Message) g.Node {
-		return h.Button(h.Type("button"), h.ID("pane-"+string(pane)), pressed(p.Pane == pane), view.OnClick(PaneVerb.With(view.Typed{Value: string(pane)})), c.T(label))
+	to := func(pane Pane, label lang.Message, more ...g.Node) g.Node {
+		return h.Button(h.Type("button"), h.ID("pane-"+string(pane)), pressed(p.Pane == pane), view.OnClick(PaneVerb.With(view.Typed{Value: string(pane)})),
+			c.T(label), g.Group(more))
 	}
 	side := msgLessonPane
 	if len(p.Lesson.Steps) == 0 {
 		side = msgAboutPane
 	}
+	// A lesson's command leads to another pane, and this shows the way back.
+	step := g.If(p.Lesson.Step > 0 && p.Pane != LessonPane, h.Span(h.Class("badge"), g.Textf("%d/%d", p.Lesson.Step, len(p.Lesson.Steps))))
 	return h.Div(h.Role("group"), h.Aria("label", c.S(msgPanes)),
-		to(ResultPane, msgResultPane), to(EditorPane, msgEditorPane), to(TerminalPane, msgTerminalPane), to(LessonPane, side), to(FilesPane, msgFiles))
+		to(ResultPane, msgResultPane), to(EditorPane, msgEditorPane), to(TerminalPane, msgTerminalPane), to(LessonPane, side, step), to(FilesPane, msgFiles))
 }
 
 // dividers draws the edges that resize the panes. site/src/panes.ts moves them, and says where they stand.

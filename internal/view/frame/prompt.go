@@ -41,7 +41,7 @@ func prompt(c *view.Context, p *Page) g.Node {
 	return g.Group{
 		h.Label(h.For("command"), c.T(msgCommand)),
 		h.Div(h.Class("line"), h.Data("folder", display.Printable(p.Folder)),
-			h.Textarea(h.ID("command"), h.Rows("1"), h.Placeholder("ld -o prog main.o …"), view.OnEnter(view.RunVerb.Plain()),
+			h.Textarea(h.ID("command"), h.Rows("1"), h.Placeholder("gcc -o prog main.c …"), view.OnEnter(view.RunVerb.Plain()),
 				g.If(c.ReadOnly, h.ReadOnly()),
 				g.If(!c.ReadOnly, g.Group{
 					view.OnKey("ArrowUp", RecallVerb.With(Recalling{Step: -1})), view.OnKey("ArrowDown", RecallVerb.With(Recalling{Step: 1})),

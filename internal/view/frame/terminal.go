@@ -11,11 +11,14 @@ import (
 	"glasslink/internal/lang"
 	"glasslink/internal/scene"
 	"glasslink/internal/view"
+	"glasslink/internal/view/exercise"
+	"glasslink/internal/view/hexedit"
 )
 
 var (
 	msgOutput    = lang.M("Output", "输出")
 	msgCut       = lang.M("Earlier output is not shown.", "更早的输出未显示。")
+	msgInResult  = lang.M("The linker's messages are shown with the result.", "链接器的消息显示在结果中。")
 	msgStatus    = lang.M("exit status %d", "退出状态 %d")
 	msgStopped   = lang.M("stopped", "已停止")
 	msgUnfetched = lang.M("not done: a download failed", "未完成：下载失败")
@@ -45,10 +48,13 @@ func terminalPanel(c *view.Context, p *Page) g.Node {
 	}
 	// Where the terminal shares a small screen with the result, it makes way if the verdict says it all.
 	onlyLinked := command.Linked && command.State == scene.Ended && command.Output == "" && c.Run == nil
+	// It takes more room if the result has nothing to say of the command.
+	onlyPrinted := !command.Linked && len(command.Reports) == 0 && strings.Count(command.Output, "\n") > 2
 	output, isCut := logged(command)
 	return g.El("terminal-pane", view.OnInput(KeysVerb.Plain()), g.Attr("turn", strconv.Itoa(p.Turn.Number)),
 		g.If(p.Turn.Asked, g.Attr("asked")), g.If(wantsScreen, g.Attr("wants-screen")),
-		g.If(onlyLinked, g.Attr("only-linked")),
+		g.If(onlyLinked, g.Attr("only-linked")), g.If(onlyPrinted, g.Attr("only-printed")),
+		g.If(isNews(p), h.Data("news", strconv.Itoa(p.Turn.Number))),
 		g.If(command.State.UnderWay(), g.Attr("running")), g.If(isReading, g.Attr("reading")),
 		g.El("terminal-screen", h.ID("screen"), g.Attr("label", c.S(msgTerminalPane))),
 		h.Div(h.ID("output"), h.Role("log"), h.TabIndex("0"), h.Aria("label", c.S(msgOutput)),
@@ -59,6 +65,13 @@ func terminalPanel(c *view.Context, p *Page) g.Node {
 					g.If(isReading, c.Button(EndInputVerb.Plain(), true, h.ID("end-input"), h.Title("Ctrl+D"), c.T(msgEndInput)))))),
 		g.If(command.State.UnderWay(), h.Textarea(h.ID("stdin"), h.Rows("1"), h.Aria("label", c.S(msgInput)), g.If(isReading, h.Placeholder(c.S(msgInput))),
 			g.Attr("wrap", "off"), g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"), g.Attr("autocorrect", "off"))))
+}
+
+// isNews tells whether the page should scroll to the command's result: to a link that was asked for, or to what went
+// wrong. The exercise and the hex editor show a command's outcome themselves, beside its button.
+func isNews(p *Page) bool {
+	matters := p.Command.Linked && (p.Turn.Asked || p.Command.Diagnosed) || len(p.Command.Reports) > 0
+	return matters && p.Open != exercise.View.ID && p.Open != hexedit.View.ID
 }
 
 // logged gives a command's output as plain text. While it runs, the panel is sent ten times a second, and
@@ -108,6 +121,9 @@ func Ending(l lang.Lang, command scene.Command) string {
 
 // CutNote stands in the place of the output that was dropped.
 func CutNote(l lang.Lang) string { return msgCut.In(l) }
+
+// DiagnosticsNote stands in the place of the linker's messages, which are not stored with a command's output.
+func DiagnosticsNote(l lang.Lang) string { return msgInResult.In(l) }
 
 // choices lists the completions when Tab finds more than one.
 func choices(names []string) g.Node {

@@ -20,8 +20,8 @@ import (
 )
 
 var (
-	msgNoLink = lang.M("There is no link to show. Type a line such as “ld -o prog main.o” in the Command box, or press “Build and run”.",
-		"目前没有可显示的链接。请在命令框中输入一行，例如“ld -o prog main.o”，或者点击“构建并运行”。")
+	msgNoLink = lang.M("There is no link to show. Once you have written or added your files, press “Build and run”, or type a gcc or ld line in the Command box.",
+		"目前没有可显示的链接。写好或添加文件之后，请点击“构建并运行”，或者在命令框中输入一条 gcc 或 ld 命令。")
 	msgSources   = lang.M("Sources", "源文件")
 	msgMoreLines = lang.M("%d more lines", "还有 %d 行")
 	msgEdited    = lang.M("changed since it was compiled", "编译之后已被修改")

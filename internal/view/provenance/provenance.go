@@ -30,6 +30,8 @@ var (
 	msgByte     = lang.M("Byte %s at offset %s", "偏移 %[2]s 处的字节 %[1]s")
 	msgLoadedAt = lang.M("It is loaded at %s.", "它被加载到 %s。")
 	msgLoadedIn = lang.M("It is loaded at %s, which is %s.", "它被加载到 %s，即 %s。")
+	msgMovedAt  = lang.M("It is loaded at the file's base address plus %s.", "它被加载到文件的基地址加 %s 处。")
+	msgMovedIn  = lang.M("It is loaded at the file's base address plus %s, which is %s.", "它被加载到文件的基地址加 %s 处，即 %s。")
 	msgStoredAt = lang.M("Its load address is %s, but the code expects it at %s.", "它的加载地址是 %s，但代码认为它在 %s。")
 	msgStoredIn = lang.M("Its load address is %s, but the code expects it at %s, which is %s.", "它的加载地址是 %s，但代码认为它在 %s，即 %s。")
 	msgInInput  = lang.M("See the input byte", "查看输入中的字节")
@@ -155,11 +157,15 @@ func (p page) inELF(offset uint64, origin record.Origin) (nodes g.Group) {
 func (p page) addresses(id record.OutputID, offset uint64, name story.Code) story.Phrase {
 	output := &p.Outputs[id]
 	runs, loaded := story.Hex(output.Address+offset-output.Offset), story.Hex(output.LoadAddress+offset-output.Offset)
-	switch {
+	switch movable := p.Kind != record.Executable && !p.Flat; {
 	case runs != loaded && name != "":
 		return story.Say(msgStoredIn, loaded, runs, name)
 	case runs != loaded:
 		return story.Say(msgStoredAt, loaded, runs)
+	case movable && name != "":
+		return story.Say(msgMovedIn, runs, name)
+	case movable:
+		return story.Say(msgMovedAt, runs)
 	case name != "":
 		return story.Say(msgLoadedIn, runs, name)
 	}

@@ -30,7 +30,7 @@ var (
 	msgDropped  = lang.M("no longer pulled %s", "不再取出 %s")
 	msgAdded    = lang.M("added %s", "新增了 %s")
 	msgRemoved  = lang.M("removed %s", "去掉了 %s")
-	msgResized  = lang.M("resized %s", "大小改变了的有 %s")
+	msgResized  = lang.M("resized %s", "%s 的大小变了")
 	msgMoved    = lang.M("moved %s", "移动了 %s")
 	msgSections = lang.M("changed %s", "改变了 %s")
 

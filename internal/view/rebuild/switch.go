@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	g "maragu.dev/gomponents"
-	"maragu.dev/gomponents/components"
 	h "maragu.dev/gomponents/html"
 
 	"glasslink/internal/lang"
@@ -32,19 +31,18 @@ type Status struct {
 	Waits *lang.Message
 }
 
-// Switch draws the switch, and beside it what keeps it from acting.
+// Switch draws the switch.
 func Switch(c *view.Context, s Status) g.Node {
 	if c.ReadOnly {
 		return nil
 	}
-	var note g.Node
-	if s.Working {
-		note = c.T(msgWorking)
-	} else if s.On && s.Waits != nil {
-		note = c.T(*s.Waits)
-	}
 	return g.Group{
 		h.Button(h.Type("button"), h.ID("auto-build"), h.Role("switch"), h.Aria("checked", strconv.FormatBool(s.On)), h.Aria("describedby", "auto-build-note"),
 			h.Title(c.S(msgHint)), view.OnClick(ToggleVerb.Plain()), g.If(s.On, view.OnPause(PausedVerb.Plain())), c.T(msgSwitch)),
-		h.Span(h.ID("auto-build-note"), components.Classes{"muted": true, "working": s.Working}, note)}
+		g.If(s.Working, h.Span(h.ID("rebuilding"), h.Class("muted"), c.T(msgWorking)))}
+}
+
+// Note says what keeps the switch from acting. It belongs under the editor, where it comes and goes without moving the text.
+func Note(c *view.Context, s Status) g.Node {
+	return h.P(h.ID("auto-build-note"), h.Class("muted"), g.Iff(s.On && s.Waits != nil, func() g.Node { return c.T(*s.Waits) }))
 }

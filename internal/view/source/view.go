@@ -14,6 +14,7 @@ import (
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
 	"glasslink/internal/origin"
+	"glasslink/internal/scene"
 	"glasslink/internal/textfile"
 	"glasslink/internal/view"
 	"glasslink/internal/view/tie"
@@ -78,7 +79,7 @@ func tab(c *view.Context, name string, isOpen bool, marks []mark) g.Node {
 }
 
 func newFile(c *view.Context) g.Node {
-	return g.If(!c.ReadOnly, nameBox("new-file", c.S(msgNew), c.S(msgNewShort), view.CreateVerb.Plain()))
+	return g.If(!c.ReadOnly, nameBox("new-file", c.S(msgNew), c.S(msgNewShort), view.CreateVerb.Plain(), view.ThenFocus(`code-editor[text=""]`)))
 }
 
 // NameBox is a text box for the name of a file.
@@ -89,9 +90,9 @@ func NameBox(c *view.Context, id, label string, a view.Action) g.Node {
 	return nameBox(id, label, label, a)
 }
 
-func nameBox(id, label, placeholder string, a view.Action) g.Node {
+func nameBox(id, label, placeholder string, a view.Action, more ...g.Node) g.Node {
 	return h.Input(h.ID(id), h.Type("text"), h.Placeholder(placeholder), h.Aria("label", label), h.Title(label),
-		g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"), view.OnEnter(a))
+		g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"), view.OnEnter(a), g.Group(more))
 }
 
 func tally(c *view.Context, marks []mark) g.Node {
@@ -99,7 +100,19 @@ func tally(c *view.Context, marks []mark) g.Node {
 	if slices.ContainsFunc(marks, func(m mark) bool { return m.Severity == "error" }) {
 		class = "badge bad"
 	}
-	return g.If(len(marks) > 0, h.Span(h.Class(class), h.Title(c.S(msgMarks, len(marks))), g.Textf("%d", len(marks))))
+	return g.If(len(marks) > 0, h.Span(h.Class(class), h.Title(c.S(msgMarks, count(marks))), g.Textf("%d", count(marks))))
+}
+
+// count gives the number of errors and warnings. One of the link's may be marked in several places.
+func count(marks []mark) int {
+	distinct := map[scene.Mark]bool{}
+	for _, m := range marks {
+		if m.spot != nil {
+			m.Line = 0
+		}
+		distinct[m.Mark] = true
+	}
+	return len(distinct)
 }
 
 // told lists a file's marks in words. Those of the link select their line.
@@ -107,7 +120,7 @@ func told(c *view.Context, f view.File, marks []mark) g.Node {
 	if len(marks) == 0 {
 		return nil
 	}
-	nodes := g.Group{h.Role("group"), h.TabIndex("0"), h.Aria("label", c.S(msgMarks, len(marks)))}
+	nodes := g.Group{h.Role("group"), h.TabIndex("0"), h.Aria("label", c.S(msgMarks, count(marks)))}
 	for _, m := range marks {
 		said := c.T(msgAtLine, m.Line, m.Message)
 		if m.spot != nil {

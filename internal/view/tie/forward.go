@@ -21,7 +21,7 @@ const (
 	Nothing                // the line has no instructions and no symbol
 	Unseen                 // it declares something that has no symbol in the object
 	Several                // the name could be any of the Symbols
-	Function               // there is no line table, so the line stands for the whole of its function
+	Function               // the line stands for the whole of its function, which it names or which has no line table
 	Symbol
 	Instructions
 )
@@ -62,9 +62,10 @@ type Choice struct {
 type Linked struct {
 	// InLink says that it took the object, and Dropped that it left these bytes out.
 	InLink, Dropped bool
-	// Definer is the file whose definition the name got, if that is not the object. Undefined says that it got none.
-	Definer   string
-	Undefined bool
+	// Definer is the file whose definition the name got, if the object has none. If the object has one too, that
+	// file is the Rival, and nothing else here is about it. Undefined says that the name got no definition.
+	Definer, Rival string
+	Undefined      bool
 	// Address is known if HasAddress is set. InFile says that the output has bytes for it, as it has none for .bss.
 	Address            uint64
 	HasAddress, InFile bool
@@ -130,7 +131,8 @@ func (p pair) product(line view.Selection) Product {
 	case d == nil || p.isDisabled(from):
 	case !d.hasBody() || len(p.declared(d)) == 0 || !p.file().Section(p.declared(d)[0].Section).IsCode():
 		p.asLineOf(&product, d.at)
-	case from < to && len(p.runs()[p.text.Name]) == 0:
+	// A line table gives a function's first instructions to its brace, and none to the line that names it.
+	case from < to && (len(p.runs()[p.text.Name]) == 0 || p.tokens[d.at].Line == line.Index):
 		code := p.extents(p.declared(d))
 		p.asCode(&product, Function, code, p.relocationsNamed(code, from, to))
 	}
@@ -265,6 +267,10 @@ func (p *Product) followLink(link *view.Link, input *record.File) {
 		p.Undefined = r.Reached >= record.Resolved && (s.State == record.Undefined || s.State == record.WeakUndefined)
 		if s.Winner != record.None {
 			if id := s.Mentions[s.Winner].File; id != record.None && &r.Files[id] != input {
+				if p.Symbols[0].IsDefined {
+					p.Rival = r.Files[id].Name
+					return
+				}
 				p.Definer, p.Size, p.Section = r.Files[id].Name, 0, ""
 			}
 		}

@@ -86,7 +86,7 @@ func (q *inquiry) duplicate() {
 	if !isKnown && !oneSource && !q.has(likely) && symbol != "main" && first.Size == second.Size && first.Size > 0 && q.IsUserFile(first.File) && q.IsUserFile(second.File) {
 		q.guess(possible, "perhaps-header")
 	}
-	if q.couldBeCommon(first) || q.couldBeCommon(second) {
+	if q.couldBeCommon(first, parseName(symbol), shared) || q.couldBeCommon(second, parseName(symbol), shared) {
 		f.and("no-common")
 	}
 	if step := q.Steps[second.Step]; step.Action == record.PullMember && step.Symbol != record.None {
@@ -152,12 +152,17 @@ func (q *inquiry) sharedSource(n name, objects ...record.FileID) (file string, i
 	return "", len(found) > 1
 }
 
-// couldBeCommon tells whether a definition is a C variable in .bss. Such a variable may have no
-// initialiser, in which case -fcommon would have made it a COMMON symbol.
-func (a *advisor) couldBeCommon(m record.Mention) bool {
+// couldBeCommon tells whether a definition may be a C variable with no initialiser, of which -fcommon would have made
+// a COMMON symbol. Such a variable is in .bss, but so is one that is set to zero. Only its source or header can tell.
+func (a *advisor) couldBeCommon(m record.Mention, n name, header string) bool {
 	file := a.Object(m.File)
 	if file == nil || m.Type != elf.STT_OBJECT || !strings.HasSuffix(a.Source(m.File), ".c") {
 		return false
+	}
+	for source, d := range a.declarationsOf(n) {
+		if d.Is(outline.Initialised) && !d.Is(outline.InFunction) && (source == a.linked().source[m.File] || source.Path == header) {
+			return false
+		}
 	}
 	s := file.Symbol(m.Index)
 	return s.InSection() && file.Section(int(s.Section)).Type == elf.SHT_NOBITS

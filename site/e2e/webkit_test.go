@@ -34,7 +34,7 @@ func startWebKit(t *testing.T) *driven {
 	d.check(err)
 	d.check(free.Close())
 	driver := exec.Command("WebKitWebDriver", fmt.Sprint("--port=", free.Addr().(*net.TCPAddr).Port))
-	driver.Env = append(os.Environ(), "DISPLAY=:"+strings.TrimSpace(display), "HOME="+t.TempDir(), "no_proxy=*", "WEBKIT_DISABLE_COMPOSITING_MODE=1")
+	driver.Env = append(os.Environ(), "DISPLAY=:"+strings.TrimSpace(display), "HOME="+t.TempDir(), "no_proxy=*")
 	d.start(driver)
 	eventually(t, "WebKit's driver listens", func() bool {
 		connection, err := net.Dial("tcp", free.Addr().String())

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs the Debian or Ubuntu packages that the tests need and this machine lacks.
 # Where it cannot, it names them and fails. Given "bench", it adds those of the benchmarks,
-# and under make test-all those of WebKit.
+# and under make test-all those of Firefox and WebKit.
 set -eu
 
 purpose=${1:-test}
@@ -30,10 +30,10 @@ look() {
 	need unzip have unzip
 	need zlib1g-dev test -f /usr/include/zlib.h
 	need chromium has_browser
-	need firefox-esr has_firefox
 	need fonts-liberation has_font "Liberation Sans"
 	need fonts-wqy-microhei has_font :lang=zh-cn
 	if [ -n "${GLASSLINK_TEST_ALL:-}" ]; then
+		need firefox-esr has_firefox
 		need webkit2gtk-driver have WebKitWebDriver
 		need xvfb have Xvfb
 	fi

@@ -487,3 +487,10 @@ func TestAByteOfAPIEHasNoAddressOfItsOwn(t *testing.T) {
 		v.want("view", want)
 	}
 }
+
+func TestAMisspeltNameLeadsToItsNamesake(t *testing.T) {
+	v := openLab(t, "main.c", "int square(int);\nint main(void) { return square(2); }\n", "b.c", "\nint Square(int n) { return n * n; }\n")
+	v.run("gcc main.c b.c")
+	v.press("Show that definition")
+	v.wantLit("b.c 2")
+}

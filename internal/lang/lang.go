@@ -36,6 +36,14 @@ func (l Lang) Tag() string {
 // Code names the language in an address: "en" or "zh".
 func (l Lang) Code() string { return l.Tag()[:2] }
 
+// Name is what the language calls itself.
+func (l Lang) Name() string {
+	if l == Chinese {
+		return "中文"
+	}
+	return "English"
+}
+
 // Message is one piece of text in every language.
 type Message struct{ english, chinese string }
 

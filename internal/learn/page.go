@@ -15,12 +15,11 @@ import (
 const stylesName = "styles.css"
 
 var (
-	msgCourse        = lang.M("Lessons", "课程")
-	msgGlossary      = lang.M("Glossary", "术语表")
-	msgErrors        = lang.M("Errors and warnings", "错误与警告")
-	msgPlayground    = lang.M("Playground", "演练场")
-	msgPages         = lang.M("Pages", "页面")
-	msgOtherLanguage = lang.M("中文", "English")
+	msgCourse     = lang.M("Lessons", "课程")
+	msgGlossary   = lang.M("Glossary", "术语表")
+	msgErrors     = lang.M("Errors and warnings", "错误与警告")
+	msgPlayground = lang.M("Playground", "演练场")
+	msgPages      = lang.M("Pages", "页面")
 )
 
 // A page is one file in one language.
@@ -55,7 +54,7 @@ func (p page) render() []byte {
 		h.Header(h.Nav(h.Aria("label", msgPages.In(p.Lang)),
 			h.A(h.Class("brand"), h.Href(p.playground()+"#lang="+p.Code()), h.Title(msgPlayground.In(p.Lang)), g.Text("glasslink")),
 			link("index.html", msgCourse), link("glossary.html", msgGlossary), link("errors/index.html", msgErrors),
-			h.A(h.Class("language"), h.Href(translation), h.Lang(other.Tag()), p.say(msgOtherLanguage)))),
+			h.A(h.Class("language"), h.Href(translation), h.Lang(other.Tag()), g.Text(other.Name())))),
 		h.Main(p.body))
 }
 

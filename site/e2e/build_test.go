@@ -9,8 +9,6 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
-
-	"glasslink/internal/matrix"
 )
 
 // Write makes a new file in the editor.
@@ -24,6 +22,7 @@ func (b *tab) Write(name, text string) {
 
 // One tab does all of this, since each new one would have to fetch and decode the compiler again.
 func TestTheTextbooksCommands(t *testing.T) {
+	leaveToTestAll(t)
 	t.Parallel()
 	var fetched atomic.Int64
 	b := open(t, visitor{Pack: true, Host: func(site http.Handler) http.Handler {
@@ -86,39 +85,37 @@ func TestTheTextbooksCommands(t *testing.T) {
 		b.Want(contents("hello.i"), "int broken")
 	})
 
-	if matrix.Whole {
-		b.part("a static library", func(b *tab) {
-			b.Write("main.c", "int printf(const char *, ...), add(int, int);\nint main(void) { printf(\"z = [%d %d]\\n\", add(1, 3), add(2, 4)); }\n")
-			b.Write("add.c", "int add(int a, int b) { return a + b; }\n")
-			b.Write("mul.c", "int mul(int a, int b) { return a * b; }\n")
-			b.Run("linux> gcc -fpic -c add.c mul.c\nlinux> ar rcs libvector.a add.o mul.o\nlinux> gcc -c main.c")
-			b.Run("gcc -static -o prog main.o ./libvector.a && ./prog")
-			b.Want(outcome, "Linked prog", "z = [4 6]")
-			b.View("overview")
-			b.Want("#view", "add.o", "libc.a")
-			b.Run("nm prog | grep -w -e add -e mul -e printf")
-			b.Want("#output", "T add", "T printf")
-			b.WantNo("#output", "mul")
-		})
+	b.part("a static library", func(b *tab) {
+		b.Write("main.c", "int printf(const char *, ...), add(int, int);\nint main(void) { printf(\"z = [%d %d]\\n\", add(1, 3), add(2, 4)); }\n")
+		b.Write("add.c", "int add(int a, int b) { return a + b; }\n")
+		b.Write("mul.c", "int mul(int a, int b) { return a * b; }\n")
+		b.Run("linux> gcc -fpic -c add.c mul.c\nlinux> ar rcs libvector.a add.o mul.o\nlinux> gcc -c main.c")
+		b.Run("gcc -static -o prog main.o ./libvector.a && ./prog")
+		b.Want(outcome, "Linked prog", "z = [4 6]")
+		b.View("overview")
+		b.Want("#view", "add.o", "libc.a")
+		b.Run("nm prog | grep -w -e add -e mul -e printf")
+		b.Want("#output", "T add", "T printf")
+		b.WantNo("#output", "mul")
+	})
 
-		b.part("a shared library", func(b *tab) {
-			b.Run("gcc -shared -o libvector.so add.o mul.o; gcc -o prog main.o -L. -lvector; ./prog")
-			b.Want("#output", "libvector.so: cannot open shared object file", "exit status 127")
-			b.Run("readelf -dl prog && LD_LIBRARY_PATH=. ./prog")
-			b.Want("#output", "(NEEDED) Shared library: [libvector.so]", "interpreter: /lib64/ld-linux-x86-64.so.2", "z = [4 6]")
-		})
+	b.part("a shared library", func(b *tab) {
+		b.Run("gcc -shared -o libvector.so add.o mul.o; gcc -o prog main.o -L. -lvector; ./prog")
+		b.Want("#output", "libvector.so: cannot open shared object file", "exit status 127")
+		b.Run("readelf -dl prog && LD_LIBRARY_PATH=. ./prog")
+		b.Want("#output", "(NEEDED) Shared library: [libvector.so]", "interpreter: /lib64/ld-linux-x86-64.so.2", "z = [4 6]")
+	})
 
-		b.part("interposition", func(b *tab) {
-			b.Write("spy.h", "#define add mul\n")
-			b.Run("gcc -include spy.h -o early main.c mul.o && ./early")
-			b.Want("#output", "z = [3 8]")
-			b.Write("spy.c", "int __real_add(int, int) __attribute__((weak));\nint __wrap_add(int a, int b) { return -__real_add(a, b); }\n")
-			b.Run("gcc -Wl,--wrap=add -o wrapped main.o spy.c add.o && ./wrapped")
-			b.Want("#output", "z = [-4 -6]")
-			b.Run("gcc -shared -fpic -Dmul=add -o spy.so mul.c && LD_LIBRARY_PATH=. LD_PRELOAD=./spy.so ./prog")
-			b.Want("#output", "z = [3 8]")
-		})
-	}
+	b.part("interposition", func(b *tab) {
+		b.Write("spy.h", "#define add mul\n")
+		b.Run("gcc -include spy.h -o early main.c mul.o && ./early")
+		b.Want("#output", "z = [3 8]")
+		b.Write("spy.c", "int __real_add(int, int) __attribute__((weak));\nint __wrap_add(int a, int b) { return -__real_add(a, b); }\n")
+		b.Run("gcc -Wl,--wrap=add -o wrapped main.o spy.c add.o && ./wrapped")
+		b.Want("#output", "z = [-4 -6]")
+		b.Run("gcc -shared -fpic -Dmul=add -o spy.so mul.c && LD_LIBRARY_PATH=. LD_PRELOAD=./spy.so ./prog")
+		b.Want("#output", "z = [3 8]")
+	})
 
 	b.part("an error is mended and the download runs", func(b *tab) {
 		b.Run("mkdir lab; cd lab")
@@ -150,6 +147,6 @@ func TestBuildAndRunOutlivesAReload(t *testing.T) {
 	b.Run("echo 'gcc -o cube *.o' > build.sh; sh build.sh; X=$PWD ./cube 1 < build.sh; rm cube")
 	b.Reload()
 	b.Click("#rebuild", "")
-	b.wantCommand("sh build.sh && X=$PWD ./cube 1 < build.sh")
+	b.wantCommand("sh build.sh && X=/home/student ./cube 1 < build.sh")
 	b.Want("#output", "7 cubed is 343")
 }

@@ -17,7 +17,6 @@ import (
 	"glasslink/internal/api"
 	"glasslink/internal/handout"
 	"glasslink/internal/homework/homeworktest"
-	"glasslink/internal/matrix"
 	"glasslink/internal/workspace"
 )
 
@@ -54,6 +53,7 @@ prints = "done"`
 }
 
 func TestTheWorkerKeepsWithinItsMemory(t *testing.T) {
+	leaveToTestAll(t)
 	t.Parallel()
 	origin := startWorkerd(t)
 	worker := asking(t, origin)
@@ -103,9 +103,6 @@ func TestTheWorkerKeepsWithinItsMemory(t *testing.T) {
 		{"many files", apiRequest("link", map[string]any{"args": []string{"-v"}, "files": names}), false, false},
 		{"a lab after all that", labRequest(t), true, false},
 	} {
-		if !c.mustFit && !c.cannotFit && !matrix.Whole {
-			continue
-		}
 		status, body := worker(c.Request)
 		t.Logf("%s: %d kB, status %d", c.name, len(c.Body)/1000, status)
 		if status == 507 && bytes.Contains(body, []byte(`"memory-limit"`)) && !c.mustFit {

@@ -129,10 +129,10 @@ func TestWhatIsOverwrittenCanBeHadBack(t *testing.T) {
 func TestADoubleClickRemovesOneFile(t *testing.T) {
 	b := open(t, visitor{})
 	before := b.Count(".files li")
-	at := eval[[]float64](b, `(box => [box.x + 5, box.y + 5])(document.querySelector("[aria-label='Remove add.c']").getBoundingClientRect())`)
+	x, y := b.locate("#files button", "Remove add.c")
 	for count := range int64(2) { // the next row is under the mouse by the second
 		for _, step := range []input.DispatchMouseEventType{"mousePressed", "mouseReleased"} {
-			call(b, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: step, X: at[0], Y: at[1], Button: "left", ClickCount: count + 1})
+			call(b, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: step, X: x, Y: y, Button: "left", ClickCount: count + 1})
 		}
 		b.act()
 	}

@@ -87,6 +87,7 @@ func (f *firefox) send(command string, parameters map[string]any) any {
 }
 
 func TestFirefoxLinksRunsAndDownloads(t *testing.T) {
+	leaveToTestAll(t)
 	objects := build(t, twoSources, "gcc -c first.c second.c").paths("first.o", "second.o")
 	f := startFirefox(t)
 	for name, site := range map[string]string{"hosted": address(serveSite(t, visitor{Pack: true})), "single": "file://" + singleFile(t)} {

@@ -21,7 +21,6 @@ import (
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/homework"
 	"glasslink/internal/homework/homeworktest"
-	"glasslink/internal/matrix"
 	"glasslink/internal/objfile"
 	"glasslink/internal/view"
 )
@@ -231,17 +230,14 @@ func TestThePageMarksAClassAsTheCommandDoes(t *testing.T) {
 // Nothing at all, each exercise's solution and each typical mistake are marked three times over.
 // The marks and the hints must be the same, and the right ones. Package homework marks every exercise natively.
 func TestExercisesAreMarkedAlikeEverywhere(t *testing.T) {
+	leaveToTestAll(t)
 	t.Parallel()
 	native, wasm, b := newClient(t, engine.New().Handle), newClient(t, inWazero(t)), open(t, visitor{Pack: true})
 	do := func(a view.Action, files ...wire.File) {
 		native.send(wire.Request{Action: a.String(), Files: files})
 		wasm.send(wire.Request{Action: a.String(), Files: files})
 	}
-	ids := []string{"starter", "link-lab-i386", "relocation-call", "symbols-tally"}
-	if matrix.Whole {
-		ids = exercises.IDs()
-	}
-	for _, id := range ids {
+	for _, id := range exercises.IDs() {
 		x := homeworktest.Open(t, id)
 		b.Example("exercise-" + id)
 		do(view.Do("example", "value", "exercise-"+id))

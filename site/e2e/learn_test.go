@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"io/fs"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -10,23 +9,18 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"glasslink/internal/learn"
-	"glasslink/internal/matrix"
 	"glasslink/internal/server"
 	"glasslink/internal/sitebuild"
 )
 
-// siteWithPages builds a site that has the static pages. Only under make test-all are they run with a pack.
+// siteWithPages builds a site that has the static pages.
 func siteWithPages(t *testing.T) http.Handler {
-	var pack fs.FS
-	if matrix.Whole {
-		dir, err := packDir()
-		if err != nil {
-			t.Fatal(err)
-		}
-		pack = os.DirFS(dir)
+	pack, err := packDir()
+	if err != nil {
+		t.Fatal(err)
 	}
 	dir := t.TempDir()
-	pages, err := learn.Build(os.DirFS(checkout+"/docs"), pack)
+	pages, err := learn.Build(os.DirFS(checkout+"/docs"), os.DirFS(pack))
 	if err == nil {
 		err = pages.Write(filepath.Join(dir, sitebuild.PagesFolder))
 	}
@@ -40,6 +34,7 @@ func siteWithPages(t *testing.T) http.Handler {
 }
 
 func TestAnErrorLeadsToItsPageAndBack(t *testing.T) {
+	leaveToTestAll(t)
 	t.Parallel()
 	files := siteWithPages(t)
 	v := opposite

@@ -27,6 +27,7 @@ func (b *tab) KeepOffline(label string) {
 }
 
 func TestItCompilesLinksAndRunsWithTheServerStopped(t *testing.T) {
+	leaveToTestAll(t)
 	t.Parallel()
 	site := serveSite(t, visitor{Host: func(http.Handler) http.Handler { return server.Site(os.DirFS(wholeSite(t))) }})
 	b := visit(t, visitor{Pack: true}, address(site))

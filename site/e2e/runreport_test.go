@@ -10,6 +10,7 @@ const measuresNull = `printf '%s\n' 'unsigned long strlen(const char *);' 'int m
 	`'int main(void) { return measure(0); }' > crash.c && gcc -g -o crash crash.c && ./crash`
 
 func TestAFailedRunOffersAFixOrTheDebugger(t *testing.T) {
+	leaveToTestAll(t)
 	t.Parallel()
 	for _, v := range visitors(visitor{}, opposite, visitor{Phone: true}, visitor{Lang: lang.Chinese}) {
 		t.Run(v.String(), func(t *testing.T) {

@@ -6,7 +6,7 @@ const root: HTMLElement = document.documentElement;
 const KEY_PREFIX = "glasslink-1-pane-";
 const PANES: string[] = ["side", "edit", "console"];
 const LARGEST = 80;
-/** A pane that is dragged smaller than this many percent closes. */
+/** A pane that is made smaller than this many percent closes. */
 const SMALLEST = 6;
 const ARROWS: Record<string, number> = { ArrowLeft: -2, ArrowDown: -2, ArrowRight: 2, ArrowUp: 2 };
 
@@ -35,7 +35,7 @@ class PaneDivider extends HTMLElement {
   connectedCallback(): void {
     this.onpointerdown = (event: PointerEvent): void => this.setPointerCapture(event.pointerId);
     this.onpointermove = (event: PointerEvent): void => {
-      if (this.hasPointerCapture(event.pointerId)) this.choose(this.shareUpTo(event.clientX, event.clientY), SMALLEST);
+      if (this.hasPointerCapture(event.pointerId)) this.choose(this.shareUpTo(event.clientX, event.clientY));
     };
     this.ondblclick = (): void => this.restore();
     this.onkeydown = (event: KeyboardEvent): void => this.press(event);
@@ -47,7 +47,8 @@ class PaneDivider extends HTMLElement {
     if (event.key === "Enter") {
       this.restore();
     } else if (event.key in ARROWS && !event.altKey) {
-      this.choose(this.share() + ARROWS[event.key], 1);
+      const step = ARROWS[event.key];
+      this.choose(step > 0 ? Math.max(this.share() + step, SMALLEST) : this.share() + step);
       event.preventDefault();
     }
   }
@@ -64,8 +65,8 @@ class PaneDivider extends HTMLElement {
     return this.shareUpTo(left, bottom);
   }
 
-  private choose(percent: number, smallest: number): void {
-    const size = percent < smallest ? 0 : Math.min(percent, LARGEST);
+  private choose(percent: number): void {
+    const size = percent < SMALLEST ? 0 : Math.min(percent, LARGEST);
     resize(this.pane, size);
     withStorage((storage: Storage): void => storage.setItem(KEY_PREFIX + this.pane, size.toFixed(2)));
     this.announce();

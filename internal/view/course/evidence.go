@@ -36,11 +36,12 @@ func (p *painter) evidence(command lesson.Command) g.Node {
 	from := 0
 	for _, quotation := range command.Prints {
 		quotes := func(line string) bool { return len(line) <= longestLine && lesson.Quotes(line, quotation) }
-		at := slices.IndexFunc(lines[from:], quotes)
-		if at >= 0 {
-			at += from
-		} else if at = slices.IndexFunc(lines, quotes); at < 0 {
+		at := slices.IndexFunc(lines, quotes)
+		if at < 0 {
 			return nil // the student has changed the files, or the rest is in a diagnostic
+		}
+		if later := slices.IndexFunc(lines[from:], quotes); later >= 0 {
+			at = from + later
 		}
 		picked, from = append(picked, at), at
 	}

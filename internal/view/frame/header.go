@@ -55,8 +55,8 @@ func header(c *view.Context, p *Page) g.Node {
 	if p.Embedding != nil {
 		return embeddedHeader(c, p)
 	}
-	language := func(l lang.Lang, name string) g.Node {
-		return h.Button(h.Type("button"), h.Lang(l.Tag()), pressed(c.Lang == l), view.OnClick(LanguageVerb.With(view.Typed{Value: l.Tag()})), g.Text(name))
+	language := func(l lang.Lang) g.Node {
+		return h.Button(h.Type("button"), h.Lang(l.Tag()), pressed(c.Lang == l), view.OnClick(LanguageVerb.With(view.Typed{Value: l.Tag()})), g.Text(l.Name()))
 	}
 	return g.Group{
 		h.A(h.Class("skip"), h.Href("#command"), c.T(msgSkip)),
@@ -68,7 +68,7 @@ func header(c *view.Context, p *Page) g.Node {
 		lookup.Box(c),
 		shareButton(c, p),
 		lectureButton(c, p),
-		h.Div(h.Class("switch"), h.Role("group"), h.Aria("label", c.S(msgLanguage)), language(lang.English, "English"), language(lang.Chinese, "中文")),
+		h.Div(h.Class("switch"), h.Role("group"), h.Aria("label", c.S(msgLanguage)), language(lang.English), language(lang.Chinese)),
 		menu(c, p),
 	}
 }

@@ -22,7 +22,7 @@ var (
 	msgStartLesson  = lang.M("Start the lesson", "开始本课")
 	msgEmpty        = lang.M("Empty workspace", "空白工作区")
 	msgOwnWorkspace = lang.M("Work on your own files, apart from every example", "处理你自己的文件，与所有示例互不影响")
-	msgOwnCode      = lang.M("For your own code, open the empty workspace, or drop your files on the page.", "要链接你自己的代码，请打开空白工作区，或者把文件拖到页面上。")
+	msgOwnCode      = lang.M("for your own code", "用来写自己的代码")
 	msgRemoveLesson = lang.M("Remove this lesson", "移除本课")
 	msgLeave        = lang.M("Leave the lesson", "退出本课")
 	msgStepOf       = lang.M("Step %d of %d", "第 %d 步，共 %d 步")
@@ -52,9 +52,8 @@ func toStep(example examples.Example, step int) view.Action {
 func startButtons(c *view.Context, p *Page) g.Node {
 	return g.If(!p.Own, h.Div(h.Class("row ways-in"),
 		g.If(len(p.Lesson.Steps) > 0, h.Button(h.Type("button"), h.ID("start-lesson"), h.Class("button primary"), view.OnClick(toStep(p.Example, 1)), c.T(msgStartLesson))),
-		g.If(p.Embedding == nil, c.Button(EmptyVerb.Plain(), true, h.Title(c.S(msgOwnWorkspace)), c.T(msgEmpty))),
-		g.If(p.Embedding == nil && strings.HasPrefix(p.Example.ID, examples.AddedPrefix), c.Jump(RemoveLessonVerb.Plain(), c.T(msgRemoveLesson))),
-		g.If(p.Embedding == nil && len(p.Lesson.Steps) > 0, h.P(h.Class("muted"), c.T(msgOwnCode)))))
+		g.If(p.Embedding == nil, h.Span(h.Class("own"), c.Button(EmptyVerb.Plain(), true, h.Title(c.S(msgOwnWorkspace)), c.T(msgEmpty)), c.T(msgOwnCode))),
+		g.If(p.Embedding == nil && strings.HasPrefix(p.Example.ID, examples.AddedPrefix), c.Jump(RemoveLessonVerb.Plain(), c.T(msgRemoveLesson)))))
 }
 
 // lessonStep draws the open step, and the way to the others.

@@ -17,7 +17,9 @@ import (
 	"glasslink/internal/lang"
 	"glasslink/internal/view"
 	"glasslink/internal/view/source"
+	"glasslink/internal/view/story"
 	"glasslink/linker/diag"
+	"glasslink/linker/record"
 )
 
 var (
@@ -27,6 +29,7 @@ var (
 	msgSameCause   = lang.M("The same goes for %d more", "另有 %d 项是同样的情况")
 	msgEditedSince = lang.M("changed since this link", "这次链接之后已被修改")
 	msgMeaning     = lang.M("What this means", "这是什么意思")
+	msgShowIt      = lang.M("Show that definition", "查看那个定义")
 	msgMoreSaid    = lang.M("%d more messages", "另有 %d 条消息")
 )
 
@@ -79,8 +82,29 @@ func cardOf(c *view.Context, d diag.Diagnostic, quote, offers g.Node) g.Node {
 			h.Span(h.Class("badge"), g.Text(string(d.Code))), pageLink(c, d.Code)),
 		places(c, d),
 		quote,
-		g.Map(d.Notes, func(note diag.Message) g.Node { return h.P(quoted(diagnosis.Sentence(c.Lang, note))) }),
+		g.Map(d.Notes, func(note diag.Message) g.Node {
+			return h.P(quoted(diagnosis.Sentence(c.Lang, note)), namesake(c, note))
+		}),
 		offers)
+}
+
+// namesake leads to the student's own definition of a name that is nearly the missing one.
+func namesake(c *view.Context, note diag.Message) g.Node {
+	if !slices.Contains([]diag.Code{"near-miss", "other-signature", "perhaps-other-kind"}, note.Code) || c.Static || !c.Shows(source.View.ID) {
+		return nil
+	}
+	s := story.Of(c)
+	if s == nil || c.Link.Stale() {
+		return nil
+	}
+	id := record.SymbolID(slices.IndexFunc(s.Symbols, func(symbol record.Symbol) bool { return !symbol.Local && symbol.Name == note.Facts["symbol"] }))
+	if id == record.None || s.Definition(id) == nil || s.RankOf(s.Definition(id).File) != story.Own {
+		return nil
+	}
+	if c.Origins.Of(s.File(s.Definition(id).File).Data) == nil { // the object came without its source
+		return nil
+	}
+	return g.Group{g.Text(" "), c.Jump(view.Show(source.View.ID, s.SelectSymbol(id)), c.T(msgShowIt))}
 }
 
 // pageLink leads to a code's static page, if the site has one. It opens a tab, so that a running program goes on.

@@ -35,7 +35,7 @@ func (x *exchange) build() {
 }
 
 func (x *exchange) started() {
-	x.desk.Command().Asked = true
+	x.desk.Command().Asked, x.screen.watching = true, true
 	x.screen.recall.Add(x.desk.Command().Line())
 	if x.screen.pane() != frame.TerminalPane {
 		x.screen.showPane(frame.ResultPane)

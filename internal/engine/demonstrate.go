@@ -13,6 +13,8 @@ import (
 	"glasslink/linker/diag"
 )
 
+var msgSaidBelow = lang.M("[the linker's message, which is shown below]", "[链接器的消息，见下文]")
+
 // A Demonstration is what a command led to, for a page with no script.
 type Demonstration struct {
 	Output string // what reached the terminal
@@ -43,7 +45,7 @@ func (r *Rehearsal) Demonstrate(fragment string, interest diag.Code) Demonstrati
 	c := r.engine.desk.Context(r.engine.screen.lang, "")
 	c.Static, c.Memory = true, nil
 	command := r.engine.desk.Command().Shown()
-	d := Demonstration{Output: command.Output}
+	d := Demonstration{Output: r.engine.desk.Command().OutputAround(msgSaidBelow.In(c.Lang) + "\n")}
 	var cards g.Group
 	if c.Link != nil && command.Linked {
 		link := *c.Link

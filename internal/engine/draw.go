@@ -78,7 +78,7 @@ func (x *exchange) page() *frame.Page {
 	if session := exercise.SessionOf(&d.Memory); session != nil {
 		p.Example.Intro = session.Intro(d.Files())
 	}
-	p.Turn = d.Command().Turn
+	p.Turn, p.Watching = d.Command().Turn, s.watching
 	p.Activity, p.Fetching = d.Command().Activity()
 	p.Rebuilding = x.rebuildStatus()
 	p.NoLink, _ = d.LinkNote()
@@ -171,7 +171,7 @@ func (x *exchange) viewPanel(c *view.Context, page *frame.Page) g.Node {
 		return view.Empty(c.T(*x.desk.RunNote()))
 	case !open.OfRun && !open.OfFiles && linkComing:
 		return view.Empty(c.T(*note))
-	case !open.OfRun && !open.OfFiles && c.Link == nil && page.Lesson.Step > 0 && page.Command.Line == "":
+	case !open.OfRun && !open.OfFiles && c.Link == nil && page.Lesson.Step > 0 && c.UnlinkedNote() == nil:
 		return view.Empty(c.T(msgAwaitsLesson))
 	}
 	// Each view has its own element ID, so that the page never patches one view's elements into another's.

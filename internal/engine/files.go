@@ -20,7 +20,7 @@ import (
 
 var (
 	msgCannotWrite = lang.M("%s could not be written: %s.", "无法写入 %s：%s。")
-	msgBadName     = lang.M("“%s” is not a file's name. Type one such as sum.c or lib/sum.c.", "“%s”不是有效的文件名。请输入 sum.c 或 lib/sum.c 这样的名字。")
+	msgBadName     = lang.M("“%s” is not a file's name. Type one such as sum.c.", "“%s”不是有效的文件名。请输入 sum.c 这样的名字。")
 	msgExists      = lang.M("There is already a file called %s.", "已经有一个名为 %s 的文件。")
 )
 
@@ -37,6 +37,7 @@ func (x *exchange) checkNewName(typed string) (name string, ok bool) {
 	typed = strings.TrimSpace(typed)
 	name = path.Clean(typed)
 	switch {
+	case typed == "":
 	case !userfile.IsInside(name) || strings.HasSuffix(typed, "/"):
 		x.screen.notify(msgBadName, typed)
 	case x.workspace.Has(name):

@@ -14,6 +14,7 @@ import (
 	"glasslink/internal/lang"
 	"glasslink/internal/lesson"
 	"glasslink/internal/view"
+	"glasslink/internal/view/course"
 )
 
 func TestEveryClaimOfEveryLessonHolds(t *testing.T) {
@@ -193,10 +194,27 @@ func TestABadLessonGetsAMessageWhereverItIsDropped(t *testing.T) {
 func TestAStepOpensItsSourceAndQuotesALongOutput(t *testing.T) {
 	v := withPack(t, "lesson=driver&step=1")
 	v.want("editor", `name="hello.c"`)
-	v.wantNo("lesson", "that matter here")
+	v.wantNo("lesson", "lines of its output")
 	v.press("gcc -E")
-	v.want("lesson", "that matter here", "int printf(const char *format, ...);", "⋮")
+	v.want("lesson", "lines of its output", "int printf(const char *format, ...);", "⋮")
 	v.edit("greeting.h", "#define GREETING \"other\"\n")
 	v.press("gcc -E")
-	v.wantNo("lesson", "that matter here")
+	v.wantNo("lesson", "lines of its output")
+
+	v.goTo("lesson=default-script&step=1")
+	v.press("ld --verbose")
+	v.want("lesson", "SIZEOF_HEADERS; ⋮ . = ALIGN(CONSTANT(MAXPAGESIZE)); ⋮ .text :")
+	v.goTo("lesson=loading&step=1")
+	v.press("gcc -no-pie")
+	v.want("lesson", "Its output:", "0x40", "each is above the one before")
+}
+
+func TestAPointerWaitsForItsCommandToEnd(t *testing.T) {
+	v := withPack(t, "lesson=object-files&step=4")
+	step := v.engine.desk.Steps()[3]
+	pointer := step.Pointers[len(step.Pointers)-1]
+	v.send(view.Run(step.Commands[pointer.After-1].Line))
+	v.do(course.PointVerb.With(course.Pointing{Value: pointer.Address, After: pointer.After}))
+	v.wantNo("result", "is not here now")
+	v.want("view", `id="view-file"`, "edited.o")
 }

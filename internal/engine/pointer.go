@@ -47,7 +47,9 @@ func (x *exchange) point(p course.Pointing) {
 		}
 		return
 	}
-	if len(lines) == 0 && !wasWaiting {
+	state := x.desk.Command().State()
+	isComing := wasWaiting || !isOwn && (state == scene.Running || state == scene.Fetching)
+	if len(lines) == 0 && !isComing {
 		x.arrive(p.Value)
 		return
 	}

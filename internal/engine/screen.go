@@ -40,11 +40,12 @@ type screen struct {
 	notPersistent bool           // the browser has refused to make its storage persistent
 	offline       frame.Offline
 
-	feed    runner.Feed
-	recall  runner.Recall
-	choices []string                   // the completions of the line being typed
-	copied  struct{ box, link string } // what the Share panel last put on the clipboard
-	pointed int                        // how many of the open step's pointers have been followed
+	feed     runner.Feed
+	recall   runner.Recall
+	choices  []string                   // the completions of the line being typed
+	copied   struct{ box, link string } // what the Share panel last put on the clipboard
+	watching bool                       // no view has been opened since the last command began
+	pointed  int                        // how many of the open step's pointers have been followed
 
 	drawn   map[string]string // the panels that the front end has
 	drawnAt time.Time
@@ -74,7 +75,7 @@ func (s *screen) showView(id string) {
 		s.showPane(frame.EditorPane)
 		return
 	}
-	s.View = id
+	s.View, s.watching = id, false
 	s.showPane(frame.ResultPane)
 }
 

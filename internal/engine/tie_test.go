@@ -463,9 +463,9 @@ func TestADefinitionThatLostIsNotToldAsTheOther(t *testing.T) {
 		v.run(line)
 		v.want("result", verdict)
 		v.click("b.c", 1, "table")
-		v.want("editor", "table also defined in")
+		v.want("editor", "also defined in")
 		v.wantNo("editor", "32 bytes", "in .data")
-		if v.shows("editor", "the name stands for that definition") != (verdict == "Linked") {
+		if v.shows("editor", "table means the definition in") != (verdict == "Linked") {
 			t.Errorf("after %s the editor reads %s", line, words(v.panels["editor"]))
 		}
 	}
@@ -493,4 +493,21 @@ func TestAMisspeltNameLeadsToItsNamesake(t *testing.T) {
 	v.run("gcc main.c b.c")
 	v.press("Show that definition")
 	v.wantLit("b.c 2")
+}
+
+func TestEachOfTwoDefinitionsNamesTheOther(t *testing.T) {
+	v := openLab(t, "main.c", "int f(void) { return 0; }\nint main(void) { return f(); }\n",
+		"b.c", "int f(void) { return 1; }\n", "weak.c", "__attribute__((weak)) int f(void) { return 2; }\n")
+	v.run("gcc -g -c main.c b.c weak.c; gcc main.o b.o")
+	for file, other := range map[string]string{"main.c": "b.o", "b.c": "main.o"} {
+		for _, word := range []string{"", "f("} {
+			v.click(file, 1, word)
+			v.want("editor", "also defined in "+other)
+		}
+	}
+	v.run("gcc weak.o main.o")
+	v.click("weak.c", 1, "")
+	v.want("editor", "f means the definition in main.o, and not this one")
+	v.click("main.c", 1, "")
+	v.wantNo("editor", "and not this one")
 }

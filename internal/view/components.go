@@ -155,6 +155,19 @@ func (c *Context) Switch(key, otherwise string, choices ...Choice) (buttons g.No
 	}))), value
 }
 
+// Prose shows some sentences. It never wraps after the dash of an option such as -fcommon.
+func Prose(text string) g.Node {
+	var nodes g.Group
+	for {
+		start := strings.Index(text, " -") + 1
+		if start == 0 {
+			return append(nodes, g.Text(text))
+		}
+		rest := strings.TrimLeftFunc(text[start:], func(r rune) bool { return '!' <= r && r <= '~' })
+		nodes, text = append(nodes, g.Text(text[:start]), h.Span(h.Class("unbroken"), g.Text(text[start:len(text)-len(rest)]))), rest
+	}
+}
+
 // Words shows a command line. It wraps between words, and not after the dash of an option.
 func Words(line string) g.Node {
 	return h.Code(h.Class("words"), g.Map(strings.Fields(line), func(word string) g.Node {

@@ -73,6 +73,7 @@ func TestEditorViewAndTerminalStayInSight(t *testing.T) {
 	b.wantInSight("#terminal")
 	b.Keys("you" + kb.Enter)
 	b.Want("#output", "hello, you")
+	b.wantInSight("#terminal")
 	b.Click("[data-sizes=console]", "")
 	b.Keys(kb.Enter)
 

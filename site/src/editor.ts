@@ -14,7 +14,15 @@ import { c, cpp } from "@codemirror/legacy-modes/mode/clike";
 import { gas } from "@codemirror/legacy-modes/mode/gas";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { Compartment, EditorState, type Extension, type StateEffect, type Transaction } from "@codemirror/state";
-import { type BlockInfo, EditorView, type KeyBinding, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
+import {
+  type BlockInfo,
+  EditorView,
+  type KeyBinding,
+  keymap,
+  lineNumbers,
+  tooltips,
+  type ViewUpdate,
+} from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { linkerScript } from "./linkerscript";
 import { type Lit, light, lighting, rangeOf, type Span } from "./lit";
@@ -155,6 +163,8 @@ class CodeEditor extends HTMLElement {
         },
       }),
       lintGutter(),
+      // A mark's message must not cover the tabs above the editor.
+      tooltips({ tooltipSpace: (view: EditorView): DOMRect => view.dom.getBoundingClientRect() }),
       history(),
       bracketMatching(),
       indentOnInput(),

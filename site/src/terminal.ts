@@ -106,6 +106,8 @@ class TerminalPane extends HTMLElement {
       this.hasRead = true;
       this.takeFocus();
     }
+    // A terminal that was closed stays open after the input, for the program's answer.
+    this.parentElement?.toggleAttribute("data-has-read", this.hasRead);
     // The editor does not get the focus back, or a line too many of input would land in the source.
     if (!this.hasAttribute("running")) {
       if (this.parentElement === document.activeElement) this.lender?.focus({ preventScroll: true });

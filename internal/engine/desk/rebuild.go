@@ -21,7 +21,7 @@ import (
 
 var (
 	msgWaitsForBuild   = lang.M("Build once yourself. After that, the page rebuilds as you type.", "请先手动构建一次，之后就会自动构建。")
-	msgWaitsForSpeed   = lang.M("Rebuilding is paused, because the last build was slow.", "上次构建较慢，暂不自动构建。")
+	msgWaitsForSpeed   = lang.M("Rebuilding is paused, because the last build was slow. It goes on after a quicker one of yours.", "上次构建较慢，暂不自动构建。你的某次手动构建变快之后就会恢复。")
 	msgWaitsForAnswer  = lang.M("Rebuilding is paused until this step shows its answer.", "这一步揭晓答案之后才会自动构建。")
 	msgWaitsForTrial   = lang.M("Rebuilding is paused until you have run this step's last command.", "运行过这一步的最后一条命令之后才会自动构建。")
 	msgWaitsForCommand = lang.M("Rebuilding is paused until your command ends.", "你的命令结束之后才会自动构建。")

@@ -116,10 +116,18 @@ func (c *Command) Shown() scene.Command {
 	shown := c.known
 	if c.job != nil {
 		shown.State, shown.Status = c.State(), c.job.Status()
-		output, dropped := c.printed()
-		shown.Output, shown.Cut = strings.Replace(string(output), c.diagnosticText, "", 1), dropped > 0
+		shown.Output, shown.Cut = c.OutputAround(""), c.output.dropped > 0
 	}
 	return shown
+}
+
+// OutputAround gives the output with another text in the place of the link's diagnostics.
+func (c *Command) OutputAround(text string) string {
+	output, _ := c.printed()
+	if c.diagnosticText == "" {
+		return string(output)
+	}
+	return strings.Replace(string(output), c.diagnosticText, text, 1)
 }
 
 // WithRefusals is Shown for the views that repeat the end of the output, such as the hex editor. The output

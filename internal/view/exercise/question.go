@@ -55,7 +55,7 @@ func (p page) question(sheet *homework.Sheet) g.Node {
 	}
 	return h.Section(h.ID("question-"+sheet.ID), h.Class("card stack question"),
 		h.Div(h.Class("row"), h.H3(p.say(sheet.Name())), h.Span(h.Class("badge"), p.marks(sheet))),
-		g.If(text != "", h.P(h.Class("text"), g.Text(text))),
+		g.If(text != "", h.P(h.Class("text"), view.Prose(text))),
 		h.P(p.say(sheet.Task)),
 		g.If(sheet.Line != "", h.P(h.Class("quote"), view.Words(homework.Fill(sheet.Line, p.number())))),
 		p.sources(sheet),

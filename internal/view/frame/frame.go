@@ -32,6 +32,7 @@ type Page struct {
 
 	Command  scene.Command
 	Turn     Turn
+	Watching bool // the student has opened no view since starting it
 	Activity workspace.Activity
 	Fetching string        // the file of the pack that the command last asked for
 	Choices  []string      // the completions of the line being typed

@@ -52,7 +52,8 @@ func toStep(example examples.Example, step int) view.Action {
 func startButtons(c *view.Context, p *Page) g.Node {
 	return g.If(!p.Own, h.Div(h.Class("row ways-in"),
 		g.If(len(p.Lesson.Steps) > 0, h.Button(h.Type("button"), h.ID("start-lesson"), h.Class("button primary"), view.OnClick(toStep(p.Example, 1)), c.T(msgStartLesson))),
-		g.If(p.Embedding == nil, h.Span(h.Class("own"), c.Button(EmptyVerb.Plain(), true, h.Title(c.S(msgOwnWorkspace)), c.T(msgEmpty)), c.T(msgOwnCode))),
+		g.If(p.Embedding == nil, h.Span(h.Class("own"), c.Button(EmptyVerb.Plain(), true, h.Title(c.S(msgOwnWorkspace)),
+			view.ThenFocus("#new-file:only-child"), c.T(msgEmpty)), c.T(msgOwnCode))),
 		g.If(p.Embedding == nil && strings.HasPrefix(p.Example.ID, examples.AddedPrefix), c.Jump(RemoveLessonVerb.Plain(), c.T(msgRemoveLesson)))))
 }
 

@@ -102,7 +102,7 @@ func remark(c *view.Context, p *Page) g.Node {
 	if !holds || i < 0 || p.Example.Commands[i].Note == (examples.Text{}) {
 		return nil
 	}
-	return h.P(h.Class("remark"), g.Text(p.Example.Commands[i].Note.In(c.Lang)))
+	return h.P(h.Class("remark"), view.Prose(p.Example.Commands[i].Note.In(c.Lang)))
 }
 
 func verdict(c *view.Context, p *Page, isNew bool) g.Node {

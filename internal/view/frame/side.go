@@ -26,7 +26,7 @@ func lessonPanel(c *view.Context, p *Page) g.Node {
 	}
 	return g.Group{
 		title,
-		h.P(h.Class("intro"), g.Text(p.Example.Intro.In(c.Lang))),
+		h.P(h.Class("intro"), view.Prose(p.Example.Intro.In(c.Lang))),
 		startButtons(c, p),
 		g.If(len(p.Example.Commands) > 1, g.Group{
 			h.H2(c.T(msgTry)),

@@ -49,7 +49,7 @@ func terminalPanel(c *view.Context, p *Page) g.Node {
 	// Where the terminal shares a small screen with the result, it makes way if the verdict says it all.
 	onlyLinked := command.Linked && command.State == scene.Ended && command.Output == "" && c.Run == nil
 	// It takes more room if the result has nothing to say of the command.
-	onlyPrinted := !command.Linked && len(command.Reports) == 0 && strings.Count(command.Output, "\n") > 2
+	onlyPrinted := p.Watching && !command.Linked && len(command.Reports) == 0 && strings.Count(command.Output, "\n") > 2
 	output, isCut := logged(command)
 	return g.El("terminal-pane", view.OnInput(KeysVerb.Plain()), g.Attr("turn", strconv.Itoa(p.Turn.Number)),
 		g.If(p.Turn.Asked, g.Attr("asked")), g.If(wantsScreen, g.Attr("wants-screen")),

@@ -107,7 +107,7 @@ func (p painter) lesson(unit examples.Unit) g.Node {
 		h.Div(
 			h.H4(h.Button(h.Type("button"), h.Class("jump"), h.Data("lesson", d.ID), view.OnClick(d.ToLesson()), g.Text(title)), d.Progress.Badge(p.Context),
 				g.If(p.lacksPackFor(d), h.Span(h.Class("badge warn"), p.T(msgNeedsPack)))),
-			h.P(g.Text(d.Intro.In(p.Lang))),
+			h.P(view.Prose(d.Intro.In(p.Lang))),
 			h.P(h.Class("row muted"),
 				g.If(len(unit.Needs) > 0, p.T(msgNeeds)), g.Map(unit.Needs, p.need),
 				p.Jump(frame.ExampleVerb.With(view.Typed{Value: d.ID}), h.Data("desk", d.ID), h.Aria("label", p.S(msgExampleOf, title)), p.T(msgExample)))),

@@ -152,9 +152,9 @@ func quoted(sentence string) g.Node {
 		before, rest, _ := strings.Cut(sentence, "`")
 		name, after, closed := strings.Cut(rest, "'")
 		if !closed {
-			return append(nodes, g.Text(sentence))
+			return append(nodes, view.Prose(sentence))
 		}
-		nodes, sentence = append(nodes, g.Text(before), h.Code(g.Text("`"+name+"'"))), after
+		nodes, sentence = append(nodes, view.Prose(before), h.Code(g.Text("`"+name+"'"))), after
 	}
 }
 

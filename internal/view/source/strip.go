@@ -44,7 +44,7 @@ var (
 	msgOutdated = lang.M("%s has changed since %s was compiled. Build again to see what it becomes now.", "%s 在 %s 编译之后已被修改。重新构建即可看到它现在变成什么。")
 	msgUnlinked = lang.M("The last link did not use this %s.", "上一次链接没有用到这个 %s。")
 	msgIf       = lang.M("The line is under “%s”, so the compiler may have skipped it.", "这一行位于“%s”之下，编译器可能跳过了它。")
-	msgRival    = lang.M("In the output, the name stands for that definition.", "在输出文件中，这个名字指的是那个定义。")
+	msgRival    = lang.M("In the output, %s means the definition in %s, and not this one.", "在输出文件中，%s 指的是 %s 中的定义，而不是这一个。")
 	msgLocal    = lang.M("%s lives on the stack or in a register, so it has no symbol.", "%s 存放在栈上或寄存器里，所以没有符号。")
 )
 
@@ -110,7 +110,6 @@ func parts(c *view.Context, p tie.Product) (nodes g.Group) {
 		add(true, story.ResolveView, h.Strong(view.Name(symbolLabel(symbols[0].Name))))
 		add(p.Undefined, story.ResolveView, c.T(msgUndefined))
 		add(p.Definer != "", story.ResolveView, c.T(msgDefinedIn, c.Short(p.Definer)))
-		add(p.Rival != "", story.ResolveView, c.T(msgAlsoIn, c.Short(p.Rival)))
 		add(!p.InLink && !symbols[0].IsDefined, story.FileView, c.T(msgUsedBy, c.Short(p.Object)))
 	case tie.Function:
 		size, relocations = c.T(msgFunctionBytes, p.Size), counted(c, len(p.Relocations), msgNamedRelocation, msgNamedRelocations)
@@ -131,6 +130,7 @@ func parts(c *view.Context, p tie.Product) (nodes g.Group) {
 		}
 		add(len(names) > 0, story.ResolveView, c.T(msgIn, strings.Join(names, ", ")))
 	}
+	add(p.Rival != "", story.ResolveView, c.T(msgAlsoIn, c.Short(p.Rival)))
 	return nodes
 }
 
@@ -152,7 +152,9 @@ func notes(c *view.Context, p tie.Product) g.Node {
 	add(p.Kind == tie.Unseen, msgUnseen, object)
 	add(p.Condition != "", msgIf, listing.Shorten(p.Condition, 48))
 	add(p.Kind == tie.Several, msgSeveral)
-	add(p.Rival != "" && c.Link.Output.Data != nil, msgRival)
+	if p.Lost && c.Link.Output.Data != nil {
+		said = append(said, c.S(msgRival, symbolLabel(p.Symbols[0].Name), c.Short(p.Rival)))
+	}
 	add(p.Kind == tie.Function && !p.HasLines, msgNoLines)
 	add(p.Kind >= tie.Several && !p.InLink && c.Link != nil, msgUnlinked, object)
 	return g.If(said != nil, h.P(h.Class("muted"), sentences(c, said...)))

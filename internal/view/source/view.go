@@ -22,6 +22,7 @@ import (
 
 var (
 	msgNoSource       = lang.M("There is no text file here yet.", "这里还没有文本文件。")
+	msgBegin          = lang.M("To begin one, type a name such as main.c in the box above, and press Enter.", "要新建一个，请在上面的框中输入 main.c 这样的文件名，然后按回车。")
 	msgNew            = lang.M("New file: type a name, then Enter", "新建文件：输入文件名后按回车")
 	msgNewShort       = lang.M("+ New file", "+ 新建文件")
 	msgSaved          = lang.M("Changes are saved as you type.", "修改会随时保存。")
@@ -49,7 +50,11 @@ var View = view.View{ID: viewID, Title: lang.M("Source", "源代码"), OfFiles: 
 func render(c *view.Context) g.Node {
 	texts := view.Texts(c.Files)
 	if len(texts) == 0 {
-		return g.Group{h.Div(h.Class("editor-head"), newFile(c)), view.Empty(c.T(msgNoSource))}
+		said := []string{c.S(msgNoSource)}
+		if !c.ReadOnly {
+			said = append(said, c.S(msgBegin))
+		}
+		return g.Group{h.Div(h.Class("editor-head"), newFile(c)), view.Empty(sentences(c, said...))}
 	}
 	found, marks := tie.Find(c), marksByFile(c)
 	open := shown(c, texts, found)

@@ -62,10 +62,12 @@ type Choice struct {
 type Linked struct {
 	// InLink says that it took the object, and Dropped that it left these bytes out.
 	InLink, Dropped bool
-	// Definer is the file whose definition the name got, if the object has none. If the object has one too, that
-	// file is the Rival, and nothing else here is about it. Undefined says that the name got no definition.
-	Definer, Rival string
-	Undefined      bool
+	// Definer is the file whose definition the name got, if the object has none. Undefined says that it got none.
+	Definer   string
+	Undefined bool
+	// Rival is another file that defines the first of the Symbols. Lost says that the name went to that definition.
+	Rival string
+	Lost  bool
 	// Address is known if HasAddress is set. InFile says that the output has bytes for it, as it has none for .bss.
 	Address            uint64
 	HasAddress, InFile bool
@@ -261,16 +263,18 @@ func (p *Product) followLink(link *view.Link, input *record.File) {
 	r := link.Record
 	p.InLink = true
 	isPlaced := link.Output.Data != nil && r.Kind != record.Relocatable
+	if p.Kind > Several && len(p.Symbols) > 0 && p.Symbols[0].IsDefined {
+		p.Rival, p.Lost = rivalOf(r, input, p.Symbols[0].Selection.Index)
+	}
+	if p.Kind == Symbol && p.Lost {
+		return // all that the record says of the name is about the other definition
+	}
 	var section *record.Section
 	if index := p.place.Index; p.Kind == Symbol && index < len(input.Symbols) && input.Symbols[index] != record.None {
 		s := &r.Symbols[input.Symbols[index]]
 		p.Undefined = r.Reached >= record.Resolved && (s.State == record.Undefined || s.State == record.WeakUndefined)
 		if s.Winner != record.None {
 			if id := s.Mentions[s.Winner].File; id != record.None && &r.Files[id] != input {
-				if p.Symbols[0].IsDefined {
-					p.Rival = r.Files[id].Name
-					return
-				}
 				p.Definer, p.Size, p.Section = r.Files[id].Name, 0, ""
 			}
 		}
@@ -293,6 +297,24 @@ func (p *Product) followLink(link *view.Link, input *record.File) {
 		p.Dropped = section.Output == record.None
 		p.InFile = !p.Dropped && r.Outputs[section.Output].FileSize > 0
 	}
+}
+
+// rivalOf names the file whose definition won over one of an input's symbols, or else one that clashed with it.
+func rivalOf(r *record.Record, input *record.File, index int) (rival string, hasWon bool) {
+	if index >= len(input.Symbols) || input.Symbols[index] == record.None {
+		return "", false
+	}
+	s := &r.Symbols[input.Symbols[index]]
+	for i, m := range s.Mentions {
+		switch {
+		case m.File == record.None || &r.Files[m.File] == input:
+		case i == s.Winner:
+			return r.Files[m.File].Name, true
+		case m.Rule == record.TwoStrong:
+			rival = r.Files[m.File].Name
+		}
+	}
+	return rival, false
 }
 
 // lightOutput lights the product's bytes where a link copied them.

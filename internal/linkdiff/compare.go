@@ -82,6 +82,10 @@ func identity(i Item) Item { return Item{Name: i.Name, File: i.File, Imported: i
 // pair calls visit for each element of either list, with its counterpart or else a zero. Elements with one key
 // are paired in their order.
 func pair[T any, K comparable](before, after []T, key func(T) K, visit func(old, now T)) {
+	// An edit leaves most of a list as it was, and those elements need no map.
+	for ; len(before) > 0 && len(after) > 0 && key(before[0]) == key(after[0]); before, after = before[1:], after[1:] {
+		visit(before[0], after[0])
+	}
 	waiting, paired := map[K][]int{}, make([]bool, len(before))
 	for i, old := range before {
 		waiting[key(old)] = append(waiting[key(old)], i)

@@ -42,8 +42,8 @@ type Item struct {
 }
 
 // Of digests a link that succeeded.
-func Of(r *record.Record, output []byte) *Digest {
-	d := &Digest{output: origin.HashOf(output)}
+func Of(r *record.Record, output origin.Hash) *Digest {
+	d := &Digest{output: output, symbols: make([]Item, 0, len(r.Symbols))}
 	own := make([]bool, len(r.Files))
 	for i := range r.Files {
 		f := &r.Files[i]

@@ -51,7 +51,7 @@ func (d *Desk) adopt(made *workspace.Link, sameCommand bool) {
 	if sameCommand && d.link != nil && d.link.made != nil {
 		relinked = d.link.made.Relinked
 	}
-	d.compareWithEarlier(l.made, relinked)
+	d.compareWithEarlier(l.made, made.Output, relinked)
 	d.link = l
 	d.leaveUnlinked()
 }
@@ -193,7 +193,7 @@ func (d *Desk) takeRemade(l *link, made *workspace.Link) {
 	stored, isRevised := l.value.Output, made.Output != l.value.Output && l.value.Omitted == ""
 	l.value.Link, l.value.Omitted = *made, ""
 	l.made, l.lost = d.viewOf(made), nil
-	d.compareWithEarlier(l.made, nil) // there is no earlier link, but the next needs this one
+	d.compareWithEarlier(l.made, made.Output, nil) // there is no earlier link, but the next needs this one
 	if isRevised {
 		l.value.Output, l.made.Revised = stored, true
 	}

@@ -251,8 +251,11 @@ func (m *model) reloadAndCompare() {
 	}
 	before := m.panels
 	lacked := m.shows("result", "a download failed") || m.shows("lesson", "needs the compiler") && m.offline
+	knewOfNoPack := m.engine.workspace.LacksPack()
 	m.load()
-	if !m.offline && !m.full && !lacked {
+	// A page that asked for the pack while it was offline learns only now that there is none.
+	hasLearnt := !knewOfNoPack && m.engine.workspace.LacksPack()
+	if !m.offline && !m.full && !lacked && !hasLearnt {
 		m.wantSame("a reload", before, m.panels, slices.Collect(maps.Keys(before))...)
 	}
 }

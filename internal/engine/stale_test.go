@@ -146,3 +146,13 @@ func TestAdviceFromNearbyFilesOutlastsAReloadAndIsMarkedAfterAnEdit(t *testing.T
 	v.want("result", "sum.c:1 defines")
 	v.want("result", "out of date", "since this link: sum.c")
 }
+
+func TestALinkInARemovedFolderIsOutOfDateOnceThatIsBack(t *testing.T) {
+	v := begin(t, nil)
+	v.run("mkdir sub; cd sub; rm -r ../sub; ld main.o")
+	v.edit("sub/notes.txt", "x")
+	for range 2 {
+		v.want("result", "Changed or removed since this link: sub.")
+		v.load()
+	}
+}

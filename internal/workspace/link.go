@@ -44,7 +44,16 @@ func (w *Workspace) RemakeLink(l Link, made func(*Link)) *Job {
 		return nil
 	}
 	c.scope.vars = w.firstScope().vars.with(l.Env)
-	return c.start(Terminal{Stdout: io.Discard, Stderr: io.Discard, OnLink: made}, func(sh *shell) int {
+	onLink := func(again *Link) {
+		// The copy has the link's working folder even if that had been removed.
+		for i, in := range again.Inputs {
+			if at := slices.IndexFunc(l.Inputs, func(old Input) bool { return in.Mode.IsDir() && old.Path == in.Path }); at >= 0 {
+				again.Inputs[i] = l.Inputs[at]
+			}
+		}
+		made(again)
+	}
+	return c.start(Terminal{Stdout: io.Discard, Stderr: io.Discard, OnLink: onLink}, func(sh *shell) int {
 		if l.UsesPack && !sh.havePack() {
 			sh.lackedPack = true
 			return statusFailed

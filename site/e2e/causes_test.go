@@ -14,6 +14,7 @@ const (
 )
 
 func TestOneCauseIsOneCardAndAHazardHasAFix(t *testing.T) {
+	leaveToTestAll(t)
 	t.Parallel()
 	for _, v := range visitors(visitor{}, opposite, visitor{Lang: lang.Chinese}) {
 		t.Run(v.String(), func(t *testing.T) {

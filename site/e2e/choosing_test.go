@@ -7,6 +7,7 @@ import (
 )
 
 func TestChoicesAndBlanksAreAnswered(t *testing.T) {
+	leaveToTestAll(t)
 	t.Parallel()
 	for _, v := range visitors(visitor{}, opposite) {
 		v.Pack = true

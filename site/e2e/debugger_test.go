@@ -66,6 +66,7 @@ func TestOneStoreOverwritesY(t *testing.T) {
 }
 
 func TestPictureOfLoading(t *testing.T) {
+	leaveToTestAll(t)
 	for _, v := range visitors(visitor{}, opposite) {
 		t.Run(v.String(), func(t *testing.T) {
 			v.Pack = true

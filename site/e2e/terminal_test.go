@@ -87,6 +87,7 @@ func TestCompareWithGNULd(t *testing.T) {
 // gcc's ld is glasslink. A compiler that fails to download is tried again, and is then not needed for
 // the same source, even after a reload.
 func TestTheCompilerIsFetchedCheckedAndSpared(t *testing.T) {
+	leaveToTestAll(t)
 	t.Parallel()
 	dir, err := packDir()
 	if err != nil {

@@ -21,7 +21,7 @@ func (b *tab) part(name string, test func(*tab)) {
 
 func TestTheViews(t *testing.T) {
 	t.Parallel()
-	for _, v := range []visitor{{Pack: true}, {Pack: true, Lang: lang.Chinese, Dark: true}} {
+	for _, v := range visitors(visitor{Pack: true}, visitor{Pack: true, Lang: lang.Chinese, Dark: true}) {
 		b := open(t, v)
 		b.part("static glibc stays readable/"+v.String(), readStaticGlibc)
 		b.part("a failed link/"+v.String(), lookAtAFailedLink)

@@ -117,6 +117,7 @@ func TestTheSwitchSaysWhyItWaits(t *testing.T) {
 	v.press("Rebuild as I type")
 	v.load()
 	waits(v, `id="auto-build-note" class="muted"></p>`)
+	v.want("build-bar", `aria-checked="false"`)
 	v.press("Rebuild as I type")
 	v.want("result", "Nothing changed")
 

@@ -47,7 +47,10 @@ func (w *Workspace) RemakeLink(l Link, made func(*Link)) *Job {
 	onLink := func(again *Link) {
 		// The copy has the link's working folder even if that had been removed.
 		for i, in := range again.Inputs {
-			if at := slices.IndexFunc(l.Inputs, func(old Input) bool { return in.Mode.IsDir() && old.Path == in.Path }); at >= 0 {
+			if !in.Mode.IsDir() {
+				continue
+			}
+			if at := slices.IndexFunc(l.Inputs, func(old Input) bool { return old.Path == in.Path }); at >= 0 {
 				again.Inputs[i] = l.Inputs[at]
 			}
 		}

@@ -113,8 +113,8 @@ func (t *Target) aimInFile(f listing.File, symbol, section, relocation, offset s
 
 func (t *Target) aimAtGlobal(s *story.Story, name string) {
 	if s != nil {
-		if i := slices.IndexFunc(s.Symbols, func(x record.Symbol) bool { return !x.Local && x.Name == name }); i >= 0 {
-			t.Selection = s.SelectSymbol(record.SymbolID(i))
+		if id := s.Global(name); id != record.None {
+			t.Selection = s.SelectSymbol(id)
 			return
 		}
 	}

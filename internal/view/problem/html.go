@@ -97,7 +97,7 @@ func namesake(c *view.Context, note diag.Message) g.Node {
 	if s == nil || c.Link.Stale() {
 		return nil
 	}
-	id := record.SymbolID(slices.IndexFunc(s.Symbols, func(symbol record.Symbol) bool { return !symbol.Local && symbol.Name == note.Facts["symbol"] }))
+	id := s.Global(note.Facts["symbol"])
 	if id == record.None || s.Definition(id) == nil || s.RankOf(s.Definition(id).File) != story.Own {
 		return nil
 	}

@@ -105,7 +105,8 @@ func tally(c *view.Context, marks []mark) g.Node {
 	if slices.ContainsFunc(marks, func(m mark) bool { return m.Severity == "error" }) {
 		class = "badge bad"
 	}
-	return g.If(len(marks) > 0, h.Span(h.Class(class), h.Title(c.S(msgMarks, count(marks))), g.Textf("%d", count(marks))))
+	n := count(marks)
+	return g.If(n > 0, h.Span(h.Class(class), h.Title(c.S(msgMarks, n)), g.Textf("%d", n)))
 }
 
 // count gives the number of errors and warnings. One of the link's may be marked in several places.

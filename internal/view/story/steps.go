@@ -217,6 +217,11 @@ func (s *Story) OwnFirst(symbols []record.SymbolID) []record.SymbolID {
 	return slices.Concat(byRank[:]...)
 }
 
+// Global finds the global symbol of a name, or gives None.
+func (s *Story) Global(name string) record.SymbolID {
+	return record.SymbolID(slices.IndexFunc(s.Symbols, func(symbol record.Symbol) bool { return !symbol.Local && symbol.Name == name }))
+}
+
 // Globals is every global symbol, the student's first.
 func (s *Story) Globals() []record.SymbolID {
 	var globals []record.SymbolID

@@ -159,11 +159,13 @@ func (a *advisor) couldBeCommon(m record.Mention, n name, header string) bool {
 	if file == nil || m.Type != elf.STT_OBJECT || !strings.HasSuffix(a.Source(m.File), ".c") {
 		return false
 	}
+	if s := file.Symbol(m.Index); !s.InSection() || file.Section(int(s.Section)).Type != elf.SHT_NOBITS {
+		return false
+	}
 	for source, d := range a.declarationsOf(n) {
 		if d.Is(outline.Initialised) && !d.Is(outline.InFunction) && (source == a.linked().source[m.File] || source.Path == header) {
 			return false
 		}
 	}
-	s := file.Symbol(m.Index)
-	return s.InSection() && file.Section(int(s.Section)).Type == elf.SHT_NOBITS
+	return true
 }

@@ -22,11 +22,12 @@ var caseFiles embed.FS
 
 // Case is one case on one architecture in one mode.
 type Case struct {
-	Name    string // "tls/initial-exec/32-pie"
-	Bits    int
-	Mode    string
-	Threads bool // its program starts threads
-	Runs    []Run
+	Name string // "tls/initial-exec/32-pie"
+	Bits int
+	Mode string
+	Runs []Run
+	// CallsVary says that which functions its programs call, and so bind, depends on the host.
+	CallsVary bool
 
 	files     []txtar.File
 	builds    []string
@@ -138,8 +139,8 @@ func (p *parser) follow(direction, rest string) (err error) {
 		p.arches = strings.Fields(rest)
 	case "modes":
 		p.modes = strings.Fields(rest)
-	case "threads":
-		p.Threads = true
+	case "calls-vary":
+		p.CallsVary = true
 	case "build":
 		p.builds = append(p.builds, rest)
 	case string(bothLink), string(bothFail), string(weRefuse):

@@ -27,7 +27,7 @@ func compareOnMachine(t *testing.T, c Case, dir string) {
 	for _, linker := range linkers {
 		for _, run := range c.Runs {
 			dir := filepath.Join(dir, linker)
-			if _, err := os.Stat(filepath.Join(dir, run.Args[0])); err != nil || c.Threads {
+			if _, err := os.Stat(filepath.Join(dir, run.Args[0])); err != nil {
 				continue // a program that is missing has been reported already
 			}
 			var stdout, stderr strings.Builder
@@ -48,7 +48,7 @@ func compareOnMachine(t *testing.T, c Case, dir string) {
 				t.Errorf("machine: %s, linked by %s, gives %+v, and on the host %+v", run.Args, linker, got, want)
 			}
 			// A loader that gives up has reported the lookups that it rejected too.
-			if m.First().Interpreter == "" || want.Status == 127 {
+			if m.First().Interpreter == "" || want.Status == 127 || c.CallsVary {
 				continue
 			}
 			recorder.Run(m.Retired())

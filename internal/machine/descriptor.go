@@ -20,10 +20,7 @@ const (
 	oCloseOnExec = 0x80000
 )
 
-const (
-	maxDescriptors = 1024
-	pipeCapacity   = 64 << 10
-)
+const pipeCapacity = 64 << 10
 
 type fileKind uint8
 
@@ -66,22 +63,34 @@ func (p *Process) file(fd uint64) (*description, error) {
 	return p.fds[fd].description, nil
 }
 
-// install gives d the lowest free descriptor that is at least from.
-func (p *Process) install(from int, d *description, closeOnExec bool) (uint64, error) {
-	for fd := from; fd >= 0 && fd < maxDescriptors; fd++ {
-		for fd >= len(p.fds) {
-			p.fds = append(p.fds, descriptor{})
-		}
-		if p.fds[fd].description == nil {
-			d.refs++
-			if d.refs == 1 {
-				p.countOpen(d, 1)
-			}
-			p.fds[fd] = descriptor{d, closeOnExec}
-			return uint64(fd), nil
+// descriptorLimit is one more than the highest descriptor that the process may be given.
+func (p *Process) descriptorLimit() int { return int(p.limits[limitFiles].soft) }
+
+// lowestFree gives the lowest free descriptor that is at least from.
+func (p *Process) lowestFree(from int) (int, error) {
+	for fd := from; fd < p.descriptorLimit(); fd++ {
+		if fd >= len(p.fds) || p.fds[fd].description == nil {
+			return fd, nil
 		}
 	}
 	return 0, vfs.EMFILE
+}
+
+// install gives d the lowest free descriptor that is at least from.
+func (p *Process) install(from int, d *description, closeOnExec bool) (uint64, error) {
+	fd, err := p.lowestFree(from)
+	if err != nil {
+		return 0, err
+	}
+	for fd >= len(p.fds) {
+		p.fds = append(p.fds, descriptor{})
+	}
+	d.refs++
+	if d.refs == 1 {
+		p.countOpen(d, 1)
+	}
+	p.fds[fd] = descriptor{d, closeOnExec}
+	return uint64(fd), nil
 }
 
 // countOpen tells a node or a pipe that it has gained or lost a description.
@@ -122,7 +131,13 @@ func (p *Process) sysClose(a args) (uint64, error) {
 	return 0, err
 }
 
-func (p *Process) sysDup(a args) (uint64, error) { return p.sysFcntl(args{a[0], fDupFD}) }
+func (p *Process) sysDup(a args) (uint64, error) {
+	d, err := p.file(a[0])
+	if err != nil {
+		return 0, err
+	}
+	return p.install(0, d, false)
+}
 
 func (p *Process) sysDup2(a args) (uint64, error) {
 	if _, err := p.file(a[0]); err != nil || uint32(a[0]) == uint32(a[1]) {
@@ -135,10 +150,10 @@ func (p *Process) sysDup3(a args) (uint64, error) {
 	d, err := p.file(a[0])
 	to := int(int32(a[1]))
 	switch {
-	case err != nil || to < 0 || to >= maxDescriptors:
-		return 0, vfs.EBADF
-	case to == int(int32(a[0])):
+	case to == int(int32(a[0])) || uint32(a[2])&^oCloseOnExec != 0:
 		return 0, vfs.EINVAL
+	case err != nil || to < 0 || to >= p.descriptorLimit():
+		return 0, vfs.EBADF
 	case to < len(p.fds):
 		p.close(to)
 	}
@@ -156,7 +171,7 @@ func (p *Process) sysFcntl(a args) (uint64, error) {
 	const changeable = oAppend | oNonBlocking
 	switch fd := &p.fds[uint32(a[0])]; a[1] {
 	case fDupFD, fDupFDCloseOnExec:
-		if uint32(a[2]) >= maxDescriptors {
+		if uint32(a[2]) >= uint32(p.descriptorLimit()) {
 			return 0, vfs.EINVAL
 		}
 		return p.install(int(int32(a[2])), d, a[1] == fDupFDCloseOnExec)

@@ -70,7 +70,7 @@ func (p *Process) sysExecve(a args) (uint64, error) {
 				if p.m.ended {
 					return 0, errNoReturn
 				}
-				return p.sysExit(args{uint64(status)})
+				return p.sysExitGroup(args{uint64(status)})
 			}
 		}
 	}
@@ -107,7 +107,7 @@ func (p *Process) exec(name string, argv, env []string, depth int) error {
 		}
 	}
 
-	next := Process{m: p.m, stackLimit: p.stackLimit}
+	next := Process{Thread: &Thread{}, m: p.m, limits: p.limits}
 	next.CPU = x86.New(program.mode, memory.New(p.m.config.Limits.Memory), p.m.config.Cache)
 	if !next.load(program, loader) {
 		return &ExecError{Errno: vfs.ENOMEM, Refusal: BadAddress}
@@ -116,7 +116,12 @@ func (p *Process) exec(name string, argv, env []string, depth int) error {
 		return &ExecError{Errno: vfs.E2BIG}
 	}
 
-	next.CPU.Traced = p.CPU != nil && p.CPU.Traced
+	if p.CPU != nil {
+		next.CPU.Traced = p.CPU.Traced
+		p.leaveMemory()
+	}
+	next.CPU.Mem.SetStore(p.m.shared)
+	p.becomeOnlyThread()
 	p.CPU, p.Layout, p.Path, p.Launch = next.CPU, next.Layout, place, &Launch{argv, env}
 	for fd, d := range p.fds {
 		if d.closeOnExec {
@@ -124,7 +129,8 @@ func (p *Process) exec(name string, argv, env []string, depth int) error {
 		}
 	}
 	p.resetHandlers()
-	p.releaseParent()
+	p.hasExeced = true
+	p.m.releaseUnmapped()
 	return nil
 }
 
@@ -259,7 +265,7 @@ func (p *Process) buildStack(program *executable, name string, argv, env []strin
 // growStack extends the stack down to an address that faulted, if its limit allows.
 func (p *Process) growStack(fault *memory.Fault) bool {
 	start := memory.PageDown(fault.Addr)
-	if fault.Cause != memory.Unmapped || start >= p.StackTop || p.StackTop-start > p.stackLimit {
+	if fault.Cause != memory.Unmapped || start >= p.StackTop || p.StackTop-start > p.StackLimit() {
 		return false
 	}
 	for _, above := range p.CPU.Mem.Mappings() {
@@ -269,6 +275,3 @@ func (p *Process) growStack(fault *memory.Fault) bool {
 	}
 	return false
 }
-
-// StackLimit is how far the stack may grow, in bytes.
-func (p *Process) StackLimit() uint64 { return p.stackLimit }

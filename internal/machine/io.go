@@ -9,6 +9,9 @@ import (
 // maxTransfer is the most bytes that one read or write moves. No file is larger.
 const maxTransfer = vfs.Capacity
 
+// maxDeviceRead is the most that one read of a device gives, so that an absurd size costs little.
+const maxDeviceRead = 16 << 20
+
 // fileFor gives the open file behind fd, or EBADF if it was opened with the access mode forbidden.
 func (p *Process) fileFor(fd, forbidden uint64) (*description, error) {
 	d, err := p.file(fd)
@@ -45,6 +48,9 @@ func (p *Process) readFile(d *description, size uint64) ([]byte, error) {
 	if node.Kind == vfs.Dir {
 		return nil, vfs.EISDIR
 	}
+	if node.Kind == vfs.Device {
+		return p.m.readDevice(node.Device, size), nil
+	}
 	if err := node.Load(); err != nil {
 		return nil, err
 	}
@@ -53,28 +59,46 @@ func (p *Process) readFile(d *description, size uint64) ([]byte, error) {
 	return data, nil
 }
 
-// writeFile writes all of data to an open file, even to a pipe that is full.
-func (p *Process) writeFile(d *description, data []byte) error {
+// readDevice gives random bytes from the run's seed, as getrandom does.
+func (m *Machine) readDevice(device vfs.DeviceID, size uint64) []byte {
+	size = min(size, maxDeviceRead)
+	switch device {
+	case vfs.Zero:
+		return make([]byte, size)
+	case vfs.Random, vfs.URandom:
+		return m.randomBytes(size)
+	}
+	return nil
+}
+
+// writeFile writes all of data to an open file, even to a pipe that is full. Only the limit on a file's size makes it write less.
+func (p *Process) writeFile(d *description, data []byte) (int, error) {
 	switch d.kind {
 	case terminalFile:
-		return p.m.show(d.stream, data)
+		return len(data), p.m.show(d.stream, data)
 	case pipeFile:
 		if d.pipe.readers == 0 {
-			p.send(SIGPIPE)
-			return vfs.EPIPE
+			p.raise(SIGPIPE)
+			return 0, vfs.EPIPE
 		}
 		d.pipe.data = append(d.pipe.data, data...)
-		return nil
+		return len(data), nil
 	}
 	node := p.fs().Node(d.ino)
 	if d.flags&oAppend != 0 {
 		d.offset = node.Size
 	}
-	err := p.fs().WriteAt(node, data, d.offset)
-	if err == nil {
-		d.offset += int64(len(data))
+	if node.Kind == vfs.File && len(data) > 0 {
+		if err := p.checkFileSize(uint64(d.offset) + 1); err != nil {
+			return 0, err
+		}
+		data = data[:min(uint64(len(data)), p.limits[limitFileSize].soft-uint64(d.offset))]
 	}
-	return err
+	if err := p.fs().WriteAt(node, data, d.offset); err != nil {
+		return 0, err
+	}
+	d.offset += int64(len(data))
+	return len(data), nil
 }
 
 // fdWriter is an io.Writer for a descriptor, which a hook's Program writes to.
@@ -88,7 +112,11 @@ func (w fdWriter) Write(data []byte) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	return len(data), w.p.writeFile(d, data)
+	n, err := w.p.writeFile(d, data)
+	if err == nil && n < len(data) {
+		err = vfs.EFBIG
+	}
+	return n, err
 }
 
 // readInto fills buffers, given as pairs of address and size.
@@ -121,7 +149,8 @@ func (p *Process) writeFrom(d *description, buffers ...uint64) (uint64, error) {
 			data = append(data, piece...)
 		}
 	}
-	return uint64(len(data)), p.writeFile(d, data)
+	n, err := p.writeFile(d, data)
+	return uint64(n), err
 }
 
 func (p *Process) sysRead(a args) (uint64, error) {
@@ -149,6 +178,9 @@ func (p *Process) transfer(fd, forbidden uint64, move mover, buffers []uint64) (
 
 func (p *Process) vectored(a args, forbidden uint64, move mover) (uint64, error) {
 	const maxBuffers = 1024
+	if _, err := p.fileFor(a[0], forbidden); err != nil {
+		return 0, err
+	}
 	if a[2] > maxBuffers {
 		return 0, vfs.EINVAL
 	}
@@ -216,10 +248,10 @@ func (p *Process) sysFtruncate(a args) (uint64, error) {
 	if err != nil {
 		return 0, err
 	}
-	if d.kind != nodeFile || d.flags&oAccessMode == oReadOnly || p.signed(a[1]) < 0 {
+	if d.kind != nodeFile || d.flags&oAccessMode == oReadOnly {
 		return 0, vfs.EINVAL
 	}
-	return 0, p.fs().Truncate(p.fs().Node(d.ino), p.signed(a[1]))
+	return 0, p.truncate(p.fs().Node(d.ino), p.signed(a[1]))
 }
 
 func (p *Process) sysTruncate(a args) (uint64, error) {
@@ -231,8 +263,26 @@ func (p *Process) sysTruncate(a args) (uint64, error) {
 	if err != nil {
 		return 0, err
 	}
-	if p.signed(a[1]) < 0 {
-		return 0, vfs.EINVAL
+	return 0, p.truncate(node, p.signed(a[1]))
+}
+
+func (p *Process) truncate(node *vfs.Node, size int64) error {
+	if node.Kind != vfs.File || size < 0 {
+		return vfs.EINVAL
 	}
-	return 0, p.fs().Truncate(node, p.signed(a[1]))
+	if size > node.Size {
+		if err := p.checkFileSize(uint64(size)); err != nil {
+			return err
+		}
+	}
+	return p.fs().Truncate(node, size)
+}
+
+// sysFsync has nothing to write, since files are in memory.
+func (p *Process) sysFsync(a args) (uint64, error) {
+	d, err := p.file(a[0])
+	if err == nil && (d.kind != nodeFile || p.fs().Node(d.ino).Kind == vfs.Device) {
+		err = vfs.EINVAL
+	}
+	return 0, err
 }

@@ -11,19 +11,27 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"glasslink/internal/machine/machinetest"
+	"glasslink/internal/matrix"
 )
 
 // Each program under testdata prints on the machine what it prints on the host's Linux.
 func TestSystemCallsAgreeWithLinux(t *testing.T) {
-	for _, name := range []string{"files", "processes", "signals", "memory"} {
-		for _, flags := range []string{"-pie", "-static", "-m32 -no-pie", "-m32 -static-pie"} {
+	testdata, err := filepath.Abs("testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, name := range []string{"files", "processes", "signals", "memory", "jobs", "queued", "shared", "refusals", "threads"} {
+		for j, flags := range []string{"-pie", "-static", "-m32 -static-pie", "-m32 -no-pie"} {
+			if !matrix.Whole && (i+j)%2 != 0 {
+				continue // each architecture is left one kind of link
+			}
 			t.Run(name+flags, func(t *testing.T) {
 				t.Parallel()
-				source, err := os.ReadFile(filepath.Join("testdata", name+".c"))
+				source, err := os.ReadFile(filepath.Join(testdata, name+".c"))
 				if err != nil {
 					t.Fatal(err)
 				}
-				dir := machinetest.Build(t, flags, string(source))
+				dir := machinetest.Build(t, flags+" -I"+testdata, string(source))
 				var got strings.Builder
 				config := machinetest.Config(t, dir)
 				config.Stdout, config.Stderr = &got, &got

@@ -1,4 +1,4 @@
-// Package machine is a small Linux for x86-64 and i386 programs: execve, processes, signals and
+// Package machine is a small Linux for x86-64 and i386 programs: execve, processes, threads, signals and
 // system calls, over the processor in x86, the address spaces in memory and the files in vfs.
 //
 // A run is deterministic. Time is counted in instructions, randomness comes from a seed and typed
@@ -9,9 +9,9 @@ import (
 	"cmp"
 	"io"
 	"math/rand/v2"
-	"slices"
 	"time"
 
+	"glasslink/internal/machine/memory"
 	"glasslink/internal/machine/vfs"
 	"glasslink/internal/machine/x86"
 )
@@ -58,11 +58,12 @@ type Limits struct {
 	Memory       uint64 // bytes of touched pages, in all processes
 	Output       uint64 // bytes
 	Processes    uint64 // at one time
+	Threads      uint64 // at one time, in all processes
 }
 
 // DefaultLimits leave room for the C++ compiler.
 func DefaultLimits() Limits {
-	return Limits{Instructions: 20e9, SystemCalls: 2e6, Memory: 512 << 20, Output: 32 << 20, Processes: 64}
+	return Limits{Instructions: 20e9, SystemCalls: 2e6, Memory: 512 << 20, Output: 32 << 20, Processes: 64, Threads: 1024}
 }
 
 // Status is why Run returned.
@@ -77,9 +78,6 @@ const (
 	Ended                    // see Outcome
 	Slept                    // see LastSleep
 )
-
-// quantum is how many instructions a process runs before the next has its turn.
-const quantum = 1 << 20
 
 // Machine is one run of a program, with the processes that it starts.
 type Machine struct {
@@ -102,12 +100,16 @@ type Machine struct {
 	first     *Process
 	processes []*Process
 	lastPID   int
-	turn      int    // the index of the process that runs next
-	turnLeft  uint64 // instructions
-	idle      int    // turns in a row in which no process could go on
+	turn      int      // the index of the process whose current thread runs next
+	turnLeft  uint64   // instructions
+	turns     rand.PCG // chooses the lengths of short turns
+	sharing   bool     // threads or processes have shared writable memory, so turns are short
+	idle      int      // turns in a row in which no thread could go on
+	tickets   uint64   // given to the threads that have waited on futexes
+	shared    *sharedMemory
 
 	retired, calls uint64
-	slept          uint64 // nanoseconds skipped while every process was asleep
+	slept          uint64 // nanoseconds skipped while every thread was asleep
 	lastSleep      time.Duration
 
 	stop    x86.Stop
@@ -122,7 +124,7 @@ type Machine struct {
 func Start(config Config, path string, args []string) (*Machine, error) {
 	l, d := &config.Limits, DefaultLimits()
 	*l = Limits{cmp.Or(l.Instructions, d.Instructions), cmp.Or(l.SystemCalls, d.SystemCalls),
-		cmp.Or(l.Memory, d.Memory), cmp.Or(l.Output, d.Output), cmp.Or(l.Processes, d.Processes)}
+		cmp.Or(l.Memory, d.Memory), cmp.Or(l.Output, d.Output), cmp.Or(l.Processes, d.Processes), cmp.Or(l.Threads, d.Threads)}
 	if config.Cache == nil {
 		config.Cache = x86.NewCache()
 	}
@@ -133,8 +135,11 @@ func Start(config Config, path string, args []string) (*Machine, error) {
 		lastPID:  firstPID,
 		table:    newCallTable(),
 		turnLeft: quantum,
+		turns:    *rand.NewPCG(config.Seed, 1),
+		shared:   &sharedMemory{fs: config.FS, objects: map[memory.SharedID]*sharedObject{}, room: l.Memory},
 	}
-	p := &Process{m: m, PID: firstPID, parent: shellPID, dir: config.Dir, umask: 0o022 | config.FS.Umask, stackLimit: defaultStackLimit}
+	p := &Process{Thread: &Thread{}, m: m, PID: firstPID, parent: shellPID, group: firstPID, session: shellPID,
+		dir: config.Dir, umask: 0o022 | config.FS.Umask, limits: defaultResourceLimits()}
 	for fd := range 3 {
 		p.install(fd, &description{kind: terminalFile, stream: fd, flags: oReadWrite}, false)
 	}
@@ -170,7 +175,7 @@ func (m *Machine) LastSleep() time.Duration { return m.lastSleep }
 func (m *Machine) now() uint64 { return m.retired + m.slept }
 
 // Run executes exactly budget instructions, unless it has another reason to return first. How a run
-// is cut into budgets makes no difference to it.
+// is cut into budgets makes no difference to it. After Running, the current thread is the one that executes next.
 func (m *Machine) Run(budget uint64) Status {
 	if m.config.OnLook != nil {
 		defer m.config.FS.Watch(m.config.OnLook)()
@@ -181,15 +186,19 @@ func (m *Machine) Run(budget uint64) Status {
 			return Slept
 		}
 		p := m.processes[m.turn]
+		p.expireTimers()
 		p.takeSignals()
 		switch {
 		case m.ended:
-		case p.exited || p.vforkChild != 0:
+		case p != m.Current(): // it has died, and been reaped at once
+		case p.isHeld():
 			m.passTurn()
 		case p.inCall:
 			if status := p.continueCall(); status != Running {
 				return status
 			}
+		case m.turnLeft == 0:
+			m.nextTurn()
 		case budget == 0:
 			return Running
 		default:
@@ -203,25 +212,21 @@ func (m *Machine) Run(budget uint64) Status {
 	return Ended
 }
 
-// execute runs p's instructions until something needs the kernel.
+// execute runs the instructions of p's current thread until something needs the kernel.
 func (m *Machine) execute(p *Process, budget uint64) (spent uint64, paused bool) {
-	switch {
-	case m.retired >= m.config.Limits.Instructions:
+	if m.retired >= m.config.Limits.Instructions {
 		m.exceed(InstructionLimit, m.config.Limits.Instructions)
 		return 0, false
-	case m.turnLeft == 0:
-		m.nextTurn()
-		return 0, false
 	}
-	budget = min(budget, m.turnLeft, m.config.Limits.Instructions-m.retired)
-	if p.alarm != 0 {
-		budget = min(budget, p.alarm-m.now())
-	}
+	budget = min(budget, m.turnLeft, m.config.Limits.Instructions-m.retired, p.untilTimer())
 	m.shareMemory(p)
+	p.CPU.Mem.Refresh()
 	before := p.CPU.Retired
 	m.stop = p.CPU.Run(budget)
 	spent = p.CPU.Retired - before
 	m.retired += spent
+	p.Retired += spent
+	p.cpuTime += spent
 	m.turnLeft -= spent
 	m.idle = 0
 	switch m.stop.Reason {
@@ -246,36 +251,4 @@ func (m *Machine) shareMemory(p *Process) {
 		}
 	}
 	p.CPU.Mem.SetLimit(left)
-}
-
-func (m *Machine) nextTurn() {
-	m.turn, m.turnLeft = (m.turn+1)%len(m.processes), quantum
-}
-
-// stalled says that every process has had a turn and none could go on.
-func (m *Machine) stalled() bool { return m.idle >= len(m.processes) }
-
-// passTurn schedules the next process when the current one has to wait. After two idle rounds, which let
-// any process ask for input, time skips to the next timer. If there is no timer, the run is deadlocked.
-func (m *Machine) passTurn() {
-	m.nextTurn()
-	m.idle++
-	if m.idle < 2*len(m.processes) {
-		return
-	}
-	var timers []uint64
-	for _, p := range m.processes {
-		for _, at := range []uint64{p.alarm, p.wake} {
-			if at != 0 && !p.exited {
-				timers = append(timers, at)
-			}
-		}
-	}
-	if len(timers) == 0 || slices.Min(timers) <= m.now() {
-		m.outcome.Deadlock = !m.first.exited
-		m.kill()
-		return
-	}
-	m.slept += slices.Min(timers) - m.now()
-	m.idle = 0
 }

@@ -36,7 +36,11 @@ func (p *Process) sysBrk(a args) (uint64, error) {
 	case !ok || a[0] < p.HeapStart || end > old && !mem.IsFree(old, end+memory.PageSize):
 		return p.Break, nil
 	case end > old:
-		mem.Map(memory.Mapping{Start: old, End: end, Perm: p.perm(uint64(memory.Read | memory.Write)), Name: "[heap]"})
+		grown := memory.Mapping{Start: old, End: end, Perm: p.perm(uint64(memory.Read | memory.Write)), Name: "[heap]"}
+		if !p.mayMap(grown) {
+			return p.Break, nil
+		}
+		mem.Map(grown)
 	default:
 		mem.Unmap(end, old)
 	}
@@ -45,57 +49,95 @@ func (p *Process) sysBrk(a args) (uint64, error) {
 }
 
 func (p *Process) sysMmap(a args) (uint64, error) {
-	mem, start, size, flags := p.CPU.Mem, a[0], a[1], a[3]
-	m := memory.Mapping{Perm: p.perm(a[2])}
+	m, flags := memory.Mapping{Perm: p.perm(a[2])}, a[3]
+	isShared := flags&mapShared != 0
 	if flags&(mapShared|mapPrivate) == 0 {
 		return 0, vfs.EINVAL
 	}
-	if flags&mapShared != 0 && m.Perm&memory.Write != 0 {
-		return 0, p.m.lacks(SharedMemory, vfs.ENODEV)
-	}
+	var object sharedObject
 	if flags&mapAnonymous == 0 {
-		d, err := p.file(a[4])
+		d, node, err := p.fileToMap(a[4], isShared && m.Perm&memory.Write != 0)
 		if err != nil {
 			return 0, err
 		}
-		if d.flags&oAccessMode == oWriteOnly {
-			return 0, vfs.EACCES
-		}
-		node := p.fs().Node(d.ino)
-		if d.kind != nodeFile || node.Kind != vfs.File {
-			return 0, vfs.ENODEV
-		}
-		if err := node.Load(); err != nil {
-			return 0, err
-		}
-		m.Name, m.File, m.Offset = d.path, node.Bytes(), a[5]
-		if m.File == nil {
-			m.File = []byte{}
+		if node.Kind == vfs.File { // and not /dev/zero, which gives anonymous memory
+			m.Name, m.Offset = d.path, a[5]
+			object = sharedObject{file: node.Ino, readOnly: d.flags&oAccessMode == oReadOnly}
 		}
 		if p.is32() {
 			m.Offset *= memory.PageSize // mmap2 counts pages
 		}
 	}
-
-	end, usable := p.pages(start, size)
-	usable = usable && start >= lowestAddress
-	_, fits := p.pages(0, size)
-	switch fixed := flags&(mapFixed|mapFixedNoReplace) != 0; {
-	case size == 0 || m.Offset%memory.PageSize != 0 || fixed && !usable:
+	if m.Offset%memory.PageSize != 0 {
 		return 0, vfs.EINVAL
-	case flags&mapFixed != 0 || usable && mem.IsFree(start, end):
-	case fixed:
-		return 0, vfs.EEXIST
-	default:
-		var found bool
-		start, found = mem.FindFree(memory.PageUp(size), lowestAddress, p.mmapBase)
-		if !found || !fits {
-			return 0, vfs.ENOMEM
+	}
+	start, err := p.chooseAddress(a[0], a[1], flags)
+	if err != nil {
+		return 0, err
+	}
+	m.Start, m.End = start, memory.PageUp(start+a[1])
+	if isShared {
+		m.Shared = p.m.shared.add(object)
+		p.m.sharing = p.m.sharing || !object.readOnly
+	} else if object.file != 0 {
+		m.File = p.fs().Node(object.file).Bytes()
+		if m.File == nil {
+			m.File = []byte{}
 		}
 	}
-	m.Start, m.End = start, memory.PageUp(start+size)
-	mem.Map(m)
+	defer p.m.releaseUnmapped()
+	if !p.mayMap(m) {
+		return 0, vfs.ENOMEM
+	}
+	p.CPU.Mem.Map(m)
 	return start, nil
+}
+
+// fileToMap gives the loaded file behind a descriptor. writes says that the mapping is to change the file.
+func (p *Process) fileToMap(fd uint64, writes bool) (*description, *vfs.Node, error) {
+	d, err := p.file(fd)
+	if err != nil {
+		return nil, nil, err
+	}
+	if mode := d.flags & oAccessMode; mode == oWriteOnly || writes && mode == oReadOnly {
+		return nil, nil, vfs.EACCES
+	}
+	node := p.fs().Node(d.ino)
+	if d.kind != nodeFile || node.Kind != vfs.File && node.Device != vfs.Zero {
+		return nil, nil, vfs.ENODEV
+	}
+	return d, node, node.Load()
+}
+
+// chooseAddress gives the start of a new mapping: the address that was asked for if it will do, or else the highest free one.
+func (p *Process) chooseAddress(start, size, flags uint64) (uint64, error) {
+	end, usable := p.pages(start, size)
+	usable = usable && start >= lowestAddress
+	switch fixed := flags&(mapFixed|mapFixedNoReplace) != 0; {
+	case size == 0 || fixed && !usable:
+		return 0, vfs.EINVAL
+	case flags&mapFixed != 0 || usable && p.CPU.Mem.IsFree(start, end):
+		return start, nil
+	case fixed:
+		return 0, vfs.EEXIST
+	}
+	start, found := p.CPU.Mem.FindFree(memory.PageUp(size), lowestAddress, p.mmapBase)
+	if _, fits := p.pages(0, size); !found || !fits {
+		return 0, vfs.ENOMEM
+	}
+	return start, nil
+}
+
+// mappingsIn lists the mappings that cover a range, and says whether it has no gaps.
+func (p *Process) mappingsIn(start, end uint64) (found []memory.Mapping, whole bool) {
+	for start < end {
+		m, ok := p.CPU.Mem.Find(start)
+		if !ok {
+			return found, false
+		}
+		found, start = append(found, m), m.End
+	}
+	return found, true
 }
 
 // withPages makes the handler of a system call whose first two arguments are a range of pages.
@@ -113,6 +155,7 @@ func (p *Process) sysMunmap(a args) (uint64, error) {
 	}
 	return p.withPages(a, func(start, end uint64) error {
 		p.CPU.Mem.Unmap(start, end)
+		p.m.releaseUnmapped()
 		return nil
 	})
 }
@@ -123,7 +166,27 @@ func (p *Process) sysMprotect(a args) (uint64, error) {
 		if m, ok := p.CPU.Mem.Find(start); ok && a[2]&growsDown != 0 {
 			start = m.Start
 		}
+		mappings, _ := p.mappingsIn(start, end)
+		for _, m := range mappings {
+			if m.Shared != 0 && p.m.shared.objects[m.Shared].readOnly && p.perm(a[2])&memory.Write != 0 {
+				return vfs.EACCES
+			}
+		}
 		if !p.CPU.Mem.Protect(start, end, p.perm(a[2])) {
+			return vfs.ENOMEM
+		}
+		return nil
+	})
+}
+
+// sysMsync has nothing to write, since a shared mapping's pages are its file's.
+func (p *Process) sysMsync(a args) (uint64, error) {
+	const async, invalidate, sync = 1, 2, 4
+	if flags := uint32(a[2]); flags&^(async|invalidate|sync) != 0 || flags&(async|sync) == async|sync {
+		return 0, vfs.EINVAL
+	}
+	return p.withPages(a, func(start, end uint64) error {
+		if _, whole := p.mappingsIn(start, end); !whole {
 			return vfs.ENOMEM
 		}
 		return nil

@@ -1,6 +1,11 @@
 package machine
 
-import "glasslink/internal/machine/x86"
+import (
+	"slices"
+
+	"glasslink/internal/machine/vfs"
+	"glasslink/internal/machine/x86"
+)
 
 // Outcome is how a run ended.
 type Outcome struct {
@@ -11,7 +16,7 @@ type Outcome struct {
 	// Limit, unless it is 0, is the limit that ended the run, and Allowed is its value.
 	Limit   Limit
 	Allowed uint64
-	// Deadlock is set if every process was waiting for something that could never happen.
+	// Deadlock is set if every thread was waiting for something that could never happen.
 	Deadlock bool
 	// Lacked lists the features that the program asked for and the machine lacks. Each request failed with an error.
 	Lacked []Lack
@@ -28,25 +33,31 @@ const (
 	MemoryLimit
 	OutputLimit
 	ProcessLimit
+	ThreadLimit
 )
 
 // Lack is a part of Linux that the machine leaves out.
 type Lack uint8
 
-// These are the missing features that programs most often ask for.
-const (
-	Threads Lack = iota + 1
-	SharedMemory
-	Network
-)
+// Network is the missing feature that programs most often ask for.
+const Network Lack = 1
+
+func (m *Machine) lacks(what Lack, errno vfs.Errno) error {
+	if !slices.Contains(m.outcome.Lacked, what) {
+		m.outcome.Lacked = append(m.outcome.Lacked, what)
+	}
+	return errno
+}
 
 // Crash is the death of a process by a signal.
 type Crash struct {
 	Signal Signal
 	// Stop is the fault. Its Reason is 0 if the signal was sent, as abort does.
 	Stop x86.Stop
-	// Process holds the registers and memory at that moment.
+	// Process holds the registers and memory at that moment. Its current thread is the one that took the signal.
 	Process *Process
+	// At is how many instructions the machine had completed.
+	At uint64
 	// StackOverflow says that the address lies just below a stack that may not grow any more.
 	StackOverflow bool
 	// NoCaller says that the code at the entry point returned, and so jumped to argc.
@@ -68,6 +79,7 @@ func (m *Machine) kill() {
 		p.closeAll()
 	}
 	m.ended = true
+	m.releaseUnmapped()
 }
 
 // Kill ends the run from outside.

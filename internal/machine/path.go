@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -53,6 +52,9 @@ func (p *Process) sysOpenat(a args) (uint64, error) {
 	if err != nil {
 		return 0, err
 	}
+	if _, err := p.lowestFree(0); err != nil {
+		return 0, err // before a file is made or emptied
+	}
 	d, err := p.open(name, a[2], uint32(a[3])&0o777&^p.umask)
 	if err != nil {
 		return 0, err
@@ -64,8 +66,8 @@ func (p *Process) open(name string, flags uint64, perm uint32) (*description, er
 	if fd := slices.Index([]string{"/dev/stdin", "/dev/stdout", "/dev/stderr"}, name); fd >= 0 {
 		return p.file(uint64(fd))
 	}
-	if name == "/proc/self/maps" || name == fmt.Sprintf("/proc/%d/maps", p.PID) {
-		return &description{kind: pipeFile, pipe: &pipe{data: p.maps()}}, nil
+	if content, found := p.procFile(name); found {
+		return &description{kind: pipeFile, pipe: &pipe{data: content}}, nil
 	}
 	writes := flags&oAccessMode != oReadOnly
 	node, place, err := p.fs().Find(name, flags&oNoFollow == 0)
@@ -91,23 +93,6 @@ func (p *Process) open(name string, flags uint64, perm uint32) (*description, er
 		return nil, err
 	}
 	return &description{flags: flags, ino: node.Ino, path: place}, nil
-}
-
-// maps lists the address space in the format of /proc/PID/maps.
-func (p *Process) maps() []byte {
-	var text []byte
-	for _, m := range p.CPU.Mem.Mappings() {
-		var ino vfs.Ino
-		if node, err := p.fs().Stat(m.Name); err == nil && m.File != nil {
-			ino = node.Ino
-		}
-		line := fmt.Sprintf("%08x-%08x %vp %08x 00:%02x %d ", m.Start, m.End, m.Perm, m.Offset, min(ino, fileDevice), ino)
-		if m.Name != "" {
-			line = fmt.Sprintf("%-73s%s", line, m.Name)
-		}
-		text = append(text, line+"\n"...)
-	}
-	return text
 }
 
 func (p *Process) sysFaccessat(a args) (uint64, error) {
@@ -155,6 +140,9 @@ func (p *Process) sysFchdir(a args) (uint64, error) {
 	if err != nil {
 		return 0, err
 	}
+	if d.kind != nodeFile {
+		return 0, vfs.ENOTDIR
+	}
 	return 0, p.changeDir(d.path)
 }
 
@@ -190,16 +178,13 @@ func (p *Process) sysSymlinkat(a args) (uint64, error) {
 }
 
 func (p *Process) sysUnlinkat(a args) (uint64, error) {
-	node, place, err := p.nodeAt(a[0], a[1], false)
-	switch wantsDir := a[2]&atRemoveDir != 0; {
-	case err != nil:
-		return 0, err
-	case wantsDir && node.Kind != vfs.Dir:
-		return 0, vfs.ENOTDIR
-	case !wantsDir && node.Kind == vfs.Dir:
-		return 0, vfs.EISDIR
+	switch uint32(a[2]) {
+	case 0:
+		return p.withPath(a[0], a[1], p.fs().Unlink)
+	case atRemoveDir:
+		return p.withPath(a[0], a[1], p.fs().Rmdir)
 	}
-	return 0, p.fs().Remove(place)
+	return 0, vfs.EINVAL
 }
 
 func (p *Process) sysRenameat(a args) (uint64, error) {
@@ -220,6 +205,14 @@ func (p *Process) sysFchmod(a args) (uint64, error) {
 		return 0, err
 	}
 	return 0, p.fs().Chmod(d.path, uint32(a[1]))
+}
+
+// sysFchown lets a file be given to the one user that there is.
+func (p *Process) sysFchown(a args) (uint64, error) {
+	if _, err := p.file(a[0]); err != nil {
+		return 0, err
+	}
+	return p.sysSetIDs(args{a[1], a[2], userID})
 }
 
 // sysUtimensat ignores the times that it is given, and marks the file as changed now.

@@ -5,11 +5,11 @@ import (
 
 	"glasslink/internal/machine/memory"
 	"glasslink/internal/machine/vfs"
-	"glasslink/internal/machine/x86"
 )
 
-// These are the IDs that a program sees for itself, its parent and its user.
+// These are the IDs that a program sees for the adopter of orphans, its parent, itself and its user.
 const (
+	initPID  = 1
 	shellPID = 1000
 	firstPID = 1001
 	userID   = 1000
@@ -17,29 +17,33 @@ const (
 
 // Process is one running program.
 type Process struct {
+	// Thread is the current thread: the one whose turn it is, or was last.
+	*Thread
 	PID  int
-	CPU  *x86.CPU // its Mem is the address space; execve replaces both
-	Path string   // of the executable, free of links
+	Path string // of the executable, free of links
 	// Launch is shared with the copies that fork and Clone make, until their next execve.
 	Launch *Launch
 	Layout
 
-	m      *Machine
-	parent int
-	dir    string
-	umask  uint32
-	fds    []descriptor
-	signals
+	m                      *Machine
+	threads                []*Thread // in order of TID, and never empty
+	lastThread             int       // the Number of the latest
+	parent, group, session int
+	dir                    string
+	umask                  uint32
+	fds                    []descriptor
+	limits                 resourceLimits
+	processSignals
 
-	stackLimit uint64
-	inCall     bool     // a system call has begun and has not returned
-	call       x86.Stop // the instruction that began it
-	waited     bool     // the call has had to wait
-	wake       uint64   // when a sleep ends, or 0
-	vforkChild int      // the process that has borrowed this one's memory, or 0
+	cpuTime      uint64 // of all its threads, in nanoseconds
+	childrenTime uint64 // of the children that it has reaped, and of theirs
 
+	hasExeced  bool
 	exited     bool
-	waitStatus uint32
+	exitSignal Signal     // what the parent is sent at the end
+	stoppedBy  Signal     // 0 unless the process is stopped
+	change     waitStatus // the latest change of state
+	unreported bool       // wait has yet to tell of that change
 }
 
 // Launch is what execve was given.
@@ -48,12 +52,17 @@ type Launch struct{ Args, Env []string }
 // Dir is the working folder, free of links.
 func (p *Process) Dir() string { return p.dir }
 
-// copy gives a process with the same state over mem. The caller must update the open files' reference counts.
+// StoppedBy gives the signal that has stopped the process until a SIGCONT, or 0.
+func (p *Process) StoppedBy() Signal { return p.stoppedBy }
+
+// copy gives a process with the same state over mem. The two share their open files.
 func (p *Process) copy(mem *memory.Space) *Process {
 	twin := *p
-	twin.CPU = p.CPU.Clone(mem)
-	twin.fds = slices.Clone(p.fds)
-	twin.frames = slices.Clone(p.frames)
+	twin.fds, twin.sharedPending, twin.threads = slices.Clone(p.fds), slices.Clone(p.sharedPending), nil
+	for _, t := range p.threads {
+		twin.threads = append(twin.threads, t.copy(mem))
+	}
+	twin.Thread = twin.FindThread(p.TID)
 	return &twin
 }
 
@@ -64,96 +73,46 @@ func (m *Machine) process(pid int) *Process {
 	return nil
 }
 
-// These are the flags of clone(2) that the machine acts on.
-const (
-	cloneVM          = 0x100
-	cloneVfork       = 0x4000
-	cloneChildSetTID = 0x1000000
-)
-
-func (p *Process) sysFork(args) (uint64, error)  { return p.sysClone(args{}) }
-func (p *Process) sysVfork(args) (uint64, error) { return p.sysClone(args{cloneVM | cloneVfork}) }
-
-func (p *Process) sysClone(a args) (uint64, error) {
-	m, flags, stack, childTID := p.m, a[0], a[1], a[3]
-	if p.is32() {
-		childTID = a[4]
+// processOrSelf reads an argument in which 0 means the caller.
+func (p *Process) processOrSelf(pid uint64) (*Process, error) {
+	if int32(pid) == 0 {
+		return p, nil
 	}
-	if flags&(cloneVM|cloneVfork) == cloneVM {
-		return 0, m.lacks(Threads, vfs.ENOSYS)
+	if other := p.m.process(int(int32(pid))); other != nil {
+		return other, nil
 	}
-	if uint64(len(m.processes)) >= m.config.Limits.Processes {
-		m.exceed(ProcessLimit, m.config.Limits.Processes)
-		return 0, vfs.EAGAIN
-	}
-	mem := p.CPU.Mem
-	if flags&cloneVM == 0 {
-		mem = mem.Clone()
-	}
-	m.lastPID++
-	child := p.copy(mem)
-	child.PID, child.parent = m.lastPID, p.PID
-	child.inCall, child.pending, child.alarm = false, 0, 0
-	child.CPU.Breakpoints = nil // a debugger follows the parent
-	child.CPU.SetReg(x86.RAX, 0)
-	if mem != p.CPU.Mem {
-		mem.Watch()
-	}
-	if stack != 0 {
-		child.CPU.SetReg(x86.RSP, stack)
-	}
-	if flags&cloneChildSetTID != 0 {
-		_ = child.write(childTID, le.AppendUint32(nil, uint32(child.PID))) // Linux ignores a bad address here
-	}
-	if flags&cloneVfork != 0 {
-		p.vforkChild = child.PID
-	}
-	for _, fd := range child.fds {
-		if fd.description != nil {
-			fd.refs++
-		}
-	}
-	m.processes = append(m.processes, child)
-	return uint64(child.PID), nil
+	return nil, vfs.ESRCH
 }
 
-// releaseParent lets a parent that called vfork go on.
-func (p *Process) releaseParent() {
-	if parent := p.m.process(p.parent); parent != nil && parent.vforkChild == p.PID {
-		parent.vforkChild = 0
-	}
-}
-
-func (p *Process) sysExit(a args) (uint64, error) {
-	p.exit(uint32(a[0]&0xff) << 8)
+func (p *Process) sysExitGroup(a args) (uint64, error) {
+	p.exit(exitedWith(a[0]))
 	return 0, errNoReturn
 }
 
-// exit ends the process. The run goes on until its children have ended too.
-func (p *Process) exit(waitStatus uint32) {
+// exit ends the process, with all its threads. The run goes on until its children have ended too.
+func (p *Process) exit(status waitStatus) {
 	m := p.m
-	p.exited, p.inCall, p.waitStatus = true, false, waitStatus
+	p.leaveMemory()
+	p.exited, p.inCall, p.stoppedBy, m.idle = true, false, 0, 0
 	p.closeAll()
-	p.releaseParent()
-	m.idle = 0
-	if p == m.first && !m.ended {
-		m.outcome.Status = int(waitStatus >> 8)
-		if signal := waitStatus & 0x7f; signal != 0 {
-			m.outcome.Status = 128 + int(signal)
-		}
-	} else if p != m.first {
-		p.CPU = p.CPU.Clone(memory.New(0))
+	if p != m.first {
+		p.CPU, p.threads = p.CPU.Clone(memory.New(0)), []*Thread{p.Thread}
+	} else if !m.ended {
+		m.outcome.Status = status.forShell()
 	}
-	if parent := m.process(p.parent); parent != nil {
-		parent.send(SIGCHLD)
+	p.notifyParent(status)
+	for _, child := range m.processes {
+		if child.parent == p.PID {
+			child.parent = initPID
+		}
 	}
 	m.removeProcesses(func(zombie *Process) bool {
-		parent := m.process(zombie.parent)
-		return zombie.exited && zombie != m.first && (parent == nil || parent.exited || parent.actions[SIGCHLD].handler == ignoreSignal)
+		return zombie.exited && zombie != m.first && (zombie.parent == initPID || zombie == p && m.process(p.parent).leavesNoZombies())
 	})
 	if !slices.ContainsFunc(m.processes, func(other *Process) bool { return !other.exited }) {
 		m.ended = true
 	}
+	m.releaseUnmapped()
 }
 
 func (m *Machine) removeProcesses(gone func(*Process) bool) {
@@ -162,36 +121,53 @@ func (m *Machine) removeProcesses(gone func(*Process) bool) {
 	m.turn = max(slices.Index(m.processes, current), 0)
 }
 
-func (p *Process) sysWait4(a args) (uint64, error) {
-	const noHang = 1
-	pid, err := int(int32(a[0])), error(vfs.ECHILD)
-	for _, child := range p.m.processes {
-		if child.parent != p.PID || pid > 0 && child.PID != pid {
-			continue
-		}
-		if !child.exited {
-			err = errBlocked
-			continue
-		}
-		p.m.removeProcesses(func(other *Process) bool { return other == child })
-		if err := p.writeIfAsked(a[1], le.AppendUint32(nil, child.waitStatus)); err != nil {
-			return 0, err
-		}
-		return uint64(child.PID), p.writeIfAsked(a[3], p.usage(child.CPU.Retired))
+func (p *Process) sysGetpid(args) (uint64, error)  { return uint64(p.PID), nil }
+func (p *Process) sysGetppid(args) (uint64, error) { return uint64(p.parent), nil }
+func (p *Process) sysGetpgrp(args) (uint64, error) { return uint64(p.group), nil }
+
+func (p *Process) sysGetpgid(a args) (uint64, error) {
+	target, err := p.processOrSelf(a[0])
+	if err != nil {
+		return 0, err
 	}
-	if err == errBlocked && a[2]&noHang != 0 {
-		return 0, nil
-	}
-	return 0, err
+	return uint64(target.group), nil
 }
 
-func (p *Process) sysWaitpid(a args) (uint64, error) { return p.sysWait4(args{a[0], a[1], a[2]}) }
-func (p *Process) sysGetpid(args) (uint64, error)    { return uint64(p.PID), nil }
-func (p *Process) sysGetppid(args) (uint64, error)   { return uint64(p.parent), nil }
-
-func (m *Machine) lacks(what Lack, errno vfs.Errno) error {
-	if !slices.Contains(m.outcome.Lacked, what) {
-		m.outcome.Lacked = append(m.outcome.Lacked, what)
+func (p *Process) sysGetsid(a args) (uint64, error) {
+	target, err := p.processOrSelf(a[0])
+	if err != nil {
+		return 0, err
 	}
-	return errno
+	return uint64(target.session), nil
+}
+
+// sysSetpgid puts the caller or its child in a process group, as a shell does with each job.
+func (p *Process) sysSetpgid(a args) (uint64, error) {
+	target, err := p.processOrSelf(a[0])
+	group := int(int32(a[1]))
+	isMember := func(other *Process) bool { return other.group == group && other.session == p.session }
+	switch {
+	case group < 0:
+		return 0, vfs.EINVAL
+	case err != nil || target != p && target.parent != p.PID:
+		return 0, vfs.ESRCH
+	case target.session != p.session || target.session == target.PID:
+		return 0, vfs.EPERM
+	case target != p && target.hasExeced:
+		return 0, vfs.EACCES
+	case group == 0 || group == target.PID:
+		group = target.PID
+	case !slices.ContainsFunc(p.m.processes, isMember):
+		return 0, vfs.EPERM
+	}
+	target.group = group
+	return 0, nil
+}
+
+func (p *Process) sysSetsid(args) (uint64, error) {
+	if slices.ContainsFunc(p.m.processes, func(other *Process) bool { return other.group == p.PID }) {
+		return 0, vfs.EPERM
+	}
+	p.group, p.session = p.PID, p.PID
+	return uint64(p.PID), nil
 }

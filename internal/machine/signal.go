@@ -3,310 +3,244 @@ package machine
 import (
 	"math/bits"
 	"slices"
-
-	"glasslink/internal/machine/memory"
-	"glasslink/internal/machine/vfs"
-	"glasslink/internal/machine/x86"
 )
+
+// This file sends signals, and decides which thread takes each and what it then does.
 
 // Signal is a Linux signal's number.
 type Signal uint8
 
 // These are the signals that the machine itself sends or treats specially.
 const (
-	SIGINT  Signal = 2
-	SIGILL  Signal = 4
-	SIGTRAP Signal = 5
-	SIGABRT Signal = 6
-	SIGBUS  Signal = 7
-	SIGFPE  Signal = 8
-	SIGKILL Signal = 9
-	SIGSEGV Signal = 11
-	SIGPIPE Signal = 13
-	SIGALRM Signal = 14
-	SIGCHLD Signal = 17
-	SIGSTOP Signal = 19
+	SIGINT   Signal = 2
+	SIGILL   Signal = 4
+	SIGTRAP  Signal = 5
+	SIGABRT  Signal = 6
+	SIGBUS   Signal = 7
+	SIGFPE   Signal = 8
+	SIGKILL  Signal = 9
+	SIGSEGV  Signal = 11
+	SIGPIPE  Signal = 13
+	SIGALRM  Signal = 14
+	SIGCHLD  Signal = 17
+	SIGCONT  Signal = 18
+	SIGSTOP  Signal = 19
+	SIGTSTP  Signal = 20
+	SIGTTIN  Signal = 21
+	SIGTTOU  Signal = 22
+	SIGURG   Signal = 23
+	SIGXCPU  Signal = 24
+	SIGXFSZ  Signal = 25
+	SIGWINCH Signal = 28
 
-	lastSignal Signal = 64
+	firstRealTime Signal = 32
+	lastSignal    Signal = 64
 )
 
 func (s Signal) bit() uint64 { return 1 << (s - 1) }
 
-// unstoppable holds the signals that no program can catch or block.
-const unstoppable = 1<<(SIGKILL-1) | 1<<(SIGSTOP-1)
+// lowest gives the first signal of a set that is not empty.
+func lowest(set uint64) Signal { return Signal(bits.TrailingZeros64(set) + 1) }
 
-// ignoredByDefault reports whether the signal's default action leaves the process running. The machine has
-// no job control, so it also ignores the signals that stop and continue a process.
-func (s Signal) ignoredByDefault() bool { return SIGCHLD <= s && s <= 23 || s == 28 }
+// These are sets of signals. By default, any signal that is in neither of the last two ends the process.
+const (
+	uncatchable      = 1<<(SIGKILL-1) | 1<<(SIGSTOP-1)
+	stopsByDefault   = 1<<(SIGSTOP-1) | 1<<(SIGTSTP-1) | 1<<(SIGTTIN-1) | 1<<(SIGTTOU-1)
+	ignoredByDefault = 1<<(SIGCHLD-1) | 1<<(SIGCONT-1) | 1<<(SIGURG-1) | 1<<(SIGWINCH-1)
+)
 
 // These are the special handlers, and the flags of sigaction(2).
 const (
 	defaultAction, ignoreSignal = 0, 1
 
-	saRestart   = 0x10000000
-	saNoDefer   = 0x40000000
-	saResetHand = 0x80000000
+	saNoChildStop = 0x1
+	saNoChildWait = 0x2
+	saSiginfo     = 0x4
+	saOnStack     = 0x8000000
+	saRestart     = 0x10000000
+	saNoDefer     = 0x40000000
+	saResetHand   = 0x80000000
 )
 
 type action struct{ handler, flags, restorer, mask uint64 }
 
-// frame is the state that a signal interrupted. Linux saves all of it on the user's stack. The machine
-// puts only the general registers there, for the handler to read and change.
-type frame struct {
-	sp, context uint64
-	cpu         *x86.CPU
-	blocked     uint64
+func (a action) catches() bool { return a.handler > ignoreSignal }
+
+type processSignals struct {
+	actions       [lastSignal + 1]action
+	sharedPending queue  // sent to the process, for any thread to take
+	alarm         uint64 // when SIGALRM is due, or 0
 }
 
-type signals struct {
-	actions          [lastSignal + 1]action
-	pending, blocked uint64
-	frames           []frame
-	alarm            uint64 // when SIGALRM is due, or 0
-	suspended        bool   // in sigsuspend, which has put aside oldBlocked
-	oldBlocked       uint64
+type threadSignals struct {
+	pending    queue
+	blocked    uint64
+	awaited    uint64 // the set that sigwait is waiting for
+	suspended  bool   // in sigsuspend, which has put aside oldBlocked
+	oldBlocked uint64
+	frames     []frame
+	altStack   altStack
 }
 
+// A queue holds pending signals in the order of their sending.
+type queue []siginfo
+
+func (q queue) set() (set uint64) {
+	for _, info := range q {
+		set |= info.signal.bit()
+	}
+	return set
+}
+
+// take removes the earliest instance of the lowest signal that is both pending and wanted.
+func (q *queue) take(wanted uint64) (info siginfo, found bool) {
+	wanted &= q.set()
+	if wanted == 0 {
+		return info, false
+	}
+	i := slices.IndexFunc(*q, func(info siginfo) bool { return info.signal == lowest(wanted) })
+	info = (*q)[i]
+	*q = slices.Delete(*q, i, i+1)
+	return info, true
+}
+
+// takePending takes one of the current thread's own signals, or else one of the process's.
+func (p *Process) takePending(wanted uint64) (siginfo, bool) {
+	if info, found := p.pending.take(wanted); found {
+		return info, true
+	}
+	return p.sharedPending.take(wanted)
+}
+
+func (p *Process) discardPending(set uint64) {
+	inSet := func(info siginfo) bool { return info.signal.bit()&set != 0 }
+	p.sharedPending = slices.DeleteFunc(p.sharedPending, inSet)
+	for _, t := range p.threads {
+		t.pending = slices.DeleteFunc(t.pending, inSet)
+	}
+}
+
+func (p *Process) ignores(s Signal) bool {
+	handler := p.actions[s].handler
+	return handler == ignoreSignal || handler == defaultAction && s.bit()&ignoredByDefault != 0
+}
+
+// send makes a signal pending for a thread, or with nil for the process. A standard signal is pending at most
+// once, and real-time signals queue. It reports false if the queue was full.
+func (p *Process) send(to *Thread, info siginfo) bool {
+	s, q := info.signal, &p.sharedPending
+	if to != nil {
+		q = &to.pending
+	}
+	switch {
+	case p.exited:
+		return true
+	case s == SIGCONT:
+		p.resume()
+	case s.bit()&stopsByDefault != 0:
+		p.discardPending(SIGCONT.bit())
+	}
+	full := s >= firstRealTime && p.pendingCount() >= p.limits[limitSignals].soft
+	if full && info.code != sentByKill {
+		return false
+	}
+	if q.set()&s.bit() == 0 || s >= firstRealTime && !full {
+		*q = append(*q, info)
+	}
+	p.m.idle = 0
+	return true
+}
+
+func (p *Process) pendingCount() uint64 {
+	count := len(p.sharedPending)
+	for _, t := range p.threads {
+		count += len(t.pending)
+	}
+	return uint64(count)
+}
+
+// raise sends the current thread a signal that its own system call has earned.
+func (p *Process) raise(s Signal) { p.send(p.Thread, siginfo{signal: s, pid: p.PID}) }
+
+// resume is what SIGCONT does as it is sent, even if it is blocked or caught.
+func (p *Process) resume() {
+	p.discardPending(stopsByDefault)
+	if p.stoppedBy != 0 {
+		p.stoppedBy = 0
+		p.notifyParent(continued)
+	}
+}
+
+// dueSignals gives the pending signals that the current thread may take. As on Linux, the main thread runs the
+// handler of a signal that was sent to the process, unless it blocks the signal.
+func (p *Process) dueSignals() uint64 {
+	if len(p.pending)+len(p.sharedPending) == 0 {
+		return 0
+	}
+	shared := p.sharedPending.set()
+	if main := p.threads[0]; main != p.Thread && main.TID == p.PID {
+		shared &^= p.caught(shared &^ main.blocked)
+	}
+	return (p.pending.set() | shared) &^ p.blocked
+}
+
+// caught gives those of a set's signals that have handlers.
+func (p *Process) caught(set uint64) uint64 {
+	for rest := set; rest != 0; rest &= rest - 1 {
+		if s := lowest(rest); !p.actions[s].catches() {
+			set &^= s.bit()
+		}
+	}
+	return set
+}
+
+// interruption gives the signal whose handler is waiting for the current system call to give up, or 0.
+func (p *Process) interruption() Signal {
+	if set := p.caught(p.dueSignals()); set != 0 {
+		if own := set & p.pending.set(); own != 0 {
+			return lowest(own)
+		}
+		return lowest(set)
+	}
+	return 0
+}
+
+// takeSignals acts on the signals that are due. A handler waits for the system call under way, which either
+// completes or is interrupted: so wait gives the child whose SIGCHLD woke it, and not EINTR.
+func (p *Process) takeSignals() {
+	for !p.exited {
+		due := p.dueSignals()
+		switch {
+		case due == 0:
+			return
+		case p.stoppedBy != 0 || due&SIGKILL.bit() != 0:
+			due &= SIGKILL.bit()
+		case p.inCall || p.vforkChild != 0:
+			due &^= p.caught(due) | p.awaited
+		}
+		info, found := p.takePending(due)
+		switch s := info.signal; {
+		case !found:
+			return
+		case p.ignores(s):
+		case p.actions[s].catches():
+			p.enterHandler(info)
+		case s.bit()&stopsByDefault != 0:
+			p.stoppedBy = s
+			p.notifyParent(stoppedWith(s))
+		default:
+			p.die(Crash{Signal: s})
+		}
+	}
+}
+
+// resetHandlers is what execve does: the handlers' code is gone, but a signal that was ignored stays so.
 func (p *Process) resetHandlers() {
 	for i, a := range p.actions {
-		if a.handler != ignoreSignal {
-			p.actions[i] = action{}
+		p.actions[i] = action{}
+		if a.handler == ignoreSignal {
+			p.actions[i].handler = ignoreSignal
 		}
 	}
-	p.frames = nil
-}
-
-func (p *Process) send(s Signal) { p.pending |= s.bit() }
-
-// takeSignals acts on the pending signals that are not blocked.
-func (p *Process) takeSignals() {
-	if p.alarm != 0 && p.alarm <= p.m.now() {
-		p.alarm = 0
-		p.send(SIGALRM)
-	}
-	for !p.exited && p.vforkChild == 0 {
-		ready := p.pending &^ (p.blocked &^ unstoppable)
-		if ready == 0 {
-			return
-		}
-		s := Signal(bits.TrailingZeros64(ready) + 1)
-		p.pending &^= s.bit()
-		switch a := p.actions[s]; {
-		case a.handler == ignoreSignal || a.handler == defaultAction && s.ignoredByDefault():
-		case a.handler == defaultAction:
-			p.die(Crash{Signal: s})
-		default:
-			p.interruptCall(a)
-			p.enterHandler(s, 0, 0)
-		}
-	}
-}
-
-// interruptCall ends a system call that is waiting, or sets it to begin again after the handler.
-func (p *Process) interruptCall(a action) {
-	if !p.inCall {
-		return
-	}
-	call, arguments := p.currentCall()
-	switch {
-	case p.wake != 0:
-		p.reportSleepLeft(call.name, arguments)
-		fallthrough
-	case p.waited && (a.flags&saRestart == 0 || p.suspended || call.name == "pause"):
-		p.finishCall(0, vfs.EINTR)
-	default:
-		p.inCall, p.CPU.RIP = false, p.call.PC
-	}
-}
-
-// fault turns what the processor could not do into a signal.
-func (p *Process) fault(stop x86.Stop) {
-	crash, code := Crash{Signal: SIGSEGV, Stop: stop}, uint64(1)
-	switch stop.Reason {
-	case x86.PageFault:
-		if p.growStack(stop.Fault) {
-			return
-		}
-		switch stop.Fault.Cause {
-		case memory.OverLimit:
-			p.m.exceed(MemoryLimit, p.m.config.Limits.Memory)
-			return
-		case memory.PastFileEnd:
-			crash.Signal, code = SIGBUS, 2
-		case memory.Forbidden:
-			code = 2
-		}
-		sp := p.CPU.Reg(x86.RSP)
-		crash.StackOverflow = sp < p.StackTop-p.stackLimit+memory.PageSize && stop.Addr < p.StackTop-p.stackLimit && stop.Addr+memory.PageSize >= sp
-		if argc, err := p.readWords(p.InitialSP, 1); err == nil {
-			crash.NoCaller = sp == p.InitialSP+p.WordSize() && stop.PC == argc[0]
-		}
-	case x86.Trap:
-		crash.Signal = SIGTRAP
-	case x86.DivideError, x86.FloatError:
-		crash.Signal = SIGFPE
-	case x86.Invalid, x86.Unsupported:
-		crash.Signal = SIGILL
-	}
-	// An unsupported instruction is a defect of the machine, so no signal handler may hide it.
-	if p.actions[crash.Signal].handler <= ignoreSignal || p.blocked&crash.Signal.bit() != 0 || crash.StackOverflow || stop.Reason == x86.Unsupported {
-		p.die(crash)
-		return
-	}
-	p.enterHandler(crash.Signal, code, stop.Addr)
-}
-
-func (p *Process) die(crash Crash) {
-	if p == p.m.first || crash.Stop.Reason == x86.Unsupported {
-		crash.Process = p.copy(p.CPU.Mem)
-		p.m.outcome.Crash = &crash
-	}
-	p.exit(uint32(crash.Signal))
-}
-
-// savedRegisters describes a ucontext_t: the order of its general registers, and the offsets in words of
-// the first of them and of the instruction pointer.
-func (p *Process) savedRegisters() (order []x86.Reg, first, pc int) {
-	if p.is32() {
-		return []x86.Reg{x86.RDI, x86.RSI, x86.RBP, x86.RSP, x86.RBX, x86.RDX, x86.RCX, x86.RAX}, 9, 19
-	}
-	return []x86.Reg{x86.R8, x86.R9, x86.R10, x86.R11, x86.R12, x86.R13, x86.R14, x86.R15,
-		x86.RDI, x86.RSI, x86.RBP, x86.RBX, x86.RDX, x86.RAX, x86.RCX, x86.RSP}, 5, 21
-}
-
-// enterHandler makes the program call a handler, which returns into the C library's sigreturn.
-func (p *Process) enterHandler(s Signal, code, addr uint64) {
-	const redZone, infoSize, contextWords = 128, 128, 128
-	a, cpu, word := p.actions[s], p.CPU, p.WordSize()
-	saved := make([]uint64, contextWords)
-	order, first, pc := p.savedRegisters()
-	for i, r := range order {
-		saved[first+i] = cpu.Reg(r)
-	}
-	saved[pc] = cpu.RIP
-
-	context := (cpu.Reg(x86.RSP) - redZone - contextWords*word) &^ 15
-	info := context - infoSize
-	sp := info - 16 - word
-	details := integers(4, uint64(s), 0, code, 0)[:8+word]
-	call := p.words(a.restorer, uint64(s), info, context)[:16]
-	if p.write(sp, call) != nil || p.write(info, slices.Concat(details, p.words(addr), make([]byte, infoSize))[:infoSize]) != nil ||
-		p.write(context, p.words(saved...)) != nil {
-		p.die(Crash{Signal: SIGSEGV})
-		return
-	}
-
-	f := frame{sp, context, cpu.Clone(nil), p.blocked}
-	if p.suspended {
-		f.blocked, p.suspended = p.oldBlocked, false
-	}
-	// Frames below this one on the stack were abandoned by longjmp, and are dropped.
-	p.frames = append(slices.DeleteFunc(p.frames, func(old frame) bool { return old.sp <= sp }), f)
-	p.blocked |= a.mask
-	if a.flags&saNoDefer == 0 {
-		p.blocked |= s.bit()
-	}
-	if a.flags&saResetHand != 0 {
-		p.actions[s] = action{}
-	}
-	cpu.RIP = a.handler
-	cpu.SetReg(x86.RSP, sp)
-	cpu.SetReg(x86.RDI, uint64(s))
-	cpu.SetReg(x86.RSI, info)
-	cpu.SetReg(x86.RDX, context)
-}
-
-func (p *Process) sysSigreturn(args) (uint64, error) {
-	sp := p.CPU.Reg(x86.RSP)
-	i := slices.IndexFunc(p.frames, func(f frame) bool { return sp-f.sp <= 8 })
-	if i < 0 {
-		p.die(Crash{Signal: SIGSEGV})
-		return 0, errNoReturn
-	}
-	f := p.frames[i]
-	order, first, pc := p.savedRegisters()
-	saved, err := p.readWords(f.context, uint64(pc+1))
-	if err != nil {
-		return 0, err
-	}
-	cpu := f.cpu.Clone(p.CPU.Mem)
-	for i, r := range order {
-		cpu.SetReg(r, saved[first+i])
-	}
-	cpu.RIP, cpu.Retired, cpu.Breakpoints = saved[pc], p.CPU.Retired, p.CPU.Breakpoints
-	p.CPU, p.blocked, p.frames = cpu, f.blocked, p.frames[:i]
-	return 0, errNoReturn
-}
-
-func (p *Process) sysSigaction(a args) (uint64, error) {
-	if s := uint32(a[0]); s == 0 || s > uint32(lastSignal) || Signal(s).bit()&unstoppable != 0 && a[1] != 0 {
-		return 0, vfs.EINVAL
-	}
-	current := &p.actions[Signal(a[0])]
-	old := append(p.words(current.handler, current.flags, current.restorer), integers(8, current.mask)...)
-	if a[1] != 0 {
-		fields, err := p.readWords(a[1], 3)
-		mask, maskErr := p.readIntegers(a[1]+3*p.WordSize(), 8, 1)
-		if err != nil || maskErr != nil {
-			return 0, vfs.EFAULT
-		}
-		*current = action{fields[0], fields[1], fields[2], mask[0]}
-	}
-	return 0, p.writeIfAsked(a[2], old)
-}
-
-func (p *Process) sysSigprocmask(a args) (uint64, error) {
-	old := p.blocked
-	if a[1] != 0 {
-		set, err := p.readIntegers(a[1], 8, 1)
-		if err != nil {
-			return 0, err
-		}
-		blockUnblockSet := []uint64{old | set[0], old &^ set[0], set[0]}
-		if uint32(a[0]) >= uint32(len(blockUnblockSet)) {
-			return 0, vfs.EINVAL
-		}
-		p.blocked = blockUnblockSet[uint32(a[0])] &^ unstoppable
-	}
-	return 0, p.writeIfAsked(a[2], integers(8, old))
-}
-
-func (p *Process) sysSigsuspend(a args) (uint64, error) {
-	if !p.suspended {
-		set, err := p.readIntegers(a[0], 8, 1)
-		if err != nil {
-			return 0, err
-		}
-		p.suspended, p.oldBlocked, p.blocked, p.m.idle = true, p.blocked, set[0], -1
-	}
-	return 0, errBlocked
-}
-
-// sysKill treats the whole run as one process group.
-func (p *Process) sysKill(a args) (uint64, error) {
-	pid, err := int(int32(a[0])), error(vfs.ESRCH)
-	if uint32(a[1]) > uint32(lastSignal) {
-		return 0, vfs.EINVAL
-	}
-	for _, target := range p.m.processes {
-		if target.PID == pid || pid == 0 || pid == -firstPID {
-			err = nil
-			if Signal(a[1]) != 0 {
-				target.send(Signal(a[1]))
-			}
-		}
-	}
-	return 0, err
-}
-
-func (p *Process) sysAlarm(a args) (uint64, error) {
-	var left uint64
-	if p.alarm != 0 {
-		left = (p.alarm - p.m.now() + second - 1) / second
-	}
-	p.alarm = 0
-	if uint32(a[0]) != 0 {
-		p.alarm = p.m.now() + uint64(uint32(a[0]))*second
-	}
-	return left, nil
+	p.frames, p.altStack = nil, altStack{}
 }

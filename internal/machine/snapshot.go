@@ -33,11 +33,14 @@ func (m *Machine) EndInput() { m.terminal.typed = append(m.terminal.typed, nil) 
 // Typed gives all the input so far, which must not be changed. An empty piece is an end of input.
 func (m *Machine) Typed() [][]byte { return m.terminal.typed }
 
-// readTyped takes input only when no process can do anything else, so that the moment at which it
-// was typed makes no difference to the run.
+// inputDelay is how long a reader lets busy threads run before it asks for input. They may be waiting for it in a loop.
+const inputDelay = 16 * quantum
+
+// readTyped takes input only when no thread can do anything else, or after inputDelay, so that the moment at
+// which it was typed makes no difference to the run.
 func (m *Machine) readTyped(size uint64) ([]byte, error) {
 	switch {
-	case len(m.processes) > 1 && !m.stalled():
+	case m.threadCount() > 1 && !m.stalled() && m.retired-m.Current().began < inputDelay:
 		return nil, errBlocked
 	case m.cursor.piece == len(m.terminal.typed):
 		return nil, errNeedsInput
@@ -78,6 +81,7 @@ func (m *Machine) Clone() *Machine {
 	c := *m
 	c.OnCall, c.ReportsSleep = nil, false
 	c.config.FS = m.config.FS.Clone()
+	c.shared = m.shared.clone(c.config.FS)
 	c.outcome.Lacked = slices.Clone(m.outcome.Lacked)
 	c.processes = nil
 
@@ -88,6 +92,7 @@ func (m *Machine) Clone() *Machine {
 	for _, p := range m.processes {
 		if spaces[p.CPU.Mem] == nil {
 			spaces[p.CPU.Mem] = p.CPU.Mem.Clone()
+			spaces[p.CPU.Mem].SetStore(c.shared)
 		}
 		twin := p.copy(spaces[p.CPU.Mem])
 		twin.m = &c

@@ -17,12 +17,12 @@ func typeOf(kind vfs.Kind) uint64 {
 	return [...]uint64{vfs.File: typeFile, vfs.Dir: typeDir, vfs.Symlink: typeSymlink, vfs.Device: typeDevice}[kind]
 }
 
-type fileStatus struct{ ino, mode, size, seconds, nanoseconds uint64 }
+type fileStatus struct{ ino, mode, size, seconds, nanoseconds, device uint64 }
 
 func (s fileStatus) blocks() uint64 { return (s.size + 511) / 512 }
 
 func statusOf(n *vfs.Node) fileStatus {
-	return fileStatus{uint64(n.Ino), typeOf(n.Kind)<<12 | uint64(n.Perm), uint64(n.Size), uint64(n.Date) / second, uint64(n.Date) % second}
+	return fileStatus{uint64(n.Ino), typeOf(n.Kind)<<12 | uint64(n.Perm), uint64(n.Size), uint64(n.Date) / second, uint64(n.Date) % second, uint64(n.Device)}
 }
 
 func (p *Process) statusAt(dirFD, addr, flags uint64) (fileStatus, error) {
@@ -52,11 +52,11 @@ func (p *Process) sysFstatat(a args) (uint64, error) {
 	}
 	times := slices.Repeat(p.words(s.seconds, s.nanoseconds), 3)
 	if p.is32() { // struct stat64
-		return 0, p.write(a[2], slices.Concat(integers(4, fileDevice, 0, 0, s.ino, s.mode, 1, userID, userID, 0, 0, 0,
+		return 0, p.write(a[2], slices.Concat(integers(4, fileDevice, 0, 0, s.ino, s.mode, 1, userID, userID, s.device, 0, 0,
 			s.size, 0, memory.PageSize, s.blocks(), 0), times, integers(8, s.ino)))
 	}
 	return 0, p.write(a[2], slices.Concat(integers(8, fileDevice, s.ino, 1), integers(4, s.mode, userID, userID, 0),
-		integers(8, 0, s.size, memory.PageSize, s.blocks()), times, make([]byte, 24)))
+		integers(8, s.device, s.size, memory.PageSize, s.blocks()), times, make([]byte, 24)))
 }
 
 func (p *Process) sysStatx(a args) (uint64, error) {
@@ -67,7 +67,7 @@ func (p *Process) sysStatx(a args) (uint64, error) {
 	}
 	return 0, p.write(a[4], slices.Concat(integers(4, basicFields, memory.PageSize, 0, 0, 1, userID, userID, s.mode),
 		integers(8, s.ino, s.size, s.blocks(), 0), slices.Repeat(integers(8, s.seconds, s.nanoseconds), 4),
-		integers(4, 0, 0, 0, fileDevice), make([]byte, 112)))
+		integers(4, s.device>>8, s.device&0xff, 0, fileDevice), make([]byte, 112)))
 }
 
 func (p *Process) sysGetdents(a args) (uint64, error) {

@@ -23,7 +23,7 @@ type Call struct {
 // A system call can end with one of these errors, as well as with a result, an Errno or *vfs.NotArrived. A
 // call that has to wait changes nothing, and is made again later.
 var (
-	errBlocked    = errors.New("waiting for another process, or for time to pass")
+	errBlocked    = errors.New("waiting for another thread, or for time to pass")
 	errNeedsInput = errors.New("waiting for input")
 	errNoReturn   = errors.New("the registers are already as they should be")
 )
@@ -60,8 +60,8 @@ func systemCalls(add func(name string, amd64, i386 int, run func(*Process, args)
 	add("ftruncate64", absent, 194, (*P).sysFtruncate)
 	add("truncate", 76, 92, (*P).sysTruncate)
 	add("truncate64", absent, 193, (*P).sysTruncate)
-	add("fsync", 74, 118, constant(0))
-	add("fdatasync", 75, 148, constant(0))
+	add("fsync", 74, 118, (*P).sysFsync)
+	add("fdatasync", 75, 148, (*P).sysFsync)
 
 	add("open", 2, 5, inWorkingDir((*P).sysOpenat))
 	add("creat", 85, 8, func(p *P, a args) (uint64, error) {
@@ -94,7 +94,7 @@ func systemCalls(add func(name string, amd64, i386 int, run func(*Process, args)
 	add("chmod", 90, 15, inWorkingDir((*P).sysFchmodat))
 	add("fchmodat", 268, 306, (*P).sysFchmodat)
 	add("fchmod", 91, 94, (*P).sysFchmod)
-	add("fchown", 93, 207, constant(0))
+	add("fchown", 93, 207, (*P).sysFchown)
 	add("utimensat", 280, 320, (*P).sysUtimensat)
 	add("getxattr", 191, 229, failing(vfs.EOPNOTSUPP)) // ls -l calls it, and complains of any other error
 	add("lgetxattr", 192, 230, failing(vfs.EOPNOTSUPP))
@@ -106,20 +106,27 @@ func systemCalls(add func(name string, amd64, i386 int, run func(*Process, args)
 	add("mmap", 9, 192, (*P).sysMmap)
 	add("munmap", 11, 91, (*P).sysMunmap)
 	add("mprotect", 10, 125, (*P).sysMprotect)
+	add("msync", 26, 144, (*P).sysMsync)
 	add("madvise", 28, 219, (*P).sysMadvise)
 
 	add("fork", 57, 2, (*P).sysFork)
 	add("vfork", 58, 190, (*P).sysVfork)
 	add("clone", 56, 120, (*P).sysClone)
+	add("clone3", 435, 435, (*P).sysClone3)
 	add("execve", 59, 11, (*P).sysExecve)
 	add("exit", 60, 1, (*P).sysExit)
-	add("exit_group", 231, 252, (*P).sysExit)
+	add("exit_group", 231, 252, (*P).sysExitGroup)
 	add("wait4", 61, 114, (*P).sysWait4)
 	add("waitpid", absent, 7, (*P).sysWaitpid)
+	add("waitid", 247, 284, (*P).sysWaitid)
 	add("getpid", 39, 20, (*P).sysGetpid)
-	add("gettid", 186, 224, (*P).sysGetpid)
+	add("gettid", 186, 224, (*P).sysGettid)
 	add("getppid", 110, 64, (*P).sysGetppid)
-	add("getpgrp", 111, 65, constant(firstPID))
+	add("getpgrp", 111, 65, (*P).sysGetpgrp)
+	add("getpgid", 121, 132, (*P).sysGetpgid)
+	add("setpgid", 109, 57, (*P).sysSetpgid)
+	add("getsid", 124, 147, (*P).sysGetsid)
+	add("setsid", 112, 66, (*P).sysSetsid)
 	add("getuid", 102, 199, constant(userID))
 	add("geteuid", 107, 201, constant(userID))
 	add("getgid", 104, 200, constant(userID))
@@ -130,23 +137,33 @@ func systemCalls(add func(name string, amd64, i386 int, run func(*Process, args)
 	add("rt_sigaction", 13, 174, (*P).sysSigaction)
 	add("rt_sigprocmask", 14, 175, (*P).sysSigprocmask)
 	add("rt_sigsuspend", 130, 179, (*P).sysSigsuspend)
+	add("rt_sigpending", 127, 176, (*P).sysSigpending)
+	add("rt_sigtimedwait", 128, 177, withLongTime((*P).sysSigtimedwait))
+	add("rt_sigtimedwait_time64", absent, 421, withTime64((*P).sysSigtimedwait))
+	add("rt_sigqueueinfo", 129, 178, (*P).sysSigqueueinfo)
+	add("rt_tgsigqueueinfo", 297, 335, (*P).sysTgsigqueueinfo)
+	add("sigaltstack", 131, 186, (*P).sysSigaltstack)
 	add("rt_sigreturn", 15, 173, (*P).sysSigreturn)
 	add("sigreturn", absent, 119, (*P).sysSigreturn)
 	add("kill", 62, 37, (*P).sysKill)
-	add("tkill", 200, 238, (*P).sysKill)
-	add("tgkill", 234, 270, func(p *P, a args) (uint64, error) { return p.sysKill(args{a[1], a[2]}) })
-	add("pause", 34, 29, func(*P, args) (uint64, error) { return 0, errBlocked })
+	add("tkill", 200, 238, (*P).sysTkill)
+	add("tgkill", 234, 270, (*P).sysTgkill)
+	add("pause", 34, 29, (*P).sysPause)
 	add("alarm", 37, 27, (*P).sysAlarm)
 
 	add("arch_prctl", 158, absent, (*P).sysArchPrctl)
 	add("set_thread_area", absent, 243, (*P).sysSetThreadArea)
-	add("set_tid_address", 218, 258, (*P).sysGetpid)
-	add("set_robust_list", 273, 311, constant(0))
-	add("futex", 202, 240, (*P).sysFutex)
+	add("set_tid_address", 218, 258, (*P).sysSetTIDAddress)
+	add("set_robust_list", 273, 311, (*P).sysSetRobustList)
+	add("futex", 202, 240, withLongTime((*P).sysFutex))
+	add("futex_time64", absent, 422, withTime64((*P).sysFutex))
 	add("sched_yield", 24, 158, (*P).sysYield)
+	add("sched_getaffinity", 204, 242, (*P).sysGetaffinity)
+
 	add("uname", 63, 122, (*P).sysUname)
 	add("sysinfo", 99, 116, (*P).sysSysinfo)
 	add("getrlimit", 97, 191, (*P).sysGetrlimit)
+	add("setrlimit", 160, 75, (*P).sysSetrlimit)
 	add("prlimit64", 302, 340, (*P).sysPrlimit)
 	add("getrusage", 98, 77, (*P).sysGetrusage)
 	add("getrandom", 318, 355, (*P).sysGetrandom)
@@ -154,8 +171,10 @@ func systemCalls(add func(name string, amd64, i386 int, run func(*Process, args)
 	add("times", 100, 43, (*P).sysTimes)
 	add("gettimeofday", 96, 78, (*P).sysGettimeofday)
 	add("clock_gettime", 228, 403, (*P).sysClockGettime)
-	add("nanosleep", 35, 162, func(p *P, a args) (uint64, error) { return p.sysClockNanosleep(args{0, 0, a[0], a[1]}) })
-	add("clock_nanosleep", 230, 267, (*P).sysClockNanosleep)
+	add("clock_getres", 229, 406, (*P).sysClockGetres)
+	add("nanosleep", 35, 162, (*P).sysNanosleep)
+	add("clock_nanosleep", 230, 267, withLongTime((*P).sysClockNanosleep))
+	add("clock_nanosleep_time64", absent, 407, withTime64((*P).sysClockNanosleep))
 	add("socket", 41, 359, (*P).sysSocket)
 	add("socketcall", absent, 102, (*P).sysSocketcall)
 }
@@ -192,7 +211,7 @@ func inWorkingDir(at func(*Process, args) (uint64, error)) func(*Process, args) 
 }
 
 func (p *Process) beginCall(stop x86.Stop) {
-	p.inCall, p.waited, p.call = true, false, stop
+	p.inCall, p.call, p.began = true, stop, p.m.retired
 	p.m.calls++
 	if p.m.calls > p.m.config.Limits.SystemCalls {
 		p.m.exceed(SystemCallLimit, p.m.config.Limits.SystemCalls)
@@ -217,9 +236,9 @@ func (p *Process) currentCall() (call systemCall, a args) {
 	return call, a
 }
 
-// continueCall makes the call that the process is in, perhaps not for the first time.
+// continueCall makes the call that the current thread is in, perhaps not for the first time.
 func (p *Process) continueCall() Status {
-	m := p.m
+	m, t := p.m, p.Thread
 	call, a := p.currentCall()
 	m.shareMemory(p)
 	m.stored = x86.Stop{}
@@ -232,10 +251,9 @@ func (p *Process) continueCall() Status {
 	case errNeedsInput:
 		return NeedsInput
 	case errBlocked:
-		p.waited = true
-		m.passTurn()
+		p.waitOrInterrupt()
 	case errNoReturn:
-		p.inCall, m.idle = false, 0
+		t.inCall, m.idle = false, 0
 	default:
 		errno, ok := errors.AsType[vfs.Errno](err)
 		if err != nil && !ok {
@@ -253,11 +271,28 @@ func (p *Process) continueCall() Status {
 	return Running
 }
 
+// waitOrInterrupt passes the turn, unless a handler is due. Then the call fails, or is set to begin again after the handler.
+func (p *Process) waitOrInterrupt() {
+	switch s := p.interruption(); {
+	case s == 0:
+		p.m.passTurn()
+	case p.actions[s].flags&saRestart == 0:
+		p.finishCall(0, vfs.EINTR)
+	default:
+		p.CPU.RIP = p.call.PC
+		p.leaveCall()
+	}
+}
+
+func (p *Process) leaveCall() {
+	p.inCall, p.wake, p.futex, p.awaited, p.m.idle = false, 0, futexWait{}, 0, 0
+}
+
 // finishCall returns to the program. Linux gives an error as a small negative result.
 func (p *Process) finishCall(result uint64, errno vfs.Errno) {
 	if errno != 0 {
 		result = uint64(-errno)
 	}
 	p.CPU.SetReg(x86.RAX, result)
-	p.inCall, p.wake, p.m.idle = false, 0, 0
+	p.leaveCall()
 }

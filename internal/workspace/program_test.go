@@ -26,7 +26,6 @@ func TestCrashesAreExplained(t *testing.T) {
 		"ud2":      {"", "int main() { __builtin_trap(); }", `(?s)SIGILL.*'ud2'`, 132},
 		"AVX":      {"", `int main() { asm("vzeroupper"); }`, `lacks the instruction 'vzeroupper'`, 132},
 		"abort":    {"", "int main() { abort(); }", `^Aborted \(SIGABRT\)\n$`, 134},
-		"thread":   {"-include pthread.h", "int main() { pthread_t t; return !!pthread_create(&t, 0, main, 0); }", `no threads`, 1},
 		"object":   {"-c", "int main() {}", `(?s)Permission denied.*relocatable object file`, 126},
 		"low":      {"-nostdlib -static -Wl,-Ttext=0x2000", "int main() {}", `(?s)Segmentation fault.*below 0x10000`, 139},
 		"loader":   {"-Wl,-dynamic-linker,/absent", "int main() {}", `(?s)No such file.*exists, but.*/absent`, 127},

@@ -97,6 +97,9 @@ func (s *Space) touch(addr uint64, access Perm, force bool) (*[PageSize]byte, *F
 	if !force && !m.Perm.allows(access) {
 		return nil, &Fault{addr, access, Forbidden}
 	}
+	if m.Shared != 0 {
+		return s.touchShared(m, addr, access)
+	}
 	base := PageDown(addr)
 	p, present := s.pages[base]
 	if !present {
@@ -148,7 +151,8 @@ func (s *Space) write(addr uint64, data []byte, force bool) *Fault {
 		}
 	}
 	for len(data) > 0 {
-		n := copy(s.pages[PageDown(addr)].data[addr&pageMask:], data)
+		page, _ := s.touch(addr, Write, force)
+		n := copy(page[addr&pageMask:], data)
 		data, addr = data[n:], addr+uint64(n)
 	}
 	return nil
@@ -161,7 +165,9 @@ func (s *Space) Peek(addr uint64, buf []byte) int {
 	for done < len(buf) {
 		data := s.pages[PageDown(addr)].data
 		if data == nil {
-			if m := s.find(addr); m != nil {
+			if m := s.find(addr); m != nil && m.Shared != 0 {
+				data = s.loadShared(m, PageDown(addr))
+			} else if m != nil {
 				data = m.initial(PageDown(addr))
 			}
 		}

@@ -49,7 +49,7 @@ func (p Perm) allows(access Perm) bool {
 	return p&access != 0 || access == Read && p != 0
 }
 
-// A Mapping is a private range of pages, backed by a file or by zeros.
+// A Mapping is a range of pages, backed by a file or by zeros.
 type Mapping struct {
 	Start, End uint64 // multiples of PageSize
 	Perm       Perm
@@ -58,7 +58,9 @@ type Mapping struct {
 	// File is the whole backing file, or nil for zeros. Its bytes must never
 	// change afterwards: pages and decoded code refer to them in place.
 	File   []byte
-	Offset uint64 // where in File the byte at Start is
+	Offset uint64 // where in File, or in what is shared, the byte at Start is
+	// Shared is 0 for a private mapping. A shared one has no File: its pages are in the space's Store.
+	Shared SharedID
 
 	patched bool // some page may differ from File
 }
@@ -71,6 +73,8 @@ type Space struct {
 	limit    uint64
 	watches  []Range
 	code     CodeVersion
+	store    Store
+	borrowed bool // the TLB may hold pages of the store
 }
 
 // New returns an empty space in which at most limit bytes of pages may be touched.
@@ -93,6 +97,7 @@ func (s *Space) Clone() *Space {
 		limit:    s.limit,
 		watches:  s.watches,
 		code:     s.code,
+		store:    s.store,
 	}
 }
 
@@ -214,7 +219,7 @@ func (s *Space) split(addr uint64) int {
 		return i
 	}
 	upper := s.mappings[i]
-	if upper.File != nil {
+	if upper.File != nil || upper.Shared != 0 {
 		upper.Offset += addr - upper.Start
 	}
 	upper.Start, s.mappings[i].End = addr, addr
@@ -238,8 +243,11 @@ func (s *Space) join(first, last int) {
 }
 
 func (m *Mapping) continuesAs(next Mapping) bool {
-	if m.End != next.Start || m.Perm != next.Perm || m.Name != next.Name {
+	if m.End != next.Start || m.Perm != next.Perm || m.Name != next.Name || m.Shared != next.Shared {
 		return false
+	}
+	if m.Shared != 0 {
+		return m.Offset+(m.End-m.Start) == next.Offset
 	}
 	if len(m.File) == 0 || len(m.File) != len(next.File) {
 		return m.File == nil && next.File == nil

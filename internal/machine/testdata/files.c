@@ -1,23 +1,17 @@
 /* Uses files as programs do, and prints each result. */
-#define _GNU_SOURCE
 #define _FILE_OFFSET_BITS 64
+#include "try.h"
 #include <dirent.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <time.h>
 #include <unistd.h>
 
-#define TRY(call) (errno = 0, result = (call), printf("%s = %ld %s\n", #call, result, result < 0 ? strerrorname_np(errno) : ""), result)
-
 int main(void)
 {
-    long result;
     char text[32] = "";
     struct stat status;
     umask(022);

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 )
 
 // Writable says whether a path without links lies in one of the writable folders.
@@ -67,9 +66,15 @@ func (f *FS) checkNewName(name string, follow bool) (string, error) {
 
 // Create makes an empty file, a folder or a symbolic link.
 func (f *FS) Create(name string, info Info) (*Node, error) {
-	place, err := f.checkNewName(name, info.Kind == File)
-	if err != nil {
+	bare := withoutSlashes(name)
+	place, err := f.checkNewName(bare, info.Kind == File)
+	switch {
+	case err != nil:
 		return nil, err
+	case bare != name && info.Kind == File:
+		return nil, EISDIR
+	case bare != name && info.Kind == Symlink:
+		return nil, ENOENT
 	}
 	info.Size = int64(len(info.Target))
 	if info.Kind != Symlink {
@@ -123,7 +128,7 @@ func (f *FS) WriteFile(name string, data []byte, perm uint32) error {
 	if err := f.account(node, int64(len(data))); err != nil {
 		return err
 	}
-	node.source, node.data, node.shared, node.Size = nil, data, true, int64(len(data))
+	node.source, node.data, node.slack, node.shared, node.Size = nil, data, 0, true, int64(len(data))
 	return f.Touch(node)
 }
 
@@ -141,7 +146,7 @@ func (f *FS) Truncate(n *Node, size int64) error {
 	if err := f.Touch(n); err != nil {
 		return err
 	}
-	n.data = n.data[:min(size, int64(len(n.data)))]
+	n.data, n.slack = n.data[:min(size, int64(len(n.data)))], 0
 	if n.shared {
 		n.data, n.shared = slices.Clone(n.data), false
 	}
@@ -195,83 +200,6 @@ func (f *FS) collect(n *Node) {
 		f.used -= n.stored
 		delete(f.nodes, n.Ino)
 	}
-}
-
-// forget removes a name. It records the removal only if a mounted source would otherwise show the name again.
-func (f *FS) forget(place string) {
-	f.clock++
-	delete(f.names, place)
-	for _, m := range f.mounts {
-		if inner, ok := Within(m.at, place); ok {
-			if _, ok := m.source.Stat(inner); ok {
-				f.names[place] = 0
-			}
-		}
-	}
-}
-
-// Remove takes away a file, a link or an empty folder.
-func (f *FS) Remove(name string) error {
-	node, place, err := f.Find(name, false)
-	if err != nil {
-		return err
-	}
-	if !f.Removable(place) {
-		return EACCES
-	}
-	if node.Kind == Dir {
-		if inside, _ := f.List(place); len(inside) > 0 {
-			return ENOTEMPTY
-		}
-	}
-	f.forget(place)
-	node.names--
-	f.collect(node)
-	return nil
-}
-
-// Rename moves a file or a folder, replacing what is at the new name.
-func (f *FS) Rename(from, to string) error {
-	node, old, err := f.Find(from, false)
-	if err != nil {
-		return err
-	}
-	place, occupant, err := f.walk(to, false)
-	_, intoItself := Within(old, place)
-	switch {
-	case err != nil || occupant == node:
-		return err
-	case !f.Removable(old) || !f.Removable(place):
-		return EACCES
-	case intoItself:
-		return EINVAL
-	case occupant != nil && occupant.Kind == Dir && node.Kind != Dir:
-		return EISDIR
-	case occupant != nil && occupant.Kind != Dir && node.Kind == Dir:
-		return ENOTDIR
-	}
-	// Everything is read before anything moves, so that a file that can't be read loses nothing.
-	moving := f.Tree(old)
-	for _, name := range moving {
-		if err := f.at(name).Load(); err != nil {
-			return err
-		}
-	}
-	if occupant != nil {
-		if err := f.Remove(place); err != nil {
-			return err
-		}
-	}
-	for _, name := range moving {
-		n := f.at(name)
-		f.forget(name)
-		f.names[place+name[len(old):]] = n.Ino
-		n.Modified = f.clock
-		if left := f.writableAround(old); left != f.writableAround(place) {
-			n.Left = strings.TrimPrefix(name, left+"/")
-		}
-	}
-	return nil
 }
 
 // Tree gives a path without links and everything below it, each folder before its content.

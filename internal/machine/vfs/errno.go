@@ -23,6 +23,7 @@ const (
 	ENOMEM       Errno = 12
 	EACCES       Errno = 13
 	EFAULT       Errno = 14
+	EBUSY        Errno = 16
 	EEXIST       Errno = 17
 	ENODEV       Errno = 19
 	ENOTDIR      Errno = 20
@@ -30,6 +31,7 @@ const (
 	EINVAL       Errno = 22
 	EMFILE       Errno = 24
 	ENOTTY       Errno = 25
+	EFBIG        Errno = 27
 	ENOSPC       Errno = 28
 	ESPIPE       Errno = 29
 	EPIPE        Errno = 32
@@ -40,6 +42,7 @@ const (
 	ELOOP        Errno = 40
 	ELIBBAD      Errno = 80
 	EOPNOTSUPP   Errno = 95
+	ETIMEDOUT    Errno = 110
 )
 
 // errnoText holds the C library's wording for the errors that a shell reports.
@@ -51,10 +54,12 @@ var errnoText = map[Errno]string{
 	ENOEXEC:      "Exec format error",
 	ENOMEM:       "Cannot allocate memory",
 	EACCES:       "Permission denied",
+	EBUSY:        "Device or resource busy",
 	EEXIST:       "File exists",
 	ENOTDIR:      "Not a directory",
 	EISDIR:       "Is a directory",
 	EINVAL:       "Invalid argument",
+	EFBIG:        "File too large",
 	ENOSPC:       "No space left on device",
 	ENAMETOOLONG: "File name too long",
 	ENOTEMPTY:    "Directory not empty",

@@ -14,12 +14,22 @@ import (
 // Kind is what a name stands for.
 type Kind uint8
 
-// The only device is /dev/null.
 const (
 	File Kind = iota
 	Dir
 	Symlink
 	Device
+)
+
+// DeviceID is a device's major and minor number, as st_rdev holds them.
+type DeviceID uint16
+
+// These are the devices in /dev. Each discards what is written to it.
+const (
+	Null    DeviceID = 0x103
+	Zero    DeviceID = 0x105
+	Random  DeviceID = 0x108
+	URandom DeviceID = 0x109
 )
 
 // Info describes a node.
@@ -46,7 +56,8 @@ type Ino uint32
 // Node is a file, folder or link.
 type Node struct {
 	Info
-	Ino Ino
+	Ino    Ino
+	Device DeviceID // 0 unless it is one
 	// Modified rises with each change anywhere in the file system. It is 0 for a node that is
 	// still as its source has it.
 	Modified uint64
@@ -58,6 +69,7 @@ type Node struct {
 	origin string
 	data   []byte
 	shared bool // someone else holds data, so it is copied before a write
+	slack  int  // how many bytes after the end of data are the rest of a mapped page
 	names  int
 	opens  int
 	stored int64 // the bytes counted against the capacity
@@ -95,7 +107,7 @@ type FS struct {
 	onLook   func(place string)
 }
 
-// New makes a file system that holds /dev/null and the given folders, the only writable ones.
+// New makes a file system that holds the devices and the given folders, the only writable ones.
 func New(writable ...string) *FS {
 	f := &FS{writable: writable, names: map[string]Ino{}, nodes: map[Ino]*Node{}, date: oldestDate}
 	for _, dir := range append([]string{"/", "/dev"}, writable...) {
@@ -103,7 +115,9 @@ func New(writable ...string) *FS {
 			f.add(dir, Info{Kind: Dir, Perm: 0o755})
 		}
 	}
-	f.add("/dev/null", Info{Kind: Device, Perm: 0o666})
+	for name, id := range map[string]DeviceID{"null": Null, "zero": Zero, "random": Random, "urandom": URandom} {
+		f.add("/dev/"+name, Info{Kind: Device, Perm: 0o666}).Device = id
+	}
 	return f
 }
 
@@ -307,6 +321,9 @@ func (f *FS) ReadFile(name string) ([]byte, error) {
 	}
 	if node.Kind == Dir {
 		return nil, EISDIR
+	}
+	if node.Kind == Device && node.Device != Null {
+		return nil, EFBIG // it has no end
 	}
 	if err := node.Load(); err != nil {
 		return nil, err

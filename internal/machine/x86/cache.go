@@ -18,7 +18,7 @@ const (
 // library that another process maps at the same address, is not decoded again.
 //
 // Code in a mapping that is not writable is compiled to blocks. Code in a
-// writable one runs an instruction at a time, its bytes checked each time.
+// writable or shared one runs an instruction at a time, its bytes checked each time.
 type Cache struct {
 	shared       []*region // most recently used last
 	instructions map[uint64]*checkedInstruction
@@ -98,7 +98,7 @@ func (k *Cache) region(c *CPU, pc uint64) *region {
 		}
 	}
 	m, ok := c.Mem.Find(pc)
-	if !ok || m.Perm&(memory.Exec|memory.Write) != memory.Exec {
+	if !ok || m.Perm&(memory.Exec|memory.Write) != memory.Exec || m.Shared != 0 {
 		return nil
 	}
 	r := &region{regionKey: regionKey{start: m.Start, end: m.End, mode: c.mode}, blocks: map[uint64]*op{}}

@@ -123,6 +123,11 @@ func (c *CPU) SetTLS(entry int, base uint32) bool {
 		return false
 	}
 	c.tls[entry-FirstTLSEntry] = base
+	for i, selector := range c.selectors[4:] { // Linux reloads %fs and %gs if they select the entry
+		if int(selector>>3) == entry {
+			c.regs[FSBase+Reg(i)] = uint64(base)
+		}
+	}
 	return true
 }
 

@@ -71,6 +71,9 @@ func (c *CPU) trackCalls() {
 	}
 }
 
+// ForgetCalls empties Calls, for a thread that begins on a new stack.
+func (c *CPU) ForgetCalls() { c.calls = nil }
+
 // Calls lists the calls made while Traced that are still under way, the innermost first.
 func (c *CPU) Calls() iter.Seq[Call] {
 	return func(yield func(Call) bool) {

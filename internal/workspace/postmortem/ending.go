@@ -23,12 +23,11 @@ var limits = map[machine.Limit]lang.Message{
 	machine.MemoryLimit:      lang.M("Stopped at the limit of %d MiB of memory.", "已达到 %d MiB 的内存上限，运行被终止。"),
 	machine.OutputLimit:      lang.M("Stopped at the limit of %d MiB of output.", "已达到 %d MiB 的输出上限，运行被终止。"),
 	machine.ProcessLimit:     lang.M("Stopped at the limit of %d processes.", "已达到 %d 个进程的上限，运行被终止。"),
+	machine.ThreadLimit:      lang.M("Stopped at the limit of %d threads.", "已达到 %d 个线程的上限，运行被终止。"),
 }
 
 var lacks = map[machine.Lack]lang.Message{
-	machine.Threads:      lang.M("This machine has no threads, so the program's attempt to start one failed.", "本机器不支持线程，所以程序创建线程的请求失败了。"),
-	machine.SharedMemory: lang.M("This machine has no writable shared mappings, so the program's mmap with MAP_SHARED failed.", "本机器不支持可写的共享映射，所以程序带 MAP_SHARED 的 mmap 失败了。"),
-	machine.Network:      lang.M("This machine has no network, so the program's request for a socket failed.", "本机器没有网络，所以程序创建套接字的请求失败了。"),
+	machine.Network: lang.M("This machine has no network, so the program's request for a socket failed.", "本机器没有网络，所以程序创建套接字的请求失败了。"),
 }
 
 var signalNames = map[machine.Signal]lang.Message{

@@ -40,6 +40,27 @@ func TestTheDebuggerDrawsEveryKindOfRun(t *testing.T) {
 	}
 }
 
+func TestTheViewsOfARunShowItsThreads(t *testing.T) {
+	v := openLab(t, "m.c", `int pthread_create(), pthread_join();
+void *mmap(void *, long, int, int, int, long);
+int work(void) { return 0; }
+int main(void) {
+    long thread;
+    mmap(0, 1, 3, 0x21, -1, 0);
+    pthread_create(&thread, 0L, work, 0L);
+    return pthread_join(thread, 0L);
+}`)
+	v.run("gcc -o app m.c && ./app")
+	v.perform("open", "view", "debugger")
+	v.press("Run to main")
+	v.wantNo("view", "Thread pointer")
+	v.perform("add-breakpoint", "value", "work")
+	v.press("Continue")
+	v.want("view", "Calls in thread 2", "Thread pointer", "2 running work")
+	v.perform("open", "view", "memory")
+	v.want("view", "Stack of thread 2", "Guard of thread 2", "Shared memory")
+}
+
 const readsAByte = `#include <unistd.h>
 char c;
 int main(void) {

@@ -145,7 +145,7 @@ func (r *replay) findFunctions() {
 }
 
 func (r *replay) onBreakpoint() {
-	cpu := r.p.CPU
+	cpu, call := r.p.CPU, r.requests[r.p.Thread]
 	switch function := r.functions[cpu.RIP]; {
 	case function == "dlerror":
 		if len(r.failed) > 0 {
@@ -153,14 +153,14 @@ func (r *replay) onBreakpoint() {
 		}
 	case function != "":
 		r.begin(function)
-	case r.request != nil && cpu.RIP == r.request.back && cpu.Reg(x86.RSP) > r.request.sp:
+	case call != nil && cpu.RIP == call.back && cpu.Reg(x86.RSP) > call.sp:
 		r.finish()
 	}
 }
 
 func (r *replay) begin(function string) {
 	p, sp := r.p, r.p.CPU.Reg(x86.RSP)
-	call := &request{function: function, name: p.Text(p.Argument(nameArguments[function])), back: p.Word(sp), sp: sp, outer: r.request}
+	call := &request{function: function, name: p.Text(p.Argument(nameArguments[function])), back: p.Word(sp), sp: sp, outer: r.requests[p.Thread]}
 	caller, _ := p.CPU.Mem.Find(call.back)
 	call.caller, call.resident = caller.Name, mappedFiles(p)
 	call.next = !call.opens() && int32(p.Argument(0)) == -1
@@ -168,7 +168,7 @@ func (r *replay) begin(function string) {
 	if call.opens() {
 		call.libraryPath = lookUp(r.environment(), "LD_LIBRARY_PATH")
 	}
-	r.request, p.CPU.Breakpoints[call.back] = call, true
+	r.requests[p.Thread], p.CPU.Breakpoints[call.back] = call, true
 }
 
 // environment reads the variables that the process has now, which setenv may have changed.
@@ -185,8 +185,8 @@ func (r *replay) environment() (env []string) {
 }
 
 func (r *replay) finish() {
-	call := r.request
-	r.request = call.outer
+	call := r.requests[r.p.Thread]
+	r.requests[r.p.Thread] = call.outer
 	if r.p.CPU.Reg(x86.RAX) != 0 {
 		// To open another library without asking why the first failed is to fall back on it.
 		r.failed = slices.DeleteFunc(r.failed, func(earlier *request) bool {
@@ -220,8 +220,11 @@ func (r *replay) askDlerror() string {
 	p.CPU.Mem.Write(sp, binary.LittleEndian.AppendUint64(nil, back)[:p.WordSize()])
 	p.CPU.SetReg(x86.RSP, sp)
 	p.CPU.RIP, p.CPU.Breakpoints = r.dlerror, map[uint64]bool{back: true}
-	if m.Run(givingUp) != machine.Paused {
-		return ""
+	// The text is the thread's own, and other threads may pass the same place meanwhile.
+	for end := m.Retired() + givingUp*uint64(len(p.Threads())); m.Run(end-m.Retired()) == machine.Paused; {
+		if p.TID == r.p.TID {
+			return p.Text(p.CPU.Reg(x86.RAX))
+		}
 	}
-	return p.Text(p.CPU.Reg(x86.RAX))
+	return ""
 }

@@ -28,8 +28,8 @@ type Watcher struct {
 	openedLibrary bool
 	// printedError says that the program wrote what looks like dlerror's text.
 	printedError bool
-	// request is the call of dlopen or dlsym under way. Only a replay knows it.
-	request *request
+	// requests has each thread's call of dlopen or dlsym that is under way. Only a replay knows them.
+	requests map[*machine.Thread]*request
 }
 
 // A load is what the loader did for one execve.
@@ -64,7 +64,7 @@ type refusal struct {
 
 // Watch begins to follow a machine that has not run yet.
 func Watch(m *machine.Machine) *Watcher {
-	w := &Watcher{m: m}
+	w := &Watcher{m: m, requests: map[*machine.Thread]*request{}}
 	m.OnCall = w.onCall
 	return w
 }
@@ -79,7 +79,7 @@ func (w *Watcher) onCall(c machine.Call) {
 		}
 	case "openat":
 		if w.isLoading(p) {
-			w.loadOf(p).noteAttempt(p, p.Text(c.Args[1]), c.Errno, w.request)
+			w.loadOf(p).noteAttempt(p, p.Text(c.Args[1]), c.Errno, w.requests[p.Thread])
 		} else if p.Interpreter == "" && !w.openedLibrary {
 			w.openedLibrary = strings.Contains(p.Text(c.Args[1]), ".so")
 		}
@@ -122,7 +122,7 @@ func IsLoader(name string) bool {
 
 // isLoading also counts the copy of the loader that a static program's dlopen holds.
 func (w *Watcher) isLoading(p *machine.Process) bool {
-	return inLoader(p) || w.request != nil && p.Interpreter == ""
+	return inLoader(p) || w.requests[p.Thread] != nil && p.Interpreter == ""
 }
 
 func (w *Watcher) loadOf(p *machine.Process) *load {

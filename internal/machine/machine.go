@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"glasslink/internal/machine/memory"
@@ -152,6 +153,9 @@ func Start(config Config, path string, args []string) (*Machine, error) {
 
 // First is the process that Start made. Its registers and memory stay readable after it ends.
 func (m *Machine) First() *Process { return m.first }
+
+// Processes lists the processes that have not been reaped, in order of creation.
+func (m *Machine) Processes() []*Process { return slices.Clone(m.processes) }
 
 // Current is the process whose turn it is, and so the one that a breakpoint has paused.
 func (m *Machine) Current() *Process { return m.processes[m.turn] }

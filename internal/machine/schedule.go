@@ -103,14 +103,14 @@ func (p *Process) sysGetaffinity(a args) (uint64, error) {
 
 // A Wait is what a thread is waiting for.
 type Wait struct {
-	Call  string  // the system call, or "" if the thread is in none
+	Call  string  // the system call, or "" if the thread can go on
 	Futex uint64  // the address of the word that it waits on, or 0
 	Joins *Thread // the thread whose end will change that word, or nil
 }
 
 // Wait says what the current thread is waiting for.
 func (p *Process) Wait() (w Wait) {
-	if p.inCall {
+	if p.inCall && !p.futex.woken && !p.timedOut() {
 		call, _ := p.currentCall()
 		w.Call = call.name
 	}

@@ -39,6 +39,57 @@ func TestCrashesAreExplained(t *testing.T) {
 	}
 }
 
+func TestFailuresOfThreadsAreExplained(t *testing.T) {
+	t.Parallel()
+	const source = `#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+pthread_mutex_t a, b; sem_t never; pthread_barrier_t both; char *volatile nothing; char data[9] = {1};
+void *forward(void *_) { pthread_mutex_lock(&a); pthread_barrier_wait(&both); pthread_mutex_lock(&b); }
+void *backward(void *_) { pthread_mutex_lock(&b); pthread_barrier_wait(&both); pthread_mutex_lock(&a); }
+void *recurse(void *_) { volatile char room[1000]; room[0] = 1; return recurse(0) + room[0]; }
+void *measure(void *_) { nothing = getenv("ABSENT"); return (void *)strlen(nothing); }
+void *leap(void *_) { ((int (*)())data)(); }
+void *spin(void *_) { for (;;); }
+pthread_t run(void *f) { pthread_t t; pthread_create(&t, 0, f, &a); return t; }
+int main(int argc, char **argv) {
+    pthread_barrier_init(&both, 0, 2);
+    switch (argv[1][0]) {
+    case 'c': run(forward); pthread_join(run(backward), 0);
+    case 't': pthread_mutex_lock(&a); pthread_mutex_lock(&a);
+    case 'e': pthread_join(run(pthread_mutex_lock), 0); pthread_mutex_lock(&a);
+    case 'n': sem_wait(&never);
+    case 's': raise(SIGSTOP);
+    case 'r': run(recurse); break;
+    case 'l': run(leap); break;
+    case 'm': run(spin); run(measure); break;
+    }
+    pause();
+}`
+	for _, flags := range []string{"-g -include stdlib.h", "-g -include stdlib.h -m32 -static"} {
+		w := withProgram(t, flags, source)
+		for arg, says := range map[string]string{
+			"cycle": `^Stopped at a deadlock.*\nThread 1 was waiting in pthread_join, called from main \(.*main.c:15\)\.\nIt needed thread 3 to end\.\n` +
+				`Thread 2 .* pthread_mutex_lock, called from forward .*\nIt needed the mutex b, which thread 3 held\.\nThread 3 .*:6\)\.\n.*mutex a, which thread 2 held`,
+			"twice":   `the mutex a, which it already held`,
+			"ended":   `the mutex a, whose holder had ended`,
+			"never":   `in sem_wait, called from main.*\nIt needed a change to never\.`,
+			"stop":    `Process 1001 was stopped by signal 19`,
+			"recurse": `(?s)SIGSEGV.*used up its stack of 81\d\d KiB.*in thread 2,`,
+			"leap":    `(?s)'call.*<leap\+.*passed control to 0x\w+ <data>.*in thread 2,`,
+		} {
+			if got := do(w, "./prog "+arg); got.Status < 128 || !regexp.MustCompile(says).MatchString(got.Stderr) {
+				t.Errorf("%s, %s: got %+v, want /%s/", flags, arg, got, says)
+			}
+		}
+		reports, _ := reportsOf(w, "./prog measure")
+		if len(reports) != 1 || reports[0].Diagnostics[0].English() != "the program crashed inside `strlen', which `measure' called" ||
+			reports[0].Diagnostics[0].Notes[0].Code != "null-argument" {
+			t.Errorf("%s: the reports are %+v", flags, reports)
+		}
+	}
+}
+
 func TestInputIsAskedForWhenItIsRead(t *testing.T) {
 	w := withProgram(t, "-include stdio.h", `int main() { int n; while (printf("? "), scanf("%d", &n) == 1) printf("%d\n", 2 * n); return 4; }`)
 	var screen strings.Builder

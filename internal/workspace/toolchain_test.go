@@ -186,6 +186,26 @@ func TestThePacksOtherPrograms(t *testing.T) {
 	}
 }
 
+func TestThePackBuildsProgramsWithThreads(t *testing.T) {
+	t.Parallel()
+	w := with(t, Config{Pack: openPack(t)}, map[string]string{
+		"main.c": `#include <pthread.h>
+			_Thread_local int own = 1;
+			int seen;
+			void *look(void *unused) { seen = own; pthread_exit(0); }
+			int main(void) { pthread_t t; own = 2; pthread_create(&t, 0, look, 0); pthread_join(t, 0); return 10 * own + seen; }`,
+		"main.cc": `#include <thread>
+			thread_local int own = 1;
+			int main() { int seen; own = 2; std::thread([&] { seen = own; }).join(); return 10 * own + seen; }`,
+	})
+	lines := []string{"gcc -pthread main.c", "gcc -m32 -pthread main.c", "gcc -static main.c -lpthread", "g++ -pthread main.cc", "g++ -static main.cc"}
+	for _, line := range lines[:matrix.Size(1, len(lines))] {
+		if got := do(w, line+" && ./a.out"); got != (outcome{"", "", 21}) {
+			t.Errorf("%s: %+v", line, got)
+		}
+	}
+}
+
 func TestTheDriversObjectsAreNamedAfterTheirSources(t *testing.T) {
 	t.Parallel()
 	var objects []string

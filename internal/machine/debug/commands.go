@@ -24,7 +24,8 @@ func (s *Session) Begin(command Command) *task.Task {
 
 const forever = math.MaxUint64
 
-// Step executes one instruction of the process, and meanwhile any of other processes that come first.
+// Step executes one instruction of the process, and meanwhile any of other processes that come first. If that
+// ends a thread's turn, it stops in the next thread, so that a race can be watched.
 func Step(s *Session) Event {
 	for before := s.CPU().Retired; ; {
 		event := s.advance(s.Now()+1, stops{user: true})
@@ -58,14 +59,15 @@ func StepOut(s *Session) Event {
 }
 
 // runTo runs until control reaches an address with the stack no deeper than sp. A recursive call that
-// reaches the same address therefore does not stop it.
+// reaches the same address therefore does not stop it, and nor does another thread.
 func (s *Session) runTo(address, sp uint64) Event {
+	thread := s.Thread()
 	for passes := 1; ; passes++ {
 		event := s.advance(forever, stops{user: true, address: address})
 		switch cpu := s.CPU(); {
 		case event.Cause != HitBreakpoint:
 			return event
-		case cpu.RIP == address && cpu.Reg(x86.RSP) >= sp:
+		case cpu.RIP == address && cpu.Reg(x86.RSP) >= sp && s.Thread() == thread:
 			return Event{Cause: Arrived}
 		case s.BreakAddresses()[cpu.RIP] != "":
 			return event
@@ -95,21 +97,21 @@ func RunToMain(s *Session) Event {
 	return event
 }
 
-// ToLastVisit goes to the last time that the run reaches an address.
+// ToLastVisit goes to the last time that the thread in which the run ends reaches an address.
 func ToLastVisit(address uint64) Command {
 	return func(s *Session) Event {
 		Restart(s)
-		var last uint64
+		last := map[int]uint64{} // by thread
 		for passes := 1; ; passes++ {
 			switch event := s.advance(forever, stops{address: address}); {
-			case event.Cause == Ended && last > 0:
-				return s.goBackTo(last)
+			case event.Cause == Ended && last[s.Thread().TID] > 0:
+				return s.goBackTo(last[s.Thread().TID])
 			case event.Cause != HitBreakpoint:
 				return event
 			case passes%256 == 0 && !s.yieldIfDue():
 				return Event{Cause: Interrupted}
 			}
-			last = s.Now()
+			last[s.Thread().TID] = s.Now()
 		}
 	}
 }

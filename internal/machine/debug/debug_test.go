@@ -27,10 +27,14 @@ type subject struct {
 
 // onBoth runs a test on each architecture.
 func onBoth(t *testing.T, args []string, test func(subject)) {
+	onBothWith(t, "testdata/subject.c", args, test)
+}
+
+func onBothWith(t *testing.T, source string, args []string, test func(subject)) {
 	for _, flag := range []string{"-m64", "-m32"} {
 		t.Run(flag, func(t *testing.T) {
 			program := filepath.Join(t.TempDir(), "subject")
-			if output, err := exec.Command("gcc", flag, "-O0", "-o", program, "testdata/subject.c").CombinedOutput(); err != nil {
+			if output, err := exec.Command("gcc", flag, "-O0", "-o", program, source).CombinedOutput(); err != nil {
 				t.Fatalf("gcc: %v\n%s", err, output)
 			}
 			data, err := os.ReadFile(program)

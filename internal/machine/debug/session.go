@@ -4,6 +4,7 @@ package debug
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"glasslink/internal/machine"
@@ -12,7 +13,7 @@ import (
 	"glasslink/internal/objfile"
 )
 
-// A Session is one run under control. It follows the first process.
+// A Session is one run under control. It follows the first process, in whichever thread has its turn.
 type Session struct {
 	// Machine is the run's current state, and Previous its state before the latest command. Both are for reading only.
 	Machine, Previous *machine.Machine
@@ -78,8 +79,17 @@ func New(start *machine.Machine) *Session {
 // Start is the run before its first instruction, for reading only.
 func (s *Session) Start() *machine.Machine { return s.snapshots[0].machine }
 
-// CPU is the processor of the process that the session follows.
+// CPU is the processor of Thread.
 func (s *Session) CPU() *x86.CPU { return s.Machine.First().CPU }
+
+// Thread is the thread that executes the process's next instruction, or has just made a watched store.
+func (s *Session) Thread() *machine.Thread { return s.Machine.First().Thread }
+
+// PreviousCPU is the same thread's processor before the latest command, or else that of the thread that ran then.
+func (s *Session) PreviousCPU() *x86.CPU {
+	before := s.Previous.First()
+	return cmp.Or(before.FindThread(s.Thread().TID), before.Thread).CPU
+}
 
 // Now is how many instructions have been completed.
 func (s *Session) Now() uint64 { return s.Machine.Retired() }
@@ -111,7 +121,7 @@ type stops struct {
 // advance runs until the count of instructions reaches until, or until something else stops it. It ignores
 // a breakpoint at the instruction where it begins.
 func (s *Session) advance(until uint64, wanted stops) Event {
-	began := s.Now()
+	began, thread := s.Now(), s.Thread()
 	values := s.arm(wanted)
 	for !s.ended {
 		switch s.Machine.Run(min(until, s.nextPause()) - s.Now()) {
@@ -128,7 +138,7 @@ func (s *Session) advance(until uint64, wanted stops) Event {
 			if stop := s.Machine.Stop(); stop.Reason == x86.Watch {
 				return Event{Cause: HitWatch, Call: s.Machine.PausedIn, Store: stop, Changes: s.changes(*values, stop)}
 			}
-			if s.Now() > began {
+			if s.Now() > began || s.Thread() != thread {
 				return Event{Cause: HitBreakpoint}
 			}
 		case machine.NeedsInput:

@@ -84,6 +84,11 @@ func Parse(data []byte) *Image {
 	return im
 }
 
+func isCaseLabel(name string) bool {
+	number, ok := strings.CutPrefix(name, ".L")
+	return ok && strings.Trim(number, "0123456789") == ""
+}
+
 func underscores(name string) int { return len(name) - len(strings.TrimLeft(name, "_")) }
 
 // readSymbols adds the definitions in the file's symbol table of that type, if it has one.
@@ -102,8 +107,9 @@ func (im *Image) readSymbols(f *objfile.File, tableType elf.SectionType) {
 		if tableType == elf.SHT_DYNSYM && !f.HasHiddenVersion(s) {
 			im.Exports[s.Name] = s.Value
 		}
-		// The value of an absolute or a thread-local symbol is not an address in the file.
-		if s.Section != 0 && s.Type != elf.STT_TLS {
+		// The value of an absolute or a thread-local symbol is not an address in the file. The labels of an i386
+		// jump table, such as .L22, would hide the function that they lie in.
+		if s.Section != 0 && s.Type != elf.STT_TLS && !isCaseLabel(s.Name) {
 			name, _, _ := strings.Cut(s.Name, "@")
 			isFunction := s.Type == elf.STT_FUNC || s.Type == elf.STT_GNU_IFUNC
 			im.Symbols = append(im.Symbols, Symbol{name, s.Value, s.Size, isFunction, s.Bind != elf.STB_LOCAL})

@@ -13,16 +13,18 @@ import (
 // MaxEvents is the number of events after which a recording stops.
 const MaxEvents = 2000
 
-// Recorder makes the timeline of a run's first process, up to its end or its next execve.
+// Recorder makes the timeline of a run's first process, with all its threads, up to its end or its next execve.
 type Recorder struct {
 	Events []Event
 
-	m       *machine.Machine
-	p       *machine.Process
-	mem     *memory.Space
-	index   image.Index
-	objects []*Object // in the order of loading
-	tried   []Attempt // of the search under way
+	m        *machine.Machine
+	p        *machine.Process
+	mem      *memory.Space
+	index    image.Index
+	objects  []*Object       // in the order of loading
+	tried    []Attempt       // of the search under way
+	seeker   *machine.Thread // the thread that makes it
+	requests []request       // under way, the innermost of each thread last
 
 	stops map[uint64]bool
 	onHit map[uint64]func()
@@ -67,6 +69,7 @@ func (r *Recorder) run(until uint64) (more bool) {
 				hit()
 			}
 		case machine.Ended:
+			r.seeker = r.p.Thread
 			r.endSearch(nil)
 			r.add(Event{Kind: Exit, Status: r.m.Outcome().Status})
 			return false
@@ -152,7 +155,7 @@ func (r *Recorder) onCall(c machine.Call) {
 			name != cachePath && path.Base(name) != path.Base(r.tried[i].Path) {
 			r.endSearch(nil)
 		}
-		r.tried = append(r.tried, Attempt{name, c.Errno == 0})
+		r.tried, r.seeker = append(r.tried, Attempt{name, c.Errno == 0}), r.p.Thread
 	case "close":
 		if len(r.tried) == 0 {
 			return
@@ -178,6 +181,9 @@ const cachePath = "/etc/ld.so.cache"
 func (a Attempt) IsCache() bool { return a.Path == cachePath }
 
 func (r *Recorder) endSearch(found *Object) {
+	if r.seeker != r.p.Thread {
+		return
+	}
 	// If the last path was opened but nothing was mapped, the library was loaded already, and no event is added.
 	if len(r.tried) > 0 && (found != nil || !r.tried[len(r.tried)-1].Opened) {
 		r.add(Event{Kind: Search, Object: found, Tried: r.tried})
@@ -198,32 +204,4 @@ func (r *Recorder) forget(o *Object) {
 	}
 	r.objects = slices.DeleteFunc(r.objects, func(other *Object) bool { return other == o })
 	r.narrowWatch()
-}
-
-// watchRequests stops at the functions by which a program asks for the loader.
-func (r *Recorder) watchRequests(o *Object) {
-	for function, nameArgument := range map[string]int{"dlopen": 0, "dlsym": 1, "dlclose": -1, "dlerror": -1} {
-		if addr, ok := o.Exports[function]; ok {
-			r.stopAt(o.Bias+addr, func() { r.onRequest(function, nameArgument) })
-		}
-	}
-}
-
-func (r *Recorder) onRequest(function string, nameArgument int) {
-	e, at := Event{Kind: Request, Function: function}, len(r.Events)
-	sp := r.p.CPU.Reg(x86.RSP)
-	if nameArgument >= 0 {
-		e.Argument = r.p.Text(r.p.Argument(nameArgument))
-	}
-	r.add(e)
-	back := r.p.Word(sp)
-	r.stopAt(back, func() {
-		r.stopAt(back, nil)
-		r.endSearch(nil)
-		e, result := &r.Events[at], r.p.CPU.Reg(x86.RAX)
-		e.Result, e.Object, e.Returned = r.locate(result), r.objectAt(result), true
-		if function == "dlerror" {
-			e.Message = r.p.Text(result)
-		}
-	})
 }

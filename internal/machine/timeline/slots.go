@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"glasslink/internal/machine"
 	"glasslink/internal/machine/image"
 	"glasslink/internal/machine/memory"
 	"glasslink/internal/machine/x86"
@@ -24,7 +25,14 @@ type slot struct {
 	image.Relocation
 	object *Object
 	value  uint64
-	call   *Event // the first call, once it is on its way through the PLT
+	stub   uint64 // the PLT code that it points to until it is bound, or 0
+	// calls are on their way through the PLT. Several threads can each make the first, and one of them binds the slot.
+	calls map[*machine.Thread]firstCall
+}
+
+type firstCall struct {
+	Event
+	began uint64 // by its thread's own count of instructions
 }
 
 func (r *Recorder) watchSlots(o *Object) {
@@ -91,9 +99,10 @@ func (r *Recorder) onFilled(s *slot) {
 		delete(r.pending, s.Slot)
 		r.findDefinition(&b, s.object)
 	}
-	if s.call != nil {
-		s.call.Bindings, s.call.Took = []Binding{b}, r.p.CPU.Retired-s.call.At
-		r.Events = append(r.Events, *s.call)
+	if call, found := s.calls[r.p.Thread]; found {
+		r.stopAt(s.stub, nil)
+		call.Bindings, call.Took = []Binding{b}, r.p.Retired-call.began
+		r.Events = append(r.Events, call.Event)
 		return
 	}
 	if last := len(r.Events) - 1; last < 0 || r.Events[last].Kind != Relocate || r.Events[last].Object != s.object {
@@ -118,10 +127,10 @@ func (o *Object) sectionAt(addr uint64) string {
 // awaitFirstCall sets a stop at the PLT code that an unbound slot points to. Only the function's first
 // call reaches it.
 func (r *Recorder) awaitFirstCall(s *slot) {
-	stub := s.value
-	r.stopAt(stub, func() {
-		r.stopAt(stub, nil)
-		s.call = &Event{Kind: FirstCall, At: r.p.CPU.Retired, Object: s.object, Caller: r.locate(r.p.Word(r.p.CPU.Reg(x86.RSP)))}
+	s.stub, s.calls = s.value, map[*machine.Thread]firstCall{}
+	r.stopAt(s.stub, func() {
+		caller := r.locate(r.p.Word(r.p.CPU.Reg(x86.RSP)))
+		s.calls[r.p.Thread] = firstCall{Event{Kind: FirstCall, At: r.p.CPU.Retired, Object: s.object, Caller: caller}, r.p.Retired}
 	})
 }
 

@@ -37,7 +37,7 @@ func render(c *view.Context) g.Node {
 	return h.Div(h.Class("stack"), sc.Controls(),
 		h.Div(h.Class("panes"),
 			h.Div(h.Class("stack"), sc.code(), sc.breakpoints(), sc.output()),
-			h.Div(h.Class("stack"), sc.variables(), sc.registers(), sc.stack())))
+			h.Div(h.Class("stack"), sc.variables(), sc.threads(), sc.registers(), sc.stack())))
 }
 
 func (sc *Scene) pane(class string, title lang.Message, children ...g.Node) g.Node {

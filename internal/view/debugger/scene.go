@@ -40,6 +40,7 @@ var (
 		"程序需要 %s，但这个文件尚未下载。请在命令框中重新运行它，直到结束。")
 	msgEnded   = lang.M("The program has ended with status %d.", "程序已结束，退出状态为 %d。")
 	msgCalls   = lang.M("Calls", "调用链")
+	msgCallsIn = lang.M("Calls in thread %d", "线程 %d 的调用链")
 	msgDeeper  = lang.M("%d more", "另外 %d 层")
 	msgUnnamed = lang.M("unnamed in %s", "%s 中的无名函数")
 )
@@ -182,5 +183,9 @@ func (sc *Scene) callChain() g.Node {
 	if hidden := len(addresses) - outermost - innermost; hidden > 1 {
 		chain = g.Group{functions(addresses[:outermost]), h.Li(h.Class("muted"), sc.T(msgDeeper, hidden)), functions(addresses[outermost+hidden:])}
 	}
-	return h.Div(h.Class("calls"), h.Span(h.Class("muted"), sc.T(msgCalls)), h.Ol(chain))
+	label := sc.T(msgCalls)
+	if sc.Machine.First().HasHadThreads() {
+		label = sc.T(msgCallsIn, sc.Thread().Number)
+	}
+	return h.Div(h.Class("calls"), h.Span(h.Class("muted"), label), h.Ol(chain))
 }

@@ -65,7 +65,7 @@ func RegisterName(name string, mode x86.Mode) string {
 }
 
 func (sc *Scene) registers() g.Node {
-	cpu, previous := sc.CPU(), sc.Previous.First().CPU
+	cpu, previous := sc.CPU(), sc.PreviousCPU()
 	var items []g.Node
 	add := func(name, now, before string) {
 		items = append(items, h.Div(h.Dt(g.Text(name)), h.Dd(marked(now != before, now))))

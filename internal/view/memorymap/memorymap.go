@@ -32,21 +32,28 @@ var (
 		"从 0xffff800000000000 往上，程序不能读写。2^48 个地址中，用户程序只有低的一半，止于 2^47。")
 	msgKernel32 = lang.M("A 32-bit kernel keeps everything from 0xc0000000 up. This is a 64-bit kernel, which lies beyond a 32-bit program's reach.",
 		"32 位内核占用 0xc0000000 以上的全部地址。这里是 64 位内核，它位于 32 位程序够不到的地方。")
-	msgGap       = lang.M("%s not mapped", "%s 未映射")
-	msgBottom    = lang.M("%s not mapped, down to address 0", "%s 未映射，直到地址 0")
-	msgStack     = lang.M("Stack", "用户栈")
-	msgStackNote = lang.M("grows down; argv and the environment are at its upper end", "向下增长；argv 和环境变量在它的高地址端")
-	msgHeap      = lang.M("Heap", "堆")
-	msgHeapNote  = lang.M("grows up as malloc moves brk", "随着 malloc 移动 brk 而向上增长")
-	msgAnonymous = lang.M("Anonymous memory", "匿名内存")
-	msgMmapNote  = lang.M("zeros, asked for with mmap", "通过 mmap 申请，初始全零")
-	msgProgram   = lang.M("the program", "程序本身")
-	msgLoader    = lang.M("the dynamic loader", "动态链接器")
-	msgLibrary   = lang.M("shared library", "共享库")
-	msgFile      = lang.M("mapped file", "映射的文件")
-	msgOffset    = lang.M("file offset %#x", "文件偏移 %#x")
-	msgZeros     = lang.M("zeros, from no file", "全零，不来自文件")
-	msgNote      = lang.M("Linux also maps a few neighbours of a touched file page, if they are in its cache. That is left out here. Most addresses change from run to run, unless the program is started with setarch -R.",
+	msgGap             = lang.M("%s not mapped", "%s 未映射")
+	msgBottom          = lang.M("%s not mapped, down to address 0", "%s 未映射，直到地址 0")
+	msgStack           = lang.M("Stack", "用户栈")
+	msgStackNote       = lang.M("grows down; argv and the environment are at its upper end", "向下增长；argv 和环境变量在它的高地址端")
+	msgThreadStack     = lang.M("Stack of thread %d", "线程 %d 的栈")
+	msgThreadStackNote = lang.M("of fixed size; pthread_create puts the thread-local variables at its upper end", "大小固定；pthread_create 把线程局部变量放在它的高地址端")
+	msgGuard           = lang.M("Guard of thread %d", "线程 %d 的保护页")
+	msgGuardNote       = lang.M("makes an overflow of its stack fault", "使栈溢出时产生故障")
+	msgShared          = lang.M("Shared memory", "共享内存")
+	msgSharedNote      = lang.M("mapped with MAP_SHARED, so other processes see each store", "用 MAP_SHARED 映射，其他进程能看到每次写入")
+	msgSharedFile      = lang.M("mapped with MAP_SHARED, so a store changes the file", "用 MAP_SHARED 映射，写入会改变文件")
+	msgHeap            = lang.M("Heap", "堆")
+	msgHeapNote        = lang.M("grows up as malloc moves brk", "随着 malloc 移动 brk 而向上增长")
+	msgAnonymous       = lang.M("Anonymous memory", "匿名内存")
+	msgMmapNote        = lang.M("zeros, asked for with mmap", "通过 mmap 申请，初始全零")
+	msgProgram         = lang.M("the program", "程序本身")
+	msgLoader          = lang.M("the dynamic loader", "动态链接器")
+	msgLibrary         = lang.M("shared library", "共享库")
+	msgFile            = lang.M("mapped file", "映射的文件")
+	msgOffset          = lang.M("file offset %#x", "文件偏移 %#x")
+	msgZeros           = lang.M("zeros, from no file", "全零，不来自文件")
+	msgNote            = lang.M("Linux also maps a few neighbours of a touched file page, if they are in its cache. That is left out here. Most addresses change from run to run, unless the program is started with setarch -R.",
 		"文件的某一页被访问时，Linux 还会顺带映射缓存中与它相邻的几页，这里没有画出。多数地址每次运行都不同，除非用 setarch -R 启动程序。")
 )
 
@@ -135,6 +142,17 @@ func (p picture) heading(b block) (class, title string, note lang.Message) {
 		return "heap", p.S(msgHeap), msgHeapNote
 	case m.File != nil:
 		return "other", display.Printable(path.Base(m.Name)), msgFile
+	case m.Shared != 0 && m.Name != "":
+		return "other", display.Printable(path.Base(m.Name)), msgSharedFile
+	case m.Shared != 0:
+		return "other", p.S(msgShared), msgSharedNote
+	}
+	for _, t := range first.Threads() {
+		if m.Start < t.Stack.End && t.Stack.End <= m.End {
+			return "stack-area", p.S(msgThreadStack, t.Number), msgThreadStackNote
+		} else if m.End == t.Stack.Start && m.Perm == 0 {
+			return "other", p.S(msgGuard, t.Number), msgGuardNote
+		}
 	}
 	return "other", p.S(msgAnonymous), msgMmapNote
 }
@@ -162,7 +180,7 @@ func rangeText(start, end uint64) g.Node {
 
 func (p picture) mapping(m memory.Mapping, o *image.Object) g.Node {
 	var source g.Node
-	if m.File != nil {
+	if m.File != nil || m.Shared != 0 && m.Name != "" {
 		source = p.T(msgOffset, m.Offset)
 	} else if o != nil {
 		source = p.T(msgZeros)

@@ -61,7 +61,8 @@ func (t *tracer) pastCalls(start *machine.Machine) (calls []*pastCall) {
 	}
 	var pending []*pastCall
 	p, lengths := replay.First(), map[uint64]int{}
-	for replay.Retired() < t.Process.CPU.Retired {
+	for t.awaitTurn(replay) {
+		thread := p.Thread
 		pc, sp := p.CPU.RIP, p.CPU.Reg(x86.RSP)
 		if last := len(pending) - 1; last >= 0 && pending[last].back == pc && pending[last].sp == sp {
 			pending[last].result, pending[last].returned = p.CPU.Reg(x86.RAX), true
@@ -77,9 +78,10 @@ func (t *tracer) pastCalls(start *machine.Machine) (calls []*pastCall) {
 			break
 		}
 		if lengths[pc] > 0 {
-			c := &pastCall{at: pc, back: pc + uint64(lengths[pc]), sp: sp, first: p.Text(p.Argument(0))}
+			caller := p.In(thread) // its turn may have ended with the call
+			c := &pastCall{at: pc, back: pc + uint64(lengths[pc]), sp: sp, first: p.Text(caller.Argument(0))}
 			for n := range c.args {
-				c.args[n] = p.Argument(n)
+				c.args[n] = caller.Argument(n)
 			}
 			calls, pending = append(calls, c), append(pending, c)
 		}

@@ -35,7 +35,7 @@ type tracer struct {
 // explain a failed run. start is the run before its first instruction, and inRuntime knows the built-in runtime's functions.
 func Caller(ended, start *machine.Machine, inRuntime func(function string) bool) (report diagnosis.RunReport, found bool) {
 	o := ended.Outcome()
-	t := &tracer{Crash: cmp.Or(o.Crash, &machine.Crash{Process: ended.First()}), inRuntime: inRuntime, start: start}
+	t := &tracer{Crash: cmp.Or(o.Crash, &machine.Crash{Process: ended.First(), At: ended.Retired()}), inRuntime: inRuntime, start: start}
 	if t.Stop.Reason == x86.Unsupported || o.Crash == nil && (o.Status == 0 || o.Limit != 0 || !t.hasOwnLibrary()) {
 		return report, false
 	}
@@ -57,16 +57,7 @@ func (t *tracer) trace() (report diagnosis.RunReport) {
 	if _, isFault := signalNames[t.Signal]; !isFault || t.locate(p.CPU.RIP).Path == "" || t.isOwn(p.CPU.RIP) {
 		return report
 	}
-	// inside holds an address in each of the library's frames, and calls the student's call instructions.
-	inside, calls := []uint64{p.CPU.RIP}, []uint64(nil)
-	for _, back := range unwind.Returns(p, t.objects) {
-		t.atExit = t.atExit || slices.Contains([]string{"exit", "__cxa_finalize"}, t.locate(back-1).Symbol)
-		if call, ok := t.callBefore(back); ok && t.isOwn(call) {
-			calls = append(calls, call)
-		} else if len(calls) == 0 {
-			inside = append(inside, back-1)
-		}
-	}
+	inside, calls := t.frames()
 	if len(calls) == 0 || !t.leavesOwnCode(calls[0]) {
 		calls = t.withTailCall(calls, start)
 	} else if last, found := t.lastExit(start); found && t.decode(last).Op == x86asm.JMP {
@@ -80,6 +71,21 @@ func (t *tracer) trace() (report diagnosis.RunReport) {
 		return report
 	}
 	return diagnosis.RunReport{Diagnostics: []diag.Diagnostic{t.describe(inside, calls)}, Call: calls[0]}
+}
+
+// frames unwinds the current thread's stack. inside holds an address in each of the library's frames, and calls the
+// student's call instructions.
+func (t *tracer) frames() (inside, calls []uint64) {
+	inside = []uint64{t.Process.CPU.RIP}
+	for _, back := range unwind.Returns(t.Process, t.objects) {
+		t.atExit = t.atExit || slices.Contains([]string{"exit", "__cxa_finalize"}, t.locate(back-1).Symbol)
+		if call, ok := t.callBefore(back); ok && t.isOwn(call) {
+			calls = append(calls, call)
+		} else if len(calls) == 0 {
+			inside = append(inside, back-1)
+		}
+	}
+	return inside, calls
 }
 
 var say = diagnosis.Say
@@ -132,24 +138,34 @@ func (t *tracer) withTailCall(calls []uint64, start *machine.Machine) []uint64 {
 // rewind gives a short run as it was a little before its crash, or nil.
 func (t *tracer) rewind(start *machine.Machine) *machine.Machine {
 	const longestReplay, stepped = 20_000_000, 20_000
-	retired := t.Process.CPU.Retired
-	if retired > longestReplay || start.First().Launch != t.Process.Launch {
+	if t.At > longestReplay || start.First().Launch != t.Process.Launch {
 		return nil
 	}
 	replay := start.Detach(nil)
-	replay.Run(retired - min(retired, stepped))
+	replay.Run(t.At - min(t.At, stepped))
 	return replay
+}
+
+// awaitTurn runs a replay until the next instruction is of the thread that crashed. It reports false at the crash.
+func (t *tracer) awaitTurn(replay *machine.Machine) bool {
+	for replay.Retired() < t.At && replay.Current().TID != t.Process.TID {
+		if replay.Run(1) != machine.Running {
+			return false
+		}
+	}
+	return replay.Retired() < t.At
 }
 
 // lastExit replays the end of a short run, for the jump or call by which control last left the student's code
 // and did not come back.
 func (t *tracer) lastExit(start *machine.Machine) (exit uint64, found bool) {
-	replay, retired := t.rewind(start), t.Process.CPU.Retired
+	replay := t.rewind(start)
 	if replay == nil {
 		return 0, false
 	}
-	cpu, sp, isOwn := replay.First().CPU, uint64(0), map[uint64]bool{}
-	for replay.Retired() < retired {
+	sp, isOwn := uint64(0), map[uint64]bool{}
+	for t.awaitTurn(replay) {
+		cpu := replay.First().CPU
 		pc := cpu.RIP
 		if _, known := isOwn[pc]; !known {
 			isOwn[pc] = t.isOwn(pc)

@@ -56,7 +56,7 @@ var faults = map[x86.Reason]lang.Message{
 }
 
 var (
-	msgDeadlock  = lang.M("Stopped: every process was waiting for something that could never happen.", "运行被终止：所有进程都在等待永远不会发生的事件。")
+	msgInThread  = lang.M("This happened in thread %d, and it ended the whole process.", "这发生在线程 %d 中，整个进程因此结束。")
 	msgReadError = lang.M("A file could not be read: %s", "有一个文件无法读取：%s")
 	msgSignal    = lang.M("Killed by signal %d", "被信号 %d 终止")
 	msgReached   = lang.M("Control reached %s.", "控制到达了 %s。")
@@ -70,6 +70,8 @@ var (
 	msgPastEnd   = lang.M("That page is mapped from %s, but lies beyond the end of the file.", "该页映射自 %s，但已超出文件末尾。")
 	msgOverflow  = lang.M("The stack has reached its limit of %d MiB. Is there an endless recursion, or a very large local array?",
 		"栈已达到 %d MiB 的上限。是不是有无穷递归，或者很大的局部数组？")
+	msgThreadOverflow = lang.M("The thread has used up its stack of %d KiB, which cannot grow. Is there an endless recursion, or a very large local array?",
+		"该线程用完了 %d KiB 的栈，而线程的栈不能增长。是不是有无穷递归，或者很大的局部数组？")
 	msgNoCaller = lang.M("The program was entered at %s, which returned but had nowhere to return to. Nothing calls an entry point: "+
 		"where a return address would be, the stack held argc. Link with the start-up code, whose _start calls main and then exit.",
 		"程序从 %s 开始执行，它返回了，却无处可返。入口点不是被调用的：栈上本该放返回地址的位置放的是 argc。请链接启动代码，其中的 _start 会先调用 main，再调用 exit。")
@@ -90,9 +92,12 @@ func Ending(l lang.Lang, ended, start *machine.Machine) []string {
 	case o.Limit != 0:
 		lines = append(lines, lang.Say(l, limits[o.Limit], o.Allowed))
 	case o.Deadlock:
-		lines = append(lines, lang.Say(l, msgDeadlock))
+		lines = deadlock(l, ended)
 	case o.Crash != nil:
 		lines = (&report{l: l, Crash: o.Crash, start: start}).lines()
+		if p := o.Crash.Process; p.HasHadThreads() && (o.Crash.Stop.Reason != 0 || o.Crash.Signal == machine.SIGABRT) {
+			lines = append(lines, lang.Say(l, msgInThread, p.Number))
+		}
 	}
 	for _, lack := range o.Lacked {
 		lines = append(lines, lang.Say(l, lacks[lack]))
@@ -157,15 +162,15 @@ func (r *report) access() string {
 // previousPC finds the jump that led to a bad address, by replaying a short run up to it.
 func (r *report) previousPC() (uint64, bool) {
 	const longestReplay = 5_000_000
-	retired := r.Process.CPU.Retired
-	if r.start == nil || retired == 0 || retired > longestReplay {
+	if r.start == nil || r.At == 0 || r.At > longestReplay {
 		return 0, false
 	}
 	replay := r.start.Detach(nil)
-	replay.Run(retired - 1)
-	pc := replay.First().CPU.RIP
+	replay.Run(r.At - 1)
+	thread := replay.Current().Thread
+	pc := thread.CPU.RIP
 	replay.Run(1)
-	return pc, replay.First().CPU.RIP == r.Stop.PC && replay.First().CPU.Retired == retired
+	return pc, thread.TID == r.Process.TID && thread.CPU.RIP == r.Stop.PC && thread.Retired == r.Process.Retired
 }
 
 func (r *report) cause() string {
@@ -176,6 +181,8 @@ func (r *report) cause() string {
 		return lang.Say(r.l, msgNoCaller, cmp.Or(r.index.Locate(p.CPU.Mem, p.Entry).Name(), fmt.Sprintf("%#x", p.Entry)))
 	case p.Entry == p.Bias && p.Bias != 0 && r.Stop.PC == p.Entry:
 		return lang.Say(r.l, msgNoEntry)
+	case r.StackOverflow && p.Stack.End != 0:
+		return lang.Say(r.l, msgThreadOverflow, (p.Stack.End-p.Stack.Start)>>10)
 	case r.StackOverflow:
 		return lang.Say(r.l, msgOverflow, p.StackLimit()>>20)
 	case fault.Cause == memory.Forbidden:

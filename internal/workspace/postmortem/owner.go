@@ -13,7 +13,7 @@ import (
 
 // reserved matches the names that belong to the C and C++ implementations: those that begin with an
 // underscore, and mangled ones in std, in a namespace such as __gnu_cxx, or of operator new and delete.
-var reserved = regexp.MustCompile(`^(_[^Z]|_Z(N[KVRO]*)?(S[tabsiod]|\d+__)|_Z(n[wa]|d[la]))`)
+var reserved = regexp.MustCompile(`^(_[^Z]|_Z(L|N[KVRO]*)?(S[tabsiod]|\d+__)|_Z(n[wa]|d[la]))`)
 
 // isInitialiser recognises the functions in which gcc and clang construct a file's global objects.
 func isInitialiser(symbol string) bool {

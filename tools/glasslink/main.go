@@ -2,15 +2,13 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"glasslink/internal/display"
+	"glasslink/internal/earlylink"
 	"glasslink/internal/lang"
 )
 
@@ -43,14 +41,9 @@ var (
 	msgUnknownCommand = lang.M("glasslink: unknown command '%s'", "glasslink：未知命令“%s”")
 )
 
-func main() { os.Exit(dispatch(os.Args)) }
+func main() { os.Exit(dispatch(earlylink.Arguments())) }
 
-func dispatch(argv []string) int {
-	args := argv[1:]
-	// gcc -B and -fuse-ld find a linker by its file name.
-	if name := strings.TrimSuffix(filepath.Base(argv[0]), ".exe"); name == "ld" || name == "ld.glasslink" {
-		args = append([]string{"ld"}, args...)
-	}
+func dispatch(args []string) int {
 	if len(args) == 0 {
 		usage(os.Stderr)
 		return 2
@@ -78,7 +71,4 @@ func usage(w io.Writer) {
 	fmt.Fprintf(w, "\n%s\n", msgMoreHelp.In(l))
 }
 
-// locale is the language that the environment asks for, by POSIX's order of precedence.
-func locale() lang.Lang {
-	return lang.Parse(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG")))
-}
+func locale() lang.Lang { return earlylink.Locale() }

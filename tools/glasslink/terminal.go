@@ -19,6 +19,7 @@ import (
 
 	"glasslink/examples"
 	"glasslink/internal/diagnosis"
+	"glasslink/internal/earlylink"
 	"glasslink/internal/lang"
 	"glasslink/internal/machine/vfs"
 	"glasslink/internal/output"
@@ -154,7 +155,7 @@ func linkAndTell(l workspace.Linking) *linker.Result {
 		if story := explain.Render(language, result); result.ExplainPath == "" {
 			l.Stdout.Write(story)
 		} else if err := l.WriteFile(result.ExplainPath, story); err != nil {
-			result.Failed, result.Diagnostics = true, append(result.Diagnostics, cannotWrite(result.ExplainPath, err))
+			result.Failed, result.Diagnostics = true, append(result.Diagnostics, earlylink.CannotWrite(result.ExplainPath, err))
 		}
 	}
 	io.WriteString(l.Stderr, diagnosis.AsTyped(language, l.Typed, l.Args, result.Diagnostics))

@@ -1,13 +1,10 @@
-package main
+package earlylink
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"io/fs"
-	"math/rand/v2"
 	"os"
-	"path/filepath"
 )
 
 // maxPipedInput bounds an input that has no size, such as a pipe or a device.
@@ -17,6 +14,9 @@ const maxPipedInput = 128 << 20
 type inputFiles struct {
 	contents map[string][]byte
 	infos    map[string]fs.FileInfo // nil for a file that is not there
+
+	size      int64  // of all the contents
+	whenLarge func() // called once, when that reaches largeInput
 }
 
 func (in *inputFiles) ReadFile(path string) ([]byte, error) {
@@ -45,7 +45,15 @@ func (in *inputFiles) ReadFile(path string) ([]byte, error) {
 		in.contents, in.infos = map[string][]byte{}, map[string]fs.FileInfo{}
 	}
 	in.contents[path], in.infos[path] = data, info
+	in.count(int64(len(data)))
 	return data, nil
+}
+
+func (in *inputFiles) count(size int64) {
+	if in.size < largeInput && in.size+size >= largeInput {
+		in.whenLarge()
+	}
+	in.size += size
 }
 
 // readStream reads an input that cannot be mapped, such as a pipe or a device.
@@ -72,27 +80,4 @@ func (in *inputFiles) info(path string) fs.FileInfo {
 func (in *inputFiles) same(a, b string) bool {
 	first, second := in.info(a), in.info(b)
 	return first != nil && second != nil && (first.Mode().IsRegular() || first.IsDir()) && os.SameFile(first, second)
-}
-
-// writeWhole gives a file its name only once it is complete, so that a full disk or a kill leaves
-// whatever was there before.
-func writeWhole(path string, data []byte, mode fs.FileMode) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return os.WriteFile(path, data, mode) // a device such as /dev/null must not be replaced
-	}
-	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".glasslink-%x", rand.Uint64()))
-	f, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	reserve(f, len(data))
-	_, err = f.Write(data)
-	err = cmp.Or(err, f.Close())
-	if err == nil {
-		err = os.Rename(temporary, path)
-	}
-	if err != nil {
-		os.Remove(temporary)
-	}
-	return err
 }

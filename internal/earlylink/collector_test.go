@@ -1,4 +1,4 @@
-package collector
+package earlylink
 
 import (
 	"runtime"
@@ -13,12 +13,13 @@ func TestTheFirstCollectionRestoresTheSettings(t *testing.T) {
 		metrics.Read(samples)
 		return [2]int64{int64(samples[0].Value.Uint64()), int64(samples[1].Value.Uint64())}
 	}
-	Postpone(400 << 20)
-	if got := settings(); got != [2]int64{-1, 400 << 20} {
-		t.Fatalf("while it is postponed, the settings are %v", got)
+	want := settings()
+	pauseCollector().prepareHeap() // whose own collection must not count
+	time.Sleep(10 * time.Millisecond)
+	if got := settings(); got != [2]int64{-1, collectAt} {
+		t.Fatalf("during the pause, the settings are %v", got)
 	}
 	runtime.GC()
-	want := [2]int64{int64(percent), limit}
 	for start := time.Now(); settings() != want; time.Sleep(time.Millisecond) {
 		if time.Since(start) > time.Minute {
 			t.Fatalf("the settings are %v, want %v", settings(), want)

@@ -103,7 +103,10 @@ func (s *Section) parseRecord(r *Record, class elfio.Class) bool {
 	if c.failed {
 		return false
 	}
-	r.TrimmedSize = uint32(elfio.AlignUp(c.skipInstructions(r.addressSize), 4))
+	r.TrimmedSize = r.Size
+	if mayBePadded(c.data) {
+		r.TrimmedSize = uint32(elfio.AlignUp(c.skipInstructions(r.addressSize), 4))
+	}
 	// Zeros that a relocation will fill in only look like padding.
 	if last := len(r.Relocs) - 1; last >= 0 && r.Relocs[last].Offset+4 > uint64(r.Offset+r.TrimmedSize) {
 		r.TrimmedSize = r.Size
@@ -113,7 +116,7 @@ func (s *Section) parseRecord(r *Record, class elfio.Class) bool {
 
 // readFDE finds an FDE's CIE and its function. The relocation of the address field names the function.
 func (s *Section) readFDE(c *cursor, r *Record, cieOffset uint32) {
-	index, found := slices.BinarySearchFunc(s.Records, cieOffset, func(r Record, at uint32) int { return cmp.Compare(r.Offset, at) })
+	index, found := s.recordAt(cieOffset)
 	if !found || s.Records[index].CIE != IsCIE {
 		c.failed = true
 		return

@@ -37,22 +37,42 @@ func (c Class) Header(b []byte) Header {
 	}
 }
 
-// SectionHeader reads entry i of a section table.
-func (c Class) SectionHeader(table []byte, i int) SectionHeader {
+// The next readers fill in the caller's structure. A large link reads millions of these entries, and
+// copying one that has just been filled in takes longer than reading it.
+
+// ReadSectionHeader reads entry i of a section table.
+func (c Class) ReadSectionHeader(table []byte, i int, h *SectionHeader) {
 	if c == ELF64 {
 		b := (*[64]byte)(table[i*64:])
-		return SectionHeader{
-			NameOffset: le.Uint32(b[0:]), Type: elf.SectionType(le.Uint32(b[4:])), Flags: elf.SectionFlag(le.Uint32(b[8:])),
-			Address: le.Uint64(b[16:]), Offset: le.Uint64(b[24:]), Size: le.Uint64(b[32:]),
-			Link: le.Uint32(b[40:]), Info: le.Uint32(b[44:]), Align: le.Uint64(b[48:]), EntrySize: le.Uint64(b[56:]),
-		}
+		h.NameOffset, h.Type, h.Flags = le.Uint32(b[0:]), elf.SectionType(le.Uint32(b[4:])), elf.SectionFlag(le.Uint32(b[8:]))
+		h.Address, h.Offset, h.Size = le.Uint64(b[16:]), le.Uint64(b[24:]), le.Uint64(b[32:])
+		h.Link, h.Info, h.Align, h.EntrySize = le.Uint32(b[40:]), le.Uint32(b[44:]), le.Uint64(b[48:]), le.Uint64(b[56:])
+		return
 	}
 	b := (*[40]byte)(table[i*40:])
-	return SectionHeader{
-		NameOffset: le.Uint32(b[0:]), Type: elf.SectionType(le.Uint32(b[4:])), Flags: elf.SectionFlag(le.Uint32(b[8:])),
-		Address: c.Address(b[12:]), Offset: c.Address(b[16:]), Size: c.Address(b[20:]),
-		Link: le.Uint32(b[24:]), Info: le.Uint32(b[28:]), Align: c.Address(b[32:]), EntrySize: c.Address(b[36:]),
+	h.NameOffset, h.Type, h.Flags = le.Uint32(b[0:]), elf.SectionType(le.Uint32(b[4:])), elf.SectionFlag(le.Uint32(b[8:]))
+	h.Address, h.Offset, h.Size = c.Address(b[12:]), c.Address(b[16:]), c.Address(b[20:])
+	h.Link, h.Info, h.Align, h.EntrySize = le.Uint32(b[24:]), le.Uint32(b[28:]), c.Address(b[32:]), c.Address(b[36:])
+}
+
+// ReadSymbol reads entry i of a symbol table.
+func (c Class) ReadSymbol(table []byte, i int, s *Symbol) {
+	if c == ELF64 {
+		b := (*[24]byte)(table[i*24:])
+		s.NameOffset, s.Info, s.Other, s.Section = le.Uint32(b[0:]), b[4], b[5], widen(le.Uint16(b[6:]))
+		s.Value, s.Size = le.Uint64(b[8:]), le.Uint64(b[16:])
+		return
 	}
+	b := (*[16]byte)(table[i*16:])
+	s.NameOffset, s.Info, s.Other, s.Section = le.Uint32(b[0:]), b[12], b[13], widen(le.Uint16(b[14:]))
+	s.Value, s.Size = uint64(le.Uint32(b[4:])), uint64(le.Uint32(b[8:]))
+}
+
+func widen(section uint16) uint32 {
+	if section >= uint16(elf.SHN_LORESERVE) {
+		return reserved | uint32(section)
+	}
+	return uint32(section)
 }
 
 // ProgramHeader reads entry i of a segment table.
@@ -64,25 +84,6 @@ func (c Class) ProgramHeader(table []byte, i int) ProgramHeader {
 		Offset: c.Address(b[w:]), Address: c.Address(b[2*w:]),
 		FileSize: c.Address(b[4*w:]), MemorySize: c.Address(b[5*w:]), Align: c.Address(b[c.pick(28, 48):]),
 	}
-}
-
-// Symbol reads entry i of a symbol table.
-func (c Class) Symbol(table []byte, i int) Symbol {
-	if c == ELF64 {
-		b := (*[24]byte)(table[i*24:])
-		return Symbol{NameOffset: le.Uint32(b[0:]), Info: b[4], Other: b[5], Section: widen(le.Uint16(b[6:])),
-			Value: le.Uint64(b[8:]), Size: le.Uint64(b[16:])}
-	}
-	b := (*[16]byte)(table[i*16:])
-	return Symbol{NameOffset: le.Uint32(b[0:]), Info: b[12], Other: b[13], Section: widen(le.Uint16(b[14:])),
-		Value: uint64(le.Uint32(b[4:])), Size: uint64(le.Uint32(b[8:]))}
-}
-
-func widen(section uint16) uint32 {
-	if section >= uint16(elf.SHN_LORESERVE) {
-		return reserved | uint32(section)
-	}
-	return uint32(section)
 }
 
 // Relocs is a section's relocation table, as it lies in the file.

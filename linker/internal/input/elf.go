@@ -72,7 +72,8 @@ func (f *ELF) findSectionTable() *diag.Diagnostic {
 		return report.Truncated(f.Name, "Elf_Shdr[]", h.SectionOffset+entry*uint64(max(h.SectionCount, 1)), len(f.Data))
 	}
 	// Counts too large for the header's 16 bits are kept in the unused first entry.
-	first := f.Class.SectionHeader(f.Data[h.SectionOffset:], 0)
+	var first elfio.SectionHeader
+	f.Class.ReadSectionHeader(f.Data[h.SectionOffset:], 0, &first)
 	count, names := uint64(h.SectionCount), uint64(h.SectionNames)
 	if count == 0 {
 		count = first.Size
@@ -121,7 +122,13 @@ func (f *ELF) Damaged(value any, field string, args ...any) *diag.Diagnostic {
 }
 
 // Section reads the header of section i.
-func (f *ELF) Section(i int) elfio.SectionHeader { return f.Class.SectionHeader(f.sectionTable, i) }
+func (f *ELF) Section(i int) (h elfio.SectionHeader) {
+	f.ReadSection(i, &h)
+	return h
+}
+
+// ReadSection is Section without copying the header, for what is asked of every section.
+func (f *ELF) ReadSection(i int, h *elfio.SectionHeader) { f.Class.ReadSectionHeader(f.sectionTable, i, h) }
 
 // SectionName gives the name of section i.
 func (f *ELF) SectionName(i int) string { return f.NameOf(f.Section(i)) }

@@ -63,8 +63,8 @@ func (f *ELF) checkSymbol(t *SymbolTable, n int) *diag.Diagnostic {
 }
 
 // Symbol reads entry i.
-func (t *SymbolTable) Symbol(i int) elfio.Symbol {
-	s := t.class.Symbol(t.entries, i)
+func (t *SymbolTable) Symbol(i int) (s elfio.Symbol) {
+	t.class.ReadSymbol(t.entries, i, &s)
 	if s.Section == elfio.LargeCommon {
 		s.Section = elfio.Common
 	} else if s.Section == elfio.Extended && 4*i+4 <= len(t.extended) {
@@ -75,7 +75,9 @@ func (t *SymbolTable) Symbol(i int) elfio.Symbol {
 
 // IsLargeCommon tells whether entry i is a COMMON that the medium code model keeps apart.
 func (t *SymbolTable) IsLargeCommon(i int) bool {
-	return t.class.Symbol(t.entries, i).Section == elfio.LargeCommon
+	var s elfio.Symbol
+	t.class.ReadSymbol(t.entries, i, &s)
+	return s.Section == elfio.LargeCommon
 }
 
 // NameAt gives the name that an entry points to.

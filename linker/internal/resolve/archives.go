@@ -13,6 +13,7 @@ import (
 // That is why an archive must follow the files that use it.
 func (s *scanner) searchArchive(f *File) {
 	search := s.newSearch(f)
+	defer search.end()
 	for round := 1; ; round++ {
 		s.step(record.SearchArchive, f, None, None, round)
 		pulled := false

@@ -69,7 +69,7 @@ func (s *scanner) readGNUSections(f *File) {
 }
 
 func (s *scanner) parseObject(f *File) bool {
-	parsed, problem := object.Parse(f.Name, f.Data)
+	parsed, problem := f.parse()
 	if problem == nil && holdsOnlyLTO(parsed) {
 		problem = report.Error("lto-object", "file", f.Name)
 	}

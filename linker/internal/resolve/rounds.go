@@ -14,6 +14,7 @@ import (
 type search struct {
 	s       *scanner
 	archive *File
+	end     func() // stops the reading ahead
 
 	undefinedAdded int        // the scanner's count when the last round began
 	wasDefined     []bool     // by line
@@ -21,6 +22,7 @@ type search struct {
 }
 
 func (s *scanner) newSearch(f *File) *search {
+	end := s.readAhead(f)
 	if f.indexSymbols == nil { // a group may search an archive many times, but each name is looked up once
 		f.indexSymbols = make([]SymbolID, len(f.Archive.Index))
 		for i, entry := range f.Archive.Index {
@@ -28,7 +30,7 @@ func (s *scanner) newSearch(f *File) *search {
 			f.indexSymbols[i] = s.intern(name)
 		}
 	}
-	return &search{s: s, archive: f, wasDefined: make([]bool, len(f.indexSymbols))}
+	return &search{s: s, archive: f, end: end, wasDefined: make([]bool, len(f.indexSymbols))}
 }
 
 // round gives the lines to consider in one round, each with its symbol.

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"strconv"
+	"sync"
 
 	"glasslink/linker/diag"
 	"glasslink/linker/internal/arch"
@@ -31,7 +32,8 @@ type scanner struct {
 	searchDirs  []string
 	opened      map[string]*File // archives and libraries, by path
 	filesNamed  int
-	readsBinary bool // -b binary is in force
+	readsBinary bool           // -b binary is in force
+	readers     sync.WaitGroup // readahead.go
 
 	// For the limits on input.
 	scripts   int

@@ -114,8 +114,8 @@ func (f *File) addGroup(i int, h elfio.SectionHeader) *diag.Diagnostic {
 }
 
 // Section gives the header of section i, as if it had never been compressed.
-func (f *File) Section(i int) elfio.SectionHeader {
-	h := f.ELF.Section(i)
+func (f *File) Section(i int) (h elfio.SectionHeader) {
+	f.ReadSection(i, &h)
 	if h.Flags&elf.SHF_COMPRESSED != 0 {
 		if s, ok := f.inflated[i]; ok {
 			h.Flags, h.Size, h.Align = h.Flags&^elf.SHF_COMPRESSED, uint64(len(s.data)), s.align

@@ -128,7 +128,9 @@ func (f *ELF) Section(i int) (h elfio.SectionHeader) {
 }
 
 // ReadSection is Section without copying the header, for what is asked of every section.
-func (f *ELF) ReadSection(i int, h *elfio.SectionHeader) { f.Class.ReadSectionHeader(f.sectionTable, i, h) }
+func (f *ELF) ReadSection(i int, h *elfio.SectionHeader) {
+	f.Class.ReadSectionHeader(f.sectionTable, i, h)
+}
 
 // SectionName gives the name of section i.
 func (f *ELF) SectionName(i int) string { return f.NameOf(f.Section(i)) }

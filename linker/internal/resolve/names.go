@@ -9,8 +9,9 @@ import (
 // an open-addressed table with no pointers, rather than a map: the garbage collector never scans it, and
 // growing it hashes no name again.
 type nameTable struct {
-	seed  maphash.Seed
-	slots []nameSlot
+	seed    maphash.Seed
+	slots   []nameSlot
+	touched uint32 // prefetch.go
 }
 
 type nameSlot struct {
@@ -56,11 +57,12 @@ func (t *nameTable) grow() {
 
 // intern gives the one ID of a name, and makes a Symbol if the name is new. That may move Globals,
 // so a pointer into Globals must not be used after a call.
-func (p *Program) intern(name string) SymbolID {
+func (p *Program) intern(name string) SymbolID { return p.internHashed(name, p.names.hash(name)) }
+
+func (p *Program) internHashed(name string, hash uint32) SymbolID {
 	if 2*len(p.Globals) >= len(p.names.slots) {
 		p.names.grow()
 	}
-	hash := p.names.hash(name)
 	slot := p.names.probe(p.Globals, name, hash)
 	if slot.number == 0 {
 		if len(p.Globals) == cap(p.Globals) {

@@ -14,11 +14,8 @@ import (
 func (s *scanner) addObject(f *File) {
 	s.include(f)
 	o := f.Object
-	f.Globals = make([]SymbolID, o.NumSymbols-o.FirstGlobal)
-	for i := range f.Globals {
-		f.Globals[i] = s.internVersioned(o.NameAt(o.Symbol(o.FirstGlobal + i)))
-	}
-	s.dropDuplicateGroups(f) // comdat.go
+	f.Globals = s.internGlobals(o) // the ID of each global symbol's name
+	s.dropDuplicateGroups(f)       // comdat.go
 	s.readGNUSections(f)
 	for i, id := range f.Globals {
 		m := mention{file: f, index: o.FirstGlobal + i, entry: o.Symbol(o.FirstGlobal + i)}

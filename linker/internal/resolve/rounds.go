@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"iter"
-	"strings"
 
 	"glasslink/linker/internal/input/archive"
 )
@@ -24,11 +23,7 @@ type search struct {
 func (s *scanner) newSearch(f *File) *search {
 	end := s.readAhead(f)
 	if f.indexSymbols == nil { // a group may search an archive many times, but each name is looked up once
-		f.indexSymbols = make([]SymbolID, len(f.Archive.Index))
-		for i, entry := range f.Archive.Index {
-			name, _, _ := strings.Cut(entry.Name, "@@")
-			f.indexSymbols[i] = s.intern(name)
-		}
+		f.indexSymbols = s.internIndex(f.Archive.Index)
 	}
 	return &search{s: s, archive: f, end: end, wasDefined: make([]bool, len(f.indexSymbols))}
 }

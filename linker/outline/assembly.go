@@ -1,16 +1,17 @@
 package outline
 
 import (
-	"regexp"
 	"strings"
+
+	"glasslink/linker/internal/ondemand"
 )
 
 var (
-	blockComment = regexp.MustCompile(`(?s)/\*.*?\*/`)
-	label        = regexp.MustCompile(`^\s*([A-Za-z_][\w.$]*)(:|\s+(d[bwdq]|res[bwdq])\s)`)
-	global       = regexp.MustCompile(`^\s*\[?(?i:\.globa?l|global)\s+([^;#\]]*)`)
+	blockComment = ondemand.Regexp(`(?s)/\*.*?\*/`)
+	label        = ondemand.Regexp(`^\s*([A-Za-z_][\w.$]*)(:|\s+(d[bwdq]|res[bwdq])\s)`)
+	global       = ondemand.Regexp(`^\s*\[?(?i:\.globa?l|global)\s+([^;#\]]*)`)
 	// directive matches those of the C preprocessor, of nasm and of the GNU assembler.
-	directive = regexp.MustCompile(`^\s*([#%.])((if|elif|else|endif|include|define)\w*\b[^;\n]*)`)
+	directive = ondemand.Regexp(`^\s*([#%.])((if|elif|else|endif|include|define)\w*\b[^;\n]*)`)
 )
 
 func readAssembly(text string) *File {
@@ -18,14 +19,14 @@ func readAssembly(text string) *File {
 	directives := preprocessor{file: file}
 	for line := range strings.Lines(withoutBlockComments(text)) {
 		number++
-		if match := directive.FindStringSubmatch(line); match != nil {
+		if match := directive().FindStringSubmatch(line); match != nil {
 			directives.follow(match[1], strings.TrimSpace(match[2]), number)
-		} else if match := global.FindStringSubmatch(line); match != nil {
+		} else if match := global().FindStringSubmatch(line); match != nil {
 			for name := range strings.SplitSeq(match[1], ",") {
 				name, _, _ = strings.Cut(name, ":") // nasm writes f:function
 				globals[strings.TrimSpace(name)] = true
 			}
-		} else if match := label.FindStringSubmatch(line); match != nil {
+		} else if match := label().FindStringSubmatch(line); match != nil {
 			file.Declarations = append(file.Declarations, Declaration{Kind: Label, Traits: Defined, Name: match[1], Line: number, Condition: directives.condition()})
 		}
 	}

@@ -1,10 +1,11 @@
 package outline
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"glasslink/linker/internal/ondemand"
 )
 
 // A Token is a word, a literal or a piece of punctuation. Comments and the C preprocessor's lines have none.
@@ -28,14 +29,14 @@ func Tokens(name string, data []byte) (all []Token) {
 }
 
 // assemblyToken matches a comment, and otherwise a string, a register, a number or a name.
-var assemblyToken = regexp.MustCompile(`(#.*|//.*)|"(?:\\.|[^"\\])*"|%?[\w.][\w.$]*`)
+var assemblyToken = ondemand.Regexp(`(#.*|//.*)|"(?:\\.|[^"\\])*"|%?[\w.][\w.$]*`)
 
 func assemblyTokens(text string) (all []Token) {
 	number := 0
 	for line := range strings.Lines(withoutBlockComments(text)) {
 		number++
 		column, done := 1, 0
-		for _, at := range assemblyToken.FindAllStringSubmatchIndex(line, maxStatement) {
+		for _, at := range assemblyToken().FindAllStringSubmatchIndex(line, maxStatement) {
 			column, done = column+utf8.RuneCountInString(line[done:at[0]]), at[0]
 			if first := rune(line[at[0]]); at[2] < 0 {
 				all = append(all, Token{line[at[0]:at[1]], number, column, unicode.IsLetter(first) || first == '_', ""})
@@ -47,7 +48,7 @@ func assemblyTokens(text string) (all []Token) {
 
 // withoutBlockComments blanks out each comment, so that what follows it keeps its line and column.
 func withoutBlockComments(text string) string {
-	return blockComment.ReplaceAllStringFunc(text, func(comment string) string {
+	return blockComment().ReplaceAllStringFunc(text, func(comment string) string {
 		return strings.Map(func(r rune) rune {
 			if r == '\n' {
 				return r

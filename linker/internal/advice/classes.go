@@ -123,7 +123,7 @@ func (m *missing) instantiation() string {
 	if member, ok := tree.(*demangle.Qualified); ok {
 		return "template class " + demangle.ASTToString(member.Scope, lengthLimit) + ";"
 	}
-	return "template " + abiTag.ReplaceAllString(demangled(m.symbol), "") + ";"
+	return "template " + abiTag().ReplaceAllString(demangled(m.symbol), "") + ";"
 }
 
 // friendOfTemplate explains the ordinary function that a friend declaration in a class template declares,

@@ -4,13 +4,13 @@ import (
 	"debug/elf"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"glasslink/linker/internal/arch/supported"
 	"glasslink/linker/internal/evidence"
 	"glasslink/linker/internal/input/script"
+	"glasslink/linker/internal/ondemand"
 	"glasslink/linker/internal/options"
 	"glasslink/linker/internal/report"
 	"glasslink/linker/record"
@@ -71,10 +71,10 @@ func (c *commandLine) addItems(items []options.Item) {
 	}
 }
 
-var startFile = regexp.MustCompile(`^([Sr]?crt1|crt[in]|crt(begin|end)[ST]?)\.o$`)
+var startFile = ondemand.Regexp(`^([Sr]?crt1|crt[in]|crt(begin|end)[ST]?)\.o$`)
 
 // isStartFile tells whether a file is one of the start-up objects that gcc adds.
-func isStartFile(file string) bool { return startFile.MatchString(path.Base(file)) }
+func isStartFile(file string) bool { return startFile().MatchString(path.Base(file)) }
 
 // libraryDirs gives the folders in which -l looks, in order.
 func (c commandLine) libraryDirs() []string { return slices.Concat(c.searchDirs, c.defaultDirs) }
@@ -167,7 +167,7 @@ func (a *advisor) driverInputs(args []string) (driver, inputs string) {
 			words = append(words, report.ForShell(a.TypedName(id)))
 		case isItem, strings.HasPrefix(word, "-L") && !path.IsAbs(word[2:]): // the driver's own -L are absolute
 			words = append(words, report.ForShell(word))
-		case positional.MatchString(word):
+		case positional().MatchString(word):
 			words = append(words, report.ForShell("-Wl,"+word))
 		}
 	}
@@ -175,4 +175,4 @@ func (a *advisor) driverInputs(args []string) (driver, inputs string) {
 }
 
 // positional matches the flags that act on the inputs after them, and so must be shown among the inputs.
-var positional = regexp.MustCompile(`^--?((no-)?(as-needed|whole-archive)|(start|end)-group|[()]|(push|pop)-state|B(static|dynamic)|(rpath-link|wrap)=.*)$`)
+var positional = ondemand.Regexp(`^--?((no-)?(as-needed|whole-archive)|(start|end)-group|[()]|(push|pop)-state|B(static|dynamic)|(rpath-link|wrap)=.*)$`)

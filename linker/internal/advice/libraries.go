@@ -2,13 +2,12 @@ package advice
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"glasslink/linker/internal/evidence"
 	"glasslink/linker/internal/input/script"
+	"glasslink/linker/internal/ondemand"
 	"glasslink/linker/record"
 )
 
@@ -43,7 +42,7 @@ var wellKnown = []struct {
 // nameMatcher returns a function that matches whole names against a pattern. The pattern is compiled on
 // first use, so that a link that succeeds pays nothing for it.
 func nameMatcher(pattern string) func(string) bool {
-	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^(" + pattern + ")$") })
+	compiled := ondemand.Regexp("^(" + pattern + ")$")
 	return func(name string) bool { return compiled().MatchString(name) }
 }
 

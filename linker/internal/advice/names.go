@@ -1,12 +1,12 @@
 package advice
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
 
+	"glasslink/linker/internal/ondemand"
 	"glasslink/linker/outline"
 )
 
@@ -26,8 +26,8 @@ type name struct {
 const noParameters = -1
 
 var (
-	abiTag      = regexp.MustCompile(`\[abi:\w+\]`)
-	specialName = regexp.MustCompile(`^(?:(vtable|VTT|typeinfo|typeinfo name) for|.* thunk to) `)
+	abiTag      = ondemand.Regexp(`\[abi:\w+\]`)
+	specialName = ondemand.Regexp(`^(?:(vtable|VTT|typeinfo|typeinfo name) for|.* thunk to) `)
 )
 
 // lengthLimit is 4,096, as a power of two. A short mangled name can expand without bound.
@@ -48,7 +48,7 @@ func parseName(symbol string) name {
 		return n
 	}
 	if special, ok := tree.(*demangle.Special); ok {
-		if match := specialName.FindStringSubmatch(special.Prefix); match != nil {
+		if match := specialName().FindStringSubmatch(special.Prefix); match != nil {
 			n.table, tree = match[1], special.Val
 		}
 	}
@@ -70,7 +70,7 @@ func parseName(symbol string) name {
 	}
 	withoutArguments := demangle.ASTToString(tree, demangle.NoTemplateParams, lengthLimit)
 	n.isTemplate = withoutArguments != demangle.ASTToString(tree, lengthLimit)
-	n.bare = abiTag.ReplaceAllString(withoutArguments, "")
+	n.bare = abiTag().ReplaceAllString(withoutArguments, "")
 	beforeOperator, _, _ := strings.Cut(n.bare, "operator ") // a conversion's type may hold :: too
 	n.word = n.bare
 	if at := strings.LastIndex(beforeOperator, "::"); at >= 0 {

@@ -6,7 +6,6 @@ import (
 	"debug/elf"
 	"iter"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"glasslink/linker/internal/input"
 	"glasslink/linker/internal/input/library"
 	"glasslink/linker/internal/input/object"
+	"glasslink/linker/internal/ondemand"
 	"glasslink/linker/record"
 )
 
@@ -185,7 +185,7 @@ func (l *Link) Position(id record.FileID) int {
 	return l.Files[l.Container(id)].Arg
 }
 
-var systemFile = regexp.MustCompile(`^(/usr)?/lib(32|64)?/|(^|/)(lib(c|m|mini|gcc\w*|stdc\+\+)\.(a|so[.0-9]*)|[Sr]?crt\w+\.o)$`)
+var systemFile = ondemand.Regexp(`^(/usr)?/lib(32|64)?/|(^|/)(lib(c|m|mini|gcc\w*|stdc\+\+)\.(a|so[.0-9]*)|[Sr]?crt\w+\.o)$`)
 
 // IsUserFile tells whether a file is the programmer's, and not the compiler's or the system's.
 func (l *Link) IsUserFile(id record.FileID) bool {
@@ -199,13 +199,13 @@ func (l *Link) IsUserFile(id record.FileID) bool {
 }
 
 // IsSystemPath tells whether a path is that of one of the compiler's or the system's files.
-func IsSystemPath(file string) bool { return systemFile.MatchString(path.Clean(file)) }
+func IsSystemPath(file string) bool { return systemFile().MatchString(path.Clean(file)) }
 
 // Given sources, gcc compiles to /tmp/ccXXXXXX.o, and clang to /tmp/NAME-xxxxxx.o.
-var temporary = regexp.MustCompile(`^/(.*/)?(cc[A-Za-z0-9]{6}|[^/]+-[0-9a-f]{6})\.o$`)
+var temporary = ondemand.Regexp(`^/(.*/)?(cc[A-Za-z0-9]{6}|[^/]+-[0-9a-f]{6})\.o$`)
 
 // IsTemporary tells whether a path is that of an object that the compiler driver made, and will remove.
-func IsTemporary(file string) bool { return temporary.MatchString(file) }
+func IsTemporary(file string) bool { return temporary().MatchString(file) }
 
 // DisplayName is the name by which the programmer knows a file. A system file is named without its folder.
 func (l *Link) DisplayName(id record.FileID) string {
@@ -223,7 +223,7 @@ func (l *Link) TypedName(id record.FileID) string {
 	if name, known := l.typed[id]; known {
 		return name
 	}
-	if temporary.MatchString(f.Name) {
+	if temporary().MatchString(f.Name) {
 		if source := l.Source(id); source != "" {
 			return source
 		}

@@ -4,6 +4,7 @@ package reliability
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -77,7 +78,7 @@ func TestKillInMidLink(t *testing.T) {
 		}
 		ended := make(chan error, 1)
 		go func() { ended <- link.Wait() }()
-		for len(ended) == 0 && len(names(t, dir)) == before && sizeOf(prog) == len(older) {
+		for len(ended) == 0 && len(names(t, dir)) == before && sizeOf(prog) == len(older) && !mapsUnnamedFile(link.Process.Pid, dir) {
 		}
 		link.Process.Kill()
 		<-ended
@@ -88,6 +89,12 @@ func TestKillInMidLink(t *testing.T) {
 			t.Fatalf("prog has %d bytes, and is neither the older file nor the new one of %d", len(got), len(whole))
 		}
 	}
+}
+
+// mapsUnnamedFile tells whether a process has mapped a file that it made in a folder with O_TMPFILE.
+func mapsUnnamedFile(pid int, dir string) bool {
+	mappings, _ := os.ReadFile(fmt.Sprintf("/proc/%d/maps", pid))
+	return bytes.Contains(mappings, []byte(filepath.Base(dir)+"/#"))
 }
 
 func sizeOf(path string) int {

@@ -17,7 +17,7 @@ func (b *bench) comparePeers() error {
 	if err != nil {
 		return err
 	}
-	printHeader("Link", "Linker", "Time", "Against the fastest peer", "Processor time", "Peak memory")
+	printHeader("Link", "Linker", "Time", "Against the fastest peer", "Target", "Processor time", "Peak memory")
 	for _, w := range b.workloads {
 		trials := []trial{{b.glasslink, w}}
 		for _, peer := range peers {
@@ -29,7 +29,11 @@ func (b *bench) comparePeers() error {
 		}
 		fastest := slices.MinFunc(costs[1:], func(a, b cost) int { return cmp.Compare(a.wall, b.wall) })
 		for i, c := range costs {
-			printRow(w.name, trials[i].name, milliseconds(c.wall), ratio(c.wall, fastest.wall), milliseconds(c.processor), megabytes(c.memory))
+			target := ""
+			if i == 0 {
+				target = fmt.Sprintf("%.1f×", w.target)
+			}
+			printRow(w.name, trials[i].name, milliseconds(c.wall), ratio(c.wall, fastest.wall), target, milliseconds(c.processor), megabytes(c.memory))
 		}
 	}
 	return nil

@@ -18,14 +18,15 @@ type workload struct {
 	compile  func(dir string) ([]string, error) // gives the driver's command that links it
 	args     []string                           // to run the program with
 	prints   string
+	target   float64 // glasslink's time, as a multiple of the fastest peer's
 }
 
 var workloads = []workload{
-	{"hello", "gcc", compileHello, nil, "hello 42"},
+	{"hello", "gcc", compileHello, nil, "hello 42", 0.7},
 	{"python", "libpython3.11-dev, zlib1g-dev and libexpat1-dev", findPython,
 		// _json is a shared library that calls back into the program.
-		[]string{"-E", "-c", "import _json; print(_json.encode_basestring(str(6 * 7)))"}, `"42"`},
-	{"llvm", "g++, llvm-14-dev and libncurses-dev", compileLLVM, nil, "64-bit X86: EM64T and AMD64"},
+		[]string{"-E", "-c", "import _json; print(_json.encode_basestring(str(6 * 7)))"}, `"42"`, 1.0},
+	{"llvm", "g++, llvm-14-dev and libncurses-dev", compileLLVM, nil, "64-bit X86: EM64T and AMD64", 1.2},
 }
 
 // compileHello makes one object, to be linked with static glibc.

@@ -42,7 +42,6 @@ type File struct {
 	position     int        // of a library, its place among the files named
 	copyNeeded   bool       // of a library, whether --copy-dt-needed-entries applies
 	members      []*File    // of an archive, those opened so far
-	parsers      []parser   // of an archive, for the members that are read ahead: see readahead.go
 	indexSymbols []SymbolID // of an archive, the name in each line of its index
 }
 

@@ -66,7 +66,7 @@ func (s *scanner) readGNUSections(f *File) {
 }
 
 func (s *scanner) parseObject(f *File) bool {
-	parsed, problem := f.parse()
+	parsed, problem := s.ahead.parse(f) // object.Parse, perhaps on another core: see readahead.go
 	if problem == nil && holdsOnlyLTO(parsed) {
 		problem = report.Error("lto-object", "file", f.Name)
 	}

@@ -20,28 +20,37 @@ const (
 	worthReadingAhead = 8 << 10 // a smaller member is parsed in less time than it takes to hand over
 )
 
-// A parser gives what object.Parse makes of one file, and does the work only once.
+// A parser gives what parseAhead makes of one member, and does the work only once.
 type parser func() (*object.File, *diag.Diagnostic)
 
-// readAhead starts to parse an archive's members, and goes on until stop is called.
-func (s *scanner) readAhead(archive *File) (stop func()) {
+type readingAhead struct {
+	parsers map[*File][]parser // by archive and member; nil for a member that is left to the scan
+	readers sync.WaitGroup
+}
+
+// start begins to parse an archive's members, and goes on until stop is called.
+func (r *readingAhead) start(archive *File) (stop func()) {
 	readers := min(runtime.GOMAXPROCS(0)-1, maxReaders)
-	if readers == 0 || archive.parsers != nil {
+	if readers == 0 || r.parsers[archive] != nil {
 		return func() {}
 	}
+	if r.parsers == nil {
+		r.parsers = map[*File][]parser{}
+	}
 	var queue []parser
-	archive.parsers = make([]parser, len(archive.Archive.Members))
+	parsers := make([]parser, len(archive.Archive.Members))
+	r.parsers[archive] = parsers
 	for i, m := range archive.Archive.Members {
 		if len(m.Data) >= worthReadingAhead {
-			archive.parsers[i] = sync.OnceValues(func() (*object.File, *diag.Diagnostic) { return parseMember(archive.DescribeMember(i).Name, m.Data) })
-			queue = append(queue, archive.parsers[i])
+			parsers[i] = sync.OnceValues(func() (*object.File, *diag.Diagnostic) { return parseAhead(archive.DescribeMember(i)) })
+			queue = append(queue, parsers[i])
 		}
 	}
 	// The readers start from the end and the search from the beginning, so they seldom wait for each other.
 	var left atomic.Int64
 	left.Store(int64(len(queue)))
 	for range min(readers, len(queue)) {
-		s.readers.Go(func() {
+		r.readers.Go(func() {
 			defer func() { _ = recover() }() // a parser panics again when the scan calls it
 			for i := left.Add(-1); i >= 0; i = left.Add(-1) {
 				queue[i]()
@@ -51,18 +60,20 @@ func (s *scanner) readAhead(archive *File) (stop func()) {
 	return func() { left.Store(0) }
 }
 
-// parseMember gives nothing for a member that is not an object, which openMember refuses before it asks.
-func parseMember(name string, data []byte) (*object.File, *diag.Diagnostic) {
-	if kind, _, _ := input.Identify(name, data); kind != record.ObjectFile {
+// parseAhead leaves to the scan a member that is not an object, and one that would take much memory to inflate.
+func parseAhead(member File) (*object.File, *diag.Diagnostic) {
+	if kind, _, _ := input.Identify(member.Name, member.Data); kind != record.ObjectFile || object.HasCompressed(member.Data) {
 		return nil, nil
 	}
-	return object.Parse(name, data)
+	return object.Parse(member.Name, member.Data)
 }
 
 // parse is object.Parse, unless that has been done ahead.
-func (f *File) parse() (*object.File, *diag.Diagnostic) {
-	if f.Kind == record.MemberFile && f.Parent.parsers != nil && f.Parent.parsers[f.Member] != nil {
-		return f.Parent.parsers[f.Member]()
+func (r *readingAhead) parse(f *File) (*object.File, *diag.Diagnostic) {
+	if parsers := r.parsers[f.Parent]; parsers != nil && parsers[f.Member] != nil {
+		if parsed, problem := parsers[f.Member](); parsed != nil || problem != nil {
+			return parsed, problem
+		}
 	}
 	return object.Parse(f.Name, f.Data)
 }

@@ -21,7 +21,7 @@ type search struct {
 }
 
 func (s *scanner) newSearch(f *File) *search {
-	end := s.readAhead(f)
+	end := s.ahead.start(f)
 	if f.indexSymbols == nil { // a group may search an archive many times, but each name is looked up once
 		f.indexSymbols = s.internIndex(f.Archive.Index)
 	}

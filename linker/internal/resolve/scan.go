@@ -11,7 +11,7 @@ import (
 // Scan reads the inputs from left to right. If one cannot be read, the Program is not Complete.
 func Scan(o *options.Options, a *arch.Arch, host Host, wantsJournal bool, log *report.Log) *Program {
 	s := newScanner(o, a, host, wantsJournal, log)
-	defer s.readers.Wait()
+	defer s.ahead.readers.Wait() // readahead.go
 	s.applyFlags()
 	s.addItems(o.Items, nil, 0)
 	s.arg = None

@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"strconv"
-	"sync"
 
 	"glasslink/linker/diag"
 	"glasslink/linker/internal/arch"
@@ -32,8 +31,8 @@ type scanner struct {
 	searchDirs  []string
 	opened      map[string]*File // archives and libraries, by path
 	filesNamed  int
-	readsBinary bool           // -b binary is in force
-	readers     sync.WaitGroup // readahead.go
+	readsBinary bool         // -b binary is in force
+	ahead       readingAhead // readahead.go
 
 	// For the limits on input.
 	scripts   int

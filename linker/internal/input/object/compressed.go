@@ -55,3 +55,14 @@ func (f *File) inflate(i int, h elfio.SectionHeader) *diag.Diagnostic {
 	f.inflated[i] = inflated{data, align}
 	return nil
 }
+
+// HasCompressed tells whether an object has a compressed section, without inflating it.
+func HasCompressed(data []byte) bool {
+	f, problem := input.ParseELF("", data)
+	for i := 1; problem == nil && i < f.NumSections; i++ {
+		if f.Section(i).Flags&elf.SHF_COMPRESSED != 0 {
+			return true
+		}
+	}
+	return false
+}

@@ -4,11 +4,11 @@ package reliability
 
 import "testing"
 
-// Go promises the order in which packages are initialised, but a new import can change it.
+// The second link has a warning to print, so it goes on to initialise the whole command.
 func TestASmallLinkCollectsNoGarbage(t *testing.T) {
-	t.Parallel()
 	mustRun(t, t.TempDir(), `
-		GODEBUG=gctrace=1,inittrace=1 ld start.o 2>trace
+		GODEBUG=gctrace=1 ld start.o 2>trace
+		GODEBUG=gctrace=1 ld start.o -e absent 2>>trace
 		if grep '^gc ' trace; then exit 1; fi
-		grep -m1 -e /collector -e /excelize trace | grep /collector`)
+		grep no-entry trace`)
 }

@@ -20,6 +20,7 @@ import (
 	"glasslink/internal/homework"
 	"glasslink/internal/lang"
 	"glasslink/internal/output"
+	"glasslink/internal/parts"
 	"glasslink/internal/toolchain"
 	"glasslink/internal/workspace"
 )
@@ -234,7 +235,7 @@ func packFiles(l lang.Lang, folder fs.FS, called string) (map[string][]byte, err
 		names = append(names, blob.Name())
 	}
 	for _, name := range names {
-		files[name], err = fs.ReadFile(folder, name)
+		files[name], err = parts.ReadFile(folder, name)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", called, err)
 		}

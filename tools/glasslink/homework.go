@@ -19,6 +19,7 @@ import (
 	"glasslink/internal/homework"
 	"glasslink/internal/lang"
 	"glasslink/internal/output"
+	"glasslink/internal/parts"
 	"glasslink/internal/userfile"
 	"glasslink/internal/workspace"
 )
@@ -89,7 +90,7 @@ func (t *teacher) grader() *homework.Grader {
 		if t.pack == "" {
 			return nil, homework.Say(lang.M("give --pack DIR; “glasslink pack DIR” makes one", "请指定 --pack 目录；可用“glasslink pack 目录”制作"))
 		}
-		return os.ReadFile(filepath.Join(t.pack, name))
+		return parts.ReadFile(os.DirFS(t.pack), name)
 	}
 	return g
 }

@@ -14,6 +14,7 @@ import (
 	"glasslink/internal/display"
 	"glasslink/internal/engine"
 	"glasslink/internal/lang"
+	"glasslink/internal/parts"
 	"glasslink/internal/toolchain/host"
 )
 
@@ -37,7 +38,7 @@ func lessonCommand(args []string) int {
 			fmt.Fprintln(os.Stderr, "glasslink lesson:", display.Printable(err.Error()))
 			return 2
 		}
-		pack = os.DirFS(*packDir)
+		pack = parts.Joined(os.DirFS(*packDir))
 	}
 	rehearsal, status := engine.Rehearse(locale(), pack), 0
 	for _, folder := range flags.Args() {

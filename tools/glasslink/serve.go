@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"glasslink/internal/lang"
+	"glasslink/internal/parts"
 	"glasslink/internal/server"
 )
 
@@ -101,9 +102,9 @@ func listen(l lang.Lang, address, dir, pack string, apiOnly bool) error {
 func packReader(dir string, site fs.FS) func(name string) ([]byte, error) {
 	switch {
 	case dir != "":
-		return func(name string) ([]byte, error) { return fs.ReadFile(os.DirFS(dir), name) }
+		return func(name string) ([]byte, error) { return parts.ReadFile(os.DirFS(dir), name) }
 	case site != nil:
-		return func(name string) ([]byte, error) { return fs.ReadFile(site, "pack/"+name) }
+		return func(name string) ([]byte, error) { return parts.ReadFile(site, "pack/"+name) }
 	}
 	return nil
 }

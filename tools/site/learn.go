@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"glasslink/internal/learn"
+	"glasslink/internal/parts"
 	"glasslink/internal/sitebuild"
 	"glasslink/internal/toolchain"
 )
@@ -20,7 +21,7 @@ func writePages(site string) error {
 	var pack fs.FS
 	manifest, err := os.ReadFile(filepath.Join(site, "pack", toolchain.ManifestName))
 	if err == nil {
-		pack = os.DirFS(filepath.Join(site, "pack"))
+		pack = parts.Joined(os.DirFS(filepath.Join(site, "pack")))
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

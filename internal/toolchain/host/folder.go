@@ -20,12 +20,13 @@ import (
 
 	"glasslink/internal/lang"
 	"glasslink/internal/machine/vfs"
+	"glasslink/internal/parts"
 	"glasslink/internal/toolchain"
 )
 
 // OpenPack opens the pack in a folder.
 func OpenPack(dir string) (*toolchain.Pack, error) {
-	read := func(name string) ([]byte, error) { return os.ReadFile(filepath.Join(dir, name)) }
+	read := func(name string) ([]byte, error) { return parts.ReadFile(os.DirFS(dir), name) }
 	manifest, err := read(toolchain.ManifestName)
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a toolchain pack: %w", dir, err)

@@ -21,7 +21,9 @@ GO_FOLDERS = $(filter-out node_modules/ bin/ build/ dist/ release/,$(wildcard */
 .PHONY: run dist release cloudflare build/site test test-all bench lint system-packages screenshot clean
 .NOTPARALLEL:
 
-# It leaves out the one-file playground, which takes a minute to compress.
+# It compresses the engine in haste, and leaves out the one-file playground. Done well, they take a minute.
+SITE_STEP = build
+run: SITE_STEP = draft
 run: build/site
 	go build -o build/glasslink ./tools/glasslink
 	exec build/glasslink serve --site build/site --port $(PORT)
@@ -49,7 +51,7 @@ endif
 ifneq ($(PAGES),none)
 	go run ./tools/site learn $@
 endif
-	go run ./tools/site build $@
+	go run ./tools/site $(SITE_STEP) $@
 
 cloudflare: $(NPM)
 	go run ./tools/cloudflare build/cloudflare

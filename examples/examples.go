@@ -39,8 +39,16 @@ const (
 
 const formatVersion = 1
 
-//go:embed */example.toml */*.md */*.c */*.cpp */*.h */*.s */*.ld */*.map */*.o */*.a runtime/32 runtime/64
-var embedded embed.FS
+// Go's linker drops a variable that a program never reads. So the page's engine, which fetches the other
+// examples, holds only the last two of these.
+var (
+	//go:embed */example.toml */*.md */*.c */*.cpp */*.h */*.s */*.ld */*.map */*.o */*.a
+	embedded embed.FS
+	//go:embed static-library merging
+	opening embed.FS
+	//go:embed runtime/32 runtime/64
+	runtimes embed.FS
+)
 
 // Example is a small program, and the links to try on it.
 type Example struct {
@@ -95,9 +103,22 @@ func Find(id string) (Example, bool) {
 	return example, err == nil
 }
 
+// Folder gives the folder of the example with this ID, as Load reads it.
+func Folder(id string) (fs.FS, bool) { return folderIn(embedded, id) }
+
+// OpeningFolder is Folder for First and FirstWithoutPack alone.
+func OpeningFolder(id string) (fs.FS, bool) { return folderIn(opening, id) }
+
+func folderIn(fsys fs.FS, id string) (fs.FS, bool) {
+	if _, err := fs.Stat(fsys, id+"/"+ManifestName); err != nil {
+		return nil, false
+	}
+	return must(fs.Sub(fsys, id)), true
+}
+
 // Runtime gives crt0.o and libmini.a for i386 (32 bits) or x86-64 (64 bits), and otherwise nil.
 func Runtime(bits int) map[string][]byte {
-	files, _ := readFolder(embedded, fmt.Sprint("runtime/", bits))
+	files, _ := readFolder(runtimes, fmt.Sprint("runtime/", bits))
 	return files
 }
 

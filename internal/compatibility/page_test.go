@@ -10,10 +10,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/google/go-cmp/cmp"
 
 	"glasslink/internal/engine"
+	"glasslink/internal/engine/catalogue"
 	"glasslink/internal/engine/wire"
 )
 
@@ -38,9 +40,9 @@ func (r release) open(store map[string][]byte, fragment string) *page {
 func (r release) openWithPack() *page { return r.openAt(os.DirFS(r.folder), nil, "") }
 
 func (r release) openAt(site fs.FS, store map[string][]byte, fragment string) *page {
-	p := &page{release: r, engine: engine.New(), site: site, store: map[string][]byte{}, panels: map[string]string{}}
+	p := &page{release: r, engine: engine.NewFetching(), site: site, store: map[string][]byte{}, panels: map[string]string{}}
 	maps.Copy(p.store, store)
-	var files []wire.File
+	files := []wire.File{courseFiles()[0]}
 	for _, key := range slices.Sorted(maps.Keys(store)) {
 		files = append(files, wire.File{Name: key, Data: bytes.Clone(store[key])})
 	}
@@ -90,7 +92,20 @@ func (p *page) takeIn(reply *wire.Reply) {
 	p.language, p.theme = reply.Language, reply.Theme
 }
 
+var courseFiles = sync.OnceValue(func() []wire.File {
+	files, err := catalogue.SiteFiles()
+	if err != nil {
+		panic(err)
+	}
+	return files
+})
+
 func (p *page) fetch(address string) wire.Request {
+	for _, f := range courseFiles() {
+		if f.Name == address {
+			return wire.Request{Action: "fetched", Files: []wire.File{f}}
+		}
+	}
 	if p.site != nil {
 		if data, err := fs.ReadFile(p.site, address); err == nil {
 			return wire.Request{Action: "fetched", Files: []wire.File{{Name: address, Data: data}}}

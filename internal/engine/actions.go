@@ -15,6 +15,7 @@ import (
 var handlers = []view.Handler[*exchange]{
 	// Reports from the page's controller.
 	plain(stepVerb, func(*exchange) {}),
+	plain(asDrawnVerb, (*exchange).returnToDrawn),
 	view.On(fetchedVerb, (*exchange).fetched),
 	view.On(syncVerb, (*exchange).sync),
 	view.On(visitVerb, (*exchange).visitFragment),
@@ -43,6 +44,7 @@ var handlers = []view.Handler[*exchange]{
 	plain(exercise.RemoveVerb, (*exchange).removeItem),
 	plain(frame.ForgetVerb, (*exchange).askToForget),
 	plain(frame.ForgetNowVerb, (*exchange).forgetShared),
+	plain(fetchAgainVerb, (*exchange).fetchAgain),
 	view.On(exercise.PracticeVerb, (*exchange).practise),
 
 	// Moving through the lesson.

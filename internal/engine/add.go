@@ -10,6 +10,7 @@ import (
 	"glasslink/internal/display"
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/handout"
+	"glasslink/internal/homework"
 	"glasslink/internal/lang"
 	"glasslink/internal/loading"
 	"glasslink/internal/objfile"
@@ -35,7 +36,30 @@ func (x *exchange) add(refused frame.Adding) {
 	if x.markClass(refused) {
 		return
 	}
-	arrived := sortAddedFiles(x.unpack(x.openWorkspaceFiles(x.files), refused))
+	shared, rest := x.listWorkspaceFiles(x.files)
+	var names []string
+	for _, f := range x.files {
+		names = append(names, f.Name)
+	}
+	x.takeIn(shared, sortAddedFiles(x.unpack(rest, refused)), names)
+}
+
+// takeIn opens the desks of some workspace files, and puts the other files where they belong. names are those
+// that the student gave.
+func (x *exchange) takeIn(shared []string, arrived addedFiles, names []string) {
+	needed := slices.Clone(shared)
+	for _, e := range arrived.submitted {
+		label, _ := homework.Identify(fileOf(e))
+		needed = append(needed, frame.BuiltInExercise+label.Exercise)
+	}
+	for _, id := range needed {
+		if item, found := x.catalogue.Find(id); found && x.postponesAdding(item, names, func(x *exchange) { x.takeIn(shared, arrived, names) }) {
+			return
+		}
+	}
+	for _, id := range shared {
+		x.openShared(id)
+	}
 	others, first := x.addLessons(regularFiles(arrived.rest))
 	isOther := map[string]bool{}
 	for _, f := range others {

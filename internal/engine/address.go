@@ -77,6 +77,9 @@ func (x *exchange) visitLesson(keys url.Values) {
 		x.screen.notify(msgNoLesson, id)
 		return
 	}
+	if x.postpones(item, func(x *exchange) { x.visit(keys) }) {
+		return
+	}
 	step, err := strconv.Atoi(keys.Get("step"))
 	hasFiles := slices.ContainsFunc(slices.Collect(maps.Keys(keys)), func(key string) bool { return strings.HasPrefix(key, inlineFile) })
 	switch {
@@ -98,8 +101,8 @@ func (x *exchange) visitLesson(keys url.Values) {
 	}
 }
 
-// visitSnapshot opens a snapshot, with what the address adds to it.
-func (x *exchange) visitSnapshot(s share.Snapshot, keys url.Values) (opened bool) {
+// visitSnapshot opens a snapshot, with what the address adds to it. It gives the ID of its desk, or "" if it has none.
+func (x *exchange) visitSnapshot(s share.Snapshot, keys url.Values) (id string) {
 	files := map[string][]byte{}
 	maps.Copy(files, s.Files)
 	for key := range keys {
@@ -107,7 +110,7 @@ func (x *exchange) visitSnapshot(s share.Snapshot, keys url.Values) (opened bool
 			files[name] = []byte(keys.Get(key))
 		} else if ok {
 			x.screen.notify(msgBadName, name)
-			return false
+			return ""
 		}
 	}
 	s.Files = files
@@ -121,15 +124,17 @@ func (x *exchange) visitSnapshot(s share.Snapshot, keys url.Values) (opened bool
 		s.Desk = new(*s.Desk)
 		s.Desk.Scene.Command = scene.Command{Line: s.Command}
 	}
-	return x.openSnapshot(s)
+	id = x.listSnapshot(s)
+	x.openShared(id)
+	return id
 }
 
 // finishVisit opens a fetched file. If the fetch failed, it opens the copy stored from the last visit to
 // that address.
 func (x *exchange) finishVisit(f wire.File, failure error, keys url.Values) {
 	if failure == nil {
-		if x.openFetched(f, keys) {
-			x.catalogue.NoteAddress(f.Name, x.desk.Item.ID)
+		if id := x.openFetched(f, keys); id != "" {
+			x.catalogue.NoteAddress(f.Name, id)
 		}
 		return
 	}
@@ -145,22 +150,24 @@ func (x *exchange) finishVisit(f wire.File, failure error, keys url.Values) {
 	x.screen.notify(msgStoredCopy, f.Name, failure.Error())
 }
 
-func (x *exchange) openFetched(f wire.File, keys url.Values) (opened bool) {
+// openFetched gives the ID of the desk that a file has become, or "".
+func (x *exchange) openFetched(f wire.File, keys url.Values) string {
 	if strings.HasSuffix(f.Name, share.Suffix) {
 		s, err := share.ReadFile(f.Data)
 		if err != nil {
 			x.screen.notify(openErrors[err], f.Name)
+			return ""
 		}
-		return err == nil && x.visitSnapshot(s, keys)
+		return x.visitSnapshot(s, keys)
 	}
 	files, err := handout.Unpack(f)
 	if err != nil {
 		x.screen.notify(msgDamaged, f.Name, err.Error())
-		return false
+		return ""
 	}
 	if _, id := x.addLessons(files); id != "" {
 		x.visitAdded(id, keys)
-		return true
+		return x.desk.Item.ID
 	}
 	return x.visitSnapshot(catalogue.SnapshotOfFiles(files), keys)
 }

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"testing"
 
+	"glasslink/internal/engine/catalogue"
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/toolchain"
 	"glasslink/internal/toolchain/host"
@@ -50,8 +51,19 @@ type visit struct {
 func newBrowser(t *testing.T, kept wire.Entries) *browser {
 	b := &browser{T: t, kept: wire.Entries{}, site: map[string][]byte{}}
 	maps.Copy(b.kept, kept)
+	for _, f := range courseFiles() {
+		b.site[f.Name] = f.Data
+	}
 	return b
 }
+
+var courseFiles = sync.OnceValue(func() []wire.File {
+	files, err := catalogue.SiteFiles()
+	if err != nil {
+		panic(err)
+	}
+	return files
+})
 
 // begin opens the page in a new browser, whose store is a copy of another's.
 func begin(t *testing.T, kept wire.Entries) *visit { return newBrowser(t, kept).open("") }
@@ -98,12 +110,12 @@ func (b *browser) open(fragment string) *visit {
 func (v *visit) load(pairs ...string) { v.finish(v.startEngine(pairs...)) }
 
 func (v *visit) startEngine(pairs ...string) *wire.Reply {
-	v.engine, v.panels, v.news = New(), map[string]string{}, nil
+	v.engine, v.panels, v.news = NewFetching(), map[string]string{}, nil
 	v.mirror = wire.Mirror{Kept: maps.Clone(v.kept), Write: v.write}
 	former := v.loadID
 	v.loads++
 	v.loadID = strconv.Itoa(v.loads)
-	return v.send(view.Do("start", append(pairs, "tab", v.loadID, "formertab", former)...), v.mirror.Files()...)
+	return v.send(view.Do("start", append(pairs, "tab", v.loadID, "formertab", former)...), append(v.mirror.Files(), courseFiles()[0])...)
 }
 
 func (v *visit) write(change wire.Entries) error {

@@ -58,6 +58,7 @@ func (x *exchange) reveal() {
 
 func (x *exchange) stop() {
 	x.awaited = nil
+	x.dropPostponedOpening()
 	x.desk.Stop()
 }
 

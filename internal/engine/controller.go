@@ -1,33 +1,22 @@
 package engine
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"strings"
-	"time"
 
-	"glasslink/examples"
-	"glasslink/internal/engine/catalogue"
 	"glasslink/internal/engine/folder"
-	"glasslink/internal/engine/runner"
-	"glasslink/internal/engine/store"
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/lang"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
-	"glasslink/internal/workspace"
-	"glasslink/linker"
 )
 
 // This file handles the requests that the page's controller sends on the browser's behalf, such as a
 // finished download or a change in another tab.
 
-var (
-	msgRestarted = lang.M("The engine had to be started again (%s). Your files are as they were before the last action.", "引擎已重新启动（%s）。你的文件保持上一次操作之前的状态。")
-	msgNotKept   = lang.M("The offline copy is not complete (%s). Reload the page and try again: what has been fetched is kept.",
-		"离线副本尚不完整（%s）。请刷新页面后重试，已下载的部分会保留。")
-)
+var msgNotKept = lang.M("The offline copy is not complete (%s). Reload the page and try again: what has been fetched is kept.",
+	"离线副本尚不完整（%s）。请刷新页面后重试，已下载的部分会保留。")
 
 type (
 	starting struct {
@@ -36,6 +25,7 @@ type (
 		Zone                     int    // minutes east of UTC
 		NoPack                   bool   // the page is known to have no toolchain pack
 		Pages                    bool   // the site has the static pages, under learn/
+		Drawn                    bool   // the page shows the first example already, as it was drawn when the site was built
 		Failure                  string // why the previous engine ended, if it failed
 	}
 	fetching struct {
@@ -53,6 +43,7 @@ type (
 
 var (
 	startVerb       = view.NewVerb[starting]("start", view.Runs)
+	asDrawnVerb     = view.NewVerb[view.None]("as-drawn", view.Shows)
 	stepVerb        = view.NewVerb[view.None]("step", view.Shows)
 	fetchedVerb     = view.NewVerb[fetching]("fetched", view.Shows)
 	syncVerb        = view.NewVerb[syncing]("sync", view.Shows)
@@ -62,56 +53,6 @@ var (
 	storeKeptVerb   = view.NewVerb[answer]("store-kept", view.Shows)
 	offlineVerb     = view.NewVerb[keeping]("offline", view.Shows)
 )
-
-// start restores a new engine from the browser's stored state, and skips whatever cannot be read.
-func (x *exchange) start(page starting) {
-	var stored, bundled []wire.File
-	for _, f := range x.files {
-		if strings.HasPrefix(f.Name, wire.Handouts) {
-			bundled = append(bundled, f)
-		} else {
-			stored = append(stored, f)
-		}
-	}
-	x.store = store.New(stored)
-	x.catalogue = catalogue.New(x.store)
-	screen := &x.screen
-	x.workspace = workspace.New(workspace.Config{
-		Link:    func(l workspace.Linking) *linker.Result { return runner.Link(screen.lang, l) },
-		Runtime: examples.Runtime, FetchPack: !page.NoPack, Compiled: store.Compiles{Store: x.store}, Now: time.Now,
-	})
-	x.workspace.RealTime = true
-	screen.site, screen.zone = page.Site, time.FixedZone("", page.Zone*60)
-	screen.hasPages = page.Pages
-	screen.Example = x.firstExample()
-	address := parseFragment(page.Fragment)
-	screen.embed(address)
-	left := x.loadTab(page.Tab, page.FormerTab)
-	x.useLanguage(lang.Parse(cmp.Or(screen.Language, page.Language)))
-	fresh := x.addBundled(bundled)
-
-	item, known := x.catalogue.Find(screen.Example)
-	if !known {
-		item, left = x.itemOrFirst(screen.Example), nil
-	}
-	if page.Failure != "" {
-		// The last link, or a view of it, may be what ended the previous engine, so neither is restored.
-		screen.concealed = false
-		screen.notify(msgRestarted, page.Failure)
-		x.openAsLeft(item, left)
-		x.desk.GiveUpRemaking()
-		screen.View = ""
-		return
-	}
-	x.visit(address)
-	switch {
-	case x.desk != nil:
-	case fresh != "":
-		x.openAdded(fresh)
-	case !x.openAsLeft(item, left):
-		x.begin()
-	}
-}
 
 // fetched passes a downloaded file, or the reason that the download failed, to whatever waits for it.
 func (x *exchange) fetched(f fetching) {
@@ -125,6 +66,8 @@ func (x *exchange) fetched(f fetching) {
 		if awaited := x.awaited; awaited != nil && awaited.file == file.Name {
 			x.awaited = nil
 			x.finishVisit(file, failure, awaited.keys)
+		} else if strings.HasPrefix(file.Name, wire.CourseFolder) {
+			x.itemFetched(file, failure)
 		} else {
 			x.desk.Runner.Deliver(strings.TrimPrefix(file.Name, packFolder), file.Data, failure)
 		}

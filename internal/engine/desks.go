@@ -48,6 +48,7 @@ func (x *exchange) itemOrFirst(id string) *catalogue.Item {
 // leave stops and stores the open desk, if there is one, before another desk takes over the workspace.
 func (x *exchange) leave() {
 	if x.desk != nil {
+		x.dropPostponedOpening()
 		x.desk.Runner.Stop()
 		x.save()
 	}
@@ -99,8 +100,10 @@ func (x *exchange) open(item *catalogue.Item) {
 
 func (x *exchange) openByID(id string) {
 	x.awaited = nil
-	x.open(x.itemOrFirst(id))
-	x.showDesk()
+	if item := x.itemOrFirst(id); !x.postpones(item, func(x *exchange) { x.openByID(id) }) {
+		x.open(item)
+		x.showDesk()
+	}
 }
 
 // showDesk turns to the pane in which a desk that has just been opened has most to show.

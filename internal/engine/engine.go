@@ -37,6 +37,7 @@ const (
 
 // Engine is one tab's session. It is not safe for concurrent use.
 type Engine struct {
+	course    func(index []byte) catalogue.Course
 	store     *store.Store
 	catalogue *catalogue.Catalogue
 	workspace *workspace.Workspace
@@ -45,6 +46,10 @@ type Engine struct {
 	tab       tab
 	pointer   *pendingPointer // nil unless a lesson's pointer waits for a command
 	awaited   *pendingVisit   // nil unless an address's file is being fetched
+	// postponed waits for built-in items to be fetched, and unfetched for the student to ask again.
+	postponed, unfetched []postponed
+	// openings are the ways left to open the first desk, best first.
+	openings []func(*exchange)
 }
 
 // An exchange is one request, while it is being answered.
@@ -56,16 +61,29 @@ type exchange struct {
 
 // New makes an engine. Its first request must be "start".
 func New() *Engine {
-	return &Engine{screen: screen{drawn: map[string]string{}, memos: map[string]memo{}}}
+	return newEngine(func([]byte) catalogue.Course { return catalogue.WholeCourse() })
+}
+
+// NewFetching makes an engine that fetches each built-in lesson and exercise when it is first opened. Its
+// "start" request must come with the site's wire.CourseIndex.
+func NewFetching() *Engine { return newEngine(catalogue.ListedCourse) }
+
+func newEngine(course func(index []byte) catalogue.Course) *Engine {
+	return &Engine{course: course, screen: screen{drawn: map[string]string{}, memos: map[string]memo{}}}
 }
 
 // Handle does what a request asks, and then one slice of any long work.
 func (e *Engine) Handle(request wire.Request) *wire.Reply {
 	x, action := &exchange{e, request.Files, &wire.Reply{}}, view.ParseAction(request.Action)
-	if e.desk == nil {
+	if e.store == nil {
 		x.start(startVerb.Read(action))
 	} else {
 		x.guarded(func() { x.act(action) })
+	}
+	if !x.openFirstDesk() {
+		x.askForItems()
+		x.reply.Starting = true
+		return x.reply
 	}
 	x.guarded(x.work)
 	x.guarded(x.resumePointer)
@@ -122,6 +140,7 @@ func (x *exchange) isWorking() bool { return x.desk.Runner.State() == task.Runni
 
 // askForFiles has the front end fetch what the tasks wait for.
 func (x *exchange) askForFiles() {
+	x.askForItems()
 	if x.awaited != nil {
 		x.reply.Fetch = append(x.reply.Fetch, wire.Wanted{Address: x.awaited.file})
 	}

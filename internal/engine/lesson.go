@@ -8,6 +8,9 @@ import (
 
 // openLesson opens an example at a step of its lesson, counted from 1, or with 0 at its introduction.
 func (x *exchange) openLesson(id string, step int) {
+	if x.postpones(x.itemOrFirst(id), func(x *exchange) { x.openLesson(id, step) }) {
+		return
+	}
 	visited := x.desk != nil && x.desk.Item.ID == id || x.openAsLeft(x.itemOrFirst(id), nil)
 	x.openStep(step)
 	if !visited && x.desk.Lesson().Step == 0 {

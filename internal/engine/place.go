@@ -47,6 +47,9 @@ func (x *exchange) returnTo(place view.Typed) {
 		x.screen.notify(msgPlaceGone)
 		return
 	}
+	if x.postpones(item, func(x *exchange) { x.returnTo(place) }) {
+		return
+	}
 	if id != x.desk.Item.ID {
 		x.awaited = nil
 		x.open(item)

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"slices"
 	"strings"
 
 	"glasslink/internal/engine/wire"
@@ -61,28 +60,41 @@ func (x *exchange) visitShared() {
 	}
 }
 
-// openWorkspaceFiles opens the workspace files among some that were added, and gives the rest.
-func (x *exchange) openWorkspaceFiles(files []wire.File) []wire.File {
-	return slices.DeleteFunc(files, func(f wire.File) bool {
-		// Some browsers and mail programs add ".gz", because they see that the file is gzipped.
-		if name := strings.ToLower(f.Name); !strings.HasSuffix(strings.TrimSuffix(name, ".gz"), share.Suffix) {
-			return false
-		}
-		if s, err := share.ReadFile(f.Data); err != nil {
-			x.screen.notify(openErrors[err], f.Name)
-		} else {
-			x.openSnapshot(s)
-		}
-		return true
-	})
+// isWorkspaceFile goes by a name. Some browsers and mail programs add ".gz", because they see that the file is gzipped.
+func isWorkspaceFile(f wire.File) bool {
+	return strings.HasSuffix(strings.TrimSuffix(strings.ToLower(f.Name), ".gz"), share.Suffix)
 }
 
-// openSnapshot opens a snapshot on its own desk, so that it can overwrite nothing.
-func (x *exchange) openSnapshot(s share.Snapshot) (opened bool) {
+// listWorkspaceFiles lists the workspace files among some that were added, and gives their items and the other files.
+func (x *exchange) listWorkspaceFiles(files []wire.File) (ids []string, rest []wire.File) {
+	for _, f := range files {
+		if !isWorkspaceFile(f) {
+			rest = append(rest, f)
+		} else if s, err := share.ReadFile(f.Data); err != nil {
+			x.screen.notify(openErrors[err], f.Name)
+		} else if id := x.listSnapshot(s); id != "" {
+			ids = append(ids, id)
+		}
+	}
+	return ids, rest
+}
+
+// listSnapshot gives a snapshot a desk of its own, so that it can overwrite nothing. It gives the desk's ID, or "" if it cannot.
+func (x *exchange) listSnapshot(s share.Snapshot) (id string) {
 	item, err := x.catalogue.AddSnapshot(s)
 	if err != nil {
 		x.screen.notify(openErrors[err], msgThisLink.In(x.screen.lang))
-		return false
+		return ""
+	}
+	return item.ID
+}
+
+// openShared opens the desk of a listed snapshot.
+func (x *exchange) openShared(id string) {
+	item := x.itemOrFirst(id)
+	s := item.Snapshot
+	if s == nil || x.postpones(item, func(x *exchange) { x.openShared(id) }) { // another tab may have taken it off the list
+		return
 	}
 	ranAnother := x.openAsLeft(item, nil) && x.desk.Command().Line() != strings.TrimSpace(s.Command)
 	x.screen.showView(s.View)
@@ -91,5 +103,4 @@ func (x *exchange) openSnapshot(s share.Snapshot) (opened bool) {
 	} else {
 		x.begin()
 	}
-	return true
 }

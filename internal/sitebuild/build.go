@@ -1,15 +1,15 @@
 // Package sitebuild makes the static site from a checkout: index.html, and under assets/
-// the two wasm programs, the scripts and the styles, each named by its contents.
+// the two wasm programs, the scripts, the styles and the lessons, each named by its contents.
 // Every address in it is relative, so it works under any path.
 package sitebuild
 
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"html/template"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path"
@@ -19,8 +19,10 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"glasslink/internal/engine/catalogue"
+	"glasslink/internal/engine/wire"
 	"glasslink/internal/server"
-	"glasslink/internal/toolchain"
+	"glasslink/internal/userfile"
 	"glasslink/site"
 )
 
@@ -31,69 +33,86 @@ type builder struct {
 	contents  contents
 }
 
-// contents is what index.html tells site/src/hosted.ts of its build.
+// contents is what the page is told of its build. site/src/build.ts describes it.
 type contents struct {
-	ID     string            `json:"id"`
-	Hashed map[string]string `json:"hashed"`
-	Sizes  map[string]int    `json:"sizes"`
-	Engine []string          `json:"engine"`
-	Pages  bool              `json:"pages"`
+	ID    string `json:"id"`
+	Pages bool   `json:"pages"`
+	files
 }
+
+type files struct {
+	Hashed map[string]string   `json:"hashed"`
+	Sizes  map[string]int      `json:"sizes"`
+	Parts  map[string][]string `json:"parts"`
+}
+
+func noFiles() files { return files{map[string]string{}, map[string]int{}, map[string][]string{}} }
 
 func newBuilder(root, out string) *builder {
 	root, err := filepath.Abs(root)
-	return &builder{root, out, err, contents{Hashed: map[string]string{}, Sizes: map[string]int{}}}
+	return &builder{root, out, err, contents{files: noFiles()}}
 }
-
-// largestPart keeps each file of the engine under the 25 MiB that some static hosts allow.
-const largestPart = 16 << 20
 
 // PagesFolder holds a site's static pages, which internal/learn makes.
 const PagesFolder = "learn"
 
-// Build builds the checkout at root into the folder out. A toolchain pack and the static pages, if the site
-// is to have them, must be in out/pack and out/learn already.
-func Build(root, out string) error {
+// Build builds the checkout at root into the folder out, with its programs compressed at a quality of Brotli.
+// A toolchain pack and the static pages, if the site is to have them, must be in out/pack and out/learn already.
+func Build(root, out string, quality int) error {
 	b := newBuilder(root, out)
 	_, err := os.Stat(filepath.Join(out, PagesFolder, "index.html"))
 	b.contents.Pages = err == nil
-	programs := b.programs()
-	for part := range slices.Chunk(programs["engine.wasm"], largestPart) {
-		name := fmt.Sprintf("engine%d.wasm", len(b.contents.Engine)+1)
-		programs[name], b.contents.Engine = part, append(b.contents.Engine, name)
-	}
-	delete(programs, "engine.wasm")
-	for name, program := range programs {
-		b.asset(name, program)
+	for _, f := range b.course() {
+		b.asset(f.Name, f.Data)
 	}
 	b.write("licenses.txt", append(b.licences(), b.pack()...))
+	// The page's script lists those hundreds of files, so that index.html stays small.
+	listed, _ := json.Marshal(b.contents.files) // strings and numbers cannot fail
+	b.contents.files = noFiles()
+	b.asset("page.js", fmt.Appendf(nil, "const glasslinkFiles=%s;%s", listed, b.script("hosted.ts")))
+
+	// The name does not end in .br, since some web servers tell the browser to unpack such a file.
+	b.asset("programs.bin", b.packedPrograms(quality))
+	b.asset("brotli.wasm", b.brotliDecoder())
+	for _, name := range []string{"unpack", "worker", "screen"} {
+		b.asset(name+".js", b.script(name+".ts"))
+	}
 	b.write("embed.js", b.script("embed.ts"))
 	b.write("service-worker.js", b.script("service-worker.ts"))
 	b.write("app.webmanifest", b.read(b.root, "site", "app.webmanifest"))
 	b.write("icon.svg", b.icon())
 	values := map[string]any{
-		"Policy": server.Policy,
-		"Icon":   "icon.svg",
-		"Script": b.asset("page.js", b.script("hosted.ts")),
-		"Styles": b.asset("styles.css", []byte(site.Styles())),
-		"Build":  &b.contents,
+		"Policy":   server.Policy,
+		"Icon":     "icon.svg",
+		"Script":   b.asset("first.js", b.script("first.ts")),
+		"Styles":   b.asset("styles.css", b.styles()),
+		"Openings": b.openings(),
+		"Build":    &b.contents,
 	}
 	b.contents.ID = fmt.Sprintf("%.8x", sha256.Sum256(b.index(values)))
 	b.write("index.html", b.index(values))
 	return b.err
 }
 
-func (b *builder) programs() map[string][]byte {
-	return map[string][]byte{
-		"engine.wasm": b.engine(),
-		"page.wasm":   b.wasm("js", "./wasm/page"),
-		"worker.js":   b.script("worker.ts"),
-		"screen.js":   b.script("screen.ts"),
-	}
+func (b *builder) engine(file string, flags ...string) []byte {
+	return b.wasm("wasip1", "./wasm/engine", file, slices.Concat(notInlined(), flags, []string{"-buildmode=c-shared"})...)
 }
 
-func (b *builder) engine() []byte {
-	return b.wasm("wasip1", "./wasm/engine", append(notInlined(), "-buildmode=c-shared")...)
+// course gives the index of the built-in lessons and exercises, and then their zips.
+func (b *builder) course() []wire.File {
+	files, err := catalogue.SiteFiles()
+	if err != nil {
+		b.fail(err)
+		return make([]wire.File, 1)
+	}
+	return files
+}
+
+// styles takes out only comments and spaces, so that the rules reach the browser as they were written.
+func (b *builder) styles() []byte {
+	result := api.Transform(site.Styles(), api.TransformOptions{Loader: api.LoaderCSS, MinifyWhitespace: true})
+	b.failOnMessages(result.Errors)
+	return result.Code
 }
 
 // notInlined gives the flags that turn off inlining in the packages that draw and parse, where it makes
@@ -116,25 +135,6 @@ func notInlined() (flags []string) {
 }
 
 func (b *builder) icon() []byte { return b.read(b.root, "site", "icon.svg") }
-
-// pack makes the toolchain pack part of this build, if there is one, and gives its notice.
-func (b *builder) pack() []byte {
-	const folder = "pack/"
-	manifest, err := os.ReadFile(filepath.Join(b.out, folder, toolchain.ManifestName))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	pack, err := toolchain.Open(manifest, nil)
-	if err != nil {
-		b.fail(err)
-		return nil
-	}
-	b.asset(folder+toolchain.ManifestName, manifest)
-	for _, blob := range pack.Blobs {
-		b.contents.Sizes[folder+blob.Name()] = int(blob.Stored)
-	}
-	return fmt.Appendf(nil, "==== The toolchain pack, in pack/ ====\n\n%s", b.read(b.out, folder, toolchain.NoticeName))
-}
 
 func (b *builder) fail(err error) {
 	if b.err == nil {
@@ -188,9 +188,9 @@ func (b *builder) goToolFor(p Platform, args ...string) string {
 
 func (b *builder) goRoot() string { return b.goTool("js", "env", "GOROOT") }
 
-// wasm compiles a program. It is kept in build/, where go finds it up to date next time.
-func (b *builder) wasm(goos, program string, flags ...string) []byte {
-	file := filepath.Join(b.root, "build", path.Base(program)+".wasm")
+// wasm compiles a program. It is kept under a name in build/, where go finds it up to date next time.
+func (b *builder) wasm(goos, program, name string, flags ...string) []byte {
+	file := filepath.Join(b.root, "build", name)
 	args := append([]string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", file}, flags...)
 	b.goTool(goos, append(args, program)...)
 	edited, err := compressible(b.read(file))
@@ -208,14 +208,21 @@ func (b *builder) bundleScript(entry string, format api.Format) []byte {
 		Alias:         map[string]string{"go:wasm_exec": filepath.Join(b.goRoot(), "lib", "wasm", "wasm_exec.js")},
 		External:      []string{"./engine.wasm"},
 		Loader:        map[string]api.Loader{".css": api.LoaderText},
+		Define:        map[string]string{"MOST_FILES": fmt.Sprint(userfile.MaxFiles)},
 		Bundle:        true, Format: format, Target: api.ES2022,
 		MinifyWhitespace: true, MinifyIdentifiers: true, MinifySyntax: true,
 	})
 	if len(result.Errors) > 0 {
-		b.fail(errors.New(strings.Join(api.FormatMessages(result.Errors, api.FormatMessagesOptions{}), "")))
+		b.failOnMessages(result.Errors)
 		return nil
 	}
 	return result.OutputFiles[0].Contents
+}
+
+func (b *builder) failOnMessages(messages []api.Message) {
+	if len(messages) > 0 {
+		b.fail(errors.New(strings.Join(api.FormatMessages(messages, api.FormatMessagesOptions{}), "")))
+	}
 }
 
 func (b *builder) index(values map[string]any) []byte {

@@ -11,7 +11,7 @@ import (
 // Cloudflare builds the HTTP API as a Cloudflare Worker: a folder for `wrangler deploy`.
 func Cloudflare(root, out string) error {
 	b := newBuilder(root, out)
-	engine, err := importMemory(b.engine())
+	engine, err := importMemory(b.engine("api.wasm"))
 	b.fail(err)
 	b.write("engine.wasm", engine)
 	b.write("worker.js", b.bundleScript("cloudflare.ts", api.FormatESModule))

@@ -35,8 +35,8 @@ func Release(root, site string, platforms []Platform, out string) error {
 	}
 	publish("glasslink-site.zip", b.archive(".zip", os.DirFS(site)))
 	publish(bundle.Name, b.read(site, bundle.Name))
-	if _, err := os.Stat(filepath.Join(site, "pack")); err == nil {
-		publish("glasslink-pack.zip", b.archive(".zip", os.DirFS(filepath.Join(site, "pack"))))
+	if pack := b.wholePack(site); pack != nil {
+		publish("glasslink-pack.zip", b.archive(".zip", pack))
 	}
 	b.write("SHA256SUMS", sums)
 	return b.err
@@ -65,15 +65,15 @@ func (b *builder) commandArchive(site string, p Platform) (name string, data []b
 	return name + suffix, b.archive(suffix, os.DirFS(stage))
 }
 
-func (b *builder) archive(suffix string, files fs.FS) []byte {
+func (b *builder) archive(suffix string, folder fs.FS) []byte {
 	var out bytes.Buffer
 	if suffix == ".zip" {
 		archive := zip.NewWriter(&out)
-		b.fail(errors.Join(archive.AddFS(files), archive.Close()))
+		b.fail(errors.Join(archive.AddFS(folder), archive.Close()))
 	} else {
 		zipper := gzip.NewWriter(&out)
 		archive := tar.NewWriter(zipper)
-		b.fail(errors.Join(archive.AddFS(files), archive.Close(), zipper.Close()))
+		b.fail(errors.Join(archive.AddFS(folder), archive.Close(), zipper.Close()))
 	}
 	return out.Bytes()
 }

@@ -42,6 +42,7 @@ func compressible(program []byte) ([]byte, error) {
 func joinSegments(section []byte) (joined []byte, ok bool) {
 	const count, address = 1, 0
 	memory, ok := initialMemory(section)
+	dropLines(memory)
 	return slices.Concat([]byte{count}, segmentStart, []byte{address}, segmentAddressEnd, sized(memory)), ok
 }
 

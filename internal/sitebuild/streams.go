@@ -7,7 +7,7 @@ import (
 )
 
 // In a wasm file, opcodes that repeat are mixed with operands that do not, and each odd operand ends a match
-// that Brotli could have used. So the one-file playground holds its programs as streams, each of one kind of
+// that Brotli could have used. So the page gets its programs as streams, each of one kind of
 // number. site/src/streams.ts joins them again, byte for byte, and must change with this file.
 const (
 	plainStream   = iota // all but the code
@@ -153,7 +153,7 @@ func (s *streams) functionTable(data []byte) {
 		return
 	}
 	word := func(at int) int { return int(binary.LittleEndian.Uint32(data[at:])) }
-	count, index := word(header+8), header+word(header+64)
+	count, index := word(header+countAt), header+word(header+indexAt)
 	s.number(plainStream, count)
 	s.number(plainStream, index)
 	var highest [columns]int

@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-// Every build of the one-file playground makes this check of the real programs too.
+// Every build of the site makes this check of the real programs too.
 func TestThePageJoinsWhatIsSplit(t *testing.T) {
 	const body = "\x02\x01\x7f\xc8\x01\x7e" + // locals, 200 of one kind
 		"\x42\x80\x80\x80\x80\x01" + "\x20\x02\x42\xc0\x00\x7c" + "\x20\x02\x42\x03\x7c" + // its address, and two to return to
@@ -15,7 +15,7 @@ func TestThePageJoinsWhatIsSplit(t *testing.T) {
 	code := append([]byte{1}, sized([]byte(body))...)
 	program := []byte("\x00asm\x01\x00\x00\x00\x05\x03\x01\x00\x01\x0a" + string(sized(code)) + "\x0b\x01\x00")
 	b := newBuilder("../..", "")
-	if split := b.split(program, program); b.err != nil || bytes.Contains(split, []byte(body)) {
+	if split := b.split(b.joiningScript(), program, program); b.err != nil || bytes.Contains(split, []byte(body)) {
 		t.Errorf("split to %x: %v", split, b.err)
 	}
 	if _, err := splitPrograms(program[:len(program)/2]); err == nil {

@@ -63,7 +63,7 @@ func TestTenElementsOnAnotherSite(t *testing.T) {
 	site := address(serveSite(t, visitor{Host: func(http.Handler) http.Handler {
 		plain := http.FileServer(http.Dir(siteDir))
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if strings.HasPrefix(r.URL.Path, "/assets/page-") && strings.HasSuffix(r.URL.Path, ".wasm") || strings.HasPrefix(r.URL.Path, "/assets/engine1-") {
+			if strings.HasPrefix(r.URL.Path, "/assets/programs-") {
 				programs.Add(1)
 			}
 			w.Header().Set("Cache-Control", "no-store") // the worst that a host can do
@@ -96,7 +96,7 @@ a + b</pre></glass-link>
 	for _, frame := range frames {
 		frame.Started().WantNo("main", "would not store")
 	}
-	if n := programs.Load(); n != 2 {
+	if n := programs.Load(); n != 1 {
 		t.Errorf("the page and the engine were fetched %d times in all", n)
 	}
 

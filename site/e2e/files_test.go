@@ -37,11 +37,16 @@ func (b *tab) wantContent(name, want string) {
 // Drop drops files and folders of the host on the page.
 func (b *tab) Drop(paths ...string) {
 	b.t.Helper()
+	b.dropEarly(paths...)
+	b.act()
+}
+
+func (b *tab) dropEarly(paths ...string) {
+	b.t.Helper()
 	for _, step := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
 		call(b, input.DispatchDragEvent, input.DispatchDragEventParams{Type: step, X: 700, Y: 500,
 			Data: &input.DragData{Items: []*input.DragDataItem{}, Files: paths, DragOperationsMask: 1}})
 	}
-	b.act()
 }
 
 func TestDroppedFilesAreAdded(t *testing.T) {

@@ -77,7 +77,7 @@ func TestAbsenceIsCheckedOnlyInAPlaceThatExists(t *testing.T) {
 
 // No input is known to make the engine panic, so the test writes the notices itself.
 func TestAFaultNoticeFailsAnyTest(t *testing.T) {
-	engine := shippedEngine(t)
+	engine := shippedPrograms(t).engine
 	for _, words := range faultWords {
 		if !bytes.Contains(engine, []byte(words)) {
 			t.Errorf("the engine no longer says %q: put its new words in faultWords", words)

@@ -25,7 +25,7 @@ func siteWithPages(t *testing.T) http.Handler {
 		err = pages.Write(filepath.Join(dir, sitebuild.PagesFolder))
 	}
 	if err == nil {
-		err = sitebuild.Build(checkout, dir)
+		err = sitebuild.Build(checkout, dir, hastyBrotli)
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -18,6 +18,9 @@ import (
 
 const checkout = "../.."
 
+// hastyBrotli is the least quality that has a release's window. make dist checks the sizes at the best.
+const hastyBrotli = 3
+
 var (
 	snapshots = flag.String("snapshots", "", "write the tests' screenshots to this `folder`")
 
@@ -46,7 +49,7 @@ func withSiteAndBrowser(runTests func()) error {
 	}
 	defer os.RemoveAll(dir)
 	siteDir = filepath.Join(dir, "site")
-	if err := sitebuild.Build(checkout, siteDir); err != nil {
+	if err := sitebuild.Build(checkout, siteDir, hastyBrotli); err != nil {
 		return err
 	}
 
@@ -58,7 +61,7 @@ func withSiteAndBrowser(runTests func()) error {
 		chromedp.Flag("disable-features", "Translate,InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"),
 		// One session of the DevTools protocol then reaches into every frame.
 		chromedp.Flag("disable-site-isolation-trials", true))
-	if !matrix.Whole && flag.Lookup("test.bench").Value.String() == "" {
+	if takesShortcuts() {
 		// V8 would optimise much of the engine in each new tab, and most tabs close before they gain by it.
 		// With 40 times its usual budget it optimises only what is truly hot, such as the interpreter.
 		options = append(options, chromedp.Flag("js-flags", "--wasm-tiering-budget=500000000"))
@@ -80,6 +83,9 @@ func withSiteAndBrowser(runTests func()) error {
 	runTests()
 	return nil
 }
+
+// takesShortcuts says that the tests spare the browser some work that a user's does. make test-all and the benchmarks do not.
+func takesShortcuts() bool { return !matrix.Whole && flag.Lookup("test.bench").Value.String() == "" }
 
 // leaveToTestAll skips a long test under make test. Quicker tests, most of them native, cover its ground there.
 func leaveToTestAll(t *testing.T) {

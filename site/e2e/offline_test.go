@@ -80,7 +80,7 @@ func TestNoTabMixesTwoDeploys(t *testing.T) {
 	)
 	var deploy atomic.Int32
 	laterSite := server.Site(os.DirFS(laterBuild(t)))
-	b := open(t, visitor{Complaints: []string{"licenses.txt"}, Host: func(firstSite http.Handler) http.Handler {
+	b := open(t, visitor{Unpacks: true, Complaints: []string{"licenses.txt"}, Host: func(firstSite http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			switch now := deploy.Load(); {
 			case now == first:
@@ -124,4 +124,6 @@ func TestNoTabMixesTwoDeploys(t *testing.T) {
 	if !isLater() {
 		t.Error("the update is not what is served offline")
 	}
+	b.Example("library-order")
+	b.Want("#result", "undefined reference")
 }

@@ -1,9 +1,7 @@
 package e2e
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 )
@@ -65,23 +63,4 @@ func BenchmarkStaticGlibcInChromium(b *testing.B) {
 	}
 	b.ReportMetric(float64(median(costs["link"], wall))/float64(median(costs["gnu-ld"], wall)), "x-gnu-ld")
 	b.ReportMetric(eval[float64](page, "longest"), "longest-task-ms") // 0 if none passed 50 ms
-}
-
-// BenchmarkDownload adds up, at Brotli's best, all that a first visit fetches before it shows a link.
-func BenchmarkDownload(b *testing.B) {
-	page := visit(b, visitor{}, address(serveSite(b, visitor{})))
-	page.Want("#result", "Linked prog")
-	total := 0.0
-	for _, address := range append(eval[[]string](page, `performance.getEntriesByType("resource").map(r => r.name)`), subPath+"/index.html") {
-		if _, name, ok := strings.Cut(address, subPath); ok {
-			var size float64
-			_, err := fmt.Sscan(folder{b, siteDir}.sh(`node -p 'zlib.brotliCompressSync(fs.readFileSync(".`+name+`"),
-				{params: {[zlib.constants.BROTLI_PARAM_LGWIN]: 24}}).length'`), &size)
-			page.check(err)
-			total += size
-			b.Logf("%9.0f %s", size, name)
-		}
-	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(total/1e6, "MB")
 }

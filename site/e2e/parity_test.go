@@ -32,7 +32,7 @@ type client struct {
 
 func newClient(t *testing.T, handle func(wire.Request) *wire.Reply) *client {
 	c := &client{handle, map[string]string{}, t}
-	c.do(view.Do("start", "language", "en"))
+	c.send(wire.Request{Action: view.Do("start", "language", "en").String(), Files: []wire.File{c.fetch(wire.CourseIndex)}})
 	return c
 }
 
@@ -64,6 +64,9 @@ func (c *client) send(request wire.Request) (download wire.File) {
 }
 
 func (c *client) fetch(address string) wire.File {
+	if name, ofCourse := strings.CutPrefix(address, wire.CourseFolder); ofCourse {
+		return wire.File{Name: address, Data: readAsset(c.t, siteDir, name)}
+	}
 	dir, err := packDir()
 	if err != nil {
 		c.t.Fatal(err)
@@ -76,22 +79,6 @@ func (c *client) fetch(address string) wire.File {
 		data, _ = io.ReadAll(unzipped) // the engine checks its hash
 	}
 	return wire.File{Name: address, Data: data}
-}
-
-// shippedEngine is the site's engine, joined from its parts.
-func shippedEngine(t *testing.T) (program []byte) {
-	parts, _ := filepath.Glob(siteDir + "/assets/engine?-*.wasm")
-	for _, name := range parts {
-		part, err := os.ReadFile(name)
-		if err != nil || len(part) > 25<<20 {
-			t.Fatalf("%s has %d bytes, and some hosts allow 25 MiB: %v", name, len(part), err)
-		}
-		program = append(program, part...)
-	}
-	if program == nil {
-		t.Fatal("the site ships no engine")
-	}
-	return program
 }
 
 // compiledOnce spares each test after the first the compiling of the engine.
@@ -108,7 +95,7 @@ func inWazero(t *testing.T) func(wire.Request) *wire.Reply {
 	runtime := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithCompilationCache(compiledOnce))
 	t.Cleanup(func() { check(runtime.Close(ctx)) })
 	wasi_snapshot_preview1.MustInstantiate(ctx, runtime)
-	compiled, err := runtime.CompileModule(ctx, shippedEngine(t))
+	compiled, err := runtime.CompileModule(ctx, shippedPrograms(t).engine)
 	check(err)
 	module, err := runtime.InstantiateModule(ctx, compiled,
 		wazero.NewModuleConfig().WithStartFunctions("_initialize").WithStderr(os.Stderr).WithSysWalltime().WithSysNanotime())

@@ -70,7 +70,7 @@ func withLittleMemory(program []byte) []byte {
 
 func TestExhaustedMemoryRestartsTheEngine(t *testing.T) {
 	host := build(t, nil, "truncate -s 100M large.a")
-	b := open(t, visitor{Host: altering("engine1", withLittleMemory), Complaints: []string{"blob:"}}) // Go's last words
+	b := open(t, visitor{Engine: withLittleMemory, Complaints: []string{"blob:"}}) // Go's last words
 	b.Run("echo kept > notes.txt")
 	b.Add(host.paths("large.a")...)
 	b.Want("[role=alert]", "started again")
@@ -143,14 +143,4 @@ func TestALostEngineIsReplacedWithTheFilesWhole(t *testing.T) {
 	b.WantNo("#files", "scale.c")
 	b.Run("cat notes.txt && ld -o again crt0.o main.o libvector.a libmini.a && ./again")
 	b.Want("#output", "kept z = [4 6]")
-}
-
-func TestAnEngineThatDoesNotLoadIsSaidAloud(t *testing.T) {
-	b := open(t, visitor{Complaints: []string{"404"}, Host: func(site http.Handler) http.Handler {
-		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			r.URL.Path = strings.Replace(r.URL.Path, "engine1-", "absent-", 1)
-			site.ServeHTTP(w, r)
-		})
-	}})
-	b.Want("#splash", "could not run", "无法运行", "HTTP 404")
 }

@@ -22,7 +22,7 @@ var buildWholeSite = sync.OnceValues(func() (string, error) {
 		err = os.CopyFS(filepath.Join(dir, "pack"), os.DirFS(pack))
 	}
 	if err == nil {
-		err = sitebuild.Build(checkout, dir)
+		err = sitebuild.Build(checkout, dir, hastyBrotli)
 	}
 	return dir, err
 })
@@ -36,9 +36,8 @@ func wholeSite(t testing.TB) string {
 	return dir
 }
 
-// The one-file playground is compressed in haste here, at the least quality that has a release's window; make dist checks its size.
 var buildSingle = sync.OnceValue(func() error {
-	page, err := sitebuild.Single(checkout, 3)
+	page, err := sitebuild.Single(checkout, hastyBrotli)
 	if err == nil {
 		err = os.WriteFile(filepath.Join(siteDir, bundle.Name), page, 0o644)
 	}
@@ -65,6 +64,10 @@ func TestTheSingleFileWorksFromDisk(t *testing.T) {
 	}
 	b.Click("#files .name", "main.c")
 	b.Edit("// edited\n")
+	b.Example("exercise-starter")
+	b.Want("#view", "Check")
+	b.Example("library-order")
+	b.Want("#result", "undefined reference")
 	b.Click("#share-button", "")
 	b.Want("#share", "opens nowhere else")
 	if text, _ := os.ReadFile(b.Saved("licenses.txt", b.pointer("a", "Licences"))); !strings.Contains(string(text), "==== @xterm/xterm ====") {

@@ -41,6 +41,9 @@ type visitor struct {
 	Rebuilds    bool                                 // "Rebuild as I type" is left on
 	Fragment    string                               // of the address, with its #
 	Embeds      string                               // the site that the page, another site's, has in its frames
+	Unpacks     bool                                 // the browser unpacks the programs itself, even under make test
+	Engine      func(program []byte) []byte          // changes the engine on its way
+	Impatient   bool                                 // the page is used as soon as it has asked for its larger script
 	Script      string                               // runs before the page's own
 	Host        func(site http.Handler) http.Handler // stands between the browser and the site
 	Complaints  []string                             // texts of the console errors that the test expects
@@ -93,6 +96,9 @@ func serveSite(t testing.TB, v visitor) *httptest.Server {
 	t.Helper()
 	files := http.NewServeMux()
 	files.Handle("/", server.Site(os.DirFS(siteDir)))
+	if v.Engine != nil || !v.Unpacks && takesShortcuts() {
+		serveUnpacked(t, files, v.Engine)
+	}
 	if v.Pack {
 		dir, err := packDir()
 		if err != nil {
@@ -128,7 +134,13 @@ func (b *tab) another(options ...chromedp.ContextOption) *tab {
 	call(b, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "glasslink tests", AcceptLanguage: accepted})
 	call(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
 	call(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: watchForFaults("console.error") + b.switches() + b.Script})
-	b.act(chromedp.EmulateViewport(width, height), chromedp.Navigate(b.url))
+	if b.Impatient {
+		perform(b, chromedp.EmulateViewport(width, height))
+		call(b, page.Navigate, page.NavigateParams{URL: b.url})
+		b.Until(`globalThis.glasslinkEarly && document.querySelector("script[src*=page-]")`)
+	} else {
+		b.act(chromedp.EmulateViewport(width, height), chromedp.Navigate(b.url))
+	}
 	return b
 }
 

@@ -1,8 +1,11 @@
 // The script of glasslink.html: the page's files are inside it, as internal/bundle writes them.
 import { decompress, initSync } from "brotli-dec-wasm/web";
+import { Early } from "./early";
+import "./panes";
 import { type Programs, start } from "./start";
 import type { Entry } from "./store";
 import { joinPrograms } from "./streams";
+import "./terms";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -27,7 +30,7 @@ function inside(address: string): Bytes | undefined {
 }
 
 async function answer(address: string): Promise<Response> {
-  const bytes = inside(address);
+  const bytes = address.startsWith("course/") ? ofCourse(address) : inside(address);
   return new Response(bytes, { status: bytes ? 200 : 404 });
 }
 
@@ -36,6 +39,17 @@ function unpacked(address: string): Bytes {
   const packed = inside(`${address}.br`);
   if (!packed) throw new Error(`this file is cut short: it lacks ${address}`);
   return decompress(packed) as Bytes;
+}
+
+/** The zips of the built-in lessons and exercises lie end to end, in the order of their index. */
+function ofCourse(address: string): Bytes | undefined {
+  const index: { ID: string; Size: number }[] = JSON.parse(new TextDecoder().decode(unpacked("course.json")));
+  let at = 0;
+  for (const { ID, Size } of index) {
+    if (address === `course/${ID}.zip`) return unpacked("course").slice(at, at + Size);
+    at += Size;
+  }
+  return undefined;
 }
 
 function script(address: string): Blob {
@@ -53,7 +67,7 @@ async function programs(): Promise<Programs> {
   document.head.append(editor);
   const compiling = joinPrograms(unpacked("programs")).map((program: Bytes) => WebAssembly.compile(program));
   const [page, engine] = await Promise.all(compiling);
-  return { page, engine, worker: script("worker.js") };
+  return { page, engine, worker: script("worker.js"), course: unpacked("course.json") };
 }
 
 function handouts(): Entry[] {
@@ -73,11 +87,14 @@ document.addEventListener("click", (event: MouseEvent): void => {
   }
 });
 
+const early = new Early();
+
 // The files come after this script.
 document.addEventListener(
   "DOMContentLoaded",
   (): Promise<void> =>
     start({
+      early,
       programs,
       fetch: answer,
       script: scriptAddress,

@@ -34,7 +34,20 @@ export async function download(get: Source["fetch"], { address, fresh, gzipped, 
   return joined(chunks);
 }
 
-export function joined(chunks: Chunk[]): Chunk {
+/** One response that reads as several in turn, or the first of them that failed. */
+export function inSequence(responses: Response[]): Response {
+  const failed = responses.find((response: Response): boolean => !response.ok);
+  if (failed) return failed;
+  const { readable, writable } = new TransformStream<Chunk, Chunk>();
+  const copy = async (): Promise<void> => {
+    for (const { body } of responses) await body?.pipeTo(writable, { preventClose: true });
+    await writable.close();
+  };
+  copy().catch((): void => {}); // the reader meets the same failure
+  return new Response(readable);
+}
+
+function joined(chunks: Chunk[]): Chunk {
   const whole = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
   let at = 0;
   for (const chunk of chunks) {

@@ -1,7 +1,7 @@
 // Lists the files of a drop, with those inside its folders.
 
 /** A path from the drop, and its file, or null if it cannot be read. */
-type Dropped = [string, File | null];
+export type Dropped = [string, File | null];
 
 /** Stops once it has more than limit, so that a dropped disk is not walked to its end. */
 export async function dropped(transfer: DataTransfer, limit: number): Promise<Dropped[]> {

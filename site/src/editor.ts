@@ -141,6 +141,8 @@ class CodeEditor extends HTMLElement {
 
   connectedCallback(): void {
     const name = this.getAttribute("name") ?? "";
+    const standIn = this.querySelector("textarea");
+    const takesFocus = standIn !== null && standIn === document.activeElement;
     const root = this.shadowRoot ?? this.attachShadow({ mode: "open" });
     // The browser's own input event comes before CodeMirror has taken the edit in.
     root.addEventListener("input", (event: Event): void => event.stopPropagation());
@@ -188,6 +190,17 @@ class CodeEditor extends HTMLElement {
     this.light(this.view);
     this.goToCursor();
     this.resizes.observe(this);
+    if (standIn) this.replace(standIn, this.view, takesFocus);
+  }
+
+  /** Goes on from the plain box that opening.ts lent the student until this script came. */
+  private replace(standIn: HTMLTextAreaElement, view: EditorView, takesFocus: boolean): void {
+    standIn.remove();
+    if (standIn.value !== this.value)
+      view.dispatch({ changes: { from: 0, to: this.value.length, insert: standIn.value } });
+    if (!takesFocus) return;
+    view.dispatch({ selection: { anchor: standIn.selectionStart, head: standIn.selectionEnd }, scrollIntoView: true });
+    view.focus();
   }
 
   disconnectedCallback(): void {

@@ -1,47 +1,76 @@
-// The script of index.html: the page's files are on a web host.
+// The page's script on a web host. first.ts fetches it.
 import "./editor";
-import { download, joined } from "./download";
+import { address as pageAddress } from "./address";
+import { build, type Files } from "./build";
+import { download, inSequence } from "./download";
+import type { Early } from "./early";
 import { Offline } from "./offline";
-import { type Programs, start } from "./start";
+import { offerRetry } from "./splash";
+import { COURSE_INDEX, type Programs, start } from "./start";
+import type { Keeping, Packed, Unpacked } from "./unpack";
 
-/** What internal/sitebuild says of this build. Addresses are relative to the page. */
-export interface Build {
-  id: string;
-  /** The files that are named by their contents, under their plain names. */
-  hashed: Record<string, string>;
-  /** The size of each file that the page may ask for. */
-  sizes: Record<string, number>;
-  /** The plain names of the engine's parts, in order. */
-  engine: string[];
-  /** Whether the site has the static pages, under learn/. */
-  pages: boolean;
-}
+type Bytes = Uint8Array<ArrayBuffer>;
 
-const build: Build = JSON.parse((document.getElementById("build") as HTMLElement).textContent ?? "");
+declare const glasslinkEarly: Early;
+
+/** The build writes it before this script. */
+declare const glasslinkFiles: Files;
+
+for (const list of ["hashed", "sizes", "parts"] as const) Object.assign(build[list], glasslinkFiles[list]);
+
+const PROGRAMS = "programs.bin";
 
 function fetchFile(address: string, fresh: boolean): Promise<Response> {
-  return fetch(build.hashed[address] ?? address, { cache: fresh ? "reload" : "default" });
+  const get = (name: string): Promise<Response> =>
+    fetch(build.hashed[name] ?? name, { cache: fresh ? "reload" : "default" });
+  const parts = build.parts[address];
+  return parts ? Promise.all(parts.map(get)).then(inSequence) : get(address);
 }
 
-async function load(): Promise<Programs> {
+function asScript(text: Bytes): Blob {
+  return new Blob([text], { type: "text/javascript" });
+}
+
+/** An embedding stores nothing. Two sites on one origin each have their own cache. */
+function keeping(): Keeping | undefined {
+  if (pageAddress.embedded) return undefined;
+  const site = new URL("./", location.href);
+  return { cacheName: `glasslink unpacked ${site.pathname}`, address: new URL(build.hashed[PROGRAMS], site).href };
+}
+
+/** In a worker, so that the student can go on typing. The worker ends itself. */
+function unpack(script: Bytes, packed: Packed): Promise<Bytes[]> {
+  const worker = new Worker(URL.createObjectURL(asScript(script)));
+  return new Promise((resolve, reject): void => {
+    const fail = (reason: string): void => reject(`${build.hashed[PROGRAMS]}: ${reason}`);
+    worker.onerror = (event: ErrorEvent): void => fail(event.message ?? "the worker did not load");
+    worker.onmessage = ({ data }: MessageEvent<Unpacked>): void =>
+      "failure" in data ? fail(data.failure) : resolve(data.programs);
+    worker.postMessage(packed);
+  });
+}
+
+/** A file that does not arrive whole rejects it with a string. */
+async function load(fresh: boolean): Promise<Programs> {
   const bar = document.getElementById("loading") as HTMLProgressElement;
-  const get = (address: string): Promise<Uint8Array<ArrayBuffer>> => {
+  const get = (address: string): Promise<Bytes> => {
     const progress = (received: number): void => {
-      if (address === build.engine[0]) bar.value = received / build.sizes[build.hashed[address]]; // most of the whole
+      if (address === PROGRAMS) bar.value = received / build.sizes[build.hashed[address]]; // most of the whole
     };
-    return download(fetchFile, { address, fresh: false, gzipped: false, progress }).catch((failure: unknown): never => {
+    return download(fetchFile, { address, fresh, gzipped: false, progress }).catch((failure: unknown): never => {
       throw `${build.hashed[address]}: ${failure}`;
     });
   };
-  // Not compileStreaming, which fails on a host that does not know wasm's media type.
-  const compile = async (parts: string[]): Promise<WebAssembly.Module> =>
-    WebAssembly.compile(joined(await Promise.all(parts.map(get))));
-  const [page, engine, worker] = await Promise.all([compile(["page.wasm"]), compile(build.engine), get("worker.js")]);
-  return { page, engine, worker: new Blob([worker], { type: "text/javascript" }) };
+  const [programs, decoder, unpacker, worker, course] = await Promise.all(
+    [PROGRAMS, "brotli.wasm", "unpack.js", "worker.js", COURSE_INDEX].map(get),
+  );
+  const unpacked = await unpack(unpacker, { programs, decoder, keeping: keeping() });
+  const [page, engine] = await Promise.all(unpacked.map((program: Bytes) => WebAssembly.compile(program)));
+  return { page, engine, worker: asScript(worker), course };
 }
 
 /** The frames on one page lend each other the programs, so these are fetched and compiled once, cache or no cache. */
-function programs(): Promise<Programs> {
+function lentOrLoaded(fresh: boolean): Promise<Programs> {
   const key = `glasslink-${build.id}`;
   let lent: Promise<Programs> | undefined;
   for (let i = 0; i < parent.length; i++) {
@@ -51,12 +80,25 @@ function programs(): Promise<Programs> {
       // A frame of another origin.
     }
   }
-  const own = lent?.catch(load) ?? load();
+  const own = lent?.catch(() => load(fresh)) ?? load(fresh);
   Reflect.set(window, key, own);
   return own;
 }
 
+/** Trying again without a reload keeps what the student has done so far. */
+async function programs(): Promise<Programs> {
+  for (let fresh = false; ; fresh = true) {
+    try {
+      return await lentOrLoaded(fresh);
+    } catch (failure) {
+      if (typeof failure !== "string") throw failure;
+      await offerRetry(failure);
+    }
+  }
+}
+
 start({
+  early: glasslinkEarly,
   programs,
   fetch: fetchFile,
   script: (name: string): string => build.hashed[name],

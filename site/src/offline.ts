@@ -1,5 +1,5 @@
 // "Keep for offline use": stores all of the site, for service-worker.ts to answer from.
-import type { Build } from "./hosted";
+import type { Build } from "./build";
 import { cacheOf, isLasting } from "./stored";
 
 const site = new URL("./", location.href);

@@ -24,6 +24,8 @@ function resize(pane: string, percent: number | null): void {
 }
 
 class PaneDivider extends HTMLElement {
+  static observedAttributes: string[] = ["aria-valuenow"];
+
   private get pane(): string {
     return this.dataset.sizes ?? "";
   }
@@ -41,6 +43,11 @@ class PaneDivider extends HTMLElement {
     this.onkeydown = (event: KeyboardEvent): void => this.press(event);
     this.onfocus = (): void => this.announce();
     this.announce();
+  }
+
+  /** The engine does not know the value, so its drawing over the opening takes the value away. */
+  attributeChangedCallback(): void {
+    if (!this.hasAttribute("aria-valuenow")) this.announce();
   }
 
   private press(event: KeyboardEvent): void {

@@ -3,24 +3,26 @@ import "go:wasm_exec";
 import { address, places } from "./address";
 import { type Download, download } from "./download";
 import { dropped } from "./drop";
+import type { Early } from "./early";
 import { Engine } from "./engine";
 import { framed } from "./framed";
 import type { Offline } from "./offline";
-import "./panes";
 import { patch } from "./patch";
+import { showFailure } from "./splash";
 import { type Entry, noStore, Store } from "./store";
 import { terminal } from "./terminal";
-import "./terms";
 
-/** The page's three programs. */
+/** The page's three programs, and the index of the course that the engine starts with. */
 export interface Programs {
   page: WebAssembly.Module;
   engine: WebAssembly.Module;
   worker: Blob;
+  course: Uint8Array;
 }
 
 /** Where the page's files are: on a web host, or inside the page itself. */
 export interface Source {
+  early: Early;
   programs(): Promise<Programs>;
   /** With fresh, it passes over any stored copy. */
   fetch(address: string, fresh: boolean): Promise<Response>;
@@ -35,6 +37,8 @@ export interface Source {
   pages?: boolean;
 }
 
+export const COURSE_INDEX = "course/index.json";
+
 declare class Go {
   importObject: WebAssembly.Imports;
   run(instance: WebAssembly.Instance): Promise<void>;
@@ -42,7 +46,7 @@ declare class Go {
 
 async function run(source: Source): Promise<void> {
   if (address.embedded) await framed(address.keys);
-  const { page, engine, worker } = await source.programs();
+  const { page, engine, worker, course } = await source.programs();
   // An embedding neither sees nor touches the student's own work.
   const store = address.embedded ? noStore : new Store();
   const glasslinkHost = {
@@ -52,7 +56,9 @@ async function run(source: Source): Promise<void> {
     circumstances: `${store.tab()}&zone=${-new Date().getTimezoneOffset()}&nopack=${source.noPack ?? false}&pages=${source.pages ?? false}`,
     offline: address.embedded ? undefined : source.offline,
     download: (what: Download): Promise<Uint8Array> => download(source.fetch, what),
-    handouts: source.handouts ?? [],
+    // The index may be lent by another frame, and Go takes only this frame's arrays.
+    startFiles: [[COURSE_INDEX, new Uint8Array(course)], ...(source.handouts ?? [])],
+    early: source.early,
     address,
     places,
     patch,
@@ -66,7 +72,5 @@ async function run(source: Source): Promise<void> {
 
 export async function start(source: Source): Promise<void> {
   // The controller never returns, unless it cannot go on.
-  const reason = await run(source).then(() => "", String);
-  document.documentElement.dataset.state = "broken";
-  (document.getElementById("broken-reason") as HTMLElement).textContent = reason;
+  showFailure(await run(source).then(() => "", String));
 }

@@ -7,12 +7,26 @@ export type Entry = [string, Uint8Array | null];
 
 const TABLE = "kept";
 
+function openDatabase(): Promise<IDBPDatabase> {
+  return openDB("glasslink", 1, { upgrade: (db: IDBPDatabase): unknown => db.createObjectStore(TABLE) });
+}
+
+/** Whether no earlier visit has left anything. In a browser that allows no storage, none has. */
+export async function isStoreEmpty(): Promise<boolean> {
+  try {
+    const database = await openDatabase();
+    return (await database.count(TABLE).finally((): void => database.close())) === 0;
+  } catch {
+    return true;
+  }
+}
+
 export class Store {
   private readonly tabs = new BroadcastChannel("glasslink saved");
   private database: Promise<IDBPDatabase> | undefined;
 
   private open(): Promise<IDBPDatabase> {
-    this.database ??= openDB("glasslink", 1, { upgrade: (db: IDBPDatabase): unknown => db.createObjectStore(TABLE) });
+    this.database ??= openDatabase();
     return this.database;
   }
 

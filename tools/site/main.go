@@ -15,6 +15,7 @@ import (
 const usage = `usage: go run ./tools/site STEP SITE [OUT]
   learn SITE         the static pages of the lessons and the errors; it comes before build
   build SITE         the static site
+  draft SITE         the same, compressed in haste
   single SITE        the one-file playground, in the site
   command SITE FILE  the command, with the site inside
   release SITE DIR   the archives of a release`
@@ -31,7 +32,9 @@ func run(args []string) error {
 	case len(args) == 2 && args[0] == "learn":
 		return writePages(args[1])
 	case len(args) == 2 && args[0] == "build":
-		return sitebuild.Build(".", args[1])
+		return sitebuild.Build(".", args[1], sitebuild.BestBrotli)
+	case len(args) == 2 && args[0] == "draft":
+		return sitebuild.Build(".", args[1], sitebuild.DraftBrotli)
 	case len(args) == 2 && args[0] == "single":
 		return writeSingle(filepath.Join(args[1], bundle.Name))
 	case len(args) == 3 && args[0] == "command":

@@ -6,16 +6,14 @@
 package main
 
 import (
-	"strconv"
 	"unsafe"
 
-	"glasslink/internal/api"
 	"glasslink/internal/engine"
 	"glasslink/internal/engine/wire"
 )
 
 var (
-	theEngine      = engine.New()
+	theEngine      = engine.NewFetching()
 	request, reply [][]byte
 )
 
@@ -41,19 +39,6 @@ func handle() uint32 {
 	if err == nil {
 		reply = wire.Encode(theEngine.Handle(r))
 	}
-	return uint32(len(reply))
-}
-
-// serve answers a request to the HTTP API. Its parts are the method, the path, the content type
-// and the body, and those of the reply are the status and the body.
-//
-//lint:ignore U1000 the host calls it
-//go:wasmexport serve
-func serve() uint32 {
-	r := api.Request{Method: string(request[0]), Path: string(request[1]), ContentType: string(request[2]), Body: request[3]}
-	request = nil
-	status, body := api.Answer(r)
-	reply = [][]byte{[]byte(strconv.Itoa(status)), body}
 	return uint32(len(reply))
 }
 

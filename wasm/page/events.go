@@ -11,7 +11,7 @@ import (
 	"glasslink/wasm/page/dom"
 )
 
-// listen gives the data attributes of internal/view/action.go their meaning.
+// listen gives the data attributes of internal/view/action.go their meaning. Until it is called, site/src/early.ts does.
 func (p *page) listen() {
 	// The first click of a double click may put another button under the pointer, such as the one that
 	// removes the next file. The second click is not meant for that button.
@@ -43,7 +43,7 @@ func (p *page) listen() {
 	p.listenForDrops()
 	dom.OnFragment(func(fragment string) { p.send("visit?" + arg("value", fragment)) })
 	dom.OnReturn(func(place string) { p.send("return?" + arg("value", place)) })
-	dom.OnOffline(func(query string) { p.send("offline?" + query) })
+	dom.OnOffline(func(query string) { p.report("offline?" + query) })
 }
 
 // arg writes one argument of an action. Package net/url would make this program a fifth larger.
@@ -176,9 +176,14 @@ func (p *page) listenForDrops() {
 	})
 }
 
-// add sends the files that can be read, and the names of the others.
 func (p *page) add(files func() []dom.File) {
-	p.enqueue(func() wire.Request {
+	p.hurryEarly()
+	p.enqueue(adding(files))
+}
+
+// adding sends the files that can be read, and the names of the others.
+func adding(files func() []dom.File) job {
+	return func() wire.Request {
 		request, room := wire.Request{Action: "add?"}, int64(userfile.MaxAdded)
 		for _, f := range files() {
 			if f.Size > room || len(request.Files) == userfile.MaxFiles {
@@ -191,5 +196,5 @@ func (p *page) add(files func() []dom.File) {
 			}
 		}
 		return request
-	})
+	}
 }

@@ -27,13 +27,24 @@ func (p *page) fetch(wanted []wire.Wanted) {
 }
 
 func (p *page) deliver(w wire.Wanted) {
+	delivery := p.download(w)
+	p.enqueue(func() wire.Request {
+		delete(p.fetching, w.Address)
+		return delivery()
+	})
+}
+
+// download waits for a file, and gives the job that hands it, or its failure, to the engine.
+func (p *page) download(w wire.Wanted) job {
 	bar := dom.ByID("progress")
-	// A file that is asked for again was damaged, perhaps in the cache.
-	body, err := dom.Fetch(w.Address, p.fetched[w.Address], strings.HasSuffix(w.Address, blobSuffix), func(received int) {
+	progress := func(received int) {
 		bar.Set("max", strconv.FormatInt(w.Size, 10))
 		bar.Set("value", strconv.Itoa(received))
 		bar.Toggle("hidden", w.Size == 0)
-	})
+	}
+	progress(0)
+	// A file that is asked for again was damaged, perhaps in the cache.
+	body, err := dom.Fetch(w.Address, p.fetched[w.Address], strings.HasSuffix(w.Address, blobSuffix), progress)
 	bar.Toggle("hidden", true)
 	p.fetched[w.Address] = true
 	action := "fetched?"
@@ -43,9 +54,8 @@ func (p *page) deliver(w wire.Wanted) {
 			action += "&missing=true"
 		}
 	}
-	p.enqueue(func() wire.Request {
-		delete(p.fetching, w.Address)
+	return func() wire.Request {
 		body.Attach() // the body becomes the file's data
 		return wire.Request{Action: action, Files: []wire.File{{Name: w.Address}}}
-	})
+	}
 }

@@ -38,19 +38,19 @@ func (p *page) keep(reply *wire.Reply) {
 	if reply.Persist {
 		go func() {
 			if !dom.Persist() {
-				p.send("store-kept?value=false")
+				p.report("store-kept?value=false")
 			}
 		}()
 	}
 }
 
 // reportStore tells the engine that the store is full or forbidden, or that it works again.
-func (p *page) reportStore() { p.send("store-failed?" + arg("reason", p.mirror.Failure)) }
+func (p *page) reportStore() { p.report("store-failed?" + arg("reason", p.mirror.Failure)) }
 
-func handouts() (files []wire.File) {
-	names, zips := dom.Handouts()
+func startFiles() (files []wire.File) {
+	names, data := dom.StartFiles()
 	for _, name := range names {
-		files = append(files, wire.File{Name: name, Data: zips[name]})
+		files = append(files, wire.File{Name: name, Data: data[name]})
 	}
 	return files
 }

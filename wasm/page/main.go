@@ -7,6 +7,7 @@ package main
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -29,13 +30,16 @@ type page struct {
 	// fetching holds the downloads under way, and fetched those that were tried before.
 	fetching, fetched map[string]bool
 	place             string // the engine's, as of its last reply
-	typing            bool   // the last thing done was to type in the Command box
+	// early holds what the student did before the engine came, and has yet to be sent.
+	early        []job
+	keepsLine    bool // the Command box holds a line that was typed early, which no reply may replace
+	editingPause *time.Timer
+	typing       bool // the last thing done was to type in the Command box
 }
 
 func main() {
 	p := &page{wake: make(chan struct{}, 1), fetching: map[string]bool{}, fetched: map[string]bool{}}
 	p.load()
-	p.listen()
 	p.run()
 }
 
@@ -50,33 +54,64 @@ func (p *page) enqueue(j job) {
 	}
 }
 
-func (p *page) send(action string, files ...wire.File) {
+// send passes on what the student does.
+func (p *page) send(action string) {
+	p.hurryEarly()
 	if strings.HasPrefix(action, "stop?") && p.overdue == nil {
 		p.overdue = time.AfterFunc(stopTimeout, func() { dom.EndEngine("Stop") })
 	}
-	p.enqueue(func() wire.Request { return wire.Request{Action: action, Files: files} })
+	p.report(action)
 }
+
+// report passes on what happens by itself.
+func (p *page) report(action string) { p.enqueue(plainJob(action)) }
+
+func plainJob(action string) job { return func() wire.Request { return wire.Request{Action: action} } }
 
 // run is the page's main loop. It returns only if a new engine fails on its "start" request.
 func (p *page) run() {
-	site, fragment := dom.Address()
-	for failure := ""; ; {
-		start := "start?" + arg("language", dom.Language()) + arg("site", site) + arg("fragment", fragment) + arg("failure", failure)
-		start += "&" + dom.StartArgs()
-		reply, err := p.exchange(wire.Request{Action: start, Files: append(p.mirror.Files(), handouts()...)})
+	fragment, isDrawn := "", dom.IsDrawn()
+	if !isDrawn {
+		fragment = dom.TakeFragment()
+	}
+	for failure, isFirst := "", true; ; isFirst = false {
+		reply, err := p.start(arg("fragment", fragment) + arg("failure", failure) + arg("drawn", strconv.FormatBool(isDrawn)))
 		if err != nil {
 			println("glasslink:", err.Error())
 			return
 		}
+		if isFirst {
+			p.takeOver(fragment)
+		}
+		if isDrawn {
+			reply.Command, isDrawn = nil, false // the box holds that line already, or what was typed over it
+		}
+		p.take(reply, true)
 		dom.Root().Set("data-state", "working")
+		dom.Root().Toggle("data-drawn", false)
 		if p.mirror.Failure != "" {
 			p.reportStore()
 		}
 		for err == nil {
-			reply, err = p.exchange(p.next(reply.Working, reply.Pause))
+			request := p.next(reply.Working, reply.Pause)
+			reply, err = p.ask(request)
+			if err == nil {
+				p.take(reply, !strings.HasPrefix(request.Action, "return?"))
+			}
 		}
 		failure = err.Error()
 	}
+}
+
+// start brings a new engine to its first drawing, and fetches whatever that needs.
+func (p *page) start(args string) (wire.Reply, error) {
+	clear(p.fetched) // a new engine asks for the same files, and not because they were damaged
+	action := "start?" + arg("language", dom.Language()) + arg("site", dom.Site()) + args + "&" + dom.StartArgs()
+	reply, err := p.ask(wire.Request{Action: action, Files: append(p.mirror.Files(), startFiles()...)})
+	for err == nil && reply.Starting {
+		reply, err = p.ask(p.download(reply.Fetch[0])())
+	}
+	return reply, err
 }
 
 // next waits for the next request to send. The user's actions go before the next slice of long work.
@@ -91,7 +126,11 @@ func (p *page) next(working bool, pause time.Duration) wire.Request {
 		if working {
 			return wire.Request{Action: "step"}
 		}
-		if len(p.fetching) == 0 {
+		switch {
+		case len(p.fetching) > 0:
+		case len(p.early) > 0:
+			return p.nextEarly()
+		default:
 			dom.Root().Set("data-state", "ready")
 		}
 		<-p.wake
@@ -101,7 +140,7 @@ func (p *page) next(working bool, pause time.Duration) wire.Request {
 	return first()
 }
 
-func (p *page) exchange(request wire.Request) (reply wire.Reply, err error) {
+func (p *page) ask(request wire.Request) (reply wire.Reply, err error) {
 	parts, err := dom.AskEngine(wire.Encode(&request))
 	if p.overdue != nil {
 		p.overdue.Stop()
@@ -110,24 +149,21 @@ func (p *page) exchange(request wire.Request) (reply wire.Reply, err error) {
 	if err == nil {
 		err = wire.Decode(parts, &reply)
 	}
-	if err == nil {
-		p.remember(request, reply.Place)
-		show(reply)
-		p.keep(&reply)
-		p.fetch(reply.Fetch)
-	}
 	return reply, err
 }
 
-// remember adds a new place to the browser's history, unless Back or Forward led there.
-func (p *page) remember(request wire.Request, place string) {
-	if place != p.place && !strings.HasPrefix(request.Action, "return?") {
-		dom.Remember(place, p.place == "")
+// take does all that a reply asks. A new place joins the browser's history, unless Back or Forward led there.
+func (p *page) take(reply wire.Reply, remembers bool) {
+	if reply.Place != p.place && remembers {
+		dom.Remember(reply.Place, p.place == "")
 	}
-	p.place = place
+	p.place = reply.Place
+	p.show(reply)
+	p.keep(&reply)
+	p.fetch(reply.Fetch)
 }
 
-func show(reply wire.Reply) {
+func (p *page) show(reply wire.Reply) {
 	dom.Root().Set("lang", reply.Language)
 	dom.Root().Set("data-theme", reply.Theme)
 	dom.Root().Set("data-pane", reply.Pane)
@@ -140,7 +176,7 @@ func show(reply wire.Reply) {
 	if reply.Printed != "" {
 		dom.Print(reply.Printed)
 	}
-	if reply.Command != nil {
+	if reply.Command != nil && !p.keepsLine {
 		dom.ByID("command").SetValue(*reply.Command)
 	}
 	for _, f := range reply.Download {

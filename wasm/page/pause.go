@@ -14,16 +14,21 @@ const typingPause = 700 * time.Millisecond
 
 // listenForPauses sends the action of the element with data-pause, if there is one, after each pause in editing.
 func (p *page) listenForPauses() {
-	timer := time.AfterFunc(time.Hour, func() {
+	p.editingPause = time.AfterFunc(time.Hour, func() {
 		if owner := dom.Find("[data-pause]"); owner.Exists() {
 			_, action := owner.Nearest("data-pause")
-			p.send(action)
+			p.report(action)
 		}
 	})
-	timer.Stop()
+	p.editingPause.Stop()
 	dom.On("input", func(e dom.Event) {
-		if _, action := e.Target().Nearest("data-input"); strings.HasPrefix(action, "edit?") {
-			timer.Reset(typingPause)
-		}
+		_, action := e.Target().Nearest("data-input")
+		p.noteEditing(action)
 	})
+}
+
+func (p *page) noteEditing(action string) {
+	if strings.HasPrefix(action, "edit?") {
+		p.editingPause.Reset(typingPause)
+	}
 }

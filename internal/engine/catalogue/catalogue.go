@@ -51,6 +51,9 @@ type Item struct {
 	Seed     uint64
 	// Snapshot is nil unless the item came from a share link or a workspace file.
 	Snapshot *share.Snapshot
+	// Lacks is the built-in item whose zip must be delivered before this one can be opened, or nil. It is
+	// the item itself, or the one that a snapshot began as.
+	Lacks *Listing
 
 	// builtTogether holds sources and the objects that are known to have been built from them.
 	builtTogether map[string][]byte
@@ -80,35 +83,24 @@ func (item *Item) Origins() origin.Ledger {
 	return ledger
 }
 
-// A listing is a built-in item. Reading every exercise would delay the page's opening, so an item is read when it is first asked for.
-type listing struct {
-	examples.Example
-	item func() *Item
-}
-
 // Catalogue lists the items that can be opened.
 type Catalogue struct {
 	store   *store.Store
-	builtIn []listing
+	course  Course
+	builtIn map[string]*Item // those of the course that have been asked for, by ID
 	// stored caches each item that was read from the store, by ID. An item is read again when its source changes.
 	stored map[string]*Item
 }
 
-// New lists the built-in items, and those in a store.
-func New(s *store.Store) *Catalogue {
-	c := &Catalogue{store: s, stored: map[string]*Item{}}
-	for _, example := range examples.All() {
-		item := &Item{Example: example, builtTogether: example.Files}
-		c.builtIn = append(c.builtIn, listing{example, func() *Item { return item }})
-	}
-	c.builtIn = append(c.builtIn, builtInExercises()...)
-	return c
+// New lists the items of a course, and those in a store.
+func New(s *store.Store, course Course) *Catalogue {
+	return &Catalogue{store: s, course: course, builtIn: map[string]*Item{}, stored: map[string]*Item{}}
 }
 
 // Find gives the item with an ID. It gives the same pointer for as long as the item is unchanged.
 func (c *Catalogue) Find(id string) (item *Item, found bool) {
-	if i := slices.IndexFunc(c.builtIn, func(l listing) bool { return l.ID == id }); i >= 0 {
-		return c.builtIn[i].item(), true
+	if i := slices.IndexFunc(c.course.listings, func(l Listing) bool { return l.ID == id }); i >= 0 {
+		return c.findBuiltIn(&c.course.listings[i]), true
 	}
 	if strings.Contains(id, "/") {
 		return nil, false
@@ -163,8 +155,8 @@ func inBothLanguages(m lang.Message, args ...any) examples.Text {
 func (c *Catalogue) List(open string) []examples.Example {
 	ids := append(practiceIDs(), slices.Compact(slices.Sorted(slices.Values(append(c.storedIDs(), open, ""))))...)
 	var listed, owned []examples.Example
-	for _, l := range c.builtIn {
-		listed = append(listed, l.Example)
+	for _, l := range c.course.listings {
+		listed = append(listed, l.example())
 	}
 	for _, id := range ids {
 		item, found := c.Find(id)

@@ -5,10 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"glasslink/examples"
-	"glasslink/examples/exercises"
 	"glasslink/internal/display"
 	"glasslink/internal/engine/folder"
 	"glasslink/internal/engine/store"
@@ -31,21 +29,6 @@ var (
 	msgShelved = lang.M("The page already has your work on %s, and keeps it. What you added is in “Earlier versions”, under Files.",
 		"页面中已有你在 %s 上的作业，并且保持不变。刚添加的版本在“文件”下的“历史版本”中。")
 )
-
-func builtInExercises() (listings []listing) {
-	for _, id := range exercises.IDs() {
-		listed := examples.Example{ID: frame.BuiltInExercise + id, Title: exercises.Title(id)}
-		listings = append(listings, listing{listed, sync.OnceValue(func() *Item {
-			files, _ := exercises.Folder(id)
-			x, err := homework.ReadFolder(files)
-			if err != nil {
-				panic(err) // the exercise is embedded, so this is a bug
-			}
-			return itemOf(listed.ID, x)
-		})})
-	}
-	return listings
-}
 
 func itemOf(id string, x *homework.Exercise) *Item {
 	title, files := x.Title, x.For(homework.Student{}).Files()

@@ -81,7 +81,7 @@ func (c *Catalogue) takeLesson(item *Item, s share.Snapshot) {
 	if !known || lesson.Own {
 		return
 	}
-	item.Title, item.builtTogether = lesson.Title, lesson.builtTogether
+	item.Title, item.builtTogether, item.Lacks = lesson.Title, lesson.builtTogether, lesson.Lacks
 	if s.Step > 0 {
 		item.Lesson = lesson.Lesson
 	}
@@ -108,7 +108,9 @@ func (c *Catalogue) takeDesk(item *Item, d *share.Desk) {
 	case strings.HasPrefix(d.Exercise, frame.BuiltInExercise):
 		exercise, _ = c.Find(d.Exercise)
 	}
-	if exercise != nil && exercise.Exercise != nil {
+	if exercise != nil && exercise.Lacks != nil {
+		item.Title, item.Lacks = exercise.Title, exercise.Lacks
+	} else if exercise != nil && exercise.Exercise != nil {
 		item.Title, item.Intro, item.Exercise, item.builtTogether = exercise.Title, exercise.Intro, exercise.Exercise, exercise.builtTogether
 		item.Practice, item.Seed = exercise.Practice, exercise.Seed
 	}

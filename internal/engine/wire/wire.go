@@ -12,6 +12,13 @@ import (
 // with the "start" request.
 const Handouts = "handouts/"
 
+// CourseFolder begins the address of each built-in lesson and exercise in a site. CourseIndex lists them,
+// and comes with the "start" request.
+const (
+	CourseFolder = "course/"
+	CourseIndex  = CourseFolder + "index.json"
+)
+
 // File is a file on its way in or out.
 type File = userfile.File
 
@@ -23,6 +30,9 @@ type Request struct {
 
 // Reply is what a request changed.
 type Reply struct {
+	// Starting says that nothing can be shown until a file has come. The reply holds only Fetch, and
+	// the next request must be "fetched".
+	Starting bool
 	// Panels is the new HTML of each part of the page that changed, by element ID.
 	Panels   map[string]string
 	Language string

@@ -37,9 +37,12 @@ func (f File) Read() ([]byte, error) {
 }
 
 // TakeFiles gives what a file input holds and empties it, so the same files can be picked again.
-func (e Element) TakeFiles() (files []File) {
+func (e Element) TakeFiles() []File {
 	defer e.SetValue("")
-	list := e.value.Get("files")
+	return picked(e.value.Get("files"))
+}
+
+func picked(list js.Value) (files []File) {
 	for i := range list.Length() {
 		// As in a drop, a folder's hidden entries, such as .git, stay behind.
 		file := list.Index(i)
@@ -61,13 +64,15 @@ func (e Event) CarriesFiles() bool {
 // limit. The function that it returns waits for the list.
 func (e Event) Dropped(limit int) func() []File {
 	listing := host.Call("dropped", e.value.Get("dataTransfer"), limit)
-	return func() (files []File) {
-		list, err := await(listing)
-		for i := 0; err == nil && i < list.Length(); i++ {
-			files = append(files, newFile(list.Index(i).Index(0), list.Index(i).Index(1)))
-		}
-		return files
+	return func() []File { return awaitDropped(listing) }
+}
+
+func awaitDropped(listing js.Value) (files []File) {
+	list, err := await(listing)
+	for i := 0; err == nil && i < list.Length(); i++ {
+		files = append(files, newFile(list.Index(i).Index(0), list.Index(i).Index(1)))
 	}
+	return files
 }
 
 // Download saves bytes on the user's disk.

@@ -4,12 +4,12 @@ package dom
 
 import "syscall/js"
 
-// Address returns the page's address and its fragment. Unless the page is embedded, the fragment is
+// Site is the page's address, without its fragment.
+func Site() string { return host.Get("address").Get("site").String() }
+
+// TakeFragment gives the fragment of the page's address. Unless the page is embedded, the fragment is
 // then removed from the address bar, so that a reload does not open it again.
-func Address() (site, fragment string) {
-	address := host.Get("address")
-	return address.Get("site").String(), address.Call("take").String()
-}
+func TakeFragment() string { return host.Get("address").Call("take").String() }
 
 // OnFragment listens for a new fragment. The handler must not block.
 func OnFragment(handle func(fragment string)) { watch(host.Get("address"), handle) }
@@ -40,9 +40,9 @@ func watch(object js.Value, handle func(string)) {
 	}))
 }
 
-// Handouts gives the zips that are inside the page, in their order.
-func Handouts() (names []string, zips Entries) {
-	list := host.Get("handouts")
+// StartFiles gives the index of the course, and the zips that are inside the page, in their order.
+func StartFiles() (names []string, data Entries) {
+	list := host.Get("startFiles")
 	for i := range list.Length() {
 		names = append(names, list.Index(i).Index(0).String())
 	}

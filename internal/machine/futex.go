@@ -127,8 +127,8 @@ func (p *Process) awaitFutex() (uint64, error) {
 	return 0, errBlocked
 }
 
-// waitersOn lists the threads that sleep on a futex, the earliest first.
-func (p *Process) waitersOn(key futexKey, bitset uint32) (waiters []*Thread) {
+// waitersOn lists the first count threads that sleep on a futex.
+func (p *Process) waitersOn(key futexKey, count int, bitset uint32) (waiters []*Thread) {
 	for _, other := range p.m.processes {
 		if other.exited || key.isPrivate() && other.CPU.Mem != p.CPU.Mem {
 			continue
@@ -139,14 +139,17 @@ func (p *Process) waitersOn(key futexKey, bitset uint32) (waiters []*Thread) {
 			}
 		}
 	}
-	slices.SortFunc(waiters, func(a, b *Thread) int { return cmp.Compare(a.futex.ticket, b.futex.ticket) })
-	return waiters
+	byTicket := func(a, b *Thread) int { return cmp.Compare(a.futex.ticket, b.futex.ticket) }
+	if count == 1 && len(waiters) > 1 { // as at each unlock of a contended mutex
+		return []*Thread{slices.MinFunc(waiters, byTicket)}
+	}
+	slices.SortFunc(waiters, byTicket)
+	return waiters[:min(count, len(waiters))]
 }
 
 // wakeFutex wakes up to count threads, and says how many it woke.
 func (p *Process) wakeFutex(key futexKey, count int, bitset uint32) uint64 {
-	waiters := p.waitersOn(key, bitset)
-	waiters = waiters[:min(count, len(waiters))]
+	waiters := p.waitersOn(key, count, bitset)
 	for _, t := range waiters {
 		t.futex = futexWait{woken: true}
 	}
@@ -165,8 +168,7 @@ func (p *Process) requeueFutex(a args, from, to futexKey, compares bool) (uint64
 		}
 	}
 	woken := p.wakeFutex(from, toWake, anyWaiter)
-	moved := p.waitersOn(from, anyWaiter)
-	moved = moved[:min(toMove, len(moved))]
+	moved := p.waitersOn(from, toMove, anyWaiter)
 	for _, t := range moved {
 		t.futex.key, t.futex.addr, t.futex.ticket = to, a[4], p.m.nextTicket()
 	}

@@ -29,7 +29,7 @@ func TestEveryClaimOfEveryLessonHolds(t *testing.T) {
 }
 
 func TestTheCourseIsWholeInBothLanguages(t *testing.T) {
-	const topics = 29
+	const topics = 30
 	var (
 		checked = regexp.MustCompile("(?s)```.*?```|`[^`]*`|\\]\\((view|figure):[^ )]*( \"[^\"]*\")?\\)")
 		// These numbers are names, or facts about other things than the lesson's own programs.

@@ -85,11 +85,14 @@ func (p *Process) sysMmap(a args) (uint64, error) {
 			m.File = []byte{}
 		}
 	}
-	defer p.m.releaseUnmapped()
 	if !p.mayMap(m) {
+		p.m.releaseUnmapped()
 		return 0, vfs.ENOMEM
 	}
 	p.CPU.Mem.Map(m)
+	if flags&mapFixed != 0 {
+		p.m.releaseUnmapped()
+	}
 	return start, nil
 }
 

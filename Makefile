@@ -48,6 +48,7 @@ else ifneq ($(PACK),none)
 	@test -f "$(PACK)/manifest.json" || { echo "$(PACK) is not a toolchain pack: it has no manifest.json"; exit 1; }
 	cp -R "$(PACK)/." $@/pack
 endif
+	if test -d $@/pack; then go run ./tools/site translate $@; fi
 ifneq ($(PAGES),none)
 	go run ./tools/site learn $@
 endif

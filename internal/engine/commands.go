@@ -59,6 +59,7 @@ func (x *exchange) reveal() {
 func (x *exchange) stop() {
 	x.awaited = nil
 	x.dropPostponedOpening()
+	x.warming.Stop()
 	x.desk.Stop()
 }
 

@@ -30,7 +30,8 @@ type (
 	}
 	fetching struct {
 		Failure string
-		Missing bool // the site has no such file
+		Missing bool   // the site has no such file
+		Hash    string // the file's SHA-256, if the browser has computed it
 	}
 	syncing struct{ Forget []string }
 	failing struct{ Reason string } // "" once the store works again
@@ -69,7 +70,9 @@ func (x *exchange) fetched(f fetching) {
 		} else if strings.HasPrefix(file.Name, wire.CourseFolder) {
 			x.itemFetched(file, failure)
 		} else {
-			x.desk.Runner.Deliver(strings.TrimPrefix(file.Name, packFolder), file.Data, failure)
+			name := strings.TrimPrefix(file.Name, packFolder)
+			x.workspace.Keep(name, file.Data, f.Hash)
+			x.busyRunner().Deliver(name, file.Data, failure)
 		}
 	}
 }

@@ -16,6 +16,7 @@ import (
 
 	"glasslink/internal/engine/catalogue"
 	"glasslink/internal/engine/desk"
+	"glasslink/internal/engine/runner"
 	"glasslink/internal/engine/store"
 	"glasslink/internal/engine/wire"
 	"glasslink/internal/lang"
@@ -50,6 +51,9 @@ type Engine struct {
 	postponed, unfetched []postponed
 	// openings are the ways left to open the first desk, best first.
 	openings []func(*exchange)
+
+	accelerator workspace.Accelerator // nil unless the host can run WebAssembly
+	warming     runner.Runner
 }
 
 // An exchange is one request, while it is being answered.
@@ -70,6 +74,12 @@ func NewFetching() *Engine { return newEngine(catalogue.ListedCourse) }
 
 func newEngine(course func(index []byte) catalogue.Course) *Engine {
 	return &Engine{course: course, screen: screen{drawn: map[string]string{}, memos: map[string]memo{}}}
+}
+
+// WithAccelerator has the pack's compilers run from their translations. It must come before the first request.
+func (e *Engine) WithAccelerator(a workspace.Accelerator) *Engine {
+	e.accelerator = a
+	return e
 }
 
 // Handle does what a request asks, and then one slice of any long work.
@@ -124,19 +134,22 @@ func (x *exchange) guarded(work func()) {
 // work runs one slice of the current task. When there is no task, it starts background work, such as
 // remaking a stored link or preparing an exercise.
 func (x *exchange) work() {
+	x.giveWay()
 	x.desk.Step()
 	for x.desk.Runner.Idle() {
 		if x.screen.concealed || !x.desk.Resume(x.openView().OfRun) {
 			x.prepare(exercise.View)
 		}
 		if x.desk.Runner.Idle() {
+			x.warming.Step()
 			return
 		}
+		x.giveWay()
 		x.desk.Step()
 	}
 }
 
-func (x *exchange) isWorking() bool { return x.desk.Runner.State() == task.Running }
+func (x *exchange) isWorking() bool { return x.busyRunner().State() == task.Running }
 
 // askForFiles has the front end fetch what the tasks wait for.
 func (x *exchange) askForFiles() {
@@ -144,7 +157,7 @@ func (x *exchange) askForFiles() {
 	if x.awaited != nil {
 		x.reply.Fetch = append(x.reply.Fetch, wire.Wanted{Address: x.awaited.file})
 	}
-	if wanted, waits := x.desk.Runner.Wanted(); waits {
+	if wanted, waits := x.busyRunner().Wanted(); waits {
 		x.reply.Fetch = append(x.reply.Fetch, wire.Wanted{Address: packFolder + wanted.Name, Size: wanted.Size})
 	}
 }

@@ -74,6 +74,7 @@ func (x *exchange) edit(e view.Editing) {
 	old, _ := x.workspace.ReadFile(e.File)
 	x.report(e.File, x.desk.Edit(e.File, source.Edited(old, e.Value)))
 	x.actAs(source.View, func(a *view.Acting) { source.Keep(a, e.File) })
+	x.warm(e.File)
 }
 
 func (x *exchange) convert(f view.OfFile) {

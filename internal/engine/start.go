@@ -40,6 +40,7 @@ func (x *exchange) start(page starting) {
 	x.workspace = workspace.New(workspace.Config{
 		Link:    func(l workspace.Linking) *linker.Result { return runner.Link(screen.lang, l) },
 		Runtime: examples.Runtime, FetchPack: !page.NoPack, Compiled: store.Compiles{Store: x.store}, Now: time.Now,
+		Accelerator: x.accelerator,
 	})
 	x.workspace.RealTime = true
 	screen.site, screen.zone = page.Site, time.FixedZone("", page.Zone*60)

@@ -13,7 +13,7 @@ import (
 
 // layers lists folders from the top down. A package may import its own layer and those below it.
 var layers = []string{
-	"tools wasm internal/earlylink internal/server internal/sitebuild internal/learn internal/errorindex internal/differential internal/causes internal/reliability internal/compatibility internal/layers site/e2e",
+	"tools wasm internal/earlylink internal/server internal/sitebuild internal/training internal/learn internal/errorindex internal/differential internal/causes internal/reliability internal/compatibility internal/layers site/e2e",
 	"internal/engine internal/api",
 	"internal/view",
 	"internal/homework internal/lesson internal/scene internal/share internal/handout",

@@ -23,6 +23,7 @@ type Layout struct {
 	Break           uint64 // the end of the heap
 
 	mmapBase        uint64
+	fileZone        uint64 // how much of the space below mmapBase is kept for files
 	readImpliesExec bool
 }
 
@@ -108,7 +109,10 @@ func (p *Process) exec(name string, argv, env []string, depth int) error {
 	}
 
 	next := Process{Thread: &Thread{}, m: p.m, limits: p.limits}
-	next.CPU = x86.New(program.mode, memory.New(p.m.config.Limits.Memory), p.m.config.Cache)
+	next.CPU, next.runner, err = p.m.newProcessor(program, env)
+	if err != nil {
+		return err
+	}
 	if !next.load(program, loader) {
 		return &ExecError{Errno: vfs.ENOMEM, Refusal: BadAddress}
 	}
@@ -122,6 +126,7 @@ func (p *Process) exec(name string, argv, env []string, depth int) error {
 	}
 	next.CPU.Mem.SetStore(p.m.shared)
 	p.becomeOnlyThread()
+	p.runner = next.runner
 	p.CPU, p.Layout, p.Path, p.Launch = next.CPU, next.Layout, place, &Launch{argv, env}
 	for fd, d := range p.fds {
 		if d.closeOnExec {
@@ -170,6 +175,9 @@ func (p *Process) load(program, loader *executable) bool {
 	if m.config.Randomise {
 		p.mmapBase -= memory.PageSize << g.stackBits
 	}
+	if p.runner != nil {
+		g.pieBase = p.layOutCompactly()
+	}
 
 	var at uint64 // a static PIE goes where mmap puts it, as a library does
 	if loader != nil {
@@ -206,7 +214,7 @@ func (p *Process) place(e *executable, at uint64) (bias, end uint64, ok bool) {
 		}
 	}
 	end = start + high - low
-	if !ok || start < lowestAddress || end > p.StackTop-defaultStackLimit {
+	if !ok || start < lowestAddress || p.runner == nil && end > p.StackTop-defaultStackLimit {
 		return 0, 0, false
 	}
 	e.mapInto(p.CPU.Mem, start-low)

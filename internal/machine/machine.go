@@ -38,6 +38,8 @@ type Config struct {
 	OnLook func(place string)
 	// Cache keeps decoded code from one run to the next. It may be nil.
 	Cache *x86.Cache
+	// Accelerator may be nil.
+	Accelerator Accelerator
 }
 
 // Program is Go code that execve runs as a process. It gives the exit status.
@@ -93,6 +95,7 @@ type Machine struct {
 	ReportsSleep bool
 
 	config   Config
+	command  command
 	terminal *terminal // shared with clones
 	cursor   cursor
 	random   rand.PCG
@@ -118,6 +121,15 @@ type Machine struct {
 	missing string
 	outcome Outcome
 	ended   bool
+
+	runners     []Runner // that have not been released
+	mustRestart bool
+}
+
+// A command is what the first process is asked to run.
+type command struct {
+	path string
+	args []string
 }
 
 // Start loads a program as execve does, and leaves it before its first instruction. It fails with
@@ -129,15 +141,25 @@ func Start(config Config, path string, args []string) (*Machine, error) {
 	if config.Cache == nil {
 		config.Cache = x86.NewCache()
 	}
-	m := &Machine{
+	m := new(Machine)
+	if err := m.begin(config, &terminal{out: [3]io.Writer{1: config.Stdout, 2: config.Stderr}}, command{path, args}); err != nil {
+		m.Kill()
+		return nil, err
+	}
+	return m, nil
+}
+
+func (m *Machine) begin(config Config, t *terminal, c command) error {
+	*m = Machine{
 		config:   config,
-		terminal: &terminal{out: [3]io.Writer{1: config.Stdout, 2: config.Stderr}},
+		command:  c,
+		terminal: t,
 		random:   *rand.NewPCG(config.Seed, 0),
 		lastPID:  firstPID,
 		table:    newCallTable(),
 		turnLeft: quantum,
 		turns:    *rand.NewPCG(config.Seed, 1),
-		shared:   &sharedMemory{fs: config.FS, objects: map[memory.SharedID]*sharedObject{}, room: l.Memory},
+		shared:   &sharedMemory{fs: config.FS, objects: map[memory.SharedID]*sharedObject{}, room: config.Limits.Memory},
 	}
 	p := &Process{Thread: &Thread{}, m: m, PID: firstPID, parent: shellPID, group: firstPID, session: shellPID,
 		dir: config.Dir, umask: 0o022 | config.FS.Umask, limits: defaultResourceLimits()}
@@ -145,10 +167,11 @@ func Start(config Config, path string, args []string) (*Machine, error) {
 		p.install(fd, &description{kind: terminalFile, stream: fd, flags: oReadWrite}, false)
 	}
 	m.first, m.processes = p, []*Process{p}
-	if err := p.exec(path, args, config.Env, 0); err != nil {
-		return nil, err
+	err := p.exec(c.path, c.args, config.Env, 0)
+	if p.runner == nil {
+		m.config.Accelerator = nil // a program such as make could not be started again
 	}
-	return m, nil
+	return err
 }
 
 // First is the process that Start made. Its registers and memory stay readable after it ends.
@@ -184,7 +207,7 @@ func (m *Machine) Run(budget uint64) Status {
 	if m.config.OnLook != nil {
 		defer m.config.FS.Watch(m.config.OnLook)()
 	}
-	for slept := m.slept; !m.ended; {
+	for slept := m.slept; !m.ended; m.tendRunners() {
 		if m.ReportsSleep && m.slept != slept {
 			m.lastSleep = time.Duration(m.slept - slept)
 			return Slept
@@ -210,7 +233,7 @@ func (m *Machine) Run(budget uint64) Status {
 			if paused {
 				return Paused
 			}
-			budget -= spent
+			budget -= min(spent, budget)
 		}
 	}
 	return Ended
@@ -226,12 +249,12 @@ func (m *Machine) execute(p *Process, budget uint64) (spent uint64, paused bool)
 	m.shareMemory(p)
 	p.CPU.Mem.Refresh()
 	before := p.CPU.Retired
-	m.stop = p.CPU.Run(budget)
+	m.stop = p.run(budget)
 	spent = p.CPU.Retired - before
 	m.retired += spent
 	p.Retired += spent
 	p.cpuTime += spent
-	m.turnLeft -= spent
+	m.turnLeft -= min(spent, m.turnLeft)
 	m.idle = 0
 	switch m.stop.Reason {
 	case x86.Budget:

@@ -124,7 +124,11 @@ func (p *Process) chooseAddress(start, size, flags uint64) (uint64, error) {
 	case fixed:
 		return 0, vfs.EEXIST
 	}
-	start, found := p.CPU.Mem.FindFree(memory.PageUp(size), lowestAddress, p.mmapBase)
+	below := p.mmapBase
+	if flags&mapAnonymous != 0 {
+		below -= p.fileZone
+	}
+	start, found := p.CPU.Mem.FindFree(memory.PageUp(size), lowestAddress, below)
 	if _, fits := p.pages(0, size); !found || !fits {
 		return 0, vfs.ENOMEM
 	}

@@ -83,4 +83,7 @@ func (m *Machine) kill() {
 }
 
 // Kill ends the run from outside.
-func (m *Machine) Kill() { m.kill() }
+func (m *Machine) Kill() {
+	m.kill()
+	m.tendRunners()
+}

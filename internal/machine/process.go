@@ -26,6 +26,7 @@ type Process struct {
 	Layout
 
 	m                      *Machine
+	runner                 Runner    // nil unless the program is accelerated
 	threads                []*Thread // in order of TID, and never empty
 	lastThread             int       // the Number of the latest
 	parent, group, session int

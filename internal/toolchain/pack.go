@@ -17,7 +17,8 @@ import (
 type Pack struct {
 	Manifest
 	fetch   func(name string) ([]byte, error)
-	arrived map[string][]byte // content by blob name
+	arrived map[string][]byte   // content by blob name
+	folders map[string][]string // the names in each
 }
 
 // Open reads a manifest. fetch gives a blob's file by name. If it is nil, reading a file fails with
@@ -33,7 +34,13 @@ func Open(manifest []byte, fetch func(name string) ([]byte, error)) (*Pack, erro
 			m.Entries[alias] = Entry{Link: program}
 		}
 	}
-	return &Pack{m, fetch, map[string][]byte{}}, nil
+	folders := map[string][]string{}
+	for name := range m.Entries {
+		if dir := path.Dir(name); name != "/" {
+			folders[dir] = append(folders[dir], path.Base(name))
+		}
+	}
+	return &Pack{m, fetch, map[string][]byte{}, folders}, nil
 }
 
 // Stat describes the entry at a path.
@@ -43,15 +50,7 @@ func (p *Pack) Stat(name string) (vfs.Info, bool) {
 }
 
 // List gives the names in a folder.
-func (p *Pack) List(dir string) []string {
-	var names []string
-	for name := range p.Entries {
-		if name != "/" && path.Dir(name) == dir {
-			names = append(names, path.Base(name))
-		}
-	}
-	return names
-}
+func (p *Pack) List(dir string) []string { return p.folders[dir] }
 
 // BlobOf gives the blob that holds the file at a path.
 func (p *Pack) BlobOf(name string) Blob { return p.Blobs[p.Entries[name].Blob] }
@@ -78,12 +77,32 @@ func (p *Pack) Read(name string) ([]byte, error) {
 	return slices.Clip(p.arrived[blob][e.Offset : e.Offset+e.Size]), nil
 }
 
+// Take is Read for a large file that is wanted only once. The pack does not keep it.
+func (p *Pack) Take(name string) ([]byte, error) {
+	data, err := p.Read(name)
+	if len(data) > 0 {
+		delete(p.arrived, p.BlobOf(name).Name())
+	}
+	return data, err
+}
+
+// Accept hands over a blob's content with its hash, which the caller has computed. One that is not the
+// pack's is ignored.
+func (p *Pack) Accept(content []byte, hash string) {
+	if i := slices.IndexFunc(p.Blobs, func(b Blob) bool { return b.Hash == hash && b.Size == int64(len(content)) }); i >= 0 {
+		p.arrived[p.Blobs[i].Name()] = content
+	}
+}
+
 // Deliver hands over a blob's file, or its content if the browser has gunzipped it. One that does
 // not match its hash is refused, and can be delivered again.
 func (p *Pack) Deliver(name string, stored []byte) error {
 	i := slices.IndexFunc(p.Blobs, func(b Blob) bool { return b.Name() == name })
 	if i < 0 {
 		return fmt.Errorf("%s is not part of this pack", name)
+	}
+	if p.arrived[name] != nil {
+		return nil
 	}
 	if int64(len(stored)) == p.Blobs[i].Size && Hash(stored) == p.Blobs[i].Hash {
 		p.arrived[name] = stored

@@ -244,6 +244,9 @@ func (c compile) runToEnd(config machine.Config) machine.Outcome {
 	defer c.announce(c.activity())()
 	c.drive(m, &Run{}, nil)
 	c.explainEnding(m, nil)
+	if !c.Stopped() {
+		c.w.ran[path.Base(c.path)] = true
+	}
 	return m.Outcome()
 }
 

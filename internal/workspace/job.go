@@ -53,6 +53,7 @@ type Job struct {
 	patient    string   // the program that is only to be loaded, if the job is the doctor's
 	lackedPack bool     // a command could not run without a pack
 	unfetched  string   // the message about a download that failed, which ended the job
+	forgone    []string // the translations that could not be fetched
 	rounds     uint64   // of loops, and calls of functions
 	links      int      // that have been tried
 	retired    uint64   // instructions, of the programs that have ended
@@ -190,6 +191,9 @@ func (j *Job) fetch(path string) error {
 	data, err := j.Fetch(task.Wanted{Name: blob.Name(), Size: blob.Stored, For: path})
 	if err == nil {
 		err = j.w.pack.Deliver(blob.Name(), data)
+	}
+	if err != nil && !j.Stopped() && j.doWithout(path) {
+		return nil
 	}
 	if err != nil {
 		j.abandon(msgFetchFailed, path, err.Error())

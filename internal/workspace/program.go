@@ -166,6 +166,9 @@ func (sh *shell) machineConfig(own bool) machine.Config {
 	if !config.Randomise {
 		config.Cache = w.cache
 	}
+	if !own {
+		config.Accelerator = sh.accelerator()
+	}
 	return config
 }
 

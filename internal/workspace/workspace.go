@@ -39,6 +39,8 @@ type Config struct {
 
 	// Compiled keeps the results of compiles. If it is nil, they last as long as the workspace.
 	Compiled Store
+	// Accelerator, if set, runs the pack's programs from their translations.
+	Accelerator Accelerator
 
 	Home   string
 	Folder vfs.Source // the files that Home starts with
@@ -80,7 +82,8 @@ type Workspace struct {
 	cache  *x86.Cache
 	scope  scope
 	runs   uint64
-	linked linkCommands // shared with copies
+	linked linkCommands    // shared with copies
+	ran    map[string]bool // the stages of compiling that have run to their end, by name; shared with copies
 
 	packless bool        // there is known to be no pack to fetch
 	original *Workspace  // itself, unless it is a copy
@@ -126,7 +129,7 @@ func New(config Config) *Workspace {
 		config.Compiled = MemoryStore{}
 	}
 	w := &Workspace{config: config, cache: x86.NewCache(), pack: config.Pack, packless: config.Pack == nil && !config.FetchPack}
-	w.original, w.linked = w, linkCommands{}
+	w.original, w.linked, w.ran = w, linkCommands{}, map[string]bool{}
 	w.config.Link = w.linked.noting(config.Link)
 	w.reset()
 	return w

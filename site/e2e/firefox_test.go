@@ -30,7 +30,7 @@ user_pref("network.proxy.type", 0);
 user_pref("dom.ipc.processPrelaunch.enabled", false);
 `
 
-func eventually(t *testing.T, what string, holds func() bool) {
+func eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
 	for start := time.Now(); !holds(); time.Sleep(50 * time.Millisecond) {
 		if time.Since(start) > patience {
@@ -39,7 +39,7 @@ func eventually(t *testing.T, what string, holds func() bool) {
 	}
 }
 
-func startFirefox(t *testing.T) *firefox {
+func startFirefox(t testing.TB) *firefox {
 	f := &firefox{downloads: folder{t, t.TempDir()}}
 	f.driven = driven{t, f.send}
 	profile := build(t, map[string]string{"user.js": fmt.Sprintf(firefoxSettings, f.downloads.dir)}, "").dir

@@ -14,6 +14,7 @@ import (
 	"glasslink/internal/matrix"
 	"glasslink/internal/sitebuild"
 	"glasslink/internal/toolchain/host"
+	"glasslink/internal/training"
 )
 
 const checkout = "../.."
@@ -28,11 +29,21 @@ var (
 	chromium context.Context // the one browser
 )
 
-// packDir holds a pack of this machine's toolchain, made when a test first asks for it.
+// packDir holds a pack of this machine's toolchain, made when a test first asks for it. It is a copy with
+// translations, since other packages' tests make the first one again. make test trains the compilers only briefly.
 var packDir = sync.OnceValues(func() (string, error) {
-	const dir = checkout + "/build/pack"
-	_, err := host.MakePack(dir)
-	return dir, err
+	const made = checkout + "/build/pack"
+	dir, cache, lines := filepath.Join(filepath.Dir(siteDir), "pack"), checkout+"/build/translated", training.Whole()
+	if takesShortcuts() {
+		cache, lines = cache+"-briefly", training.Brief()
+	}
+	if _, err := host.MakePack(made); err != nil {
+		return "", err
+	}
+	if err := host.CopyPack(made, dir); err != nil {
+		return "", err
+	}
+	return dir, training.Install(checkout, cache, dir, lines)
 })
 
 func TestMain(m *testing.M) {

@@ -3,6 +3,7 @@ package e2e
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"io"
 	"maps"
 	"os"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 
 	"glasslink/examples"
@@ -84,6 +86,19 @@ func (c *client) fetch(address string) wire.File {
 // compiledOnce spares each test after the first the compiling of the engine.
 var compiledOnce = wazero.NewCompilationCache()
 
+// refuseTranslations answers each of the engine's requests for a translation with a failure, as an old browser would.
+func refuseTranslations(ctx context.Context, runtime wazero.Runtime, engine wazero.CompiledModule) error {
+	host := runtime.NewHostModuleBuilder("translated")
+	for _, f := range engine.ImportedFunctions() {
+		if module, name, _ := f.Import(); module == "translated" {
+			refuse := api.GoFunc(func(_ context.Context, stack []uint64) { stack[0] = 0 })
+			host.NewFunctionBuilder().WithGoFunction(refuse, f.ParamTypes(), f.ResultTypes()).Export(name)
+		}
+	}
+	_, err := host.Instantiate(ctx)
+	return err
+}
+
 // inWazero starts the very engine.wasm that the site ships.
 func inWazero(t *testing.T) func(wire.Request) *wire.Reply {
 	check := func(err error) {
@@ -97,6 +112,7 @@ func inWazero(t *testing.T) func(wire.Request) *wire.Reply {
 	wasi_snapshot_preview1.MustInstantiate(ctx, runtime)
 	compiled, err := runtime.CompileModule(ctx, shippedPrograms(t).engine)
 	check(err)
+	check(refuseTranslations(ctx, runtime, compiled))
 	module, err := runtime.InstantiateModule(ctx, compiled,
 		wazero.NewModuleConfig().WithStartFunctions("_initialize").WithStderr(os.Stderr).WithSysWalltime().WithSysNanotime())
 	check(err)

@@ -2,10 +2,12 @@ package e2e
 
 import (
 	"cmp"
+	"flag"
 	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -26,6 +28,10 @@ func helloSource(n int) string {
 
 // A cost is the time that work took by the clock, and on the processors.
 type cost struct{ wall, cpu time.Duration }
+
+func (c cost) String() string {
+	return fmt.Sprintf("%d/%d", c.wall.Milliseconds(), c.cpu.Milliseconds())
+}
 
 func (c cost) plus(other cost) cost { return cost{c.wall + other.wall, c.cpu + other.cpu} }
 
@@ -50,24 +56,26 @@ func (b *tab) peakMB() float64 {
 	return megabytes("VmHWM") - megabytes("RssFile")
 }
 
+// timeCommand presses Run, and gives the milliseconds until the page is idle again.
+const timeCommand = `new Promise(done => {
+	const root = document.documentElement, start = performance.now();
+	const watcher = new MutationObserver(() => root.dataset.state === "ready" && (watcher.disconnect(), done(performance.now() - start)));
+	watcher.observe(root, {attributeFilter: ["data-state"]});
+	document.querySelector("[data-submit=command]").click();
+})`
+
 // timed runs a line that must succeed, from the press of Run until the page has drawn the result.
 func (b *tab) timed(line string) cost {
 	b.Fill("#command", line)
 	before := b.renderer().CPUTime
-	milliseconds := eval[float64](b, `new Promise(done => {
-		const root = document.documentElement, start = performance.now();
-		const watcher = new MutationObserver(() => root.dataset.state === "ready" && (watcher.disconnect(), done(performance.now() - start)));
-		watcher.observe(root, {attributeFilter: ["data-state"]});
-		document.querySelector("[data-submit=command]").click();
-	})`)
+	milliseconds := eval[float64](b, timeCommand)
 	seconds := b.renderer().CPUTime - before
 	b.Want("#output", "exit status 0")
 	return cost{time.Duration(milliseconds * 1e6), time.Duration(seconds * 1e9)}
 }
 
 func (f folder) timed(line string) cost {
-	words := strings.Fields(line)
-	cmd := exec.Command(words[0], words[1:]...)
+	cmd := exec.Command("sh", "-c", line)
 	cmd.Dir = f.dir
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
@@ -90,57 +98,126 @@ func reportMilliseconds(b *testing.B, d time.Duration, unit string) {
 	b.ReportMetric(d.Seconds()*1000, unit)
 }
 
-// BenchmarkCompileInChromium compiles a hello with stdio.h in the page and on the host in turn.
-// The first compile is apart: it downloads the compiler. So is the first after a reload, which
-// finds the files in the browser's cache and has to decode their code again.
-func BenchmarkCompileInChromium(b *testing.B) {
-	const compile, compiles = "gcc -Og -c hello.c", 50
-	var sent atomic.Int64
-	page := open(b, visitor{Pack: true, Host: func(site http.Handler) http.Handler {
-		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { site.ServeHTTP(countingWriter{w, &sent}, r) })
-	}})
-	page.Example("")
+// A timedProgram is one that the compilers were not trained on. Its source differs with n.
+type timedProgram struct {
+	language, file, line string
+	source               func(n int) string
+}
+
+func timedPrograms() []timedProgram {
+	return []timedProgram{
+		{"C", "hello.c", "gcc -Og -o hello hello.c && ./hello", helloSource},
+		{"C++", "hello.cpp", "g++ -Og -o hello hello.cpp && ./hello", func(n int) string {
+			return fmt.Sprintf(`#include <iostream>
+#include <vector>
+int main() {
+    std::vector<int> squares;
+    for (int i = 0; i < 3; i++) squares.push_back(i * i);
+    std::cout << "hello %d";
+    for (int square : squares) std::cout << ' ' << square;
+    std::cout << std::endl;
+}
+`, n)
+		}},
+	}
+}
+
+// A timedPage is what the benchmark of compiling needs from a browser.
+type timedPage interface {
+	Add(paths ...string)
+	Reload()
+	timed(line string) cost
+}
+
+// compareCompiles builds and runs a program in the page and on the host in turn, after an edit each time. The first
+// build is apart, since it downloads the compiler. So are those after a reload, which find it in the browser's cache.
+func compareCompiles(b *testing.B, page timedPage, p timedProgram, rounds int, afterRound func(n int)) {
 	edits := 0
 	edit := func() folder {
 		edits++
-		host := build(b, map[string]string{"hello.c": helloSource(edits)}, "")
-		page.Add(host.paths("hello.c")...)
+		host := build(b, map[string]string{p.file: p.source(edits)}, "")
+		page.Add(host.paths(p.file)...)
 		return host
 	}
 	edit()
-	sent.Store(0)
-	page.timed(compile)
-	downloaded, firstPeak := sent.Load(), page.peakMB()
-
-	var native, inPage cost
-	var halfwayPeak float64
+	page.timed(p.line)
+	afterRound(0)
+	var native, inPage, reloaded []cost
 	for b.Loop() {
-		for n := 1; n <= compiles; n++ {
-			native = native.plus(edit().timed(compile))
-			inPage = inPage.plus(page.timed(compile))
-			if n == compiles/2 {
-				halfwayPeak = page.peakMB()
-			}
+		for n := 1; n <= rounds; n++ {
+			native, inPage = append(native, edit().timed(p.line)), append(inPage, page.timed(p.line))
+			afterRound(n)
 		}
 	}
-	lastPeak := page.peakMB()
-	page.Reload()
-	edit()
-	reloaded := page.timed(compile)
-
-	runs := time.Duration(b.N * compiles)
+	for range 3 {
+		page.Reload()
+		edit()
+		reloaded = append(reloaded, page.timed(p.line))
+	}
+	b.Log("wall/CPU ms after an edit:", inPage, "after a reload:", reloaded)
+	wall := func(c cost) time.Duration { return c.wall }
 	b.ReportMetric(0, "ns/op")
-	reportMilliseconds(b, native.wall/runs, "native-ms")
-	reportMilliseconds(b, inPage.wall/runs, "page-ms")
-	b.ReportMetric(float64(inPage.wall)/float64(native.wall), "x-native")
-	b.ReportMetric(float64(inPage.cpu)/float64(native.cpu), "x-native-cpu")
-	reportMilliseconds(b, reloaded.wall, "reloaded-ms")
-	reportMilliseconds(b, reloaded.cpu, "reloaded-cpu-ms")
-	reportMilliseconds(b, inPage.cpu/runs, "page-cpu-ms")
-	b.ReportMetric(float64(downloaded)/1e6, "download-MB")
-	b.ReportMetric(firstPeak, "peak-MB-after-1")
-	b.ReportMetric(halfwayPeak, "peak-MB-after-25")
-	b.ReportMetric(lastPeak, "peak-MB-after-50")
+	reportMilliseconds(b, median(native, wall), "native-ms")
+	reportMilliseconds(b, median(inPage, wall), "page-ms")
+	b.ReportMetric(float64(median(inPage, wall))/float64(median(native, wall)), "x-native")
+	reportMilliseconds(b, inPage[0].wall, "second-ms")
+	reportMilliseconds(b, median(reloaded, wall), "reloaded-ms")
+}
+
+var compiles = flag.Int("compiles", 50, "how many `times` the benchmarks in Chromium compile")
+
+func BenchmarkCompileInChromium(b *testing.B) {
+	for _, p := range timedPrograms() {
+		b.Run(p.language, func(b *testing.B) {
+			var sent atomic.Int64
+			page := open(b, visitor{Pack: true, Host: func(site http.Handler) http.Handler {
+				return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { site.ServeHTTP(countingWriter{w, &sent}, r) })
+			}})
+			page.Example("")
+			sent.Store(0)
+			figures := map[string]float64{}
+			compareCompiles(b, page, p, *compiles, func(n int) {
+				if n == 0 {
+					figures["download-MB"] = float64(sent.Load()) / 1e6
+				} else if n == 1 || n == *compiles/2 || n == *compiles {
+					figures[fmt.Sprint("peak-MB-after-", n)] = page.peakMB()
+				}
+			})
+			for unit, figure := range figures {
+				b.ReportMetric(figure, unit)
+			}
+		})
+	}
+}
+
+func (f *firefox) Add(paths ...string) {
+	f.on("#add", "ElementSendKeys", strings.Join(paths, "\n"))
+	f.await(filepath.Base(paths[0]))
+}
+
+func (f *firefox) Reload() {
+	f.do("Refresh", map[string]any{})
+	f.await("hello")
+}
+
+func (f *firefox) timed(line string) cost {
+	f.on("#command", "ElementClear", "")
+	f.on("#command", "ElementSendKeys", line)
+	milliseconds := f.script("return " + timeCommand).(float64)
+	f.await("exit status 0")
+	return cost{wall: time.Duration(milliseconds * 1e6)}
+}
+
+func BenchmarkCompileInFirefox(b *testing.B) {
+	for _, p := range timedPrograms() {
+		b.Run(p.language, func(b *testing.B) {
+			f := startFirefox(b)
+			f.do("SetTimeouts", map[string]any{"script": nil})
+			f.do("Navigate", map[string]any{"url": address(serveSite(b, visitor{Pack: true}))})
+			f.await("Linked prog")
+			compareCompiles(b, f, p, 11, func(int) {})
+		})
+	}
 }
 
 // BenchmarkDynamicHelloInChromium runs a program that is linked with libc.so.6, whose files the

@@ -8,7 +8,7 @@ import (
 
 // driven is a browser other than Chromium, which takes WebDriver's commands.
 type driven struct {
-	t *testing.T
+	t testing.TB
 	// do sends a command, named as Marionette names it, and gives its value.
 	do func(command string, parameters map[string]any) any
 }

@@ -6,6 +6,7 @@
 import { ConsoleStdout, File, OpenFile, WASI } from "@bjorn3/browser_wasi_shim";
 import module from "./engine.wasm";
 import type { Reactor } from "./reactor";
+import { translated } from "./translated";
 
 export const engineMiB = 80;
 /**
@@ -28,7 +29,11 @@ function start(): Reactor {
   used = true;
   const log = (): ConsoleStdout => ConsoleStdout.lineBuffered((line) => complaints.push(line));
   const wasi = new WASI([], environment, [new OpenFile(new File([])), log(), log()], { debug: false });
-  const instance = new WebAssembly.Instance(module, { wasi_snapshot_preview1: wasi.wasiImport, host: { memory } });
+  const instance = new WebAssembly.Instance(module, {
+    wasi_snapshot_preview1: wasi.wasiImport,
+    translated: translated(() => memory),
+    host: { memory },
+  });
   const exports = instance.exports as unknown as Reactor;
   wasi.initialize({ exports });
   return exports;

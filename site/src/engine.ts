@@ -16,6 +16,7 @@ export class Engine {
   ask(parts: Parts): Promise<Parts> {
     if (this.attachment) parts[parts.length - 1] = this.attachment;
     this.attachment = undefined;
+    const module = this.worker ? undefined : this.module; // posting it takes time
     this.worker ??= new Worker(this.script);
     const worker = this.worker;
     return new Promise((resolve, reject) => {
@@ -23,7 +24,7 @@ export class Engine {
       worker.onerror = (event: ErrorEvent): void => this.end(event.message ?? "the worker did not load");
       worker.onmessage = ({ data }: MessageEvent<Answer>): void =>
         "failure" in data ? this.end(data.failure) : resolve(data.parts);
-      worker.postMessage({ module: this.module, parts }, { transfer: parts.map((part) => part.buffer) });
+      worker.postMessage({ module, parts }, { transfer: parts.map((part) => part.buffer) });
     });
   }
 

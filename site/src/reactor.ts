@@ -1,5 +1,6 @@
 // Starts wasm/engine, and passes lists of byte strings in and out of its memory.
 import { ConsoleStdout, File, OpenFile, WASI } from "@bjorn3/browser_wasi_shim";
+import { translated } from "./translated";
 
 export type Parts = Uint8Array<ArrayBuffer>[];
 
@@ -15,8 +16,11 @@ export interface Reactor {
 export async function start(module: WebAssembly.Module): Promise<Reactor> {
   const log = (): ConsoleStdout => ConsoleStdout.lineBuffered(console.error);
   const wasi = new WASI([], [], [new OpenFile(new File([])), log(), log()], { debug: false });
-  const instance = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: wasi.wasiImport });
-  const exports = instance.exports as unknown as Reactor;
+  const instance = await WebAssembly.instantiate(module, {
+    wasi_snapshot_preview1: wasi.wasiImport,
+    translated: translated(() => exports.memory),
+  });
+  const exports: Reactor = instance.exports as unknown as Reactor;
   wasi.initialize({ exports });
   return exports;
 }

@@ -4,11 +4,12 @@ import { ask, type Parts, type Reactor, start } from "./reactor";
 export type { Parts };
 export type Answer = { parts: Parts } | { failure: string };
 
-let engine: Promise<Reactor> | undefined;
+/** The first request brings its module. */
+let engine: Promise<Reactor>;
 
-self.onmessage = async ({ data }: MessageEvent<{ module: WebAssembly.Module; parts: Parts }>): Promise<void> => {
+self.onmessage = async ({ data }: MessageEvent<{ module?: WebAssembly.Module; parts: Parts }>): Promise<void> => {
   try {
-    engine ??= start(data.module);
+    if (data.module) engine = start(data.module);
     const parts = ask(await engine, "handle", data.parts);
     self.postMessage({ parts } satisfies Answer, { transfer: parts.map((part) => part.buffer) });
   } catch (error) {

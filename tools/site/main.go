@@ -10,10 +10,12 @@ import (
 
 	"glasslink/internal/bundle"
 	"glasslink/internal/sitebuild"
+	"glasslink/internal/training"
 )
 
 const usage = `usage: go run ./tools/site STEP SITE [OUT]
   learn SITE         the static pages of the lessons and the errors; it comes before build
+  translate SITE     the translations of the compilers in the site's pack; it comes before build
   build SITE         the static site
   draft SITE         the same, compressed in haste
   single SITE        the one-file playground, in the site
@@ -31,6 +33,8 @@ func run(args []string) error {
 	switch {
 	case len(args) == 2 && args[0] == "learn":
 		return writePages(args[1])
+	case len(args) == 2 && args[0] == "translate":
+		return training.Install(".", "build/translated", filepath.Join(args[1], "pack"), training.Whole())
 	case len(args) == 2 && args[0] == "build":
 		return sitebuild.Build(".", args[1], sitebuild.BestBrotli)
 	case len(args) == 2 && args[0] == "draft":

@@ -10,10 +10,11 @@ import (
 
 	"glasslink/internal/engine"
 	"glasslink/internal/engine/wire"
+	"glasslink/internal/machine/accelerate"
 )
 
 var (
-	theEngine      = engine.NewFetching()
+	theEngine      = engine.NewFetching().WithAccelerator(accelerate.New(browser{}))
 	request, reply [][]byte
 )
 

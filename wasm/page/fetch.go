@@ -53,6 +53,8 @@ func (p *page) download(w wire.Wanted) job {
 		if err.Error() == notFound {
 			action += "&missing=true"
 		}
+	} else if strings.HasSuffix(w.Address, blobSuffix) {
+		action += arg("hash", body.Hash())
 	}
 	return func() wire.Request {
 		body.Attach() // the body becomes the file's data

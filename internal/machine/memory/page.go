@@ -106,18 +106,27 @@ func (s *Space) touch(addr uint64, access Perm, force bool) (*[PageSize]byte, *F
 		if s.Resident()+PageSize > s.limit {
 			return nil, &Fault{addr, access, OverLimit}
 		}
-		p.data = m.initial(base)
+		if s.isFlat(m) {
+			p = s.flat.borrow(base)
+		} else {
+			p.data = m.initial(base)
+		}
 		if p.data == nil {
 			return nil, &Fault{addr, access, PastFileEnd}
 		}
 		s.pages[base] = p
 	}
 	if access == Write && !p.owned {
+		s.outgrow() // a Flat lends pages that need no copy, so this is one of code
 		private := *p.data
 		p = page{data: &private, owned: true, written: true}
 		s.pages[base] = p
 		s.tlb.forget(base)
 		m.patched = true
+	}
+	if access == Write && !p.written {
+		p.written, m.patched = true, true
+		s.pages[base] = p
 	}
 	if access == Write && m.Perm&Write == 0 {
 		s.changed(*m)
@@ -167,6 +176,9 @@ func (s *Space) Peek(addr uint64, buf []byte) int {
 		if data == nil {
 			if m := s.find(addr); m != nil && m.Shared != 0 {
 				data = s.loadShared(m, PageDown(addr))
+			} else if m != nil && s.isFlat(m) {
+				data = new([PageSize]byte)
+				s.flat.Read(PageDown(addr), data[:])
 			} else if m != nil {
 				data = m.initial(PageDown(addr))
 			}

@@ -74,7 +74,8 @@ type Space struct {
 	watches  []Range
 	code     CodeVersion
 	store    Store
-	borrowed bool // the TLB may hold pages of the store
+	borrowed bool         // the TLB may hold pages of the store
+	flat     *flatBacking // nil unless the program is translated
 }
 
 // New returns an empty space in which at most limit bytes of pages may be touched.
@@ -84,6 +85,7 @@ func New(limit uint64) *Space {
 
 // Clone returns an independent copy. The two share each page until one writes to it.
 func (s *Space) Clone() *Space {
+	s.outgrow()
 	for addr, p := range s.pages {
 		if p.owned {
 			p.owned = false
@@ -144,7 +146,11 @@ func (s *Space) FindFree(size, low, high uint64) (start uint64, ok bool) {
 		}
 		high = min(high, m.Start)
 	}
-	return high - size, high >= low && high-low >= size
+	ok = high >= low && high-low >= size
+	if !ok {
+		s.outgrow()
+	}
+	return high - size, ok
 }
 
 // Map adds a mapping, replacing whatever was there, as MAP_FIXED does. It
@@ -158,6 +164,7 @@ func (s *Space) Map(m Mapping) bool {
 	s.mappings = slices.Insert(s.mappings, i, m)
 	s.changed(m)
 	s.join(i, i+1)
+	s.fill(m.Start, m.End)
 	return true
 }
 
@@ -184,6 +191,7 @@ func (s *Space) Discard(start, end uint64) {
 		delete(s.pages, addr)
 		s.tlb.forget(addr)
 	})
+	s.fill(start, end)
 }
 
 // Protect sets the permissions of [start, end). It reports false, and does

@@ -21,16 +21,16 @@ func (c *CPU) observe() {
 	if block := c.cache.block(c, c.RIP); block == nil || int64(block.left) > c.fuel || c.breaksWithin(block) {
 		c.step()
 	} else {
-		c.runOneBlock(block)
+		c.runFewBlocks(block, int64(block.left))
 	}
 	if c.Traced {
 		c.trackCalls()
 	}
 }
 
-// runOneBlock leaves fuel for the block alone, so that no op can chain to another.
-func (c *CPU) runOneBlock(block *op) {
-	spare := c.fuel - int64(block.left)
+// runFewBlocks holds back all the fuel but some, so that ops chain only to the blocks that it pays for.
+func (c *CPU) runFewBlocks(block *op, fuel int64) {
+	spare := c.fuel - fuel
 	c.fuel -= spare
 	c.deadline -= uint64(spare)
 	c.runBlocks(block)

@@ -3,6 +3,7 @@
 package dom
 
 import (
+	"encoding/hex"
 	"errors"
 	"strings"
 	"syscall/js"
@@ -104,3 +105,19 @@ func Fetch(address string, fresh, gzipped bool, progress func(received int)) (Bo
 
 // Attach makes the body the last part of the next message to the engine.
 func (b Body) Attach() { host.Get("engine").Set("attachment", b.value) }
+
+// Hash gives the body's SHA-256, which the browser computes twenty times as fast as wasm. It gives "" over plain
+// HTTP, where the browser does not offer that.
+func (b Body) Hash() string {
+	subtle := js.Global().Get("crypto").Get("subtle")
+	if subtle.IsUndefined() {
+		return ""
+	}
+	digest, err := await(subtle.Call("digest", "SHA-256", b.value))
+	if err != nil {
+		return ""
+	}
+	var sum [32]byte
+	js.CopyBytesToGo(sum[:], js.Global().Get("Uint8Array").New(digest))
+	return hex.EncodeToString(sum[:])
+}

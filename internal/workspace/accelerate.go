@@ -1,0 +1,37 @@
+package workspace
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+
+	"glasslink/internal/machine"
+	"glasslink/internal/machine/accelerate"
+)
+
+// An Accelerator gives a machine the translations of a pack. read gives a file of the pack.
+type Accelerator interface {
+	For(packID string, read func(path string) ([]byte, error)) machine.Accelerator
+}
+
+func (j *Job) accelerator() machine.Accelerator {
+	w := j.w
+	if w.config.Accelerator == nil || w.pack == nil {
+		return nil
+	}
+	return w.config.Accelerator.For(w.pack.ID, func(path string) ([]byte, error) {
+		if _, has := w.pack.Entries[path]; !has || slices.Contains(j.forgone, path) {
+			return nil, fs.ErrNotExist
+		}
+		return w.pack.Take(path)
+	})
+}
+
+// doWithout reports whether the job can go on without a file that could not be fetched. The next job asks again.
+func (j *Job) doWithout(path string) bool {
+	isTranslation := strings.HasPrefix(path, accelerate.Folder+"/")
+	if isTranslation {
+		j.forgone = append(j.forgone, path)
+	}
+	return isTranslation
+}

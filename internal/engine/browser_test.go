@@ -20,6 +20,7 @@ import (
 	"glasslink/internal/toolchain/host"
 	"glasslink/internal/view"
 	"glasslink/internal/view/frame"
+	"glasslink/internal/workspace"
 )
 
 // A browser is what tabs share: a store, and a site.
@@ -28,6 +29,8 @@ type browser struct {
 	kept wire.Entries
 	pack fs.FS             // nil if the site has none
 	site map[string][]byte // its other files
+	// accelerator, if set, is given to each engine that starts.
+	accelerator workspace.Accelerator
 	// While these are set, nothing can be fetched, and nothing stored.
 	offline, full bool
 	tabs          []*visit
@@ -110,7 +113,7 @@ func (b *browser) open(fragment string) *visit {
 func (v *visit) load(pairs ...string) { v.finish(v.startEngine(pairs...)) }
 
 func (v *visit) startEngine(pairs ...string) *wire.Reply {
-	v.engine, v.panels, v.news = NewFetching(), map[string]string{}, nil
+	v.engine, v.panels, v.news = NewFetching().WithAccelerator(v.accelerator), map[string]string{}, nil
 	v.mirror = wire.Mirror{Kept: maps.Clone(v.kept), Write: v.write}
 	former := v.loadID
 	v.loads++

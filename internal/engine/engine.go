@@ -158,6 +158,6 @@ func (x *exchange) askForFiles() {
 		x.reply.Fetch = append(x.reply.Fetch, wire.Wanted{Address: x.awaited.file})
 	}
 	if wanted, waits := x.busyRunner().Wanted(); waits {
-		x.reply.Fetch = append(x.reply.Fetch, wire.Wanted{Address: packFolder + wanted.Name, Size: wanted.Size})
+		x.reply.Fetch = append(x.reply.Fetch, wire.Wanted{Address: packFolder + wanted.Name, Size: wanted.Size, Unpacked: wanted.Unpacked})
 	}
 }

@@ -23,9 +23,10 @@ const (
 
 // Wanted is a file that a Task waits for.
 type Wanted struct {
-	Name string // in the pack's folder, unless the task's owner knows better
-	Size int64  // 0 if unknown
-	For  string // the path that a program opened, or ""
+	Name     string // in the pack's folder, unless the task's owner knows better
+	Size     int64  // 0 if unknown
+	Unpacked int64  // its size once it is gunzipped, or 0
+	For      string // the path that a program opened, or ""
 }
 
 // ErrStopped is what Fetch gives once the task has been stopped.

@@ -163,7 +163,7 @@ func TestInstallingAgainTakesTheCacheAndReplacesWhatWasThere(t *testing.T) {
 	for name := range pack.Entries {
 		if strings.HasPrefix(name, accelerate.Folder) {
 			replaced++
-			if _, err := pack.Read(name); err != nil || !strings.HasSuffix(name, "nm") {
+			if _, err := pack.Read(name); err != nil || !strings.HasSuffix(name, "nm.translation") {
 				t.Errorf("the pack has %s: %v", name, err)
 			}
 		}

@@ -242,11 +242,9 @@ func (c compile) runToEnd(config machine.Config) machine.Outcome {
 		return machine.Outcome{Status: c.cannotRun(c.path, []string{c.path}, err)}
 	}
 	defer c.announce(c.activity())()
+	defer c.noteStage(path.Base(c.path))()
 	c.drive(m, &Run{}, nil)
 	c.explainEnding(m, nil)
-	if !c.Stopped() {
-		c.w.ran[path.Base(c.path)] = true
-	}
 	return m.Outcome()
 }
 

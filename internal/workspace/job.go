@@ -188,7 +188,7 @@ func (w *Workspace) mount(pack *toolchain.Pack) {
 // fetch waits for a file of the pack.
 func (j *Job) fetch(path string) error {
 	blob := j.w.pack.BlobOf(path)
-	data, err := j.Fetch(task.Wanted{Name: blob.Name(), Size: blob.Stored, For: path})
+	data, err := j.Fetch(task.Wanted{Name: blob.Name(), Size: blob.Stored, Unpacked: blob.Size, For: path})
 	if err == nil {
 		err = j.w.pack.Deliver(blob.Name(), data)
 	}

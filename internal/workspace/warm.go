@@ -6,6 +6,25 @@ import (
 	"slices"
 )
 
+// warmth records which stages of compiling have run. The first run of a translation takes several times as long
+// as later ones, since the host compiles it on the way.
+type warmth struct {
+	ran        map[string]bool // to their end, by name
+	coldStarts int
+}
+
+// noteStage notes that a stage begins. The caller must call ended.
+func (j *Job) noteStage(name string) (ended func()) {
+	state := j.w.warmth
+	if !state.ran[name] && j.w.config.Accelerator != nil {
+		state.coldStarts++
+	}
+	return func() { state.ran[name] = state.ran[name] || !j.Stopped() }
+}
+
+// ColdStarts counts the runs of compilers that were slow only because they were the first.
+func (w *Workspace) ColdStarts() int { return w.warmth.coldStarts }
+
 // A warmUp is a small build that needs the files, and runs the code, that a student's first one will.
 type warmUp struct{ compiler, file, source, line string }
 
@@ -27,7 +46,7 @@ func warmUpFor(source string) (warmUp, bool) {
 // the host has compiled its translation. It gives nil if that compiler has run already, or there is none.
 func (w *Workspace) StartWarming(source string) *Job {
 	u, ok := warmUpFor(source)
-	if !ok || w.config.Accelerator == nil || w.LacksPack() || w.ran[u.compiler] {
+	if !ok || w.config.Accelerator == nil || w.LacksPack() || w.warmth.ran[u.compiler] {
 		return nil
 	}
 	scratch := w.Copy()

@@ -82,8 +82,8 @@ type Workspace struct {
 	cache  *x86.Cache
 	scope  scope
 	runs   uint64
-	linked linkCommands    // shared with copies
-	ran    map[string]bool // the stages of compiling that have run to their end, by name; shared with copies
+	linked linkCommands // shared with copies
+	warmth *warmth      // shared with copies
 
 	packless bool        // there is known to be no pack to fetch
 	original *Workspace  // itself, unless it is a copy
@@ -129,7 +129,7 @@ func New(config Config) *Workspace {
 		config.Compiled = MemoryStore{}
 	}
 	w := &Workspace{config: config, cache: x86.NewCache(), pack: config.Pack, packless: config.Pack == nil && !config.FetchPack}
-	w.original, w.linked, w.ran = w, linkCommands{}, map[string]bool{}
+	w.original, w.linked, w.warmth = w, linkCommands{}, &warmth{ran: map[string]bool{}}
 	w.config.Link = w.linked.noting(config.Link)
 	w.reset()
 	return w

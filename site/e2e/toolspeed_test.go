@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/systeminfo"
 	"github.com/chromedp/chromedp"
 )
@@ -174,6 +175,7 @@ func BenchmarkCompileInChromium(b *testing.B) {
 				return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { site.ServeHTTP(countingWriter{w, &sent}, r) })
 			}})
 			page.Example("")
+			call(page, network.Disable, cdp.Empty{}) // or DevTools would keep a copy of each download
 			sent.Store(0)
 			figures := map[string]float64{}
 			compareCompiles(b, page, p, *compiles, func(n int) {

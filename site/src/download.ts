@@ -9,10 +9,15 @@ export interface Download {
   /** Passes over the browser's cached copy. */
   fresh: boolean;
   gzipped: boolean;
+  /** The size of the content, if it is known. A compiler then needs no room for a second copy. */
+  expected?: number;
   progress(received: number): void;
 }
 
-export async function download(get: Source["fetch"], { address, fresh, gzipped, progress }: Download): Promise<Chunk> {
+export async function download(
+  get: Source["fetch"],
+  { address, fresh, gzipped, expected, progress }: Download,
+): Promise<Chunk> {
   // The browser's own error is a TypeError that gives no cause.
   const response = await get(address, fresh).catch((): never => {
     throw "no connection";
@@ -29,9 +34,19 @@ export async function download(get: Source["fetch"], { address, fresh, gzipped, 
   const counted = response.body.pipeThrough(counter);
   const content = gzipped ? counted.pipeThrough<Chunk>(new DecompressionStream("gzip")) : counted;
   // A Response would word every failure of its stream as "Failed to fetch".
-  const chunks: Chunk[] = [];
-  await content.pipeTo(new WritableStream({ write: (chunk: Chunk): void => void chunks.push(chunk) }));
-  return joined(chunks);
+  let whole = new Uint8Array(expected ?? 0);
+  let size = 0;
+  const write = (chunk: Chunk): void => {
+    if (size + chunk.length > whole.length) {
+      const earlier = whole;
+      whole = new Uint8Array(2 * size + chunk.length);
+      whole.set(earlier);
+    }
+    whole.set(chunk, size);
+    size += chunk.length;
+  };
+  await content.pipeTo(new WritableStream({ write }));
+  return size === whole.length ? whole : whole.slice(0, size);
 }
 
 /** One response that reads as several in turn, or the first of them that failed. */
@@ -45,14 +60,4 @@ export function inSequence(responses: Response[]): Response {
   };
   copy().catch((): void => {}); // the reader meets the same failure
   return new Response(readable);
-}
-
-function joined(chunks: Chunk[]): Chunk {
-  const whole = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
-  let at = 0;
-  for (const chunk of chunks) {
-    whole.set(chunk, at);
-    at += chunk.length;
-  }
-  return whole;
 }

@@ -5,7 +5,7 @@ package main
 import "runtime"
 
 // maxGarbage is how far the heap may grow between two collections.
-const maxGarbage = 32 << 20
+const maxGarbage = 16 << 20
 
 var live uint64 // bytes, after the last collection
 
@@ -15,7 +15,7 @@ var live uint64 // bytes, after the last collection
 func collect() {
 	var heap runtime.MemStats
 	runtime.ReadMemStats(&heap)
-	if heap.HeapAlloc > live+max(maxGarbage, live/4) {
+	if heap.HeapAlloc > live+max(maxGarbage, live/8) {
 		runtime.GC()
 		runtime.ReadMemStats(&heap)
 		live = heap.HeapAlloc

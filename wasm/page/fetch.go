@@ -44,7 +44,7 @@ func (p *page) download(w wire.Wanted) job {
 	}
 	progress(0)
 	// A file that is asked for again was damaged, perhaps in the cache.
-	body, err := dom.Fetch(w.Address, p.fetched[w.Address], strings.HasSuffix(w.Address, blobSuffix), progress)
+	body, err := dom.Fetch(w.Address, p.fetched[w.Address], strings.HasSuffix(w.Address, blobSuffix), int(w.Unpacked), progress)
 	bar.Toggle("hidden", true)
 	p.fetched[w.Address] = true
 	action := "fetched?"

@@ -25,6 +25,7 @@ type stopwatch struct {
 	spent    time.Duration // by the command so far, as of the step that began at began
 	began    time.Time
 	compiles bool
+	isCold   bool          // it has started a compiler for the first time in this visit
 	linked   time.Duration // what it had spent at its latest link, or 0
 }
 
@@ -50,21 +51,24 @@ func (d *Desk) timedStep() {
 		return
 	}
 	watch.began = time.Now()
+	coldStarts := d.workspace.ColdStarts()
 	d.Runner.Step()
 	watch.spent += time.Since(watch.began)
+	watch.isCold = watch.isCold || d.workspace.ColdStarts() > coldStarts
 	// The program of a command may go on for long, or wait for input, so the pace is noted at the link.
 	if watch.linked > 0 || timed.State() == scene.Ended {
 		d.noteTime(true)
 	}
 }
 
-// noteTime stores the pace of a build that compiled. One that is unfinished can only prove to be slow.
+// noteTime stores the pace of a build that compiled. One that is unfinished can only prove to be slow. A cold
+// one counts as quick, so that the first rebuild is tried and timed.
 func (d *Desk) noteTime(isFinished bool) {
 	watch := d.rebuilding.watch
 	if watch == nil || !watch.compiles {
 		return
 	}
-	if cmp.Or(watch.linked, watch.spent) > d.QuickBuild {
+	if cmp.Or(watch.linked, watch.spent) > d.QuickBuild && !watch.isCold {
 		d.store.Write(d.key(paceSubkey), slow)
 	} else if isFinished {
 		d.store.Write(d.key(paceSubkey), quick)

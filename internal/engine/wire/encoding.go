@@ -3,6 +3,7 @@ package wire
 import (
 	"errors"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -74,7 +75,7 @@ func (r *Reply) write(put func(kind, name string, data []byte)) {
 		put("pause", strconv.FormatInt(int64(r.Pause), 10), nil)
 	}
 	for _, w := range r.Fetch {
-		put("fetch", w.Address, strconv.AppendInt(nil, w.Size, 10))
+		put("fetch", w.Address, []byte(strconv.FormatInt(w.Size, 10)+" "+strconv.FormatInt(w.Unpacked, 10)))
 	}
 	for _, f := range r.Download {
 		put("download", f.Name, f.Data)
@@ -104,8 +105,10 @@ func (r *Reply) read(kind, name string, data []byte) {
 		length, _ := strconv.ParseInt(name, 10, 64)
 		r.Pause = time.Duration(length)
 	case "fetch":
-		size, _ := strconv.ParseInt(string(data), 10, 64)
-		r.Fetch = append(r.Fetch, Wanted{name, size})
+		first, second, _ := strings.Cut(string(data), " ")
+		size, _ := strconv.ParseInt(first, 10, 64)
+		unpacked, _ := strconv.ParseInt(second, 10, 64)
+		r.Fetch = append(r.Fetch, Wanted{name, size, unpacked})
 	case "download":
 		r.Download = append(r.Download, File{Name: name, Data: data})
 	case "keep":

@@ -71,6 +71,7 @@ type Reply struct {
 
 // Wanted is a file of the site.
 type Wanted struct {
-	Address string // relative to the page
-	Size    int64  // 0 if unknown
+	Address  string // relative to the page
+	Size     int64  // 0 if unknown
+	Unpacked int64  // its size once it is gunzipped, or 0
 }

@@ -50,7 +50,7 @@ type Accelerator struct {
 type Counts struct{ Translated, Interpreted, Entries, Failures uint64 }
 
 type program struct {
-	Layout
+	code   []Mapping
 	index  index
 	module Module
 }
@@ -97,7 +97,7 @@ func (a *Accelerator) load(file []byte) *program {
 	if module == nil {
 		return nil
 	}
-	return &program{t.Layout, newIndex(t.Entries), module}
+	return &program{t.Code, newIndex(t.Entries), module}
 }
 
 // freeMemory gives the first memory that is not in use, so that the large compilers always get the same one.
@@ -116,7 +116,7 @@ func (a *Accelerator) freeMemory() *guestMemory {
 	return a.memories[len(a.memories)-1]
 }
 
-// guestMemory is a Memory by the guest's addresses.
+// guestMemory is a memory.Flat: a Memory by the guest's addresses.
 type guestMemory struct {
 	raw       Memory
 	instances map[*program]func() bool

@@ -21,7 +21,9 @@ const Version = "1"
 const Folder = "/translated"
 
 // Path names the translation of a program in a pack. The pack's ID is a hash of the program and its libraries.
-func Path(packID, program string) string { return Folder + "/" + Version + "-" + packID + program }
+func Path(packID, program string) string {
+	return Folder + "/" + Version + "-" + packID + program + ".translation"
+}
 
 // A translation's memory holds the guest's, and then the processor's state and the index. The guest's address A
 // is at offset A - NullPage, so that a null pointer is out of bounds, and traps.
@@ -52,17 +54,10 @@ var FlagBits = [FlagCount]uint8{0, 6, 7, 11, 2}
 
 // A Translation is a program's hot code, with that of its libraries, as a WebAssembly module.
 type Translation struct {
-	Layout
+	// Code lists the executable mappings that the program had in training. With any other, the translation is void.
+	Code    []Mapping
 	Entries []Entry // in order of address
 	Module  []byte
-}
-
-// Layout tells where the code lay in training.
-type Layout struct {
-	// Code lists the executable mappings. With any other, the translation is void.
-	Code []Mapping
-	// Unread lists those of them that hold no data.
-	Unread []Mapping
 }
 
 // A Mapping is a part of a file, at an address.
@@ -77,9 +72,9 @@ func MappingOf(m memory.Mapping) Mapping { return Mapping{m.Name, m.Start, m.End
 // An Entry is an address at which translated code can be entered. Only the module reads Target, which is never 0.
 type Entry struct{ PC, Target uint32 }
 
-// Encode gives a translation's file: a line of JSON for the layout, the entries as differences, and the module.
+// Encode gives a translation's file: a line of JSON for the mappings, the entries as differences, and the module.
 func (t *Translation) Encode() []byte {
-	file, _ := json.Marshal(t.Layout) // strings and numbers cannot fail
+	file, _ := json.Marshal(t.Code) // strings and numbers cannot fail
 	file = binary.AppendVarint(append(file, '\n'), int64(len(t.Entries)))
 	var last Entry
 	for _, e := range t.Entries {
@@ -96,7 +91,7 @@ var errDamaged = errors.New("the translation is damaged")
 func Decode(file []byte) (*Translation, error) {
 	t := new(Translation)
 	line, rest, _ := bytes.Cut(file, []byte("\n"))
-	err := json.Unmarshal(line, &t.Layout)
+	err := json.Unmarshal(line, &t.Code)
 	next := func() uint32 {
 		value, size := binary.Varint(rest)
 		if size <= 0 {

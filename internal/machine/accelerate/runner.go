@@ -50,10 +50,8 @@ func (a *Accelerator) newRunner(p *program, cache *x86.Cache) *runner {
 }
 
 func (r *runner) NewCPU() *x86.CPU {
-	return x86.New(x86.Mode64, memory.NewFlat(r, machine.CompactTop), r.cache)
+	return x86.New(x86.Mode64, memory.NewFlat(r.guestMemory, machine.CompactTop), r.cache)
 }
-
-func (r *runner) Omits(m memory.Mapping) bool { return slices.Contains(r.Unread, MappingOf(m)) }
 
 func (r *runner) Release() { r.inUse = false }
 
@@ -88,7 +86,7 @@ func (r *runner) matches(space *memory.Space) bool {
 	}
 	r.checked = space.CodeVersion()
 	return !slices.ContainsFunc(space.Mappings(), func(m memory.Mapping) bool {
-		return m.Perm&memory.Exec != 0 && (m.Perm&memory.Write != 0 || !m.Pristine() || !slices.Contains(r.Code, MappingOf(m)))
+		return m.Perm&memory.Exec != 0 && (m.Perm&memory.Write != 0 || !m.Pristine() || !slices.Contains(r.code, MappingOf(m)))
 	})
 }
 

@@ -5,8 +5,6 @@ type Flat interface {
 	Read(addr uint64, buf []byte)
 	Write(addr uint64, data []byte)
 	Clear(addr, size uint64)
-	// Omits reports whether a mapping is code that is never read as data, and so needs no copy.
-	Omits(Mapping) bool
 }
 
 // flatBacking is the state of a space whose bytes are in a Flat. The space borrows a copy of each page that the
@@ -81,9 +79,6 @@ func (s *Space) fill(start, end uint64) {
 		if to > s.flat.size || m.Shared != 0 {
 			s.outgrow()
 			return
-		}
-		if s.flat.Omits(m) {
-			continue
 		}
 		data := m.File[min(m.Offset+from-m.Start, uint64(len(m.File))):]
 		data = data[:min(to-from, uint64(len(data)))]

@@ -18,7 +18,6 @@ import (
 type Profile struct {
 	code   []memory.Mapping
 	blocks map[uint64]bool // by their starts; true for one that a return or an indirect branch has reached
-	read   map[uint64]bool // the mappings of code, by their starts, that it has read as data
 }
 
 // Training is a machine.Accelerator that interprets every program, in the layout that its translation will have,
@@ -33,7 +32,7 @@ type trainee struct {
 // Attach starts or continues a program's profile.
 func (t Training) Attach(path string, _ *x86.Cache) (machine.Runner, error) {
 	if t[path] == nil {
-		t[path] = &trainee{Profile{blocks: map[uint64]bool{}, read: map[uint64]bool{}}, x86.NewCache()}
+		t[path] = &trainee{Profile{blocks: map[uint64]bool{}}, x86.NewCache()}
 	}
 	return t[path], nil
 }
@@ -49,14 +48,7 @@ func (t *trainee) Run(cpu *x86.CPU, _ uint64) (x86.Stop, bool) {
 			return x86.Stop{}, false
 		}
 	}
-	stop := cpu.Profile(func(pc uint64, direct bool) { t.blocks[pc] = t.blocks[pc] || !direct })
-	const exitGroup = 231
-	if stop.Reason == x86.Syscall && cpu.Reg(x86.RAX) == exitGroup {
-		for _, m := range t.code {
-			t.read[m.Start] = t.read[m.Start] || len(cpu.Mem.Touched(m.Start, m.End)) > 0
-		}
-	}
-	return stop, true
+	return cpu.Profile(func(pc uint64, direct bool) { t.blocks[pc] = t.blocks[pc] || !direct }), true
 }
 
 // addCode refuses a mapping that would give an address two meanings.
@@ -73,28 +65,12 @@ func (p *Profile) addCode(m memory.Mapping) error {
 	return nil
 }
 
-// layout leaves out of the guest's memory only the compilers' own code, which is large. gcc keeps no data among its
-// instructions, unless the linker has put .rodata in the same segment, and then training will have read it.
-func (p *Profile) layout() (l accelerate.Layout) {
-	const large = 8 << 20
-	for _, m := range p.code {
-		l.Code = append(l.Code, accelerate.MappingOf(m))
-		if read, known := p.read[m.Start]; known && !read && m.End-m.Start > large {
-			l.Unread = append(l.Unread, accelerate.MappingOf(m))
-		}
-	}
-	return l
-}
-
 // Merge adds what the same program executed in other runs.
 func (p *Profile) Merge(other *Profile) error {
 	for _, m := range other.code {
 		if err := p.addCode(m); err != nil {
 			return err
 		}
-	}
-	for start, read := range other.read {
-		p.read[start] = p.read[start] || read
 	}
 	for pc, indirect := range other.blocks {
 		p.blocks[pc] = p.blocks[pc] || indirect

@@ -32,7 +32,10 @@ func Translate(profile *Profile) *accelerate.Translation {
 	instructions, labels := p.choose(profile.blocks)
 	functions := p.divide(instructions, labels)
 
-	t := &accelerate.Translation{Layout: profile.layout()}
+	t := new(accelerate.Translation)
+	for _, m := range profile.code {
+		t.Code = append(t.Code, accelerate.MappingOf(m))
+	}
 	var bodies [][]byte
 	for _, f := range functions {
 		bodies = append(bodies, f.translate())

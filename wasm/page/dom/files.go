@@ -92,14 +92,14 @@ func Download(name string, data []byte) {
 type Body struct{ value js.Value }
 
 // Fetch waits for a file of the site, and reports how many bytes have come as they do.
-// With fresh, it passes over the browser's cached copy.
-func Fetch(address string, fresh, gzipped bool, progress func(received int)) (Body, error) {
+// With fresh, it passes over the browser's cached copy. expected is the size of the content, or 0.
+func Fetch(address string, fresh, gzipped bool, expected int, progress func(received int)) (Body, error) {
 	report := js.FuncOf(func(_ js.Value, args []js.Value) any {
 		progress(args[0].Int())
 		return nil
 	})
 	defer report.Release()
-	body, err := await(host.Call("download", map[string]any{"address": address, "fresh": fresh, "gzipped": gzipped, "progress": report}))
+	body, err := await(host.Call("download", map[string]any{"address": address, "fresh": fresh, "gzipped": gzipped, "expected": expected, "progress": report}))
 	return Body{body}, err
 }
 

@@ -37,14 +37,14 @@ func Brief() []string {
 func Whole() []string {
 	return append([]string{
 		"g++ -g -Wall -o program library.cpp",
-		"g++ -O2 -c optimised.cpp",
+		"g++ -O2 -std=c++20 -c optimised.cpp",
 		"g++ -O2 -g -fPIC -Wall -c classes.cpp",
 		"gcc -O2 -g -Wall -Wextra -c language.c; objdump -drS language.o; readelf -a -W language.o; nm language.o",
 		"gcc -O2 -fPIC -shared -o libown.so headers.c; objdump -d -j .plt -R -T -p -s libown.so; readelf -a libown.so; nm -D -n libown.so",
 		"g++ -Og -m32 -c classes.cpp; nm -C classes.o; objdump -drtC classes.o",
 		"g++ -c classes.cpp; g++ -c errors.cpp",
 		"gcc -m32 -O1 -fno-pie -fcommon -ffunction-sections -fdata-sections -c language.c; objdump -dx language.o; readelf -a -x .data language.o",
-		"gcc -Og -g -fno-pie -fcf-protection -fstack-protector-strong -c language.c",
+		"gcc -Og -g -fno-pie -fcf-protection -fstack-protector-strong -c language.c; gcc -Os -c language.c",
 		"gcc -g -c language.c; gcc -m32 -fPIC -ffreestanding -fno-asynchronous-unwind-tables -c language.c",
 		"gcc -static -o program headers.c; gcc -E -MMD headers.c -o headers.i; gcc -v -S headers.i",
 		"gcc -Wall -O1 -c warnings.c; gcc -c errors.c; gcc -g -c assembly.s; as --32 assembly.s",

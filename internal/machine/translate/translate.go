@@ -61,7 +61,8 @@ type label struct {
 	called   bool // by a WebAssembly call, and not only by a branch or through the index
 }
 
-// A label's target in the index is its function's number, its own, and whether the code there reads a flag.
+// A label's target in the index is its function's number, its own, and whether the code there reads a flag. A
+// function with more labels is cut into pieces, so that the host need compile only those that run.
 const (
 	labelBits  = 6
 	readsFlags = 1 << 30

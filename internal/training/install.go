@@ -1,7 +1,9 @@
 package training
 
 import (
+	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -35,12 +37,18 @@ func Install(root, cache, dir string, lines []string) error {
 	if err != nil {
 		return err
 	}
-	if made, err := host.OpenPack(cache); err != nil || made.ID != key {
-		if err := makeCache(cache, key, dir, lines); err != nil {
+	made := filepath.Join(cache, key)
+	if !isPack(made) {
+		if err := makeCache(made, dir, lines); err != nil {
 			return err
 		}
 	}
-	return host.Graft(dir, accelerate.Folder, cache, notice)
+	return host.Graft(dir, accelerate.Folder, made, notice)
+}
+
+func isPack(dir string) bool {
+	_, err := host.OpenPack(dir)
+	return err == nil
 }
 
 func cacheKey(root, packID string, lines []string) (string, error) {
@@ -64,20 +72,30 @@ func cacheKey(root, packID string, lines []string) (string, error) {
 	return toolchain.Hash(text), err
 }
 
-// makeCache writes the translations as a pack of their own, whose ID is the key.
-func makeCache(cache, key, dir string, lines []string) error {
+// makeCache writes the translations as a pack of their own, and removes the older ones beside it. Another process
+// may be making the same one, and the first to finish is kept.
+func makeCache(made, dir string, lines []string) error {
 	files, err := Translations(func() (*toolchain.Pack, error) { return host.OpenPack(dir) }, lines)
 	if err != nil {
 		return err
 	}
-	if err := os.RemoveAll(cache); err != nil {
+	temporary := made + "-" + rand.Text()
+	defer os.RemoveAll(temporary)
+	draft := host.EmptyDraft(temporary)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		err = errors.Join(err, draft.Add(name, files[name]))
+	}
+	if err := errors.Join(err, draft.Write(output.Options{})); err != nil {
 		return err
 	}
-	draft := host.EmptyDraft(cache, key)
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if err := draft.Add(name, files[name]); err != nil {
-			return err
+	if err := os.Rename(temporary, made); err != nil && !isPack(made) {
+		return err
+	}
+	beside, err := os.ReadDir(filepath.Dir(made))
+	for _, old := range beside {
+		if !strings.HasPrefix(old.Name(), filepath.Base(made)) {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(filepath.Dir(made), old.Name())))
 		}
 	}
-	return draft.Write(output.Options{Force: true})
+	return err
 }

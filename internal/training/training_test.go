@@ -145,13 +145,19 @@ func TestInstallingAgainTakesTheCacheAndReplacesWhatWasThere(t *testing.T) {
 		return names, manifest, notice
 	}
 	names, manifest, text := contents()
-	before, err := os.Stat(filepath.Join(cache, toolchain.ManifestName))
-	check(t, err)
+	cached := func() os.FileInfo {
+		manifests, _ := filepath.Glob(filepath.Join(cache, "*", toolchain.ManifestName))
+		if len(manifests) != 1 {
+			t.Fatal("the cache holds", manifests)
+		}
+		info, err := os.Stat(manifests[0])
+		check(t, err)
+		return info
+	}
+	before := cached()
 
 	check(t, Install(checkout, cache, dir, lines))
-	after, err := os.Stat(filepath.Join(cache, toolchain.ManifestName))
-	check(t, err)
-	if _, again, textAgain := contents(); !os.SameFile(before, after) || !bytes.Equal(again, manifest) || !bytes.Equal(textAgain, text) {
+	if _, again, textAgain := contents(); !os.SameFile(before, cached()) || !bytes.Equal(again, manifest) || !bytes.Equal(textAgain, text) {
 		t.Error("the second time trained again, or changed the pack")
 	}
 	if !bytes.HasSuffix(text, []byte(notice)) || openPack(t, dir).ID != openPack(t, hostPack).ID {
@@ -168,7 +174,7 @@ func TestInstallingAgainTakesTheCacheAndReplacesWhatWasThere(t *testing.T) {
 			}
 		}
 	}
-	if now, _, _ := contents(); replaced != 1 || len(now) != len(names) {
+	if now, _, _ := contents(); replaced != 1 || cached().ModTime().Equal(before.ModTime()) || len(now) != len(names) {
 		t.Errorf("%d translations are left, and %d files of %d", replaced, len(now), len(names))
 	}
 }

@@ -13,8 +13,8 @@ import (
 )
 
 // EmptyDraft starts a pack that will hold only what is added to it.
-func EmptyDraft(dir, id string) *Draft {
-	return &Draft{Manifest: toolchain.Manifest{Version: toolchain.Version, ID: id, Entries: map[string]toolchain.Entry{}}, dir: dir}
+func EmptyDraft(dir string) *Draft {
+	return &Draft{Manifest: toolchain.Manifest{Version: toolchain.Version, Entries: map[string]toolchain.Entry{}}, dir: dir}
 }
 
 // Graft replaces what the pack in dir has under a folder with the files of the pack in from, and ends its notice

@@ -111,7 +111,8 @@ func nextLesson(c *view.Context, p *Page) g.Node {
 	action, label, desks := PaneVerb.With(view.Typed{Value: string(CoursePane)}), c.T(msgToCourse), p.Desks()
 	here := slices.IndexFunc(desks, func(d Desk) bool { return d.ID == p.Example.ID })
 	for _, next := range desks[here+1:] {
-		if next.Lesson != (examples.Text{}) {
+		// The course's own lessons are listed without their text, which may not have been fetched.
+		if _, number := examples.UnitOf(next.ID); number > 0 || next.Lesson != (examples.Text{}) {
 			action, label = toStep(next.Example, 1), c.T(msgNextLesson, next.Title.In(c.Lang))
 			break
 		}

@@ -157,7 +157,7 @@ func (p *Process) sysClockNanosleep(a args, timeSize uint64) (uint64, error) {
 func (p *Process) sysAlarm(a args) (uint64, error) {
 	var left uint64
 	if p.alarm != 0 {
-		left = (p.alarm - p.m.now() + second - 1) / second
+		left = max((p.alarm-p.m.now()+second/2)/second, 1) // 0 would mean that there was no alarm
 	}
 	p.alarm = 0
 	if uint32(a[0]) != 0 {

@@ -14,9 +14,13 @@ import (
 // puts only the general registers and the mask there, for the handler to read and change.
 type frame struct {
 	sp, registers, mask uint64 // addresses
-	onAltStack          bool
 	cpu                 *x86.CPU
 }
+
+// frameSize leaves room for the C library's ucontext_t, which is larger than the kernel's.
+const frameSize = 1024
+
+func (f frame) overlaps(other frame) bool { return max(f.sp, other.sp)-min(f.sp, other.sp) < frameSize }
 
 // altStack is the stack that sigaltstack has set aside for handlers. Its size is 0 if there is none.
 type altStack struct{ start, size uint64 }
@@ -53,12 +57,12 @@ func (p *Process) savedRegisters() []byte {
 
 // buildFrame gives the bytes that a handler finds at its stack pointer, and the addresses of its second and third arguments.
 func (p *Process) buildFrame(a action, info siginfo, blocked uint64) (f frame, data []byte, infoAt, contextAt uint64) {
-	const redZone, room = 128, 1024 // the C library's ucontext_t is larger than the kernel's
+	const redZone = 128
 	word, top := p.WordSize(), p.CPU.Reg(x86.RSP)-redZone
 	if p.switchesStack(a) {
 		top = p.altStack.start + p.altStack.size
 	}
-	f = frame{sp: (top-room)&^15 - word, onAltStack: p.altStack.holds(top), cpu: p.CPU.Clone(nil)}
+	f = frame{sp: (top-frameSize)&^15 - word, cpu: p.CPU.Clone(nil)}
 	registers := append(p.savedRegisters(), integers(8, blocked)...)
 	contextHead := append(p.words(0, 0), p.describeAltStack()...)
 	var before, after []byte
@@ -91,8 +95,9 @@ func (p *Process) enterHandler(info siginfo) {
 		p.die(Crash{Signal: SIGSEGV})
 		return
 	}
-	// Frames below this one on its stack were abandoned by longjmp, and are dropped.
-	p.frames = append(slices.DeleteFunc(p.frames, func(old frame) bool { return old.sp <= f.sp && old.onAltStack == f.onAltStack }), f)
+	// A frame that this one overwrites was abandoned by longjmp. Any other may still return, in any order, since
+	// a handler can change stacks with swapcontext.
+	p.frames = append(slices.DeleteFunc(p.frames, f.overlaps), f)
 	p.blocked |= a.mask
 	if a.flags&saNoDefer == 0 {
 		p.blocked |= s.bit()
@@ -126,8 +131,8 @@ func (p *Process) sysSigreturn(args) (uint64, error) {
 	for i, r := range layout.order {
 		cpu.SetReg(r, saved[layout.first+i])
 	}
-	cpu.RIP, cpu.Retired, cpu.Breakpoints = saved[layout.pc], p.CPU.Retired, p.CPU.Breakpoints
-	p.CPU, p.blocked, p.frames = cpu, mask, p.frames[:i]
+	cpu.RIP, cpu.Retired, cpu.Breakpoints, cpu.Traced = saved[layout.pc], p.CPU.Retired, p.CPU.Breakpoints, p.CPU.Traced
+	p.CPU, p.blocked, p.frames = cpu, mask, slices.Delete(p.frames, i, i+1)
 	return 0, errNoReturn
 }
 

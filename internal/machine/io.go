@@ -2,6 +2,7 @@ package machine
 
 import (
 	"io"
+	"slices"
 
 	"glasslink/internal/machine/vfs"
 )
@@ -119,38 +120,84 @@ func (w fdWriter) Write(data []byte) (int, error) {
 	return n, err
 }
 
-// readInto fills buffers, given as pairs of address and size.
-func (p *Process) readInto(d *description, buffers ...uint64) (uint64, error) {
-	var size uint64
+// totalSize adds up buffers, which are given here and below as pairs of address and size.
+func totalSize(buffers []uint64) (size uint64) {
 	for i := 1; i < len(buffers); i += 2 {
 		size += min(buffers[i], maxTransfer)
 	}
-	data, err := p.readFile(d, size)
+	return min(size, maxTransfer)
+}
+
+// readInto fills buffers. If one has a bad address, the data is left for the next read.
+func (p *Process) readInto(d *description, buffers ...uint64) (uint64, error) {
+	offset, cursor := d.offset, p.m.cursor
+	data, err := p.readFile(d, totalSize(buffers))
 	for rest := data; err == nil && len(rest) > 0; buffers = buffers[2:] {
 		n := min(buffers[1], uint64(len(rest)))
 		err, rest = p.write(buffers[0], rest[:n]), rest[n:]
 	}
+	if err == vfs.EFAULT {
+		d.offset, p.m.cursor = offset, cursor
+		if d.kind == pipeFile {
+			d.pipe.data = slices.Concat(data, d.pipe.data)
+		}
+	}
 	return uint64(len(data)), err
 }
 
-// writeFrom writes buffers, given as pairs of address and size.
-func (p *Process) writeFrom(d *description, buffers ...uint64) (uint64, error) {
-	if d.kind == pipeFile && d.pipe.readers > 0 && len(d.pipe.data) >= pipeCapacity {
-		return 0, d.wait()
-	}
-	var data []byte
+// gather copies up to size bytes from buffers, after skipping some.
+func (p *Process) gather(buffers []uint64, skip, size uint64) (data []byte, err error) {
 	for ; len(buffers) > 0; buffers = buffers[2:] {
+		done := min(skip, buffers[1])
+		skip -= done
 		// The buffer is copied a piece at a time, so that an absurd size faults before it costs memory.
-		for done := uint64(0); done < buffers[1] && len(data) < maxTransfer && (d.kind != pipeFile || len(data) < 64*pipeCapacity); done += pipeCapacity {
-			piece, err := p.read(buffers[0]+done, min(buffers[1]-done, pipeCapacity))
+		for done < buffers[1] && uint64(len(data)) < size {
+			piece, err := p.read(buffers[0]+done, min(buffers[1]-done, size-uint64(len(data)), pipeCapacity))
 			if err != nil {
-				return 0, err
+				return nil, err
 			}
-			data = append(data, piece...)
+			data, done = append(data, piece...), done+uint64(len(piece))
 		}
+	}
+	return data, nil
+}
+
+func (p *Process) writeFrom(d *description, buffers ...uint64) (uint64, error) {
+	if d.kind == pipeFile {
+		return p.writePipe(d, buffers)
+	}
+	data, err := p.gather(buffers, 0, maxTransfer)
+	if err != nil {
+		return 0, err
 	}
 	n, err := p.writeFile(d, data)
 	return uint64(n), err
+}
+
+// writePipe writes what fits, and waits for room for the rest. If it is cut short, it gives the count so far.
+func (p *Process) writePipe(d *description, buffers []uint64) (uint64, error) {
+	const atomicSize = 4096 // PIPE_BUF: a write of no more than this is never split
+	size, room := totalSize(buffers), uint64(max(pipeCapacity-len(d.pipe.data), 0))
+	if size == 0 {
+		return 0, nil
+	}
+	if size <= atomicSize && size > room {
+		room = 0
+	}
+	data, err := p.gather(buffers, p.piped, min(room, size-p.piped))
+	if err == nil {
+		_, err = p.writeFile(d, data)
+	}
+	if err == nil && len(data) > 0 {
+		p.piped, p.m.idle = p.piped+uint64(len(data)), 0
+	}
+	if err == nil && p.piped < size {
+		err = d.wait()
+	}
+	if p.piped == 0 || err == errBlocked && p.interruption() == 0 {
+		return 0, err
+	}
+	return p.piped, nil
 }
 
 func (p *Process) sysRead(a args) (uint64, error) {

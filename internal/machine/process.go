@@ -93,6 +93,7 @@ func (p *Process) sysExitGroup(a args) (uint64, error) {
 // exit ends the process, with all its threads. The run goes on until its children have ended too.
 func (p *Process) exit(status waitStatus) {
 	m := p.m
+	stopped := m.stoppedJobs()
 	p.leaveMemory()
 	p.exited, p.inCall, p.stoppedBy, m.idle = true, false, 0, 0
 	p.closeAll()
@@ -107,6 +108,7 @@ func (p *Process) exit(status waitStatus) {
 			child.parent = initPID
 		}
 	}
+	m.hangUpOrphans(stopped)
 	m.removeProcesses(func(zombie *Process) bool {
 		return zombie.exited && zombie != m.first && (zombie.parent == initPID || zombie == p && m.process(p.parent).leavesNoZombies())
 	})

@@ -12,6 +12,7 @@ type Signal uint8
 
 // These are the signals that the machine itself sends or treats specially.
 const (
+	SIGHUP   Signal = 1
 	SIGINT   Signal = 2
 	SIGILL   Signal = 4
 	SIGTRAP  Signal = 5
@@ -226,8 +227,10 @@ func (p *Process) takeSignals() {
 		case p.actions[s].catches():
 			p.enterHandler(info)
 		case s.bit()&stopsByDefault != 0:
-			p.stoppedBy = s
-			p.notifyParent(stoppedWith(s))
+			if s == SIGSTOP || !p.m.isOrphaned(p.group) {
+				p.stoppedBy = s
+				p.notifyParent(stoppedWith(s))
+			}
 		default:
 			p.die(Crash{Signal: s})
 		}

@@ -31,20 +31,27 @@ func (p *Process) sysSigaction(a args) (uint64, error) {
 	return 0, p.writeIfAsked(a[2], old)
 }
 
-func (p *Process) sysSigprocmask(a args) (uint64, error) {
+func (p *Process) sysSigprocmask(a args) (uint64, error) { return p.changeMask(a, 8) }
+
+// sysOldSigprocmask knows only the first 32 signals. On i386, getcontext and swapcontext still call it.
+func (p *Process) sysOldSigprocmask(a args) (uint64, error) { return p.changeMask(a, 4) }
+
+// changeMask takes and gives sets of size bytes.
+func (p *Process) changeMask(a args, size uint64) (uint64, error) {
 	old := p.blocked
 	if a[1] != 0 {
-		set, err := p.readSignalSet(a[1])
+		given, err := p.readIntegers(a[1], size, 1)
 		if err != nil {
 			return 0, err
 		}
-		blockUnblockSet := []uint64{old | set, old &^ set, set}
+		set, beyond := given[0]&^uncatchable, old>>(8*size)<<(8*size)
+		blockUnblockSet := []uint64{old | set, old &^ set, set | beyond}
 		if uint32(a[0]) >= uint32(len(blockUnblockSet)) {
 			return 0, vfs.EINVAL
 		}
 		p.blocked = blockUnblockSet[uint32(a[0])]
 	}
-	return 0, p.writeIfAsked(a[2], integers(8, old))
+	return 0, p.writeIfAsked(a[2], integers(size, old))
 }
 
 func (p *Process) sysSigpending(a args) (uint64, error) {

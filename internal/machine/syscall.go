@@ -21,7 +21,7 @@ type Call struct {
 }
 
 // A system call can end with one of these errors, as well as with a result, an Errno or *vfs.NotArrived. A
-// call that has to wait changes nothing, and is made again later.
+// call that has to wait is made again later, and its Thread holds any progress that it has made.
 var (
 	errBlocked    = errors.New("waiting for another thread, or for time to pass")
 	errNeedsInput = errors.New("waiting for input")
@@ -136,6 +136,7 @@ func systemCalls(add func(name string, amd64, i386 int, run func(*Process, args)
 
 	add("rt_sigaction", 13, 174, (*P).sysSigaction)
 	add("rt_sigprocmask", 14, 175, (*P).sysSigprocmask)
+	add("sigprocmask", absent, 126, (*P).sysOldSigprocmask)
 	add("rt_sigsuspend", 130, 179, (*P).sysSigsuspend)
 	add("rt_sigpending", 127, 176, (*P).sysSigpending)
 	add("rt_sigtimedwait", 128, 177, withLongTime((*P).sysSigtimedwait))
@@ -285,7 +286,7 @@ func (p *Process) waitOrInterrupt() {
 }
 
 func (p *Process) leaveCall() {
-	p.inCall, p.wake, p.futex, p.awaited, p.m.idle = false, 0, futexWait{}, 0, 0
+	p.inCall, p.wake, p.piped, p.futex, p.awaited, p.m.idle = false, 0, 0, futexWait{}, 0, 0
 }
 
 // finishCall returns to the program. Linux gives an error as a small negative result.

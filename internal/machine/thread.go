@@ -24,6 +24,7 @@ type Thread struct {
 	call       x86.Stop // the instruction that began it
 	began      uint64   // the machine's count of instructions then
 	wake       uint64   // when its timeout ends, or 0
+	piped      uint64   // how many bytes it has written to a pipe so far
 	futex      futexWait
 	vforkChild int // the process that has borrowed this thread's memory, or 0
 

@@ -57,6 +57,8 @@ type Request struct {
 	Buffer func(path string, size int) ([]byte, error)
 	// SameFile, if set, tells whether two paths name one file. Otherwise they are compared as text.
 	SameFile func(a, b string) bool
+	// IsFolder, if set, lets -Map name a folder. Otherwise only a path that ends in "/" is taken for one.
+	IsFolder func(path string) bool
 	// Nearby, if set, is searched for the cause of a failure. It never changes what is linked.
 	Nearby Folders
 	// Getenv, if set, supplies LD_LIBRARY_PATH and LD_RUN_PATH.

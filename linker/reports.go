@@ -1,6 +1,8 @@
 package linker
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -43,13 +45,26 @@ func (l *link) describe() {
 	}
 	if o.MapFile == "" || o.MapFile == "-" {
 		result.Stdout += string(text)
-	} else if l.mayWrite(o.MapFile) {
-		result.MapPath, result.Map = o.MapFile, text
+	} else if file := l.mapPath(); l.mayWrite(file) {
+		result.MapPath, result.Map = file, text
 	}
 	if o.ExplainFile != "" && !l.mayWrite(o.ExplainFile) {
 		result.Explain = false
 	}
 	l.timer.lap("recorder")
+}
+
+// mapPath reads -Map as GNU ld does, so that one flag can serve all the links of a build: "%" stands for the
+// output's path, and a folder gets a map that is named after the output.
+func (l *link) mapPath() string {
+	name, output := l.options.MapFile, l.options.Output
+	if before, after, found := strings.Cut(name, "%"); found {
+		return before + output + cmp.Or(after, ".map")
+	}
+	if strings.HasSuffix(name, "/") || l.request.IsFolder != nil && l.request.IsFolder(name) {
+		return strings.TrimSuffix(name, "/") + "/" + path.Base(output) + ".map"
+	}
+	return name
 }
 
 // dependencyRule tells make that the output depends on every file that was read. Each of those also

@@ -61,7 +61,8 @@ func Locale() lang.Lang {
 
 func link(args []string) {
 	files := &inputFiles{whenLarge: pauseCollector().prepareHeap}
-	Result = linker.Link(linker.Request{Args: args, Files: files, Nearby: files, Buffer: output.buffer, SameFile: files.same, Getenv: os.Getenv, Language: Locale().Tag()})
+	Result = linker.Link(linker.Request{Args: args, Files: files, Nearby: files, Buffer: output.buffer, SameFile: files.same, IsFolder: files.isFolder,
+		Getenv: os.Getenv, Language: Locale().Tag()})
 	fmt.Print(Result.Stdout)
 	if Result.MapPath != "" {
 		Store(Result.MapPath, Result.Map)
@@ -84,8 +85,9 @@ func StoreOutput() {
 	}
 }
 
-// Store writes one of the link's files. If it cannot, the link fails.
-func Store(path string, data []byte) { failIf(writeWhole(path, data, 0o666), path) }
+// Store writes a file other than the output. If it cannot, the link fails. As in GNU ld, the file is written
+// in place, so that a link such as /dev/stdout is followed and not replaced.
+func Store(path string, data []byte) { failIf(os.WriteFile(path, data, 0o666), path) }
 
 func failIf(err error, path string) {
 	if err != nil {

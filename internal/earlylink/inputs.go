@@ -81,3 +81,8 @@ func (in *inputFiles) same(a, b string) bool {
 	first, second := in.info(a), in.info(b)
 	return first != nil && second != nil && (first.Mode().IsRegular() || first.IsDir()) && os.SameFile(first, second)
 }
+
+func (in *inputFiles) isFolder(path string) bool {
+	info := in.info(path)
+	return info != nil && info.IsDir()
+}

@@ -2,6 +2,7 @@ package earlylink
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
@@ -22,7 +23,7 @@ func (o *outputFile) buffer(path string, size int) ([]byte, error) {
 	if size < largeOutput {
 		return make([]byte, size), nil
 	}
-	if !isSpecial(path) {
+	if !staysInPlace(path) {
 		o.draft = newDraft(path, size)
 	}
 	if o.draft == nil {
@@ -42,11 +43,14 @@ func (o *outputFile) store(path string, data []byte, mode fs.FileMode) error {
 // writeWhole gives a file its name only once it is complete, so that a full disk or a kill leaves
 // whatever was there before.
 func writeWhole(path string, data []byte, mode fs.FileMode) error {
-	if isSpecial(path) {
-		return os.WriteFile(path, data, mode)
+	if staysInPlace(path) {
+		return writeInPlace(path, data, mode)
 	}
 	temporary := temporaryName(path)
 	f, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if errors.Is(err, fs.ErrPermission) { // a folder that takes no new name may still hold a writable output
+		return writeInPlace(path, data, mode)
+	}
 	if err != nil {
 		return err
 	}
@@ -55,10 +59,35 @@ func writeWhole(path string, data []byte, mode fs.FileMode) error {
 	return replace(path, temporary, cmp.Or(err, f.Close()))
 }
 
-// isSpecial is true of what must not be replaced, such as the device /dev/null.
-func isSpecial(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.Mode().IsRegular()
+// staysInPlace is true of what GNU ld writes to and does not replace: a device such as /dev/null, a link to
+// nothing, and an empty file, which the caller may be holding open, as after "-o /dev/stdout > prog".
+func staysInPlace(path string) bool {
+	info, err := os.Lstat(path)
+	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		info, err = os.Stat(path)
+		if err != nil {
+			return errors.Is(err, fs.ErrNotExist)
+		}
+	}
+	return err == nil && (!info.Mode().IsRegular() || info.Size() == 0)
+}
+
+// writeInPlace lets whoever may read a program run it. If a write fails, it leaves the file empty.
+func writeInPlace(path string, data []byte, mode fs.FileMode) error {
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	if info, _ := f.Stat(); info != nil && info.Mode().IsRegular() {
+		// Neither failure is reported: the first follows another, and only a file's owner may change its mode.
+		if err != nil {
+			f.Truncate(0)
+		} else {
+			f.Chmod(info.Mode() | info.Mode()>>2&mode&0o111)
+		}
+	}
+	return cmp.Or(err, f.Close())
 }
 
 func temporaryName(beside string) string {

@@ -80,7 +80,7 @@ func (sh *shell) link(call machine.Invocation) int {
 	typed := sh.askedFor(call)
 	result := sh.w.config.Link(Linking{
 		Typed:   typed,
-		Request: linker.Request{Args: call.Args[1:], Files: files, Nearby: files, Getenv: files.getenv, SameFile: files.same},
+		Request: linker.Request{Args: call.Args[1:], Files: files, Nearby: files, Getenv: files.getenv, SameFile: files.same, IsFolder: files.isFolder},
 		Stdout:  untilStopped{sh.Job, call.Stdout}, Stderr: untilStopped{sh.Job, call.Stderr},
 		WriteFile: func(name string, data []byte) error { return call.FS.WriteFile(vfs.Join(call.Dir, name), data, 0o644) },
 	})
@@ -171,6 +171,13 @@ func (f *linkFiles) same(a, b string) bool {
 	first, err := f.call.FS.Stat(vfs.Join(f.call.Dir, a))
 	second, _ := f.call.FS.Stat(vfs.Join(f.call.Dir, b))
 	return err == nil && first == second
+}
+
+func (f *linkFiles) isFolder(name string) bool {
+	f.Lock()
+	defer f.Unlock()
+	node, err := f.call.FS.Stat(vfs.Join(f.call.Dir, name))
+	return err == nil && node.Kind == vfs.Dir
 }
 
 func (f *linkFiles) getenv(name string) string {

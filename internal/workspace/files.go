@@ -88,20 +88,26 @@ func (sh *shell) ls(options string, operands []string) int {
 }
 
 func (sh *shell) cat(_ string, operands []string) int {
-	for len(operands) == 0 {
-		piece := sh.input()
-		if len(piece) == 0 {
-			break
-		}
-		sh.out[1].Write(piece)
+	if len(operands) == 0 {
+		return statusOf(sh.copyOut(sh.input) == nil)
 	}
 	return sh.each("cat", operands, func(name string) error {
-		data, err := sh.read(sh.path(name))
-		if err == nil {
-			_, err = sh.out[1].Write(data)
+		file, err := sh.open(name)
+		if err != nil {
+			return err
 		}
-		return err
+		return sh.copyOut(file.next)
 	})
+}
+
+// copyOut writes pieces to standard output, until an empty one or Stop.
+func (sh *shell) copyOut(next func() []byte) error {
+	for piece := next(); len(piece) > 0; piece = next() {
+		if _, err := sh.out[1].Write(piece); err != nil || !sh.YieldIfDue() {
+			return err
+		}
+	}
+	return nil
 }
 
 // transfer works out where each file goes, for cp and mv.

@@ -89,8 +89,7 @@ func (s splitter) unescape(field string) string {
 // the input ended first.
 func (sh *shell) inputLine() (line string, whole bool) {
 	if sh.in != nil {
-		line, _ = sh.in.ReadString('\n') // the only error is the end of input
-		return strings.CutSuffix(line, "\n")
+		return sh.in.line()
 	}
 	var text []byte
 	for !whole && len(text) < maxPassed {

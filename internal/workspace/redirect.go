@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"bytes"
 	"io"
 	"slices"
 
@@ -13,8 +12,8 @@ import (
 
 // streams are a command's standard input, output and error.
 type streams struct {
-	in  *bytes.Buffer // nil for the terminal
-	out [3]stream     // by descriptor
+	in  *source   // nil for the terminal
+	out [3]stream // by descriptor
 }
 
 type stream struct {
@@ -52,11 +51,9 @@ func (sh *shell) redirect(redirections []*syntax.Redirect) (opened []*appender, 
 		switch writes := fd > 0; {
 		case err != nil:
 		case r.Op == syntax.RdrIn && fd >= 0:
-			var data []byte
-			data, err = sh.read(sh.path(name))
-			sh.in = bytes.NewBuffer(data)
+			sh.in, err = sh.open(name)
 		case r.Op == syntax.WordHdoc:
-			sh.in = bytes.NewBufferString(name + "\n")
+			sh.in = sourceOf([]byte(name + "\n"))
 		case r.Op == syntax.Hdoc:
 			err = sh.hereDocument(r, name)
 		case r.Op == syntax.DplOut && writes && (name == "1" || name == "2"):
@@ -94,7 +91,7 @@ func (sh *shell) hereDocument(r *syntax.Redirect, marker string) (err error) {
 	} else {
 		text, err = expand.Document(sh.expansion(), r.Hdoc)
 	}
-	sh.in = bytes.NewBufferString(text)
+	sh.in = sourceOf([]byte(text))
 	return err
 }
 
@@ -103,5 +100,5 @@ func (sh *shell) input() []byte {
 	if sh.in == nil {
 		return sh.AwaitInput()
 	}
-	return sh.in.Next(sh.in.Len())
+	return sh.in.next()
 }

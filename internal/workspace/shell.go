@@ -181,7 +181,7 @@ func (sh *shell) pipe(c *syntax.BinaryCmd) int {
 		writer.out[2] = writer.out[1]
 	}
 	writer.statement(c.X)
-	reader.in = &passed.Buffer
+	reader.in = sourceOf(passed.Bytes())
 	return reader.statement(c.Y)
 }
 

@@ -23,6 +23,7 @@ func TestLinesAgreeWithBash(t *testing.T) {
 		`echo *.c lib/*.c */ *.none {x,y}.o "*.c" ?.c; cat my*`,
 		`cat a.c b.c | cat > out; echo more >> out; cat < out; echo -n x; echo -e 'a\tb'`,
 		`cat absent 2> /dev/null; echo $?; cat absent a.c > both 2>/dev/null; echo to >&2; echo x > absent/y`,
+		`true < /dev/zero; echo $?; read a < /dev/urandom; { read b; read c; } < /dev/random; [ "$a" != "$b" ] && [ "$b" != "$c" ]`,
 		`echo "$(cat a.c) $(echo $(echo in))"; cat <<< word`,
 		"V=1\ncat > x.c <<END\n> $V “a”\nEND\ncat <<'END'\n$V\nEND",
 		"echo one \\\n  two \\\n  > out\ncat out",

@@ -1,6 +1,13 @@
 // Runs the translations of the compilers for the engine: see internal/machine/accelerate. Modules, memories and
 // instances are known by their numbers, which start at 1. The engine answers a failure, 0, by interpreting.
 
+interface Guest {
+  memory: WebAssembly.Memory;
+  bytes: Uint8Array;
+  /** The export of each module that has been instantiated over it. */
+  instances: (() => void)[];
+}
+
 /** Keeps what make gives, and gives its number. */
 function numbered<T>(kept: T[], make: () => T): number {
   try {
@@ -13,8 +20,7 @@ function numbered<T>(kept: T[], make: () => T): number {
 /** The engine's imports. engine gives its memory, which does not exist yet when they are made. */
 export function translated(engine: () => WebAssembly.Memory): WebAssembly.ModuleImports {
   const modules: WebAssembly.Module[] = [];
-  const memories: { memory: WebAssembly.Memory; bytes: Uint8Array }[] = [];
-  const instances: (() => void)[] = [];
+  const memories: Guest[] = [];
   let cached = new Uint8Array();
   /** A view of a memory becomes empty when the memory grows. */
   const own = (): Uint8Array<ArrayBuffer> => {
@@ -30,16 +36,16 @@ export function translated(engine: () => WebAssembly.Memory): WebAssembly.Module
     allocate: (pages: number): number =>
       numbered(memories, () => {
         const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
-        return { memory, bytes: new Uint8Array(memory.buffer) };
+        return { memory, bytes: new Uint8Array(memory.buffer), instances: [] };
       }),
     instantiate: (module: number, memory: number): number =>
-      numbered(instances, () => {
+      numbered(memories[memory - 1].instances, () => {
         const imports = { guest: { memory: memories[memory - 1].memory } };
         return new WebAssembly.Instance(modules[module - 1], imports).exports.run as () => void;
       }),
-    run(instance: number): number {
+    run(memory: number, instance: number): number {
       try {
-        instances[instance - 1]();
+        memories[memory - 1].instances[instance - 1]();
         return 1;
       } catch {
         return 0;
@@ -53,6 +59,9 @@ export function translated(engine: () => WebAssembly.Memory): WebAssembly.Module
     },
     clear(memory: number, offset: number, size: number): void {
       memories[memory - 1].bytes.fill(0, offset, offset + size);
+    },
+    free(memory: number): void {
+      delete memories[memory - 1];
     },
   };
 }

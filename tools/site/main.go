@@ -34,6 +34,7 @@ func run(args []string) error {
 	case len(args) == 2 && args[0] == "learn":
 		return writePages(args[1])
 	case len(args) == 2 && args[0] == "translate":
+		fmt.Println("Translating the compilers. That takes up to a minute, unless build/translated has them already...")
 		return training.Install(".", "build/translated", filepath.Join(args[1], "pack"), training.Whole())
 	case len(args) == 2 && args[0] == "build":
 		return sitebuild.Build(".", args[1], sitebuild.BestBrotli)

@@ -32,8 +32,9 @@ func (browser) NewMemory(pages int) accelerate.Memory {
 }
 
 func (m module) Instantiate(memory accelerate.Memory) func() bool {
-	if instance := imports.Instantiate(uint32(m), uint32(memory.(guestMemory))); instance != 0 {
-		return func() bool { return imports.Run(instance) }
+	in := uint32(memory.(guestMemory))
+	if instance := imports.Instantiate(uint32(m), in); instance != 0 {
+		return func() bool { return imports.Run(in, instance) }
 	}
 	return nil
 }
@@ -47,3 +48,5 @@ func (m guestMemory) Write(offset uint32, data []byte) {
 }
 
 func (m guestMemory) Clear(offset, size uint32) { imports.Clear(uint32(m), offset, size) }
+
+func (m guestMemory) Free() { imports.Free(uint32(m)) }

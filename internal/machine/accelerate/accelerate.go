@@ -31,6 +31,8 @@ type Memory interface {
 	Read(offset uint32, buf []byte)
 	Write(offset uint32, data []byte)
 	Clear(offset, size uint32)
+	// Free lets go of the memory, and of the instances in it.
+	Free()
 }
 
 // maxMemories is enough for gcc -pipe. A further process is interpreted.
@@ -100,8 +102,8 @@ func (a *Accelerator) load(file []byte) *program {
 	return &program{t.Code, newIndex(t.Entries), module}
 }
 
-// freeMemory gives the first memory that is not in use, so that the large compilers always get the same one.
-func (a *Accelerator) freeMemory() *guestMemory {
+// idleMemory gives the first memory that is not in use, so that the large compilers always get the same one.
+func (a *Accelerator) idleMemory() *guestMemory {
 	if i := slices.IndexFunc(a.memories, func(m *guestMemory) bool { return !m.inUse }); i >= 0 {
 		return a.memories[i]
 	}
@@ -114,6 +116,12 @@ func (a *Accelerator) freeMemory() *guestMemory {
 	}
 	a.memories = append(a.memories, &guestMemory{raw: memory, instances: map[*program]func() bool{}})
 	return a.memories[len(a.memories)-1]
+}
+
+// discard frees a memory, so that one program that has filled it does not weigh on the tab for good.
+func (a *Accelerator) discard(m *guestMemory) {
+	m.raw.Free()
+	a.memories = slices.DeleteFunc(a.memories, func(kept *guestMemory) bool { return kept == m })
 }
 
 // guestMemory is a memory.Flat: a Memory by the guest's addresses.

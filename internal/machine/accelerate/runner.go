@@ -22,9 +22,10 @@ const (
 type runner struct {
 	*program
 	*guestMemory
-	call   func() bool
-	cache  *x86.Cache
-	counts *Counts
+	call  func() bool
+	cache *x86.Cache
+	owner *Accelerator
+	space *memory.Space
 
 	checked memory.CodeVersion // the latest whose mappings were found to be the translation's
 	// patience is how many instructions the interpreter runs before it looks for an entry. It grows while
@@ -34,7 +35,7 @@ type runner struct {
 }
 
 func (a *Accelerator) newRunner(p *program, cache *x86.Cache) *runner {
-	m := a.freeMemory()
+	m := a.idleMemory()
 	if m == nil {
 		return nil
 	}
@@ -46,24 +47,27 @@ func (a *Accelerator) newRunner(p *program, cache *x86.Cache) *runner {
 	}
 	m.inUse = true
 	m.raw.Write(IndexAt, p.index.slots)
-	return &runner{program: p, guestMemory: m, call: m.instances[p], cache: cache, counts: &a.Counts}
+	return &runner{program: p, guestMemory: m, call: m.instances[p], cache: cache, owner: a, space: memory.NewFlat(m, machine.CompactTop)}
 }
 
-func (r *runner) NewCPU() *x86.CPU {
-	return x86.New(x86.Mode64, memory.NewFlat(r.guestMemory, machine.CompactTop), r.cache)
-}
+func (r *runner) NewCPU() *x86.CPU { return x86.New(x86.Mode64, r.space, r.cache) }
 
-func (r *runner) Release() { r.inUse = false }
+func (r *runner) Release() {
+	r.inUse = false
+	if r.space.Outgrown() {
+		r.owner.discard(r.guestMemory)
+	}
+}
 
 func (r *runner) Run(cpu *x86.CPU, _ uint64) (x86.Stop, bool) {
 	if !r.matches(cpu.Mem) {
-		r.counts.Failures++
+		r.owner.Counts.Failures++
 		return x86.Stop{}, false
 	}
 	for end := cpu.Retired + stint; cpu.Retired < end; {
 		// Translated string instructions run only upwards.
 		if r.index.has(cpu.RIP) && cpu.Flags()&x86.DF == 0 && !r.enter(cpu, end-cpu.Retired) {
-			r.counts.Failures++
+			r.owner.Counts.Failures++
 			return x86.Stop{}, false
 		}
 		if cpu.Retired >= end {
@@ -71,7 +75,7 @@ func (r *runner) Run(cpu *x86.CPU, _ uint64) (x86.Stop, bool) {
 		}
 		before := cpu.Retired
 		stop := cpu.RunUntil(stint, r.patience, r.index.has)
-		r.counts.Interpreted += cpu.Retired - before
+		r.owner.Counts.Interpreted += cpu.Retired - before
 		if stop.Reason != x86.Budget {
 			return stop, true
 		}
@@ -99,8 +103,8 @@ func (r *runner) enter(cpu *x86.CPU, fuel uint64) bool {
 	}
 	spent := uint64(int64(fuel) - r.loadState(cpu))
 	cpu.Retired += spent
-	r.counts.Translated += spent
-	r.counts.Entries++
+	r.owner.Counts.Translated += spent
+	r.owner.Counts.Entries++
 	if spent < crossingCost {
 		r.patience = min(2*r.patience+1, maxPatience)
 	} else {

@@ -14,7 +14,7 @@ func Allocate(pages uint32) uint32
 func Instantiate(module, memory uint32) uint32
 
 //go:wasmimport translated run
-func Run(instance uint32) bool
+func Run(memory, instance uint32) bool
 
 //go:wasmimport translated read
 func Read(memory, offset uint32, to unsafe.Pointer, size uint32)
@@ -24,3 +24,6 @@ func Write(memory, offset uint32, from unsafe.Pointer, size uint32)
 
 //go:wasmimport translated clear
 func Clear(memory, offset, size uint32)
+
+//go:wasmimport translated free
+func Free(memory uint32)

@@ -68,3 +68,4 @@ func (m memory) at(offset uint32, size int) []byte {
 func (m memory) Read(offset uint32, buf []byte)   { copy(buf, m.at(offset, len(buf))) }
 func (m memory) Write(offset uint32, data []byte) { copy(m.at(offset, len(data)), data) }
 func (m memory) Clear(offset, size uint32)        { clear(m.at(offset, int(size))) }
+func (m memory) Free()                            { m.runtime.Close(context.Background()) }

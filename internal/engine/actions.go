@@ -28,7 +28,7 @@ var handlers = []view.Handler[*exchange]{
 	view.On(frame.LanguageVerb, func(x *exchange, tag view.Typed) { x.setLanguage(tag.Value) }),
 	view.On(frame.ThemeVerb, func(x *exchange, theme view.Typed) { x.screen.Theme = theme.Value }),
 	view.On(frame.LectureVerb, func(x *exchange, pane view.Typed) { x.screen.setLecture(frame.Pane(pane.Value)) }),
-	view.On(frame.PaneVerb, func(x *exchange, pane view.Typed) { x.screen.showPane(frame.Pane(pane.Value)) }),
+	view.On(frame.PaneVerb, func(x *exchange, pane view.Typed) { x.turnTo(frame.Pane(pane.Value)) }),
 	plain(frame.KeepOfflineVerb, func(x *exchange) { x.screen.notices, x.reply.KeepOffline = nil, true }),
 	plain(frame.ShareVerb, (*exchange).toggleShare),
 	view.On(frame.CopiedVerb, (*exchange).noteCopied),
@@ -116,8 +116,11 @@ func (x *exchange) act(a view.Action) {
 		x.screen.notices, x.screen.choices = nil, nil // the notices and completions were about the previous action
 	}
 	x.closeGoTo(a)
-	if effect == view.Edits && !isPause && x.screen.pane() == frame.CoursePane {
-		x.screen.showPane(frame.ResultPane) // files that are dropped on the course go to the desk behind it
+	if effect == view.Edits && !isPause {
+		x.askBeforePostponedOpening()
+		if x.screen.pane() == frame.CoursePane {
+			x.screen.showPane(frame.ResultPane) // files that are dropped on the course go to the desk behind it
+		}
 	}
 	if i := slices.IndexFunc(handlers, func(h view.Handler[*exchange]) bool { return h.Verb == a.Verb }); i >= 0 {
 		handlers[i].Do(x, a)

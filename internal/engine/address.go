@@ -54,6 +54,7 @@ func (x *exchange) visit(keys url.Values) {
 	}
 	switch {
 	case keys.Get("open") != "":
+		x.dropPostponedOpening()
 		x.awaited = &pendingVisit{keys.Get("open"), keys}
 		keys.Del("open")
 	case keys.Has("share"):

@@ -107,6 +107,7 @@ func (e *Engine) Handle(request wire.Request) *wire.Reply {
 	}
 	x.askForFiles()
 	x.reply.Working, x.reply.Pause = x.isWorking(), x.desk.Runner.Asleep()
+	x.reply.Settled = x.isSettled()
 	x.reply.Language, x.reply.Theme, x.reply.Title = e.screen.lang.Tag(), e.screen.Theme, frame.Title(e.screen.lang, e.screen.pane(), e.desk.Item.Example, e.desk.Lesson().Step)
 	x.reply.Place = x.place()
 	x.reply.Pane, x.reply.Lecture = string(e.screen.pane()), e.screen.Lecture != ""
@@ -150,6 +151,12 @@ func (x *exchange) work() {
 }
 
 func (x *exchange) isWorking() bool { return x.busyRunner().State() == task.Running }
+
+// isSettled leaves out the warming, which the student has not asked for.
+func (x *exchange) isSettled() bool {
+	_, waits := x.desk.Runner.Wanted()
+	return !waits && x.desk.Runner.State() != task.Running && len(x.postponed) == 0 && x.awaited == nil
+}
 
 // askForFiles has the front end fetch what the tasks wait for.
 func (x *exchange) askForFiles() {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 
 	"glasslink/examples"
@@ -121,4 +122,91 @@ func TestAPageThatWasDrawnGoesOnWithWhatItShows(t *testing.T) {
 	}
 	v.wantDesk(examples.First)
 	v.want("result", "Linked prog")
+}
+
+func TestALaterChoiceOfPlaceOvertakesALessonThatWaits(t *testing.T) {
+	course := view.Do("pane", "value", "course")
+	clobber := view.Do("example", "value", "clobber")
+	for what, actions := range map[string][]view.Action{
+		"Course":             {clobber, course},
+		"Back to the course": {clobber, view.Do("return", "value", "page=course")},
+		"leaving the course": {course, clobber, view.Do("pane", "value", "views")},
+		"an address's file":  {clobber, view.Do("visit", "value", "open=week7.zip")},
+	} {
+		t.Run(what, func(t *testing.T) {
+			v := begin(t, nil)
+			for _, action := range actions {
+				v.send(action)
+			}
+			v.fetch(wire.CourseFolder + "clobber.zip")
+			v.wantDesk(examples.First)
+			v.offline = true // what came too late is kept
+			v.do(clobber)
+			v.wantDesk("clobber")
+		})
+	}
+}
+
+func TestALessonThatWaitsOvertakesAnAddressesFile(t *testing.T) {
+	v := begin(t, nil)
+	v.send(view.Do("visit", "value", "open=week7.zip"))
+	if wanted := v.send(view.Do("lesson", "value", "clobber", "step", "1")).Fetch; len(wanted) != 1 {
+		t.Errorf("the engine waits for %v", wanted)
+	}
+}
+
+func TestALessonDoesNotOpenUnderTheStudentsTyping(t *testing.T) {
+	v := begin(t, nil)
+	slow := v.send(view.Do("lesson", "value", "clobber", "step", "2")).Fetch[0].Address
+	v.send(view.Do("edit", "file", "main.c", "value", "mi"))
+	v.finish(v.fetch(slow))
+	v.edit("main.c", "mine")
+	v.wantDesk(examples.First)
+	v.press("Open it")
+	v.wantDesk("clobber")
+	v.want("lesson", "Step 2 of")
+	v.wantNo("editor", "mine")
+}
+
+func TestTryingAgainOpensTheLinkAndNotTheLessonOfBefore(t *testing.T) {
+	link := arriveAt(t, "lesson=symbols").shareLink()
+	v := arriveAt(t, "lesson=clobber")
+	v.offline = true
+	v.load("fragment", link)
+	v.offline = false
+	v.press("Try again")
+	if item := v.engine.desk.Item; item.Snapshot == nil {
+		t.Errorf("the open desk is %q", item.ID)
+	}
+}
+
+func TestASharedCopyIsNotTheNextLesson(t *testing.T) {
+	v := arriveAt(t, "lesson=clobber&step=1")
+	v.goTo(v.shareLink())
+	parts := examples.Course()
+	lessons := parts[len(parts)-1].Lessons
+	v.goTo("lesson=" + lessons[len(lessons)-1].ID)
+	v.perform("lesson", "value", v.engine.desk.Item.ID, "step", strconv.Itoa(len(v.engine.desk.Steps())))
+	v.want("lesson", "Back to the course")
+}
+
+func TestOnlyWhatWasAskedForHoldsUpEarlyActions(t *testing.T) {
+	v, _ := openAccelerated(t)
+	for _, c := range []struct {
+		action  view.Action
+		settled bool
+	}{
+		{view.Do("edit", "file", "main.c", "value", returnsFour+"\n"), true}, // it has the compiler fetched
+		{view.Run("gcc -c main.c"), false},
+		{view.Do("stop"), true},
+		{view.Do("example", "value", "clobber"), false},
+	} {
+		reply := v.send(c.action)
+		for reply.Working {
+			reply = v.send(stepVerb.Plain())
+		}
+		if reply.Settled != c.settled {
+			t.Errorf("after %s, Settled is %v with Fetch %v", c.action.Verb, reply.Settled, reply.Fetch)
+		}
+	}
 }

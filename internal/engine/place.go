@@ -38,7 +38,7 @@ func (x *exchange) place() string {
 func (x *exchange) returnTo(place view.Typed) {
 	keys := parseFragment(place.Value)
 	if keys.Has("page") {
-		x.screen.showPane(frame.CoursePane)
+		x.turnTo(frame.CoursePane)
 		return
 	}
 	id := keys.Get("lesson") + keys.Get("desk")

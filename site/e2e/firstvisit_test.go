@@ -141,6 +141,41 @@ func TestAnEarlyClickMeansWhatWasOnScreen(t *testing.T) {
 	b.Want("#files .files", "scale.c")
 }
 
+func TestEarlyActionsDoNotWaitForACompilerThatNobodyAskedFor(t *testing.T) {
+	leaveToTestAll(t)
+	engine := holdBack("programs")
+	b := open(t, visitor{Impatient: true, Pack: true, Host: func(site http.Handler) http.Handler {
+		return engine.host(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if strings.HasSuffix(r.URL.Path, ".blob") {
+				<-r.Context().Done()
+				return
+			}
+			site.ServeHTTP(w, r)
+		}))
+	}})
+	b.Until(`document.querySelector("code-editor:defined")`)
+	eval[bool](b, `document.querySelector("code-editor").focus(), true`)
+	b.press("// early ")
+	b.clickEarly("#start-lesson", "")
+	engine.open()
+	b.Until(`document.querySelector("article.lesson")`)
+}
+
+func TestAnEarlyEditIsNotTakenBackWhileItWaitsForACommand(t *testing.T) {
+	leaveToTestAll(t)
+	script := holdBack("page")
+	b := open(t, visitor{Impatient: true, Rebuilds: true, Host: script.host})
+	b.typeEarly("code-editor textarea", "// first")
+	b.typeEarly("#command", "sleep 1000")
+	b.press(kb.Enter)
+	b.typeEarly("code-editor textarea", "// second")
+	script.open()
+	b.Until(`document.querySelector("code-editor").getAttribute("text") === "// first"`)
+	if got := b.Value("code-editor"); got != "// second" {
+		t.Errorf("the editor holds %q", got)
+	}
+}
+
 func TestOnlyANewcomerIsShownTheOpening(t *testing.T) {
 	var held atomic.Pointer[gate]
 	held.Store(holdBack("page"))

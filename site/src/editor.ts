@@ -196,6 +196,7 @@ class CodeEditor extends HTMLElement {
   /** Goes on from the plain box that opening.ts lent the student until this script came. */
   private replace(standIn: HTMLTextAreaElement, view: EditorView, takesFocus: boolean): void {
     standIn.remove();
+    this.sent = Reflect.get(standIn, "typed");
     if (standIn.value !== this.value)
       view.dispatch({ changes: { from: 0, to: this.value.length, insert: standIn.value } });
     if (!takesFocus) return;

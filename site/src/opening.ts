@@ -24,7 +24,10 @@ function standInFor(editor: Element): void {
   box.onkeydown = ({ key, ctrlKey, metaKey }: KeyboardEvent): void => {
     if (key === "Enter" && (ctrlKey || metaKey)) document.getElementById("rebuild")?.click();
   };
-  editor.append(box);
+  // The engine will echo each text that early.ts keeps, and the editor must know them for the student's own.
+  const typed: string[] = [];
+  box.oninput = (): void => void typed.push(box.value);
+  editor.append(Object.assign(box, { typed }));
 }
 
 /** Resolves to whether it showed the opening. */

@@ -13,8 +13,8 @@ import (
 // blobSuffix marks the files of a toolchain pack that are gzipped.
 const blobSuffix = ".blob"
 
-// notFound is how site/src/download.ts says that the site has no such file.
-const notFound = "HTTP 404"
+// These are how site/src/download.ts says that the site has no such file, and that it could not be reached.
+const notFound, unreached = "HTTP 404", "no connection"
 
 // fetch gets the files that the engine waits for, while the page stays in use.
 func (p *page) fetch(wanted []wire.Wanted) {
@@ -40,13 +40,18 @@ func (p *page) download(w wire.Wanted) job {
 	progress := func(received int) {
 		bar.Set("max", strconv.FormatInt(w.Size, 10))
 		bar.Set("value", strconv.Itoa(received))
+		if received == 0 {
+			bar.Toggle("value", false) // a bar with no value moves, which shows that the click was heard
+		}
 		bar.Toggle("hidden", w.Size == 0)
 	}
 	progress(0)
 	// A file that is asked for again was damaged, perhaps in the cache.
 	body, err := dom.Fetch(w.Address, p.fetched[w.Address], strings.HasSuffix(w.Address, blobSuffix), int(w.Unpacked), progress)
 	bar.Toggle("hidden", true)
-	p.fetched[w.Address] = true
+	if err == nil || err.Error() != unreached { // otherwise no copy is suspect, and the offline one may serve next time
+		p.fetched[w.Address] = true
+	}
 	action := "fetched?"
 	if err != nil {
 		action += arg("failure", err.Error())

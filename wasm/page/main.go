@@ -93,7 +93,7 @@ func (p *page) run() {
 			p.reportStore()
 		}
 		for err == nil {
-			request := p.next(reply.Working, reply.Pause)
+			request := p.next(reply)
 			reply, err = p.ask(request)
 			if err == nil {
 				p.take(reply, !strings.HasPrefix(request.Action, "return?"))
@@ -115,22 +115,21 @@ func (p *page) start(args string) (wire.Reply, error) {
 }
 
 // next waits for the next request to send. The user's actions go before the next slice of long work.
-func (p *page) next(working bool, pause time.Duration) wire.Request {
-	if pause > 0 && len(p.queue) == 0 {
+func (p *page) next(last wire.Reply) wire.Request {
+	if last.Settled && len(p.queue) == 0 && len(p.early) > 0 {
+		return p.nextEarly()
+	}
+	if last.Pause > 0 && len(p.queue) == 0 {
 		select {
 		case <-p.wake:
-		case <-time.After(min(pause, time.Hour)): // a browser's timer overflows after 24 days
+		case <-time.After(min(last.Pause, time.Hour)): // a browser's timer overflows after 24 days
 		}
 	}
 	for len(p.queue) == 0 {
-		if working {
+		if last.Working {
 			return wire.Request{Action: "step"}
 		}
-		switch {
-		case len(p.fetching) > 0:
-		case len(p.early) > 0:
-			return p.nextEarly()
-		default:
+		if len(p.fetching) == 0 {
 			dom.Root().Set("data-state", "ready")
 		}
 		<-p.wake

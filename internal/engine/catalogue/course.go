@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"glasslink/examples"
@@ -138,8 +139,14 @@ func (c *Catalogue) findBuiltIn(l *Listing) *Item {
 	return item
 }
 
-// Deliver hands over the zip that some items lack. One that is damaged is refused, and can be delivered again.
-func (c *Catalogue) Deliver(l *Listing, zipped []byte) error {
+// Deliver hands over the zip at a listing's address, if its item lacks it. One that is damaged is refused, and
+// can be delivered again.
+func (c *Catalogue) Deliver(address string, zipped []byte) error {
+	i := slices.IndexFunc(c.course.listings, func(l Listing) bool { return l.Address() == address })
+	if i < 0 || c.findBuiltIn(&c.course.listings[i]).Lacks == nil {
+		return nil
+	}
+	l := &c.course.listings[i]
 	folder, err := zip.NewReader(bytes.NewReader(zipped), int64(len(zipped)))
 	if err != nil {
 		return err

@@ -21,7 +21,7 @@ func TestAFetchedItemIsTheEmbeddedOne(t *testing.T) {
 			t.Errorf("%s: the page opens on it: %v; it lacks %v", l.ID, opens, got.Lacks)
 		}
 		if zipped := files[i+1]; got.Lacks != nil {
-			if err := listed.Deliver(got.Lacks, zipped.Data); err != nil || zipped.Name != l.Address() || int64(len(zipped.Data)) != l.Size {
+			if err := listed.Deliver(zipped.Name, zipped.Data); err != nil || zipped.Name != l.Address() || int64(len(zipped.Data)) != l.Size {
 				t.Fatalf("%s, of %d bytes, is listed as %+v: %v", zipped.Name, len(zipped.Data), l, err)
 			}
 			got, _ = listed.Find(l.ID)

@@ -53,7 +53,7 @@ func (r *Reply) texts() map[string]*string {
 }
 
 func (r *Reply) flags() map[string]*bool {
-	return map[string]*bool{"starting": &r.Starting, "working": &r.Working, "keep-offline": &r.KeepOffline, "persist": &r.Persist, "lecture": &r.Lecture}
+	return map[string]*bool{"starting": &r.Starting, "working": &r.Working, "settled": &r.Settled, "keep-offline": &r.KeepOffline, "persist": &r.Persist, "lecture": &r.Lecture}
 }
 
 func (r *Reply) write(put func(kind, name string, data []byte)) {

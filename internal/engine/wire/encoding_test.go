@@ -11,7 +11,7 @@ func TestEveryFieldSurvivesTheTrip(t *testing.T) {
 		&Request{Action: "run?value=ls", Files: files},
 		&Reply{
 			Panels: map[string]string{"top": "<p>", "view": ""}, Language: "en", Theme: "dark", Title: "链接", Command: new(""),
-			Starting: true, Working: true, Pane: "files", Lecture: true, Place: "lesson=x", Pause: 9, Printed: "\x1b[1m$", Fetch: []Wanted{{"pack/x", 7, 20}}, Download: files, Visit: "#lesson=x", KeepOffline: true, Persist: true,
+			Starting: true, Working: true, Settled: true, Pane: "files", Lecture: true, Place: "lesson=x", Pause: 9, Printed: "\x1b[1m$", Fetch: []Wanted{{"pack/x", 7, 20}}, Download: files, Visit: "#lesson=x", KeepOffline: true, Persist: true,
 			Keep: files, Forget: []string{"c"},
 		},
 	} {

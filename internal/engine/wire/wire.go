@@ -51,6 +51,8 @@ type Reply struct {
 	Working bool
 	// Pause puts off that request, while a program sleeps.
 	Pause time.Duration
+	// Settled says that no request is waiting for its result. Any work or download that goes on is the engine's own.
+	Settled bool
 	// Fetch names files of the site that the work waits for. Each comes back in a "fetched" request.
 	Fetch []Wanted
 	// Download holds a file to save on the user's disk.

@@ -111,8 +111,9 @@ func nextLesson(c *view.Context, p *Page) g.Node {
 	action, label, desks := PaneVerb.With(view.Typed{Value: string(CoursePane)}), c.T(msgToCourse), p.Desks()
 	here := slices.IndexFunc(desks, func(d Desk) bool { return d.ID == p.Example.ID })
 	for _, next := range desks[here+1:] {
-		// The course's own lessons are listed without their text, which may not have been fetched.
-		if _, number := examples.UnitOf(next.ID); number > 0 || next.Lesson != (examples.Text{}) {
+		// Only a teacher's lesson is sure to be listed with its text. A shared copy of a lesson is no next one.
+		isTeachers := strings.HasPrefix(next.ID, examples.AddedPrefix) && next.Lesson != (examples.Text{})
+		if _, number := examples.UnitOf(next.ID); number > 0 || isTeachers {
 			action, label = toStep(next.Example, 1), c.T(msgNextLesson, next.Title.In(c.Lang))
 			break
 		}

@@ -1,5 +1,6 @@
 // The script of glasslink.html: the page's files are inside it, as internal/bundle writes them.
-import { decompress, initSync } from "brotli-dec-wasm/web";
+import { initSync } from "brotli-dec-wasm/web";
+import { unbrotli } from "./brotli";
 import { Early } from "./early";
 import "./panes";
 import { type Programs, start } from "./start";
@@ -38,7 +39,7 @@ async function answer(address: string): Promise<Response> {
 function unpacked(address: string): Bytes {
   const packed = inside(`${address}.br`);
   if (!packed) throw new Error(`this file is cut short: it lacks ${address}`);
-  return decompress(packed) as Bytes;
+  return unbrotli(packed);
 }
 
 /** The zips of the built-in lessons and exercises lie end to end, in the order of their index. */

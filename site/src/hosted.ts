@@ -4,10 +4,11 @@ import { address as pageAddress } from "./address";
 import { build, type Files } from "./build";
 import { download, inSequence } from "./download";
 import type { Early } from "./early";
+import { type Keeping, keep } from "./kept";
 import { Offline } from "./offline";
 import { offerRetry } from "./splash";
 import { COURSE_INDEX, type Programs, start } from "./start";
-import type { Keeping, Packed, Unpacked } from "./unpack";
+import type { Answer, Packed, Unpacked } from "./unpack";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -32,20 +33,20 @@ function asScript(text: Bytes): Blob {
 }
 
 /** An embedding stores nothing. Two sites on one origin each have their own cache. */
-function keeping(): Keeping | undefined {
+function whereToKeep(): Keeping | undefined {
   if (pageAddress.embedded) return undefined;
   const site = new URL("./", location.href);
   return { cacheName: `glasslink unpacked ${site.pathname}`, address: new URL(build.hashed[PROGRAMS], site).href };
 }
 
 /** In a worker, so that the student can go on typing. The worker ends itself. */
-function unpack(script: Bytes, packed: Packed): Promise<Bytes[]> {
+function unpack(script: Bytes, packed: Packed): Promise<Unpacked> {
   const worker = new Worker(URL.createObjectURL(asScript(script)));
   return new Promise((resolve, reject): void => {
     const fail = (reason: string): void => reject(`${build.hashed[PROGRAMS]}: ${reason}`);
     worker.onerror = (event: ErrorEvent): void => fail(event.message ?? "the worker did not load");
-    worker.onmessage = ({ data }: MessageEvent<Unpacked>): void =>
-      "failure" in data ? fail(data.failure) : resolve(data.programs);
+    worker.onmessage = ({ data }: MessageEvent<Answer>): void =>
+      "failure" in data ? fail(data.failure) : resolve(data);
     worker.postMessage(packed);
   });
 }
@@ -64,8 +65,10 @@ async function load(fresh: boolean): Promise<Programs> {
   const [programs, decoder, unpacker, worker, course] = await Promise.all(
     [PROGRAMS, "brotli.wasm", "unpack.js", "worker.js", COURSE_INDEX].map(get),
   );
-  const unpacked = await unpack(unpacker, { programs, decoder, keeping: keeping() });
+  const keeping = whereToKeep();
+  const { programs: unpacked, isNew } = await unpack(unpacker, { programs, decoder, keeping });
   const [page, engine] = await Promise.all(unpacked.map((program: Bytes) => WebAssembly.compile(program)));
+  if (keeping && isNew) keep(keeping, unpacked).catch((): void => {}); // the next load will unpack again
   return { page, engine, worker: asScript(worker), course };
 }
 

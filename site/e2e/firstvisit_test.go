@@ -176,6 +176,23 @@ func TestAnEarlyEditIsNotTakenBackWhileItWaitsForACommand(t *testing.T) {
 	}
 }
 
+func TestAPhoneCanTurnToTheEditorBeforeTheEngineComes(t *testing.T) {
+	leaveToTestAll(t)
+	engine := holdBack("programs")
+	b := open(t, visitor{Impatient: true, Phone: true, Rebuilds: true, Host: engine.host})
+	b.Until(`document.querySelector("code-editor:defined")`)
+	b.clickEarly("#pane-editor", "")
+	eval[bool](b, `document.querySelector("code-editor").focus(), true`)
+	b.press("// ea")
+	engine.open()
+	b.act()
+	b.Keys("rly ")
+	if got := b.Value("code-editor"); !strings.HasPrefix(got, "// early ") {
+		t.Errorf("the editor holds %q", got)
+	}
+	b.Want("#panes [aria-pressed=true]", "Editor")
+}
+
 func TestOnlyANewcomerIsShownTheOpening(t *testing.T) {
 	var held atomic.Pointer[gate]
 	held.Store(holdBack("page"))

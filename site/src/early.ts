@@ -21,6 +21,13 @@ function inView(action: string, control: Element): string {
   return id && /^(set|store|turn)\?/.test(action) ? action + arg("view", id) : action;
 }
 
+/** A phone shows one pane at a time. All are drawn already, so turning to another need not wait. */
+function turnPane(button: HTMLElement): void {
+  document.documentElement.dataset.pane = button.id.slice("pane-".length);
+  for (const other of document.querySelectorAll("#panes button")) other.ariaPressed = String(other === button);
+  button.removeAttribute("data-kept");
+}
+
 export class Early {
   /** The page has shown the first example, as it was drawn when the site was built. */
   isDrawn = false;
@@ -78,6 +85,7 @@ export class Early {
     const button = target.closest<HTMLElement>("[data-click], [data-submit]");
     if (button?.dataset.click) this.keepOnce(inView(button.dataset.click, button), button);
     else if (button?.dataset.submit) this.enter(document.getElementById(button.dataset.submit) as HTMLInputElement);
+    if (button?.matches("#panes button")) turnPane(button);
   }
 
   private enter(box: HTMLInputElement): void {

@@ -20,7 +20,10 @@ const (
 	oCloseOnExec = 0x80000
 )
 
-const pipeCapacity = 64 << 10
+const (
+	pipeCapacity = 64 << 10
+	atomicWrite  = 4096 // PIPE_BUF: a write of no more than this is never split
+)
 
 type fileKind uint8
 

@@ -176,12 +176,11 @@ func (p *Process) writeFrom(d *description, buffers ...uint64) (uint64, error) {
 
 // writePipe writes what fits, and waits for room for the rest. If it is cut short, it gives the count so far.
 func (p *Process) writePipe(d *description, buffers []uint64) (uint64, error) {
-	const atomicSize = 4096 // PIPE_BUF: a write of no more than this is never split
 	size, room := totalSize(buffers), uint64(max(pipeCapacity-len(d.pipe.data), 0))
 	if size == 0 {
 		return 0, nil
 	}
-	if size <= atomicSize && size > room {
+	if size <= atomicWrite && size > room {
 		room = 0
 	}
 	data, err := p.gather(buffers, p.piped, min(room, size-p.piped))

@@ -20,7 +20,7 @@ func TestSystemCallsAgreeWithLinux(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for i, name := range []string{"files", "processes", "signals", "memory", "jobs", "queued", "shared", "refusals", "threads", "interrupted"} {
+	for i, name := range []string{"files", "processes", "signals", "memory", "jobs", "queued", "shared", "refusals", "threads", "interrupted", "waiting"} {
 		for j, flags := range []string{"-pie", "-static", "-m32 -static-pie", "-m32 -no-pie"} {
 			if !matrix.Whole && (i+j)%2 != 0 {
 				continue // each architecture is left one kind of link

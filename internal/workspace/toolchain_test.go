@@ -316,3 +316,12 @@ func TestThePackIsFetchedAsItIsOpened(t *testing.T) {
 		t.Errorf("fetched again: %s", fetched)
 	}
 }
+
+// make's job server waits in pselect.
+func TestMakeRunsJobsSideBySide(t *testing.T) {
+	t.Parallel()
+	w := with(t, Config{Pack: openPack(t)}, map[string]string{"Makefile": "all: a b c\na b c:\n\t@touch $@\n"})
+	if got := do(w, "make -j2 && ls"); got.Stdout != "Makefile\na\nb\nc\n" || got.Status != 0 {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -24,6 +24,7 @@ type (
 		Tab, FormerTab           string // the IDs of this load of the page and of the previous load in the same tab
 		Zone                     int    // minutes east of UTC
 		NoPack                   bool   // the page is known to have no toolchain pack
+		SaveData                 bool   // the student has asked the browser to download little
 		Pages                    bool   // the site has the static pages, under learn/
 		Drawn                    bool   // the page shows the first example already, as it was drawn when the site was built
 		Failure                  string // why the previous engine ended, if it failed

@@ -54,6 +54,7 @@ type Engine struct {
 
 	accelerator workspace.Accelerator // nil unless the host can run WebAssembly
 	warming     runner.Runner
+	savesData   bool
 }
 
 // An exchange is one request, while it is being answered.

@@ -42,7 +42,7 @@ func (x *exchange) start(page starting) {
 		Runtime: examples.Runtime, FetchPack: !page.NoPack, Compiled: store.Compiles{Store: x.store}, Now: time.Now,
 		Accelerator: x.accelerator,
 	})
-	x.workspace.RealTime = true
+	x.workspace.RealTime, x.savesData = true, page.SaveData
 	screen.site, screen.zone = page.Site, time.FixedZone("", page.Zone*60)
 	screen.hasPages = page.Pages
 	screen.Example = x.firstExample()

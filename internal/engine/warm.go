@@ -4,7 +4,7 @@ import "glasslink/internal/engine/runner"
 
 // warm fetches a compiler and starts it once, while the student is still editing its source.
 func (x *exchange) warm(source string) {
-	if !x.warming.Idle() || !x.desk.Runner.Idle() {
+	if x.savesData || !x.warming.Idle() || !x.desk.Runner.Idle() {
 		return
 	}
 	if job := x.workspace.StartWarming(source); job != nil {

@@ -38,15 +38,11 @@ func TestAnEditWarmsTheCompilerUnseenAndOnce(t *testing.T) {
 	}
 	command, printed, files := v.engine.desk.Command(), v.printed, len(v.engine.desk.Files())
 
-	v.offline = true
-	v.edit("main.c", returnsFour+"\n")
-	v.offline = false
-
 	// A command takes over from a warming that waits for a file, and that file then comes too late.
 	reply := v.send(view.Do("edit", "file", "main.c", "value", returnsFour))
 	late := reply.Fetch[0].Address
-	if v.engine.desk.Command() != command || v.printed != printed {
-		t.Error("the warming, or its failure, shows")
+	if v.engine.desk.Command() != command || v.printed != printed || !reply.Settled {
+		t.Error("the warming shows")
 	}
 	v.run("echo mine")
 	v.finish(v.fetch(late))
@@ -82,4 +78,24 @@ func TestACompilersFirstRunDoesNotPauseRebuilding(t *testing.T) {
 		t.Error("it did not rebuild")
 	}
 	v.want("editor", "the last build was slow")
+}
+
+func TestWarmingDownloadsNothingAfterAFailureOrToSaveData(t *testing.T) {
+	v, _ := openAccelerated(t)
+	fetches := func() bool { return len(v.send(view.Do("edit", "file", "main.c", "value", "")).Fetch) > 0 }
+	printed := v.printed
+	v.offline = true
+	v.edit("main.c", returnsFour)
+	v.offline = false
+	if fetches() || v.printed != printed {
+		t.Error("a failed warming shows, or is tried again")
+	}
+	v.load("savedata", "true")
+	if fetches() {
+		t.Error("it does not save data")
+	}
+	v.load()
+	if !fetches() {
+		t.Error("a reload does not try again")
+	}
 }

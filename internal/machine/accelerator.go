@@ -30,9 +30,9 @@ type Runner interface {
 // These give the compact layout of an accelerated program. The stack is lowest, so that it overflows into
 // the null page, which is the only one that translated code can fault on.
 const (
-	CompactTop      = 496 << 20
-	compactStackTop = 0x400000
-	compactFileZone = 48 << 20
+	CompactTop         = 496 << 20
+	compactStackTop    = 0x400000
+	compactLibraryZone = 48 << 20
 )
 
 // newProcessor gives the processor that a program starts on, and its Runner if it is to have one.
@@ -48,7 +48,8 @@ func (m *Machine) newProcessor(program *executable, env []string) (*x86.CPU, Run
 func (m *Machine) attach(program *executable, env []string) (Runner, error) {
 	// A preloaded library is the student's code, which needs the interpreter's page faults.
 	preloads := slices.ContainsFunc(env, func(pair string) bool {
-		return strings.HasPrefix(pair, "LD_PRELOAD=") || strings.HasPrefix(pair, "LD_AUDIT=")
+		name, value, _ := strings.Cut(pair, "=")
+		return (name == "LD_PRELOAD" || name == "LD_AUDIT") && value != ""
 	})
 	low, _, _ := program.extent()
 	if m.config.Accelerator == nil || m.config.Randomise || m.config.Limits.Memory < CompactTop || preloads ||
@@ -62,10 +63,10 @@ func (m *Machine) attach(program *executable, env []string) (Runner, error) {
 	return runner, err
 }
 
-// layOutCompactly chooses the addresses of an accelerated program. Files have a zone to themselves, so that a
-// library lies where it lay in training, however much the loader has allocated before it.
+// layOutCompactly chooses the addresses of an accelerated program. Libraries have a zone to themselves, so that
+// each lies where it lay in training, whatever else the loader has mapped before it.
 func (p *Process) layOutCompactly() (pieBase uint64) {
-	p.StackTop, p.mmapBase, p.fileZone = compactStackTop, CompactTop, compactFileZone
+	p.StackTop, p.mmapBase, p.libraryZone = compactStackTop, CompactTop, compactLibraryZone
 	p.CPU.Mem.Map(memory.Mapping{Start: lowestAddress, End: p.StackTop, Perm: memory.Read | memory.Write, Name: "[stack]"})
 	return compactStackTop
 }

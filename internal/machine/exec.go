@@ -23,7 +23,7 @@ type Layout struct {
 	Break           uint64 // the end of the heap
 
 	mmapBase        uint64
-	fileZone        uint64 // how much of the space below mmapBase is kept for files
+	libraryZone     uint64 // how much of the space below mmapBase is kept for libraries
 	readImpliesExec bool
 }
 

@@ -11,6 +11,7 @@ const (
 	mapPrivate        = 0x2
 	mapFixed          = 0x10
 	mapAnonymous      = 0x20
+	mapDenyWrite      = 0x800 // Linux ignores it, but the loader sets it for each library
 	mapFixedNoReplace = 0x100000
 )
 
@@ -125,8 +126,8 @@ func (p *Process) chooseAddress(start, size, flags uint64) (uint64, error) {
 		return 0, vfs.EEXIST
 	}
 	below := p.mmapBase
-	if flags&mapAnonymous != 0 {
-		below -= p.fileZone
+	if flags&mapDenyWrite == 0 {
+		below -= p.libraryZone
 	}
 	start, found := p.CPU.Mem.FindFree(memory.PageUp(size), lowestAddress, below)
 	if _, fits := p.pages(0, size); !found || !fits {

@@ -53,7 +53,8 @@ func isPack(dir string) bool {
 
 func cacheKey(root, packID string, lines []string) (string, error) {
 	parts := append([]string{packID}, lines...)
-	for _, pattern := range []string{"training/corpus/*", "training/*.go", "machine/*.go", "machine/accelerate/*.go", "machine/translate/*.go", "machine/x86/*.go"} {
+	for _, pattern := range []string{"training/corpus/*", "training/*.go", "machine/*.go", "machine/accelerate/*.go",
+		"machine/memory/*.go", "machine/translate/*.go", "machine/x86/*.go"} {
 		names, err := filepath.Glob(filepath.Join(root, "internal", pattern))
 		if err != nil {
 			return "", err

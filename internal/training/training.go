@@ -36,7 +36,7 @@ func Brief() []string {
 // Whole is the training for a site. The longest lines come first, so that the processors finish together.
 func Whole() []string {
 	return append([]string{
-		"g++ -g -Wall -o program library.cpp",
+		"g++ -g -Wall -save-temps -o program library.cpp",
 		"g++ -O2 -std=c++20 -c optimised.cpp",
 		"g++ -O2 -g -fPIC -Wall -c classes.cpp",
 		"gcc -O2 -g -Wall -Wextra -c language.c; objdump -drS language.o; readelf -a -W language.o; nm language.o",

@@ -27,11 +27,7 @@ func (j *Job) accelerator() machine.Accelerator {
 	})
 }
 
-// doWithout reports whether the job can go on without a file that could not be fetched. The next job asks again.
-func (j *Job) doWithout(path string) bool {
-	isTranslation := strings.HasPrefix(path, accelerate.Folder+"/")
-	if isTranslation {
-		j.forgone = append(j.forgone, path)
-	}
-	return isTranslation
-}
+func isTranslation(path string) bool { return strings.HasPrefix(path, accelerate.Folder+"/") }
+
+// canForgo reports whether the job is worth going on with if a file cannot be fetched. A warm-up is not.
+func (j *Job) canForgo(path string) bool { return isTranslation(path) && j != j.w.warmth.latest }

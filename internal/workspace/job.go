@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"strings"
 	"time"
 
 	"glasslink/internal/diagnosis"
@@ -187,12 +188,16 @@ func (w *Workspace) mount(pack *toolchain.Pack) {
 
 // fetch waits for a file of the pack.
 func (j *Job) fetch(path string) error {
-	blob := j.w.pack.BlobOf(path)
-	data, err := j.Fetch(task.Wanted{Name: blob.Name(), Size: blob.Stored, Unpacked: blob.Size, For: path})
+	blob, shown := j.w.pack.BlobOf(path), path
+	if isTranslation(path) {
+		shown = path[strings.LastIndex(path, "/")+1:] // its folder is a long hash
+	}
+	data, err := j.Fetch(task.Wanted{Name: blob.Name(), Size: blob.Stored, Unpacked: blob.Size, For: shown})
 	if err == nil {
 		err = j.w.pack.Deliver(blob.Name(), data)
 	}
-	if err != nil && !j.Stopped() && j.doWithout(path) {
+	if err != nil && !j.Stopped() && j.canForgo(path) {
+		j.forgone = append(j.forgone, path) // the next job asks again
 		return nil
 	}
 	if err != nil {

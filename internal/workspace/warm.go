@@ -11,6 +11,7 @@ import (
 type warmth struct {
 	ran        map[string]bool // to their end, by name
 	coldStarts int
+	latest     *Job // the latest warm-up, or nil
 }
 
 // noteStage notes that a stage begins. The caller must call ended.
@@ -19,7 +20,7 @@ func (j *Job) noteStage(name string) (ended func()) {
 	if !state.ran[name] && j.w.config.Accelerator != nil {
 		state.coldStarts++
 	}
-	return func() { state.ran[name] = state.ran[name] || !j.Stopped() }
+	return func() { state.ran[name] = state.ran[name] || !j.Stopped() && len(j.forgone) == 0 }
 }
 
 // ColdStarts counts the runs of compilers that were slow only because they were the first.
@@ -30,7 +31,7 @@ type warmUp struct{ compiler, file, source, line string }
 
 func warmUpFor(source string) (warmUp, bool) {
 	switch suffix := path.Ext(source); {
-	case suffix == ".c" || suffix == ".h":
+	case suffix == ".c":
 		return warmUp{"cc1", "/tmp/warm.c", `#include <stdio.h>
 			#include <stdlib.h>
 			int main(int n, char **words) { printf("%d\n", n); }`, "gcc -Og -o /tmp/warm /tmp/warm.c"}, true
@@ -43,10 +44,11 @@ func warmUpFor(source string) (warmUp, bool) {
 }
 
 // StartWarming prepares to fetch the compiler of a source, and to run it once on a copy of the workspace, so that
-// the host has compiled its translation. It gives nil if that compiler has run already, or there is none.
+// the host has compiled its translation. It gives nil if that compiler has run already, if there is none, or if
+// a warm-up has failed to download something.
 func (w *Workspace) StartWarming(source string) *Job {
 	u, ok := warmUpFor(source)
-	if !ok || w.config.Accelerator == nil || w.LacksPack() || w.warmth.ran[u.compiler] {
+	if !ok || w.config.Accelerator == nil || w.LacksPack() || w.warmth.ran[u.compiler] || w.warmth.latest != nil && w.warmth.latest.Unfetched() != "" {
 		return nil
 	}
 	scratch := w.Copy()
@@ -54,7 +56,8 @@ func (w *Workspace) StartWarming(source string) *Job {
 	if scratch.fs.WriteFile(u.file, []byte(u.source), 0o644) != nil {
 		return nil
 	}
-	return scratch.Start(u.line, Terminal{Stdout: io.Discard, Stderr: io.Discard})
+	w.warmth.latest = scratch.Start(u.line, Terminal{Stdout: io.Discard, Stderr: io.Discard})
+	return w.warmth.latest
 }
 
 // Keep takes a file of the pack as it arrives, since the job that wanted it may have been stopped. hash is that of

@@ -14,12 +14,37 @@ export interface Download {
   progress(received: number): void;
 }
 
-export async function download(
+/** How many milliseconds a download may go without a byte. A later request can then begin afresh. */
+const PATIENCE = 30_000;
+
+export function download(get: Source["fetch"], what: Download): Promise<Chunk> {
+  const giveUp = new AbortController();
+  let timer: number | undefined;
+  return new Promise<Chunk>((resolve, reject): void => {
+    const wait = (): void => {
+      clearTimeout(timer);
+      timer = setTimeout((): void => {
+        reject("no connection");
+        giveUp.abort();
+      }, PATIENCE);
+    };
+    const progress = (received: number): void => {
+      if (giveUp.signal.aborted) return;
+      wait();
+      what.progress(received);
+    };
+    wait();
+    receive(get, { ...what, progress }, giveUp.signal).then(resolve, reject);
+  }).finally((): void => clearTimeout(timer));
+}
+
+async function receive(
   get: Source["fetch"],
   { address, fresh, gzipped, expected, progress }: Download,
+  signal: AbortSignal,
 ): Promise<Chunk> {
   // The browser's own error is a TypeError that gives no cause.
-  const response = await get(address, fresh).catch((): never => {
+  const response = await get(address, fresh, signal).catch((): never => {
     throw "no connection";
   });
   if (!response.ok || !response.body) throw `HTTP ${response.status}`;

@@ -21,9 +21,9 @@ for (const list of ["hashed", "sizes", "parts"] as const) Object.assign(build[li
 
 const PROGRAMS = "programs.bin";
 
-function fetchFile(address: string, fresh: boolean): Promise<Response> {
+function fetchFile(address: string, fresh: boolean, signal?: AbortSignal): Promise<Response> {
   const get = (name: string): Promise<Response> =>
-    fetch(build.hashed[name] ?? name, { cache: fresh ? "reload" : "default" });
+    fetch(build.hashed[name] ?? name, { cache: fresh ? "reload" : "default", signal });
   const parts = build.parts[address];
   return parts ? Promise.all(parts.map(get)).then(inSequence) : get(address);
 }

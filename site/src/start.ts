@@ -25,7 +25,7 @@ export interface Source {
   early: Early;
   programs(): Promise<Programs>;
   /** With fresh, it passes over any stored copy. */
-  fetch(address: string, fresh: boolean): Promise<Response>;
+  fetch(address: string, fresh: boolean, signal?: AbortSignal): Promise<Response>;
   /** Where a script element finds one of the page's scripts. */
   script(name: string): string;
   /** The zips of a teacher's own lessons. */
@@ -53,7 +53,7 @@ async function run(source: Source): Promise<void> {
     // From a blob, a new worker can be started after a deploy has taken its script away.
     engine: new Engine(URL.createObjectURL(worker), engine),
     store,
-    circumstances: `${store.tab()}&zone=${-new Date().getTimezoneOffset()}&nopack=${source.noPack ?? false}&pages=${source.pages ?? false}`,
+    circumstances: `${store.tab()}&zone=${-new Date().getTimezoneOffset()}&nopack=${source.noPack ?? false}&pages=${source.pages ?? false}&savedata=${savesData()}`,
     offline: address.embedded ? undefined : source.offline,
     download: (what: Download): Promise<Uint8Array> => download(source.fetch, what),
     // The index may be lent by another frame, and Go takes only this frame's arrays.
@@ -73,4 +73,9 @@ async function run(source: Source): Promise<void> {
 export async function start(source: Source): Promise<void> {
   // The controller never returns, unless it cannot go on.
   showFailure(await run(source).then(() => "", String));
+}
+
+/** Only Chromium tells. */
+function savesData(): boolean {
+  return (navigator as { connection?: { saveData?: boolean } }).connection?.saveData ?? false;
 }

@@ -165,6 +165,7 @@ func (p *page) take(reply wire.Reply, remembers bool) {
 func (p *page) show(reply wire.Reply) {
 	dom.Root().Set("lang", reply.Language)
 	dom.Root().Set("data-theme", reply.Theme)
+	dom.Root().Toggle("data-settled", reply.Settled)
 	if len(p.early) == 0 || !dom.Root().Is("[data-pane]") { // the student may have turned to a pane early, and be typing in it
 		dom.Root().Set("data-pane", reply.Pane)
 	}

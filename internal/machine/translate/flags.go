@@ -8,7 +8,16 @@ import (
 )
 
 // An instruction that sets flags only keeps its operands. A later one that reads a condition computes it from
-// them, and a flag goes to its global only where control leaves the straight line with that flag live.
+// them, and a flag goes to its global only where control leaves the straight line with that flag live. So if
+// the code after them reads no flag,
+//
+//	cmp %rsi, %rdi
+//	jl  less
+//
+// becomes only
+//
+//	global.get rdi; global.get rsi; i64.lt_s
+//	if  (take the fuel)  br less  end
 
 // A value writes code that pushes something. An integer is an i64, whose bits above its size may be anything.
 type value func()

@@ -19,6 +19,9 @@ import (
 //
 // A branch forwards leaves a block. A branch backwards sets entry, and repeats the loop.
 
+// Fuel is the count of instructions that may still run. It is taken only where control leaves a straight line, for
+// all the instructions since the last such place: until then it is owed.
+
 // These are a function's parameters and locals.
 const (
 	entry     = iota // the label to go to
@@ -62,7 +65,7 @@ func fallsInto(in *x86.Instruction, pc uint64) bool { return in.Next == pc && go
 func (f *function) markCalled() {
 	for _, in := range f.instructions {
 		target, _ := directTarget(in)
-		if l := f.program.labels[target]; l != nil && (l.function != f || in.Op == x86asm.CALL) {
+		if l := f.labelAt[target]; l != nil && (l.function != f || in.Op == x86asm.CALL) {
 			l.called = true
 		}
 	}
@@ -84,7 +87,7 @@ func (f *function) translate() []byte {
 		}
 	}
 	for i, in := range f.instructions {
-		if l := f.program.labels[in.PC]; l != nil {
+		if l := f.labelAt[in.PC]; l != nil {
 			f.begin(l)
 		}
 		f.instruction(in)
@@ -93,7 +96,7 @@ func (f *function) translate() []byte {
 		}
 		if i+1 == len(f.instructions) || f.instructions[i+1].PC != in.Next {
 			f.jump(in.Next)
-		} else if f.program.labels[in.Next] != nil {
+		} else if f.labelAt[in.Next] != nil {
 			f.settle(in.Next)
 		}
 	}
@@ -120,7 +123,7 @@ func (f *function) returnIf() {
 	f.op(drop)
 }
 
-// when writes code that runs if the condition on the stack holds, and that does not come back.
+// when writes code that runs if the condition on the stack holds. The code that follows is translated as if it had not.
 func (f *function) when(leave func()) {
 	owed, pending := f.owed, f.pending
 	f.with(ifThen, void)
@@ -157,7 +160,7 @@ func (f *function) interpretIf() {
 
 func (f *function) jump(pc uint64) {
 	f.settle(pc)
-	switch l := f.program.labels[pc]; {
+	switch l := f.labelAt[pc]; {
 	case l == nil:
 		f.i32(pc, ret)
 	case l.function != f:
@@ -238,7 +241,7 @@ func (f *function) callInstruction() bool {
 	f.push(func() { f.i64(f.in.Next) })
 	f.pay()
 	f.pending = pendingFlags{}
-	switch l := f.program.labels[target]; {
+	switch l := f.labelAt[target]; {
 	case !direct:
 		f.callNext()
 	case l != nil:

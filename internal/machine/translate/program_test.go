@@ -99,6 +99,8 @@ func TestATranslatedProgramEndsAsAnInterpretedOneDoes(t *testing.T) {
 		{line: "loop 300000"},
 		{line: "malloc 30000000"},
 		{line: "loop 9", env: "LD_LIBRARY_PATH=" + strings.Repeat("/none:", 400)},
+		{line: "loop 8", env: "LD_LIBRARY_PATH=/usr/lib/x86_64-linux-gnu"}, // so that ld.so.cache is not mapped
+		{line: "loop 6", env: "LD_PRELOAD="},
 		{line: "poke 0", restarts: true},
 		{line: "quotient 0", restarts: true},
 		{line: "descend 100000", restarts: true}, // deeper than the compact stack

@@ -28,9 +28,9 @@ import (
 
 // Translate translates what a profile holds.
 func Translate(profile *Profile) *accelerate.Translation {
-	p := &program{mappings: profile.code, decoded: map[uint64]*x86.Instruction{}, labels: map[uint64]*label{}}
-	instructions, labels := p.choose(profile.blocks)
-	functions := p.divide(instructions, labels)
+	p := &program{mappings: profile.code, decoded: map[uint64]*x86.Instruction{}, labelAt: map[uint64]*label{}}
+	instructions, labels := p.translatable(profile.blocks)
+	functions := p.partition(instructions, labels)
 
 	t := new(accelerate.Translation)
 	for _, m := range profile.code {
@@ -50,7 +50,7 @@ func Translate(profile *Profile) *accelerate.Translation {
 type program struct {
 	mappings []memory.Mapping
 	decoded  map[uint64]*x86.Instruction
-	labels   map[uint64]*label
+	labelAt  map[uint64]*label
 }
 
 // A label is a place at which a function can be entered.
@@ -98,9 +98,9 @@ func (p *program) bytesAt(pc uint64) []byte {
 	return nil
 }
 
-// choose gives the instructions of the blocks that can be translated, in order, and the addresses that are reached
+// translatable gives the instructions of the blocks that can be translated, in order, and the addresses that are reached
 // otherwise than from the instruction before.
-func (p *program) choose(blocks map[uint64]bool) (chosen []*x86.Instruction, labels map[uint64]bool) {
+func (p *program) translatable(blocks map[uint64]bool) (chosen []*x86.Instruction, labels map[uint64]bool) {
 	seen, labels := map[uint64]bool{}, map[uint64]bool{}
 	for start, indirect := range blocks {
 		labels[start] = labels[start] || indirect
@@ -127,9 +127,9 @@ func (p *program) canTranslate(in *x86.Instruction) bool {
 	return trial.instruction(in)
 }
 
-// divide shares out the instructions among functions, and gives each function its labels. Any division would be
+// partition shares out the instructions among functions, and gives each function its labels. Any division would be
 // correct, but with the program's own, most branches stay within a function.
-func (p *program) divide(instructions []*x86.Instruction, labels map[uint64]bool) (functions []*function) {
+func (p *program) partition(instructions []*x86.Instruction, labels map[uint64]bool) (functions []*function) {
 	starts := functionStarts(p.mappings)
 	var f *function
 	for i, in := range instructions {
@@ -141,8 +141,8 @@ func (p *program) divide(instructions []*x86.Instruction, labels map[uint64]bool
 			functions = append(functions, f)
 		}
 		if begins || labels[in.PC] || !fallsInto(instructions[i-1], in.PC) {
-			p.labels[in.PC] = &label{pc: in.PC, function: f, number: uint32(len(f.labels)), called: begins}
-			f.labels = append(f.labels, p.labels[in.PC])
+			p.labelAt[in.PC] = &label{pc: in.PC, function: f, number: uint32(len(f.labels)), called: begins}
+			f.labels = append(f.labels, p.labelAt[in.PC])
 		}
 		f.instructions = append(f.instructions, in)
 	}

@@ -9,11 +9,12 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/cespare/xxhash/v2"
+
 	"glasslink/internal/diagnosis"
 	"glasslink/internal/loading"
 	"glasslink/internal/machine"
 	"glasslink/internal/objfile"
-	"glasslink/internal/origin"
 	"glasslink/internal/retype"
 	"glasslink/internal/workspace/postmortem"
 	"glasslink/linker"
@@ -57,8 +58,8 @@ func (t *trial) note(args []string, findings []*loading.Finding, m *machine.Mach
 	}
 }
 
-// linkCommands holds the command that made each output, by the output's hash.
-type linkCommands map[origin.Hash]retype.Driver
+// linkCommands holds the command that made each output, by the output's hash. It is never stored, so a quick hash serves.
+type linkCommands map[uint64]retype.Driver
 
 // noting wraps the ld command, so that a fix can be given as a change to the student's own link.
 func (made linkCommands) noting(link func(Linking) *linker.Result) func(Linking) *linker.Result {
@@ -69,14 +70,14 @@ func (made linkCommands) noting(link func(Linking) *linker.Result) func(Linking)
 			clear(made)
 		}
 		if result.Output != nil && len(l.Typed.Driver.Args) > 0 {
-			made[origin.HashOf(result.Output)] = l.Typed.Driver
+			made[xxhash.Sum64(result.Output)] = l.Typed.Driver
 		}
 		return result
 	}
 }
 
 func (made linkCommands) of(output []byte) (retype.Driver, bool) {
-	driver, known := made[origin.HashOf(output)]
+	driver, known := made[xxhash.Sum64(output)]
 	return driver, known
 }
 

@@ -214,7 +214,7 @@ func BenchmarkCompileInFirefox(b *testing.B) {
 	for _, p := range timedPrograms() {
 		b.Run(p.language, func(b *testing.B) {
 			f := startFirefox(b)
-			f.do("SetTimeouts", map[string]any{"script": nil})
+			f.do("SetTimeouts", map[string]any{"script": 300_000})
 			f.do("Navigate", map[string]any{"url": address(serveSite(b, visitor{Pack: true}))})
 			f.await("Linked prog")
 			compareCompiles(b, f, p, 11, func(int) {})

@@ -21,8 +21,8 @@ type Accelerator interface {
 type Runner interface {
 	// NewCPU gives the processor that the program starts on, with nothing mapped.
 	NewCPU() *x86.CPU
-	// Run is CPU.Run, but may overspend its budget. It reports false if the program's state has been lost.
-	Run(cpu *x86.CPU, budget uint64) (x86.Stop, bool)
+	// Run is CPU.Run, with a budget of the Runner's own choice. It reports false if the program's state has been lost.
+	Run(cpu *x86.CPU) (x86.Stop, bool)
 	// Release says that the program has ended.
 	Release()
 }
@@ -46,14 +46,15 @@ func (m *Machine) newProcessor(program *executable, env []string) (*x86.CPU, Run
 
 // attach gives the Runner of a program, or nil.
 func (m *Machine) attach(program *executable, env []string) (Runner, error) {
+	if m.config.Accelerator == nil || m.config.Randomise || m.config.Limits.Memory < CompactTop || program.mode != x86.Mode64 {
+		return nil, nil
+	}
 	// A preloaded library is the student's code, which needs the interpreter's page faults.
 	preloads := slices.ContainsFunc(env, func(pair string) bool {
 		name, value, _ := strings.Cut(pair, "=")
 		return (name == "LD_PRELOAD" || name == "LD_AUDIT") && value != ""
 	})
-	low, _, _ := program.extent()
-	if m.config.Accelerator == nil || m.config.Randomise || m.config.Limits.Memory < CompactTop || preloads ||
-		program.mode != x86.Mode64 || !program.movable && low < compactStackTop {
+	if low, _, _ := program.extent(); preloads || !program.movable && low < compactStackTop {
 		return nil, nil
 	}
 	runner, err := m.config.Accelerator.Attach(program.path, m.config.Cache)
@@ -71,12 +72,12 @@ func (p *Process) layOutCompactly() (pieBase uint64) {
 	return compactStackTop
 }
 
-// run executes the process's instructions, by its Runner if it has one.
+// run executes the process's instructions, by its Runner if it has one. A Runner may overspend the budget.
 func (p *Process) run(budget uint64) x86.Stop {
 	if p.runner == nil {
 		return p.CPU.Run(budget)
 	}
-	stop, ok := p.runner.Run(p.CPU, budget)
+	stop, ok := p.runner.Run(p.CPU)
 	if !ok || stop.Reason != x86.Budget && stop.Reason != x86.Syscall {
 		p.m.mustRestart = true
 		return x86.Stop{Reason: x86.Budget}

@@ -13,6 +13,7 @@ import (
 
 	"glasslink/internal/matrix"
 	"glasslink/internal/sitebuild"
+	"glasslink/internal/toolchain"
 	"glasslink/internal/toolchain/host"
 	"glasslink/internal/training"
 )
@@ -45,6 +46,20 @@ var packDir = sync.OnceValues(func() (string, error) {
 	}
 	return dir, training.Install(checkout, cache, dir, lines)
 })
+
+// servedPack opens the pack in packDir.
+func servedPack(t *testing.T) *toolchain.Pack {
+	t.Helper()
+	dir, err := packDir()
+	if err != nil {
+		t.Fatal(err)
+	}
+	pack, err := host.OpenPack(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return pack
+}
 
 func TestMain(m *testing.M) {
 	flag.Parse()

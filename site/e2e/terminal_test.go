@@ -7,8 +7,6 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
-
-	"glasslink/internal/toolchain/host"
 )
 
 func (b *tab) wantCommand(line string) {
@@ -89,14 +87,7 @@ func TestCompareWithGNULd(t *testing.T) {
 func TestTheCompilerIsFetchedCheckedAndSpared(t *testing.T) {
 	leaveToTestAll(t)
 	t.Parallel()
-	dir, err := packDir()
-	if err != nil {
-		t.Fatal(err)
-	}
-	pack, err := host.OpenPack(dir)
-	if err != nil {
-		t.Fatal(err)
-	}
+	pack := servedPack(t)
 	var compiler, other string
 	for name := range pack.Entries {
 		if strings.HasSuffix(name, "/cc1") {

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"glasslink/internal/machine/accelerate"
-	"glasslink/internal/toolchain/host"
 )
 
 // showBase has the loader say where it lies. That is in the lowest 512 MiB only if gcc runs from its translation.
@@ -18,14 +17,7 @@ var compactBase = regexp.MustCompile(`AT_BASE: +0x1[0-9a-f]{7}\b`)
 
 func TestTheCompilersRunFromTheirTranslationsOrWithoutThem(t *testing.T) {
 	t.Parallel()
-	dir, err := packDir()
-	if err != nil {
-		t.Fatal(err)
-	}
-	pack, err := host.OpenPack(dir)
-	if err != nil {
-		t.Fatal(err)
-	}
+	pack := servedPack(t)
 	translations := map[string]bool{}
 	for name := range pack.Entries {
 		if strings.HasPrefix(name, accelerate.Folder) {

@@ -59,7 +59,7 @@ func (r *runner) Release() {
 	}
 }
 
-func (r *runner) Run(cpu *x86.CPU, _ uint64) (x86.Stop, bool) {
+func (r *runner) Run(cpu *x86.CPU) (x86.Stop, bool) {
 	if !r.matches(cpu.Mem) {
 		r.owner.Counts.Failures++
 		return x86.Stop{}, false

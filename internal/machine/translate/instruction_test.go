@@ -169,7 +169,7 @@ func (b *bench) try(n int, snippet []byte) bool {
 	if slices.ContainsFunc(instructions, func(in *x86.Instruction) bool { return !goesOn(in) || in.Op == x86asm.CALL }) {
 		flags = 0
 	}
-	got, ok := b.runner.Run(b.fast, 100)
+	got, ok := b.runner.Run(b.fast)
 	b.slow.Mem.Read(dataAt, data[:])
 	b.fast.Mem.Read(dataAt, fastData[:])
 	if !ok || got.Reason != want.Reason || describe(b.fast, flags) != describe(b.slow, flags) || data != fastData {

@@ -42,7 +42,7 @@ func (t *trainee) NewCPU() *x86.CPU {
 }
 func (t *trainee) Release() {}
 
-func (t *trainee) Run(cpu *x86.CPU, _ uint64) (x86.Stop, bool) {
+func (t *trainee) Run(cpu *x86.CPU) (x86.Stop, bool) {
 	for _, m := range cpu.Mem.Mappings() {
 		if m.Perm&memory.Exec != 0 && t.addCode(m) != nil {
 			return x86.Stop{}, false

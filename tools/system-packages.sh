@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs the Debian or Ubuntu packages that the tests need and this machine lacks.
 # Where it cannot, it names them and fails. Given "bench", it adds those of the benchmarks,
-# and under make test-all those of Firefox and WebKit.
+# and under make test-all those of Firefox, WebKit, the other shells and the build systems.
 set -eu
 
 purpose=${1:-test}
@@ -28,6 +28,7 @@ look() {
 	need gdb have gdb
 	need qemu-system-x86 have qemu-system-i386
 	need unzip have unzip
+	need bsdutils have script
 	need zlib1g-dev test -f /usr/include/zlib.h
 	need chromium has_browser
 	need fonts-liberation has_font "Liberation Sans"
@@ -36,6 +37,13 @@ look() {
 		need firefox-esr has_firefox
 		need webkit2gtk-driver have WebKitWebDriver
 		need xvfb have Xvfb
+		need zsh have zsh
+		need fish have fish
+		need git have git
+		need cmake have cmake
+		need meson have meson
+		need ninja-build have ninja
+		need cargo have cargo
 	fi
 	[ "$purpose" = bench ] || return 0
 	need libpython3.11-dev test -f /usr/lib/python3.11/config-3.11-x86_64-linux-gnu/python.o

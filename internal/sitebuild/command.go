@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 )
 
 // A Platform is a system and a processor, as Go names them.
@@ -38,11 +39,29 @@ func Command(root, site string, p Platform, out string) error {
 		return b.err
 	}
 
-	cmd := exec.Command("go", "build", "-tags=site", "-ldflags=-s -w", "-overlay", filepath.Join(temporary, "overlay.json"), "-o", out, "./tools/glasslink")
+	cmd := exec.Command("go", "build", "-tags=site", "-buildvcs=false", "-ldflags=-s -w"+commitStamp(b.root),
+		"-overlay", filepath.Join(temporary, "overlay.json"), "-o", out, "./tools/glasslink")
 	cmd.Dir, cmd.Stderr = b.root, os.Stderr
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+p.OS, "GOARCH="+p.Arch)
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("%s: %w", cmd, err)
 	}
 	return nil
+}
+
+// commitStamp gives the flags that tell glasslink --version its commit, or none if root is not a checkout.
+// Go's own stamp is missing in a linked worktree, and in a copy inside another repository it names that one's commit.
+func commitStamp(root string) string {
+	if _, err := os.Stat(filepath.Join(root, ".git")); err != nil {
+		return ""
+	}
+	revision, err := exec.Command("git", "-C", root, "rev-parse", "HEAD").Output()
+	if err != nil {
+		return ""
+	}
+	changes, err := exec.Command("git", "-C", root, "status", "--porcelain").Output()
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprintf(" -X main.stampedRevision=%s -X main.stampedModified=%t", strings.TrimSpace(string(revision)), len(changes) > 0)
 }

@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -113,6 +114,10 @@ func TestTheLinuxArchiveWorksOutsideTheCheckout(t *testing.T) {
 	away.sh("sha256sum -c SHA256SUMS && tar xzf glasslink-linux-amd64.tar.gz && mv glasslink-linux-amd64/glasslink . && mkdir as && ln -s ../glasslink as/ld")
 	if got := away.sh("gcc -B as first.o second.o -Wl,--explain=story.txt && test -s story.txt && ./a.out"); got != "7 cubed is 343\n" {
 		t.Errorf("the program prints %q", got)
+	}
+	head, _ := exec.Command("git", "-C", checkout, "rev-parse", "HEAD").Output() // empty outside a checkout
+	if got := away.sh("./glasslink --version"); !strings.Contains(got, fmt.Sprintf("%.12s", head)) {
+		t.Errorf("at commit %s, --version prints %q", head, got)
 	}
 	glasslink := away.paths("glasslink")[0]
 	t.Run("serve", func(t *testing.T) { testServe(t, glasslink) })

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -59,8 +58,7 @@ type bundleOptions struct {
 
 func bundleCommand(args []string) int {
 	var o bundleOptions
-	flags := flag.NewFlagSet("bundle", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
+	flags := newFlagSet("bundle")
 	flags.StringVar(&o.output, "o", bundle.Name, "")
 	flags.StringVar(&o.site, "site", "", "")
 	flags.StringVar(&o.pack, "pack", "", "")

@@ -71,7 +71,7 @@ type checker struct {
 
 func checkCommand(args []string) int {
 	c := &checker{teacher: newTeacher("check")}
-	c.StringVar(&c.format, "format", "text", "")
+	c.StringVar(&c.format, "format", "text", oneOf(marksheet.Formats...))
 	c.StringVar(&c.number, "number", "", "")
 	c.StringVar(&c.metadata, "metadata", "", "")
 	c.StringVar(&c.roster, "roster", "", "")

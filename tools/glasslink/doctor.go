@@ -4,7 +4,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -40,8 +39,7 @@ LD_LIBRARY_PATH 和 LD_PRELOAD 会生效。
 )
 
 func doctorCommand(args []string) int {
-	l, options := locale(), flag.NewFlagSet("doctor", flag.ContinueOnError)
-	options.SetOutput(io.Discard)
+	l, options := locale(), newFlagSet("doctor")
 	err := options.Parse(args)
 	switch {
 	case errors.Is(err, flag.ErrHelp):

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -43,11 +42,10 @@ type teacher struct {
 }
 
 func newTeacher(command string) *teacher {
-	t := &teacher{FlagSet: flag.NewFlagSet(command, flag.ContinueOnError), lang: locale()}
-	t.SetOutput(io.Discard)
+	t := &teacher{FlagSet: newFlagSet(command), lang: locale()}
 	t.StringVar(&t.pack, "pack", os.Getenv("GLASSLINK_PACK"), "")
 	t.StringVar(&t.secret, "secret", "", "")
-	t.Func("lang", "", func(tag string) error { t.lang = lang.Parse(tag); return nil })
+	t.Func("lang", oneOf(lang.English.Code(), lang.Chinese.Code()), func(tag string) error { t.lang = lang.Parse(tag); return nil })
 	return t
 }
 

@@ -3,7 +3,6 @@ package main
 import (
 	"flag"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -26,8 +25,7 @@ var (
 )
 
 func lessonCommand(args []string) int {
-	flags := flag.NewFlagSet("lesson", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
+	flags := newFlagSet("lesson")
 	packDir := flags.String("pack", os.Getenv("GLASSLINK_PACK"), "")
 	if err := flags.Parse(args); err != nil || flags.NArg() == 0 {
 		return showUsage(msgLessonUsage, err == flag.ErrHelp)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 
 	"glasslink/internal/display"
 	"glasslink/internal/earlylink"
@@ -33,6 +32,8 @@ var commands = []command{
 	{"check", msgCheckSummary, checkCommand},
 	{"export", msgExportSummary, exportCommand},
 	{"serve", msgServe, serve},
+	{"completion", msgCompletionSummary, completionCommand},
+	{"version", msgVersionSummary, versionCommand},
 }
 
 var (
@@ -48,9 +49,14 @@ func dispatch(args []string) int {
 		usage(os.Stderr)
 		return 2
 	}
-	if slices.Contains([]string{"help", "--help", "-h"}, args[0]) {
+	switch args[0] {
+	case "help", "--help", "-h":
 		usage(os.Stdout)
 		return 0
+	case "--version":
+		return versionCommand(args[1:])
+	case "__complete":
+		return complete(args[1:])
 	}
 	for _, c := range commands {
 		if c.name == args[0] {
@@ -66,7 +72,7 @@ func usage(w io.Writer) {
 	l := locale()
 	fmt.Fprintf(w, "%s\n\n", msgUsage.In(l))
 	for _, c := range commands {
-		fmt.Fprintf(w, "  %-7s %s\n", c.name, c.summary.In(l))
+		fmt.Fprintf(w, "  %-10s %s\n", c.name, c.summary.In(l))
 	}
 	fmt.Fprintf(w, "\n%s\n", msgMoreHelp.In(l))
 }

@@ -37,7 +37,7 @@ var (
 
 func newCommand(args []string) int {
 	t := newTeacher("new")
-	from, seed := t.String("from", exercises.Starter, ""), t.Uint64("seed", rand.Uint64N(practice.FreshSeeds), "")
+	from, seed := t.String("from", exercises.Starter, oneOf(exercises.IDs()...)), t.Uint64("seed", rand.Uint64N(practice.FreshSeeds), "")
 	return t.do(args, msgNewUsage, func(operands []string) error {
 		switch n := len(operands); {
 		case (n == 1 || n == 2) && operands[0] == "exercise":

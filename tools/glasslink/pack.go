@@ -1,6 +1,7 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -29,12 +30,17 @@ Copies the toolchain of this x86-64 Linux computer into DIR.
 )
 
 func packCommand(args []string) int {
-	options := output.Options{Lang: locale(), Force: slices.Contains(args, "--force")}
-	args = slices.DeleteFunc(args, func(arg string) bool { return arg == "--force" })
-	if len(args) != 1 || strings.HasPrefix(args[0], "-") {
-		return showUsage(msgPackUsage, len(args) == 1 && (args[0] == "--help" || args[0] == "-h"))
+	options, flags := output.Options{Lang: locale()}, newFlagSet("pack")
+	flags.BoolVar(&options.Force, "force", false, "")
+	var folders []string
+	err := flags.Parse(args)
+	for ; err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) { // --force may follow the folder
+		folders = append(folders, flags.Arg(0))
 	}
-	manifest, err := makePack(args[0], options)
+	if err != nil || len(folders) != 1 {
+		return showUsage(msgPackUsage, err == flag.ErrHelp)
+	}
+	manifest, err := makePack(folders[0], options)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "glasslink pack:", err)
 		return 1
@@ -43,7 +49,7 @@ func packCommand(args []string) int {
 	for _, blob := range manifest.Blobs {
 		stored += blob.Stored
 	}
-	fmt.Println(lang.Say(locale(), msgPacked, args[0], manifest.Compiler, float64(stored)/1e6, len(manifest.Blobs), toolchain.NoticeName))
+	fmt.Println(lang.Say(locale(), msgPacked, folders[0], manifest.Compiler, float64(stored)/1e6, len(manifest.Blobs), toolchain.NoticeName))
 	return 0
 }
 

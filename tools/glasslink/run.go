@@ -4,7 +4,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -59,8 +58,7 @@ type machineOptions struct {
 }
 
 func newMachineOptions(name string, usage lang.Message) *machineOptions {
-	o := &machineOptions{FlagSet: flag.NewFlagSet("glasslink "+name, flag.ContinueOnError), usage: usage}
-	o.SetOutput(io.Discard)
+	o := &machineOptions{FlagSet: newFlagSet("glasslink " + name), usage: usage}
 	o.StringVar(&o.pack, "pack", os.Getenv("GLASSLINK_PACK"), "")
 	o.Uint64Var(&o.seed, "seed", rand.Uint64(), "")
 	o.env = loaderVariables()

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"io/fs"
 	"net"
 	"net/http"
@@ -44,8 +43,7 @@ var builtInSite fs.FS
 
 func serve(args []string) int {
 	l := locale()
-	flags := flag.NewFlagSet("serve", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
+	flags := newFlagSet("serve")
 	port, host, dir := flags.String("port", "8080", ""), flags.String("host", "127.0.0.1", ""), flags.String("site", "", "")
 	apiOnly, pack := flags.Bool("api-only", false, ""), flags.String("pack", os.Getenv("GLASSLINK_PACK"), "")
 	err := flags.Parse(args)

@@ -5,8 +5,11 @@ import (
 	"strings"
 )
 
+// Release is the number of this version.
+const Release = "0.1"
+
 // Version is what --version prints. Build systems look for "GNU" in it to learn which flags to use.
-const Version = "glasslink 0.1 (compatible with GNU ld 2.40)\n"
+const Version = "glasslink " + Release + " (compatible with GNU ld 2.40)\n"
 
 // Answers gives what -v, -V, --print-output-format and --print-sysroot print.
 func (o *Options) Answers() (text string) {

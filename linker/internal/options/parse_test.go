@@ -2,12 +2,14 @@ package options
 
 import (
 	"io/fs"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"glasslink/linker/internal/input/script"
 	"glasslink/linker/internal/report"
 )
 
@@ -99,5 +101,24 @@ func TestGNULdGetsNoneOfOurOwnFlags(t *testing.T) {
 		if got := strings.Join(WithoutOwnFlags(strings.Fields(line), read), " "); got != want {
 			t.Errorf("%s becomes %s, want %s", line, got, want)
 		}
+	}
+}
+
+func TestEveryChoiceThatCompletionOffersIsAccepted(t *testing.T) {
+	tried := 0
+	for _, s := range Spellings() {
+		for _, value := range s.Choices {
+			if strings.HasSuffix(value, "=") {
+				value += map[bool]string{true: "4096", false: "none"}[strings.HasSuffix(value, "size=")]
+			}
+			line := s.Name + map[bool]string{true: " ", false: "="}[s.NeedsValue] + value
+			if o, codes := parse(line, nil); len(codes) > 0 || slices.ContainsFunc(o.Items, func(i Item) bool { return i.Name == value && i.Kind == script.File }) {
+				t.Errorf("%s is not read as one flag: %v", line, codes)
+			}
+			tried++
+		}
+	}
+	if tried == 0 {
+		t.Error("no flag has choices")
 	}
 }

@@ -48,11 +48,16 @@ func (p *parser) setMachine(emulation string) {
 	p.log.Add(report.Error("unknown-emulation", "value", emulation))
 }
 
-func (p *parser) setUnresolved(method string) {
-	policies, ok := map[string][2]Policy{
+// unresolvedMethods gives the policy for objects, and that for shared libraries.
+func unresolvedMethods() map[string][2]Policy {
+	return map[string][2]Policy{
 		"ignore-all": {Ignore, Ignore}, "report-all": {Report, Report},
 		"ignore-in-object-files": {Ignore, Report}, "ignore-in-shared-libs": {Report, Ignore},
-	}[method]
+	}
+}
+
+func (p *parser) setUnresolved(method string) {
+	policies, ok := unresolvedMethods()[method]
 	if !ok {
 		p.badValue(method)
 	}

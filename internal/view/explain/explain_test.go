@@ -52,8 +52,10 @@ func TestText(t *testing.T) {
 
 func TestAFailedLinkIsToldAsFarAsItGot(t *testing.T) {
 	want(t, Render(lang.English, link("library-order", "--explain crt0.o libsquare.a main.o libmini.a")), "Why a.out was not linked",
+		"It read every input and gave out addresses, but wrote no file.", "error: undefined reference to `square'\n  --> main.c:",
 		"U = {square}", "libsquare.a(square.o) defines square, but the linker had left that archive before main.o asked for it.", "? + (-0x4)")
-	want(t, Render(lang.English, link("library-order", "--explain main.o -labsent")), "The link stopped before this stage.")
+	want(t, Render(lang.English, link("library-order", "--explain main.o -labsent")),
+		"The link failed while it was reading its inputs.\nIt took 1 object file.\n\nerror: cannot find -labsent\n", "Below: 1. Resolve.\n")
 }
 
 func TestHTMLIsOneFileInWhichNamesAreText(t *testing.T) {

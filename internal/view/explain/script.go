@@ -23,10 +23,6 @@ var (
 // script tells the main steps of what the user wrote. The default script would swamp an ordinary link's story.
 func (t textWriter) script() {
 	const mostSteps = 500
-	if t.Script == nil {
-		t.say(0, story.Say(msgStopped))
-		return
-	}
 	if added := t.Additions(); added != nil {
 		t.say(0, added...)
 	} else if t.Link.HasDefaultScript() {

@@ -12,32 +12,37 @@ import (
 	"glasslink/internal/lang"
 	"glasslink/internal/objfile"
 	"glasslink/internal/view/hazardview"
+	"glasslink/internal/view/layoutview"
 	"glasslink/internal/view/listing"
+	"glasslink/internal/view/provenance"
+	"glasslink/internal/view/relocate"
+	"glasslink/internal/view/resolveview"
+	"glasslink/internal/view/scriptview"
 	"glasslink/internal/view/story"
 	"glasslink/linker/record"
 )
 
 var (
-	msgMore       = lang.M("and %d more", "另有 %d 个")
-	msgRoutine    = lang.M("(%d more steps, in which the library's members pull one another.)", "（另有 %d 步，是库的成员之间互相引用而被取出。）")
-	msgStayedOut  = lang.M("Stayed out of %s: %s", "%s 中未取出的成员：%s")
-	msgWhereNamed = lang.M("Where each name ended up:", "每个名字的解析结果：")
-	msgStopped    = lang.M("The link stopped before this stage.", "链接在这个阶段之前就停止了。")
-	msgSegment    = lang.M("Segment %s at %#x, from file offset %#x: %#x bytes in the file, %#x in memory", "段 %s，地址 %#x，文件偏移 %#x：文件中 %#x 字节，内存中 %#x 字节")
-	msgUnloaded   = lang.M("Not loaded: %s", "不加载：%s")
-	msgSize       = lang.M("%#x bytes", "%#x 字节")
-	msgPadding    = lang.M("after %d of padding", "之前有 %d 字节填充")
-	msgFolded     = lang.M("%d sections of start-up code and libraries", "启动代码和库的 %d 个节")
-	msgByLinker   = lang.M("made by the linker", "由链接器生成")
-	msgByScript   = lang.M("made by the script", "由脚本生成")
-	msgLoadedAt   = lang.M("load address %#x", "加载地址 %#x")
-	msgNoSegment  = lang.M("In no segment:", "不在任何段中：")
-	msgEntry      = lang.M("The program starts at %#x.", "程序从 %#x 开始执行。")
-	msgBefore     = lang.M("before", "修改前")
-	msgAfter      = lang.M("after ", "修改后")
-	msgOthers     = lang.M("%d more relocations, such as those of libraries and debugging information, are in --explain=FILE.json.", "另有 %d 个重定位条目（例如库和调试信息的），见 --explain=FILE.json。")
-	msgForLoader  = lang.M("Left for load time, %d of type %s: %s", "留到加载时的 %[2]s 有 %[1]d 个：%[3]s")
-	msgEveryByte  = lang.M("--explain=FILE.json gives the origin of every byte.", "--explain=FILE.json 给出每个字节的来源。")
+	msgMore        = lang.M("and %d more", "另有 %d 个")
+	msgRoutine     = lang.M("(%d more steps, in which the library's members pull one another.)", "（另有 %d 步，是库的成员之间互相引用而被取出。）")
+	msgStayedOut   = lang.M("Stayed out of %s: %s", "%s 中未取出的成员：%s")
+	msgWhereNamed  = lang.M("Where each name ended up:", "每个名字的解析结果：")
+	msgSegment     = lang.M("Segment %s at %#x, from file offset %#x: %#x bytes in the file, %#x in memory", "段 %s，地址 %#x，文件偏移 %#x：文件中 %#x 字节，内存中 %#x 字节")
+	msgUnloaded    = lang.M("Not loaded: %s", "不加载：%s")
+	msgSize        = lang.M("%#x bytes", "%#x 字节")
+	msgPadding     = lang.M("after %d of padding", "之前有 %d 字节填充")
+	msgFolded      = lang.M("%d sections of start-up code and libraries", "启动代码和库的 %d 个节")
+	msgByLinker    = lang.M("made by the linker", "由链接器生成")
+	msgByScript    = lang.M("made by the script", "由脚本生成")
+	msgLoadedAt    = lang.M("load address %#x", "加载地址 %#x")
+	msgNoSegment   = lang.M("In no segment:", "不在任何段中：")
+	msgEntry       = lang.M("The program starts at %#x.", "程序从 %#x 开始执行。")
+	msgBefore      = lang.M("before", "修改前")
+	msgAfter       = lang.M("after ", "修改后")
+	msgOthers      = lang.M("%d more relocations, such as those of libraries and debugging information, are in --explain=FILE.json.", "另有 %d 个重定位条目（例如库和调试信息的），见 --explain=FILE.json。")
+	msgForLoader   = lang.M("Left for load time, %d of type %s: %s", "留到加载时的 %[2]s 有 %[1]d 个：%[3]s")
+	msgRestOfTable = lang.M("These are the sources that the summary's table folded into its last row:", "概要的表格把这些来源合并成了最后一行：")
+	msgEveryByte   = lang.M("--explain=FILE.json gives the origin of every byte.", "--explain=FILE.json 给出每个字节的来源。")
 )
 
 // mostNamed is how many members of a set or list are named. A turn of more than longTurn steps is told
@@ -51,20 +56,50 @@ const (
 // A textWriter writes the story as text. Every name must reach it through Story.Text or Printable.
 type textWriter struct {
 	*story.Story
-	out *bytes.Buffer
+	out     *bytes.Buffer
+	symbols map[record.SectionID][]record.SymbolID
+	lost    *losses
+}
+
+// A chapter is a part of the text after its summary.
+type chapter struct {
+	title lang.Message
+	tell  func()
 }
 
 func asText(s *story.Story) []byte {
-	t := textWriter{s, &bytes.Buffer{}}
-	t.line(0, title(s))
-	for i, tell := range []func(){t.resolve, t.script, t.layout, t.relocate, t.provenance} {
+	t := textWriter{s, &bytes.Buffer{}, s.SymbolsBySection(), lossesOf(s)}
+	var folded []story.Share
+	told := []chapter{{resolveview.View.Title, t.resolve}}
+	if !t.lost.isEmpty() {
+		told = append(told, chapter{msgDroppedTitle, t.dropped})
+	}
+	// The summary says how far a failed link got, and no chapter goes further.
+	if s.Reached >= record.Placed {
+		told = append(told, chapter{scriptview.View.Title, t.script}, chapter{layoutview.View.Title, t.layout}, chapter{relocate.View.Title, t.relocate})
+	}
+	if t.succeeded() {
+		told = append(told, chapter{provenance.View.Title, func() { t.provenance(folded) }})
+	}
+	var headings []string
+	for i, c := range told {
+		headings = append(headings, fmt.Sprintf("%d. %s", i+1, s.S(c.title)))
+	}
+	folded = t.summary(headings)
+	for i, c := range told {
+		t.heading(headings[i])
 		t.line(0, "")
-		t.line(0, fmt.Sprintf("== %d. %s ==", i+1, s.S(chapters[i].Title)))
-		t.line(0, "")
-		tell()
+		c.tell()
 	}
 	t.hazards()
 	return t.out.Bytes()
+}
+
+func (t textWriter) heading(title string) {
+	if !bytes.HasSuffix(t.out.Bytes(), []byte("\n\n")) {
+		t.line(0, "")
+	}
+	t.line(0, "== "+title+" ==")
 }
 
 // hazards come last, where a terminal leaves them in sight.
@@ -72,11 +107,10 @@ func (t textWriter) hazards() {
 	if len(t.Link.Hazards) == 0 {
 		return
 	}
-	t.line(0, "")
-	t.line(0, "== "+t.S(hazardview.Title, len(t.Link.Hazards))+" ==")
+	t.heading(t.S(hazardview.Title, len(t.Link.Hazards)))
 	for _, d := range t.Link.Hazards {
 		t.line(0, "")
-		t.line(0, fmt.Sprintf("%s: %s [%s]", t.S(diagnosis.Severities[d.Severity]), diagnosis.Sentence(t.Lang, d.Message), d.Code))
+		t.line(0, fmt.Sprintf("%s [%s]", t.headline(d), d.Code))
 		for _, line := range diagnosis.QuotedPlaces(t.Lang, d) {
 			t.line(1, line)
 		}
@@ -184,21 +218,16 @@ func (t textWriter) symbol(id record.SymbolID) {
 }
 
 func (t textWriter) layout() {
-	if t.Reached < record.Placed {
-		t.say(0, story.Say(msgStopped))
-		return
-	}
 	if t.IsMovable() {
 		t.say(0, story.Say(story.Relative))
 	}
-	symbols := t.SymbolsBySection()
 	for _, segment := range t.Segments {
 		if segment.Type != elf.PT_LOAD {
 			continue
 		}
 		t.say(0, story.Say(msgSegment, objfile.Permissions(segment.Flags), segment.Address, segment.Offset, segment.FileSize, segment.MemorySize))
 		for _, id := range segment.Outputs {
-			t.output(id, symbols)
+			t.output(id)
 		}
 	}
 	outside := t.OutsideSegments()
@@ -208,7 +237,7 @@ func (t textWriter) layout() {
 		t.say(0, story.Say(msgNoSegment))
 	}
 	for _, id := range outside {
-		t.output(id, symbols)
+		t.output(id)
 	}
 	var unloaded []string
 	for _, output := range t.Outputs {
@@ -224,7 +253,7 @@ func (t textWriter) layout() {
 	}
 }
 
-func (t textWriter) output(id record.OutputID, symbols map[record.SectionID][]record.SymbolID) {
+func (t textWriter) output(id record.OutputID) {
 	at := func(address uint64, depth int, words ...string) {
 		t.line(1, fmt.Sprintf("%#x  %s%s", address, strings.Repeat("  ", depth), strings.Join(words, ", ")))
 	}
@@ -262,7 +291,7 @@ func (t textWriter) output(id record.OutputID, symbols map[record.SectionID][]re
 			words = append(words, t.S(msgPadding, section.Padding))
 		}
 		at(section.Address, 1, words...)
-		for _, symbol := range symbols[inputs[0]] {
+		for _, symbol := range t.symbols[inputs[0]] {
 			if t.RankOf(section.File) == story.Own && t.Symbols[symbol].HasAddress {
 				at(t.Symbols[symbol].Address, 2, t.placedName(symbol))
 			}
@@ -280,9 +309,13 @@ func (t textWriter) placedName(id record.SymbolID) string {
 }
 
 func (t textWriter) relocate() {
-	worked, others := 0, 0
+	worked, others, unapplied := 0, 0, 0
 	for i := range t.Sections {
 		id, section := record.SectionID(i), &t.Sections[i]
+		if t.LacksBytes(id) {
+			unapplied += section.Relocations
+			continue
+		}
 		if t.RankOf(section.File) != story.Own || story.IsBookkeeping(section) || worked >= mostWorked {
 			others += section.Relocations
 			continue
@@ -295,6 +328,9 @@ func (t textWriter) relocate() {
 				others++
 			}
 		}
+	}
+	if unapplied > 0 {
+		t.say(0, story.Say(story.Unapplied, unapplied))
 	}
 	if others > 0 {
 		t.say(0, story.Say(msgOthers, others))
@@ -332,14 +368,13 @@ func (t textWriter) working(w story.Working) {
 	t.line(0, "")
 }
 
-func (t textWriter) provenance() {
-	if t.Origin == nil {
-		t.say(0, story.Say(msgStopped))
-		return
+// provenance lists the sources of bytes for which the summary had no room.
+func (t textWriter) provenance(folded []story.Share) {
+	if len(folded) > 0 {
+		t.say(0, story.Say(msgRestOfTable))
+		for _, line := range t.shareRows(folded) {
+			t.line(0, line)
+		}
 	}
-	for _, share := range t.Shares() {
-		t.line(0, fmt.Sprintf("%9d  %s", share.Bytes, t.Text(share.From)))
-	}
-	t.line(0, fmt.Sprintf("%9d  = %s", t.Size, display.Printable(t.Link.Output.Name)))
 	t.say(0, story.Say(msgEveryByte))
 }

@@ -122,7 +122,7 @@ func (p *painter) undefinedAfter(count int, isLast bool) g.Node {
 	return h.Div(h.Class("tiles"), g.If(total == 0, aside(p.T(msgNothing))),
 		some(p, names, mostNames, func(id record.SymbolID) g.Node {
 			class, isWeak := "tile wanted", sets.States[id] == record.WeakUndefined
-			if isLast && !isWeak && s.Reached != record.Completed {
+			if isLast && !isWeak && s.Reached != record.Completed && !s.IsNeverNeeded(id) {
 				class = "tile missing"
 			}
 			return h.Span(h.Class(class), label(s.SymbolName(id)), g.If(isWeak, aside(p.T(msgWeak))))

@@ -105,7 +105,7 @@ func (p *painter) supplier(input *record.File, need objfile.Symbol) g.Node {
 		return trailing(p.T(msgFrom), g.Text(" "), p.supplierChip(definition.File))
 	case symbol.Dynamic && p.story.Reached == record.Completed:
 		return trailing(p.T(msgAtLoad))
-	case symbol.State == record.Undefined && p.story.Reached < record.Completed:
+	case symbol.State == record.Undefined && p.story.Reached < record.Completed && !p.story.IsNeverNeeded(id):
 		return trailing(badge("bad", p.T(story.StateWords[record.Undefined])))
 	}
 	return trailing(p.T(story.StateWords[record.Undefined]))

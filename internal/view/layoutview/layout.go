@@ -185,7 +185,7 @@ func (p page) details() g.Node {
 			g.Map(p.Placement(p.focus.Section), p.P), p.Elsewhere(story.LayoutView), p.symbols(p.focus.Section)}
 	case p.focus.Output != record.None:
 		return p.outputCard(p.focus.Output)
-	case p.focus.Symbol != record.None && p.focus.Statement != record.None:
+	case p.focus.Symbol != record.None && (p.focus.Statement != record.None || p.IsDroppedSymbol(p.focus.Symbol)):
 		return g.Group{listing.Heading(p.Context, p.SymbolName(p.focus.Symbol)), p.P(p.Addressing(p.focus.Symbol)), p.Elsewhere(story.LayoutView)}
 	}
 	return g.Group{h.H3(p.T(msgAbout)), p.about(), h.P(h.Class("muted"), p.T(msgHint))}

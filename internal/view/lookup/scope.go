@@ -17,11 +17,12 @@ import (
 )
 
 var (
-	msgSymbolIn  = lang.M("symbol in %s", "%s 中的符号")
-	msgSectionOf = lang.M("section of %s", "%s 的节")
-	msgFile      = lang.M("file", "文件")
-	msgNoPlus    = lang.M("%s has no address in this file, so the offset was left out.", "%s 在这个文件中没有地址，所以忽略了偏移量。")
-	msgPLTEntry  = lang.M("PLT entry in %s", "%s 中的 PLT 条目")
+	msgDroppedSymbol = lang.M("symbol in %s, left out of the output", "%s 中的符号，未放入输出文件")
+	msgSymbolIn      = lang.M("symbol in %s", "%s 中的符号")
+	msgSectionOf     = lang.M("section of %s", "%s 的节")
+	msgFile          = lang.M("file", "文件")
+	msgNoPlus        = lang.M("%s has no address in this file, so the offset was left out.", "%s 在这个文件中没有地址，所以忽略了偏移量。")
+	msgPLTEntry      = lang.M("PLT entry in %s", "%s 中的 PLT 条目")
 )
 
 // A scope is where a query is looked for: the latest link, or one file by itself.
@@ -195,6 +196,9 @@ func (s scope) symbolPlace(id record.SymbolID, inPLT bool, plus int64) Place {
 	l, symbol := s.link, &s.link.Symbols[id]
 	whole := Place{Selection: l.SelectSymbol(id), Name: objfile.Demangle(symbol.Name)}
 	whole.About = s.S(msgSymbolIn, s.Short(whole.Selection.File))
+	if l.IsDroppedSymbol(id) {
+		whole.About = s.S(msgDroppedSymbol, s.Short(whole.Selection.File))
+	}
 	if entries := s.atAddress(symbol.PLT + uint64(plus)); inPLT && symbol.PLT != 0 && len(entries) > 0 {
 		return Place{Selection: entries[0].Selection, Name: whole.Name + "@plt", About: s.S(msgPLTEntry, s.f.Name)}
 	}

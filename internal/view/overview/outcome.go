@@ -145,7 +145,7 @@ func symbolRow(told *story.Story, id record.SymbolID) g.Node {
 		}
 	}
 	origin := h.Span(h.Class("badge bad"), c.T(msgUndefined))
-	if s.State == record.WeakUndefined {
+	if s.State == record.WeakUndefined || told.IsNeverNeeded(id) {
 		origin = h.Span(h.Class("badge"), c.T(msgUndefined))
 	}
 	if s.Winner != record.None {
@@ -160,6 +160,8 @@ func symbolRow(told *story.Story, id record.SymbolID) g.Node {
 	}
 	if s.HasAddress {
 		address = g.Text(display.Hex(s.Address))
+	} else if word, isAbsent := told.Absence(id); isAbsent {
+		address = c.T(word)
 	} else if s.State == record.Shared {
 		address = c.T(msgAtRunTime)
 	}

@@ -3,6 +3,7 @@ package relocate
 
 import (
 	"slices"
+	"strconv"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -24,18 +25,20 @@ var View = view.View{ID: story.RelocateView, Title: lang.M("Relocate", "重定�
 var scopeKey, scopeForKey = view.NewKey[string]("scope"), view.NewKey[string]("scope.for")
 
 var (
-	msgScope      = lang.M("Which relocations to list", "列出哪些重定位条目")
-	msgOwn        = lang.M("Your code and data (%d)", "你的代码和数据（%d）")
-	msgSystem     = lang.M("Start-up code and libraries (%d)", "启动代码和库（%d）")
-	msgDescribing = lang.M("Unwinding and debugging (%d)", "栈展开和调试信息（%d）")
-	msgLoader     = lang.M("Left for load time (%d)", "留到加载时（%d）")
-	msgReferences = lang.M("References to %s (%d)", "对 %s 的引用（%d）")
-	msgOfLine     = lang.M("Line %d of %s (%d)", "%[2]s 第 %[1]d 行（%[3]d）")
-	msgEntries    = lang.M("Relocation entries", "重定位条目")
-	msgNone       = lang.M("There are no such relocations in this link.", "这次链接中没有这类重定位条目。")
-	msgResult     = lang.M("Result", "结果")
-	msgOmitted    = lang.M("%d more are not shown here; the JSON form has them all.", "另有 %d 个未在此显示；JSON 格式中有全部条目。")
-	msgAtLoadTime = lang.M("What happens", "届时的处理")
+	msgScope       = lang.M("Which relocations to list", "列出哪些重定位条目")
+	msgOwn         = lang.M("Your code and data (%d)", "你的代码和数据（%d）")
+	msgSystem      = lang.M("Start-up code and libraries (%d)", "启动代码和库（%d）")
+	msgDescribing  = lang.M("Unwinding and debugging (%d)", "栈展开和调试信息（%d）")
+	msgDropped     = lang.M("Not in the output, so not applied (%d)", "不在输出中，未处理（%d）")
+	msgSomeDropped = lang.M("%d, and %d dropped", "%d，另有 %d 个已丢弃")
+	msgLoader      = lang.M("Left for load time (%d)", "留到加载时（%d）")
+	msgReferences  = lang.M("References to %s (%s)", "对 %s 的引用（%s）")
+	msgOfLine      = lang.M("Line %d of %s (%s)", "%[2]s 第 %[1]d 行（%[3]s）")
+	msgEntries     = lang.M("Relocation entries", "重定位条目")
+	msgNone        = lang.M("There are no such relocations in this link.", "这次链接中没有这类重定位条目。")
+	msgResult      = lang.M("Result", "结果")
+	msgOmitted     = lang.M("%d more are not shown here; the JSON form has them all.", "另有 %d 个未在此显示；JSON 格式中有全部条目。")
+	msgAtLoadTime  = lang.M("What happens", "届时的处理")
 )
 
 const (
@@ -116,14 +119,16 @@ func (p page) isFocused(e entry) bool {
 
 // scopes sorts the entries into lists. It needs only their number, so no arithmetic is done for it.
 func (p page) scopes() []scope {
-	var own, system, describing []entry
+	var own, system, describing, dropped []entry
 	for _, file := range p.Included() {
 		for _, id := range p.File(file).Sections {
 			if id == record.None {
 				continue
 			}
 			list := &system
-			if story.IsBookkeeping(&p.Sections[id]) {
+			if p.LacksBytes(id) {
+				list = &dropped
+			} else if story.IsBookkeeping(&p.Sections[id]) {
 				list = &describing
 			} else if p.RankOf(file) == story.Own {
 				list = &own
@@ -135,17 +140,34 @@ func (p page) scopes() []scope {
 	}
 	scopes := []scope{{"own", p.S(msgOwn, len(own)), own}, {"system", p.S(msgSystem, len(system)), system},
 		{"describing", p.S(msgDescribing, len(describing)), describing}}
+	if len(dropped) > 0 {
+		scopes = append(scopes, scope{"dropped", p.S(msgDropped, len(dropped)), dropped})
+	}
 	if symbol := p.subject(); symbol != record.None {
-		found := p.references(symbol, slices.Concat(own, system, describing))
-		scopes = slices.Insert(scopes, 0, scope{"references", p.S(msgReferences, listing.Shorten(p.Text(symbol), 24), len(found)), found})
+		found := p.references(symbol, slices.Concat(own, system, describing, dropped))
+		scopes = slices.Insert(scopes, 0, scope{"references", p.S(msgReferences, listing.Shorten(p.Text(symbol), 24), p.count(found)), found})
 	}
 	if p.Tie != nil && (p.Tie.IsCode || len(p.Tie.Relocations) > 0) {
-		found := slices.DeleteFunc(slices.Clone(own), func(e entry) bool {
+		found := slices.DeleteFunc(slices.Concat(own, dropped), func(e entry) bool {
 			return !slices.Contains(p.Tie.Relocations, p.SelectRelocation(e.section, e.index))
 		})
-		scopes = slices.Insert(scopes, 0, scope{"line", p.S(msgOfLine, p.Tie.Line.Index, p.Tie.Line.File, len(found)), found})
+		scopes = slices.Insert(scopes, 0, scope{"line", p.S(msgOfLine, p.Tie.Line.Index, p.Tie.Line.File, p.count(found)), found})
 	}
 	return scopes
+}
+
+// count gives the length of a list, in which the entries that were dropped are counted apart.
+func (p page) count(entries []entry) string {
+	dropped := 0
+	for _, e := range entries {
+		if p.RelocationsOf(e.section)[e.index].Outcome == record.Dropped {
+			dropped++
+		}
+	}
+	if dropped == 0 {
+		return strconv.Itoa(len(entries))
+	}
+	return p.S(msgSomeDropped, len(entries)-dropped, dropped)
 }
 
 // subject is the symbol whose references can be listed. It is the selected symbol, and stays the same while
@@ -260,8 +282,13 @@ func (p page) staticPage(scopes []scope, forLoader []*objfile.Relocation) g.Node
 	own := scopes[0].entries
 	shown := own[:min(len(own), mostInFile)]
 	omitted := len(own) - len(shown) + len(scopes[1].entries) + len(scopes[2].entries)
+	var unapplied g.Node
+	if last := scopes[len(scopes)-1]; last.id == "dropped" {
+		unapplied = h.P(h.Class("muted"), p.T(story.Unapplied, len(last.entries)))
+	}
 	return h.Div(h.Class("stack"),
 		h.Div(h.Class("columns"), g.Map(shown, func(e entry) g.Node { return h.Div(h.Class("card stack working"), p.working(e)) })),
+		unapplied,
 		g.If(omitted > 0, h.P(h.Class("muted"), p.T(msgOmitted, omitted))),
 		g.If(len(forLoader) > 0, p.Fold("loader", len(forLoader) <= rowsAtOnce, p.T(msgLoader, len(forLoader)), func() g.Node {
 			return p.loaderTable(forLoader[:min(len(forLoader), mostInFile)])

@@ -20,6 +20,7 @@ var (
 	msgDefinitions = lang.M("Definitions", "定义")
 	msgReferences  = lang.M("Referred to by", "引用它的文件")
 	msgWhy         = lang.M("Why is this here?", "它为什么在这里？")
+	msgWhyFile     = lang.M("Why is its file in the link?", "它所在的文件为什么在链接中？")
 	msgChosen      = lang.M("chosen", "被选中")
 	msgLost        = lang.M("not chosen", "落选")
 	msgConflict    = lang.M("conflict", "冲突")
@@ -55,7 +56,11 @@ func (p page) symbolCard(id record.SymbolID) g.Node {
 	}
 	var why g.Node
 	if definition := p.Definition(id); definition != nil && definition.File != record.None {
-		why = p.why(definition.File)
+		heading := msgWhy
+		if _, isAbsent := p.Absence(id); isAbsent {
+			heading = msgWhyFile
+		}
+		why = p.why(definition.File, heading)
 	}
 	missed := p.MissedOffers(id)
 	return g.Group{listing.Heading(p.Context, p.SymbolName(id)), p.P(p.Verdict(id)),
@@ -85,9 +90,9 @@ func (p page) definition(id record.SymbolID, index int) g.Node {
 }
 
 // why is the chain from a file back to the command line.
-func (p page) why(id record.FileID) g.Node {
+func (p page) why(id record.FileID, heading lang.Message) g.Node {
 	chain := p.Why(id)
-	return g.If(len(chain) > 0, g.Group{h.H4(p.T(msgWhy)), h.Ol(h.Class("chain"), g.Map(chain, func(step int) g.Node {
+	return g.If(len(chain) > 0, g.Group{h.H4(p.T(heading)), h.Ol(h.Class("chain"), g.Map(chain, func(step int) g.Node {
 		return h.Li(p.stepLink(step), h.Span(p.HTML(p.Step(step))))
 	}))})
 }
@@ -108,7 +113,7 @@ func (p page) fileCard(id record.FileID) g.Node {
 				pulled = append(pulled, step.File)
 			}
 		}
-		nodes = append(nodes, p.why(id), g.If(len(pulled) > 0, g.Group{h.H4(p.T(msgTakes)), p.some(pulled, mostNamed)}))
+		nodes = append(nodes, p.why(id, msgWhy), g.If(len(pulled) > 0, g.Group{h.H4(p.T(msgTakes)), p.some(pulled, mostNamed)}))
 	}
 	return append(nodes, p.Elsewhere(story.ResolveView))
 }

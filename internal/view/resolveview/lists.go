@@ -78,8 +78,15 @@ func (p page) symbolTable(key string, symbols []record.SymbolID) g.Node {
 			}
 		}
 		return h.Tr(g.If(id == p.focus.Symbol, h.Class("selected")), h.Td(p.HTML(id)), h.Td(p.stateBadge(id)), h.Td(definer),
-			h.Td(h.Class("num"), g.If(symbol.HasAddress, g.Text(display.Hex(symbol.Address)))), h.Td(p.some(rivals, 3)))
+			h.Td(h.Class("num"), p.address(id)), h.Td(p.some(rivals, 3)))
 	})), pager}
+}
+
+func (p page) address(id record.SymbolID) g.Node {
+	if word, isAbsent := p.Absence(id); isAbsent {
+		return h.Span(h.Class("muted"), p.T(word))
+	}
+	return g.If(p.Symbols[id].HasAddress, g.Text(display.Hex(p.Symbols[id].Address)))
 }
 
 func (p page) stateBadge(id record.SymbolID) g.Node {
@@ -87,7 +94,7 @@ func (p page) stateBadge(id record.SymbolID) g.Node {
 	if definition := p.Definition(id); definition != nil && state != record.Common {
 		return h.Span(h.Class(class), p.T(p.KindOf(definition)))
 	}
-	if state == record.Undefined && p.Reached < record.Completed {
+	if state == record.Undefined && p.Reached < record.Completed && !p.IsNeverNeeded(id) {
 		class += " bad"
 	}
 	return h.Span(h.Class(class), p.T(story.StateWords[state]))

@@ -29,6 +29,7 @@ var (
 	msgBeginning = lang.M("The linker reads its inputs once, from left to right. E, U and D start empty.", "链接器从左到右把输入读一遍。E、U、D 一开始都是空的。")
 	msgResolved  = lang.M("The scan is over, and every name that is needed has a definition.", "扫描结束，每个需要的名字都有了定义。")
 	msgOnlyWeak  = lang.M("Only weak references are left in U, and they need none.", "U 中只剩下弱引用，它们不需要定义。")
+	msgUnneeded  = lang.M("The names left in U need none: each reference to them is weak, or is in a section that was later dropped.", "U 中剩下的名字不需要定义：对它们的引用要么是弱引用，要么位于后来被丢弃的节中。")
 	msgLeftInU   = lang.M("The scan is over, and %s is still in U.", "扫描结束，但 %s 仍在 U 中。")
 	msgClash     = lang.M("The scan is over, and %s has two strong definitions.", "扫描结束，但 %s 有两个强定义。")
 	msgStopped   = lang.M("The link stopped here.", "链接在这里停止了。")
@@ -94,16 +95,21 @@ func (p page) ending() g.Node {
 	if p.Reached == record.Scanning {
 		return h.Strong(h.Class("failed"), p.T(msgStopped))
 	}
-	weak := false
+	weak, neverNeeded := false, false
 	for _, id := range p.Globals() {
 		symbol := &p.Symbols[id]
 		weak = weak || symbol.State == record.WeakUndefined
-		if symbol.State == record.Undefined {
+		if p.IsNeverNeeded(id) {
+			neverNeeded = true
+		} else if symbol.State == record.Undefined {
 			return h.Strong(g.If(p.Reached < record.Completed, h.Class("failed")), p.HTML(story.Say(msgLeftInU, id)))
 		}
 		if slices.ContainsFunc(symbol.Mentions, func(m record.Mention) bool { return m.Rule == record.TwoStrong }) {
 			return h.Strong(g.If(p.Reached < record.Completed, h.Class("failed")), p.HTML(story.Say(msgClash, id)))
 		}
+	}
+	if neverNeeded {
+		return g.Group{h.Strong(p.T(msgResolved)), g.Text(" "), p.T(msgUnneeded)}
 	}
 	return g.Group{h.Strong(p.T(msgResolved)), g.Text(" "), g.If(weak, p.T(msgOnlyWeak))}
 }

@@ -22,7 +22,7 @@ var Outcomes = map[record.Outcome]Outcome{
 	record.Deferred:   {lang.M("left to the loader", "留给加载时"), lang.M("The value is known only when the program is loaded.", "这个值要到程序加载时才能确定。")},
 	record.Carried:    {lang.M("kept", "已保留"), lang.M("The output is relocatable too, so the entry is kept for the next link.", "输出仍是可重定位目标文件，所以这个条目留给下一次链接。")},
 	record.Ignored:    {lang.M("nothing to do", "无需处理"), lang.M("This entry writes nothing: it is empty, or a marker, or the rewrite of the entry before it covered its bytes.", "这个条目不写入任何内容：它是空条目或标记，或者前一个条目的改写已经覆盖了它的字节。")},
-	record.Dropped:    {lang.M("dropped", "已丢弃"), lang.M("The bytes that it would patch are not in the output.", "它要修改的字节不在输出中。")},
+	record.Dropped:    {lang.M("dropped", "已丢弃"), lang.M("The bytes that it would patch are not in the output, so it is not applied.", "它要修改的字节不在输出中，所以不处理它。")},
 	record.Tombstone:  {lang.M("dead value", "无效值"), lang.M("It describes code that was dropped, so a value that means “nothing” was written.", "它描述的代码已被丢弃，所以写入了一个表示“无”的值。")},
 	record.Unresolved: {lang.M("undefined", "未定义"), lang.M("Its symbol has no definition, so there is no address to put in.", "它的符号没有定义，所以没有地址可以填入。")},
 	record.Overflowed: {lang.M("does not fit", "放不下"), lang.M("The result does not fit in the field, so the link fails.", "结果放不进这个字段，所以链接失败。")},
@@ -59,6 +59,9 @@ func (s *Story) notes(w *Working, in disasm.Instruction) []Phrase {
 		return slices.ContainsFunc(w.Terms, func(t record.Term) bool { return t.Name == name })
 	}
 	add(w.Outcome != record.Applied, Outcomes[w.Outcome].Sentence)
+	if IsDropped(&s.Sections[w.Section]) {
+		return append(notes, s.Placement(w.Section)...)
+	}
 	add(w.Rewrite != record.NotRewritten, rewrites[w.Rewrite], w.Symbol)
 	if reachesByField(w, in) {
 		add(true, msgAtRunTime, Hex(in.End()), Code(summand(w.Value)), Hex(in.Target))

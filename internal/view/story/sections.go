@@ -33,6 +33,7 @@ var (
 	msgSymbolFrom  = lang.M("%s has the value %s, from %s.", "%s 的值是 %s，来自 %s。")
 	msgSymbolAt    = lang.M("%s is at offset %s of %s, so its address is %s + %s = %s.", "%[1]s 位于 %[3]s 的偏移 %[2]s 处，所以它的地址是 %[4]s + %[5]s = %[6]s。")
 	msgSymbolPlain = lang.M("%s has the address %s.", "%s 的地址是 %s。")
+	msgNoAddress   = lang.M("%s has no address, since its section is not in the output.", "%s 没有地址，因为它所在的节不在输出中。")
 	msgThreadLocal = lang.M("%s is thread-local: each thread has its own copy, at an address of its own.", "%s 是线程局部的：每个线程都有自己的副本和地址。")
 	// FlatBinary is what a reader must know of an output that is not ELF.
 	FlatBinary = lang.M("The output is a flat binary: the bytes of the loaded sections, from the lowest load address on. It has no headers, segments, symbols or entry point.", "输出是平坦二进制文件：从最低的加载地址开始，依次是各个要加载的节的字节。它没有头部、段、符号，也没有入口点。")
@@ -89,10 +90,14 @@ func isSubAligned(section *record.Section) bool {
 	return section.Padding >= align || section.Padding > 0 && section.Address%align != 0
 }
 
-// Addressing says how a symbol came by its address. It is empty for one that has none.
+// Addressing says how a symbol came by its address. It is empty for one that has none, unless it was dropped.
 func (s *Story) Addressing(id record.SymbolID) Phrase {
 	symbol := &s.Symbols[id]
 	switch {
+	case s.IsDroppedSymbol(id) && symbol.Section == record.None:
+		return s.dropping(id)
+	case s.IsDroppedSymbol(id):
+		return Say(msgNoAddress, id)
 	case !symbol.HasAddress:
 		return Phrase{}
 	case symbol.Statement != record.None:

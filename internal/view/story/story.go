@@ -32,6 +32,7 @@ type Story struct {
 
 	opened      map[record.FileID]listing.File
 	relocations map[record.SectionID][]record.Relocation
+	uses        map[record.FileID]map[record.SymbolID]bool // see droppedUses
 	ranks       []Rank
 	tries       int // how many sections Missed has tried a pattern on
 }
@@ -42,7 +43,8 @@ func Of(c *view.Context) *Story {
 		return nil
 	}
 	return &Story{Record: c.Link.Record, Context: c,
-		opened: map[record.FileID]listing.File{}, relocations: map[record.SectionID][]record.Relocation{}}
+		opened: map[record.FileID]listing.File{}, relocations: map[record.SectionID][]record.Relocation{},
+		uses: map[record.FileID]map[record.SymbolID]bool{}}
 }
 
 var msgUnread = lang.M("The link stopped at an error in its command line or in a linker script, before it read any object. Mend that, and this view will show what the linker did.",
@@ -160,6 +162,14 @@ func (s *Story) Members(archive record.FileID) (taken, left []record.FileID) {
 	}
 	slices.SortStableFunc(taken, func(a, b record.FileID) int { return cmp.Compare(s.File(a).Step, s.File(b).Step) })
 	return taken, left
+}
+
+// Container is a member's archive. Any other file, and None, stands for itself.
+func (s *Story) Container(id record.FileID) record.FileID {
+	if id != record.None && s.File(id).Kind == record.MemberFile {
+		return s.File(id).Parent
+	}
+	return id
 }
 
 // SymbolName is a symbol's name as the file has it, or its section's for a symbol that stands for a section.

@@ -81,10 +81,12 @@ var (
 	msgNotNeeded    = lang.M("%s also defines %s, but it stayed out, so there is no conflict.", "%s 也定义了 %s，但它没有加入链接，所以没有冲突。")
 )
 
-// Verdict says what a symbol resolved to.
+// Verdict says what a symbol resolved to, and whether that is in the output.
 func (s *Story) Verdict(id record.SymbolID) Phrase {
 	symbol, definition := &s.Symbols[id], s.Definition(id)
 	switch {
+	case s.IsDroppedSymbol(id):
+		return s.dropping(id)
 	case symbol.Local && len(symbol.Mentions) > 0:
 		return Say(msgLocal, id, symbol.Mentions[0].File)
 	case definition == nil && s.Reached == record.Scanning:
@@ -95,6 +97,8 @@ func (s *Story) Verdict(id record.SymbolID) Phrase {
 		return Say(msgWeakAbsent, id)
 	case definition == nil && symbol.Dynamic && s.Reached == record.Completed:
 		return Say(msgLeftOpen, id)
+	case s.IsNeverNeeded(id):
+		return Say(msgNeverNeeded, id)
 	case definition == nil:
 		return Say(msgUndefined, id)
 	case s.IsAssignedByUser(id):
@@ -105,6 +109,8 @@ func (s *Story) Verdict(id record.SymbolID) Phrase {
 		return Say(msgByLinker, id)
 	case symbol.Copied:
 		return Say(msgByCopy, id, definition.File)
+	case s.isNotImported(id):
+		return Say(msgNotImported, id, definition.File)
 	case symbol.State == record.Shared:
 		return Say(msgByLibrary, id, definition.File)
 	case symbol.Preempted:

@@ -282,6 +282,7 @@ func (p *Product) followLink(link *view.Link, input *record.File) {
 			section = &r.Sections[s.Section]
 			p.Section = section.Name
 		}
+		p.Dropped = isPlaced && s.State == record.Common && !s.HasAddress // such a COMMON has no section
 		if s.Size > 0 {
 			p.Size = s.Size
 		}

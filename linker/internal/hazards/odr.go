@@ -224,6 +224,7 @@ func (f *finder) explainConflict(d *diag.Diagnostic, c conflict, functions []con
 }
 
 // keptAndLost tells which of the two objects' copies of a function the linker chose, if it had both.
+// Neither was kept if the chosen one was then dropped, as by --gc-sections.
 func (f *finder) keptAndLost(c conflict) (kept, lost record.FileID, ok bool) {
 	s := f.Global(c.first.Name)
 	kept, lost = c.first.object, c.second.object
@@ -231,7 +232,7 @@ func (f *finder) keptAndLost(c conflict) (kept, lost record.FileID, ok bool) {
 		kept, lost = lost, kept
 	}
 	hadCopy := slices.ContainsFunc(s.Mentions, func(m record.Mention) bool { return m.File == lost && m.Rule != record.Reference })
-	return kept, lost, hadCopy && evidence.Definer(s) == kept
+	return kept, lost, hadCopy && evidence.Definer(s) == kept && s.HasAddress
 }
 
 // places gives the two definitions as FILE:LINE, with whole paths if it takes that to tell two files apart.

@@ -10,12 +10,16 @@ import (
 	"testing"
 
 	"glasslink/internal/lang"
+	"glasslink/internal/objfile"
+	"glasslink/internal/selection"
 	"glasslink/internal/view"
 	"glasslink/internal/view/course"
 	"glasslink/internal/view/explain"
 	"glasslink/internal/view/lookup"
 	"glasslink/internal/view/overview"
+	"glasslink/internal/view/relocate"
 	"glasslink/internal/view/story"
+	"glasslink/internal/view/tie"
 	"glasslink/linker"
 	"glasslink/linker/record"
 )
@@ -194,4 +198,23 @@ func TestASectionLacksBytesWhenItsRelocationsAreDropped(t *testing.T) {
 	if lacking == 0 {
 		t.Error("no section lacks bytes")
 	}
+}
+
+func TestADroppedNameInTheSourceIsLeftOut(t *testing.T) {
+	l := wastefulLink(t, collecting)
+	files, _ := wastefulFiles()
+	at := func(line, column int) *view.Context {
+		c := l.context()
+		c.Memory, c.Origins, c.Selection = &view.Memory{}, objfile.GivenOrigins(files), selection.OfLine("main.c", line, column)
+		return c
+	}
+	for line, name := range map[int]string{2: "table", 3: "zeros", 5: "dead", 6: "main"} {
+		product := tie.Find(at(line, len("int x")))
+		if isKept := name == "main"; len(product.Symbols) != 1 || product.Symbols[0].Name != name || product.Dropped == isKept || product.HasAddress != isKept {
+			t.Errorf("%s became %+v", name, product)
+		}
+	}
+	c := at(5, 0)
+	tie.Follow(c, true)
+	says(t, visible(draw(relocate.View, c)), "Line 5 of main.c (0, and 6 dropped)")
 }

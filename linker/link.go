@@ -28,7 +28,7 @@ func Link(request Request) *Result {
 	} else if l.Program == nil {
 		advice.ExplainArguments(l.result.Diagnostics)
 	}
-	if rec := l.result.Record; rec != nil && rec.Reached >= record.Resolved && (request.Record || l.result.Explain) {
+	if rec := l.result.Record; rec != nil && rec.Reached >= record.Resolved && l.givesRecord {
 		l.findHazards()
 		l.timer.lap("hazards")
 	}
@@ -41,7 +41,7 @@ func Link(request Request) *Result {
 	if l.Program != nil && l.options.Stats {
 		l.result.Diagnostics = append(l.result.Diagnostics, *report.New(diag.Info, "link-time", "seconds", fmt.Sprintf("%.6f", l.timer.total().Seconds())))
 	}
-	if !request.Record && !l.result.Explain {
+	if !l.givesRecord {
 		l.result.Record = nil
 	}
 	return l.result
@@ -77,7 +77,8 @@ type link struct {
 	options     *options.Options
 	host        resolve.Host
 	inputs      []string // the path of each file that the arguments and the scan read
-	wantsRecord bool
+	givesRecord bool     // the caller gets the record
+	wantsRecord bool     // the caller does, or a report such as -Map is made from it
 	log         report.Log
 	timer       *timer
 }
@@ -109,9 +110,10 @@ func (l *link) readArguments() bool {
 	request, result := l.request, l.result
 	o := options.Parse(request.Args, l.read, &l.log)
 	l.options, l.host = o, resolve.Host{ReadFile: l.read, SameFile: request.SameFile, Getenv: request.Getenv}
-	l.wantsRecord = request.Record || o.Explain || o.MapFile != "" || o.CrossReference || o.MemoryUsage
 	result.Path, result.Executable = o.Output, o.Kind != record.Relocatable
-	result.Explain, result.ExplainPath, result.Language = o.Explain, o.ExplainFile, o.Language
+	result.Language = o.Language
+	l.chooseExplanation()
+	l.wantsRecord = l.givesRecord || o.MapFile != "" || o.CrossReference || o.MemoryUsage
 	if fromEnvironment := request.Getenv("LD_RUN_PATH"); len(o.RunPath) == 0 && fromEnvironment != "" {
 		o.RunPath = []string{fromEnvironment}
 	}

@@ -27,6 +27,7 @@ package linker
 
 import (
 	"glasslink/linker/diag"
+	"glasslink/linker/graph"
 	"glasslink/linker/internal/nearby"
 	"glasslink/linker/record"
 )
@@ -57,11 +58,11 @@ type Request struct {
 	Buffer func(path string, size int) ([]byte, error)
 	// SameFile, if set, tells whether two paths name one file. Otherwise they are compared as text.
 	SameFile func(a, b string) bool
-	// IsFolder, if set, lets -Map name a folder. Otherwise only a path that ends in "/" is taken for one.
+	// IsFolder, if set, lets -Map and --explain name a folder. Otherwise only a path that ends in "/" is taken for one.
 	IsFolder func(path string) bool
 	// Nearby, if set, is searched for the cause of a failure. It never changes what is linked.
 	Nearby Folders
-	// Getenv, if set, supplies LD_LIBRARY_PATH and LD_RUN_PATH.
+	// Getenv, if set, supplies LD_LIBRARY_PATH, LD_RUN_PATH and GLASSLINK_EXPLAIN.
 	Getenv func(name string) string
 	// Language is the user's, such as "zh_CN". Unless --lang is given, --verbose comments the script in it.
 	Language string
@@ -84,9 +85,15 @@ type Result struct {
 	Hazards     []diag.Diagnostic // what may be wrong although the link allows it; found only with a Record
 
 	Record      *record.Record // nil if it was not asked for, or if the arguments could not be read
-	Explain     bool           // --explain was given
+	Explain     bool           // --explain was given, or GLASSLINK_EXPLAIN
 	ExplainPath string         // its file, or "" for standard output
 	Language    string         // from --lang, or ""
+
+	// Graph makes the link's graph, once, and reads Output to do so. It is set if Record is, and also if ExplainPath
+	// ends in graph.Suffix, which asks for the graph alone.
+	Graph func() *graph.Graph
+	// ExplainsIntoFolder says that --explain named a folder, in which ExplainPath is named after the output.
+	ExplainsIntoFolder bool
 }
 
 // SideFile is a file that a link writes beside its output, such as that of --dependency-file.

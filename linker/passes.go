@@ -21,7 +21,7 @@ func (l *link) runPasses() {
 	log := &l.log
 
 	// 1. Scan the inputs from left to right, and give each name one definition.
-	p := resolve.Scan(l.options, supported.Machines[l.options.Machine], l.host, l.wantsRecord, log)
+	p := resolve.Scan(l.options, supported.Machines[l.options.Machine], l.host, l.wantsRecord || l.result.Explain, log)
 	l.Program = p
 	l.timer.lap("resolve")
 	if !p.Complete {

@@ -5,7 +5,10 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
+	"glasslink/linker/graph"
+	"glasslink/linker/internal/grapher"
 	"glasslink/linker/internal/linkmap"
 	"glasslink/linker/internal/recorder"
 	"glasslink/linker/internal/report"
@@ -29,6 +32,12 @@ func (l *link) describe() {
 	if o.DependencyFile != "" && l.Program.Complete && l.mayWrite(o.DependencyFile) {
 		result.SideFiles = append(result.SideFiles, SideFile{o.DependencyFile, l.dependencyRule()})
 	}
+	if result.Explain && result.ExplainPath != "" && !l.mayWrite(result.ExplainPath) {
+		result.Explain = false
+	}
+	if passes, output := l.Link, result.Output; l.givesRecord || result.Explain {
+		result.Graph = sync.OnceValue(func() *graph.Graph { return grapher.Graph(passes, output) })
+	}
 	if !l.wantsRecord {
 		return
 	}
@@ -48,9 +57,6 @@ func (l *link) describe() {
 	} else if file := l.mapPath(); l.mayWrite(file) {
 		result.MapPath, result.Map = file, text
 	}
-	if o.ExplainFile != "" && !l.mayWrite(o.ExplainFile) {
-		result.Explain = false
-	}
 	l.timer.lap("recorder")
 }
 
@@ -61,10 +67,32 @@ func (l *link) mapPath() string {
 	if before, after, found := strings.Cut(name, "%"); found {
 		return before + output + cmp.Or(after, ".map")
 	}
-	if strings.HasSuffix(name, "/") || l.request.IsFolder != nil && l.request.IsFolder(name) {
-		return strings.TrimSuffix(name, "/") + "/" + path.Base(output) + ".map"
+	if l.isFolder(name) {
+		return l.namedAfterOutput(name, ".map")
 	}
 	return name
+}
+
+func (l *link) isFolder(name string) bool {
+	return strings.HasSuffix(name, "/") || l.request.IsFolder != nil && l.request.IsFolder(name)
+}
+
+func (l *link) namedAfterOutput(folder, suffix string) string {
+	return strings.TrimSuffix(folder, "/") + "/" + path.Base(l.options.Output) + suffix
+}
+
+// chooseExplanation reads --explain or, without that, GLASSLINK_EXPLAIN, which a build's probes of the linker do not see.
+func (l *link) chooseExplanation() {
+	result := l.result
+	result.Explain, result.ExplainPath = l.options.Explain, l.options.ExplainFile
+	if !result.Explain && !l.request.isTrial {
+		result.ExplainPath = l.request.Getenv("GLASSLINK_EXPLAIN")
+		result.Explain = result.ExplainPath != ""
+	}
+	if result.ExplainPath != "" && l.isFolder(result.ExplainPath) {
+		result.ExplainPath, result.ExplainsIntoFolder = l.namedAfterOutput(result.ExplainPath, graph.Suffix), true
+	}
+	l.givesRecord = l.request.Record || result.Explain && !strings.EqualFold(path.Ext(result.ExplainPath), graph.Suffix)
 }
 
 // dependencyRule tells make that the output depends on every file that was read. Each of those also

@@ -23,7 +23,7 @@ import (
 )
 
 // Result is the link that the command line asked for, or nil. Its files have been stored, except that
-// under --explain the output waits for the story, and so for StoreOutput.
+// if Explain is still set, the output waits for the story, and so for StoreOutput.
 var Result *linker.Result
 
 var output outputFile
@@ -72,6 +72,9 @@ func link(args []string) {
 	}
 	if !Result.Explain {
 		StoreOutput()
+	} else if Result.Record == nil && Result.Graph != nil { // the saved form needs none of the views
+		saveRecord()
+		Result.Explain = false
 	}
 }
 

@@ -20,7 +20,7 @@ var layers = []string{
 	"internal/workspace internal/recipe",
 	`internal/machine internal/toolchain internal/lang internal/objfile internal/disasm internal/diagnosis internal/display
 	 internal/origin internal/retype internal/selection internal/shellword internal/task internal/textfile internal/userfile internal/bundle
-	 internal/output internal/parts internal/lazy internal/matrix internal/glossary internal/loading internal/linkdiff examples site`,
+	 internal/output internal/parts internal/lazy internal/matrix internal/glossary internal/loading internal/linkdiff internal/ask examples site`,
 	"linker",
 }
 

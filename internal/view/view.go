@@ -24,6 +24,7 @@ import (
 	"glasslink/internal/userfile"
 	"glasslink/internal/workspace"
 	"glasslink/linker/diag"
+	"glasslink/linker/graph"
 	"glasslink/linker/record"
 )
 
@@ -114,7 +115,9 @@ type Link struct {
 	Output File
 	Place  string
 	// Record is nil if the arguments could not be read.
-	Record      *record.Record
+	Record *record.Record
+	// Graph makes what "why" and "size" answer from, once. It is nil if Record is.
+	Graph       func() *graph.Graph
 	Diagnostics []diag.Diagnostic
 	// Hazards are what may be wrong with a link that succeeded.
 	Hazards []diag.Diagnostic

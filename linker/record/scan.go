@@ -64,6 +64,11 @@ const (
 	LinkerDefines Action = "linker-defines"  // --defsym, scripts, and the linker's own symbols such as _end
 )
 
+// Includes tells whether the action puts its File in the link.
+func (a Action) Includes() bool {
+	return a == AddObject || a == PullMember || a == PullForCommon || a == PullWhole || a == AddShared
+}
+
 // Step is one move of the left-to-right scan.
 type Step struct {
 	Action  Action

@@ -18,7 +18,7 @@ func ldCommand(args []string) int {
 	if result.Language != "" {
 		l = lang.Parse(result.Language)
 	}
-	if result.Explain && result.Record != nil {
+	if result.Explain && result.Graph != nil {
 		if story := explain.Render(l, result); result.ExplainPath == "" {
 			os.Stdout.Write(story)
 		} else {

@@ -151,7 +151,7 @@ func linkAndTell(l workspace.Linking) *linker.Result {
 		language = lang.Parse(result.Language)
 	}
 	fmt.Fprint(l.Stdout, result.Stdout)
-	if result.Explain && result.Record != nil {
+	if result.Explain && result.Graph != nil {
 		if story := explain.Render(language, result); result.ExplainPath == "" {
 			l.Stdout.Write(story)
 		} else if err := l.WriteFile(result.ExplainPath, story); err != nil {

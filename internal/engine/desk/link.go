@@ -61,6 +61,7 @@ func (d *Desk) viewOf(made *workspace.Link) *view.Link {
 	shown := &view.Link{
 		Args: made.Args, Typed: made.Typed, Dir: made.Dir, Before: made.Before, Unwritten: made.Unwritten,
 		Output: view.File{Name: fromHome(made.Dir, result.Path), Data: result.Output}, Record: result.Record, Diagnostics: result.Diagnostics, Hazards: result.Hazards,
+		Graph: result.Graph,
 		Place: path.Clean(vfs.Join(made.Dir, result.Path)), Sources: view.SourcesOf(result.Record, d.origins),
 	}
 	if result.Record != nil {

@@ -19,7 +19,7 @@ func Link(language lang.Lang, l workspace.Linking) *linker.Result {
 	result := linker.Link(l.Request)
 	_, _ = io.WriteString(l.Stdout, result.Stdout) // as in a shell, a closed pipe does not fail the link
 	_, _ = io.WriteString(l.Stderr, diagnosis.AsTyped(language, l.Typed, l.Args, result.Diagnostics))
-	if result.Explain && result.Record != nil {
+	if result.Explain && result.Graph != nil {
 		tellStory(language, l, result)
 	}
 	return result

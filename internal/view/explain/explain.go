@@ -4,6 +4,7 @@ package explain
 import (
 	"bytes"
 	"path"
+	"slices"
 	"strings"
 
 	g "maragu.dev/gomponents"
@@ -22,20 +23,24 @@ import (
 	"glasslink/internal/view/scriptview"
 	"glasslink/internal/view/story"
 	"glasslink/linker"
+	"glasslink/linker/graph"
 	"glasslink/site"
 )
 
 // Render is the explanation of a link, failed or not, in the form that result.ExplainPath asks
-// for by its suffix: JSON, HTML, or otherwise text. It is nil if the result has no record.
+// for by its suffix: a saved record, JSON, HTML, or otherwise text. It is nil if the result has nothing to tell.
 func Render(l lang.Lang, result *linker.Result) []byte {
-	if result.Record == nil {
+	if result.Graph == nil {
 		return nil
+	}
+	form := strings.ToLower(path.Ext(result.ExplainPath))
+	if form == graph.Suffix {
+		return slices.Concat(result.Graph().Encode()...)
 	}
 	c := &view.Context{Lang: l, Static: true, Link: &view.Link{
 		Args: result.Record.Args, Output: view.File{Name: result.Path, Data: result.Output},
-		Record: result.Record, Diagnostics: result.Diagnostics, Hazards: result.Hazards,
+		Record: result.Record, Diagnostics: result.Diagnostics, Hazards: result.Hazards, Graph: result.Graph,
 	}}
-	form := strings.ToLower(path.Ext(result.ExplainPath))
 	if form != ".json" { // JSON tells files apart by their indexes, so it keeps their real names
 		view.Distinguish(result.Record)
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"glasslink/internal/ask"
 	"glasslink/internal/diagnosis"
 	"glasslink/internal/display"
 	"glasslink/internal/objfile"
@@ -16,10 +17,9 @@ import (
 	"glasslink/linker/record"
 )
 
-// formatVersion changes when a field is removed or changes its meaning. docs/explain.md describes each
+// ask.JSONVersion changes when a field is removed or changes its meaning. docs/explain.md describes each
 // field. The JSON types are separate from the record's, so that the record can change without changing the
 // format.
-const formatVersion = 1
 
 // A ref is an index into one of the document's lists. None is written as null.
 type ref int
@@ -61,6 +61,7 @@ type document struct {
 	Outputs     []jsonOutput     `json:"outputs"`
 	Segments    []jsonSegment    `json:"segments"`
 	Script      *jsonScript      `json:"script"`
+	Saved       []byte           `json:"saved"` // the saved record, for "why", "size" and "diff"
 	// "relocations" and "provenance" follow. They may have millions of items, so they are never held as values.
 }
 
@@ -235,13 +236,13 @@ func asJSON(s *story.Story) []byte {
 		return jsonDiagnostic{d, diagnosis.Sentence(s.Lang, d.Message)}
 	}
 	d := document{
-		Format: "glasslink-explain", Version: formatVersion, Arguments: names(s.Record.Args), Output: name(s.Link.Output.Name),
+		Format: ask.JSONFormat, Version: ask.JSONVersion, Arguments: names(s.Record.Args), Output: name(s.Link.Output.Name),
 		Machine: machines[s.Machine], Kind: s.Kind, Flat: s.Flat, Reached: stages[s.Reached], Entry: address(s.Entry), Size: s.Size,
 		Diagnostics: each(s.Link.Diagnostics, worded), Hazards: each(s.Link.Hazards, worded),
 		Files: each(s.Record.Files, func(f record.File) jsonFile {
 			return jsonFile{name(f.Name), f.Kind, f.Conversion, ref(f.Parent), f.Included, ref(f.Step), names(f.Offers), demangledNames(f.Offers)}
 		}),
-		Script:  scriptJSON(s),
+		Script: scriptJSON(s), Saved: slices.Concat(s.Link.Graph().Encode()...),
 		Steps:   each(s.Steps, stepJSON),
 		Symbols: each(s.Symbols, symbolJSON),
 		Sections: each(s.Sections, func(x record.Section) jsonSection {

@@ -177,7 +177,7 @@ var honoured = []flag{
 
 // own flags take effect too, but GNU ld does not have them.
 var own = []flag{
-	{"explain", "[FILE]", "Tell the story of the link; FILE may end in .json or .html", func(p *parser, v string) { p.Explain, p.ExplainFile = true, v }},
+	{"explain", "[FILE]", "Tell the story of the link; FILE may end in .json, .html or .record, or be a folder", func(p *parser, v string) { p.Explain, p.ExplainFile = true, v }},
 	{"lang", "LANGUAGE", "Speak en or zh (that of the locale)", (*parser).setLanguage},
 	{"time", "", "Print how long each pass took", func(p *parser, _ string) { p.Time = true }},
 }

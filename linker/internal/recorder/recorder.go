@@ -29,6 +29,19 @@ type Link struct {
 	Written   bool
 }
 
+// Stage is how far the link has got.
+func (l *Link) Stage() record.Stage {
+	switch {
+	case l.Written:
+		return record.Completed
+	case l.Layout != nil:
+		return record.Placed
+	case l.Program.Complete:
+		return record.Resolved
+	}
+	return record.Scanning
+}
+
 // recorder is a Record under construction.
 type recorder struct {
 	Link
@@ -42,13 +55,9 @@ type recorder struct {
 func Record(link Link) *record.Record {
 	p := link.Program
 	r := &recorder{Link: link, Record: &record.Record{Args: p.Options.Args, Machine: p.Arch.Machine, Kind: p.Options.Kind, Flat: p.Options.Flat, EntrySymbol: record.None}}
-	switch {
-	case link.Written:
-		r.Reached, r.Origin = record.Completed, newOrigins(r).at
-	case link.Layout != nil:
-		r.Reached = record.Placed
-	case p.Complete:
-		r.Reached = record.Resolved
+	r.Reached = link.Stage()
+	if link.Written {
+		r.Origin = newOrigins(r).at
 	}
 	var symbols record.SymbolID
 	parallel.Do(r.numberSections, func() { symbols = r.numberSymbols() })

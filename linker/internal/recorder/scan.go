@@ -8,7 +8,7 @@ import (
 )
 
 func (r *recorder) recordSteps() {
-	r.Steps = r.Program.Journal.Steps
+	r.Steps = slices.Clone(r.Program.Journal.Steps) // the grapher reads the journal's, though not their changes
 	for i := range r.Steps {
 		step := &r.Steps[i]
 		step.Symbol = r.symbolID(resolve.SymbolID(step.Symbol))
@@ -32,7 +32,7 @@ func (r *recorder) recordFiles() {
 		r.Files = append(r.Files, r.describeFile(f))
 	}
 	for i, step := range slices.Backward(r.Steps) {
-		if step.File != record.None && (!r.Files[step.File].Included || includes(step.Action)) {
+		if step.File != record.None && (!r.Files[step.File].Included || step.Action.Includes()) {
 			r.Files[step.File].Step = i
 		}
 	}
@@ -41,10 +41,6 @@ func (r *recorder) recordFiles() {
 			r.recordMembers(f)
 		}
 	}
-}
-
-func includes(action record.Action) bool {
-	return slices.Contains([]record.Action{record.AddObject, record.PullMember, record.PullForCommon, record.PullWhole, record.AddShared}, action)
 }
 
 func (r *recorder) recordMembers(archive *resolve.File) {

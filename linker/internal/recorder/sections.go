@@ -22,7 +22,7 @@ func (r *recorder) recordSections() {
 		f := p.Objects[n]
 		for i := range f.Object.NumSections {
 			if id := r.sectionIDs[f.SectionID(i)]; id != record.None {
-				r.Sections[id] = r.describeInput(f, i)
+				r.Sections[id] = r.DescribeInput(f, i)
 			}
 		}
 	})
@@ -30,23 +30,24 @@ func (r *recorder) recordSections() {
 		if id == record.None {
 			continue
 		}
-		r.Sections[id] = r.describeSynthetic(synthetic.Kind(kind))
+		r.Sections[id] = r.DescribeSynthetic(synthetic.Kind(kind))
 	}
 }
 
-func (r *recorder) describeSynthetic(kind synthetic.Kind) record.Section {
-	section, id := r.Synthetic.Get(kind), r.Synthetic.ID(kind)
+// DescribeSynthetic gives what became of a section that the linker made.
+func (l *Link) DescribeSynthetic(kind synthetic.Kind) record.Section {
+	section, id := l.Synthetic.Get(kind), l.Synthetic.ID(kind)
 	s := record.Section{
 		File: record.None, Index: record.None, Name: section.Name, Type: section.Type, Flags: section.Flags, Align: section.Align,
 		InputSize: section.Size, Fate: record.Made,
 	}
 	if kind == synthetic.SectionNames {
-		s.InputSize = uint64(len(r.Layout.SectionNames()))
+		s.InputSize = uint64(len(l.Layout.SectionNames()))
 	}
 	if section.Owner != nil {
 		s.File = record.FileID(section.Owner.ID)
 	}
-	return r.placed(id, s)
+	return l.placed(id, s)
 }
 
 // numberSections leaves out metadata, and the synthetic sections that are not in the output.
@@ -78,29 +79,30 @@ func (r *recorder) numberSections() {
 	}
 }
 
-func (r *recorder) describeInput(f *resolve.File, i int) record.Section {
+// DescribeInput gives what became of section i of an object.
+func (l *Link) DescribeInput(f *resolve.File, i int) record.Section {
 	h, id := f.Object.Section(i), f.SectionID(i)
 	s := record.Section{
 		File: record.FileID(f.ID), Index: i, Name: f.Object.NameOf(h), Type: h.Type, Flags: h.Flags, Align: h.Align,
 		InputSize: h.Size, Fate: record.NotReached, Relocations: f.Object.Relocs(i).Count,
 	}
-	if r.Selection != nil && (r.Layout != nil || !r.Selection.Fates[id].Live()) {
-		s.Fate = fates[r.Selection.Fates[id]]
+	if l.Selection != nil && (l.Layout != nil || !l.Selection.Fates[id].Live()) {
+		s.Fate = fates[l.Selection.Fates[id]]
 	}
-	if r.Layout != nil && r.Fragments.Of(id) != nil && r.Fragments.Of(id).IsStabs {
+	if l.Layout != nil && l.Fragments.Of(id) != nil && l.Fragments.Of(id).IsStabs {
 		s.Fate = map[string]record.Fate{".stab": record.Edited, ".stabstr": record.Merged}[s.Name]
 	}
-	return r.placed(id, s)
+	return l.placed(id, s)
 }
 
 // placed adds what the layout decided for a section.
-func (r *recorder) placed(id resolve.SectionID, s record.Section) record.Section {
+func (l *Link) placed(id resolve.SectionID, s record.Section) record.Section {
 	s.Output, s.Statement = record.None, record.None
-	if r.Layout == nil || r.Layout.OutputOf(id) == nil {
+	if l.Layout == nil || l.Layout.OutputOf(id) == nil {
 		return s
 	}
-	output, place := r.Layout.OutputOf(id), r.Layout.Placements[id]
-	s.Address, s.Size, s.Padding = r.Layout.Address(id), place.Size, uint64(place.Padding)
+	output, place := l.Layout.OutputOf(id), l.Layout.Placements[id]
+	s.Address, s.Size, s.Padding = l.Layout.Address(id), place.Size, uint64(place.Padding)
 	if !output.Empty {
 		s.Output, s.Offset = outputID(output), output.Offset
 		if output.FileSize() > 0 && output.Compressed == nil {

@@ -3,181 +3,58 @@ package sections
 import (
 	"debug/elf"
 	"slices"
-	"strings"
 
 	"glasslink/linker/diag"
-	"glasslink/linker/internal/ehframe"
-	"glasslink/linker/internal/elfio"
 	"glasslink/linker/internal/report"
 	"glasslink/linker/internal/resolve"
-	"glasslink/linker/record"
 )
 
-// collector carries out --gc-sections by mark and sweep. The sections are the nodes of a graph, and
-// each relocation is an edge, from the section that it patches to the one that defines its symbol.
+// collector carries out --gc-sections by mark and sweep, over the graph of edges.go.
 type collector struct {
 	*Selection
-	p        *resolve.Program
 	marked   []bool
-	worklist []inputSection
-
-	dependents        map[resolve.SectionID][]inputSection // live if the key is, though no relocation says so
-	frameReferences   map[resolve.SectionID][]reference    // what the FDE of the key's code refers to
-	startStopSections map[string][]inputSection            // the sections that __start_X and __stop_X stand for
-}
-
-type inputSection struct {
-	file  *resolve.File
-	index int
-}
-
-// reference is a relocation's symbol, by its index in a file.
-type reference struct {
-	file   *resolve.File
-	symbol uint32
+	worklist []resolve.SectionID
 }
 
 func (s *Selection) collectGarbage(p *resolve.Program, log *report.Log) {
-	s.reached = make([]bool, len(p.Globals))
-	c := &collector{
-		Selection: s, p: p, marked: make([]bool, p.NumSections),
-		dependents: map[resolve.SectionID][]inputSection{}, frameReferences: map[resolve.SectionID][]reference{}, startStopSections: map[string][]inputSection{},
-	}
-	for n, f := range p.Objects {
-		c.markRoots(f, s.EHFrames[n])
-	}
-	for id := range p.Globals {
-		sym := &p.Globals[id]
-		isKept := p.Options.KeepExported && sym.DefinedHere() && !sym.Is(resolve.ForcedLocal) && elf.SymVis(sym.Visibility) != elf.STV_HIDDEN
-		if isKept || sym.Is(resolve.Required|resolve.Exported) || sym.Name == p.Entry || sym.Name == p.Options.Init || sym.Name == p.Options.Fini {
-			c.markGlobal(resolve.SymbolID(id))
-		}
+	s.edges, s.reached = s.Edges(), make([]bool, len(p.Globals))
+	c := &collector{Selection: s, marked: make([]bool, p.NumSections)}
+	for _, root := range s.edges.Roots {
+		c.follow(Edge{Target: root.Target})
 	}
 	for len(c.worklist) > 0 {
-		next := c.worklist[len(c.worklist)-1]
+		f, i := p.SectionFile(c.worklist[len(c.worklist)-1])
 		c.worklist = c.worklist[:len(c.worklist)-1]
-		c.follow(next)
+		s.edges.FromSection(f, i, c.follow)
 	}
 	for _, f := range p.Objects {
 		c.sweep(f, log)
 	}
 }
 
-// markRoots marks the sections of a file that must stay though nothing refers to them. It also notes
-// the edges that are not relocations.
-func (c *collector) markRoots(f *resolve.File, frames []*ehframe.Section) {
-	o, grouped := f.Object, groupedSections(f)
-	for _, g := range o.Groups {
-		for i := range g.Len() { // each member leads to the next, so a group stays or goes whole
-			id := f.SectionID(g.Member(i))
-			c.dependents[id] = append(c.dependents[id], inputSection{f, g.Member((i + 1) % g.Len())})
-		}
-	}
-	for _, section := range frames {
-		// It is not queued, since every FDE would keep its function alive. Nothing refers to it, so it needs KEEP.
-		c.marked[section.ID] = c.Keeps(Candidate{f, ".eh_frame", o.Section(int(section.ID - f.FirstSection)).Flags})
-		for _, r := range section.Records {
-			if r.Function != resolve.None {
-				for _, reloc := range slices.Concat(r.Relocs, section.Records[r.CIE].Relocs) {
-					c.frameReferences[r.Function] = append(c.frameReferences[r.Function], reference{f, reloc.Symbol})
-				}
-			}
-		}
-	}
-	for i := 1; i < o.NumSections; i++ {
-		h := o.Section(i)
-		isKept := c.Fates[f.SectionID(i)].Live() && c.Keeps(Candidate{f, o.NameOf(h), h.Flags})
-		switch {
-		case isKept || h.Flags&elfio.FlagRetain != 0 || h.Type == elf.SHT_NOTE && !grouped[i] || c.finalLinkWillKeep(o.NameOf(h)):
-			c.mark(f, i)
-		case f.Conversion == record.FromBinary: // GNU ld collects only in ELF files
-			c.mark(f, i)
-		case h.Flags&elf.SHF_LINK_ORDER != 0 && h.Link != 0 && int(h.Link) < o.NumSections:
-			id := f.SectionID(int(h.Link))
-			c.dependents[id] = append(c.dependents[id], inputSection{f, i})
-		}
-		if !o.NameHasPrefix(h, ".") {
-			c.startStopSections[o.NameOf(h)] = append(c.startStopSections[o.NameOf(h)], inputSection{f, i})
-		}
-	}
-}
-
-// finalLinkWillKeep serves ld -r, whose script keeps nothing. The start-up code uses these sections without naming them.
-func (c *collector) finalLinkWillKeep(name string) bool {
-	if c.p.Options.Kind != record.Relocatable {
-		return false
-	}
-	kind, _, _ := strings.Cut(strings.TrimPrefix(name, "."), ".")
-	return slices.Contains([]string{"init", "fini", "preinit_array", "init_array", "fini_array", "ctors", "dtors", "jcr", "eh_frame"}, kind)
-}
-
-func groupedSections(f *resolve.File) []bool {
-	grouped := make([]bool, f.Object.NumSections)
-	for _, g := range f.Object.Groups {
-		for i := range g.Len() {
-			grouped[g.Member(i)] = true
-		}
-	}
-	return grouped
-}
-
-func (c *collector) mark(f *resolve.File, i int) {
-	if id := f.SectionID(i); !c.marked[id] {
-		c.marked[id] = true
-		c.worklist = append(c.worklist, inputSection{f, i})
-	}
-}
-
-// follow marks every section that a live one refers to.
-func (c *collector) follow(section inputSection) {
-	f, id := section.file, section.file.SectionID(section.index)
-	for _, dependent := range c.dependents[id] {
-		c.mark(dependent.file, dependent.index)
-	}
-	if !c.Fates[id].Live() || c.Fates[id] == EHFrame || f.Object.Section(section.index).Flags&elf.SHF_ALLOC == 0 {
+// follow marks what an edge leads to.
+func (c *collector) follow(edge Edge) {
+	if edge.Section != resolve.None {
+		c.mark(edge.Section)
 		return
 	}
-	relocs := f.Object.Relocs(section.index)
-	for i := range relocs.Count {
-		c.markReference(reference{f, relocs.At(i).Symbol})
-	}
-	for _, r := range c.frameReferences[id] {
-		c.markReference(r)
-	}
-}
-
-func (c *collector) markReference(r reference) {
-	o, index := r.file.Object, int(r.symbol)
-	switch {
-	case index >= o.NumSymbols: // package relocs reports the damaged entry
-	case index >= o.FirstGlobal:
-		c.markGlobal(r.file.SymbolID(index))
-	default:
-		if symbol := o.Symbol(index); symbol.InSection() {
-			c.mark(r.file, int(symbol.Section))
-		}
-	}
-}
-
-func (c *collector) markGlobal(id resolve.SymbolID) {
-	if c.reached[id] {
+	if c.reached[edge.Symbol] {
 		return
 	}
-	c.reached[id] = true
-	if d := c.p.LinkerSymbol(id); d != nil {
-		for _, section := range c.startStopSections[d.Section] {
-			c.mark(section.file, section.index)
-		}
-		for _, read := range d.Reads {
-			c.markGlobal(read)
-		}
-		if d.Replaced != nil && slices.Contains(d.Reads, id) && d.Replaced.Object.Symbol(d.ReplacedIndex).InSection() {
-			c.mark(d.Replaced, int(d.Replaced.Object.Symbol(d.ReplacedIndex).Section))
-		}
-	} else if f, index := c.p.DefiningFile(id); f != nil && f.Object != nil {
+	c.reached[edge.Symbol] = true
+	if d := c.p.LinkerSymbol(edge.Symbol); d != nil {
+		c.edges.FromLinkerSymbol(d, c.follow)
+	} else if f, index := c.p.DefiningFile(edge.Symbol); f != nil && f.Object != nil {
 		if symbol := f.Object.Symbol(index); symbol.InSection() {
-			c.mark(f, int(symbol.Section))
+			c.mark(f.SectionID(int(symbol.Section)))
 		}
+	}
+}
+
+func (c *collector) mark(id resolve.SectionID) {
+	if !c.marked[id] {
+		c.marked[id] = true
+		c.worklist = append(c.worklist, id)
 	}
 }
 

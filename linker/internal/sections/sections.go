@@ -52,6 +52,7 @@ type Selection struct {
 
 	p                           *resolve.Program
 	patterns, constrained, kept *index
+	edges                       *Edges // nil without --gc-sections
 	reached                     []bool // by global SymbolID, whether live code refers to it; nil without --gc-sections
 	writable                    []bool // by SectionID, whether its output section is; nil if the section's own flags tell
 }

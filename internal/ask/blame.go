@@ -1,0 +1,89 @@
+package ask
+
+import (
+	"slices"
+
+	"glasslink/linker/graph"
+)
+
+// A Blame is a reference without which something would not be in the output. It stands for every use that one
+// function or variable makes of one name.
+type Blame struct {
+	Reference
+	// Bytes is what would go if only the reference went. It is counted as in Loss.
+	Bytes graph.Bytes
+}
+
+type blameKey struct{ from, to Thing }
+
+type blame struct {
+	Blame
+	lost []node // sorted
+}
+
+// contentOf lists the nodes with the code and data of some things, less those that the last call of without left in place.
+func (h *holds) contentOf(things []Thing) (nodes []node) {
+	l := h.link
+	for _, t := range things {
+		if t.Kind != File {
+			nodes = append(nodes, l.nodeOf(t))
+			continue
+		}
+		for _, object := range l.objectsOf(graph.FileID(t.ID)) {
+			for _, id := range l.sectionsOf().of(int32(object)) {
+				if n := l.sectionNode(graph.SectionID(id)); l.isContent(graph.SectionID(id)) && h.marks.isLost(n) {
+					nodes = append(nodes, n)
+				}
+			}
+		}
+	}
+	return nodes
+}
+
+// blameFor finds a reference that all of some nodes depend on. Any such lies on every path to them, so those of one
+// path are tried. It prefers one in the user's own files, which they can remove, and then the nearest.
+func (h *holds) blameFor(nodes []node) (found *Blame) {
+	if len(nodes) == 0 || !h.reaches(nodes[0]) {
+		return nil
+	}
+	l := h.link
+	for _, i := range slices.Backward(h.pathTo(nodes[0])) {
+		e := h.edges[i]
+		if e.section == none {
+			continue
+		}
+		r := l.describe(e)
+		isOwn := l.IsOwn(l.Sections[e.section].File)
+		// Nobody is helped by hearing that the start-up code calls main.
+		if r.Kind != graph.Relocation || !isOwn && (found != nil || l.IsOwn(l.FileOf(r.To))) {
+			continue
+		}
+		b := h.tryWithout(r, e)
+		if !slices.ContainsFunc(nodes, func(n node) bool { _, isLost := slices.BinarySearch(b.lost, n); return !isLost }) {
+			found = &Blame{l.describeWithLine(e), b.Bytes}
+			if isOwn {
+				break
+			}
+		}
+	}
+	return found
+}
+
+// tryWithout removes a reference, of which e is one edge.
+func (h *holds) tryWithout(r Reference, e edge) *blame {
+	key := blameKey{r.From, r.To}
+	if h.blames[key] == nil {
+		references := h.link.Sections[e.section].References
+		var cut removal
+		for _, i := range h.edgesFrom(r.From) {
+			if references[h.edges[i].index].Target == references[e.index].Target && h.link.describe(h.edges[i]).From == r.From {
+				cut.edges = append(cut.edges, i)
+			}
+		}
+		b := &blame{lost: h.without(cut)}
+		b.Bytes = h.bytesOf(cut, b.lost)
+		slices.Sort(b.lost)
+		h.blames[key] = b
+	}
+	return h.blames[key]
+}

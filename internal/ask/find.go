@@ -1,0 +1,201 @@
+package ask
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/ianlancetaylor/demangle"
+
+	"glasslink/internal/objfile"
+	"glasslink/linker/graph"
+	"glasslink/linker/record"
+)
+
+// Find lists the things that a name means, the likeliest first. It tries these readings, and stops at the first
+// that anything fits: the whole name, a glob, a part of a name, and a part in any case. Spaces do not count.
+// "FILE:NAME" looks only in the files that FILE means. isWhole is false if only a part fitted.
+func (l *Link) Find(name string) (found []Thing, isWhole bool) {
+	name = strings.TrimSpace(name)
+	if name == "" {
+		return nil, false
+	}
+	if found, isWhole = l.find(name); found != nil {
+		return found, isWhole
+	}
+	if file, rest, ok := strings.Cut(name, ":"); ok && file != "" && !strings.HasPrefix(rest, ":") {
+		files, _ := l.find(file)
+		found, isWhole = l.Find(rest)
+		found = slices.DeleteFunc(found, func(t Thing) bool {
+			return !slices.Contains(files, OfFile(l.FileOf(t))) && !slices.Contains(files, OfFile(l.LibraryOf(l.FileOf(t))))
+		})
+	}
+	return found, isWhole
+}
+
+func (l *Link) find(name string) (found []Thing, isWhole bool) {
+	typed := withoutSpaces(name)
+	candidates := l.candidates(name)
+	readings := []func(string) bool{func(s string) bool { return s == typed }, globOf(typed),
+		func(s string) bool { return strings.Contains(s, typed) },
+		func(s string) bool { return strings.Contains(strings.ToLower(s), strings.ToLower(typed)) }}
+	for i, fits := range readings {
+		for _, c := range candidates {
+			if fits != nil && slices.ContainsFunc(c.spellings, fits) {
+				found = append(found, c.Thing)
+			}
+		}
+		if found != nil {
+			return l.rank(found, i == 0), i <= 1
+		}
+	}
+	return nil, false
+}
+
+func withoutSpaces(s string) string { return strings.ReplaceAll(s, " ", "") }
+
+// globOf gives the test for a pattern with *, ? or [a-z], or nil for any other name.
+func globOf(pattern string) func(string) bool {
+	if !strings.ContainsAny(pattern, "*?[") {
+		return nil
+	}
+	expression := regexp.MustCompile(`\[[^\]]+\]|.`).ReplaceAllStringFunc(pattern, func(part string) string {
+		if len(part) > 2 && part[0] == '[' {
+			return strings.Replace(part, "[!", "[^", 1)
+		}
+		return cmp.Or(map[string]string{"*": ".*", "?": "."}[part], regexp.QuoteMeta(part))
+	})
+	compiled, err := regexp.Compile("^" + expression + "$")
+	if err != nil {
+		return nil
+	}
+	return compiled.MatchString
+}
+
+type candidate struct {
+	Thing
+	spellings []string
+}
+
+// unspelt holds the words that a demangled name may have though the mangled one does not.
+const unspelt = `std basic_string allocator char_traits basic_istream basic_ostream basic_iostream operator new delete
+	unsigned signed short long double float __float128 __int128 void bool wchar_t char8_t char16_t char32_t decltype nullptr auto const volatile
+	restrict noexcept true false sizeof vtable vtt construction typeinfo name for guard variable non-virtual covariant return thunk to
+	tls init wrapper function reference temporary anonymous namespace lambda unnamed type clone abi transaction closure shim`
+
+// candidates spells out the things that a name may mean. Demangling is slow, so it passes over those that lack one of the name's words.
+func (l *Link) candidates(name string) []candidate {
+	words := strings.FieldsFunc(strings.ToLower(regexp.MustCompile(`\[.*\]`).ReplaceAllString(name, " ")), func(r rune) bool {
+		return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+	words = slices.DeleteFunc(words, func(word string) bool { return strings.Contains(unspelt, word) || unicode.IsDigit(rune(word[0])) })
+	mayFit := func(raw string) bool {
+		raw = strings.ToLower(raw)
+		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(raw, word) })
+	}
+	all := make([]candidate, len(l.Symbols)+len(l.Sections))
+	inParallel(len(all), func(i int) {
+		if i >= len(l.Symbols) {
+			// A section that is named after its function is found through that function.
+			if id := i - len(l.Symbols); (strings.Contains(name, ".") || !strings.HasPrefix(l.Sections[id].Name, ".")) && mayFit(l.Sections[id].Name) {
+				all[i] = candidate{Thing{Section, int32(id)}, []string{l.Sections[id].Name}}
+			}
+		} else if raw := l.Symbols[i].Name; mayFit(raw) {
+			all[i] = candidate{Thing{Symbol, int32(i)}, spellingsOf(raw, name)}
+		}
+	})
+	all = slices.DeleteFunc(all, func(c candidate) bool {
+		// The linker knows some names that no file in sight mentions, such as the signatures of groups.
+		return c.Kind == "" || c.Kind == Symbol && l.Symbols[c.ID].State == record.Unseen && len(l.mentions().bySymbol.of(c.ID)) == 0
+	})
+	for id := range graph.FileID(len(l.Files)) {
+		all = append(all, candidate{OfFile(id), l.spellingsOfFile(id)})
+	}
+	return all
+}
+
+// spellingsOf gives the ways to write a symbol that are worth comparing with a name.
+func spellingsOf(raw, name string) []string {
+	spellings := []string{raw}
+	if bare, _, hasVersion := strings.Cut(raw, "@"); hasVersion {
+		raw, spellings = bare, append(spellings, bare)
+	}
+	if !strings.HasPrefix(raw, "_Z") && !strings.HasPrefix(raw, "_R") || strings.HasPrefix(name, "_Z") || name == "*" {
+		return spellings
+	}
+	add := func(spelling string) { spellings = append(spellings, withoutSpaces(spelling)) }
+	switch {
+	case strings.Contains(name, "("):
+		add(Demangle(raw))
+		add(objfile.SourceSpelling(raw))
+	case strings.Contains(name, "<"):
+		add(objfile.SourceSpelling(raw, demangle.NoParams))
+		add(objfile.SourceSpelling(raw))
+	default:
+		add(withoutArguments(raw))
+	}
+	return spellings
+}
+
+func (l *Link) spellingsOfFile(id graph.FileID) []string {
+	f := &l.Files[id]
+	spellings := []string{l.FileName(id), f.Name, path.Clean(f.Name)}
+	if f.Kind == record.MemberFile {
+		spellings = append(spellings, f.Member, path.Base(f.Member), path.Base(f.Path)+"("+f.Member+")")
+	} else if base := path.Base(f.Path); f.Kind == record.ObjectFile || !strings.HasPrefix(base, "lib") {
+		spellings = append(spellings, base)
+	} else {
+		stem, _, _ := strings.Cut(strings.TrimSuffix(base, ".a"), ".so")
+		spellings = append(spellings, base, stem, "-l"+stem[len("lib"):])
+	}
+	if f.Source != "" {
+		spellings = append(spellings, f.Source, path.Base(f.Source))
+	}
+	for i := range spellings {
+		spellings[i] = withoutSpaces(spellings[i])
+	}
+	return spellings
+}
+
+// rank puts first the user's own, then what is in the output, then for a loose name the symbols, and then the larger.
+func (l *Link) rank(things []Thing, isExact bool) []Thing {
+	type ranked struct {
+		Thing
+		isAbsent, isOthers bool
+		size               uint64
+	}
+	list := make([]ranked, len(things))
+	for i, t := range things {
+		list[i] = ranked{t, !l.verdictOn(t).IsPresent(), !l.IsOwn(l.FileOf(t)), l.sizeOf(t)}
+	}
+	slices.SortStableFunc(list, func(a, b ranked) int {
+		return cmp.Or(falseFirst(a.isOthers, b.isOthers), falseFirst(a.isAbsent, b.isAbsent), falseFirst(a.Kind != Symbol && !isExact, b.Kind != Symbol && !isExact),
+			cmp.Compare(b.size, a.size))
+	})
+	for i := range list {
+		things[i] = list[i].Thing
+	}
+	return things
+}
+
+// inParallel calls work(0) to work(count-1), on all cores.
+func inParallel(count int, work func(i int)) {
+	const chunk = 256
+	var workers sync.WaitGroup
+	cores := runtime.GOMAXPROCS(0)
+	for core := range cores {
+		workers.Go(func() {
+			for start := core * chunk; start < count; start += cores * chunk {
+				for i := start; i < min(start+chunk, count); i++ {
+					work(i)
+				}
+			}
+		})
+	}
+	workers.Wait()
+}

@@ -1,0 +1,105 @@
+package ask
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
+
+	"glasslink/internal/lazy"
+	"glasslink/internal/objfile"
+	"glasslink/linker/graph"
+	"glasslink/linker/record"
+)
+
+// Name gives a thing's name as a programmer writes it: demangled or, for a file, as FileName does.
+func (l *Link) Name(t Thing) string {
+	if t.Kind == File {
+		return l.FileName(graph.FileID(t.ID))
+	}
+	return Demangle(l.RawName(t))
+}
+
+// RawName gives a thing's name as the linker has it.
+func (l *Link) RawName(t Thing) string {
+	switch t.Kind {
+	case Symbol:
+		return l.Symbols[t.ID].Name
+	case Section:
+		return l.Sections[t.ID].Name
+	case File:
+		return l.Files[t.ID].Name
+	}
+	return ""
+}
+
+// Demangle reads a name of C++ or Rust, and leaves any other as it is.
+func Demangle(name string) string {
+	if strings.HasPrefix(name, "_R") {
+		return objfile.SourceSpelling(name)
+	}
+	return objfile.Demangle(name)
+}
+
+// withoutArguments spells a symbol with neither template arguments nor parameters: std::vector::push_back.
+func withoutArguments(name string) string {
+	return objfile.SourceSpelling(name, demangle.NoParams, demangle.NoTemplateParams, demangle.NoClones)
+}
+
+// FileName names a file with no more folders than it takes to tell it from the others. No two files have one name.
+// An object that the compiler made only for this link is named after its source. It gives "" for None.
+func (l *Link) FileName(id graph.FileID) string {
+	if id == none {
+		return ""
+	}
+	return l.fileNames()[id]
+}
+
+// temporaryObject matches the names that gcc and clang make up when one command compiles and links.
+var temporaryObject = lazy.Regexp(`^(cc\w{6}(\.ltrans\d+\.ltrans)?|.+-[0-9a-f]{6})\.o$`)
+
+func (l *Link) nameFiles() []string {
+	names, wanted := make([]string, len(l.Files)), make([]int, 0, len(l.Files))
+	for i := range l.Files {
+		if l.Files[i].Kind != record.MemberFile {
+			wanted = append(wanted, i)
+		}
+	}
+	// Those whose names clash get one more folder, until they differ or have no more.
+	for folders := 0; len(wanted) > 0; folders++ {
+		first, clashes := map[string]string{}, map[string]bool{}
+		for _, i := range wanted {
+			whole := l.pathForName(i)
+			parts := strings.Split(whole, "/")
+			names[i] = strings.Join(parts[max(0, len(parts)-1-folders):], "/")
+			if other, seen := first[names[i]]; !seen {
+				first[names[i]] = whole
+			} else if other != whole {
+				clashes[names[i]] = true
+			}
+		}
+		wanted = slices.DeleteFunc(wanted, func(i int) bool { return !clashes[names[i]] })
+	}
+	counts := map[string]int{}
+	for i := range l.Files {
+		f := &l.Files[i]
+		if f.Kind == record.MemberFile {
+			names[i] = names[f.Parent] + "(" + path.Base(f.Member) + ")"
+		}
+		counts[names[i]]++
+		if n := counts[names[i]]; n > 1 {
+			names[i] += fmt.Sprint("#", n)
+		}
+	}
+	return names
+}
+
+func (l *Link) pathForName(i int) string {
+	f := &l.Files[i]
+	if f.Source != "" && path.IsAbs(f.Path) && strings.Contains(strings.ToLower(f.Path), "tmp") && temporaryObject().MatchString(path.Base(f.Path)) {
+		return path.Clean(f.Source)
+	}
+	return path.Clean(f.Path)
+}

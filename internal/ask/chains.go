@@ -70,7 +70,7 @@ func (l *Link) targetThing(t graph.Target) Thing {
 	if t.Symbol != none {
 		return OfSymbol(t.Symbol)
 	}
-	return l.soleSymbol(t.Section)
+	return l.SoleSymbol(t.Section)
 }
 
 // describe names an edge that is a reference or a tie. It leaves out the line, which takes long to find.
@@ -80,7 +80,7 @@ func (l *Link) describe(e edge) Reference {
 		return Reference{From: OfSymbol(tie.From), To: l.targetThing(tie.Target), Kind: tie.Kind}
 	}
 	r := l.Sections[e.section].References[e.index]
-	from := l.soleSymbol(e.section)
+	from := l.SoleSymbol(e.section)
 	if r.Kind == graph.Relocation {
 		from = l.holderAt(e.section, uint64(r.Offset))
 	}

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"debug/elf"
 	"slices"
+	"strings"
 	"sync"
 
 	"glasslink/internal/toolchain"
@@ -153,13 +154,21 @@ func (l *Link) IsLive(id graph.SectionID) bool {
 	return true
 }
 
+// IsLoaded tells whether a section takes memory when the program runs.
+func (l *Link) IsLoaded(id graph.SectionID) bool { return l.Sections[id].Flags&elf.SHF_ALLOC != 0 }
+
+// HasContent tells whether a file, or any member pulled from it, has code or data.
+func (l *Link) HasContent(file graph.FileID) bool {
+	return slices.ContainsFunc(l.objectsOf(file), func(object graph.FileID) bool {
+		return slices.ContainsFunc(l.sectionsOf().of(int32(object)), func(id int32) bool { return l.isContent(graph.SectionID(id)) })
+	})
+}
+
 // isContent is true of code and data, and not of what describes them: debug information, notes and .eh_frame.
 func (l *Link) isContent(id graph.SectionID) bool {
 	s := &l.Sections[id]
-	return s.Flags&elf.SHF_ALLOC != 0 && s.Size > 0 && s.Name != ".eh_frame" && !isNote(s.Name)
+	return l.IsLoaded(id) && s.Size > 0 && s.Name != ".eh_frame" && !strings.HasPrefix(s.Name, ".note.")
 }
-
-func isNote(name string) bool { return len(name) > 5 && name[:6] == ".note." }
 
 func (l *Link) sortSymbols() lists {
 	bySection := group(len(l.Sections), len(l.Symbols), func(i int) int32 { return int32(l.Symbols[i].Section) })
@@ -194,8 +203,8 @@ func (l *Link) holderAt(section graph.SectionID, offset uint64) Thing {
 	return found
 }
 
-// soleSymbol gives the one function or variable that a section holds, or else the section.
-func (l *Link) soleSymbol(section graph.SectionID) Thing {
+// SoleSymbol gives the one function or variable that a section holds, or else the section.
+func (l *Link) SoleSymbol(section graph.SectionID) Thing {
 	symbols := l.symbolsIn().of(int32(section))
 	if len(symbols) == 0 || l.Sections[section].Fate == record.Merged || l.Symbols[symbols[0]].Size < l.Sections[section].Size {
 		return OfSection(section)

@@ -122,7 +122,7 @@ func (h *holds) stranded(lost []node) (found []node) {
 func (h *holds) removalOf(things []Thing) (r removal) {
 	l := h.link
 	for _, t := range things {
-		if t.Kind == Symbol && l.SectionOf(t) != none && l.AreAliases(t, l.soleSymbol(l.SectionOf(t))) {
+		if t.Kind == Symbol && l.SectionOf(t) != none && l.AreAliases(t, l.SoleSymbol(l.SectionOf(t))) {
 			t = OfSection(l.SectionOf(t))
 		}
 		switch t.Kind {

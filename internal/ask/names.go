@@ -1,7 +1,9 @@
 package ask
 
 import (
+	"debug/elf"
 	"fmt"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -102,4 +104,23 @@ func (l *Link) pathForName(i int) string {
 		return path.Clean(f.Source)
 	}
 	return path.Clean(f.Path)
+}
+
+// Spellings gives a thing's Name, and then shorter ones: without the parameters, and without the template arguments too.
+func (l *Link) Spellings(t Thing) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		name, raw := l.Name(t), l.RawName(t)
+		if !yield(name) || t.Kind != Symbol || name == raw {
+			return
+		}
+		parameters := ""
+		if strings.Contains(name, "(") && l.Symbols[t.ID].Type != elf.STT_OBJECT {
+			parameters = "(…)"
+		}
+		if yield(strings.TrimSuffix(objfile.SourceSpelling(raw, demangle.NoParams), parameters) + parameters) {
+			if template := templateOf(raw); template != "" {
+				yield(strings.ReplaceAll(template, "<>", "<…>") + parameters)
+			}
+		}
+	}
 }

@@ -65,7 +65,7 @@ type Row struct {
 
 // A Query asks for a table of sizes.
 type Query struct {
-	By       By
+	By       By      // if it is "", the next finer way than Within
 	Within   []Thing // if not nil, only their bytes are divided
 	Order    Order
 	Limit    int // the most rows, or 0 for all; the rest are added up in one more
@@ -76,11 +76,15 @@ type Query struct {
 type Sizes struct {
 	Query
 	Total graph.Bytes
+	Loss  *Loss // of Within, if it was asked for
 	Rows  []Row
 }
 
 // Size divides the output of a link that succeeded.
 func (l *Link) Size(q Query) Sizes {
+	if q.By == "" {
+		q.By = l.finerThan(q.Within)
+	}
 	s := Sizes{Query: q, Rows: l.divide(q)}
 	for _, row := range s.Rows {
 		s.Total = Sum(s.Total, row.Bytes)
@@ -105,7 +109,20 @@ func (l *Link) Size(q Query) Sizes {
 			row.Loss = new(l.LossOf(row.Things...))
 		}
 	}
+	if q.WithLoss && q.Within != nil && len(s.Rows) > 0 {
+		s.Loss = new(l.LossOf(q.Within...))
+	}
 	return s
+}
+
+func (l *Link) finerThan(things []Thing) By {
+	switch {
+	case things == nil:
+		return ByLibrary
+	case things[0].Kind == File && (len(things) > 1 || l.Files[things[0].ID].Kind == record.ArchiveFile):
+		return ByMember
+	}
+	return BySymbol
 }
 
 func (l *Link) sortRows(rows []Row, order Order) {

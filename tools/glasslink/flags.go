@@ -19,6 +19,21 @@ func newFlagSet(name string) *flag.FlagSet {
 	return latestFlagSet
 }
 
+// parseAnywhere reads the flags wherever they stand among the operands, up to "--".
+func parseAnywhere(flags *flag.FlagSet, args []string) (operands []string, err error) {
+	for len(args) > 0 {
+		if err := flags.Parse(args); err != nil {
+			return nil, err
+		}
+		read, taken := len(args)-flags.NArg(), min(flags.NArg(), 1)
+		if read > 0 && args[read-1] == "--" {
+			taken = flags.NArg()
+		}
+		operands, args = append(operands, flags.Args()[:taken]...), flags.Args()[taken:]
+	}
+	return operands, nil
+}
+
 // oneOf takes the place of a flag's usage text, which is never printed, and gives completion the flag's values.
 func oneOf(values ...string) string { return strings.Join(values, " ") }
 

@@ -51,19 +51,12 @@ func newTeacher(command string) *teacher {
 
 // do reads the options, wherever they stand among the operands, then calls work and gives the exit status.
 func (t *teacher) do(args []string, usage lang.Message, work func(operands []string) error) int {
-	var operands []string
-	for len(args) > 0 {
-		if err := t.Parse(args); errors.Is(err, flag.ErrHelp) {
-			return showUsage(usage, true)
-		} else if err != nil {
-			t.say(err)
-			return showUsage(usage, false)
-		}
-		read, taken := len(args)-t.NArg(), min(t.NArg(), 1)
-		if read > 0 && args[read-1] == "--" {
-			taken = t.NArg()
-		}
-		operands, args = append(operands, t.Args()[:taken]...), t.Args()[taken:]
+	operands, err := parseAnywhere(t.FlagSet, args)
+	if errors.Is(err, flag.ErrHelp) {
+		return showUsage(usage, true)
+	} else if err != nil {
+		t.say(err)
+		return showUsage(usage, false)
 	}
 	switch err := work(operands); {
 	case err == errUsage:

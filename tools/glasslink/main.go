@@ -21,6 +21,8 @@ type command struct {
 var commands = []command{
 	// The subcommands are in the order that the usage text lists them.
 	{"ld", msgLD, ldCommand},
+	{"why", msgWhySummary, whyCommand},
+	{"size", msgSizeSummary, sizeCommand},
 	{"run", msgRunSummary, runCommand},
 	{"sh", msgShellSummary, shellCommand},
 	{"doctor", msgDoctorSummary, doctorCommand},

@@ -125,7 +125,7 @@ func spellingsOf(raw, name string) []string {
 	if bare, _, hasVersion := strings.Cut(raw, "@"); hasVersion {
 		raw, spellings = bare, append(spellings, bare)
 	}
-	if !strings.HasPrefix(raw, "_Z") && !strings.HasPrefix(raw, "_R") || strings.HasPrefix(name, "_Z") || name == "*" {
+	if !isMangled(raw) || strings.HasPrefix(name, "_Z") || name == "*" {
 		return spellings
 	}
 	add := func(spelling string) { spellings = append(spellings, withoutSpaces(spelling)) }

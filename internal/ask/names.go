@@ -107,10 +107,17 @@ func (l *Link) pathForName(i int) string {
 }
 
 // Spellings gives a thing's Name, and then shorter ones: without the parameters, and without the template arguments too.
+// A member's shorter name lacks its archive.
 func (l *Link) Spellings(t Thing) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		name, raw := l.Name(t), l.RawName(t)
-		if !yield(name) || t.Kind != Symbol || name == raw {
+		if !yield(name) {
+			return
+		}
+		if t.Kind == File && l.Files[t.ID].Kind == record.MemberFile {
+			yield(path.Base(l.Files[t.ID].Member))
+		}
+		if t.Kind != Symbol || name == raw {
 			return
 		}
 		parameters := ""

@@ -3,11 +3,7 @@ package ask
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/ianlancetaylor/demangle"
-
-	"glasslink/internal/objfile"
 	"glasslink/linker/graph"
 	"glasslink/linker/record"
 )
@@ -43,10 +39,10 @@ var Orders = []Order{InFile, InMemory, WouldGo}
 type RowKind string
 
 const (
-	Table       RowKind = "table"         // a section that the linker made, such as .symtab
-	Unnamed     RowKind = "unnamed"       // the bytes of an output section that no symbol covers
-	NoTemplate  RowKind = "other-symbols" // the symbols that are of no template
-	Compressed  RowKind = "compressed"    // an output section whose parts have no sizes of their own
+	Table       RowKind = "table"       // a section that the linker made, such as .symtab
+	Unnamed     RowKind = "unnamed"     // the bytes of an output section that no symbol covers
+	NoTemplate  RowKind = "no-template" // all the sections' bytes that are of no template
+	Compressed  RowKind = "compressed"  // an output section whose parts have no sizes of their own
 	Headers     RowKind = "headers"
 	Padding     RowKind = "padding" // with what a script itself writes
 	OthersInAll RowKind = "others"  // the rows past the limit
@@ -214,6 +210,8 @@ func (l *Link) divide(q Query) []Row {
 			if row := d.add(rowKey{kind: kind, name: output}, bytes); s.File != none {
 				row.Things = append(row.Things, cmp.Or(OfSymbol(p.symbol), OfSection(p.section)))
 			}
+		case q.By == ByTemplate && templates[i] == "":
+			d.add(rowKey{kind: NoTemplate}, bytes)
 		case s.File == none:
 			d.add(rowKey{kind: Table, name: output}, bytes)
 		case q.By == ByLibrary:
@@ -226,8 +224,6 @@ func (l *Link) divide(q Query) []Row {
 			d.add(rowKey{kind: Unnamed, name: output}, bytes)
 		case q.By == BySymbol:
 			d.rows = append(d.rows, Row{Kind: kind, Things: []Thing{OfSymbol(p.symbol)}, Bytes: bytes})
-		case templates[i] == "":
-			d.add(rowKey{kind: NoTemplate}, bytes).Count++
 		default:
 			row := d.add(rowKey{kind: kind, name: templates[i]}, bytes)
 			row.Things, row.Count = append(row.Things, OfSymbol(p.symbol)), row.Count+1
@@ -287,56 +283,4 @@ func (l *Link) claims(section graph.SectionID, visit func(piece)) {
 	if left > 0 {
 		visit(piece{section, none, left})
 	}
-}
-
-// templateOf names the template that a symbol is an instance of, as in std::vector<>::push_back, or gives "".
-func templateOf(symbol string) string {
-	if !strings.HasPrefix(symbol, "_Z") && !strings.HasPrefix(symbol, "_R") || !strings.Contains(symbol, "I") && !strings.Contains(symbol, "$LT$") {
-		return ""
-	}
-	name := objfile.SourceSpelling(symbol, demangle.NoParams, demangle.NoClones, demangle.MaxLength(16))
-	var bare strings.Builder
-	depth, isTemplate := 0, false
-	for i := 0; i < len(name); i++ {
-		if operator := operatorAt(name[i:]); operator != "" {
-			if depth == 0 {
-				bare.WriteString(operator)
-			}
-			i += len(operator) - 1
-			continue
-		}
-		switch {
-		case name[i] == '<':
-			depth++
-		case name[i] == '>' && depth > 0:
-			depth--
-			if depth == 0 {
-				isTemplate = true
-				bare.WriteString("<>")
-			}
-		case depth == 0:
-			bare.WriteByte(name[i])
-		}
-	}
-	if !isTemplate && depth == 0 {
-		return ""
-	}
-	if depth > 0 { // the name was too long, and was cut
-		bare.WriteString("<>…")
-	}
-	return bare.String()
-}
-
-// operatorAt gives the operator that a text starts with, if that has an angle bracket which opens or closes nothing.
-func operatorAt(text string) string {
-	if text[0] != 'o' && text[0] != '-' {
-		return ""
-	}
-	for _, operator := range []string{"operator<=>", "operator<<=", "operator>>=", "operator->*", "operator<<", "operator>>", "operator<=", "operator>=",
-		"operator->", "operator<", "operator>", "->"} {
-		if strings.HasPrefix(text, operator) {
-			return operator
-		}
-	}
-	return ""
 }

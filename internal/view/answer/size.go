@@ -41,7 +41,7 @@ var (
 	msgTable      = lang.M("%s (the linker's)", "%s（链接器生成）")
 	msgUnnamed    = lang.M("%s (with no symbol)", "%s（没有符号的部分）")
 	msgCompressed = lang.M("%s (compressed)", "%s（已压缩）")
-	msgNoTemplate = lang.M("symbols of no template", "不属于模板的符号")
+	msgNoTemplate = lang.M("all that is of no template", "不属于任何模板的部分")
 	msgHeaders    = lang.M("headers", "各种头部")
 	msgPadding    = lang.M("padding, and a script's own data", "填充，以及脚本自己的数据")
 	msgOthers     = lang.M("%s more rows", "其余 %s 行")

@@ -55,7 +55,7 @@ func (t Teller) WhyNamed(name string, found []ask.Thing, isWhole bool) []Block {
 		return blocks
 	}
 	blocks = append(blocks, t.Why(t.Link.Why(found[0]))...)
-	const mostOthers = 4
+	const mostOthers = 3
 	others := make([][]any, len(found)-1)
 	for i := range min(len(others), mostOthers) {
 		others[i] = t.Glance(found[i+1])
@@ -88,7 +88,7 @@ func (t Teller) whose(thing ask.Thing) any {
 func (t Teller) Why(w ask.Why) []Block {
 	blocks := []Block{Paragraph(append(t.verdict(w), t.rivals(w)...)...)}
 	// The tables share one screen.
-	room := max(4, 12/max(1, count(w.Chain != nil)+count(w.Pulls != nil)+count(w.RootPulls != nil)))
+	room := max(4, 14/max(1, count(w.Chain != nil)+count(w.Pulls != nil)+count(w.RootPulls != nil)))
 	switch {
 	case w.Chain != nil:
 		blocks = append(blocks, t.Chain(w.Thing, w.Chain, room))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"glasslink/internal/diagnosis"
+	"glasslink/internal/display"
 	"glasslink/internal/lang"
 	"glasslink/internal/view/listing"
 	"glasslink/internal/view/story"
@@ -74,7 +75,7 @@ func (t textWriter) summary(contents []string) (folded []story.Share) {
 		parts[1], folded = t.byteTable(min(screenLines-len(spaced(parts))-blankAndHeading, mostRows))
 	}
 	for _, line := range spaced(parts) {
-		t.line(0, clip(line, screenColumns))
+		t.line(0, display.Clip(line, screenColumns))
 	}
 	return folded
 }
@@ -104,7 +105,7 @@ func (t textWriter) verdict() string {
 	if t.Flat {
 		kind = msgFlat
 	}
-	return t.S(msgMade, t.S(kind), machines[t.Machine], grouped(t.Size))
+	return t.S(msgMade, t.S(kind), machines[t.Machine], display.Grouped(t.Size))
 }
 
 // inputs counts the files that are in the link. An archive that gave no member is not one.
@@ -144,7 +145,7 @@ func (t textWriter) byteTable(rows int) (lines []string, folded []story.Share) {
 	slices.SortStableFunc(shares, func(a, b story.Share) int { return cmp.Compare(b.Bytes, a.Bytes) })
 	if len(shares) > rows {
 		shares, folded = slices.Clone(shares[:rows-1]), shares[rows-1:]
-		rest := story.Share{From: story.Say(msgOtherSources, grouped(len(folded)))}
+		rest := story.Share{From: story.Say(msgOtherSources, display.Grouped(len(folded)))}
 		for _, share := range folded {
 			rest.Bytes += share.Bytes
 		}
@@ -156,7 +157,7 @@ func (t textWriter) byteTable(rows int) (lines []string, folded []story.Share) {
 func (t textWriter) shareRows(shares []story.Share) []string {
 	lines := []string{tableRow(t.S(msgBytesColumn), t.S(msgShareColumns))}
 	for _, share := range shares {
-		lines = append(lines, tableRow(grouped(share.Bytes), fmt.Sprintf("%5.1f%%  %s", 100*float64(share.Bytes)/float64(t.Size), t.Text(share.From))))
+		lines = append(lines, tableRow(display.Grouped(share.Bytes), fmt.Sprintf("%5.1f%%  %s", 100*float64(share.Bytes)/float64(t.Size), t.Text(share.From))))
 	}
 	return lines
 }
@@ -179,7 +180,7 @@ func (t textWriter) droppings() (lines []string) {
 		for _, id := range commons {
 			size += t.Symbols[id].Size
 		}
-		lines = append(lines, t.S(msgSumCommons, t.sized(grouped(len(commons)), size)))
+		lines = append(lines, t.S(msgSumCommons, t.sized(display.Grouped(len(commons)), size)))
 	}
 	return lines
 }
@@ -200,7 +201,7 @@ func (t textWriter) largest(sections []record.SectionID) (line string) {
 		}
 		named = append(named, t.sized(listing.Shorten(name, longestName), t.Sections[id].InputSize))
 		longer := "  " + t.S(msgSumLargest, strings.Join(named, t.S(msgSeparator)))
-		if line != "" && columns(longer) > screenColumns {
+		if line != "" && display.Columns(longer) > screenColumns {
 			break
 		}
 		line = longer
@@ -219,12 +220,12 @@ func (t textWriter) problems() []string {
 	}
 	// A failed link has no table, so there is room for the place and the cause of its first error.
 	first := printed[0]
-	lines := wrap(t.headline(first), screenColumns, 2)
+	lines := display.Wrap(t.headline(first), screenColumns, 2)
 	if places := diagnosis.Places(t.Lang, first); len(places) > 0 {
 		lines = append(lines, "  --> "+places[0])
 	}
 	if len(first.Notes) > 0 {
-		for _, line := range wrap(diagnosis.Sentence(t.Lang, first.Notes[0]), screenColumns-2, 4) {
+		for _, line := range display.Wrap(diagnosis.Sentence(t.Lang, first.Notes[0]), screenColumns-2, 4) {
 			lines = append(lines, "  "+line)
 		}
 	}
@@ -235,7 +236,7 @@ func (t textWriter) problems() []string {
 func (t textWriter) headlines(diagnostics []diag.Diagnostic, mostLines int, more lang.Message) (lines []string) {
 	for i, d := range diagnostics {
 		if i == mostLines-1 && len(diagnostics) > mostLines {
-			return append(lines, t.S(more, grouped(len(diagnostics)-i)))
+			return append(lines, t.S(more, display.Grouped(len(diagnostics)-i)))
 		}
 		lines = append(lines, t.headline(d))
 	}

@@ -24,6 +24,8 @@ var completions = [][2]string{
 	{"check 'a b' --lang z", "check a b --lang zh "},
 	{"new --seed 1 practice link", "new --seed 1 practice link-order "},
 	{"pack --f", "pack --force "},
+	{"size prog.record --by temp", "size prog.record --by template "},
+	{"why --format j", "why --format json "},
 	{"completion f", "completion fish "},
 	{"run --no", "run --no-randomise "},
 	{"run prog --no", "run prog --no"},
@@ -75,7 +77,7 @@ func TestTabCompletesInRealShells(t *testing.T) {
 
 // This fails for a command whose flags do not come from newFlagSet, or whose fixed values are not declared with oneOf.
 func TestCompletionKnowsWhatEachUsageTells(t *testing.T) {
-	told := regexp.MustCompile(`(?m)^  (--?[a-zA-Z][\w-]*)(?: ([a-z]+(?:\|[a-z]+)+))?`)
+	told := regexp.MustCompile(`(?m)^  (--?[a-zA-Z][\w-]*)(?: ([a-z-]+(?:\|[a-z-]+)+))?`)
 	for _, c := range commands {
 		offered := strings.Fields(printed(t, ".", "glasslink __complete "+c.name+" -"))
 		if !slices.Contains(offered, "--help") {

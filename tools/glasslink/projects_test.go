@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"debug/elf"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -110,7 +112,7 @@ func TestTheManualsRecipes(t *testing.T) {
 				if got := p.kindOf(c.program); got != kind {
 					t.Errorf("the program is %s, and without glasslink %s", got, kind)
 				}
-				p.wantRecordOf(c.program, c.record)
+				p.wantRecordOf(c.program, c.record, "square")
 			}
 			follow(built)
 			follow(built) // now nothing at all has changed since the last build
@@ -118,7 +120,7 @@ func TestTheManualsRecipes(t *testing.T) {
 			fresh := newProject(t, c.files, c.configure)
 			follow(fresh)
 			if c.files["fail.cpp"] != "" {
-				fresh.wantRecordOf(filepath.Join(filepath.Dir(c.program), "libfail.so"), "records/libfail.so.record")
+				fresh.wantRecordOf(filepath.Join(filepath.Dir(c.program), "libfail.so"), "records/libfail.so.record", "fail")
 			}
 		})
 	}
@@ -183,4 +185,33 @@ func (p project) kindOf(program string) string {
 		p.t.Fatal(err)
 	}
 	return fmt.Sprint(f.Type, needed)
+}
+
+// wantRecordOf checks that a record is of the link that made an output. Only glasslink writes records,
+// and that of any other link, such as a build's test of its linker, has another size and lacks the function.
+func (p project) wantRecordOf(output, record, function string) {
+	p.t.Helper()
+	var size struct{ Total struct{ File int } }
+	var why struct {
+		Answers []struct {
+			Verdict string
+			Chain   *struct{}
+		}
+	}
+	data, err := os.ReadFile(filepath.Join(p.dir, output))
+	err = errors.Join(err,
+		json.Unmarshal([]byte(p.run("glasslink size --format json "+record)), &size),
+		json.Unmarshal([]byte(p.run("glasslink why --format json "+record+" "+function)), &why))
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	if size.Total.File != len(data) {
+		p.t.Errorf("%s has %d bytes, and its record says %d", output, len(data), size.Total.File)
+	}
+	if bytes.Contains(data, []byte("Linker: LLD")) {
+		p.t.Errorf("lld linked %s", output)
+	}
+	if len(why.Answers) == 0 || why.Answers[0].Verdict != "present" || why.Answers[0].Chain == nil {
+		p.t.Errorf("%s does not say why %s is there: %+v", record, function, why)
+	}
 }

@@ -32,11 +32,7 @@ Copies the toolchain of this x86-64 Linux computer into DIR.
 func packCommand(args []string) int {
 	options, flags := output.Options{Lang: locale()}, newFlagSet("pack")
 	flags.BoolVar(&options.Force, "force", false, "")
-	var folders []string
-	err := flags.Parse(args)
-	for ; err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) { // --force may follow the folder
-		folders = append(folders, flags.Arg(0))
-	}
+	folders, err := parseAnywhere(flags, args)
 	if err != nil || len(folders) != 1 {
 		return showUsage(msgPackUsage, err == flag.ErrHelp)
 	}

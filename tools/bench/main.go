@@ -4,7 +4,7 @@
 //
 //	go run ./tools/bench [-dir DIR] [-runs N] [-only hello,python,llvm] [TABLE...]
 //
-// The tables are peers, scaling and record; all are printed if none is named. It leaves each link
+// The tables are peers, scaling, questions and record; all are printed if none is named. It leaves each link
 // as a response file, so that one can be repeated by hand: cd DIR && ld @hello.rsp.
 package main
 
@@ -34,7 +34,9 @@ type table struct {
 }
 
 // The table "record" comes last, because it links in this process, and a child's peak memory starts from its parent's.
-var tables = []table{{"peers", (*bench).comparePeers}, {"scaling", (*bench).scaling}, {"record", (*bench).costOfRecord}}
+var tables = []table{
+	{"peers", (*bench).comparePeers}, {"scaling", (*bench).scaling}, {"questions", (*bench).costOfQuestions}, {"record", (*bench).costOfRecord},
+}
 
 func main() {
 	if err := run(); err != nil {
@@ -57,7 +59,7 @@ func run() (err error) {
 	}
 	for _, name := range flag.Args() {
 		if !slices.ContainsFunc(tables, func(t table) bool { return t.name == name }) {
-			return fmt.Errorf("no table is called %q: there are peers, scaling and record", name)
+			return fmt.Errorf("no table is called %q: there are peers, scaling, questions and record", name)
 		}
 	}
 	for name := range strings.SplitSeq(*only, ",") {

@@ -25,7 +25,7 @@ type trial struct {
 	workload workload
 }
 
-// A cost is what a link took.
+// A cost is what a command took.
 type cost struct {
 	wall, processor time.Duration
 	memory          int64 // the peak resident size in bytes, mapped files included
@@ -34,13 +34,21 @@ type cost struct {
 // link runs the trial once. Every linker starts without an old output to reuse or to delete.
 func (t trial) link(dir string) (cost, error) {
 	os.Remove(filepath.Join(dir, t.workload.name+".out"))
-	cmd := exec.Command(t.command[0], slices.Concat(t.command[1:], []string{"@" + t.workload.name + ".rsp"})...)
+	c, err := timeCommand(dir, slices.Concat(t.command, []string{"@" + t.workload.name + ".rsp"}))
+	if err != nil {
+		return c, fmt.Errorf("%s does not link %s: %w", t.name, t.workload.name, err)
+	}
+	return c, nil
+}
+
+func timeCommand(dir string, command []string) (cost, error) {
+	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Dir = dir
 	start := time.Now()
 	printed, err := cmd.CombinedOutput()
 	wall := time.Since(start)
 	if err != nil {
-		return cost{}, fmt.Errorf("%s does not link %s: %w\n%s", t.name, t.workload.name, err, printed)
+		return cost{}, fmt.Errorf("%w\n%s", err, printed)
 	}
 	state := cmd.ProcessState
 	return cost{wall, state.UserTime() + state.SystemTime(), state.SysUsage().(*syscall.Rusage).Maxrss << 10}, nil

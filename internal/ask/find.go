@@ -21,7 +21,8 @@ import (
 // that anything fits: the whole name, a glob, a part of a name, and a part in any case. Spaces do not count.
 // "FILE:NAME" looks only in the files that FILE means. isWhole is false if only a part fitted.
 func (l *Link) Find(name string) (found []Thing, isWhole bool) {
-	name = strings.TrimSpace(name)
+	// A name may be copied from an answer that shortened it.
+	name = strings.NewReplacer("(…)", "", "<…>", "<>", "…", "*").Replace(strings.TrimSpace(name))
 	if name == "" {
 		return nil, false
 	}
@@ -98,7 +99,7 @@ func (l *Link) candidates(name string) []candidate {
 		raw = strings.ToLower(raw)
 		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(raw, word) })
 	}
-	all := make([]candidate, len(l.Symbols)+len(l.Sections))
+	all, spell := make([]candidate, len(l.Symbols)+len(l.Sections)), spellerFor(name)
 	inParallel(len(all), func(i int) {
 		if i >= len(l.Symbols) {
 			// A section that is named after its function is found through that function.
@@ -106,7 +107,7 @@ func (l *Link) candidates(name string) []candidate {
 				all[i] = candidate{Thing{Section, int32(id)}, []string{l.Sections[id].Name}}
 			}
 		} else if raw := l.Symbols[i].Name; mayFit(raw) {
-			all[i] = candidate{Thing{Symbol, int32(i)}, spellingsOf(raw, name)}
+			all[i] = candidate{Thing{Symbol, int32(i)}, spell(raw)}
 		}
 	})
 	all = slices.DeleteFunc(all, func(c candidate) bool {
@@ -119,27 +120,40 @@ func (l *Link) candidates(name string) []candidate {
 	return all
 }
 
-// spellingsOf gives the ways to write a symbol that are worth comparing with a name.
-func spellingsOf(raw, name string) []string {
-	spellings := []string{raw}
-	if bare, _, hasVersion := strings.Cut(raw, "@"); hasVersion {
-		raw, spellings = bare, append(spellings, bare)
+// spellerFor gives a function that writes a symbol in the ways that are worth comparing with a name.
+func spellerFor(name string) func(symbol string) []string {
+	with := func(options ...demangle.Option) func(string) string {
+		return func(symbol string) string { return objfile.SourceSpelling(symbol, options...) }
 	}
-	if !isMangled(raw) || strings.HasPrefix(name, "_Z") || name == "*" {
+	brackets := name
+	for _, token := range falseBrackets {
+		brackets = strings.ReplaceAll(brackets, token, "")
+	}
+	forms := []func(string) string{withoutArguments}
+	switch hasParameters, hasArguments := strings.Contains(brackets, "("), strings.Contains(brackets, "<"); {
+	case strings.HasPrefix(name, "_Z") || name == "*":
+		forms = nil
+	case strings.Contains(brackets, "<>") && (!hasParameters || strings.Contains(name, "()::")):
+		forms = []func(string) string{templateOf, with(demangle.NoParams)}
+	case hasParameters && strings.HasSuffix(name, "]"), strings.HasPrefix(name, "{"): // with a constructor's variant, or a suffix such as .cold
+		forms = []func(string) string{Demangle, with()}
+	case hasParameters && hasArguments:
+		forms = []func(string) string{with()}
+	case hasParameters:
+		forms = []func(string) string{with(demangle.NoTemplateParams)}
+	case hasArguments:
+		forms = []func(string) string{with(demangle.NoParams)}
+	}
+	return func(symbol string) []string {
+		bare, _, _ := strings.Cut(symbol, "@")
+		spellings := []string{symbol, bare}
+		for _, form := range forms {
+			if isMangled(bare) {
+				spellings = append(spellings, withoutSpaces(form(bare)))
+			}
+		}
 		return spellings
 	}
-	add := func(spelling string) { spellings = append(spellings, withoutSpaces(spelling)) }
-	switch {
-	case strings.Contains(name, "("):
-		add(Demangle(raw))
-		add(objfile.SourceSpelling(raw))
-	case strings.Contains(name, "<"):
-		add(objfile.SourceSpelling(raw, demangle.NoParams))
-		add(objfile.SourceSpelling(raw))
-	default:
-		add(withoutArguments(raw))
-	}
-	return spellings
 }
 
 func (l *Link) spellingsOfFile(id graph.FileID) []string {
@@ -166,16 +180,17 @@ func (l *Link) spellingsOfFile(id graph.FileID) []string {
 func (l *Link) rank(things []Thing, isExact bool) []Thing {
 	type ranked struct {
 		Thing
-		isAbsent, isOthers bool
-		size               uint64
+		isAbsent, isOthers, isScript bool
+		size                         uint64
 	}
 	list := make([]ranked, len(things))
 	for i, t := range things {
-		list[i] = ranked{t, !l.verdictOn(t).IsPresent(), !l.IsOwn(l.FileOf(t)), l.sizeOf(t)}
+		verdict := l.verdictOn(t)
+		list[i] = ranked{t, !verdict.IsPresent(), !l.IsOwn(l.FileOf(t)), verdict == Read, l.sizeOf(t)}
 	}
 	slices.SortStableFunc(list, func(a, b ranked) int {
-		return cmp.Or(falseFirst(a.isOthers, b.isOthers), falseFirst(a.isAbsent, b.isAbsent), falseFirst(a.Kind != Symbol && !isExact, b.Kind != Symbol && !isExact),
-			cmp.Compare(b.size, a.size))
+		return cmp.Or(falseFirst(a.isOthers, b.isOthers), falseFirst(a.isAbsent, b.isAbsent), falseFirst(a.isScript, b.isScript),
+			falseFirst(a.Kind != Symbol && !isExact, b.Kind != Symbol && !isExact), cmp.Compare(b.size, a.size))
 	})
 	for i := range list {
 		things[i] = list[i].Thing

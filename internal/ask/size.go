@@ -56,7 +56,7 @@ type Row struct {
 	Things []Thing // what it stands for, if anything of the inputs
 	Count  int     // of a template, its instances; of OthersInAll, the rows
 	Bytes  graph.Bytes
-	Loss   *Loss // nil unless it was asked for, and the row has Things
+	Loss   *Loss // nil unless it was asked for, and the row has Things that can go
 }
 
 // A Query asks for a table of sizes.
@@ -101,7 +101,7 @@ func (l *Link) Size(q Query) Sizes {
 	for i := range s.Rows {
 		row := &s.Rows[i]
 		row.Loss = nil
-		if q.WithLoss && row.Things != nil {
+		if q.WithLoss && slices.ContainsFunc(row.Things, l.canGo) {
 			row.Loss = new(l.LossOf(row.Things...))
 		}
 	}
@@ -109,6 +109,11 @@ func (l *Link) Size(q Query) Sizes {
 		s.Loss = new(l.LossOf(q.Within...))
 	}
 	return s
+}
+
+// canGo is false of .eh_frame, whose records go only with their functions.
+func (l *Link) canGo(t Thing) bool {
+	return t.Kind != Section || l.Sections[t.ID].Fate != record.Edited
 }
 
 func (l *Link) finerThan(things []Thing) By {

@@ -123,18 +123,19 @@ func blob(c *coder, b *[]byte) {
 	}
 }
 
-// length codes how long a slice is, and when reading makes it so. Each item takes at least a byte.
-func length[T any](c *coder, items *[]T) int {
+// length codes how long a slice is, and when reading makes it so. An item takes at least leastSize bytes,
+// so a false length cannot ask for much memory.
+func length[T any](c *coder, items *[]T, leastSize int) int {
 	if !c.isReading {
 		c.write(uint64(len(*items)))
-	} else if n := c.read(uint64(len(c.data))); n > 0 {
+	} else if n := c.read(uint64(len(c.data) / leastSize)); n > 0 {
 		*items = make([]T, n)
 	}
 	return len(*items)
 }
 
 func list[T any](c *coder, items *[]T, code func(*T, *coder)) {
-	for i := range length(c, items) {
+	for i := range length(c, items, 1) {
 		code(&(*items)[i], c)
 	}
 }

@@ -105,9 +105,9 @@ func (g *Graph) code(c *coder) {
 	g.Size.code(c)
 	g.Headers.code(c)
 
-	// The lengths come first, so that each ID can be checked as it is read.
-	c.files, c.symbols = length(c, &g.Files), length(c, &g.Symbols)
-	c.sections, c.outputs = length(c, &g.Sections), length(c, &g.Outputs)
+	// The lengths come first, so that each ID can be checked as it is read. Each field of a row takes a byte or more.
+	c.files, c.symbols = length(c, &g.Files, 13), length(c, &g.Symbols, 11)
+	c.sections, c.outputs = length(c, &g.Sections, 12), length(c, &g.Outputs, 4)
 	table(c, g.Files, (*File).code)
 	table(c, g.Symbols, (*Symbol).code)
 	table(c, g.Sections, (*Section).code)

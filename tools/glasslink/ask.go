@@ -25,6 +25,7 @@ import (
 
 var (
 	msgMustBeOneOf   = lang.M("it must be one of: %s", "必须是以下之一：%s")
+	msgTooMany       = lang.M("%s is one argument too many. Put quotes around a glob, or a name with spaces.", "多出了参数 %s。通配模式或含空格的名字要加引号。")
 	msgCannotRead    = lang.M("%s cannot be read: %s", "无法读取 %s：%s")
 	msgEmptyFolder   = lang.M("%s is a folder, and holds no file whose name ends in .record.", "%s 是文件夹，其中没有名字以 .record 结尾的文件。")
 	msgChooseARecord = lang.M("%s is a folder with %d records. Name one of them: %s", "%s 是文件夹，其中有 %d 份记录。请指定其中一份：%s")
@@ -80,7 +81,9 @@ func (q *question) answer(args []string, usage lang.Message, least, most int, wo
 	case errors.Is(err, flag.ErrHelp):
 		fmt.Println(usage.In(q.lang))
 		return 0
-	case err == nil && (len(operands) < least || len(operands) > most):
+	case err == nil && len(operands) > most:
+		err = errors.New(msgTooMany.In(q.lang, operands[most]))
+	case err == nil && len(operands) < least:
 		fmt.Fprintln(os.Stderr, usage.In(q.lang))
 		return 2
 	}

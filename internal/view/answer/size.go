@@ -32,7 +32,7 @@ var (
 		"“可减少”是去掉这一行后文件会减少的字节数：它自身、只靠它才保留的内容，以及这些内容在链接器各表中的条目。")
 	msgGoesInMemory = lang.M("“Would go” is the memory that the row holds: its bytes, what only it holds in, and their entries in the linker's tables.",
 		"“可减少”是去掉这一行后内存会减少的字节数：它自身、只靠它才保留的内容，以及这些内容在链接器各表中的条目。")
-	msgBlames   = lang.M("Each marked row would go with one reference:", "带标记的每一行，只需去掉一个引用就会消失：")
+	msgBlames   = lang.M("A marked row would go if one function or variable stopped using one name:", "只要某一个函数或变量不再使用某一个名字，带标记的行就会消失：")
 	msgRefers   = lang.M("%s → %s", "%s → %s")
 	msgFrees    = lang.M("%s would go", "可减少 %s")
 	msgMarked   = lang.M("%s %s", "%s %s")
@@ -49,8 +49,8 @@ var (
 
 	msgLoss      = lang.M("Without it, the file would lose %s, and memory %s.", "去掉它，文件会减少 %s，内存会减少 %s。")
 	msgLossFiles = lang.M("%s objects would leave the link.", "会有 %s 个目标文件不再参与链接。")
-	msgBlame     = lang.M("It is here only because %s refers to %s. Without that reference, the file would lose %s.",
-		"它之所以在这里，只是因为 %s 引用了 %s。去掉这个引用，文件会减少 %s。")
+	msgBlame     = lang.M("It is here only because %s uses %s. If that made no use of it, the file would lose %s.",
+		"它之所以在这里，只是因为 %s 用到了 %s。如果前者完全不再使用后者，文件会减少 %s。")
 )
 
 // NoSizes is the answer about the size of a link that failed.

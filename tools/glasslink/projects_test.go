@@ -98,11 +98,11 @@ func TestTheManualsRecipes(t *testing.T) {
 			if c.heading == "Cargo" && rustLacksItsOwnLinker(t) {
 				lines = strings.Replace(lines, "-C linker-features=-lld", "", 1)
 			}
-			built := newProject(t, c.files, c.configure)
+			built := newSourceTree(t, c.files, c.configure)
 			built.run(c.build)
 			kind := built.kindOf(c.program)
 
-			follow := func(p project) {
+			follow := func(p sourceTree) {
 				t.Helper()
 				os.Remove(filepath.Join(p.dir, c.record))
 				p.run(lines)
@@ -117,7 +117,7 @@ func TestTheManualsRecipes(t *testing.T) {
 			follow(built)
 			follow(built) // now nothing at all has changed since the last build
 
-			fresh := newProject(t, c.files, c.configure)
+			fresh := newSourceTree(t, c.files, c.configure)
 			follow(fresh)
 			if c.files["fail.cpp"] != "" {
 				fresh.wantRecordOf(filepath.Join(filepath.Dir(c.program), "libfail.so"), "records/libfail.so.record", "fail")
@@ -134,21 +134,21 @@ func rustLacksItsOwnLinker(t *testing.T) bool {
 	return regexp.MustCompile(`^rustc 1\.[0-8]\d\.`).Match(version)
 }
 
-// A project is a folder of sources, whose owner has a home of their own.
-type project struct {
+// A sourceTree is a project's folder, whose owner has a home of their own.
+type sourceTree struct {
 	t       *testing.T
 	dir     string
 	exports string
 }
 
-// newProject writes the files, follows the page's first step, and runs configure. If that is an export, it lasts.
-func newProject(t *testing.T, files map[string]string, configure string) project {
+// newSourceTree writes the files, follows the page's first step, and runs configure. If that is an export, it lasts.
+func newSourceTree(t *testing.T, files map[string]string, configure string) sourceTree {
 	home, _ := os.UserHomeDir()
 	caches, err := exec.Command("go", "env", "GOCACHE").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := project{t: t, dir: t.TempDir()}
+	p := sourceTree{t: t, dir: t.TempDir()}
 	p.exports = "export " + shellword.Line([]string{"HOME=" + t.TempDir(), "CGO_ENABLED=1", "GOCACHE=" + strings.TrimSpace(string(caches)),
 		"RUSTUP_HOME=" + cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(home, ".rustup"))}) + "\n"
 	for name, text := range files {
@@ -164,7 +164,7 @@ func newProject(t *testing.T, files map[string]string, configure string) project
 	return p
 }
 
-func (p project) run(lines string) string {
+func (p sourceTree) run(lines string) string {
 	p.t.Helper()
 	out, err := inFolder(p.t, p.dir, "set -e\n"+p.exports+lines).CombinedOutput()
 	if err != nil {
@@ -174,7 +174,7 @@ func (p project) run(lines string) string {
 }
 
 // kindOf tells a PIE from a fixed program, and lists the libraries that it needs.
-func (p project) kindOf(program string) string {
+func (p sourceTree) kindOf(program string) string {
 	f, err := elf.Open(filepath.Join(p.dir, program))
 	if err != nil {
 		p.t.Fatal(err)
@@ -189,7 +189,7 @@ func (p project) kindOf(program string) string {
 
 // wantRecordOf checks that a record is of the link that made an output. Only glasslink writes records,
 // and that of any other link, such as a build's test of its linker, has another size and lacks the function.
-func (p project) wantRecordOf(output, record, function string) {
+func (p sourceTree) wantRecordOf(output, record, function string) {
 	p.t.Helper()
 	var size struct{ Total struct{ File int } }
 	var why struct {

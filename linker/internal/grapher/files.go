@@ -19,7 +19,7 @@ func (g *grapher) addFiles() {
 		}
 	}
 	for i, step := range g.Program.Journal.Steps {
-		if step.File == record.None {
+		if step.File == record.None || step.Action == record.RepeatGroup { // whose File is only the script with the GROUP
 			continue
 		}
 		if f := &g.Files[step.File]; !f.Included || !f.Action.Includes() {

@@ -18,7 +18,7 @@ import (
 )
 
 // Find lists the things that a name means, the likeliest first. It tries these readings, and stops at the first
-// that anything fits: the whole name, a glob, a part of a name, and a part in any case. Spaces do not count.
+// that anything fits: the whole name, the same inside any namespace or class, a glob, a part of a name, and a part in any case. Spaces do not count.
 // "FILE:NAME" looks only in the files that FILE means. isWhole is false if only a part fitted.
 func (l *Link) Find(name string) (found []Thing, isWhole bool) {
 	// A name may be copied from an answer that shortened it.
@@ -41,8 +41,9 @@ func (l *Link) Find(name string) (found []Thing, isWhole bool) {
 
 func (l *Link) find(name string) (found []Thing, isWhole bool) {
 	typed := withoutSpaces(name)
-	candidates := l.candidates(name)
-	readings := []func(string) bool{func(s string) bool { return s == typed }, globOf(typed),
+	scoped, candidates := "::"+strings.TrimPrefix(typed, "::"), l.candidates(name)
+	readings := []func(string) bool{func(s string) bool { return s == typed },
+		func(s string) bool { return strings.HasSuffix(s, scoped) }, globOf(typed),
 		func(s string) bool { return strings.Contains(s, typed) },
 		func(s string) bool { return strings.Contains(strings.ToLower(s), strings.ToLower(typed)) }}
 	for i, fits := range readings {
@@ -52,7 +53,7 @@ func (l *Link) find(name string) (found []Thing, isWhole bool) {
 			}
 		}
 		if found != nil {
-			return l.rank(found, i == 0), i <= 1
+			return l.rank(found, i <= 1), i <= 2
 		}
 	}
 	return nil, false

@@ -93,6 +93,7 @@ func TestQuestionsAboutALink(t *testing.T) {
 		"why r/shapes.record 'geo::Box<…>::area(…)'":     {"::area() const is in shapes", "also match: geo::Box<"},
 		"why r/shapes.record 'geo::Box::area() const'":   {"::area() const is in shapes", "also match: geo::Box<"},
 		"size r/shapes.record 'geo::Box<>::area'":        {"2 things in all", "geo::Box<double>::area() const"},
+		"why r/shapes.record area | head -1":             {"::area() const is in shapes"},
 		"size r/shapes.record --by template":             {"geo::Box<>::operator< × 2", "geo::Box<>::area × 2"},
 
 		"size r/prog.record --by member --sort goes": {"main.o", "libtools.a(audit.o) [1]", "[1] unused at main.c:6 → audit"},

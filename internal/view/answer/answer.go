@@ -46,12 +46,17 @@ type Named struct {
 // Code is a name that is no one thing's, such as a template's.
 type Code string
 
-// Parts splits an argument into printable strings, Nameds and Codes, in one language.
+// Parts splits an argument into printable strings, Nameds, Codes and known ask.Lines, in one language.
 func Parts(l lang.Lang, arg any) (parts []any) {
 	switch arg := arg.(type) {
 	case nil:
 		return nil
 	case Named, Code:
+		return []any{arg}
+	case ask.Line:
+		if arg.Number == 0 {
+			return nil
+		}
 		return []any{arg}
 	case lang.Message:
 		return []any{arg.In(l)}

@@ -119,12 +119,21 @@ func (t Teller) Size(s ask.Sizes, name string) []Block {
 	if s.Loss != nil {
 		heading.Sentences = append(heading.Sentences, t.Loss(*s.Loss)...)
 	}
+	if len(s.Rows) == 0 {
+		return append(t.Caveats(), heading)
+	}
+	table, notes := t.SizeTable(s)
+	return append(t.Caveats(), heading, table, notes)
+}
+
+// SizeTable gives a row for each of s.Rows, and the notes that go under them.
+func (t Teller) SizeTable(s ask.Sizes) (table, notes Block) {
 	measure, legend := func(b graph.Bytes) uint64 { return b.File }, msgGoesInFile
 	if s.Order == ask.InMemory {
 		measure, legend = func(b graph.Bytes) uint64 { return b.Memory }, msgGoesInMemory
 	}
-	table := Block{Columns: []Column{{msgFile, true}, {msgMemory, true}, {msgShare, true}, {msgWouldGo, true}, {DivisionWords[s.By], false}}}
-	notes := Paragraph(Say(legend))
+	table = Block{Columns: []Column{{msgFile, true}, {msgMemory, true}, {msgShare, true}, {msgWouldGo, true}, {DivisionWords[s.By], false}}}
+	notes = Paragraph(Say(legend))
 	var blames []ask.Blame
 	for _, row := range s.Rows {
 		share := fmt.Sprintf("%.1f%%", 100*float64(measure(row.Bytes))/float64(max(1, measure(s.Total))))
@@ -147,10 +156,7 @@ func (t Teller) Size(s ask.Sizes, name string) []Block {
 	if len(blames) > 0 {
 		notes.Sentences = append(notes.Sentences, Say(msgBlames))
 	}
-	if len(s.Rows) == 0 {
-		return append(t.Caveats(), heading)
-	}
-	return append(t.Caveats(), heading, table, notes)
+	return table, notes
 }
 
 func mark(n int) string { return fmt.Sprintf("[%d]", n+1) }

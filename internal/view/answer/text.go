@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"glasslink/internal/ask"
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
 )
@@ -41,6 +42,8 @@ func (p printer) line(arg any, room int) string {
 			text.WriteString(Brief(part, room))
 		case Code:
 			text.WriteString(withoutMiddle(display.Printable(string(part)), room))
+		case ask.Line:
+			text.WriteString(display.Printable(part.String()))
 		case string:
 			text.WriteString(part)
 		}

@@ -23,6 +23,7 @@ var commands = []command{
 	{"ld", msgLD, ldCommand},
 	{"why", msgWhySummary, whyCommand},
 	{"size", msgSizeSummary, sizeCommand},
+	{"diff", msgDiffSummary, diffCommand},
 	{"run", msgRunSummary, runCommand},
 	{"sh", msgShellSummary, shellCommand},
 	{"doctor", msgDoctorSummary, doctorCommand},

@@ -211,16 +211,18 @@ type jsonRow struct {
 	WouldGo *jsonLoss `json:"wouldGo"`
 }
 
+func (t Teller) rowJSON(row ask.Row) jsonRow {
+	j := jsonRow{Kind: row.Kind, Name: display.Printable(row.Name), Count: row.Count, jsonBytes: jsonBytes(row.Bytes), WouldGo: t.lossJSON(row.Loss)}
+	if row.Name == "" && row.Things != nil {
+		thing := t.thingJSON(row.Things[0])
+		j.Name, j.Demangled, j.In = thing.Name, thing.Demangled, thing.File
+	}
+	return j
+}
+
 // SizeJSON gives a table of sizes.
 func (t Teller) SizeJSON(s ask.Sizes) any {
-	rows := each(s.Rows, func(row ask.Row) jsonRow {
-		j := jsonRow{Kind: row.Kind, Name: display.Printable(row.Name), Count: row.Count, jsonBytes: jsonBytes(row.Bytes), WouldGo: t.lossJSON(row.Loss)}
-		if row.Name == "" && row.Things != nil {
-			thing := t.thingJSON(row.Things[0])
-			j.Name, j.Demangled, j.In = thing.Name, thing.Demangled, thing.File
-		}
-		return j
-	})
+	rows := each(s.Rows, t.rowJSON)
 	return struct {
 		jsonHead
 		jsonLink

@@ -1,0 +1,56 @@
+package ask
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"glasslink/linker"
+)
+
+// A flag is one of a command line, with its value.
+type flag struct{ typed, key string }
+
+// flagsOnlyIn lists the flags of one command line that another lacks.
+func flagsOnlyIn(args, others []string) (only []string) {
+	seen := map[string]bool{}
+	for _, f := range flagsOf(others) {
+		seen[f.key] = true
+	}
+	for _, f := range flagsOf(args) {
+		if !seen[f.key] {
+			only, seen[f.key] = append(only, f.typed), true
+		}
+	}
+	return only
+}
+
+// flagsOf leaves out the flags that only say where files are read or written, since two builds differ in those anyway.
+func flagsOf(args []string) (flags []flag) {
+	needsValue := map[string]bool{"plugin": true}
+	for _, f := range linker.Flags() {
+		needsValue[strings.TrimLeft(f.Name, "-")] = f.NeedsValue
+	}
+	places := []string{"o", "output", "L", "library-path", "rpath-link", "Map", "dependency-file", "explain", "plugin", "plugin-opt"}
+	for i := 0; i < len(args); i++ {
+		typed := args[i]
+		if len(typed) < 2 || typed[0] != '-' {
+			continue
+		}
+		name, value, hasValue := strings.Cut(strings.TrimLeft(typed, "-"), "=")
+		if _, isKnown := needsValue[name]; !isKnown && !slices.Contains(places, name) && needsValue[typed[1:2]] {
+			name, value, hasValue = typed[1:2], typed[2:], true // as in -lm
+		}
+		if !hasValue && needsValue[name] && i+1 < len(args) {
+			i++
+			typed, value = typed+" "+args[i], args[i]
+		}
+		if name == "T" || strings.HasSuffix(name, "script") || name == "dynamic-list" {
+			value = path.Base(value)
+		}
+		if !slices.Contains(places, name) {
+			flags = append(flags, flag{typed, name + "=" + value})
+		}
+	}
+	return flags
+}

@@ -150,7 +150,11 @@ func (h *holds) weigh() {
 	}
 	for id := range graph.SymbolID(len(l.Symbols)) {
 		s := &l.Symbols[id]
-		charge(l.symbolNode(id), tablesOf(s))
+		if isAbsolute := s.Section == none && s.File != none && s.State != record.Shared; isAbsolute {
+			charge(l.fileNode(s.File), tablesOf(s))
+		} else {
+			charge(l.symbolNode(id), tablesOf(s))
+		}
 		if s.Section != none && l.Sections[s.Section].File == none { // a copy of a library's variable
 			charge(l.symbolNode(id), l.bytesIn(s.Section, s.Size))
 		}

@@ -13,6 +13,9 @@ import (
 // ChargeSymbols calls charge for each run of bytes that a table holds for one symbol.
 func (s *Sections) ChargeSymbols(charge func(id resolve.SymbolID, bytes uint64, isLoaded bool)) {
 	const hashWord = 4
+	for _, id := range s.copies.relocated {
+		charge(id, s.relocSize(), true)
+	}
 	for kind, section := range s.all {
 		if section.symbolAt == nil || section.EntrySize == 0 {
 			continue
@@ -30,7 +33,7 @@ func (s *Sections) ChargeSymbols(charge func(id resolve.SymbolID, bytes uint64, 
 				if s.Has(SysVHash) {
 					bytes += hashWord
 				}
-				if s.Has(GNUHash) && s.p.IsGlobal(id) && s.p.Globals[id].DefinedHere() {
+				if s.Has(GNUHash) && s.p.IsGlobal(id) && s.isHashed(id) {
 					bytes += hashWord
 				}
 			case GOT:

@@ -36,8 +36,7 @@ type ChangeCause struct {
 	// Others counts the further roots or names of a cause that stands for several.
 	Others     int
 	Reason     graph.Reason
-	References []Reference  // the first few have lines
-	Rival      graph.FileID // for ByDefinition, the other link's file that defines the name, or None
+	References []Reference // the first few have lines
 
 	// Bytes is counted as in Loss. Shared is the part of it that another cause leads to as well.
 	Bytes, Shared graph.Bytes
@@ -53,8 +52,8 @@ func (c ChangeCause) Delta() Delta {
 
 // A causeKey is equal for the edges that are told as one cause.
 type causeKey struct {
-	kind          ChangeKind
-	first, second int32
+	kind  ChangeKind
+	which int32
 }
 
 type causeFinder struct {
@@ -93,6 +92,8 @@ func (s *side) causes(trend Trend) []ChangeCause {
 	for _, e := range slices.Concat(h.edges, f.edgesToGroups()) {
 		switch {
 		case !f.isFresh[e.to] || !h.reaches(e.from):
+		case f.isFresh[e.from] && e.symbol != none && f.wasSuppliedElsewhere(e.symbol) && f.wasPulled(f.Symbols[e.symbol].File):
+			f.enterDefinition(e) // -static has another start-up file, but that is not why it takes in the C library
 		case f.isFresh[e.from]:
 			f.inner = append(f.inner, e)
 		case f.isGroup(e.to) && e.section == none && !s.Collected && !s.other.Collected:
@@ -131,7 +132,7 @@ func (f *causeFinder) markFresh() {
 		case Section:
 			f.isFresh[n] = f.IsLive(graph.SectionID(t.ID)) && (p.Kind == "" || !f.other.IsLive(graph.SectionID(p.ID)))
 		case Symbol:
-			f.isFresh[n] = p.Kind == "" || !f.other.holds().reaches(f.other.nodeOf(p)) || (f.Symbols[t.ID].State == record.Shared) != (f.other.Symbols[p.ID].State == record.Shared)
+			f.isFresh[n] = f.verdictOn(t) == Imported && (p.Kind == "" || f.other.verdictOn(p) != Imported)
 		}
 	}
 }
@@ -177,7 +178,7 @@ func (f *causeFinder) cross(e edge) {
 	case isPull:
 		f.enterReference(e, f.describe(e))
 	case to.Kind == File:
-		f.enter(causeKey{ByInput, int32(f.LibraryOf(file)), 0}, e.to, OfFile(f.LibraryOf(file)))
+		f.enter(causeKey{ByInput, int32(f.LibraryOf(file))}, e.to, OfFile(f.LibraryOf(file)))
 	case e.section == none && e.index == none:
 		f.crossFromFile(e)
 	case isInFreshFile && (!f.isNew(e) || !f.wasPulled(file) || f.Files[file].Action == record.PullWhole):
@@ -187,7 +188,7 @@ func (f *causeFinder) cross(e edge) {
 	case f.isNew(e):
 		f.enterReference(e, f.describe(e))
 	case file != none && to.Kind == Section:
-		f.enter(causeKey{ByContent, int32(file), 0}, e.to, OfFile(file))
+		f.enter(causeKey{ByContent, int32(file)}, e.to, OfFile(file))
 	}
 }
 
@@ -208,7 +209,7 @@ func (f *causeFinder) crossFromFile(e edge) {
 	case isRoot && (f.Collected || to.Kind == Symbol):
 		f.enterRoot(e.to, cmp.Or(OfSymbol(e.symbol), to), reason)
 	case file.Kind == File && f.partner(to).Kind == "":
-		f.enter(causeKey{ByContent, file.ID, 0}, e.to, file)
+		f.enter(causeKey{ByContent, file.ID}, e.to, file)
 	}
 }
 
@@ -232,7 +233,8 @@ func (f *causeFinder) droppedBy(t Thing) ChangeKind {
 // wasSuppliedElsewhere tells whether the other link needed a name too, and did not take it from the same file.
 func (f *causeFinder) wasSuppliedElsewhere(symbol graph.SymbolID) bool {
 	p := graph.SymbolID(f.symbols[symbol])
-	return p != none && !f.isSameFile(f.Symbols[symbol].File, f.other.Symbols[p].File) && f.other.isWanted(p)
+	file := f.Symbols[symbol].File
+	return p != none && file != none && f.other.wanted()[p] && !f.isSameFile(file, f.other.Symbols[p].File)
 }
 
 // isNew tells whether the other link lacks a reference.
@@ -261,7 +263,7 @@ func (f *causeFinder) enter(key causeKey, n node, about Thing) int32 {
 	i, isKnown := f.index[key]
 	if !isKnown {
 		i, f.index[key] = int32(len(f.causes)), int32(len(f.causes))
-		f.causes = append(f.causes, ChangeCause{Kind: key.kind, Thing: about, Rival: none})
+		f.causes = append(f.causes, ChangeCause{Kind: key.kind, Thing: about})
 	}
 	f.entries = append(f.entries, entry{n, i})
 	if told := (toldKey{i, blameKey{to: about}}); !f.told[told] {
@@ -274,16 +276,12 @@ func (f *causeFinder) enter(key causeKey, n node, about Thing) int32 {
 }
 
 func (f *causeFinder) enterRoot(n node, root Thing, reason graph.Reason) {
-	i := f.enter(causeKey{ByRoot, int32(reason), 0}, n, root)
+	i := f.enter(causeKey{ByRoot, int32(reason)}, n, root)
 	f.causes[i].Reason = reason
 }
 
 func (f *causeFinder) enterDefinition(e edge) {
-	rival := f.other.Symbols[f.symbols[e.symbol]].File
-	i := f.enter(causeKey{ByDefinition, int32(f.LibraryOf(f.Symbols[e.symbol].File)), int32(f.other.LibraryOf(rival))}, e.to, OfSymbol(e.symbol))
-	if f.causes[i].Others == 0 {
-		f.causes[i].Rival = rival
-	}
+	f.enter(causeKey{ByDefinition, int32(f.LibraryOf(f.Symbols[e.symbol].File))}, e.to, OfSymbol(e.symbol))
 }
 
 // enterReference makes one cause of all the references to a fresh file, or else to one node.
@@ -293,7 +291,7 @@ func (f *causeFinder) enterReference(e edge, r Reference) {
 	if file := f.fileNode(f.FileOf(f.thingAt(e.to))); f.isFresh[file] {
 		target = file
 	}
-	i := f.enter(causeKey{ByReference, target, 0}, e.to, Thing{})
+	i := f.enter(causeKey{ByReference, target}, e.to, Thing{})
 	if told := (toldKey{i, blameKey{r.From, r.To}}); !f.told[told] {
 		if e.section != none && len(f.causes[i].References) < withLines {
 			r = f.describeWithLine(e)

@@ -249,6 +249,7 @@ func (l *Link) describePull(file graph.FileID) Pull {
 			pull.From, pull.Line, pull.IsFromDead = r.From, r.Line, isDead
 		}
 	}
+	pull.IsFromDead = pull.IsFromDead && !l.Inferred
 	return pull
 }
 

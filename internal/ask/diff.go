@@ -212,17 +212,25 @@ func (s *side) definitions() (symbols []Thing) {
 func (s *side) newlyUndefined() (names []Thing) {
 	isUndefined := func(s *side, t Thing) bool { return s.Symbols[t.ID].State == record.Undefined }
 	for id := range graph.SymbolID(len(s.Symbols)) {
-		if t := OfSymbol(id); s.Reached != record.Completed && isUndefined(s, t) && s.isWanted(id) && s.partnerThat(t, isUndefined).Kind == "" {
+		if t := OfSymbol(id); s.Reached != record.Completed && isUndefined(s, t) && s.wanted()[id] && s.partnerThat(t, isUndefined).Kind == "" {
 			names = append(names, t)
 		}
 	}
 	return names
 }
 
-// isWanted tells whether an object or the command line needs a name.
-func (l *Link) isWanted(symbol graph.SymbolID) bool {
-	return slices.Contains(l.Required, symbol) ||
-		slices.ContainsFunc(l.Mentions(symbol, graph.Uses), func(m Mention) bool { return l.Files[m.File].Kind != record.SharedFile })
+// findWanted tells, by symbol, whether an object or the command line needs it.
+func (s *side) findWanted() []bool {
+	wanted := make([]bool, len(s.Symbols))
+	for _, symbol := range s.Required {
+		wanted[symbol] = true
+	}
+	for _, file := range s.objects() {
+		for _, m := range s.Files[file.ID].Mentions {
+			wanted[m.Symbol] = wanted[m.Symbol] || m.Role == graph.Uses
+		}
+	}
+	return wanted
 }
 
 // A RowChange is a row of Size in both links. A row that one of them lacks has no Kind there.

@@ -9,17 +9,17 @@ import (
 )
 
 // A flag is one of a command line, with its value.
-type flag struct{ typed, key string }
+type flag struct{ typed, name, value string }
 
 // flagsOnlyIn lists the flags of one command line that another lacks.
 func flagsOnlyIn(args, others []string) (only []string) {
-	seen := map[string]bool{}
+	seen := map[[2]string]bool{}
 	for _, f := range flagsOf(others) {
-		seen[f.key] = true
+		seen[[2]string{f.name, f.value}] = true
 	}
 	for _, f := range flagsOf(args) {
-		if !seen[f.key] {
-			only, seen[f.key] = append(only, f.typed), true
+		if key := [2]string{f.name, f.value}; !seen[key] {
+			only, seen[key] = append(only, f.typed), true
 		}
 	}
 	return only
@@ -49,7 +49,7 @@ func flagsOf(args []string) (flags []flag) {
 			value = path.Base(value)
 		}
 		if !slices.Contains(places, name) {
-			flags = append(flags, flag{typed, name + "=" + value})
+			flags = append(flags, flag{typed, name, value})
 		}
 	}
 	return flags

@@ -24,6 +24,7 @@ const none = graph.None
 type Link struct {
 	*graph.Graph
 	// Inferred says that the graph was pieced together from JSON that has none, so that roots and edges may be missing.
+	// There is then no Loss, and nothing is called dead.
 	Inferred bool
 
 	fileNames  func() []string

@@ -73,7 +73,11 @@ func openJSON(name string, data []byte) (*Link, *OpenError) {
 	case document.Version > JSONVersion:
 		return nil, &OpenError{msgNewer, []any{name, document.Version, JSONVersion}}
 	}
-	if link, err := Open(name, document.Saved); err == nil || err.message == msgNewer {
+	if document.Saved == nil {
+		if link := infer(data); link != nil {
+			return link, nil
+		}
+	} else if link, err := Open(name, document.Saved); err == nil || err.message == msgNewer {
 		return link, err
 	}
 	return nil, &OpenError{msgDamaged, []any{name}}

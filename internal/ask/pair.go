@@ -3,6 +3,7 @@ package ask
 import (
 	"path"
 	"strings"
+	"sync"
 
 	"glasslink/internal/lazy"
 	"glasslink/internal/objfile"
@@ -15,6 +16,7 @@ type side struct {
 	*Link
 	other                    *side
 	files, symbols, sections partners
+	wanted                   func() []bool
 }
 
 // partners gives, by a thing's ID, its ID in the other link, or None.
@@ -49,7 +51,9 @@ func (s *side) partner(t Thing) Thing {
 // pairUp tries what is surest first, and then looser keys on what is left over.
 func pairUp(older, newer *Link) (before, after *side) {
 	newSide := func(l *Link) *side {
-		return &side{Link: l, files: unpaired(len(l.Files)), symbols: unpaired(len(l.Symbols)), sections: unpaired(len(l.Sections))}
+		s := &side{Link: l, files: unpaired(len(l.Files)), symbols: unpaired(len(l.Symbols)), sections: unpaired(len(l.Sections))}
+		s.wanted = sync.OnceValue(s.findWanted)
+		return s
 	}
 	before, after = newSide(older), newSide(newer)
 	before.other, after.other = after, before
@@ -137,11 +141,18 @@ func (p pairing) pairFiles() {
 		})
 	}
 	round(false, func(s *side, id int32) string { return steadyFileName(s.Files[id].Path) })
-	round(false, func(s *side, id int32) string {
-		return s.Files[id].Source[strings.LastIndex(s.Files[id].Source, "/")+1:]
-	})
+	round(false, func(s *side, id int32) string { return sourceName(&s.Files[id]) })
 	round(true, func(s *side, id int32) string { return path.Base(s.Files[id].Member) })
 	round(true, func(s *side, id int32) string { return steadyFileName(s.Files[id].Member) })
+}
+
+// sourceName gives main.c for main.o, main.c.o and a temporary object made of it, and "" for an object that has a name of its own.
+func sourceName(f *graph.File) string {
+	source, name := path.Base(f.Source), path.Base(f.Path)
+	if f.Source == "" || !strings.Contains(name, strings.TrimSuffix(source, path.Ext(source))) && !temporaryObject().MatchString(name) {
+		return ""
+	}
+	return source
 }
 
 // leastDefinition gives the first in the alphabet of the names that an object defines, whether it was pulled or not.

@@ -81,6 +81,12 @@ func (l *Link) Size(q Query) Sizes {
 	if q.By == "" {
 		q.By = l.finerThan(q.Within)
 	}
+	if l.Inferred {
+		q.WithLoss = false
+		if q.Order == WouldGo {
+			q.Order = InFile
+		}
+	}
 	s := Sizes{Query: q, Rows: l.divide(q)}
 	for _, row := range s.Rows {
 		s.Total = Sum(s.Total, row.Bytes)

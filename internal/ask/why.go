@@ -95,7 +95,7 @@ func (l *Link) Why(t Thing) Why {
 	if w.Chain == nil && t.Kind != File {
 		w.Referrers = l.ReferencesTo(t)
 	}
-	if w.Verdict == Present && l.Reached == record.Completed && (t.Kind == File || l.SectionOf(t) != none) {
+	if w.Verdict == Present && l.Reached == record.Completed && !l.Inferred && (t.Kind == File || l.SectionOf(t) != none) {
 		w.Loss = new(l.LossOf(t))
 	}
 	return w
@@ -207,6 +207,10 @@ func (l *Link) verdictOnSymbol(id graph.SymbolID) Verdict {
 
 // isImported tells whether an object uses a library's symbol, from code that is in the output.
 func (l *Link) isImported(id graph.SymbolID) bool {
+	if l.Collected && l.Inferred && l.Symbols[id].Section == none {
+		n := l.references()
+		return slices.ContainsFunc(n.bySymbol().of(int32(id)), func(i int32) bool { return n.edges[i].section != none && l.IsLive(n.edges[i].section) })
+	}
 	if l.Collected || l.Symbols[id].Section != none {
 		return l.Symbols[id].Section != none || l.shortest().reaches(l.symbolNode(id))
 	}
@@ -249,6 +253,9 @@ func (l *Link) sizeOf(t Thing) (size uint64) {
 	case Symbol:
 		return l.Symbols[t.ID].Size
 	case Section:
+		if l.Inferred && l.Sections[t.ID].Output == none {
+			return 0 // it is not known
+		}
 		return l.Sections[t.ID].Size
 	}
 	for _, object := range l.objectsOf(graph.FileID(t.ID)) {

@@ -31,7 +31,7 @@ var (
 	msgSharedCause = lang.M("%s *", "%s *")
 	msgSharedNote  = lang.M("* Another cause leads to some of these bytes too. They are counted once.", "* 其中一部分字节也可以归于别的原因，这里只计算一次。")
 	msgMoreCauses  = lang.M("%s more causes, which --all lists", "其余 %s 个原因，可用 --all 列出")
-	msgRest        = lang.M("all else: changes within sections, the linker's tables, and padding", "其余：节内部的变化、链接器的各种表，以及填充")
+	msgRest        = lang.M("all else: sections that changed in size, the linker's tables, padding", "其余：大小有变化的节、链接器的各种表，以及填充")
 )
 
 // causes is a table that adds up to the whole change.

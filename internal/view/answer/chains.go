@@ -31,6 +31,7 @@ var (
 	msgIsRoot        = lang.M("It is a root, which stays though nothing refers to it: %s.", "它是一个根，即使没有被引用也会保留：%s。")
 	msgHasRoot       = lang.M("It holds a root, %s, which stays though nothing refers to it: %s.", "它含有一个根 %s，即使没有被引用也会保留：%s。")
 	msgChainFrom     = lang.M("The shortest chain of references to it starts at %s:", "到达它的最短引用链从%s开始：")
+	msgSomeChainFrom = lang.M("A chain of references to it starts at %s:", "有一条到达它的引用链从%s开始：")
 	msgSameSection   = lang.M("in the same section", "在同一个节中")
 	msgUsedAt        = lang.M("used at %s", "在 %s 处被引用")
 	msgRefersToArrow = lang.M("→ %s", "→ %s")
@@ -72,7 +73,11 @@ func (t Teller) Chain(to ask.Thing, c *ask.Chain, room int) Block {
 		add(msgRefersToArrow, r.To, note)
 	}
 	stepTo(to)
-	return Block{Sentences: []Phrase{Say(msgChainFrom, reasonWords[c.Reason])}, Rows: t.outerRows(rows, room)}
+	heading := msgChainFrom
+	if t.Inferred {
+		heading = msgSomeChainFrom
+	}
+	return Block{Sentences: []Phrase{Say(heading, reasonWords[c.Reason])}, Rows: t.outerRows(rows, room)}
 }
 
 var (

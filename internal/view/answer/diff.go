@@ -31,6 +31,8 @@ func (d Differ) tellerOf(trend ask.Trend) Teller {
 var (
 	msgSameLinks = lang.M("The two links have the same flags, files, definitions and sizes. A record holds no code or data, so the bytes themselves are not compared.",
 		"两次链接的选项、文件、定义和大小都相同。记录中不含代码和数据，所以没有比较字节本身。")
+	msgOneInferred = lang.M("JSON from an earlier glasslink lacks source lines and some roots and references, so less of the change is put down to a cause.",
+		"较早的 glasslink 写出的 JSON 中没有源代码行号，也缺少一部分根和引用，所以能找到原因的变化会少一些。")
 	msgOldFailed   = lang.M("The old link failed, so there are no sizes to compare.", "旧的链接失败了，所以没有大小可以比较。")
 	msgNewFailed   = lang.M("The new link failed, so there are no sizes to compare.", "新的链接失败了，所以没有大小可以比较。")
 	msgBothFailed  = lang.M("Both links failed, so there are no sizes to compare.", "两次链接都失败了，所以没有大小可以比较。")
@@ -47,8 +49,8 @@ var (
 	msgOldFlags     = lang.M("Only the old link has %s.", "只有旧的链接带有 %s。")
 	msgListed       = lang.M("%s, %s", "%s、%s")
 	msgAndOthers    = lang.M("%s and %s more", "%s 及另外 %s 个")
-	msgIsNew        = lang.M("%s (new)", "%s（新增）")
-	msgIsGone       = lang.M("%s (gone)", "%s（已消失）")
+	msgIsNew        = lang.M("%s, new", "%s，新增")
+	msgIsGone       = lang.M("%s, gone", "%s，已消失")
 )
 
 // DiffRows is how many rows of sizes fit a screen, beside the rest of a comparison.
@@ -57,7 +59,7 @@ const DiffRows = 5
 // Diff tells the whole comparison. rows are what its Rows gave for by.
 func (d Differ) Diff(by ask.By, rows []ask.RowChange) (blocks []Block) {
 	if d.Old.Inferred || d.New.Inferred {
-		blocks = append(blocks, Paragraph(Say(msgInferred)))
+		blocks = append(blocks, Paragraph(Say(msgOneInferred)))
 	}
 	if d.IsSame() {
 		return append(blocks, Paragraph(Say(msgSameLinks)))

@@ -156,6 +156,13 @@ func (t Teller) SizeTable(s ask.Sizes) (table, notes Block) {
 	if len(blames) > 0 {
 		notes.Sentences = append(notes.Sentences, Say(msgBlames))
 	}
+	if t.Inferred {
+		const wouldGo = 3
+		table.Columns, notes = slices.Delete(table.Columns, wouldGo, wouldGo+1), Block{}
+		for i, row := range table.Rows {
+			table.Rows[i] = slices.Delete(row, wouldGo, wouldGo+1)
+		}
+	}
 	return table, notes
 }
 

@@ -97,6 +97,9 @@ func (t Teller) verdict(w ask.Why) []Phrase {
 		if !hasSection {
 			return []Phrase{Say(msgIsDefined, it, file)}
 		}
+		if t.Inferred && t.Reached < record.Placed && w.Kind == ask.Section { // its size is not known
+			return []Phrase{Say(msgFileIsLinked, it)}
+		}
 		return []Phrase{Say(msgIsIn, it, t.output(), Bytes(w.Size), t.placeOf(w))}
 	case ask.Made:
 		if w.Kind == ask.Section {
@@ -145,7 +148,7 @@ func (t Teller) verdictOnFile(w ask.Why) []Phrase {
 		return append([]Phrase{Say(msgFileIsIn, it, t.output(), Bytes(w.Size))}, t.howNamed(w)...)
 	case w.Verdict == ask.Present:
 		return append([]Phrase{Say(msgFileIsLinked, it)}, t.howNamed(w)...)
-	case w.Verdict == ask.Needed && w.Chain == nil:
+	case w.Verdict == ask.Needed && w.Chain == nil && !t.Inferred:
 		return slices.Concat([]Phrase{Say(msgNeeded, it, t.output())}, t.howNamed(w), []Phrase{Say(msgNeededUnused)})
 	case w.Verdict == ask.Needed:
 		return append([]Phrase{Say(msgNeeded, it, t.output())}, t.howNamed(w)...)

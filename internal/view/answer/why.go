@@ -13,8 +13,8 @@ var (
 	msgFailedLink = lang.M("This link failed, so it has no output. This is what it had decided by then.", "这次链接失败了，没有输出文件。以下是它在失败之前做出的决定。")
 	msgStopped    = lang.M("This link stopped among its inputs, so only the files that it had read by then are known.",
 		"这次链接在读取输入的过程中就停止了，所以只知道它此前读过的文件。")
-	msgInferred = lang.M("This JSON is from an earlier glasslink, which did not save every root and edge. Link again for an exact answer.",
-		"这份 JSON 来自较早的 glasslink，它没有保存全部的根和边。重新链接可以得到准确的答案。")
+	msgInferred = lang.M("This JSON is from an earlier glasslink. It lacks source lines and some names, roots and references, so it cannot tell what would go. Link again for a full answer.",
+		"这份 JSON 来自较早的 glasslink，其中没有源代码行号，也缺少一部分名字、根和引用，所以无法得知可以减少多少字节。重新链接可以得到完整的答案。")
 	msgNothingNamed = lang.M("No symbol, section, member or library of this link is called %s, or has that in its name.",
 		"这次链接中没有任何符号、节、成员或库叫作 %s，名字中也都不含它。")
 	msgUnseen = lang.M("The linker never sees a macro, a function that was inlined everywhere, or a static one that the compiler dropped. Nor does it see the local names of a member that it did not pull.",
@@ -101,7 +101,7 @@ func (t Teller) Why(w ask.Why) []Block {
 	if w.Pulls != nil {
 		blocks = append(blocks, t.Pulls(t.pullsHeading(w), w.Pulls, room))
 	}
-	if w.Verdict == ask.NotPulled {
+	if w.Verdict == ask.NotPulled && (w.Misses != nil || !t.Inferred) { // that lacks the names that only shared libraries use
 		blocks = append(blocks, t.misses(w))
 	}
 	if w.Loss != nil && w.Loss.Bytes != (graph.Bytes{}) {
@@ -119,6 +119,7 @@ func count(b bool) int {
 
 var (
 	msgNoChain      = lang.M("No chain of references leads to it from the entry point or any other root.", "从入口点或其他任何根出发，都没有引用链能到达它。")
+	msgNoKnownChain = lang.M("This JSON holds no chain of references to it, though the link may have had one.", "这份 JSON 中没有到达它的引用链，不过链接时可能存在这样的引用链。")
 	msgStaysAnyway  = lang.M("It stays because its file is in the link. --gc-sections would drop it.", "它之所以保留，是因为它所在的文件参与了链接。加上 --gc-sections 就会丢弃它。")
 	msgFileUnneeded = lang.M("--gc-sections would drop all of its code and data.", "加上 --gc-sections 就会丢弃它的全部代码和数据。")
 	msgNotLoaded    = lang.M("It is not loaded, and only describes the program. It stays because its file is in the link.",
@@ -137,6 +138,9 @@ func (t Teller) unreached(w ask.Why) Block {
 	case w.Kind == ask.Symbol && section == graph.None && w.Verdict == ask.Present, w.Kind == ask.File && !t.HasContent(graph.FileID(w.ID)):
 		return Block{}
 	}
+	if t.Inferred && w.Verdict == ask.Present {
+		return Paragraph(Say(msgNoKnownChain))
+	}
 	b := Paragraph(Say(msgNoChain))
 	if w.Verdict == ask.Present && !t.Collected && w.Kind == ask.File {
 		b.Sentences = append(b.Sentences, Say(msgFileUnneeded))
@@ -147,6 +151,7 @@ func (t Teller) unreached(w ask.Why) Block {
 	case w.Kind == ask.File:
 	case w.Referrers != nil:
 		b.Sentences = append(b.Sentences, Say(msgReferrers))
+	case t.Inferred:
 	case section != graph.None && t.SoleSymbol(section).Kind != ask.Symbol:
 		b.Sentences = append(b.Sentences, Say(msgNoOutsider)) // within a section, the assembler needs no relocation
 	default:

@@ -47,7 +47,7 @@ func (h *holds) blameFor(nodes []node) (found *Blame) {
 		return nil
 	}
 	l := h.link
-	for _, i := range slices.Backward(h.pathTo(nodes[0])) {
+	for _, i := range slices.Backward(h.suspectsFor(nodes[0])) {
 		e := h.edges[i]
 		if e.section == none {
 			continue
@@ -67,6 +67,24 @@ func (h *holds) blameFor(nodes []node) (found *Blame) {
 		}
 	}
 	return found
+}
+
+// suspectsFor lists the edges of a path to a node, the nearest last. A weak reference or __start_X may lead into a
+// member that something else pulled, and the node then depends on that pull too.
+func (h *holds) suspectsFor(n node) (suspects []int32) {
+	l := h.link
+	for _, i := range h.pathTo(n) {
+		e, to := h.edges[i], l.thingAt(h.edges[i].to)
+		if to.Kind == Section && l.thingAt(e.from).Kind != File && l.FileOf(to) != l.FileOf(l.thingAt(e.from)) {
+			file := l.fileNode(l.FileOf(to))
+			pullsToo := func(other int32) bool { return h.edges[other].to == file && h.edges[other].index == e.index }
+			if h.reaches(file) && (e.section == none || !slices.ContainsFunc(h.edgesOf.of(int32(e.section)), pullsToo)) {
+				suspects = append(suspects, h.pathTo(file)...)
+			}
+		}
+		suspects = append(suspects, i)
+	}
+	return suspects
 }
 
 // tryWithout removes a reference, of which e is one edge.

@@ -68,7 +68,8 @@ type Outcome struct {
 	Stdout, Stderr string
 	Status         int // 128 + n for signal n
 
-	wrote bool // for a link: it made a new output file
+	wrote  bool   // for a link: it made a new output file
+	output string // for a link: that file's bytes, which a later link may replace
 }
 
 // Compile writes the case's files into the new folder dir, and makes its objects and archives.
@@ -107,14 +108,17 @@ func (c Case) Link(compiled, dir string, linker Linker) ([]Outcome, error) {
 	outcomes := make([]Outcome, len(c.links))
 	for i, link := range c.links {
 		before, absent := os.ReadFile(filepath.Join(dir, link.output()))
-		outcomes[i] = c.shell(dir, link.line, "LINKER_DIR="+string(linker), "MAP="+mapName(i))
+		outcomes[i] = c.shell(dir, link.line, "LINKER_DIR="+string(linker), "MAP="+mapName(i), "GLASSLINK_EXPLAIN="+filepath.Join(dir, recordName(i)))
 		after, err := os.ReadFile(filepath.Join(dir, link.output()))
 		outcomes[i].wrote = err == nil && (absent != nil || !bytes.Equal(before, after))
+		outcomes[i].output = string(after)
 	}
 	return outcomes, nil
 }
 
 func mapName(link int) string { return fmt.Sprintf("link%d.map", link+1) }
+
+func recordName(link int) string { return fmt.Sprintf("link%d.record", link+1) }
 
 // OnHost runs the program in dir, with no environment but the run's own.
 func (r Run) OnHost(dir string) Outcome {

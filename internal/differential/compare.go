@@ -17,6 +17,8 @@ type Report struct {
 	Shares  map[string]Share // by kind of link, how many addresses agreed
 	Linked  bool             // GNU ld made the last link
 	Excused string           // the named difference that cut the comparison short, if any
+
+	outcomes []Outcome // of our links
 }
 
 // Compare builds the case under dir, in compiled/, gnu/ and ours/, and reports how ours differs.
@@ -35,6 +37,7 @@ func (c Case) Compare(dir string, gnu, ours Linker) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
+	t.outcomes = got
 
 	for i, link := range c.links {
 		if t.tolerates(unresolvable) && strings.Contains(want[i].Stderr, "unresolvable R_") && !crashed.MatchString(got[i].Stderr) {

@@ -100,6 +100,7 @@ func compareScript(t *testing.T, dir string, seed uint64, bits int) bool {
 	if messages := fmt.Sprint(got.Diagnostics); got.Failed != (want.Status != 0) || strings.Contains(messages, "internal-error") {
 		t.Fatalf("verdict: GNU ld gives status %d and says\n%s\nWe say %s", want.Status, want.Stderr, messages)
 	}
+	checkGraph(t, got.Graph(), got.Output)
 	if got.Failed {
 		return false
 	}

@@ -134,6 +134,7 @@ func compareAll(t *testing.T, cases []Case, also checks) {
 			for _, fault := range report.Faults {
 				t.Error(fault)
 			}
+			checkRecords(t, c, filepath.Join(dir, "ours"), report.outcomes)
 			if also.onMachine {
 				compareOnMachine(t, c, dir)
 			}

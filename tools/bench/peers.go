@@ -5,22 +5,22 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
+
+	"glasslink/internal/differential/peers"
 )
 
 // comparePeers prints each linker's time and memory on each workload.
 func (b *bench) comparePeers() error {
-	peers, err := b.findPeers()
+	others, err := b.findPeers()
 	if err != nil {
 		return err
 	}
 	printHeader("Link", "Linker", "Time", "Against the fastest peer", "Target", "Processor time", "Peak memory")
 	for _, w := range b.workloads {
 		trials := []trial{{b.glasslink, w}}
-		for _, peer := range peers {
+		for _, peer := range others {
 			trials = append(trials, trial{peer, w})
 		}
 		costs, err := b.measure(b.dir, trials)
@@ -41,28 +41,24 @@ func (b *bench) comparePeers() error {
 
 var versionNumber = regexp.MustCompile(`\d+\.\d+(\.\d+)?`)
 
-// findPeers takes GNU ld and gold from the system. Debian's lld and mold are years old, so those
-// come from conda-forge.
+// findPeers takes GNU ld and gold from the system, and installs lld and mold.
 func (b *bench) findPeers() ([]contender, error) {
-	prefix := filepath.Join(b.dir, "peers")
-	lld, mold := filepath.Join(prefix, "bin/ld.lld"), filepath.Join(prefix, "bin/mold")
-	if _, err := os.Stat(mold); err != nil {
-		if _, err := output("", "micromamba", "create", "-y", "-p", prefix, "-c", "conda-forge", "lld=22", "mold=2.40"); err != nil {
-			return nil, fmt.Errorf("install micromamba, or put lld 22 at %s and mold 2.40 at %s: %w", lld, mold, err)
-		}
+	lld, mold, err := peers.Install(b.dir)
+	if err != nil {
+		return nil, err
 	}
-	peers := []contender{
+	found := []contender{
 		{"GNU ld", []string{"ld.bfd"}},
 		{"gold", []string{"ld.gold"}},
 		{"lld", []string{lld}},
 		{"mold", []string{mold, "--no-fork"}}, // or it would return before its child has finished
 	}
-	for i, peer := range peers {
+	for i, peer := range found {
 		version, err := output("", peer.command[0], "--version")
 		if err != nil {
 			return nil, err
 		}
-		peers[i].name += " " + versionNumber.FindString(version)
+		found[i].name += " " + versionNumber.FindString(version)
 	}
-	return peers, nil
+	return found, nil
 }

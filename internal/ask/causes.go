@@ -271,6 +271,9 @@ func (f *causeFinder) enter(key causeKey, n node, about Thing) int32 {
 		if isKnown {
 			f.causes[i].Others++
 		}
+		if !f.IsOwn(f.FileOf(f.causes[i].Thing)) && f.IsOwn(f.FileOf(about)) { // the user knows their own names best
+			f.causes[i].Thing = about
+		}
 	}
 	return i
 }

@@ -273,11 +273,11 @@ func (c *Comparison) Rows(by By, limit int) (rows []RowChange) {
 			add(older[i], row)
 			older[i] = Row{}
 		} else {
-			add(Row{}, row)
+			add(c.after.emptyPartner(row), row)
 		}
 	}
 	for _, row := range older {
-		add(row, Row{})
+		add(row, c.before.emptyPartner(row))
 	}
 	slices.SortStableFunc(rows, func(a, b RowChange) int { return largerFirst(a.Delta(), b.Delta()) })
 	if limit == 0 || len(rows) <= limit+1 {
@@ -288,4 +288,15 @@ func (c *Comparison) Rows(by By, limit int) (rows []RowChange) {
 		others.Old.Bytes, others.New.Bytes = Sum(others.Old.Bytes, row.Old.Bytes), Sum(others.New.Bytes, row.New.Bytes)
 	}
 	return append(rows[:limit:limit], others)
+}
+
+// emptyPartner stands in for a row that the other link lacks. A file may be in that link, and give it no bytes.
+func (s *side) emptyPartner(row Row) Row {
+	if row.Name != "" || row.Things == nil || row.Things[0].Kind != File {
+		return Row{}
+	}
+	if p := s.partner(row.Things[0]); p.Kind != "" && s.other.objectsOf(graph.FileID(p.ID)) != nil {
+		return Row{Kind: row.Kind, Things: []Thing{p}}
+	}
+	return Row{}
 }

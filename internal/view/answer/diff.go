@@ -49,8 +49,8 @@ var (
 	msgOldFlags     = lang.M("Only the old link has %s.", "只有旧的链接带有 %s。")
 	msgListed       = lang.M("%s, %s", "%s、%s")
 	msgAndOthers    = lang.M("%s and %s more", "%s 及另外 %s 个")
-	msgIsNew        = lang.M("%s, new", "%s，新增")
-	msgIsGone       = lang.M("%s, gone", "%s，已消失")
+	msgIsNew        = lang.M("%s [new]", "%s［新增］")
+	msgIsGone       = lang.M("%s [gone]", "%s［已消失］")
 )
 
 // DiffRows is how many rows of sizes fit a screen, beside the rest of a comparison.
@@ -168,30 +168,18 @@ var (
 	}
 )
 
-// changes has a row for each sort of thing and each trend, with the largest changes. With All, each change has a row.
+// changes counts each sort of thing, and names the largest changes. With All, each change has a row.
 func (d Differ) changes() (table Block) {
 	tell := func(heading any, changes []ask.Change) {
-		for _, trend := range ask.Trends {
-			var items []any
-			for _, c := range changes {
-				if c.Trend() == trend {
-					items = append(items, d.change(c))
-				}
-			}
-			switch count := Say(trendWords[trend], len(items)); {
-			case items == nil:
+		for trends := range slices.Chunk(ask.Trends, 2) {
+			chosen := slices.DeleteFunc(slices.Clone(changes), func(c ask.Change) bool { return !slices.Contains(trends, c.Trend()) })
+			if len(chosen) == 0 {
 				continue
-			case d.All:
-				table.Rows = append(table.Rows, []any{heading, count, items[0]})
-				for _, item := range items[1:] {
-					table.Rows = append(table.Rows, []any{nil, nil, item})
-				}
-			case len(items) > 2:
-				table.Rows = append(table.Rows, []any{heading, count, listed([]any{items[0], items[1], "…"})})
-			default:
-				table.Rows = append(table.Rows, []any{heading, count, listed(items)})
 			}
-			heading = nil
+			table.Rows, heading = append(table.Rows, []any{heading, tally(chosen, trends), d.largest(chosen)}), nil
+			for i := 1; d.All && i < len(chosen); i++ {
+				table.Rows = append(table.Rows, []any{nil, nil, d.change(chosen[i])})
+			}
 		}
 	}
 	tell(msgObjectsRow, d.Objects)
@@ -200,17 +188,47 @@ func (d Differ) changes() (table Block) {
 	return table
 }
 
+func tally(changes []ask.Change, trends []ask.Trend) any {
+	counts := map[ask.Trend]int{}
+	for _, c := range changes {
+		counts[c.Trend()]++
+	}
+	var words []any
+	for _, trend := range trends {
+		if counts[trend] > 0 {
+			words = append(words, Say(trendWords[trend], counts[trend]))
+		}
+	}
+	return listed(words)
+}
+
+// largest names as many of the first changes as a line has room for.
+func (d Differ) largest(changes []ask.Change) any {
+	const room = 72
+	shown := []any{d.change(changes[0])}
+	if d.All {
+		return shown[0]
+	}
+	for _, c := range changes[1:] {
+		if display.Columns(Plain(lang.English, listed(append(shown, d.change(c))))) > room {
+			return listed(append(shown, "…"))
+		}
+		shown = append(shown, d.change(c))
+	}
+	return listed(shown)
+}
+
 func (d Differ) change(c ask.Change) any {
-	t, thing := d.tellerOf(c.Trend()), c.New
+	t, thing, sizeless := d.newer(), c.New, msgIsNew
 	if c.Trend() == ask.Went {
-		thing = c.Old
+		t, thing, sizeless = d.older(), c.Old, msgIsGone
 	}
 	var name any = t.Named(thing)
 	if d.All {
 		name = t.Label(ask.Row{Things: []ask.Thing{thing}})
 	}
 	if c.Growth() == 0 {
-		return name
+		return Say(sizeless, name)
 	}
 	return Say(msgWithGrowth, name, signed(c.Growth()))
 }

@@ -37,6 +37,7 @@ type ChangeCause struct {
 	Others     int
 	Reason     graph.Reason
 	References []Reference // the first few have lines
+	WasWeak    bool        // the other link has the first of them too, but as a weak reference, which pulls nothing
 
 	// Bytes is counted as in Loss. Shared is the part of it that another cause leads to as well.
 	Bytes, Shared graph.Bytes
@@ -298,6 +299,9 @@ func (f *causeFinder) enterReference(e edge, r Reference) {
 	if told := (toldKey{i, blameKey{r.From, r.To}}); !f.told[told] {
 		if e.section != none && len(f.causes[i].References) < withLines {
 			r = f.describeWithLine(e)
+		}
+		if f.causes[i].References == nil && e.section != none && e.symbol != none && !f.isNew(e) {
+			f.causes[i].WasWeak = f.symbols[e.symbol] != none && !f.other.wanted()[f.symbols[e.symbol]]
 		}
 		f.told[told], f.causes[i].References = true, append(f.causes[i].References, r)
 	}

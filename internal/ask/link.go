@@ -2,7 +2,8 @@
 // large as it is, and what changed since another. It gives data, which package view/answer puts into words.
 //
 // Start with why.go and size.go. Both walk a network (network.go): chains.go for the shortest chain of
-// references, and loss.go for what would go if something went.
+// references, and loss.go for what would go if something went. diff.go matches the things of two links (pair.go), and
+// finds what caused each difference (causes.go).
 package ask
 
 import (

@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"cmp"
 	"path"
 	"strings"
 	"sync"
@@ -115,7 +116,7 @@ func (p pairing) pairFiles() {
 		for _, withSymbol := range []bool{true, false} {
 			p.by(File, func(s *side, id int32) pairKey {
 				f := &s.Files[id]
-				if (f.Kind == record.MemberFile) != isMember {
+				if (f.Kind == record.MemberFile) != isMember || isMember && s.files[f.Parent] == none {
 					return pairKey{}
 				}
 				name := nameOf(s, id)
@@ -140,6 +141,7 @@ func (p pairing) pairFiles() {
 			return strings.Join(parts[max(0, len(parts)-1-folders):], "/")
 		})
 	}
+	round(false, func(s *side, id int32) string { return rustSession().ReplaceAllString(path.Base(s.Files[id].Path), "") })
 	round(false, func(s *side, id int32) string { return steadyFileName(s.Files[id].Path) })
 	round(false, func(s *side, id int32) string { return sourceName(&s.Files[id]) })
 	round(true, func(s *side, id int32) string { return path.Base(s.Files[id].Member) })
@@ -157,22 +159,35 @@ func sourceName(f *graph.File) string {
 
 // leastDefinition gives the first in the alphabet of the names that an object defines, whether it was pulled or not.
 func (l *Link) leastDefinition(f *graph.File) (least string) {
+	isRustObject := strings.HasSuffix(cmp.Or(f.Member, f.Path), ".rcgu.o")
 	for _, m := range f.Mentions {
-		if name := l.Symbols[m.Symbol].Name; m.Role != graph.Uses && m.Role != graph.UsesWeakly && (least == "" || name < least) {
+		if m.Role == graph.Uses || m.Role == graph.UsesWeakly {
+			continue
+		}
+		name := l.Symbols[m.Symbol].Name
+		if isRustObject && name == "DW.ref.rust_eh_personality" { // nearly all have it
+			continue
+		} else if isRustObject {
+			name = steadyName(name)
+		}
+		if least == "" || name < least {
 			least = name
 		}
 	}
 	return least
 }
 
-// rustFileHash matches what rustc puts in the names of its libraries and of its units of code generation.
-var rustFileHash = lazy.Regexp(`[-.][0-9a-f]{12,16}\b|\.[0-9a-z]{23,26}\b|(\.[0-9a-z]{7})?\.rcgu\.o$`)
+// rustc puts a hash in the names of its libraries and objects. An incremental build adds a word that is new each time.
+var (
+	rustFileHash = lazy.Regexp(`[-.][0-9a-f]{12,16}\b|\.[0-9a-z]{23,26}\b`)
+	rustSession  = lazy.Regexp(`(\.[0-9a-z]{7})?\.rcgu\.o$`)
+)
 
 // steadyFileName is a file's name without what changes from one build to the next.
 func steadyFileName(file string) string {
 	name := path.Base(file)
-	if strings.HasSuffix(name, ".rcgu.o") || strings.HasSuffix(name, ".rlib") || strings.HasPrefix(name, "lib") {
-		return rustFileHash().ReplaceAllString(name, "")
+	if strings.HasSuffix(name, ".rcgu.o") || strings.HasPrefix(name, "lib") {
+		return rustFileHash().ReplaceAllString(rustSession().ReplaceAllString(name, ""), "")
 	}
 	return name
 }
@@ -221,13 +236,13 @@ func isRust(name string) bool {
 // steadyName is the name of a symbol or a section without the numbers and hashes that a compiler makes up.
 func steadyName(name string) string {
 	if strings.Contains(name, "17h") || strings.Contains(name, ".Lanon.") {
-		name = rustHash().ReplaceAllString(name, "")
+		name = rustHash().ReplaceAllString(name, "#")
 	}
 	if strings.Contains(name, ".") {
 		name = strings.TrimSuffix(serialNumber().ReplaceAllString(name, ""), ".llvm")
 	}
-	if strings.HasPrefix(name, "_R") {
-		return objfile.SourceSpelling(name)
+	if at := strings.Index("."+name, "._R"); at >= 0 { // Rust's newer scheme has its hashes all through the name
+		return name[:at] + objfile.SourceSpelling(name[at:])
 	}
 	return name
 }

@@ -158,6 +158,28 @@ func checkExplain(r release) {
 	}
 }
 
+// checkQuestions asks why, size and diff about the JSON that a release wrote, which may have no saved record inside.
+func checkQuestions(r release) {
+	scratch := r.scratch()
+	scratch.glasslink(0, "ld --explain=today.record %s", explained["explain/shared.json"].args)
+	const failed, shared = "explain/failed.json", "explain/shared.json"
+	stored := r.parseJSON(r.read(shared)).(map[string]any)["size"]
+	for question, parts := range map[string][]string{
+		"why " + failed + " twice":          {"main.o uses twice, but comes after libtwice.a was searched"},
+		"why " + shared + " twice":          {"twice is in libapp.so", "a name that the output exports", "for twice, used by main"},
+		"size " + shared + " --format json": {fmt.Sprintf("\"total\": {\n    \"file\": %v,", stored)},
+		"diff " + failed + " " + shared:     {"The old link failed", "libtwice.a(twice.o) [new]"},
+		"diff " + shared + " today.record":  {"The two links have the same flags, files, definitions and sizes."},
+	} {
+		answer := string(scratch.glasslink(0, "%s", question))
+		for _, part := range parts {
+			if !strings.Contains(answer, part) {
+				r.Errorf("%s lacks %q:\n%s", question, part, answer)
+			}
+		}
+	}
+}
+
 // post sends a stored request to the route that its name begins with, and gives the status and the reply.
 func (r release) post(name string) []byte {
 	route, _, _ := strings.Cut(name, "-")

@@ -31,7 +31,7 @@ func TestWhatEachReleaseStoredOpensWhole(t *testing.T) {
 		for name, check := range map[string]func(release){
 			"store": checkStore, "link": checkLink, "workspace": checkWorkspaceFile, "lesson": checkLesson,
 			"assigned": checkAssignedCopy, "submission": checkSubmission, "practice": checkPractice,
-			"reports": checkReports, "explain": checkExplain, "api": checkAPI, "pack": checkPack,
+			"reports": checkReports, "explain": checkExplain, "questions": checkQuestions, "api": checkAPI, "pack": checkPack,
 		} {
 			t.Run(filepath.Base(folder)+"/"+name, func(t *testing.T) { check(release{t, folder, program}) })
 		}

@@ -23,6 +23,7 @@ var causeWords = map[ask.ChangeKind][2]lang.Message{
 
 var (
 	wholeWords  = [2]lang.Message{lang.M("--whole-archive takes more of %s", "--whole-archive 从 %s 中取出了更多成员"), lang.M("--whole-archive no longer takes some of %s", "--whole-archive 不再取出 %s 的某些成员")}
+	weakWords   = [2]lang.Message{lang.M("%s now refers strongly to %s", "%s 对 %s 的引用由弱变强"), lang.M("%s now refers only weakly to %s", "%s 对 %s 的引用由强变弱")}
 	neededWords = [2]lang.Message{lang.M("%s is now needed", "现在需要 %s"), lang.M("%s is no longer needed", "不再需要 %s")}
 
 	msgCause       = lang.M("Cause", "原因")
@@ -92,6 +93,9 @@ func (d Differ) Cause(c ask.ChangeCause) Phrase {
 	}
 	switch c.Kind {
 	case ask.ByReference:
+		if c.WasWeak {
+			words = weakWords[tense]
+		}
 		first := Say(words, t.Referrer(c.References[0]), t.Named(c.References[0].To))
 		if len(c.References) > 1 {
 			return Say(msgMoreRefs, first, len(c.References))

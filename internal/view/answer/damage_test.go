@@ -54,6 +54,7 @@ func TestEveryCutAndEveryChangedByteIsRefused(t *testing.T) {
 func TestNoRecordBringsAnAnswerDown(t *testing.T) {
 	const sum, body = 21, 33 // offsets in the file
 	saved, random, opened := savedExample(t), rand.New(rand.NewPCG(1, 2)), 0
+	whole, _ := ask.Open("x.record", saved)
 	for range 250 {
 		data := slices.Clone(saved)
 		for range 1 + random.IntN(3) {
@@ -70,6 +71,9 @@ func TestNoRecordBringsAnAnswerDown(t *testing.T) {
 		blocks := teller.WhyNamed("*", found, true)
 		for _, by := range ask.Divisions {
 			blocks = append(blocks, teller.Size(link.Size(ask.Query{By: by, Order: ask.WouldGo, WithLoss: true}), "")...)
+		}
+		for _, c := range []*ask.Comparison{ask.Compare(whole, link), ask.Compare(link, whole)} {
+			blocks = append(blocks, answer.Differ{Comparison: c, All: true}.Diff(ask.ByMember, c.Rows(ask.ByMember, 0))...)
 		}
 		if text := answer.Text(lang.Lang(opened%2), 0, blocks); strings.Contains(text, "%!") || strings.ContainsAny(text, "\x00\x01\x07") {
 			t.Fatalf("the answer is garbled:\n%q", text)

@@ -69,7 +69,8 @@ type story struct {
 	}
 	Outputs []struct {
 		Name, Type, Flags string
-		Size, FileSize    uint64
+		Size              uint64
+		FileSize          *uint64 // the first release left it out
 	}
 	Segments []struct {
 		Type                   string
@@ -113,7 +114,8 @@ func infer(data []byte) *Link {
 	}
 	in.g = &graph.Graph{Output: in.Output, Args: in.Arguments, Kind: in.Kind, Reached: stage}
 	for _, step := range []func(){in.addOutputs, in.addFiles, in.addSections, in.addSymbols, in.addScan, in.addReferences, in.addRoots} {
-		if step(); in.isDamaged {
+		step()
+		if in.isDamaged {
 			return nil
 		}
 	}
@@ -186,14 +188,20 @@ func (in *inference) addOutputs() {
 	}
 	sum := g.Headers
 	for i, o := range in.Outputs {
-		size := graph.Bytes{File: o.FileSize}
+		var size graph.Bytes
+		if o.FileSize != nil {
+			size.File = *o.FileSize
+		} else if o.Type != "NOBITS" {
+			size.File = o.Size
+		}
 		isPerThread := o.Type == "NOBITS" && strings.Contains(o.Flags, "T")
 		if strings.Contains(o.Flags, "A") && !isPerThread && (isMapped[int32(i)] || !hasSegments) {
 			size.Memory = o.Size
 		}
 		g.Outputs[i].Size, sum = size, Sum(sum, size)
 	}
-	if g.Size.File = in.Size; !hasSegments {
+	g.Size.File = in.Size
+	if !hasSegments {
 		g.Size.Memory = sum.Memory
 	}
 	in.isDamaged = in.isDamaged || sum.File > in.Size

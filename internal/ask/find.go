@@ -26,7 +26,8 @@ func (l *Link) Find(name string) (found []Thing, isWhole bool) {
 	if name == "" {
 		return nil, false
 	}
-	if found, isWhole = l.find(name); found != nil {
+	found, isWhole = l.find(name)
+	if found != nil {
 		return found, isWhole
 	}
 	if file, rest, ok := strings.Cut(name, ":"); ok && file != "" && !strings.HasPrefix(rest, ":") {

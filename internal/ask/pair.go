@@ -123,7 +123,8 @@ func (p pairing) pairFiles() {
 				if name == "" {
 					return pairKey{}
 				}
-				if name += "\x00" + string(f.Kind); withSymbol {
+				name += "\x00" + string(f.Kind)
+				if withSymbol {
 					name += s.leastDefinition(f)
 				}
 				if isMember {

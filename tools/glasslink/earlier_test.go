@@ -25,7 +25,8 @@ func openBoth(t *testing.T, path string) (exact, inferred *ask.Link, earlier []b
 		t.Fatal(problem)
 	}
 	earlier = []byte(strings.Replace(string(data), `"saved":`, `"other":`, 1))
-	if inferred, problem = ask.Open(path, earlier); problem != nil || !inferred.Inferred || exact.Inferred {
+	inferred, problem = ask.Open(path, earlier)
+	if problem != nil || !inferred.Inferred || exact.Inferred {
 		t.Fatal(path, problem)
 	}
 	return exact, inferred, earlier
@@ -97,7 +98,8 @@ func TestEveryIndexOfEarlierJSONIsChecked(t *testing.T) {
 		for _, wrong := range []string{"-2", "9999", "null", "1"} {
 			damaged, problem := ask.Open("x.json", slices.Concat(earlier[:at[4]], []byte(wrong), earlier[at[5]:]))
 			if problem != nil {
-				if refused++; !strings.HasPrefix(problem.Error(), "x.json is damaged.") {
+				refused++
+				if !strings.HasPrefix(problem.Error(), "x.json is damaged.") {
 					t.Fatal(problem)
 				}
 				continue

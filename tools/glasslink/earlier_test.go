@@ -52,6 +52,8 @@ func TestEarlierJSONIsAnsweredFromAndSaysNothingFalse(t *testing.T) {
 			}
 		}
 		blocks := teller.Size(inferred.Size(ask.Query{Order: ask.WouldGo, WithLoss: true}), "")
+		report, _ := inferred.Find("report")
+		blocks = append(blocks, answer.Paragraph(teller.Loss(inferred.LossOf(report[0]))...))
 		for _, symbol := range []string{"main", "report", "format", "audit", "audit_log", "enrol", "unused", "optional", "spare", "printf", "retained", "audit.o", "libtools.a"} {
 			found, isWhole := inferred.Find(symbol)
 			real, _ := exact.Find(symbol)

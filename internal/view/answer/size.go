@@ -58,6 +58,9 @@ func NoSizes() Block { return Paragraph(Say(msgNoSizes)) }
 
 // Loss says what would go with something, and which reference is to blame for it.
 func (t Teller) Loss(loss ask.Loss) []Phrase {
+	if t.Inferred { // a missing root or edge would make it a false promise
+		return nil
+	}
 	sentences := []Phrase{Say(msgLoss, Bytes(loss.Bytes.File), Bytes(loss.Bytes.Memory))}
 	if loss.Files > 1 {
 		sentences = append(sentences, Say(msgLossFiles, loss.Files))
@@ -138,6 +141,9 @@ func (t Teller) SizeTable(s ask.Sizes) (table, notes Block) {
 	for _, row := range s.Rows {
 		share := fmt.Sprintf("%.1f%%", 100*float64(measure(row.Bytes))/float64(max(1, measure(s.Total))))
 		cells := []any{row.Bytes.File, row.Bytes.Memory, share, nil, t.Label(row)}
+		if t.Inferred {
+			row.Loss = nil
+		}
 		if row.Loss != nil {
 			cells[3] = measure(row.Loss.Bytes)
 		}

@@ -39,7 +39,7 @@ const (
 
 // Open reads what --explain wrote to a file whose name ends in .record or .json. The bytes must not change afterwards.
 func Open(name string, data []byte) (*Link, *OpenError) {
-	if text := bytes.TrimLeft(data, "\ufeff \t\r\n"); bytes.HasPrefix(text, []byte("{")) {
+	if text, isJSON := asJSON(data); isJSON {
 		return openJSON(name, text)
 	}
 	g, err := graph.Decode(data)
@@ -57,6 +57,18 @@ func Open(name string, data []byte) (*Link, *OpenError) {
 		return nil, &OpenError{msgIsELF, []any{name}}
 	}
 	return nil, &OpenError{msgNotRecord, []any{name}}
+}
+
+// MayBeRecord tells from a file's first bytes whether Open needs the rest.
+func MayBeRecord(start []byte) bool {
+	_, isJSON := asJSON(start)
+	_, err := graph.Decode(start)
+	return isJSON || err != graph.ErrNotSaved
+}
+
+func asJSON(data []byte) (text []byte, isJSON bool) {
+	text = bytes.TrimLeft(data, "\ufeff \t\r\n")
+	return text, bytes.HasPrefix(text, []byte("{"))
 }
 
 func openJSON(name string, data []byte) (*Link, *OpenError) {

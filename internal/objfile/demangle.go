@@ -8,8 +8,9 @@ import (
 )
 
 // mangled finds a C++ name, alone or inside a name that the compiler made from it, such as the section
-// .text._Z4areai. It stops before a version (@GLIBCXX_3.4) or the suffix of a clone (.cold).
-var mangled = regexp.MustCompile(`(?:^|\.|^_GLOBAL__sub_[ID]_)(_Z[\w$]+)`)
+// .text._Z4areai. It stops before a version (@GLIBCXX_3.4) or the suffix of a clone (.cold). Rust's older
+// names have the same form, but may hold dots, and end with a hash.
+var mangled = regexp.MustCompile(`(?:^|\.|^_GLOBAL__sub_[ID]_)(_ZN[\w$.]+17h[0-9a-f]{16}E|_Z[\w$]+)`)
 
 // Demangle gives the name of a symbol or section as C++ source spells it, and any other name unchanged.
 // A C++ name inside a longer one is put in braces, as in ".text.{area(int)}".

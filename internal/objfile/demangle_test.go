@@ -4,10 +4,11 @@ import "testing"
 
 func TestDemangle(t *testing.T) {
 	for name, want := range map[string]string{
-		"main":                        "main",
-		"_Zebra":                      "_Zebra",
-		"size_Z4areai":                "size_Z4areai",
-		"_Z4areai":                    "area(int)",
+		"main":         "main",
+		"_Zebra":       "_Zebra",
+		"size_Z4areai": "size_Z4areai",
+		"_Z4areai":     "area(int)",
+		"_ZN33_$LT$a..B$u20$as$u20$a..Shape$GT$4area17h0123456789abcdefE": "<a::B as a::Shape>::area",
 		"_ZSt4cout@GLIBCXX_3.4":       "std::cout@GLIBCXX_3.4",
 		"_Z4areai.cold":               "{area(int)}.cold",
 		".rela.text._Z4areai":         ".rela.text.{area(int)}",

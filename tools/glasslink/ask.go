@@ -1,10 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -115,7 +117,7 @@ func (q *question) open(path string) (answer.Teller, error) {
 		}
 		path = filepath.Join(path, records[0])
 	}
-	data, err := os.ReadFile(path)
+	data, err := readRecord(path)
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		return answer.Teller{}, errors.New(msgCannotRead.In(q.lang, path, cause.Err))
 	}
@@ -124,6 +126,26 @@ func (q *question) open(path string) (answer.Teller, error) {
 		return answer.Teller{}, errors.New(problem.In(q.lang))
 	}
 	return answer.Teller{Link: link, All: q.all}, nil
+}
+
+// readRecord reads only the start of a file that is no record, which may be huge or have no end.
+func readRecord(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	const enough = 4096
+	start, err := io.ReadAll(io.LimitReader(f, enough))
+	if err != nil || !ask.MayBeRecord(start) {
+		return start, err
+	}
+	data := bytes.NewBuffer(start)
+	if info, err := f.Stat(); err == nil {
+		data.Grow(int(info.Size()))
+	}
+	_, err = data.ReadFrom(f)
+	return data.Bytes(), err
 }
 
 // print writes one of two forms of an answer, and makes only that one.

@@ -166,6 +166,7 @@ func TestARecordThatCannotBeRead(t *testing.T) {
 		"the program": {`glasslink size a.out 2>&1 | cut -d, -f1`, "glasslink size: a.out is an ELF file"},
 		"other files": {`: > empty; echo '{}' > other; for f in empty other; do glasslink size $f 2>&1 | cut -d. -f1; done`,
 			"glasslink size: empty is not a saved record\nglasslink size: other is not a saved record"},
-		"no file": {`said glasslink size none`, "glasslink size: none cannot be read: no such file or directory\n2"},
+		"a file with no end": {`glasslink size /dev/zero 2>&1 | cut -d. -f1`, "glasslink size: /dev/zero is not a saved record"},
+		"no file":            {`said glasslink size none`, "glasslink size: none cannot be read: no such file or directory\n2"},
 	})
 }

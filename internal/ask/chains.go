@@ -82,7 +82,7 @@ func (l *Link) describe(e edge) Reference {
 	r := l.Sections[e.section].References[e.index]
 	from := l.SoleSymbol(e.section)
 	if r.Kind == graph.Relocation {
-		from = l.holderAt(e.section, uint64(r.Offset))
+		from = l.HolderAt(e.section, uint64(r.Offset))
 	}
 	return Reference{From: from, To: l.targetThing(r.Target), Kind: r.Kind}
 }

@@ -187,8 +187,8 @@ func (l *Link) sortSymbols() lists {
 	return bySection
 }
 
-// holderAt gives the function or variable that covers an offset of a section, or else the section.
-func (l *Link) holderAt(section graph.SectionID, offset uint64) Thing {
+// HolderAt gives the function or variable that covers an offset of a section, or else the section.
+func (l *Link) HolderAt(section graph.SectionID, offset uint64) Thing {
 	symbols := l.symbolsIn().of(int32(section))
 	end, _ := slices.BinarySearchFunc(symbols, offset+1, func(id int32, at uint64) int { return cmp.Compare(l.Symbols[id].Offset, at) })
 	found := OfSection(section)

@@ -171,7 +171,7 @@ func (h *holds) edgesFrom(t Thing) (found []int32) {
 	s, references := &l.Symbols[t.ID], l.Sections[section].References
 	for _, i := range h.edgesOf.of(int32(section)) {
 		r := &references[h.edges[i].index]
-		if r.Kind == graph.Relocation && (uint64(r.Offset)-s.Offset < s.Size || s.Size == 0 && l.holderAt(section, uint64(r.Offset)) == t) {
+		if r.Kind == graph.Relocation && (uint64(r.Offset)-s.Offset < s.Size || s.Size == 0 && l.HolderAt(section, uint64(r.Offset)) == t) {
 			found = append(found, i)
 		}
 	}

@@ -115,6 +115,9 @@ func (x *exchange) act(a view.Action) {
 	if effect != view.Shows && a.Verb != view.EditVerb.Name() && !isPause {
 		x.screen.notices, x.screen.choices = nil, nil // the notices and completions were about the previous action
 	}
+	if a.Verb == view.OpenVerb.Name() || a.Verb == view.SelectVerb.Name() {
+		x.desk.DetachPrevious()
+	}
 	x.closeGoTo(a)
 	if effect == view.Edits && !isPause {
 		x.askBeforePostponedOpening()

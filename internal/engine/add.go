@@ -20,6 +20,8 @@ import (
 	"glasslink/internal/view/exercise"
 	"glasslink/internal/view/file"
 	"glasslink/internal/view/frame"
+	"glasslink/internal/view/sizeview"
+	"glasslink/internal/view/story"
 )
 
 // This file takes in what the student picks or drops.
@@ -79,7 +81,11 @@ func (x *exchange) takeIn(shared []string, arrived addedFiles, names []string) {
 	case first == "":
 		x.offerToMoveApart(entries)
 		x.desk.Add(entries, x.report)
-		x.openLinked(regularFiles(entries))
+		if records := sizeview.Records(regularFiles(entries)); len(records) > 0 {
+			x.actInView(story.ShowSize(records[0].Name, false))
+		} else {
+			x.openLinked(regularFiles(entries))
+		}
 	case likeliest.Exercise == nil:
 		x.desk.Add(entries, x.report)
 		x.openAdded(first)

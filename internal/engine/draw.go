@@ -162,6 +162,7 @@ func (x *exchange) editorPanel(page *frame.Page) g.Node {
 func (x *exchange) viewPanel(c *view.Context, page *frame.Page) g.Node {
 	open := x.openView()
 	note, linkComing := x.desk.LinkNote()
+	needsLink := !open.OfRun && !open.OfFiles && (open.NeedsNoLink == nil || !open.NeedsNoLink(c))
 	switch {
 	case page.Concealed:
 		return frame.Concealed(c, page)
@@ -169,9 +170,9 @@ func (x *exchange) viewPanel(c *view.Context, page *frame.Page) g.Node {
 		return g.Group{}
 	case open.OfRun && x.desk.RunNote() != nil:
 		return view.Empty(c.T(*x.desk.RunNote()))
-	case !open.OfRun && !open.OfFiles && linkComing:
+	case needsLink && linkComing:
 		return view.Empty(c.T(*note))
-	case !open.OfRun && !open.OfFiles && c.Link == nil && page.Lesson.Step > 0 && c.UnlinkedNote() == nil:
+	case needsLink && c.Link == nil && page.Lesson.Step > 0 && c.UnlinkedNote() == nil:
 		return view.Empty(c.T(msgAwaitsLesson))
 	}
 	// Each view has its own element ID, so that the page never patches one view's elements into another's.

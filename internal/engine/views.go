@@ -19,6 +19,7 @@ import (
 	"glasslink/internal/view/relocate"
 	"glasslink/internal/view/resolveview"
 	"glasslink/internal/view/scriptview"
+	"glasslink/internal/view/sizeview"
 	"glasslink/internal/view/source"
 )
 
@@ -31,6 +32,7 @@ var views = []view.View{
 	layoutview.View,
 	relocate.View,
 	provenance.View,
+	sizeview.View,
 	debugger.View,
 	memorymap.View,
 	loader.View,

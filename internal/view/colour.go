@@ -14,8 +14,8 @@ import (
 	"glasslink/internal/userfile"
 )
 
-// paletteSize is the number of .file-N classes in site/css/tokens.css.
-const paletteSize = 8
+// PaletteSize is the number of .file-N classes in site/css/tokens.css.
+const PaletteSize = 8
 
 // Colour is the class that gives an element a file's colour, as the CSS variables --file
 // (lines and text) and --file-soft (backgrounds). A member has its archive's colour and a
@@ -29,7 +29,7 @@ func (c *Context) Colour(file string) string {
 	}
 	for _, key := range []string{pathStem(file), userfile.Stem(file)} {
 		if n, ok := c.colours[key]; ok && path.Ext(file) != "" {
-			return "file-" + strconv.Itoa(n%paletteSize)
+			return "file-" + strconv.Itoa(n%PaletteSize)
 		}
 	}
 	return "file-other"

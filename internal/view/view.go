@@ -42,6 +42,8 @@ type View struct {
 	Prepare func(*Acting)
 	// OfRun says that the view is about the last run, and OfFiles that it needs neither that nor a link.
 	OfRun, OfFiles bool
+	// NeedsNoLink, which may be nil, says that a view of the link shows something else for now.
+	NeedsNoLink func(*Context) bool
 	// Picture, which may be nil, draws an <svg class="picture"> for SavePicture to offer as a file.
 	Picture func(*Context) g.Node
 }
@@ -61,6 +63,8 @@ type Context struct {
 	DeskID, Dir string
 	// Link is the latest link, failed or not. It is nil before the first.
 	Link *Link
+	// LinkComing says that Link is nil only until the last link has been made again.
+	LinkComing bool
 	// Run is the latest run of one of the student's programs. It is nil before the first.
 	Run *workspace.Run
 	// RunChanged lists the program and libraries of Run that have changed or gone since it ran.
@@ -137,6 +141,11 @@ type Link struct {
 
 	// Relinked says how this output, and any that the same command made before it, differ from their previous links.
 	Relinked []Relink
+
+	// Previous gives the graph of this output's previous successful link. It is nil if that was not kept.
+	Previous func() *graph.Graph
+	// Derived holds what views have worked out from the link, so that it is freed with the link.
+	Derived Memory
 
 	// Before is a copy of the workspace as the linker found it.
 	Before *workspace.Workspace

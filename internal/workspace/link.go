@@ -82,7 +82,7 @@ func (sh *shell) link(call machine.Invocation) int {
 		Typed:   typed,
 		Request: linker.Request{Args: call.Args[1:], Files: files, Nearby: files, Getenv: files.getenv, SameFile: files.same, IsFolder: files.isFolder},
 		Stdout:  untilStopped{sh.Job, call.Stdout}, Stderr: untilStopped{sh.Job, call.Stderr},
-		WriteFile: func(name string, data []byte) error { return call.FS.WriteFile(vfs.Join(call.Dir, name), data, 0o644) },
+		call: call,
 	})
 	if sh.Stopped() && !files.replay { // an input did not arrive, so the result means nothing
 		return statusFailed

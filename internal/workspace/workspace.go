@@ -60,8 +60,7 @@ type Linking struct {
 	linker.Request
 	Typed          retype.Command
 	Stdout, Stderr io.Writer
-	// WriteFile stores a further file, such as that of --explain.
-	WriteFile func(path string, data []byte) error
+	call           machine.Invocation
 }
 
 // Workspace holds the files and the shell's state. It runs one Job at a time.

@@ -76,6 +76,9 @@ func Decode(data []byte) (*Graph, error) {
 	return g, nil
 }
 
+// IsSaved tells whether a file starts as a saved graph does.
+func IsSaved(start []byte) bool { return bytes.HasPrefix(start, []byte(magic)) }
+
 // PlaceOf reads Graph.Place from the first few thousand bytes of a saved graph. It gives "" for anything else.
 func PlaceOf(start []byte) (place string) {
 	if len(start) > headerSize && bytes.HasPrefix(start, []byte(magic)) {

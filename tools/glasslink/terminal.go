@@ -152,9 +152,7 @@ func linkAndTell(l workspace.Linking) *linker.Result {
 	}
 	fmt.Fprint(l.Stdout, result.Stdout)
 	if result.Explain && result.Graph != nil {
-		if story := explain.Render(language, result); result.ExplainPath == "" {
-			l.Stdout.Write(story)
-		} else if err := l.WriteFile(result.ExplainPath, story); err != nil {
+		if err := l.Explain(result, func() []byte { return explain.Render(language, result) }); err != nil {
 			result.Failed, result.Diagnostics = true, append(result.Diagnostics, earlylink.CannotWrite(result.ExplainPath, err))
 		}
 	}

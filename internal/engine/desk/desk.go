@@ -47,6 +47,7 @@ type Desk struct {
 
 	rebuilding rebuilding
 	digests    []digest // the latest last
+	previous   previous
 }
 
 // Open puts an item's files in a workspace. The desk shows nothing until Restore, Begin or Run.
@@ -103,9 +104,10 @@ func ItemOf(id string) string { return strings.TrimSuffix(id, "/") }
 
 // Context is what the desk gives a view.
 func (d *Desk) Context(l lang.Lang, viewID string) *view.Context {
+	_, linkComing := d.LinkNote()
 	return &view.Context{
 		Lang: l, Files: d.Files(), Given: d.Item.Files, Origins: d.origins, DeskID: ID(d.Item.ID), Dir: d.dir(),
-		Link: d.currentLink(), Run: d.workspace.LastRun, RunChanged: d.runChanged(), Command: d.command.WithRefusals(l),
+		Link: d.currentLink(), LinkComing: linkComing, Run: d.workspace.LastRun, RunChanged: d.runChanged(), Command: d.command.WithRefusals(l),
 		Fixed: exercise.SessionOf(&d.Memory).Fixed(), Trace: d.trace, StagesLine: d.stagesLine,
 		Selection: d.Selection, State: d.States[viewID], Lasting: d.Lasting, Memory: &d.Memory,
 	}

@@ -52,6 +52,7 @@ func (d *Desk) adopt(made *workspace.Link, sameCommand bool) {
 		relinked = d.link.made.Relinked
 	}
 	d.compareWithEarlier(l.made, made.Output, relinked)
+	d.keepPrevious(l.made, sameCommand)
 	d.link = l
 	d.leaveUnlinked()
 }
@@ -119,6 +120,7 @@ func (d *Desk) currentLink() *view.Link {
 		}
 	}
 	shown.Changed, shown.Uncompiled, shown.OutputChanged = slices.Sorted(maps.Keys(changed)), value.Uncompiled, false
+	shown.Previous = d.previousOf(shown)
 	if shown.Output.Data != nil && shown.Unwritten == "" && !strings.HasPrefix(output, "/dev/") {
 		data, _ := d.workspace.Open(output)
 		shown.OutputChanged = !bytes.Equal(data, shown.Output.Data)

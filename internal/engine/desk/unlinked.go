@@ -12,7 +12,7 @@ import (
 func (d *Desk) SelectUnlinked(name string) bool {
 	// A file that takes the output's name would otherwise be explained by the link of the file that it replaced.
 	if link := d.currentLink(); link != nil && link.Place == inHome(name) && (link.OutputChanged || link.Output.Data == nil) {
-		d.link = nil
+		d.link, d.previous = nil, previous{}
 	}
 	whole := view.Selection{Kind: selection.WholeFile, File: name}
 	if !d.isInUnlinked(whole) {

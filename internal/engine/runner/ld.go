@@ -30,10 +30,7 @@ func tellStory(language lang.Lang, l workspace.Linking, result *linker.Result) {
 	if result.Language != "" {
 		language = lang.Parse(result.Language)
 	}
-	story := explain.Render(language, result)
-	if result.ExplainPath == "" {
-		_, _ = l.Stdout.Write(story)
-	} else if err := l.WriteFile(result.ExplainPath, story); err != nil {
+	if err := l.Explain(result, func() []byte { return explain.Render(language, result) }); err != nil {
 		fmt.Fprintln(l.Stderr, lang.Say(language, msgNoStory, result.ExplainPath, err.Error()))
 	}
 }

@@ -21,6 +21,7 @@ import (
 	"glasslink/internal/view/relocate"
 	"glasslink/internal/view/resolveview"
 	"glasslink/internal/view/scriptview"
+	"glasslink/internal/view/sizeview"
 	"glasslink/internal/view/story"
 	"glasslink/linker"
 	"glasslink/linker/graph"
@@ -66,7 +67,7 @@ var (
 )
 
 // chapters is the views that make up the story, in the order of the link.
-var chapters = []view.View{resolveview.View, scriptview.View, layoutview.View, relocate.View, provenance.View}
+var chapters = []view.View{resolveview.View, scriptview.View, layoutview.View, relocate.View, provenance.View, sizeview.View}
 
 func title(s *story.Story) string {
 	if s.Origin == nil {

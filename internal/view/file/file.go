@@ -17,6 +17,7 @@ import (
 	"glasslink/internal/selection"
 	"glasslink/internal/view"
 	"glasslink/internal/view/listing"
+	"glasslink/internal/view/sizeview"
 	"glasslink/internal/view/story"
 	"glasslink/linker/record"
 )
@@ -31,6 +32,10 @@ var (
 	msgSummary  = lang.M("%s, %d bytes", "%s，%d 字节")
 	msgProblems = lang.M("This file is damaged", "这个文件已损坏")
 	msgMore     = lang.M("and %d more", "另有 %d 个")
+
+	msgIsRecord = lang.M("%s is the saved record of a link. It tells what held each part in the output and how large each was, but has none of the program's code or data.",
+		"%s 是一份保存的链接记录。它记下了是什么使每个部分留在输出文件中，以及各部分有多大，但不含程序的任何代码或数据。")
+	msgOpenRecord = lang.M("Open it in the Size view", "在“大小”视图中打开")
 )
 
 const (
@@ -96,7 +101,15 @@ func shownFile(c *view.Context, choices []view.File) (view.File, bool) {
 	return objectOf(choices, c.Selection.File), true
 }
 
+// selectedRecord gives the name of the selected file if that is a saved record, which has no parts to look at.
+func selectedRecord(c *view.Context) (name string, isRecord bool) {
+	return c.Selection.File, slices.ContainsFunc(c.Files, func(f view.File) bool { return f.Name == c.Selection.File && sizeview.IsRecord(f) && !isBinary(f) })
+}
+
 func render(c *view.Context) g.Node {
+	if name, isRecord := selectedRecord(c); isRecord {
+		return h.Div(h.Class("empty unlinked"), h.P(c.T(msgIsRecord, name)), h.Div(h.Class("row"), c.Button(story.ShowSize(name, false), true, c.T(msgOpenRecord))))
+	}
 	choices := choices(c)
 	shown, found := shownFile(c, choices)
 	if !found {

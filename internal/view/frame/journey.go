@@ -27,7 +27,7 @@ var journey = []stage{
 	{"objects", 2, lang.M("Objects", "目标文件"), lang.M("Code and data, with holes where addresses will go.", "其中有代码和数据，地址处还留着空位。"),
 		[]string{"file", "hex"}},
 	{"link", 3, lang.M("Link", "链接"), lang.M("The objects are joined, given addresses, and patched.", "合并目标文件，分配地址，再填好空位。"),
-		[]string{"overview", "resolve", "script", "layout", "relocate", "provenance", "compare"}},
+		[]string{"overview", "resolve", "script", "layout", "relocate", "provenance", "size", "compare"}},
 	{"run", 4, lang.M("Load and run", "加载与运行"), lang.M("The file becomes a process.", "可执行文件变成进程。"),
 		[]string{"memory", "loader", "debugger"}},
 }
@@ -43,6 +43,7 @@ var viewQuestions = map[string]lang.Message{
 	"layout":     lang.M("Where does each section go?", "每个节放在哪里？"),
 	"relocate":   lang.M("How is each hole filled?", "每个空位是怎样填上的？"),
 	"provenance": lang.M("Where did each byte of the output come from?", "输出文件的每个字节从哪里来？"),
+	"size":       lang.M("Why is the output so large, and what changed?", "输出文件为什么这么大？有什么变化？"),
 	"compare":    lang.M("Does the real GNU ld agree?", "真正的 GNU ld 结果相同吗？"),
 	"memory":     lang.M("What is where in the process's memory?", "进程的内存里，什么在什么位置？"),
 	"loader":     lang.M("How are shared libraries found and bound?", "共享库是怎样被找到和绑定的？"),

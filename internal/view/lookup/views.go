@@ -47,6 +47,8 @@ func ableViews(c *view.Context) (ids []string) {
 	add(story.FileView, c.Selection.File != c.Link.Output.Name || len(s.Output().Data) > 0)
 	add(story.ScriptView, focus.Statement != record.None)
 	add(story.RelocateView, focus.Relocation != record.None || isSymbol && focus.Symbol != record.None)
+	showsRecord := view.NewKey[string](story.SizeRecordKey).Get(c) != ""
+	add(story.SizeView, !showsRecord && (focus.Symbol != record.None || focus.File != record.None || focus.Output != record.None))
 	add(overview.View.ID, isSymbol && focus.Symbol != record.None && s.SymbolRank(focus.Symbol) == story.Own)
 	add(hexedit.View.ID, own >= 0)
 	return ids

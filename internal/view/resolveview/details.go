@@ -8,6 +8,7 @@ import (
 
 	"glasslink/internal/lang"
 	"glasslink/internal/view"
+	"glasslink/internal/view/answerview"
 	"glasslink/internal/view/listing"
 	"glasslink/internal/view/story"
 	"glasslink/linker/record"
@@ -21,6 +22,10 @@ var (
 	msgReferences  = lang.M("Referred to by", "引用它的文件")
 	msgWhy         = lang.M("Why is this here?", "它为什么在这里？")
 	msgWhyFile     = lang.M("Why is its file in the link?", "它所在的文件为什么在链接中？")
+	msgWhyNot      = lang.M("Why is it not here?", "它为什么不在这里？")
+	msgWhyWanted   = lang.M("Why is it wanted?", "为什么需要它？")
+	msgWhyKept     = lang.M("Does the program use it?", "程序用到它了吗？")
+	msgWhySection  = lang.M("What keeps the selected section?", "是什么保留了选中的节？")
 	msgChosen      = lang.M("chosen", "被选中")
 	msgLost        = lang.M("not chosen", "落选")
 	msgConflict    = lang.M("conflict", "冲突")
@@ -56,11 +61,13 @@ func (p page) symbolCard(id record.SymbolID) g.Node {
 	}
 	var why g.Node
 	if definition := p.Definition(id); definition != nil && definition.File != record.None {
-		heading := msgWhy
-		if _, isAbsent := p.Absence(id); isAbsent {
-			heading = msgWhyFile
-		}
-		why = p.why(definition.File, heading)
+		why = p.why(definition.File, msgWhyFile)
+	}
+	heading := msgWhy
+	if _, isAbsent := p.Absence(id); isAbsent {
+		heading = msgWhyNot
+	} else if story.IsUndefined(symbol.State) {
+		heading = msgWhyWanted
 	}
 	missed := p.MissedOffers(id)
 	return g.Group{listing.Heading(p.Context, p.SymbolName(id)), p.P(p.Verdict(id)),
@@ -68,7 +75,13 @@ func (p page) symbolCard(id record.SymbolID) g.Node {
 		p.Elsewhere(story.ResolveView),
 		g.If(len(definitions) > 0, g.Group{h.H4(p.T(msgDefinitions)), h.Ul(h.Class("rulings"), definitions)}),
 		g.If(len(references) > 0, g.Group{h.H4(p.T(msgReferences)), p.some(references, mostNamed)}),
-		why}
+		p.kept(heading), why}
+}
+
+// kept is the chain of references from a root to the selection, which garbage collection follows.
+func (p page) kept(heading lang.Message) g.Node {
+	told := answerview.Kept(p.Story, p.focus)
+	return g.If(told != nil, g.Group{h.H4(p.T(heading)), told})
 }
 
 // definition is one file's definition of a symbol, with the rule by which it won or lost.
@@ -113,9 +126,16 @@ func (p page) fileCard(id record.FileID) g.Node {
 				pulled = append(pulled, step.File)
 			}
 		}
-		nodes = append(nodes, p.why(id, msgWhy), g.If(len(pulled) > 0, g.Group{h.H4(p.T(msgTakes)), p.some(pulled, mostNamed)}))
+		heading := msgWhy
+		if p.focus.Section != record.None {
+			heading = msgWhyFile
+		}
+		nodes = append(nodes, p.why(id, heading), g.If(len(pulled) > 0, g.Group{h.H4(p.T(msgTakes)), p.some(pulled, mostNamed)}))
 	}
-	return append(nodes, p.Elsewhere(story.ResolveView))
+	if p.focus.Section != record.None {
+		return slices.Insert(nodes, 1, p.Elsewhere(story.ResolveView), p.kept(msgWhySection))
+	}
+	return append(nodes, p.kept(msgWhyKept), p.Elsewhere(story.ResolveView))
 }
 
 // stayedOut explains an archive member that was not extracted. A name that it defines may have been needed

@@ -274,6 +274,7 @@ var (
 	msgInRelocate   = lang.M("How was it patched?", "它是怎样被修改的？")
 	msgReferences   = lang.M("Who refers to it?", "谁引用了它？")
 	msgInProvenance = lang.M("Its bytes in the output", "它在输出中的字节")
+	msgInSize       = lang.M("What does it cost?", "它占多少空间？")
 )
 
 // Elsewhere is buttons to the other views that have something to say of the selection.
@@ -292,5 +293,6 @@ func (s *Story) Elsewhere(here string) g.Node {
 		button(LayoutView, msgInLayout, focus.Output != record.None),
 		button(RelocateView, msgInRelocate, focus.Relocation != record.None),
 		button(RelocateView, msgReferences, s.Selection.Kind == selection.Symbol && focus.Symbol != record.None),
-		button(ProvenanceView, msgInProvenance, s.Extent(focus).End > 0))
+		button(ProvenanceView, msgInProvenance, s.Extent(focus).End > 0),
+		g.If(here != SizeView && s.Origin != nil && (focus.File != record.None || focus.Output != record.None), s.Button(ShowSize("", false), true, s.T(msgInSize))))
 }

@@ -23,7 +23,26 @@ const (
 	LayoutView     = "layout"
 	RelocateView   = "relocate"
 	ProvenanceView = "provenance"
+	SizeView       = "size"
 )
+
+// Sizing asks the Size view for a saved record, or with "" for the last link. Compares sets that beside its previous link.
+type Sizing struct {
+	Record   string
+	Compares bool
+	View     string // SizeView, so that an embedding without it offers no button
+}
+
+// ShowSize is the action that opens the Size view.
+func ShowSize(record string, compares bool) view.Action {
+	return SizeVerb.With(Sizing{record, compares, SizeView})
+}
+
+// SizeVerb opens the Size view.
+var SizeVerb = view.NewVerb[Sizing]("size", view.Shows)
+
+// SizeRecordKey names, in the Size view's state, the saved record that it shows.
+const SizeRecordKey = "record"
 
 // Story is one link's record and the reader to whom it is told.
 type Story struct {

@@ -1,0 +1,39 @@
+package e2e
+
+import (
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"glasslink/internal/lang"
+)
+
+func TestTheSizeView(t *testing.T) {
+	t.Parallel()
+	for _, v := range visitors(visitor{}, visitor{Lang: lang.Chinese, Dark: true}, visitor{Phone: true, Dark: true}, visitor{Phone: true, Lang: lang.Chinese}) {
+		b := open(t, v)
+		look := func(name string) {
+			b.Accessible(name)
+			b.Snap("size-" + name + "-" + v.String())
+		}
+		b.Example("static-library")
+		b.Run("ld --explain=prog.record -o prog crt0.o main.o libvector.a libmini.a")
+		b.View("size")
+		look("whole")
+
+		// The keyboard goes into a tile, and is left on the way out.
+		b.act(chromedp.Focus(chromedp.CSS(`.treemap button[aria-label^="libmini.a"]`)))
+		b.Keys(kb.Enter)
+		b.Until(`document.activeElement.matches(".crumbs [aria-current]") && document.activeElement.textContent === "libmini.a"`)
+		b.Fill("#size-ask", "vector_add")
+		b.Keys(kb.Enter)
+		b.Want(".why", "_start", "→ main", "→ vector_add")
+		b.Want(".treemap .selected", "vector_add")
+		look("why")
+
+		b.Add(b.Download("prog.record"))
+		b.Reload()
+		b.Want("#view", b.Say("This is a saved record", "这是一份保存的链接记录"), "libvector.a")
+	}
+}

@@ -35,7 +35,7 @@ func TestADroppedProgramOpensOnItsSummary(t *testing.T) {
 	v.seek("main")
 	v.wantAnswer("ls has no symbol or section called “main”. It is stripped")
 
-	for _, id := range []string{"overview", "resolve", "script", "layout", "relocate", "provenance", "compare"} {
+	for _, id := range []string{"overview", "resolve", "script", "layout", "relocate", "provenance", "size", "compare"} {
 		v.perform("open", "view", id)
 		v.want("view", "nothing to show for ls")
 		v.wantNo("view", "main.o")

@@ -230,7 +230,7 @@ func (m *model) checkVerdict() {
 }
 
 // fleeting matches what is not stored: where a panel has scrolled to, a lesson's drawings, and what the last link changed.
-var fleeting = regexp.MustCompile(`<terminal-pane[^>]*>|(?s) data-reveal="[^"]*"|<figure.*?<figcaption>|<section id="changes">.*?</section>`)
+var fleeting = regexp.MustCompile(`<terminal-pane[^>]*>|(?s) data-reveal="[^"]*"|<figure.*?<figcaption>|<section id="(?:size-)?changes".*?</section>`)
 
 func (m *model) wantSame(what string, before, after map[string]string, panels ...string) {
 	for _, panel := range panels {

@@ -23,6 +23,7 @@ import (
 	"glasslink/internal/view/relocate"
 	"glasslink/internal/view/resolveview"
 	"glasslink/internal/view/scriptview"
+	"glasslink/internal/view/sizeview"
 	"glasslink/linker"
 	"glasslink/linker/diag"
 )
@@ -64,7 +65,7 @@ func smallBuffer(_ string, size int) ([]byte, error) {
 }
 
 var (
-	views = []view.View{overview.View, file.View, resolveview.View, layoutview.View, relocate.View, provenance.View, scriptview.View}
+	views = []view.View{overview.View, file.View, resolveview.View, layoutview.View, relocate.View, provenance.View, sizeview.View, scriptview.View}
 	kinds = []selection.Kind{selection.Nothing, selection.WholeFile, selection.Section, selection.Symbol, selection.Relocation, selection.Byte}
 )
 

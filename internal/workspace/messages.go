@@ -73,7 +73,7 @@ var (
 )
 
 var msgUseSize = lang.M("This shell cannot run glasslink itself. In the page, the Size view answers as glasslink why, size and diff do, for the last link or a saved record.",
-	"这个 shell 不能运行 glasslink 本身。在页面中，“大小”视图可以针对上一次链接或保存的链接记录，给出与 glasslink why、size 和 diff 相同的回答。")
+	"这个 shell 不能运行 glasslink 本身。在页面中，“大小”视图可以针对最近一次链接或保存的链接记录，给出与 glasslink why、size 和 diff 相同的回答。")
 
 // substitutes says what to use in place of the programs that a lab's handout names and that are not here.
 var substitutes = map[string]lang.Message{

@@ -32,6 +32,11 @@ func TestTheSizeView(t *testing.T) {
 		b.Want(".treemap .selected", "vector_add")
 		look("why")
 
+		b.Run("ld -o prog crt0.o main.o --whole-archive libvector.a --no-whole-archive libmini.a")
+		b.Choose("#size-against", "/previous")
+		b.Want("#size-changes", "--whole-archive", "libvector.a(scale.o)")
+		look("changes")
+
 		b.Add(b.Download("prog.record"))
 		b.Reload()
 		b.Want("#view", b.Say("This is a saved record", "这是一份保存的链接记录"), "libvector.a")

@@ -8,7 +8,7 @@ import (
 	"glasslink/internal/lang"
 )
 
-var linkViews = []string{"file", "resolve", "script", "layout", "relocate", "provenance"}
+var linkViews = []string{"file", "resolve", "script", "layout", "relocate", "provenance", "size"}
 
 // part runs a subtest in a tab that is already open, since opening one costs more than most tests.
 func (b *tab) part(name string, test func(*tab)) {
@@ -94,6 +94,7 @@ func openSavedFiles(b *tab) {
 	b.Run("ld --explain=story.html -o prog crt0.o main.o libvector.a libmini.a && ./prog")
 	story := visit(b.t, visitor{}, "file://"+b.Download("story.html"))
 	story.Want("main", "How prog was linked", "it defines vector_add, which main.o needs", "ADDR(vector_add) + r.addend - refaddr")
+	story.Want("#size .treemap", "libmini.a")
 	story.Snap("story")
 	for _, id := range []string{"layout", "memory"} {
 		b.View(id)

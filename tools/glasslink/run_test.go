@@ -48,19 +48,20 @@ int main(int argc, char **argv) {
 		}
 	}
 	for line, want := range map[string]string{
-		`printf 'a\nb\n' | glasslink run prog copy; echo $?; cat copy`:                                                                    "a\nb\n7\na\nb\n",
-		`glasslink run ./prog crash 2> why; echo $?; head -1 why`:                                                                         "139\nSegmentation fault (SIGSEGV)\n",
-		`LANG=zh_CN.UTF-8 glasslink run ./prog crash 2>&1 | head -1`:                                                                      "段错误（SIGSEGV）\n",
-		`for i in 1 2; do glasslink run prog where; done | uniq | wc -l`:                                                                  "2\n",
-		`for i in 1 2; do glasslink run --seed 3 prog where; done | uniq | wc -l`:                                                         "1\n",
-		`glasslink run --no-randomise prog where | cut -c1-10`:                                                                            "0x7fffffff\n",
-		`export A=1 LD_X=2; for v in A B LD_X; do glasslink run --env B=3 prog env $v; done`:                                              "unset\n3\n2\n",
-		`mkdir in; cd in; touch f; for f in f $PWD/f ../main.c; do glasslink run ../prog read $f; echo $?; done`:                          "0\n0\n1\n",
-		`glasslink run main.o 2>&1 | grep -c relocatable; glasslink run absent 2> /dev/null; echo $?`:                                     "1\n127\n",
-		`glasslink run --pack absent prog 2>&1 | cut -d: -f2; glasslink run 2> /dev/null; echo $?`:                                        " absent is not a toolchain pack\n2\n",
-		`glasslink sh -c 'gcc -o v main.o -L. -lvector && ./v > z; exit 3' 2> /dev/null; echo $?; ./v; cat z`:                             "3\nz = [4 6]\nz = [4 6]\n",
-		`glasslink sh -c 'ld --explain=story -o w crt0.o main.o' 2>&1 | grep -c '^ld: error: .*vector_add'; grep -c -m1 vector_add story`: "1\n1\n",
-		`printf '\357\273\277echo "$1"\r\n' > s.sh; glasslink sh s.sh "it's a b"`:                                                         "it's a b\n",
+		`printf 'a\nb\n' | glasslink run prog copy; echo $?; cat copy`:                                                                                "a\nb\n7\na\nb\n",
+		`glasslink run ./prog crash 2> why; echo $?; head -1 why`:                                                                                     "139\nSegmentation fault (SIGSEGV)\n",
+		`LANG=zh_CN.UTF-8 glasslink run ./prog crash 2>&1 | head -1`:                                                                                  "段错误（SIGSEGV）\n",
+		`for i in 1 2; do glasslink run prog where; done | uniq | wc -l`:                                                                              "2\n",
+		`for i in 1 2; do glasslink run --seed 3 prog where; done | uniq | wc -l`:                                                                     "1\n",
+		`glasslink run --no-randomise prog where | cut -c1-10`:                                                                                        "0x7fffffff\n",
+		`export A=1 LD_X=2; for v in A B LD_X; do glasslink run --env B=3 prog env $v; done`:                                                          "unset\n3\n2\n",
+		`mkdir in; cd in; touch f; for f in f $PWD/f ../main.c; do glasslink run ../prog read $f; echo $?; done`:                                      "0\n0\n1\n",
+		`glasslink run main.o 2>&1 | grep -c relocatable; glasslink run absent 2> /dev/null; echo $?`:                                                 "1\n127\n",
+		`glasslink run --pack absent prog 2>&1 | cut -d: -f2; glasslink run 2> /dev/null; echo $?`:                                                    " absent is not a toolchain pack\n2\n",
+		`glasslink sh -c 'gcc -o v main.o -L. -lvector && ./v > z; exit 3' 2> /dev/null; echo $?; ./v; cat z`:                                         "3\nz = [4 6]\nz = [4 6]\n",
+		`glasslink sh -c 'GLASSLINK_EXPLAIN=in/here/ gcc -o r main.o libvector.a' 2> /dev/null; glasslink why in/here vector_add | grep -c 'is in r'`: "1\n",
+		`glasslink sh -c 'ld --explain=story -o w crt0.o main.o' 2>&1 | grep -c '^ld: error: .*vector_add'; grep -c -m1 vector_add story`:             "1\n1\n",
+		`printf '\357\273\277echo "$1"\r\n' > s.sh; glasslink sh s.sh "it's a b"`:                                                                     "it's a b\n",
 	} {
 		if got, _ := inFolder(t, dir, line).CombinedOutput(); string(got) != want {
 			t.Errorf("%s\ngives %q, want %q", line, got, want)

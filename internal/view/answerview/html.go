@@ -3,6 +3,7 @@ package answerview
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	g "maragu.dev/gomponents"
@@ -20,13 +21,10 @@ import (
 	"glasslink/linker/graph"
 )
 
-var (
-	msgLeftOut = lang.M("… %s rows are left out here", "……这里省略了 %s 行")
-	msgTable   = lang.M("A table of the answer", "回答中的表格")
-)
+var msgTable = lang.M("A table of the answer", "回答中的表格")
 
 const (
-	mostRows    = 40
+	rowsAtOnce  = 20
 	nameRoom    = 60  // columns
 	tooltipRoom = 400 // characters
 )
@@ -44,14 +42,15 @@ type Pen struct {
 	isInert bool
 }
 
-// Blocks draws an answer.
-func (p Pen) Blocks(blocks ...answer.Block) g.Node {
-	return g.Map(blocks, func(b answer.Block) g.Node {
-		if len(b.Sentences)+len(b.Rows) == 0 {
-			return nil
+// Blocks draws an answer. Its long tables are drawn a page at a time, and key names them in the view's state.
+func (p Pen) Blocks(key string, blocks ...answer.Block) (nodes g.Group) {
+	for i, b := range blocks {
+		if len(b.Sentences)+len(b.Rows) > 0 {
+			from, to, pager := p.Window(key+"-"+strconv.Itoa(i), len(b.Rows), rowsAtOnce, -1)
+			nodes = append(nodes, h.Div(h.Class("reply"), p.Sentences(b.Sentences...), g.If(to > 0, p.rows(b.Columns, b.Rows[from:to])), pager))
 		}
-		return h.Div(h.Class("reply"), p.Sentences(b.Sentences...), g.Iff(len(b.Rows) > 0, func() g.Node { return p.rows(b) }))
-	})
+	}
+	return nodes
 }
 
 // Sentences draws a paragraph, or nothing for no sentences.
@@ -62,13 +61,9 @@ func (p Pen) Sentences(sentences ...answer.Phrase) g.Node {
 }
 
 // rows draws a table if it has headings. Any other is a list, whose items can wrap in a narrow card.
-func (p Pen) rows(b answer.Block) g.Node {
-	rows := b.Rows
-	if extra := len(rows) - mostRows; extra > 1 {
-		rows = slices.Concat(rows[:mostRows/2], [][]any{{answer.Say(msgLeftOut, extra)}}, rows[mostRows/2+extra:])
-	}
-	if len(b.Columns) > 0 {
-		return p.Table(msgTable, b.Columns, g.Map(rows, func(row []any) g.Node { return h.Tr(p.Cells(b.Columns, row)) }))
+func (p Pen) rows(columns []answer.Column, rows [][]any) g.Node {
+	if len(columns) > 0 {
+		return p.Table(msgTable, columns, g.Map(rows, func(row []any) g.Node { return h.Tr(p.Cells(columns, row)) }))
 	}
 	return h.Ul(g.Map(rows, func(row []any) g.Node {
 		return h.Li(g.Map(row, func(cell any) g.Node {
@@ -89,7 +84,7 @@ func (p Pen) Table(label lang.Message, columns []answer.Column, rows ...g.Node) 
 // Cells draws the cells of a row. One may be a Node that is already drawn.
 func (p Pen) Cells(columns []answer.Column, row []any) (cells g.Group) {
 	if len(row) == 1 {
-		return g.Group{h.Td(h.Class("prose"), h.ColSpan(display.Grouped(len(columns))), p.HTML(row[0]))}
+		return g.Group{h.Td(h.Class("prose"), h.ColSpan(strconv.Itoa(len(columns))), p.HTML(row[0]))}
 	}
 	for i, cell := range row {
 		class := "prose"
@@ -107,14 +102,15 @@ func (p Pen) Cells(columns []answer.Column, row []any) (cells g.Group) {
 
 // HTML draws a phrase, or any argument of one.
 func (p Pen) HTML(arg any) (nodes g.Group) {
+	isOfStory := true // a line is of the thing that was named before it, which may be an older link's
 	for _, part := range answer.Parts(p.Lang, arg) {
 		switch part := part.(type) {
 		case answer.Named:
-			nodes = append(nodes, p.named(part))
+			nodes, isOfStory = append(nodes, p.named(part)), p.isOfStory(part.Link)
 		case answer.Code:
 			nodes = append(nodes, code(listing.Shorten(string(part), nameRoom), string(part)))
 		case ask.Line:
-			nodes = append(nodes, p.line(part))
+			nodes = append(nodes, p.line(part, isOfStory))
 		case string:
 			nodes = append(nodes, g.Text(part))
 		}
@@ -182,9 +178,9 @@ func (p Pen) named(n answer.Named) g.Node {
 }
 
 // line opens the source, if the student has it as the last link did.
-func (p Pen) line(line ask.Line) g.Node {
+func (p Pen) line(line ask.Line, isOfStory bool) g.Node {
 	text := g.Group{h.Title(display.Printable(line.File)), view.Name(line.String())}
-	if source := p.sourceCalled(line.File); source != "" {
+	if source := p.sourceCalled(line.File); source != "" && isOfStory {
 		return p.Jump(view.Show("source", selection.OfLine(source, line.Number, 0)), text)
 	}
 	return h.Span(text)

@@ -29,5 +29,5 @@ func Kept(s *story.Story, focus story.Focus) g.Node {
 	if !slices.ContainsFunc(blocks, func(b answer.Block) bool { return len(b.Sentences) > 0 }) {
 		return nil
 	}
-	return Pen{Context: s.Context, Story: s}.Blocks(blocks...)
+	return Pen{Context: s.Context, Story: s}.Blocks("kept", blocks...)
 }

@@ -15,6 +15,7 @@ import (
 	"glasslink/internal/objfile"
 	"glasslink/internal/view"
 	"glasslink/internal/view/listing"
+	"glasslink/internal/view/story"
 )
 
 var (
@@ -35,6 +36,7 @@ var (
 	msgSections = lang.M("changed %s", "改变了 %s")
 
 	msgDetails     = lang.M("What changed since the previous link", "与上一次链接相比的变化")
+	msgCauses      = lang.M("What caused this?", "是什么引起了这些变化？")
 	msgWhat        = lang.M("What", "对象")
 	msgChange      = lang.M("Change", "变化")
 	msgIsPulled    = lang.M("member pulled", "取出了这个成员")
@@ -71,7 +73,10 @@ func Changes(c *view.Context) g.Node {
 		case r.IsEmpty():
 			lines = append(lines, h.P(h.Class("muted"), c.T(msgBytesOnly, r.Output)))
 		default:
-			lines = append(lines, c.LastingFold(key, false, c.T(msgChanged, r.Output, oneLine(c, r.Changes)), func() g.Node { return details(c, key, r.Changes) }))
+			lines = append(lines, c.LastingFold(key, false, c.T(msgChanged, r.Output, oneLine(c, r.Changes)), func() g.Node {
+				hasPrevious := c.Link.Previous != nil && r.Output == c.Link.Output.Name
+				return g.Group{details(c, key, r.Changes), g.If(hasPrevious, c.Button(story.ShowSize("", true), true, c.T(msgCauses)))}
+			}))
 		}
 	}
 	return h.Section(h.ID("changes"), lines)

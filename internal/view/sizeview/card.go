@@ -39,15 +39,15 @@ func (p *page) card() g.Node {
 	asked, isChosenHere := askedKey.Get(p.Context), p.isChoiceCurrent() && focusKey.Get(p.Context) != ""
 	switch {
 	case asked != "" && isChosenHere:
-		told = p.Blocks(p.answerFor(p.find(asked))...)
+		told = p.Blocks("why", p.answerFor(p.find(asked))...)
 	case p.focus.Kind != "":
-		told = p.Blocks(p.teller().Why(p.Why(p.focus.Thing))...)
+		told = p.Blocks("why", p.teller().Why(p.Why(p.focus.Thing))...)
 	case p.focus.kind != "" && p.Reached == record.Completed:
 		told = p.aboutRow()
 	}
 	if told == nil {
 		hint := msgHint
-		if p.Reached != record.Completed || p.other != nil {
+		if p.level == nil {
 			hint = msgAskHint
 		}
 		return h.Div(h.Class("card why stack"), h.P(h.Class("muted"), p.T(hint)))

@@ -27,7 +27,7 @@ var View = view.View{ID: story.SizeView, Title: lang.M("Size", "大小"), Render
 
 var (
 	msgSubject   = lang.M("Link to look at", "要查看的链接")
-	msgLastLink  = lang.M("The last link", "上一次链接")
+	msgLastLink  = lang.M("The last link", "最近一次链接")
 	msgSaved     = lang.M("This is a saved record. It has none of the link's files, so only this view can show it.", "这是一份保存的链接记录。它不含那次链接的任何文件，所以只有这个视图能显示它。")
 	msgDropOne   = lang.M("Or add a saved record, which a link under GLASSLINK_EXPLAIN=NAME.record writes.", "也可以添加一份保存的链接记录：链接时加上 GLASSLINK_EXPLAIN=名字.record 即可生成。")
 	msgAsk       = lang.M("Why is it here, or not? Type a name, then Enter", "它为什么在（或不在）这里？输入名字后按回车")
@@ -97,8 +97,7 @@ type page struct {
 	answerview.Pen
 	*subject
 	focus focus
-	level *level   // nil unless the treemap is shown
-	other *subject // what it is compared with, if anything
+	level *level // nil unless the treemap is shown
 }
 
 // pageOf gives false if there is nothing that can be asked about. The page may then have a subject with a problem.
@@ -132,24 +131,33 @@ func render(c *view.Context) g.Node {
 	case p.subject == nil:
 		return h.Div(h.Class("stack"), p.subjects(), story.Render(nil)(c), g.If(c.Link == nil, h.P(h.Class("empty"), c.T(msgDropOne))))
 	case !ok:
-		return h.Div(h.Class("stack"), p.subjects(), h.P(h.Class("note"), h.Role("alert"), g.Text(p.problem.In(c.Lang))))
+		return h.Div(h.Class("stack"), p.subjects(), p.problemOf(p.subject))
 	case c.Static:
 		return p.staticPage()
 	}
 	p.focus = p.findFocus()
-	against, changes := p.comparison()
-	controls, picture, table := g.Node(nil), changes, g.Node(nil)
+	by, order := divisions[max(slices.Index(divisions, ask.By(byKey.Get(c))), 0)], ask.InFile
+	if orderKey.Get(c) == string(ask.InMemory) {
+		order = ask.InMemory
+	}
+	olderLinks, against := p.olderLinks()
+	var controls, picture, table g.Node
 	switch {
-	case changes != nil:
+	case against != "":
+		controls, picture = p.divisionSwitch(by), h.Section(h.ID("size-changes"), h.Class("stack"), p.changes(against, by))
 	case p.Reached == record.Completed:
-		controls, picture, table = p.sizes()
-	default:
-		picture = p.Blocks(answer.NoSizes())
+		p.level = p.findLevel(by, order)
+		controls, picture, table = g.Group{p.divisionSwitch(by), p.orderSwitch(order)}, g.Group{p.crumbs(p.level), p.treemap(p.level)}, p.table(p.level)
 	}
 	return h.Div(h.Class("stack size-room"),
-		h.Div(h.Class("row"), g.If(p.Story == nil, view.Reveal("record "+display.Printable(p.saved.Name))), p.subjects(), p.askBox(), against),
-		g.If(p.Story == nil, h.P(h.Class("muted"), p.T(msgSaved))), p.Blocks(p.teller().Caveats()...), controls,
-		h.Div(h.Class("size-panes"), h.Div(h.Class("stack"), picture), p.card(), g.If(table != nil, h.Div(h.Class("stack"), table))))
+		h.Div(h.Class("row"), g.If(p.Story == nil, view.Reveal("record "+display.Printable(p.saved.Name))), p.subjects(), p.askBox(), olderLinks),
+		g.If(p.Story == nil, h.P(h.Class("muted"), p.T(msgSaved))), g.If(against == "", p.Blocks("caveats", p.teller().Caveats()...)),
+		g.If(controls != nil, h.Div(h.Class("row"), controls)),
+		h.Div(g.If(picture != nil, h.Class("size-panes")), h.Div(h.Class("stack"), picture), p.card(), g.If(table != nil, h.Div(h.Class("stack"), table))))
+}
+
+func (p *page) problemOf(s *subject) g.Node {
+	return h.P(h.Class("note"), h.Role("alert"), g.Text(s.problem.In(p.Lang)))
 }
 
 // subjects is the list of the last link and the saved records, if there are any of those.
@@ -171,23 +179,24 @@ func (p *page) askBox() g.Node {
 		g.Attr("spellcheck", "false"), g.Attr("autocapitalize", "off"), g.Attr("enterkeyhint", "search"), view.OnEnter(askVerb.Plain()))
 }
 
-func (p *page) sizes() (controls, picture, table g.Node) {
-	by, order := divisions[max(slices.Index(divisions, ask.By(byKey.Get(p.Context))), 0)], ask.InFile
-	if orderKey.Get(p.Context) == string(ask.InMemory) {
-		order = ask.InMemory
-	}
-	button := func(label lang.Message, isPressed bool, changes ...view.Change) g.Node {
-		return h.Button(h.Type("button"), h.Aria("pressed", strconv.FormatBool(isPressed)), view.OnClick(view.Set(changes...)), p.T(label))
-	}
-	var ways g.Group
+func (p *page) switchButton(label lang.Message, isPressed bool, changes ...view.Change) g.Node {
+	return h.Button(h.Type("button"), h.Aria("pressed", strconv.FormatBool(isPressed)), view.OnClick(view.Set(changes...)), p.T(label))
+}
+
+// divisionSwitch goes back out to the whole output, divided in another way.
+func (p *page) divisionSwitch(by ask.By) g.Node {
+	var buttons g.Group
 	for i, other := range divisions {
-		ways = append(ways, button(divisionWords[i], other == by, byKey.To(string(other)), wayKey.Unset(), staysKey.To(true), chosenForKey.To(p.Stamp()), p.keepFocus()))
+		buttons = append(buttons, p.switchButton(divisionWords[i], other == by,
+			byKey.To(string(other)), wayKey.Unset(), staysKey.To(true), chosenForKey.To(p.Stamp()), p.keepFocus()))
 	}
-	controls = h.Div(h.Class("row"), h.Div(h.Class("switch"), h.Role("group"), h.Aria("label", p.S(msgDivideBy)), ways),
-		h.Div(h.Class("switch"), h.Role("group"), h.Aria("label", p.S(msgMeasure)),
-			button(msgInFile, order == ask.InFile, orderKey.To(string(ask.InFile))), button(msgInMemory, order == ask.InMemory, orderKey.To(string(ask.InMemory)))))
-	p.level = p.findLevel(by, order)
-	return controls, g.Group{p.crumbs(p.level), p.treemap(p.level)}, p.table(p.level)
+	return h.Div(h.Class("switch"), h.Role("group"), h.Aria("label", p.S(msgDivideBy)), buttons)
+}
+
+func (p *page) orderSwitch(order ask.Order) g.Node {
+	return h.Div(h.Class("switch"), h.Role("group"), h.Aria("label", p.S(msgMeasure)),
+		p.switchButton(msgInFile, order == ask.InFile, orderKey.To(string(ask.InFile))),
+		p.switchButton(msgInMemory, order == ask.InMemory, orderKey.To(string(ask.InMemory))))
 }
 
 // keepFocus goes with a new value of chosenForKey, which must not bring back a choice that the selection has replaced.
@@ -244,13 +253,13 @@ func (p *page) table(l *level) g.Node {
 		drawn = append(drawn, h.Tr(g.If(i == holder || p.isPart(rows[i]), h.Class("selected")), p.Cells(columns, append([]any{name}, cells[:last]...))))
 	}
 	total := h.Tr(h.Class("total"), p.Cells(columns, []any{msgTotal, l.total.File, l.total.Memory, nil, nil}))
-	return g.Group{p.Pen.Table(msgSizes, columns, drawn, total), p.Blocks(notes)}
+	return g.Group{p.Pen.Table(msgSizes, columns, drawn, total), p.Blocks("notes", notes)}
 }
 
 // staticPage is the chapter of a saved explanation.
 func (p *page) staticPage() g.Node {
 	if p.Reached != record.Completed {
-		return p.Blocks(answer.NoSizes())
+		return p.Sentences(answer.NoSizes().Sentences...)
 	}
 	draw := func(by ask.By) g.Node {
 		l := p.top(by, ask.InFile)

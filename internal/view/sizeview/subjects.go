@@ -24,6 +24,8 @@ type subject struct {
 	hues   map[graph.FileID]int
 	found  search
 	diff   comparison
+	// previous is the link before the last, once that has been compared with it.
+	previous *ask.Link
 }
 
 // lastLink gives the subject of the last link, which must have a record.

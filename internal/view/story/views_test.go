@@ -21,10 +21,11 @@ import (
 	"glasslink/internal/view/relocate"
 	"glasslink/internal/view/resolveview"
 	"glasslink/internal/view/scriptview"
+	"glasslink/internal/view/sizeview"
 	"glasslink/linker"
 )
 
-var views = []view.View{file.View, resolveview.View, scriptview.View, layoutview.View, relocate.View, provenance.View}
+var views = []view.View{file.View, resolveview.View, scriptview.View, layoutview.View, relocate.View, provenance.View, sizeview.View}
 
 func draw(v view.View, c *view.Context) string {
 	if v.Prepare != nil {

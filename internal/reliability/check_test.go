@@ -90,7 +90,7 @@ func show(t *testing.T, files folder, result *linker.Result, random *rand.Rand) 
 		chosen.Index = random.IntN(len(selected.Data) + 1)
 	}
 	c := &view.Context{Lang: language, Files: []view.File{input}, Selection: chosen, State: view.State{}, Link: &view.Link{
-		Args: result.Record.Args, Output: output, Record: result.Record, Diagnostics: result.Diagnostics,
+		Args: result.Record.Args, Output: output, Record: result.Record, Graph: result.Graph, Diagnostics: result.Diagnostics,
 	}}
 	if err := pick(random, views...).Render(c).Render(io.Discard); err != nil {
 		t.Fatal(err)

@@ -21,7 +21,7 @@ func (d *Desk) Trace() {
 	scratch.OnExec = func(_ string, args []string) { follow(args) }
 	job := scratch.Start(trace.Line, workspace.Terminal{Stdout: &trace.Printed, Stderr: &trace.Printed,
 		OnLink: func(made *workspace.Link) {
-			link := &view.Link{Args: made.Args, Output: view.File{Name: made.Result.Path, Data: made.Result.Output}, Record: made.Result.Record}
+			link := &view.Link{Args: made.Args, Output: view.File{Name: made.Result.Path, Data: made.Result.Output}, Record: made.Result.Record, Graph: made.Result.Graph}
 			trace.Links = append(trace.Links, view.TracedLink{Link: link, Typed: running.Args})
 		},
 		OnCommand: func(c recipe.Command, _ *recipe.Command) {

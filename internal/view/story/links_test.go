@@ -26,7 +26,7 @@ type link struct {
 func (l link) context() *view.Context {
 	r := l.result
 	return &view.Context{Files: l.files, Link: &view.Link{
-		Args: r.Record.Args, Output: view.File{Name: r.Path, Data: r.Output}, Record: r.Record, Diagnostics: r.Diagnostics, Hazards: r.Hazards,
+		Args: r.Record.Args, Output: view.File{Name: r.Path, Data: r.Output}, Record: r.Record, Graph: r.Graph, Diagnostics: r.Diagnostics, Hazards: r.Hazards,
 	}}
 }
 

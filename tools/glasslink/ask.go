@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -151,11 +150,14 @@ func readRecord(path string) ([]byte, error) {
 // print writes one of two forms of an answer, and makes only that one.
 func (q *question) print(asText func() []answer.Block, asJSON func() any) error {
 	if q.format == "json" {
-		out := json.NewEncoder(os.Stdout)
-		out.SetEscapeHTML(false)
-		out.SetIndent("", "  ")
-		return out.Encode(asJSON())
+		return answer.WriteJSON(os.Stdout, asJSON())
 	}
+	_, err := fmt.Print(q.text(asText()))
+	return err
+}
+
+// text draws an answer as wide as the terminal.
+func (q *question) text(blocks []answer.Block) string {
 	const usualWidth, leastWidth = 120, 60
 	width, _, err := term.GetSize(int(os.Stdout.Fd()))
 	switch {
@@ -164,6 +166,5 @@ func (q *question) print(asText func() []answer.Block, asJSON func() any) error 
 	case err != nil || width < leastWidth:
 		width = usualWidth
 	}
-	_, err = fmt.Print(answer.Text(q.lang, width, asText()))
-	return err
+	return answer.Text(q.lang, width, blocks)
 }

@@ -74,6 +74,7 @@ func TestQuestionsAboutALink(t *testing.T) {
 		"why r/prog.record _end":                {"defined by the linker"},
 		"why r/prog.record twice":               {"from main.o at main.c:4", "also match: twice libtools.a(format.o)"},
 		"why r/prog.record format.c:twice":      {"from libtools.a(format.o) at format.c:1"},
+		"why r/prog.record twice --all":         {"at main.c:4", "--- twice is in prog", "at format.c:1"},
 		"why r/prog.record UDIT_L":              {"Nothing is called exactly UDIT_L.", "audit_log is in prog"},
 		"why r/prog.record 'aud[h-j]t_*'":       {"audit_log is in prog"},
 		"why r/prog.record absent; echo $?":     {"No symbol, section, member or library of this link is called absent", " 1"},

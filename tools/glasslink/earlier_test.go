@@ -108,7 +108,10 @@ func TestEveryIndexOfEarlierJSONIsChecked(t *testing.T) {
 			}
 			found, _ := damaged.Find("*")
 			c := ask.Compare(link, damaged)
-			blocks := append(answer.Teller{Link: damaged, All: true}.WhyNamed("*", found, true), answer.Differ{Comparison: c}.Diff(ask.BySymbol, c.Rows(ask.BySymbol, 0))...)
+			blocks := answer.Differ{Comparison: c}.Diff(ask.BySymbol, c.Rows(ask.BySymbol, 0))
+			for _, thing := range found {
+				blocks = append(blocks, answer.Teller{Link: damaged, All: true}.Why(damaged.Why(thing))...)
+			}
 			if text := answer.Text(lang.English, 0, blocks); strings.Contains(text, "%!") {
 				t.Fatalf("the answer is garbled:\n%s", text)
 			}

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"fmt"
+	"os"
+
 	"glasslink/internal/lang"
-	"glasslink/internal/view/answer"
 )
 
 var (
@@ -47,8 +49,13 @@ func whyCommand(args []string) int {
 		if len(found) == 0 {
 			status = 1
 		}
-		return status, q.print(
-			func() []answer.Block { return t.WhyNamed(operands[1], found, isWhole) },
-			func() any { return t.WhyJSON(q.lang, found, isWhole) })
+		if q.format == "json" {
+			return status, t.WriteWhyJSON(os.Stdout, q.lang, found, isWhole)
+		}
+		_, err = fmt.Print(q.text(t.WhyNamed(operands[1], found, isWhole)))
+		for i := 1; q.all && i < len(found) && err == nil; i++ {
+			_, err = fmt.Print("\n---\n\n", q.text(t.Why(t.Link.Why(found[i]))))
+		}
+		return status, err
 	})
 }

@@ -69,6 +69,9 @@ func TestNoRecordBringsAnAnswerDown(t *testing.T) {
 		teller := answer.Teller{Link: link, All: true}
 		found, _ := link.Find("*")
 		blocks := teller.WhyNamed("*", found, true)
+		for _, thing := range found {
+			blocks = append(blocks, teller.Why(link.Why(thing))...)
+		}
 		for _, by := range ask.Divisions {
 			blocks = append(blocks, teller.Size(link.Size(ask.Query{By: by, Order: ask.WouldGo, WithLoss: true}), "")...)
 		}

@@ -1,6 +1,11 @@
 package answer
 
 import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+
 	"glasslink/internal/ask"
 	"glasslink/internal/display"
 	"glasslink/internal/lang"
@@ -185,20 +190,41 @@ func (t Teller) whyJSON(l lang.Lang, w ask.Why) jsonWhy {
 	return j
 }
 
-// WhyJSON answers for the first few of the things that Find gave, or for all.
-func (t Teller) WhyJSON(l lang.Lang, found []ask.Thing, isWhole bool) any {
-	const mostAnswers = 10
-	answered := found
-	if !t.All {
-		answered = found[:min(len(found), mostAnswers)]
-	}
-	return struct {
+// WriteJSON writes a value of one of this package's JSON methods.
+func WriteJSON(w io.Writer, value any) error {
+	_, err := fmt.Fprintf(w, "%s\n", indented(value, ""))
+	return err
+}
+
+func indented(value any, prefix string) []byte {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent(prefix, "  ")
+	_ = encoder.Encode(value) // none of these types can fail
+	return bytes.TrimSpace(text.Bytes())
+}
+
+// WriteWhyJSON answers for the first few of the things that Find gave, or for all. It holds one answer at a time.
+func (t Teller) WriteWhyJSON(w io.Writer, l lang.Lang, found []ask.Thing, isWhole bool) error {
+	const mostAnswers, margin = 10, "    "
+	head := indented(struct {
 		jsonHead
 		jsonLink
-		Matches int       `json:"matches"`
-		Whole   bool      `json:"whole"`
-		Answers []jsonWhy `json:"answers"`
-	}{jsonHead{"glasslink-why", jsonVersion}, t.linkJSON(), len(found), isWhole, each(answered, func(thing ask.Thing) jsonWhy { return t.whyJSON(l, t.Link.Why(thing)) })}
+		Matches int  `json:"matches"`
+		Whole   bool `json:"whole"`
+	}{jsonHead{"glasslink-why", jsonVersion}, t.linkJSON(), len(found), isWhole}, "")
+	if !t.All {
+		found = found[:min(len(found), mostAnswers)]
+	}
+	_, err := fmt.Fprintf(w, "%s,\n  \"answers\": [", bytes.TrimSuffix(head, []byte("\n}")))
+	for i, comma := 0, ""; i < len(found) && err == nil; i, comma = i+1, "," {
+		_, err = fmt.Fprintf(w, "%s\n%s%s", comma, margin, indented(t.whyJSON(l, t.Link.Why(found[i])), margin))
+	}
+	if err == nil {
+		_, err = io.WriteString(w, "\n  ]\n}\n")
+	}
+	return err
 }
 
 type jsonRow struct {

@@ -39,7 +39,8 @@ func (t Teller) Caveats() (blocks []Block) {
 // NotFound says that a name means nothing in the link.
 func NotFound(name string) Block { return Paragraph(Say(msgNothingNamed, Code(name)), Say(msgUnseen)) }
 
-// WhyNamed answers for the first of the things that Find gave for a name, and lists the others.
+// WhyNamed answers for the first of the things that Find gave for a name. It lists the others, unless All is set:
+// the caller then asks Why of each in turn, since there may be too many to hold.
 func (t Teller) WhyNamed(name string, found []ask.Thing, isWhole bool) []Block {
 	blocks := t.Caveats()
 	if len(found) == 0 {
@@ -48,13 +49,10 @@ func (t Teller) WhyNamed(name string, found []ask.Thing, isWhole bool) []Block {
 	if !isWhole {
 		blocks = append(blocks, Paragraph(Say(msgOnlyPart, Code(name))))
 	}
+	blocks = append(blocks, t.Why(t.Link.Why(found[0]))...)
 	if t.All {
-		for _, thing := range found {
-			blocks = append(blocks, t.Why(t.Link.Why(thing))...)
-		}
 		return blocks
 	}
-	blocks = append(blocks, t.Why(t.Link.Why(found[0]))...)
 	const mostOthers = 3
 	others := make([][]any, len(found)-1)
 	for i := range min(len(others), mostOthers) {

@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"flag"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -41,4 +43,32 @@ func TestTheSizeView(t *testing.T) {
 		b.Reload()
 		b.Want("#view", b.Say("This is a saved record", "这是一份保存的链接记录"), "libvector.a")
 	}
+}
+
+var savedRecord = flag.String("record", "", "the saved record that BenchmarkASavedRecord opens")
+
+// BenchmarkASavedRecord adds a record to an empty workspace, divides it in each way, asks about main, and reloads.
+func BenchmarkASavedRecord(b *testing.B) {
+	if *savedRecord == "" {
+		b.Skip("It needs -record FILE.")
+	}
+	for b.Loop() {
+		page := open(b, visitor{Script: gauge, Host: beforeTheWorker(gauge)})
+		page.Example("")
+		timed := func(name string, step func()) {
+			start := time.Now()
+			step()
+			page.Want(".answers", "Total")
+			reportMilliseconds(b, time.Since(start), name+"-ms")
+		}
+		timed("add", func() { page.Add(*savedRecord) })
+		for _, by := range []string{"Member", "Section", "Symbol", "Template", "Library"} {
+			timed(by, func() { page.Click("#view .switch button", by) })
+		}
+		page.Fill("#size-ask", "main")
+		timed("why", func() { page.Keys(kb.Enter) })
+		b.ReportMetric(eval[[]float64](page, "memories()")[0]/1e6, "engine-MB")
+		timed("reload", page.Reload)
+	}
+	b.ReportMetric(0, "ns/op")
 }

@@ -125,7 +125,7 @@ func (p Pen) Inert(arg any) g.Node {
 }
 
 func code(shown, whole string) g.Node {
-	return h.Code(g.If(shown != whole, h.Title(listing.Shorten(whole, tooltipRoom))), g.Text(shown))
+	return h.Code(g.If(strings.HasPrefix(shown, "-"), h.Class("unbroken")), g.If(shown != whole, h.Title(listing.Shorten(whole, tooltipRoom))), g.Text(shown))
 }
 
 // isOfStory tells whether a link is the last one, which the other views show.

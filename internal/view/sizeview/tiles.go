@@ -24,7 +24,8 @@ import (
 var (
 	msgTreemap  = lang.M("Treemap: a tile's area is in proportion to its bytes", "矩形树图：每一块的面积与它的字节数成正比")
 	msgTile     = lang.M("%s: %s bytes, %s", "%s：%s 字节，占 %s")
-	msgNotDrawn = lang.M("The treemap leaves out %s, which are %s of this.", "矩形树图没有画出%s，它们占这里的 %s。")
+	msgNotDrawn = lang.M("The treemap leaves out %s: %s of the total.", "矩形树图没有画出%s，这部分占总数的 %s。")
+	msgRest     = lang.M("the rest", "其余部分")
 	msgNoBytes  = lang.M("None of this takes memory when the program runs.", "这些内容在程序运行时都不占内存。")
 	msgLeftOver = lang.M("padding, and what the linker or a script adds", "填充，以及链接器或脚本添加的内容")
 )
@@ -37,19 +38,21 @@ type tile struct {
 	ask.Row
 	treemap.Rect
 	inner []tile
+	rest  treemap.Rect // the room of what is not among inner
 }
 
-// hidesOthers says that the row for the others is so large that it would leave no room for the rest.
-func (l *level) hidesOthers() bool {
-	return len(l.all) > len(l.rows) && l.measure(l.rows[rowsAtOnce].Bytes) > l.measure(l.total)/2
+// hides says that a row only stands for all the rest, and is so large that it would leave no room for the others.
+func (l *level) hides(row ask.Row) bool {
+	isRest := row.Kind == ask.OthersInAll || row.Kind == ask.NoTemplate && slices.ContainsFunc(l.rows, func(r ask.Row) bool { return r.Things != nil })
+	return isRest && l.measure(row.Bytes) > l.measure(l.total)/2
 }
 
 // tiles gives a tile for each of the level's rows. Those that are not drawn have no area.
 func (l *level) tiles() []tile {
 	const leastWithParts, leastPart = 300, 30 // areas
 	drawn := slices.Clone(l.rows)
-	if l.hidesOthers() {
-		drawn[rowsAtOnce].Bytes = graph.Bytes{}
+	if i := slices.IndexFunc(drawn, l.hides); i >= 0 {
+		drawn[i].Bytes = graph.Bytes{}
 	}
 	tiles := l.layOut(drawn, mapWidth, mapHeight)
 	for i := range tiles {
@@ -61,9 +64,9 @@ func (l *level) tiles() []tile {
 		parts := slices.DeleteFunc(slices.Clone(l.partsOf(i)), func(part ask.Row) bool {
 			return float64(l.measure(part.Bytes))/float64(whole)*width*height < leastPart
 		})
-		// The room of the smaller parts is left empty.
 		if used := l.measure(sum(parts)); len(parts) > 0 && used <= whole {
-			t.inner = l.layOut(append(parts, ask.Row{Bytes: graph.Bytes{File: whole - used, Memory: whole - used}}), width, height)[:len(parts)]
+			inner := l.layOut(append(parts, ask.Row{Bytes: graph.Bytes{File: whole - used, Memory: whole - used}}), width, height)
+			t.inner, t.rest = inner[:len(parts)], inner[len(parts)].Rect
 		}
 	}
 	return tiles
@@ -97,12 +100,16 @@ func (p *page) treemap(l *level) g.Node {
 			// The keyboard reaches a part by going into its whole, which keeps the stops few.
 			inner = append(inner, p.tile(l, part, n == innerHolder, p.choice(part.Row, way), h.TabIndex("-1"), nil))
 		}
+		if t.rest.Width > 0 {
+			inner = append(inner, h.Div(h.Class("tile rest"), placedAt(t.rest), h.Aria("hidden", "true"), h.Div(h.Class("face"), h.Span(h.Class("name"), p.T(msgRest)))))
+		}
 		tiles = append(tiles, p.tile(l, t, i == holder, p.enter(l, t.Row), g.If(way != nil, view.ThenFocus(".crumbs [aria-current]")), inner))
 	}
 	return g.Group{h.Div(h.Class("treemap"), h.Role("group"), h.Aria("label", p.S(msgTreemap)), tiles),
-		g.Iff(l.hidesOthers(), func() g.Node {
-			others := l.rows[rowsAtOnce]
-			return h.Div(h.Class("muted"), p.Sentences(answer.Say(msgNotDrawn, p.label(others), l.share(others))))
+		g.Map(l.rows, func(row ask.Row) g.Node {
+			return g.Iff(l.hides(row), func() g.Node {
+				return h.P(h.Class("muted"), p.HTML(answer.Say(msgNotDrawn, p.label(row), l.share(row))))
+			})
 		})}
 }
 
@@ -148,18 +155,23 @@ func (p *page) tile(l *level, t tile, holdsFocus bool, a view.Action, attributes
 	if !p.Static {
 		drawn = h.Button(h.Type("button"), face, h.Aria("label", describe(caption)), g.If(isSelected || holdsFocus, h.Aria("current", "true")), view.OnClick(a), attributes)
 	}
-	return h.Div(components.Classes{"tile": true, p.hueOf(t.Row): true, "whole": len(inner) > 0, "selected": isSelected, "holds": holdsFocus && !isSelected, "lit": !isSelected && p.isPart(t.Row)},
-		h.Style(fmt.Sprintf("left:%.3f%%;top:%.3f%%;width:%.3f%%;height:%.3f%%", t.X, t.Y, t.Width, t.Height)),
-		drawn, g.If(len(inner) > 0, h.Div(h.Class("parts"), inner)))
+	return h.Div(components.Classes{"tile": true, p.hueOf(l, t.Row): true, "whole": len(inner) > 0, "selected": isSelected, "holds": holdsFocus && !isSelected, "lit": !isSelected && p.isPart(t.Row)},
+		placedAt(t.Rect), drawn, g.If(len(inner) > 0, h.Div(h.Class("parts"), inner)))
+}
+
+func placedAt(r treemap.Rect) g.Node {
+	return h.Style(fmt.Sprintf("left:%.3f%%;top:%.3f%%;width:%.3f%%;height:%.3f%%", r.X, r.Y, r.Width, r.Height))
 }
 
 // hueOf gives a row the colour of its file. One of several files has none, and one that no input gave is hatched.
-func (p *page) hueOf(row ask.Row) string {
+func (p *page) hueOf(l *level, row ask.Row) string {
 	switch thing := focusOn(row).Thing; {
 	case thing.Kind != "":
 		return p.HueOf(p.subject.Link, p.FileOf(thing))
 	case row.Kind == ask.Table || row.Kind == ask.Headers || row.Kind == ask.Padding || row.Kind == leftOver || row.Kind == ask.RowKind(ask.BySection) && row.Things == nil:
 		return "file-other by-linker"
+	case l.above != nil && (row.Kind == ask.Unnamed || row.Kind == ask.OthersInAll):
+		return p.hueOf(l.above, l.of)
 	}
 	return "file-other mixed"
 }

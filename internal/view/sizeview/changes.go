@@ -86,6 +86,19 @@ func (p *page) changes(against string, by ask.By) g.Node {
 	if d.by != by {
 		const mostRows = 10
 		d.by, d.blocks = by, answer.Differ{Comparison: d.Comparison, All: true}.Diff(by, d.Rows(by, mostRows))
+		for _, b := range d.blocks {
+			repeatHeadings(b.Rows)
+		}
 	}
 	return p.Blocks("changes", d.blocks...)
+}
+
+// repeatHeadings fills the empty cells that start a row from the row above. The page's lists have no columns that
+// would show what they stand for, and may start a page at any row.
+func repeatHeadings(rows [][]any) {
+	for n := 1; n < len(rows); n++ {
+		for i := 0; i < min(len(rows[n]), len(rows[n-1])) && rows[n][i] == nil; i++ {
+			rows[n][i] = rows[n-1][i]
+		}
+	}
 }

@@ -22,7 +22,7 @@ import (
 )
 
 // View is the Size view.
-var View = view.View{ID: story.SizeView, Title: lang.M("Size", "大小"), Render: render, NeedsNoLink: showsRecord,
+var View = view.View{ID: story.SizeView, Title: lang.M("Size", "大小"), Render: render, Prepare: closeRemoved, NeedsNoLink: showsRecord,
 	Handlers: []view.Handler[*view.Acting]{view.On(story.SizeVerb, show), view.On(subjectVerb, chooseSubject), view.On(chooseVerb, choose), view.On(askVerb, askAbout)}}
 
 var (

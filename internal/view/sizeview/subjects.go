@@ -55,6 +55,23 @@ type opened struct{ subjects []*subject }
 
 const mostOpened = 2
 
+// keep closes all records but some. A comparison would hold on to one that is closed, so those go too.
+func (o *opened) keep(some []*subject) {
+	if len(some) < len(o.subjects) {
+		o.subjects = slices.Clone(some)
+		for _, s := range some {
+			s.diff = comparison{}
+		}
+	}
+}
+
+// closeRemoved frees the records whose files have gone or changed.
+func closeRemoved(a *view.Acting) {
+	if o := view.Recall[opened](a.Memory); o != nil {
+		o.keep(slices.DeleteFunc(slices.Clone(o.subjects), func(s *subject) bool { return !slices.ContainsFunc(a.Files, s.is) }))
+	}
+}
+
 func open(c *view.Context, f view.File) *subject {
 	o := view.Recall[opened](c.Memory)
 	if o == nil {
@@ -68,11 +85,7 @@ func open(c *view.Context, f view.File) *subject {
 		o.subjects = append(slices.Delete(o.subjects, i, i+1), s)
 		return s
 	}
-	// A large record needs the room, and a comparison would keep the one that goes.
-	o.subjects = slices.Delete(o.subjects, 0, max(len(o.subjects)-mostOpened+1, 0))
-	for _, s := range o.subjects {
-		s.diff = comparison{}
-	}
+	o.keep(o.subjects[max(len(o.subjects)-mostOpened+1, 0):])
 	s := &subject{saved: f}
 	s.Link, s.problem = ask.Open(f.Name, f.Data)
 	o.subjects = append(o.subjects, s)

@@ -191,7 +191,7 @@ func TestASavedRecordOpensWithNoLink(t *testing.T) {
 		t.Errorf("the JSON's output has %d bytes", got)
 	}
 	v.compareWith("old.record")
-	v.want("view", "new as a root: vector_scale")
+	v.want("view", "now a root: vector_scale")
 
 	v.press("old.record")
 	v.want("view", "old.record is the saved record of a link")
@@ -214,7 +214,7 @@ func TestASavedRecordOpensWithNoLink(t *testing.T) {
 	maker.want("view", "This is a saved record")
 	maker.perform("size-subject", "value", "")
 	maker.compareWith("dropped.record")
-	maker.want("view", "new as a root: vector_scale")
+	maker.want("view", "now a root: vector_scale")
 }
 
 // A static program has more members and symbols than one screen.

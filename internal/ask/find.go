@@ -12,41 +12,71 @@ import (
 
 	"github.com/ianlancetaylor/demangle"
 
+	"glasslink/internal/lazy"
 	"glasslink/internal/objfile"
 	"glasslink/linker/graph"
 	"glasslink/linker/record"
 )
 
-// Find lists the things that a name means, the likeliest first. It tries these readings, and stops at the first
-// that anything fits: the whole name, the same inside any namespace or class, a glob, a part of a name, and a part in any case. Spaces do not count.
-// "FILE:NAME" looks only in the files that FILE means. isWhole is false if only a part fitted.
+// Find lists the things that a name means, the likeliest first. "FILE:NAME" looks only in the files that FILE means.
+// isWhole is false if they are only the nearest.
 func (l *Link) Find(name string) (found []Thing, isWhole bool) {
 	// A name may be copied from an answer that shortened it.
 	name = strings.NewReplacer("(…)", "", "<…>", "<>", "…", "*").Replace(strings.TrimSpace(name))
-	if name == "" {
-		return nil, false
-	}
-	found, isWhole = l.find(name)
-	if found != nil {
-		return found, isWhole
-	}
-	if file, rest, ok := strings.Cut(name, ":"); ok && file != "" && !strings.HasPrefix(rest, ":") {
-		files, _ := l.find(file)
-		found, isWhole = l.Find(rest)
+	found, isWhole = l.findNearest(name)
+	if slices.ContainsFunc(found, func(t Thing) bool { return t.Kind == Output }) { // .text means the output's, and not each object's
 		found = slices.DeleteFunc(found, func(t Thing) bool {
-			return !slices.Contains(files, OfFile(l.FileOf(t))) && !slices.Contains(files, OfFile(l.LibraryOf(l.FileOf(t))))
+			return t.Kind == Section && slices.ContainsFunc(l.Outputs, func(o graph.Output) bool { return o.Name == l.RawName(t) })
 		})
+	}
+	if file, rest, ok := strings.Cut(name, ":"); found == nil && ok && !strings.HasPrefix(rest, ":") {
+		files, _ := l.find(file)
+		isMeant := func(id graph.FileID) bool {
+			return slices.Contains(files, OfFile(id)) || slices.Contains(files, OfFile(l.LibraryOf(id)))
+		}
+		found, isWhole = l.findNearest(strings.TrimSpace(rest))
+		found = slices.DeleteFunc(found, func(t Thing) bool {
+			isRival := t.Kind == Symbol && slices.ContainsFunc(l.Mentions(graph.SymbolID(t.ID), append(definers, graph.Offers)...), func(m Mention) bool { return isMeant(m.File) })
+			return !isRival && !isMeant(l.FileOf(t))
+		})
+	}
+	if len(found) == 0 {
+		return nil, false
 	}
 	return found, isWhole
 }
 
+// findNearest leaves out more and more of what a user may spell in another way than the linker does.
+func (l *Link) findNearest(name string) (found []Thing, isWhole bool) {
+	name = leadingConst().ReplaceAllString(name, "$1$2 const")
+	found, isWhole = l.find(name)
+	if bare, _, hasVersion := strings.Cut(name, "@"); found == nil && hasVersion {
+		found, _ = l.find(bare)
+	}
+	// --wrap turns __real_NAME into NAME.
+	if bare := strings.NewReplacer("<>", "", "()const", "", "()", "").Replace(withoutSpaces(emptied(strings.TrimPrefix(name, "__real_")))); found == nil && bare != withoutSpaces(name) {
+		found, _ = l.find(bare)
+	}
+	return found, isWhole
+}
+
+// leadingConst matches the start of "const char*", which the demangler writes as "char const*".
+var leadingConst = lazy.Regexp(`([(,<]\s*)const\s+((?:(?:un)?signed |long )*[\w:]+(?:<[^()]*?>)?)`)
+
+// find tries these readings, and stops at the first that anything fits: the whole name; the same inside any namespace or class,
+// and with any further template arguments; a glob; a part of a name; and a part in any case. Spaces do not count.
 func (l *Link) find(name string) (found []Thing, isWhole bool) {
-	typed := withoutSpaces(name)
-	scoped, candidates := "::"+strings.TrimPrefix(typed, "::"), l.candidates(name)
-	readings := []func(string) bool{func(s string) bool { return s == typed },
-		func(s string) bool { return strings.HasSuffix(s, scoped) }, globOf(typed),
+	if name == "" {
+		return nil, false
+	}
+	typed, candidates := withoutSpaces(name), l.candidates(name)
+	readings := []func(string) bool{
+		func(s string) bool { return s == typed },
+		inAnyScope(typed),
+		globOf(typed),
 		func(s string) bool { return strings.Contains(s, typed) },
-		func(s string) bool { return strings.Contains(strings.ToLower(s), strings.ToLower(typed)) }}
+		func(s string) bool { return strings.Contains(strings.ToLower(s), strings.ToLower(typed)) },
+	}
 	for i, fits := range readings {
 		for _, c := range candidates {
 			if fits != nil && slices.ContainsFunc(c.spellings, fits) {
@@ -54,13 +84,27 @@ func (l *Link) find(name string) (found []Thing, isWhole bool) {
 			}
 		}
 		if found != nil {
-			return l.rank(found, i <= 1), i <= 2
+			return l.rank(found, name, i <= 1), i <= 2
 		}
 	}
 	return nil, false
 }
 
 func withoutSpaces(s string) string { return strings.ReplaceAll(s, " ", "") }
+
+// inAnyScope gives the test by which vector<int>::size fits std::vector<int,std::allocator<int>>::size.
+func inAnyScope(name string) func(string) bool {
+	name = strings.TrimPrefix(name, "::")
+	if !strings.Contains(name, ">") {
+		scoped := "::" + name
+		return func(s string) bool { return strings.HasSuffix(s, scoped) }
+	}
+	compiled, err := regexp.Compile("(^|::)" + strings.ReplaceAll(regexp.QuoteMeta(name), ">", "(,.*)?>") + "$")
+	if err != nil { // it is not UTF-8
+		return nil
+	}
+	return compiled.MatchString
+}
 
 // globOf gives the test for a pattern with *, ? or [a-z], or nil for any other name.
 func globOf(pattern string) func(string) bool {
@@ -116,11 +160,19 @@ func (l *Link) candidates(name string) []candidate {
 		// The linker knows some names that no file in sight mentions, such as the signatures of groups.
 		return c.Kind == "" || c.Kind == Symbol && l.Symbols[c.ID].State == record.Unseen && len(l.mentions().bySymbol.of(c.ID)) == 0
 	})
+	for id, o := range l.Outputs {
+		if strings.Contains(name, ".") || !strings.HasPrefix(o.Name, ".") {
+			all = append(all, candidate{Thing{Output, int32(id)}, []string{o.Name}})
+		}
+	}
 	for id := range graph.FileID(len(l.Files)) {
 		all = append(all, candidate{OfFile(id), l.spellingsOfFile(id)})
 	}
 	return all
 }
+
+// abiTag matches what g++ adds to the name of a function that returns a std::string.
+var abiTag = lazy.Regexp(`\[abi:\w+\]`)
 
 // spellerFor gives a function that writes a symbol in the ways that are worth comparing with a name.
 func spellerFor(name string) func(symbol string) []string {
@@ -150,8 +202,13 @@ func spellerFor(name string) func(symbol string) []string {
 		bare, _, _ := strings.Cut(symbol, "@")
 		spellings := []string{symbol, bare}
 		for _, form := range forms {
-			if isMangled(bare) {
-				spellings = append(spellings, withoutSpaces(form(bare)))
+			if !isMangled(bare) {
+				break
+			}
+			spelling := withoutSpaces(form(bare))
+			spellings = append(spellings, spelling)
+			if strings.Contains(spelling, "[abi:") {
+				spellings = append(spellings, abiTag().ReplaceAllString(spelling, ""))
 			}
 		}
 		return spellings
@@ -178,21 +235,23 @@ func (l *Link) spellingsOfFile(id graph.FileID) []string {
 	return spellings
 }
 
-// rank puts first the user's own, then what is in the output, then for a loose name the symbols, and then the larger.
-func (l *Link) rank(things []Thing, isExact bool) []Thing {
+// rank puts the likeliest first.
+func (l *Link) rank(things []Thing, name string, isExact bool) []Thing {
 	type ranked struct {
 		Thing
-		isAbsent, isOthers, isScript bool
-		size                         uint64
+		faults [6]bool // the first that only one of two things has decides between them
+		size   uint64
 	}
 	list := make([]ranked, len(things))
 	for i, t := range things {
 		verdict := l.verdictOn(t)
-		list[i] = ranked{t, !verdict.IsPresent(), !l.IsOwn(l.FileOf(t)), verdict == Read, l.sizeOf(t)}
+		list[i] = ranked{t, [...]bool{
+			t.Kind != Output, !l.IsOwn(l.FileOf(t)), !verdict.IsPresent(), verdict == Read, t.Kind != Symbol && !isExact,
+			t.Kind == Symbol && l.RawName(t) != name, // so that api comes before api@V1
+		}, l.sizeOf(t)}
 	}
 	slices.SortStableFunc(list, func(a, b ranked) int {
-		return cmp.Or(falseFirst(a.isOthers, b.isOthers), falseFirst(a.isAbsent, b.isAbsent), falseFirst(a.isScript, b.isScript),
-			falseFirst(a.Kind != Symbol && !isExact, b.Kind != Symbol && !isExact), cmp.Compare(b.size, a.size))
+		return cmp.Or(slices.CompareFunc(a.faults[:], b.faults[:], falseFirst), cmp.Compare(b.size, a.size))
 	})
 	for i := range list {
 		things[i] = list[i].Thing

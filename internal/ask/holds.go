@@ -2,8 +2,8 @@ package ask
 
 import (
 	"cmp"
-	"debug/elf"
 	"slices"
+	"strings"
 
 	"glasslink/linker/graph"
 	"glasslink/linker/record"
@@ -13,8 +13,8 @@ import (
 //
 //	the origin  → a file         that is on the command line, or is wanted there by a name
 //	a file      → a member       that defines a name which the file uses, from live code or dead
-//	a file      → its sections   all of them or, under --gc-sections, its roots and its debug information
-//	a section   → a section      that it refers to, under --gc-sections
+//	a file      → its sections   all of them or, under --gc-sections, its roots
+//	a section   → a section      that it refers to, and its file's debug information, under --gc-sections
 //	a section   → a symbol       that a shared library defines, and that so needs entries in the linker's tables
 //
 // A COMDAT group hangs from every file that has a copy, since if the first went, the next would supply it.
@@ -114,13 +114,17 @@ func (h *holds) appendSectionEdges(edges []edge) []edge {
 	if l.Collected {
 		edges = l.appendTies(edges)
 	}
-	firstSymbol := node(1 + len(l.Files) + len(l.Sections))
+	firstSymbol, keepers := node(1+len(l.Files)+len(l.Sections)), map[graph.FileID][]node{}
 	for id := range graph.SectionID(len(l.Sections)) {
 		s, from := &l.Sections[id], l.sectionNode(id)
 		if s.File == none || !l.IsLive(id) {
 			continue
 		}
-		if (s.Group == none || s.Group == id) && (!l.Collected || s.Flags&elf.SHF_ALLOC == 0 || l.Inferred && !l.shortest().reaches(from)) {
+		if l.Collected && !l.IsLoaded(id) && !l.Inferred {
+			for _, keeper := range l.keepersOfDebug(s.File, keepers) {
+				edges = append(edges, edge{keeper, from, none, none, none})
+			}
+		} else if (s.Group == none || s.Group == id) && (!l.Collected || l.Inferred && !l.shortest().reaches(from)) {
 			hang(s.File, from, none)
 		}
 		for i, r := range s.References {
@@ -130,6 +134,29 @@ func (h *holds) appendSectionEdges(edges []edge) []edge {
 		}
 	}
 	return edges
+}
+
+// keepersOfDebug lists the nodes that each keep a file's debug information under --gc-sections: its loaded sections.
+// If the script keeps its .eh_frame, that one is enough. The lists are remembered in known.
+func (l *Link) keepersOfDebug(file graph.FileID, known map[graph.FileID][]node) []node {
+	if known[file] != nil {
+		return known[file]
+	}
+	for _, id := range l.sectionsOf().of(int32(file)) {
+		section := graph.SectionID(id)
+		if !l.IsLoaded(section) || !l.IsLive(section) || strings.HasPrefix(l.Sections[id].Name, ".note.") {
+			continue
+		}
+		if l.Sections[id].Name == ".eh_frame" {
+			known[file] = nil
+			break
+		}
+		known[file] = append(known[file], l.sectionNode(section))
+	}
+	if known[file] == nil {
+		known[file] = []node{l.fileNode(file)}
+	}
+	return known[file]
 }
 
 // weigh gives each node its own bytes, and those that the linker's tables hold for it.

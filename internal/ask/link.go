@@ -67,12 +67,13 @@ const (
 	Symbol  Kind = "symbol"
 	Section Kind = "section" // an input section, or one that the linker made
 	File    Kind = "file"
+	Output  Kind = "output-section"
 )
 
 // A Thing is what a question can be about. The zero Thing is nothing.
 type Thing struct {
 	Kind Kind
-	ID   int32 // an index in the graph's Symbols, Sections or Files
+	ID   int32 // an index in the graph's Symbols, Sections, Files or Outputs
 }
 
 // OfSymbol, OfSection and OfFile make a Thing of an ID, and nothing of None.
@@ -154,6 +155,11 @@ func (l *Link) IsLive(id graph.SectionID) bool {
 		return false
 	}
 	return true
+}
+
+// HasSizes tells whether the link got as far as laying out its output, which one that then failed may have.
+func (l *Link) HasSizes() bool {
+	return l.Reached == record.Completed || l.Reached == record.Placed && !l.Inferred
 }
 
 // IsLoaded tells whether a section takes memory when the program runs.

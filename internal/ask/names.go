@@ -33,6 +33,8 @@ func (l *Link) RawName(t Thing) string {
 		return l.Sections[t.ID].Name
 	case File:
 		return l.Files[t.ID].Name
+	case Output:
+		return l.Outputs[t.ID].Name
 	}
 	return ""
 }
@@ -43,11 +45,6 @@ func Demangle(name string) string {
 		return objfile.SourceSpelling(name)
 	}
 	return objfile.Demangle(name)
-}
-
-// withoutArguments spells a symbol with neither template arguments nor parameters: std::vector::push_back.
-func withoutArguments(name string) string {
-	return objfile.SourceSpelling(name, demangle.NoParams, demangle.NoTemplateParams, demangle.NoClones)
 }
 
 // FileName names a file with no more folders than it takes to tell it from the others. No two files have one name.

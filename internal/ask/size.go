@@ -76,12 +76,12 @@ type Sizes struct {
 	Rows  []Row
 }
 
-// Size divides the output of a link that succeeded.
+// Size divides the output of a link that HasSizes.
 func (l *Link) Size(q Query) Sizes {
 	if q.By == "" {
 		q.By = l.finerThan(q.Within)
 	}
-	if l.Inferred {
+	if !l.HasLosses() {
 		q.WithLoss = false
 		if q.Order == WouldGo {
 			q.Order = InFile
@@ -94,10 +94,13 @@ func (l *Link) Size(q Query) Sizes {
 	if q.Within == nil {
 		s.Rows = append(s.Rows, Row{Kind: Headers, Bytes: l.Headers}, Row{Kind: Padding, Bytes: less(l.Graph.Size, Sum(s.Total, l.Headers))})
 		s.Total = Sum(s.Total, Sum(l.Headers, s.Rows[len(s.Rows)-1].Bytes))
+	} else if whole := l.bytesOfOutputs(q.Within); whole != (graph.Bytes{}) {
+		s.Rows, s.Total = append(s.Rows, Row{Kind: Padding, Bytes: less(whole, s.Total)}), Sum(s.Total, less(whole, s.Total))
 	}
 	s.Rows = slices.DeleteFunc(s.Rows, func(row Row) bool { return row.Bytes == graph.Bytes{} })
 	l.sortRows(s.Rows, q.Order)
 	if q.Limit > 0 && len(s.Rows) > q.Limit+1 {
+		promoteLargeInMemory(s)
 		others := Row{Kind: OthersInAll, Count: len(s.Rows) - q.Limit}
 		for _, row := range s.Rows[q.Limit:] {
 			others.Bytes = Sum(others.Bytes, row.Bytes)
@@ -111,10 +114,38 @@ func (l *Link) Size(q Query) Sizes {
 			row.Loss = new(l.LossOf(row.Things...))
 		}
 	}
-	if q.WithLoss && q.Within != nil && len(s.Rows) > 0 {
+	if q.WithLoss && q.Within != nil && len(s.Rows) > 0 && q.Within[0].Kind != Output {
 		s.Loss = new(l.LossOf(q.Within...))
 	}
 	return s
+}
+
+// HasLosses tells whether the link is known well enough to say what would go.
+func (l *Link) HasLosses() bool { return l.Reached == record.Completed && !l.Inferred }
+
+// bytesOfOutputs adds up the output sections among some things.
+func (l *Link) bytesOfOutputs(things []Thing) (total graph.Bytes) {
+	for _, t := range things {
+		if t.Kind == Output {
+			total = Sum(total, l.Outputs[t.ID].Size)
+		}
+	}
+	return total
+}
+
+// promoteLargeInMemory gives the last places before the limit to rows that take a tenth of the memory. A .bss
+// takes none of the file, and may be all that a firmware's author wants to see.
+func promoteLargeInMemory(s Sizes) {
+	isLarge := func(row Row) bool { return row.Bytes.Memory > s.Total.Memory/10 }
+	place := s.Limit - 1
+	for i := s.Limit; i < len(s.Rows) && s.Order == InFile; i++ {
+		for place >= 0 && isLarge(s.Rows[place]) {
+			place--
+		}
+		if isLarge(s.Rows[i]) && place >= s.Limit/2 {
+			s.Rows[place], s.Rows[i] = s.Rows[i], s.Rows[place]
+		}
+	}
 }
 
 // canGo is false of .eh_frame, whose records go only with their functions.
@@ -126,7 +157,7 @@ func (l *Link) finerThan(things []Thing) By {
 	switch {
 	case things == nil:
 		return ByLibrary
-	case things[0].Kind == File && (len(things) > 1 || l.Files[things[0].ID].Kind == record.ArchiveFile):
+	case things[0].Kind == Output && l.Outputs[things[0].ID].Size.Memory == 0, things[0].Kind == File && (len(things) > 1 || l.Files[things[0].ID].Kind == record.ArchiveFile):
 		return ByMember
 	}
 	return BySymbol
@@ -240,8 +271,8 @@ func (l *Link) divide(q Query) []Row {
 			row.Things, row.Count = append(row.Things, OfSymbol(p.symbol)), row.Count+1
 		}
 	}
-	for _, o := range l.Outputs {
-		if o.Compressed && q.By != BySection && q.Within == nil {
+	for id, o := range l.Outputs {
+		if o.Compressed && (q.By != BySection && q.Within == nil || slices.Contains(q.Within, Thing{Output, int32(id)})) {
 			d.add(rowKey{kind: Compressed, name: o.Name}, o.Size)
 		}
 	}
@@ -262,7 +293,8 @@ func (l *Link) pieces(q Query) (pieces []piece) {
 		if s.Output == none || s.Size == 0 {
 			continue
 		}
-		isWhole := q.Within == nil || wanted[OfSection(id)] || s.File != none && (wanted[OfFile(s.File)] || wanted[OfFile(l.LibraryOf(s.File))])
+		isWhole := q.Within == nil || wanted[OfSection(id)] || wanted[Thing{Output, int32(s.Output)}] ||
+			s.File != none && (wanted[OfFile(s.File)] || wanted[OfFile(l.LibraryOf(s.File))])
 		if isWhole && q.By != BySymbol && q.By != ByTemplate {
 			pieces = append(pieces, piece{id, none, s.Size})
 		} else if isWhole || hasSymbols[id] {

@@ -14,31 +14,50 @@ func templateOf(symbol string) string {
 	if !isMangled(symbol) || !strings.Contains(symbol, "I") && !strings.Contains(symbol, "$LT$") {
 		return ""
 	}
-	name := objfile.SourceSpelling(symbol, demangle.NoParams, demangle.NoClones)
+	if name := emptied(objfile.SourceSpelling(symbol, demangle.NoParams, demangle.NoClones)); strings.Contains(name, "<>") {
+		return name
+	}
+	return ""
+}
+
+// emptied takes out what is between a name's brackets: template arguments, and the parameters of a function that it is inside.
+// It keeps Rust's <Type as Trait> and <impl Type>, which say whose method it is.
+func emptied(name string) string {
 	var bare strings.Builder
-	depth, isTemplate := 0, false
+	depth := 0
 	for len(name) > 0 {
 		token := tokenAt(name)
 		name = name[len(token):]
-		switch token {
-		case "<", "(": // the parameters are those of a function that the symbol is inside
+		switch {
+		case token == "<" && depth == 0 && (bare.Len() == 0 || strings.HasPrefix(name, "impl ")):
+			bare.WriteString(token)
+		case token == "<" || token == "(":
 			if depth == 0 {
 				bare.WriteString(map[string]string{"<": "<>", "(": "()"}[token])
-				isTemplate = isTemplate || token == "<"
 			}
 			depth++
-		case ">", ")":
-			depth = max(depth-1, 0)
-		default:
-			if depth == 0 {
-				bare.WriteString(token)
-			}
+		case depth > 0 && (token == ">" || token == ")"):
+			depth--
+		case depth == 0:
+			bare.WriteString(token)
 		}
 	}
-	if !isTemplate {
-		return ""
-	}
 	return bare.String()
+}
+
+// withoutArguments spells a symbol with neither template arguments nor parameters: std::vector::push_back.
+// Rust's <Point as Display>::fmt becomes Point::fmt.
+func withoutArguments(symbol string) string {
+	name := objfile.SourceSpelling(symbol, demangle.NoParams, demangle.NoTemplateParams, demangle.NoClones)
+	if !strings.Contains(name, "<") {
+		return name
+	}
+	name = strings.NewReplacer("::<>", "", "<>", "").Replace(emptied(name))
+	if owner, method, ok := strings.Cut(name, ">::"); ok && name[0] == '<' {
+		owner, _, _ = strings.Cut(owner[1:], " as ")
+		return owner + "::" + method
+	}
+	return name
 }
 
 func isMangled(symbol string) bool {

@@ -21,7 +21,7 @@ const (
 	Discarded   Verdict = "discarded"    // by the script's /DISCARD/
 	Stripped    Verdict = "stripped"     // by -s or -S
 	Consumed    Verdict = "consumed"     // it is only a message to the linker
-	NotPulled   Verdict = "not-pulled"   // a member, all of an archive, or a name that only such members define
+	NotPulled   Verdict = "not-pulled"   // a member, all of an archive, or a name that only such members, or dropped libraries, define
 	NotNeeded   Verdict = "not-needed"   // a shared library that --as-needed dropped
 	NotImported Verdict = "not-imported" // a shared library defines it, and nothing in the output refers to it
 	Undefined   Verdict = "undefined"    // nothing defines it
@@ -76,7 +76,9 @@ const (
 func (l *Link) Why(t Thing) Why {
 	w := Why{Thing: t, Verdict: l.verdictOn(t), Size: l.sizeOf(t), Line: l.LineOf(t)}
 	file := l.FileOf(t)
-	if t.Kind == File {
+	if t.Kind == Output {
+		return w
+	} else if t.Kind == File {
 		file = l.addFileFacts(&w)
 	} else if t.Kind == Symbol {
 		l.addSymbolFacts(&w)
@@ -175,6 +177,8 @@ func (l *Link) verdictOn(t Thing) Verdict {
 		return l.verdictOnSymbol(graph.SymbolID(t.ID))
 	case File:
 		return l.verdictOnFile(graph.FileID(t.ID))
+	case Output:
+		return Present
 	}
 	if s := &l.Sections[t.ID]; s.File == none {
 		return Made
@@ -257,6 +261,8 @@ func (l *Link) sizeOf(t Thing) (size uint64) {
 			return 0 // it is not known
 		}
 		return l.Sections[t.ID].Size
+	case Output:
+		return max(l.Outputs[t.ID].Size.File, l.Outputs[t.ID].Size.Memory)
 	}
 	for _, object := range l.objectsOf(graph.FileID(t.ID)) {
 		for _, id := range l.sectionsOf().of(int32(object)) {

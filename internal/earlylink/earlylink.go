@@ -70,11 +70,11 @@ func link(args []string) {
 	for _, f := range Result.SideFiles {
 		Store(f.Path, f.Data)
 	}
-	if !Result.Explain {
-		StoreOutput()
-	} else if Result.Record == nil && Result.Graph != nil { // the saved form needs none of the views
-		saveRecord()
+	if wantsSavedRecord() {
+		saveRecord(args)
 		Result.Explain = false
+	} else if !Result.Explain {
+		StoreOutput()
 	}
 }
 

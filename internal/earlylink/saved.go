@@ -9,35 +9,73 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"glasslink/linker/graph"
+	"glasslink/linker/record"
 )
 
+// wantsSavedRecord is true if the link was asked for the saved form, which needs none of the views.
+// One that failed on its arguments has no graph, but must still replace the record of the link before it.
+func wantsSavedRecord() bool {
+	return Result.Explain && strings.EqualFold(filepath.Ext(Result.ExplainPath), graph.Suffix) && (Result.Graph != nil || Result.Failed)
+}
+
 // saveRecord stores the link's graph, and then its output. If the first cannot be written, the link fails.
-func saveRecord() {
-	g, path := Result.Graph(), Result.ExplainPath
+func saveRecord(args []string) {
+	g, path := &graph.Graph{Output: Result.Path, Args: args, Kind: record.Executable}, Result.ExplainPath
+	if Result.Graph != nil {
+		g = Result.Graph()
+	}
 	g.Place = placeOf(Result.Path)
+	failIf(storeRecord(path, g), path)
+	StoreOutput()
+}
+
+func storeRecord(path string, g *graph.Graph) error {
 	if Result.ExplainsIntoFolder {
 		os.MkdirAll(filepath.Dir(path), 0o777) // if it cannot be made, the write will say why
 	} else if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		failIf(writePieces(path, g.Encode()), path)
-		StoreOutput()
-		return
+		return writePieces(path, g.Encode())
 	}
 	temporary := temporaryName(path)
 	defer os.Remove(temporary)
-	err := writePieces(temporary, g.Encode())
-	failIf(err, path)
-	StoreOutput() // before the record has its name, since isOfAnotherOutput looks for the output
-	if err != nil {
-		return
+	if err := writePieces(temporary, g.Encode()); err != nil {
+		return err
+	}
+	if Result.ExplainsIntoFolder {
+		path = claimName(path, temporary, g.Place)
+	}
+	return os.Rename(temporary, path)
+}
+
+// claimName chooses a record's name in a folder. An output has the plain name while it is the only one so called.
+// Once there is a second, both have long names, so that no name depends on the order of a build.
+func claimName(plain, temporary, place string) string {
+	entries, _ := os.ReadDir(filepath.Dir(plain))
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return strings.HasPrefix(e.Name(), filepath.Base(place)+"@") }) {
+		return longName(plain, place)
 	}
 	// Of two links that finish at once, only one can make the hard link.
-	if Result.ExplainsIntoFolder && errors.Is(os.Link(temporary, path), fs.ErrExist) && isOfAnotherOutput(path, g.Place) {
-		path = fmt.Sprintf("%s.%08x%s", strings.TrimSuffix(path, graph.Suffix), crc32.ChecksumIEEE([]byte(g.Place)), graph.Suffix)
+	if !errors.Is(os.Link(temporary, plain), fs.ErrExist) {
+		return plain
 	}
-	failIf(os.Rename(temporary, path), path)
+	other, err := placeIn(plain)
+	// Go links each program in a new temporary folder, and the latest of those should have the plain name.
+	if _, gone := os.Stat(filepath.Dir(other)); err == nil && (other == "" || other == place || gone != nil) {
+		return plain
+	}
+	if err == nil {
+		os.Rename(plain, longName(plain, other)) // if it fails, a third link has just done it
+	}
+	return longName(plain, place)
+}
+
+// longName adds the name of the output's folder, and a hash of its whole path.
+func longName(plain, place string) string {
+	folder := strings.Trim(filepath.Base(filepath.Dir(place)), `/\`)
+	return fmt.Sprintf("%s@%.40s-%08x%s", strings.TrimSuffix(plain, graph.Suffix), folder, crc32.ChecksumIEEE([]byte(place)), graph.Suffix)
 }
 
 // placeOf gives one absolute path for an output, however its folder was reached.
@@ -47,19 +85,16 @@ func placeOf(output string) string {
 	return filepath.Join(cmp.Or(folder, filepath.Dir(absolute)), filepath.Base(absolute))
 }
 
-// isOfAnotherOutput tells whether a file is the record of an output that is not at place, and that still exists.
-// Go links each program in a new temporary folder, and the latest of those should have the plain name.
-func isOfAnotherOutput(record, place string) bool {
-	f, err := os.Open(record)
+// placeIn reads which output a record is of.
+func placeIn(path string) (string, error) {
+	f, err := os.Open(path)
 	if err != nil {
-		return false
+		return "", err
 	}
 	defer f.Close()
 	const enough = 8192
-	start, _ := io.ReadAll(io.LimitReader(f, enough))
-	other := graph.PlaceOf(start)
-	_, err = os.Stat(other)
-	return other != place && err == nil
+	start, err := io.ReadAll(io.LimitReader(f, enough))
+	return graph.PlaceOf(start), err
 }
 
 func writePieces(path string, pieces [][]byte) error {

@@ -104,6 +104,7 @@ func (g *Graph) code(c *coder) {
 	list(c, &g.Args, func(arg *string, c *coder) { text(c, arg) })
 	word(c, &g.Kind, kinds)
 	below(c, &g.Reached, record.Completed+1)
+	flag(c, &g.Flat)
 	flag(c, &g.Collected)
 	g.Size.code(c)
 	g.Headers.code(c)

@@ -25,12 +25,13 @@ type (
 // None is the value of an ID that refers to nothing.
 const None = record.None
 
-// Graph is one link. One that failed has what was known by then, and no sizes.
+// Graph is one link. One that failed has what was known by then, which includes sizes once it has Reached record.Placed.
 type Graph struct {
 	Place     string // the output's absolute path, if whoever saved the graph gave it
 	Output    string // as -o gave it
 	Args      []string
 	Kind      record.Kind
+	Flat      bool // the output is a flat binary
 	Reached   record.Stage
 	Collected bool  // --gc-sections was in force
 	Size      Bytes // of the whole output; its memory is that of its LOAD segments
@@ -92,7 +93,7 @@ const (
 	DefinesWeakly      // with STB_WEAK
 	DefinesCommon      // as a COMMON
 	Repeats            // in a COMDAT group that an earlier file had supplied
-	Offers             // the file is a member that was not pulled, and its archive's index lists the name for it
+	Offers             // the file has a definition, but is a member that was not pulled or a library that --as-needed dropped
 	numRoles
 )
 

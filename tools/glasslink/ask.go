@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/term"
@@ -158,13 +160,12 @@ func (q *question) print(asText func() []answer.Block, asJSON func() any) error 
 
 // text draws an answer as wide as the terminal.
 func (q *question) text(blocks []answer.Block) string {
-	const usualWidth, leastWidth = 120, 60
-	width, _, err := term.GetSize(int(os.Stdout.Fd()))
-	switch {
-	case q.all:
+	const usualWidth, leastWidth = 120, 40
+	asked, _ := strconv.Atoi(os.Getenv("COLUMNS"))
+	terminal, _, _ := term.GetSize(int(os.Stdout.Fd()))
+	width := max(cmp.Or(asked, terminal, usualWidth), leastWidth)
+	if q.all {
 		width = 0
-	case err != nil || width < leastWidth:
-		width = usualWidth
 	}
 	return answer.Text(q.lang, width, blocks)
 }

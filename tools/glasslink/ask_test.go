@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -32,6 +33,9 @@ int main(void) {
 template <class T> struct Box { T side; T area() const { return side * side; } bool operator<(const Box &b) const { return side < b.side; } };
 int scale(int n) { return n; }
 int scale(const char *s) { return *s; }
+__attribute__((abi_tag("v2"))) int name() { return 0; }
+template <class T, class U = long> struct Pair { static int first() { return 0; } };
+int pair = Pair<int>::first() + Pair<char>::first();
 }
 int main() { geo::Box<int> a{1}; geo::Box<double> b{2}; return a.area() + b.area() + (a < a) + (b < b) + geo::scale(1) + geo::scale(""); }
 `),
@@ -45,6 +49,11 @@ const buildProject = `set -e; mkdir b; ln -s "$(command -v glasslink)" b/ld
 	gcc -Bb main.o libtools.a -static -Wl,--compress-debug-sections=zlib -o static
 	gcc -Bb -m32 -gdwarf-4 main.c report.c format.c audit.c -o direct
 	gcc -Bb shapes.o -o shapes
+	gcc -Bb -shared -fPIC report.c -o libreport.so; gcc -Bb main.o format.o audit.o -L. -lreport -o callback
+	gcc -Bb -Wl,--as-needed -L. -lreport main.o format.o audit.o -o dropped 2> /dev/null || :
+	glasslink ld --oformat binary -e report report.o format.o spare.o -o flat; glasslink ld -lnone -o stopped 2> /dev/null || :
+	gcc -g -ffunction-sections -fno-asynchronous-unwind-tables -c format.c -o bare.o
+	glasslink ld --gc-sections -e report report.o bare.o -o firmware; glasslink ld --gc-sections -e spare spare.o bare.o -o emptied
 	! gcc -Bb libtools.a main.o -o late 2> /dev/null`
 
 func TestQuestionsAboutALink(t *testing.T) {
@@ -70,43 +79,57 @@ func TestQuestionsAboutALink(t *testing.T) {
 		"why r/late.record report":              {"This link failed", "main.o uses report, but comes after libtools.a was searched"},
 		"why r/prog.record printf":              {"defined by the shared library libc.so.6", "→ printf libc.so.6 used at main.c:9"},
 		"why r/prog.record puts":                {"puts is not in prog. The shared library libc.so.6 defines it"},
-		"why r/prog.record -lm":                 {"prog does not need libm.so.6."},
+		"why r/prog.record -lm":                 {"libm.so.6 is not needed by prog."},
 		"why r/prog.record _end":                {"defined by the linker"},
 		"why r/prog.record twice":               {"from main.o at main.c:4", "also match: twice libtools.a(format.o)"},
 		"why r/prog.record format.c:twice":      {"from libtools.a(format.o) at format.c:1"},
 		"why r/prog.record twice --all":         {"at main.c:4", "--- twice is in prog", "at format.c:1"},
+		"why r/prog.record .text":               {".text is a section of prog, with"},
+		"why r/prog.record main.o:.text":        {"collected .text of main.o"},
+		"size r/prog.record .data":              {".data takes 5,032 bytes of the file prog", "audit_log", "padding"},
+		"why r/prog.record printf@GLIBC_2.2.5":  {"printf is defined by the shared library"},
+		"why r/prog.record rival.o:report":      {"librival.a(rival.o) also has a definition"},
+		"why r/callback.record format":          {"a name that the output exports. The shared library libreport.so uses format."},
+		"why r/dropped.record report":           {"libreport.so defines it, but --as-needed dropped that library.", "main.o uses report, but comes after libreport.so"},
+		"why r/flat.record spare":               {"its file is in the link. These refer to it"},
+		"why r/prog.record format --lang zh":    {"report（report.c:3）用到了 format"},
 		"why r/prog.record UDIT_L":              {"Nothing is called exactly UDIT_L.", "audit_log is in prog"},
 		"why r/prog.record 'aud[h-j]t_*'":       {"audit_log is in prog"},
 		"why r/prog.record absent; echo $?":     {"No symbol, section, member or library of this link is called absent", " 1"},
-		"why r/direct.record twice":             {"from .text of main.c at main.c:4", "→ main main.c = twice main.c in the same section"},
+		"why r/direct.record twice":             {"from .text of main.c at main.c:4", "-ffunction-sections", "→ main main.c = twice main.c in the same section"},
 		"why r/direct.record format":            {"→ format format.c used at report.c:3"},
 		"why r/static.record format":            {"used at report.c:3"},
 		"why r/static.record qsort":             {"which --all lists"},
 		"why r/prog.record audit --lang zh":     {"audit 不在 prog 中。--gc-sections 回收了 libtools.a(audit.o) 的 .text.audit（audit.c:2）。"},
 		"why --format json r/prog.record audit": {`"format": "glasslink-why"`, `"line": 2, "verdict": "collected"`, `"chain": null`, `"fromDeadCode": true`},
 
-		"why r/shapes.record _ZN3geo5scaleEi":            {"geo::scale(int) is in shapes"},
-		"why r/shapes.record 'geo::scale(char const *)'": {"geo::scale(char const*) is in shapes"},
-		"why r/shapes.record geo::scale":                 {"geo::scale(", "also match: geo::scale("},
-		"why r/shapes.record 'geo::Box<double>::area'":   {"geo::Box<double>::area() const is in shapes"},
-		"why r/shapes.record 'geo::Box::operator<'":      {"::operator<(geo::Box<", "also match: geo::Box<"},
-		"why r/shapes.record 'geo::*<int>::a*'":          {"geo::Box<int>::area() const is in shapes"},
-		"why r/shapes.record 'geo::Box<…>::area(…)'":     {"::area() const is in shapes", "also match: geo::Box<"},
-		"why r/shapes.record 'geo::Box::area() const'":   {"::area() const is in shapes", "also match: geo::Box<"},
-		"size r/shapes.record 'geo::Box<>::area'":        {"2 things in all", "geo::Box<double>::area() const"},
-		"why r/shapes.record area | head -1":             {"::area() const is in shapes"},
-		"size r/shapes.record --by template":             {"geo::Box<>::operator< × 2", "geo::Box<>::area × 2"},
+		"why r/shapes.record _ZN3geo5scaleEi":               {"geo::scale(int) is in shapes"},
+		"why r/shapes.record 'geo::scale(char const *)'":    {"geo::scale(char const*) is in shapes"},
+		"why r/shapes.record geo::scale":                    {"geo::scale(", "also match: geo::scale("},
+		"why r/shapes.record 'geo::Box<double>::area'":      {"geo::Box<double>::area() const is in shapes"},
+		"why r/shapes.record 'geo::Box::operator<'":         {"::operator<(geo::Box<", "also match: geo::Box<"},
+		"why r/shapes.record 'geo::*<int>::a*'":             {"geo::Box<int>::area() const is in shapes"},
+		"why r/shapes.record 'geo::Box<…>::area(…)'":        {"::area() const is in shapes", "also match: geo::Box<"},
+		"why r/shapes.record 'geo::Box::area() const'":      {"::area() const is in shapes", "also match: geo::Box<"},
+		"size r/shapes.record 'geo::Box<>::area'":           {"2 things in all", "geo::Box<double>::area() const"},
+		"why r/shapes.record area | head -1":                {"::area() const is in shapes"},
+		"why r/shapes.record 'scale(const char*)'":          {"geo::scale(char const*) is in shapes"},
+		"why r/shapes.record 'geo::scale(long)'":            {"Nothing is called exactly", "geo::scale("},
+		"why r/shapes.record 'name()' | head -1":            {"geo::name[abi:v2]() is in shapes"},
+		"why r/shapes.record 'Pair<char>::first' | head -1": {"geo::Pair<char, long>::first() is in shapes"},
+		"size r/shapes.record --by template":                {"geo::Box<>::operator< × 2", "geo::Box<>::area × 2"},
 
 		"size r/prog.record --by member --sort goes": {"main.o", "libtools.a(audit.o) [1]", "[1] unused at main.c:6 → audit"},
 		"size r/prog.record audit.o":                 {"5,000 5,000", "audit_log"},
 		"size r/static.record --by symbol":           {"more rows"},
 		"size r/static.record --all":                 {".debug_info (compressed)"},
 		"size r/prog.record --lang zh":               {"prog 在文件中占"},
-		"size r/late.record; echo $?":                {"r/late.record: This link failed, so it has no output to measure. 2"},
+		"size r/late.record":                         {"This link failed", "late takes", "File Memory Share Library"},
+		"size r/stopped.record; echo $?":             {"r/stopped.record: This link failed, so it has no output to measure. 2"},
 		"size r/prog.record absent; echo $?":         {"is called absent", " 1"},
 		"size r/prog.record --by colour; echo $?":    {"it must be one of: library, member,", " 2"},
 		"why r/prog.record aud*; echo $?":            {"Put quotes around a glob", " 2"},
-		"why r main; echo $?":                        {"r is a folder with 6 records.", " 2"},
+		"why r main; echo $?":                        {"r is a folder with 13 records.", " 2"},
 	} {
 		answer := printed(t, dir, "exec 2>&1; glasslink "+line)
 		rest := strings.Join(strings.Fields(answer), " ")
@@ -125,6 +148,17 @@ func TestQuestionsAboutALink(t *testing.T) {
 			}
 		}
 	}
+	// An object with no .eh_frame loses its debug information with its last function.
+	promise, _ := strconv.Atoi(printed(t, dir, `glasslink why r/firmware.record format --format json | sed -n '/"frees"/{n;p}' | tr -dc 0-9`))
+	own, _ := strconv.Atoi(printed(t, dir, `glasslink size r/firmware.record bare.o --format json | sed -n '/"total"/{n;p}' | tr -dc 0-9`))
+	if left := printed(t, dir, `glasslink why r/emptied.record bare.o:.debug_info`); own == 0 || promise < own*3/4 || !strings.Contains(left, "collected") {
+		t.Errorf("bare.o has %d bytes, and %d are promised. Without the reference: %s", own, promise, left)
+	}
+	for line := range strings.Lines(printed(t, dir, "COLUMNS=50 glasslink diff r/prog.record r/static.record")) {
+		if display.Columns(line) > 51 {
+			t.Errorf("%q is wider than COLUMNS", line)
+		}
+	}
 }
 
 const tinyLink = `printf '.globl _start\n_start: ret\n' | as -o a.o; said() { "$@" 2>&1; echo $?; }; `
@@ -139,8 +173,13 @@ func TestSavingARecord(t *testing.T) {
 		"it changes nothing else": {`glasslink ld a.o -o plain; GLASSLINK_EXPLAIN=r/ glasslink ld a.o -o saved; cmp plain saved && GLASSLINK_EXPLAIN=r/ glasslink ld --version > /dev/null
 			GLASSLINK_EXPLAIN= glasslink ld a.o; ls -A r`, "saved.record"},
 		"the flag wins": {`GLASSLINK_EXPLAIN=env.record glasslink ld a.o --explain=flag.record; ls *.record`, "flag.record"},
-		"outputs of one name": {`mkdir x y r; export GLASSLINK_EXPLAIN=$PWD/r; for again in 1 2; do for d in x y; do (cd $d; glasslink ld ../a.o -o ../$d/t); done; done
-			ls -A r | sed 's/[0-9a-f]\{8\}/HASH/' | sort; glasslink size r/t.record --format json | grep '"output"'`, "t.HASH.record\nt.record\n  \"output\": \"../x/t\","},
+		"outputs of one name": {`mkdir x y r; export GLASSLINK_EXPLAIN=$PWD/r; for order in 'x y' 'y x'; do rm -f x/t y/t; for d in $order; do (cd $d; glasslink ld ../a.o -o ../$d/t); done; done
+			ls -A r | sed 's/[0-9a-f]\{8\}/HASH/'; glasslink size r/t@x* --format json | grep '"output"'; glasslink diff r/* | grep -c 'old record is of'`,
+			"t@x-HASH.record\nt@y-HASH.record\n  \"output\": \"../x/t\",\n1"},
+		"many at once": {`export GLASSLINK_EXPLAIN=r/; for d in 1 2 3 4 5 6; do mkdir $d; glasslink ld a.o -o $d/t & done; wait; ls -A r | cut -d- -f1 | xargs`, "t@1 t@2 t@3 t@4 t@5 t@6"},
+		"a wrong flag": {`export GLASSLINK_EXPLAIN=r/; glasslink ld a.o -o t; glasslink ld --wrong a.o -o t 2> /dev/null; glasslink why r _start | head -1 | cut -d, -f1`,
+			"This link stopped among its inputs"},
+		"a large .bss": {`printf '.bss\nram: .space 90000\n.size ram, 90000\n' | as -o b.o; glasslink ld a.o b.o --explain=x.record; glasslink size x.record --by symbol --top 3 | grep -c ram`, "1"},
 		"an output that has gone": {`mkdir x y; export GLASSLINK_EXPLAIN=r/; glasslink ld a.o -o x/t; rm -r x; glasslink ld a.o -o y/t; ls r; glasslink size r --format json | grep '"output"'`,
 			"t.record\n  \"output\": \"y/t\","},
 		"a pipe": {`ln -s /dev/stdout out.record; glasslink ld a.o --explain=out.record | glasslink why /dev/stdin _start | head -1 | cut -d: -f1`, "_start is in a.out"},

@@ -8,7 +8,6 @@ import (
 	"glasslink/internal/ask"
 	"glasslink/internal/lang"
 	"glasslink/internal/view/answer"
-	"glasslink/linker/record"
 )
 
 var (
@@ -54,7 +53,7 @@ func sizeCommand(args []string) int {
 		if err != nil {
 			return 0, err
 		}
-		if t.Reached != record.Completed {
+		if !t.HasSizes() {
 			return 0, errors.New(operands[0] + ": " + answer.Plain(q.lang, answer.NoSizes().Sentences[0]))
 		}
 		name := ""

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"glasslink/internal/ask"
 	"glasslink/internal/display"
@@ -74,12 +76,21 @@ func Parts(l lang.Lang, arg any) (parts []any) {
 			if n, _ := strconv.Atoi(piece); i%2 == 1 {
 				parts = append(parts, Parts(l, arg.Args[n])...)
 			} else if piece != "" {
-				parts = append(parts, piece)
+				parts = append(parts, withoutSpaceAfterBracket(parts, piece))
 			}
 		}
 		return parts
 	}
 	return []any{display.Printable(fmt.Sprint(arg))}
+}
+
+// withoutSpaceAfterBracket drops the space that sets a name apart from Chinese, if a full-width bracket already does.
+func withoutSpaceAfterBracket(before []any, text string) string {
+	rest := strings.TrimPrefix(text, " ")
+	if next, _ := utf8.DecodeRuneInString(rest); len(before) > 0 && before[len(before)-1] == "）" && unicode.Is(unicode.Han, next) {
+		return rest
+	}
+	return text
 }
 
 // A Teller words the answers about one link.

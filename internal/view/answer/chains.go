@@ -15,7 +15,7 @@ var reasonWords = [...]lang.Message{
 	graph.Kept:       lang.M("a section that the script's KEEP holds", "被脚本的 KEEP 保留的节"),
 	graph.Retained:   lang.M("a section marked SHF_GNU_RETAIN", "标有 SHF_GNU_RETAIN 的节"),
 	graph.Note:       lang.M("a note section", "注记节"),
-	graph.StartUp:    lang.M("a section for the start-up code", "供启动代码使用的节"),
+	graph.StartUp:    lang.M("a section that ld -r keeps for the final link", "ld -r 为最终链接保留的节"),
 	graph.Binary:     lang.M("the contents of a file taken by -b binary", "由 -b binary 读入的文件内容"),
 }
 
@@ -28,10 +28,13 @@ var kindWords = [...]lang.Message{
 }
 
 var (
-	msgIsRoot        = lang.M("It is a root, which stays though nothing refers to it: %s.", "它是一个根，即使没有被引用也会保留：%s。")
-	msgHasRoot       = lang.M("It holds a root, %s, which stays though nothing refers to it: %s.", "它含有一个根 %s，即使没有被引用也会保留：%s。")
+	msgIsRoot        = lang.M("It is a root, which stays whether or not anything refers to it: %s.", "它是一个根，即使没有被引用也会保留：%s。")
+	msgHasRoot       = lang.M("It holds a root, %s, which stays whether or not anything refers to it: %s.", "它含有一个根 %s，即使没有被引用也会保留：%s。")
 	msgChainFrom     = lang.M("The shortest chain of references to it starts at %s:", "到达它的最短引用链从%s开始：")
 	msgSomeChainFrom = lang.M("A chain of references to it starts at %s:", "有一条到达它的引用链从%s开始：")
+	msgLibraryUses   = lang.M("The shared library %s uses %s.", "共享库 %s 用到了 %s。")
+	msgCoarse        = lang.M("A section stays whole, so “=” below does not mean that one thing uses the other. Compile with -ffunction-sections -fdata-sections to see that.",
+		"一个节总是整体保留，所以下面的“=”并不表示前者用到了后者。编译时加上 -ffunction-sections -fdata-sections 才能看出来。")
 	msgSameSection   = lang.M("in the same section", "在同一个节中")
 	msgUsedAt        = lang.M("used at %s", "在 %s 处被引用")
 	msgRefersToArrow = lang.M("→ %s", "→ %s")
@@ -42,13 +45,13 @@ var (
 // Chain draws a chain to a thing in at most some rows. An arrow is a reference, and "=" a step within what stays or goes whole.
 func (t Teller) Chain(to ask.Thing, c *ask.Chain, room int) Block {
 	if len(c.References) == 0 && (t.AreAliases(c.Root, to) || to.Kind == ask.Section && t.SectionOf(c.Root) == t.SectionOf(to) && c.Reason >= graph.Kept) {
-		return Paragraph(Say(msgIsRoot, reasonWords[c.Reason]))
+		return Paragraph(append([]Phrase{Say(msgIsRoot, reasonWords[c.Reason])}, t.libraryUser(c)...)...)
 	}
 	if len(c.References) == 0 && to.Kind == ask.File {
 		return Paragraph(Say(msgHasRoot, t.Named(c.Root), reasonWords[c.Reason]))
 	}
 	var rows [][]any
-	arrived := c.Root
+	arrived, isCoarse := c.Root, false
 	add := func(mark lang.Message, thing ask.Thing, note any) {
 		rows, arrived = append(rows, []any{Say(mark, t.Named(thing)), t.whose(thing), note}), thing
 	}
@@ -59,6 +62,7 @@ func (t Teller) Chain(to ask.Thing, c *ask.Chain, room int) Block {
 			add(msgBeside, thing, kindWords[graph.Grouped])
 		case thing.Kind == ask.Symbol:
 			add(msgBeside, thing, msgSameSection)
+			isCoarse = isCoarse || t.IsOwn(t.FileOf(thing))
 		}
 	}
 	add(msgFirst, c.Root, nil)
@@ -77,7 +81,24 @@ func (t Teller) Chain(to ask.Thing, c *ask.Chain, room int) Block {
 	if t.Inferred {
 		heading = msgSomeChainFrom
 	}
-	return Block{Sentences: []Phrase{Say(heading, reasonWords[c.Reason])}, Rows: t.outerRows(rows, room)}
+	sentences := t.libraryUser(c)
+	if isCoarse {
+		sentences = append(sentences, Say(msgCoarse))
+	}
+	return Block{Sentences: append(sentences, Say(heading, reasonWords[c.Reason])), Rows: t.outerRows(rows, room)}
+}
+
+// libraryUser names a shared library that uses an exported root, which is reason enough to export it.
+func (t Teller) libraryUser(c *ask.Chain) []Phrase {
+	if c.Reason != graph.Exported || c.Root.Kind != ask.Symbol {
+		return nil
+	}
+	for _, m := range t.Mentions(graph.SymbolID(c.Root.ID), graph.Uses, graph.UsesWeakly) {
+		if t.Files[m.File].Kind == record.SharedFile {
+			return []Phrase{Say(msgLibraryUses, t.File(m.File), t.Named(c.Root))}
+		}
+	}
+	return nil
 }
 
 var (

@@ -37,9 +37,10 @@ var (
 	msgNewFailed   = lang.M("The new link failed, so there are no sizes to compare.", "新的链接失败了，所以没有大小可以比较。")
 	msgBothFailed  = lang.M("Both links failed, so there are no sizes to compare.", "两次链接都失败了，所以没有大小可以比较。")
 	msgOnlyFlags   = lang.M("Since a link stopped among its inputs, only the flags are compared.", "由于有链接在读取输入的过程中就停止了，这里只比较选项。")
-	msgNowLacks    = lang.M("Nothing in the new link defines %s.", "新的链接中没有任何文件定义 %s。")
+	msgNowLacks    = lang.M("The new link leaves %s undefined.", "在新的链接中，%s 未定义。")
 	msgNothingElse = lang.M("They took in the same files, and the same definitions won.", "两次链接采用的文件相同，胜出的定义也相同。")
 
+	msgOtherOutput  = lang.M("The old record is of %s, and the new one of %s.", "旧记录对应 %s，新记录对应 %s。")
 	msgFileChange   = lang.M("The file %s %s.", "文件 %s %s。")
 	msgMemoryChange = lang.M("Its memory %s.", "它占用的内存%s。")
 	msgGrewBy       = lang.M("grew by %s, from %s to %s", "增加了 %s，从 %s 变为 %s")
@@ -48,7 +49,7 @@ var (
 	msgNewFlags     = lang.M("Only the new link has %s.", "只有新的链接带有 %s。")
 	msgOldFlags     = lang.M("Only the old link has %s.", "只有旧的链接带有 %s。")
 	msgListed       = lang.M("%s, %s", "%s、%s")
-	msgAndOthers    = lang.M("%s and %s more", "%s 及另外 %s 个")
+	msgAndOthers    = lang.M("%s and %s more", "%s 及另外 %s 项")
 	msgIsNew        = lang.M("%s [new]", "%s［新增］")
 	msgIsGone       = lang.M("%s [gone]", "%s［已消失］")
 )
@@ -60,6 +61,9 @@ const DiffRows = 5
 func (d Differ) Diff(by ask.By, rows []ask.RowChange) (blocks []Block) {
 	if d.Old.Inferred || d.New.Inferred {
 		blocks = append(blocks, Paragraph(Say(msgOneInferred)))
+	}
+	if old, now := d.Old.Place, d.New.Place; old != now && old != "" && now != "" {
+		blocks = append(blocks, Paragraph(Say(msgOtherOutput, Code(old), Code(now))))
 	}
 	if d.IsSame() {
 		return append(blocks, Paragraph(Say(msgSameLinks)))

@@ -32,7 +32,8 @@ var (
 		"“可减少”是去掉这一行后文件会减少的字节数：它自身、只靠它才保留的内容，以及这些内容在链接器各表中的条目。")
 	msgGoesInMemory = lang.M("“Would go” is the memory that the row holds: its bytes, what only it holds in, and their entries in the linker's tables.",
 		"“可减少”是去掉这一行后内存会减少的字节数：它自身、只靠它才保留的内容，以及这些内容在链接器各表中的条目。")
-	msgBlames   = lang.M("A marked row would go if one function or variable stopped using one name:", "只要某一个函数或变量不再使用某一个名字，带标记的行就会消失：")
+	msgBlames = lang.M("A marked row's code and data would go if one function or variable stopped using one name:",
+		"只要某一个函数或变量不再使用某一个名字，带标记的行的代码和数据就会消失：")
 	msgRefers   = lang.M("%s → %s", "%s → %s")
 	msgFrees    = lang.M("%s would go", "可减少 %s")
 	msgMarked   = lang.M("%s %s", "%s %s")
@@ -58,7 +59,7 @@ func NoSizes() Block { return Paragraph(Say(msgNoSizes)) }
 
 // Loss says what would go with something, and which reference is to blame for it.
 func (t Teller) Loss(loss ask.Loss) []Phrase {
-	if t.Inferred { // a missing root or edge would make it a false promise
+	if !t.HasLosses() { // a missing root or edge would make it a false promise
 		return nil
 	}
 	sentences := []Phrase{Say(msgLoss, Bytes(loss.Bytes.File), Bytes(loss.Bytes.Memory))}
@@ -111,13 +112,13 @@ func (t Teller) Label(row ask.Row) any {
 
 // Size gives the table of sizes, with what it is of and the references to blame. name is what Within was found by.
 func (t Teller) Size(s ask.Sizes, name string) []Block {
-	heading := Paragraph(Say(msgTotal, t.output(), Bytes(s.Total.File), Bytes(s.Total.Memory)))
+	heading := Paragraph(Say(msgTotal, t.outputName(), Bytes(s.Total.File), Bytes(s.Total.Memory)))
 	if s.Within != nil {
 		var what any = t.Named(s.Within[0])
 		if len(s.Within) > 1 {
 			what = Say(msgAllMatching, Code(name), len(s.Within))
 		}
-		heading = Paragraph(Say(msgTotalWithin, what, Bytes(s.Total.File), t.output(), Bytes(s.Total.Memory)))
+		heading = Paragraph(Say(msgTotalWithin, what, Bytes(s.Total.File), t.outputName(), Bytes(s.Total.Memory)))
 	}
 	if s.Loss != nil {
 		heading.Sentences = append(heading.Sentences, t.Loss(*s.Loss)...)
@@ -141,7 +142,7 @@ func (t Teller) SizeTable(s ask.Sizes) (table, notes Block) {
 	for _, row := range s.Rows {
 		share := fmt.Sprintf("%.1f%%", 100*float64(measure(row.Bytes))/float64(max(1, measure(s.Total))))
 		cells := []any{row.Bytes.File, row.Bytes.Memory, share, nil, t.Label(row)}
-		if t.Inferred {
+		if !t.HasLosses() {
 			row.Loss = nil
 		}
 		if row.Loss != nil {
@@ -162,7 +163,7 @@ func (t Teller) SizeTable(s ask.Sizes) (table, notes Block) {
 	if len(blames) > 0 {
 		notes.Sentences = append(notes.Sentences, Say(msgBlames))
 	}
-	if t.Inferred {
+	if !t.HasLosses() {
 		const wouldGo = 3
 		table.Columns, notes = slices.Delete(table.Columns, wouldGo, wouldGo+1), Block{}
 		for i, row := range table.Rows {

@@ -105,7 +105,7 @@ func (p printer) table(b Block) (lines []string) {
 	for room := p.width; ; room = room * 9 / 10 {
 		lines = p.tableWith(b.Columns, rows, room)
 		if room <= leastRoom || !slices.ContainsFunc(lines, func(line string) bool { return display.Columns(line) > p.width }) {
-			return lines
+			return each(lines, func(line string) string { return display.Clip(line, p.width) })
 		}
 	}
 }

@@ -26,22 +26,24 @@ var verdictWords = map[ask.Verdict]lang.Message{
 }
 
 var (
-	msgTheLink      = lang.M("the link", "这次链接")
-	msgIsIn         = lang.M("%s is in %s: %s, from %s.", "%s 在 %s 中：%s，来自 %s。")
-	msgIsDefined    = lang.M("%s is defined by %s.", "%s 由 %s 定义。")
-	msgSectionOf    = lang.M("%s of %s", "%[2]s 的 %[1]s")
-	msgFileIsIn     = lang.M("%s is in %s, and gives it %s.", "%s 在 %s 中，贡献了 %s。")
-	msgFileIsLinked = lang.M("%s is in the link.", "%s 参与了链接。")
-	msgArchiveGives = lang.M("%s gives %s %s of its %s members, and %s.", "%[1]s 的 %[4]s 个成员中有 %[3]s 个进入了 %[2]s，共 %[5]s。")
-	msgArchivePulls = lang.M("%s gave the link %s of its %s members.", "%[1]s 的 %[3]s 个成员中有 %[2]s 个被取出。")
+	msgTheLink       = lang.M("the link", "这次链接")
+	msgIsIn          = lang.M("%s is in %s: %s, from %s.", "%s 在 %s 中：%s，来自 %s。")
+	msgIsDefined     = lang.M("%s is defined by %s.", "%s 由 %s 定义。")
+	msgSectionOf     = lang.M("%s of %s", "%[2]s 的 %[1]s")
+	msgFileIsIn      = lang.M("%s is in %s, and gives it %s.", "%s 在 %s 中，贡献了 %s。")
+	msgFileIsLinked  = lang.M("%s is in the link.", "%s 参与了链接。")
+	msgArchiveGives  = lang.M("%s gives %s %s of its %s members, and %s.", "%[1]s 的 %[4]s 个成员中有 %[3]s 个进入了 %[2]s，共 %[5]s。")
+	msgArchivePulls  = lang.M("%s gave the link %s of its %s members.", "%[1]s 的 %[3]s 个成员中有 %[2]s 个被取出。")
+	msgOutputSection = lang.M("%s is a section of %s, with %s in the file and %s in memory. To ask about one input's part of it, write FILE:%[1]s.",
+		"%s 是 %s 的一个节，在文件中占 %s，在内存中占 %s。要问某个输入文件在其中的那一部分，请写成“文件:%[1]s”。")
 	msgMadeSection  = lang.M("%s is a section that the linker made, of %s.", "%s 是链接器生成的节，共 %s。")
 	msgMadeSymbol   = lang.M("%s is defined by the linker, its script or --defsym, and by no input.", "%s 由链接器、链接脚本或 --defsym 定义，不来自任何输入文件。")
 	msgImported     = lang.M("%s is defined by the shared library %s. The dynamic loader finds it when the program runs.", "%s 由共享库 %s 定义，程序运行时由动态链接器找到它。")
-	msgCopied       = lang.M("%s has room for a copy of it, of %s.", "%s 为它的副本留出了 %s。")
+	msgCopied       = lang.M("There is room in %s for a copy of it, of %s.", "%s 为它的副本留出了 %s。")
 	msgNeeded       = lang.M("%s is a shared library that %s needs when it runs.", "%s 是 %s 运行时需要的共享库。")
 	msgNeededUnused = lang.M("No chain of references leads from a root to any of its symbols.", "从任何根出发，都没有引用链能到达它的符号。")
 	msgReadScript   = lang.M("%s is a linker script, which the link read.", "%s 是链接脚本，这次链接读取了它。")
-	msgReadLibrary  = lang.M("%s was read only because %s needs it. %s does not name it.", "读取 %s 只是因为 %s 需要它。%s 并没有记下对它的依赖。")
+	msgReadLibrary  = lang.M("%s was read only because %s needs it, and is not named in %s.", "读取 %s 只是因为 %s 需要它。%s 并没有记下对它的依赖。")
 
 	msgIsNotIn     = lang.M("%s is not in %s.", "%s 不在 %s 中。")
 	msgNothingIn   = lang.M("%s is in the link, but none of its code or data is in %s.", "%s 参与了链接，但它的代码和数据都不在 %s 中。")
@@ -53,11 +55,12 @@ var (
 		ask.Consumed:  lang.M("The linker reads %s as a message to itself, and does not copy it.", "%s 是写给链接器的信息，链接器读取它，但不复制它。"),
 	}
 	msgItsCommon     = lang.M("its COMMON, in %s", "它在 %s 中的 COMMON")
+	msgDroppedOffers = lang.M("%s defines it, but --as-needed dropped that library.", "%s 定义了它，但这个库被 --as-needed 略去了。")
 	msgOneOffers     = lang.M("%s defines it, but was not pulled.", "%s 定义了它，但没有被取出。")
 	msgManyOffer     = lang.M("%s and %s define it, but were not pulled.", "%s 和%s定义了它，但都没有被取出。")
 	msgMemberLeft    = lang.M("It was not pulled from its archive.", "它没有从静态库中被取出。")
 	msgNoMember      = lang.M("None of its members was pulled.", "它的成员一个也没有被取出。")
-	msgNotNeeded     = lang.M("%s does not need %s. Under --as-needed it was dropped, since it defined no name that was undefined at that point.", "%s 不需要 %s。由于 --as-needed，而且它没有定义当时尚未定义的任何名字，它被略去了。")
+	msgNotNeeded     = lang.M("%[2]s is not needed by %[1]s. Under --as-needed it was dropped, since it defined no name that was undefined at that point.", "%s 不需要 %s。由于 --as-needed，而且它没有定义当时尚未定义的任何名字，它被略去了。")
 	msgNotImported   = lang.M("The shared library %s defines it, but no code or data in the output refers to it.", "共享库 %s 定义了它，但输出文件中的代码和数据都没有引用它。")
 	msgUndefined     = lang.M("Nothing in this link defines %s.", "这次链接中没有任何文件定义 %s。")
 	msgOneUses       = lang.M("%s uses it.", "%s 用到了它。")
@@ -70,8 +73,10 @@ func (t Teller) output() any {
 	if t.Reached != record.Completed {
 		return msgTheLink
 	}
-	return Code(path.Base(t.Output))
+	return t.outputName()
 }
+
+func (t Teller) outputName() Code { return Code(path.Base(t.Output)) }
 
 // placeOf names the section of a symbol, or the file of a section.
 func (t Teller) placeOf(w ask.Why) any {
@@ -89,6 +94,9 @@ func (t Teller) placeOf(w ask.Why) any {
 func (t Teller) verdict(w ask.Why) []Phrase {
 	if w.Kind == ask.File {
 		return t.verdictOnFile(w)
+	} else if w.Kind == ask.Output {
+		size := t.Outputs[w.ID].Size
+		return []Phrase{Say(msgOutputSection, t.Named(w.Thing), t.outputName(), Bytes(size.File), Bytes(size.Memory))}
 	}
 	it, file, hasSection := t.Named(w.Thing), t.File(t.FileOf(w.Thing)), t.SectionOf(w.Thing) != graph.None
 	absent := Say(msgIsNotIn, it, t.output())
@@ -114,6 +122,9 @@ func (t Teller) verdict(w ask.Why) []Phrase {
 	case ask.NotImported:
 		return []Phrase{absent, Say(msgNotImported, file)}
 	case ask.NotPulled:
+		if t.Files[w.Rivals[0].File].Kind == record.SharedFile {
+			return []Phrase{absent, Say(msgDroppedOffers, t.File(w.Rivals[0].File))}
+		}
 		return []Phrase{absent, t.someFiles(w.Rivals, msgOneOffers, msgManyOffer)}
 	case ask.Undefined:
 		return append([]Phrase{Say(msgUndefined, it)}, t.users(w)...)

@@ -17,9 +17,9 @@ var (
 		"这份 JSON 来自较早的 glasslink，其中没有源代码行号，也缺少一部分名字、根和引用，所以无法得知可以减少多少字节。重新链接可以得到完整的答案。")
 	msgNothingNamed = lang.M("No symbol, section, member or library of this link is called %s, or has that in its name.",
 		"这次链接中没有任何符号、节、成员或库叫作 %s，名字中也都不含它。")
-	msgUnseen = lang.M("The linker never sees a macro, a function that was inlined everywhere, or a static one that the compiler dropped. Nor does it see the local names of a member that it did not pull.",
-		"宏、处处都被内联的函数，以及被编译器删掉的 static 函数，链接器都看不到。没有取出的成员中的局部名字，它也看不到。")
-	msgOnlyPart    = lang.M("Nothing is called exactly %s. This has it in its name.", "没有恰好叫作 %s 的对象。下面这个的名字中含有它。")
+	msgUnseen = lang.M("The linker never sees a macro, a function that was inlined everywhere, or a static one that the compiler dropped. Nor does it see the local names of a member that it did not pull, or the unused names of a library that --as-needed dropped.",
+		"宏、处处都被内联的函数，以及被编译器删掉的 static 函数，链接器都看不到。没有取出的成员中的局部名字，以及被 --as-needed 略去的库中没人用到的名字，它也看不到。")
+	msgOnlyPart    = lang.M("Nothing is called exactly %s. This is the nearest.", "没有恰好叫作 %s 的对象。下面是最接近的一个。")
 	msgAlsoMatches = lang.M("These also match:", "以下这些也匹配：")
 )
 
@@ -39,6 +39,9 @@ func (t Teller) Caveats() (blocks []Block) {
 // NotFound says that a name means nothing in the link.
 func NotFound(name string) Block { return Paragraph(Say(msgNothingNamed, Code(name)), Say(msgUnseen)) }
 
+// Nearest says that the answer which follows is for another name than was asked about.
+func Nearest(name string) Block { return Paragraph(Say(msgOnlyPart, Code(name))) }
+
 // WhyNamed answers for the first of the things that Find gave for a name. It lists the others, unless All is set:
 // the caller then asks Why of each in turn, since there may be too many to hold.
 func (t Teller) WhyNamed(name string, found []ask.Thing, isWhole bool) []Block {
@@ -47,7 +50,7 @@ func (t Teller) WhyNamed(name string, found []ask.Thing, isWhole bool) []Block {
 		return append(blocks, NotFound(name))
 	}
 	if !isWhole {
-		blocks = append(blocks, Paragraph(Say(msgOnlyPart, Code(name))))
+		blocks = append(blocks, Nearest(name))
 	}
 	blocks = append(blocks, t.Why(t.Link.Why(found[0]))...)
 	if t.All {
@@ -88,6 +91,7 @@ func (t Teller) Why(w ask.Why) []Block {
 	// The tables share one screen.
 	room := max(4, 14/max(1, count(w.Chain != nil)+count(w.Pulls != nil)+count(w.RootPulls != nil)))
 	switch {
+	case w.Kind == ask.Output:
 	case w.Chain != nil:
 		blocks = append(blocks, t.Chain(w.Thing, w.Chain, room))
 	case w.Verdict == ask.Present && t.Reached != record.Scanning || w.Verdict == ask.Collected:
@@ -99,7 +103,7 @@ func (t Teller) Why(w ask.Why) []Block {
 	if w.Pulls != nil {
 		blocks = append(blocks, t.Pulls(t.pullsHeading(w), w.Pulls, room))
 	}
-	if w.Verdict == ask.NotPulled && (w.Misses != nil || !t.Inferred) { // that lacks the names that only shared libraries use
+	if w.Misses != nil || w.Verdict == ask.NotPulled && !t.Inferred { // that lacks the names that only shared libraries use
 		blocks = append(blocks, t.misses(w))
 	}
 	if w.Loss != nil && w.Loss.Bytes != (graph.Bytes{}) {
@@ -118,7 +122,8 @@ func count(b bool) int {
 var (
 	msgNoChain      = lang.M("No chain of references leads to it from the entry point or any other root.", "从入口点或其他任何根出发，都没有引用链能到达它。")
 	msgNoKnownChain = lang.M("This JSON holds no chain of references to it, though the link may have had one.", "这份 JSON 中没有到达它的引用链，不过链接时可能存在这样的引用链。")
-	msgStaysAnyway  = lang.M("It stays because its file is in the link. --gc-sections would drop it.", "它之所以保留，是因为它所在的文件参与了链接。加上 --gc-sections 就会丢弃它。")
+	msgStaysAnyway  = lang.M("It stays because its file is in the link.", "它之所以保留，是因为它所在的文件参与了链接。")
+	msgWouldDrop    = lang.M("--gc-sections would drop it.", "加上 --gc-sections 就会丢弃它。")
 	msgFileUnneeded = lang.M("--gc-sections would drop all of its code and data.", "加上 --gc-sections 就会丢弃它的全部代码和数据。")
 	msgNotLoaded    = lang.M("It is not loaded, and only describes the program. It stays because its file is in the link.",
 		"它不会被加载，只是对程序的描述。它之所以保留，是因为它所在的文件参与了链接。")
@@ -140,10 +145,12 @@ func (t Teller) unreached(w ask.Why) Block {
 		return Paragraph(Say(msgNoKnownChain))
 	}
 	b := Paragraph(Say(msgNoChain))
-	if w.Verdict == ask.Present && !t.Collected && w.Kind == ask.File {
-		b.Sentences = append(b.Sentences, Say(msgFileUnneeded))
-	} else if w.Verdict == ask.Present && !t.Collected {
+	if w.Verdict == ask.Present && !t.Collected && w.Kind != ask.File {
 		b.Sentences = append(b.Sentences, Say(msgStaysAnyway))
+	}
+	// --gc-sections does nothing to a flat binary, and ld -r has no roots until it is given some.
+	if w.Verdict == ask.Present && !t.Collected && !t.Flat && t.Kind != record.Relocatable {
+		b.Sentences = append(b.Sentences, Say(map[bool]lang.Message{true: msgFileUnneeded, false: msgWouldDrop}[w.Kind == ask.File]))
 	}
 	switch {
 	case w.Kind == ask.File:
@@ -167,6 +174,7 @@ var (
 	msgThisName     = lang.M("this name", "这个名字")
 	msgAnyOfItsName = lang.M("any name that it defines", "它定义的任何名字")
 	msgWhyMissed    = lang.M("A member is pulled only for a name that is undefined when its archive is searched.", "只有在搜索静态库时某个名字仍未定义，才会为它取出成员。")
+	msgWhyDropped   = lang.M("Under --as-needed, a library is kept only for a name that is undefined when the scan reaches it.", "在 --as-needed 之下，只有扫描到一个库时某个名字仍未定义，才会为它保留这个库。")
 	missWords       = map[ask.Cause]lang.Message{
 		ask.TooLate:        lang.M("%s uses %s, but comes after %s was searched", "%s 用到了 %s，但它出现时 %s 已经搜索完了"),
 		ask.AlreadyDefined: lang.M("%s had already defined %s when %s was searched", "%s 已经定义了 %s，之后才搜索 %s"),
@@ -182,6 +190,9 @@ func (t Teller) misses(w ask.Why) Block {
 		return Paragraph(Say(msgNeverWanted, msgAnyOfItsName))
 	}
 	b := Paragraph(Say(msgWhyMissed))
+	if t.Files[w.Misses[0].Member].Kind == record.SharedFile {
+		b = Paragraph(Say(msgWhyDropped))
+	}
 	for _, m := range w.Misses {
 		b.Rows = append(b.Rows, []any{Say(missWords[m.Cause], t.File(m.Other), t.symbol(m.Symbol), t.File(t.LibraryOf(m.Member)))})
 	}

@@ -18,13 +18,12 @@ import (
 // This file draws the card that says why the focus is in the output, or is not.
 
 var (
-	msgCard     = lang.M("Why is this here?", "它为什么在这里？")
-	msgHint     = lang.M("Choose a tile to go into it, and to see why it is in the output. Or type any name above, even of something that is missing.", "选择一块，可以进入其中，并查看它为什么在输出文件中。也可以在上面输入任何名字，包括不在输出文件中的。")
-	msgAskHint  = lang.M("Choose a name, or type one above, to see why it is in the link or is not.", "选择一个名字，或在上面输入一个，可以查看它为什么在（或不在）链接中。")
-	msgOnlyPart = lang.M("Nothing is called exactly %s. This has it in its name.", "没有恰好叫作 %s 的对象。下面这个的名字中含有它。")
-	msgOthers   = lang.M("These also match:", "以下这些也匹配：")
-	msgAndMore  = lang.M("… and %s more", "……还有 %s 项")
-	msgTakes    = lang.M("%s: %s in the file, and %s in memory.", "%s：在文件中占 %s，在内存中占 %s。")
+	msgCard    = lang.M("Why is this here?", "它为什么在这里？")
+	msgHint    = lang.M("Choose a tile to go into it, and to see why it is in the output. Or type any name above, even of something that is missing.", "选择一块，可以进入其中，并查看它为什么在输出文件中。也可以在上面输入任何名字，包括不在输出文件中的。")
+	msgAskHint = lang.M("Choose a name, or type one above, to see why it is in the link or is not.", "选择一个名字，或在上面输入一个，可以查看它为什么在（或不在）链接中。")
+	msgOthers  = lang.M("These also match:", "以下这些也匹配：")
+	msgAndMore = lang.M("… and %s more", "……还有 %s 项")
+	msgTakes   = lang.M("%s: %s in the file, and %s in memory.", "%s：在文件中占 %s，在内存中占 %s。")
 
 	rowWords = map[ask.RowKind]lang.Message{
 		ask.Table:   lang.M("No input gave these bytes. The linker made them, from what the inputs hold.", "这些字节不来自任何输入，是链接器根据输入的内容生成的。"),
@@ -66,7 +65,7 @@ func (p *page) answerFor(found search) (blocks []answer.Block) {
 		return []answer.Block{answer.NotFound(found.name)}
 	}
 	if !found.isWhole {
-		blocks = append(blocks, answer.Paragraph(answer.Say(msgOnlyPart, answer.Code(found.name))))
+		blocks = append(blocks, answer.Nearest(found.name))
 	}
 	blocks = append(blocks, p.teller().Why(p.Why(found.things[0]))...)
 	others := answer.Paragraph(answer.Say(msgOthers))

@@ -45,7 +45,7 @@ func (s *subject) decode(text string) (f focus) {
 		return focus{kind: ask.RowKind(kind), name: name}
 	}
 	_, _ = fmt.Sscan(text, &f.Kind, &f.ID) // what it leaves unread fails the check below
-	count := map[ask.Kind]int{ask.Symbol: len(s.Symbols), ask.Section: len(s.Sections), ask.File: len(s.Files)}[f.Kind]
+	count := map[ask.Kind]int{ask.Symbol: len(s.Symbols), ask.Section: len(s.Sections), ask.File: len(s.Files), ask.Output: len(s.Outputs)}[f.Kind]
 	if f.ID < 0 || int(f.ID) >= count || s.encode(f) != text {
 		return focus{}
 	}
@@ -149,6 +149,9 @@ func askAbout(a *view.Acting, name view.Typed) {
 // is tells whether a row stands for just the focus.
 func (p *page) is(row ask.Row) bool {
 	other := focusOn(row)
+	if p.focus.Kind == ask.Output {
+		return row.Name == p.RawName(p.focus.Thing) && (row.Kind == ask.RowKind(ask.BySection) || row.Kind == ask.Table || row.Kind == ask.Compressed)
+	}
 	if p.focus.kind == ask.RowKind(ask.BySection) && (row.Kind == ask.Table || row.Kind == ask.Compressed) {
 		other.kind = p.focus.kind
 	}

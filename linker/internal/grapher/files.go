@@ -27,6 +27,24 @@ func (g *grapher) addFiles() {
 		}
 	}
 	g.addMentions()
+	for _, f := range g.Program.Files {
+		if g.Files[f.ID].Action == record.DropShared {
+			g.addDroppedLibrary(f)
+		}
+	}
+}
+
+// addDroppedLibrary lists the names that stayed undefined, and that a library would have defined.
+func (g *grapher) addDroppedLibrary(f *resolve.File) {
+	for i := f.Library.FirstGlobal; i < f.Library.NumSymbols; i++ {
+		entry := f.Library.Symbol(i)
+		if _, isOld := f.Library.Version(i); isOld || !resolve.IsExported(entry) {
+			continue
+		}
+		if id := g.Program.Lookup(f.Library.NameAt(entry)); id != resolve.None && g.Program.Globals[id].State.IsUndefined() {
+			g.Files[f.ID].Mentions = append(g.Files[f.ID].Mentions, graph.Mention{Symbol: graph.SymbolID(id), Role: graph.Offers})
+		}
+	}
 }
 
 func describeFile(f *resolve.File) graph.File {

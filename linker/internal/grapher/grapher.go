@@ -26,7 +26,7 @@ type grapher struct {
 func Graph(link recorder.Link, output []byte) *graph.Graph {
 	p := link.Program
 	g := &grapher{Link: link, Graph: &graph.Graph{
-		Output: p.Options.Output, Args: p.Options.Args, Kind: p.Options.Kind, Reached: link.Stage(), Collected: p.Options.CollectGarbage,
+		Output: p.Options.Output, Args: p.Options.Args, Kind: p.Options.Kind, Flat: p.Options.Flat, Reached: link.Stage(), Collected: p.Options.CollectGarbage,
 		AddressSize: uint8(p.Arch.Class.Word()),
 	}}
 	if g.Reached == record.Scanning {
@@ -47,13 +47,11 @@ func Graph(link recorder.Link, output []byte) *graph.Graph {
 	})
 	g.addSynthetic()
 	g.addRootsAndTies()
+	g.addOutputs()
 	if link.Written {
-		g.addOutputs()
 		g.addLines(output)
-		parallel.Do(g.chargeSymbols, g.chargeSections, g.addShares)
-	} else {
-		g.addUnwritten()
 	}
+	parallel.Do(g.chargeSymbols, g.chargeSections, g.addShares)
 	return g.Graph
 }
 
@@ -66,8 +64,11 @@ func (g *grapher) target(t sections.Target) (_ graph.Target, ok bool) {
 }
 
 func (g *grapher) addRootsAndTies() {
+	// These outputs copy .eh_frame whole. It refers to every function, and is not why any is there.
+	skipsFrames := !g.Collected && (g.Flat || g.Kind == record.Relocatable)
 	for _, root := range g.edges.Roots {
-		if target, ok := g.target(root.Target); ok {
+		target, ok := g.target(root.Target)
+		if ok && !(skipsFrames && target.Section != graph.None && g.Sections[target.Section].Name == ".eh_frame") {
 			g.Roots = append(g.Roots, graph.Root{Target: target, Reason: root.Reason})
 		}
 	}

@@ -49,13 +49,6 @@ func (g *grapher) addOutputs() {
 	}
 }
 
-// addUnwritten lists the sections of an output that was laid out but never written, with no sizes.
-func (g *grapher) addUnwritten() {
-	for _, o := range g.Layout.Outputs {
-		g.Outputs = append(g.Outputs, graph.Output{Name: o.Name})
-	}
-}
-
 // chargeSections gives each section its unwinding records and its dynamic relocations.
 func (g *grapher) chargeSections() {
 	indexEntry := uint32(0)

@@ -41,8 +41,8 @@ func (s *scanner) loadedLibrary(soname string) *File {
 	return nil
 }
 
-// isExported tells whether a library's symbol is a definition that others can use.
-func isExported(entry elfio.Symbol) bool {
+// IsExported tells whether a library's symbol is a definition that others can use.
+func IsExported(entry elfio.Symbol) bool {
 	visibility := entry.Visibility()
 	return entry.Section != elfio.Undefined && entry.Bind() != elf.STB_LOCAL && visibility != elf.STV_HIDDEN && visibility != elf.STV_INTERNAL
 }
@@ -57,7 +57,7 @@ func (s *scanner) firstNeededSymbol(f *File) SymbolID {
 	lib := f.Library
 	for i := lib.FirstGlobal; i < lib.NumSymbols; i++ {
 		entry := lib.Symbol(i)
-		if !isExported(entry) {
+		if !IsExported(entry) {
 			continue
 		}
 		version, isOld := lib.Version(i)
@@ -89,7 +89,7 @@ func (s *scanner) addLibrarySymbols(f *File) {
 		switch {
 		case m.entry.Section == elfio.Undefined:
 			s.addLibraryReference(id, &m, version)
-		case !isExported(m.entry):
+		case !IsExported(m.entry):
 		case isOld: // an old version, which only a reference that names it can use
 			s.addVersionedToGNUTable(&m, false)
 			s.Globals[id].Flags |= oldVersionInLibrary

@@ -76,7 +76,7 @@ func (s *scanner) bindVersionedReferences(f *File) {
 	for i := lib.FirstGlobal; i < lib.NumSymbols && len(s.versioned) > 0 && f.Included; i++ {
 		entry := lib.Symbol(i)
 		version, _ := lib.Version(i)
-		if id := s.versionedReference(lib.NameAt(entry), version); id != None && isExported(entry) {
+		if id := s.versionedReference(lib.NameAt(entry), version); id != None && IsExported(entry) {
 			s.define(id, &mention{file: f, index: i, entry: entry, state: Shared})
 		}
 	}

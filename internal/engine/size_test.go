@@ -129,7 +129,7 @@ func TestTheSizeViewOfALink(t *testing.T) {
 
 	// A link that fails still answers, and does not take the place of the last that succeeded.
 	v.run("ld -e main -o prog main.o")
-	v.want("view", "The new link failed", "Nothing in the new link defines")
+	v.want("view", "The new link failed", "The new link leaves")
 	v.askAbout("used")
 	v.want("view", "Nothing in this link defines used")
 	v.do(view.Select(view.Selection{}))

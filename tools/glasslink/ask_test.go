@@ -179,7 +179,8 @@ func TestSavingARecord(t *testing.T) {
 		"many at once": {`export GLASSLINK_EXPLAIN=r/; for d in 1 2 3 4 5 6; do mkdir $d; glasslink ld a.o -o $d/t & done; wait; ls -A r | cut -d- -f1 | xargs`, "t@1 t@2 t@3 t@4 t@5 t@6"},
 		"a wrong flag": {`export GLASSLINK_EXPLAIN=r/; glasslink ld a.o -o t; glasslink ld --wrong a.o -o t 2> /dev/null; glasslink why r _start | head -1 | cut -d, -f1`,
 			"This link stopped among its inputs"},
-		"a large .bss": {`printf '.bss\nram: .space 90000\n.size ram, 90000\n' | as -o b.o; glasslink ld a.o b.o --explain=x.record; glasslink size x.record --by symbol --top 3 | grep -c ram`, "1"},
+		"a large .bss": {`printf '.bss\nram: .space 90000\n.size ram, 90000\n' | as -o b.o; glasslink ld a.o b.o --explain=x.record; glasslink size x.record --by symbol --top 3 | grep -c ram
+			glasslink size x.record .bss | grep -c '100.0%.*ram'`, "1\n1"},
 		"an output that has gone": {`mkdir x y; export GLASSLINK_EXPLAIN=r/; glasslink ld a.o -o x/t; rm -r x; glasslink ld a.o -o y/t; ls r; glasslink size r --format json | grep '"output"'`,
 			"t.record\n  \"output\": \"y/t\","},
 		"a pipe": {`ln -s /dev/stdout out.record; glasslink ld a.o --explain=out.record | glasslink why /dev/stdin _start | head -1 | cut -d: -f1`, "_start is in a.out"},

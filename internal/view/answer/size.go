@@ -133,7 +133,7 @@ func (t Teller) Size(s ask.Sizes, name string) []Block {
 // SizeTable gives a row for each of s.Rows, and the notes that go under them.
 func (t Teller) SizeTable(s ask.Sizes) (table, notes Block) {
 	measure, legend := func(b graph.Bytes) uint64 { return b.File }, msgGoesInFile
-	if s.Order == ask.InMemory {
+	if s.Order == ask.InMemory || s.Total.File == 0 {
 		measure, legend = func(b graph.Bytes) uint64 { return b.Memory }, msgGoesInMemory
 	}
 	table = Block{Columns: []Column{{msgFile, true}, {msgMemory, true}, {msgShare, true}, {msgWouldGo, true}, {DivisionWords[s.By], false}}}

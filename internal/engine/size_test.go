@@ -141,6 +141,43 @@ func TestTheSizeViewOfALink(t *testing.T) {
 	v.want("view", "No earlier link of prog is kept")
 }
 
+func TestTheSelectionOutlastsARebuild(t *testing.T) {
+	v := sizedLab(t)
+	rebuild := func(before string) {
+		v.edit("main.c", before+sizedMain)
+		v.run(sizedLine)
+	}
+	v.askAbout("main")
+	rebuild("static int a, b;\nint first(void) { return a + b; }\n")
+	v.wantTile("main")
+
+	v.askAbout("first")
+	rebuild("int other(void) { return 1; }\n")
+	if got := v.engine.desk.Selection; got != (view.Selection{}) {
+		t.Errorf("first has gone, and %v is selected", got)
+	}
+
+	// An output section has its tile, and is found again after a link that failed.
+	v.askAbout(".symtab")
+	v.wantTile(".symtab")
+	v.run("ld -e main -o prog main.o; ld -e main -u extra -o prog main.o libutil.a")
+	v.wantTile(".symtab")
+}
+
+func TestALongListOfFlagsIsFolded(t *testing.T) {
+	v := arriveAt(t, "example=static-library")
+	v.do(story.ShowSize("", true))
+	line := "ld -o prog" + vectorInputs
+	for i := range 30 {
+		line += " -u name" + strconv.Itoa(i)
+	}
+	v.run(line)
+	v.want("view", "Only the new link has -u name0")
+	if strings.Contains(v.panels["view"], "-u name29") {
+		t.Error("all the flags are shown")
+	}
+}
+
 // pressInView presses the view's first button whose label begins with a text.
 func (v *visit) pressInView(label string) {
 	v.Helper()
@@ -212,6 +249,10 @@ func TestASavedRecordOpensWithNoLink(t *testing.T) {
 	maker.give("dropped.record", old)
 	maker.load()
 	maker.want("view", "This is a saved record")
+	maker.askAbout("vector_scale")
+	maker.run("mv dropped.record away")
+	maker.want("view", "Choose a tile") // the question was not about the last link
+	maker.run("mv away dropped.record")
 	maker.perform("size-subject", "value", "")
 	maker.compareWith("dropped.record")
 	maker.want("view", "now a root: vector_scale")

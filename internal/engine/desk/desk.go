@@ -48,6 +48,7 @@ type Desk struct {
 	rebuilding rebuilding
 	digests    []digest // the latest last
 	previous   previous
+	numbering  numbering
 }
 
 // Open puts an item's files in a workspace. The desk shows nothing until Restore, Begin or Run.

@@ -53,6 +53,7 @@ func (d *Desk) adopt(made *workspace.Link, sameCommand bool) {
 	}
 	d.compareWithEarlier(l.made, made.Output, relinked)
 	d.keepPrevious(l.made, sameCommand)
+	d.carrySelection(l.made)
 	d.link = l
 	d.leaveUnlinked()
 }

@@ -48,7 +48,7 @@ func (d *Desk) Restore(s scene.Scene) {
 		return d.Folder.Find(strings.TrimPrefix(place, workspace.DefaultHome+"/"), hash)
 	})
 	d.command, d.link, d.run, d.trace, d.workspace.LastRun = runner.Remembered(s.Command), nil, nil, nil, nil
-	d.digests, d.previous, d.rebuilding = nil, previous{}, rebuilding{}
+	d.digests, d.previous, d.numbering, d.rebuilding = nil, previous{}, numbering{}, rebuilding{}
 	if s.Link != nil {
 		d.link = &link{value: *s.Link}
 	}

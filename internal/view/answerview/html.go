@@ -46,11 +46,29 @@ type Pen struct {
 func (p Pen) Blocks(key string, blocks ...answer.Block) (nodes g.Group) {
 	for i, b := range blocks {
 		if len(b.Sentences)+len(b.Rows) > 0 {
-			from, to, pager := p.Window(key+"-"+strconv.Itoa(i), len(b.Rows), rowsAtOnce, -1)
-			nodes = append(nodes, h.Div(h.Class("reply"), p.Sentences(b.Sentences...), g.If(to > 0, p.rows(b.Columns, b.Rows[from:to])), pager))
+			key := key + "-" + strconv.Itoa(i)
+			from, to, pager := p.Window(key, len(b.Rows), rowsAtOnce, -1)
+			nodes = append(nodes, h.Div(h.Class("reply"), p.paragraph(key, b.Sentences), g.If(to > 0, p.rows(b.Columns, b.Rows[from:to])), pager))
 		}
 	}
 	return nodes
+}
+
+// paragraph folds each sentence that is a long list, as of flags, so that it does not push the rest out of sight.
+func (p Pen) paragraph(key string, sentences []answer.Phrase) g.Node {
+	const mostParts, partsInSummary = 40, 8
+	var short []answer.Phrase
+	var folds g.Group
+	for i, s := range sentences {
+		parts := answer.Parts(p.Lang, s)
+		if len(parts) <= mostParts {
+			short = append(short, s)
+			continue
+		}
+		summary := g.Group{g.Map(parts[:partsInSummary], p.Inert), g.Text(" …")}
+		folds = append(folds, p.Fold(key+"-sentence-"+strconv.Itoa(i), false, summary, func() g.Node { return p.Sentences(s) }))
+	}
+	return g.Group{p.Sentences(short...), folds}
 }
 
 // Sentences draws a paragraph, or nothing for no sentences.

@@ -28,7 +28,8 @@ var (
 	rowWords = map[ask.RowKind]lang.Message{
 		ask.Table:   lang.M("No input gave these bytes. The linker made them, from what the inputs hold.", "这些字节不来自任何输入，是链接器根据输入的内容生成的。"),
 		ask.Headers: lang.M("These are the ELF header, and the tables of program headers and section headers.", "它们是 ELF 头、程序头表和节头表。"),
-		ask.Padding: lang.M("Padding brings a section or a segment to its alignment.", "填充的作用是让节或段满足对齐要求。"),
+		ask.Padding: lang.M("Padding brings a section or a segment to its alignment. A segment is often aligned to a page of 4,096 bytes, so a small program may be mostly padding.",
+			"填充的作用是让节或段满足对齐要求。段通常按 4,096 字节的页对齐，所以小程序的大部分可能都是填充。"),
 		ask.Unnamed: lang.M("No symbol with a size covers these bytes. Strings, unwinding records and debug information have none.", "没有任何带大小的符号覆盖这些字节。字符串、栈展开记录和调试信息都没有这样的符号。"),
 	}
 )

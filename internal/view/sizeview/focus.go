@@ -81,10 +81,21 @@ func (p *page) isChoiceCurrent() bool {
 	return p.Story == nil || chosenForKey.Get(p.Context) == p.Stamp()
 }
 
+// chosenFor notes that a choice is made with the present selection. One in a saved record is not, so that it does
+// not pass to the last link if the record is removed.
+func (p *page) chosenFor() view.Change {
+	if p.Story == nil {
+		return chosenForKey.Unset()
+	}
+	return chosenForKey.To(p.Stamp())
+}
+
 // selectionOf gives the selection that stands for a focus in the other views, if there is one.
 func (p *page) selectionOf(f focus) view.Selection {
 	switch {
 	case p.Story == nil:
+	case f.Kind == ask.Output:
+		return p.selectionOf(focus{kind: ask.RowKind(ask.BySection), name: p.RawName(f.Thing)})
 	case f.Kind != "":
 		return answerview.SelectionOf(p.Story, f.Thing)
 	case f.kind == ask.RowKind(ask.BySection) || f.kind == ask.Table || f.kind == ask.Compressed:
@@ -126,10 +137,20 @@ func choose(a *view.Acting, c choosing) {
 	if c.Focus != "" || !p.isChoiceCurrent() {
 		a.Set(focusKey.To(c.Focus), askedKey.Unset())
 	}
-	if chosen := p.selectionOf(p.decode(c.Focus)); chosen.Kind != selection.Nothing {
+	f := p.decode(c.Focus)
+	if f.Kind == ask.Output { // only this division has a tile for it, and .bss has one only in memory
+		a.Set(byKey.To(string(ask.BySection)))
+		if size := p.subject.Outputs[f.ID].Size; size.File == 0 && size.Memory > 0 {
+			a.Set(orderKey.To(string(ask.InMemory)))
+		} else if size.Memory == 0 {
+			a.Set(orderKey.To(string(ask.InFile)))
+		}
+		c.Way = ""
+	}
+	if chosen := p.selectionOf(f); chosen.Kind != selection.Nothing {
 		a.Selection, a.Tie = chosen, nil
 	}
-	a.Set(wayKey.To(c.Way), staysKey.To(c.Stays), chosenForKey.To(a.Stamp()))
+	a.Set(wayKey.To(c.Way), staysKey.To(c.Stays), p.chosenFor())
 }
 
 func askAbout(a *view.Acting, name view.Typed) {

@@ -29,6 +29,7 @@ var (
 	msgSubject   = lang.M("Link to look at", "要查看的链接")
 	msgLastLink  = lang.M("The last link", "最近一次链接")
 	msgSaved     = lang.M("This is a saved record. It has none of the link's files, so only this view can show it.", "这是一份保存的链接记录。它不含那次链接的任何文件，所以只有这个视图能显示它。")
+	msgNotAbove  = lang.M(" The result above is that of the last link.", "上方的结果属于最近一次链接。")
 	msgDropOne   = lang.M("Or add a saved record, which a link under GLASSLINK_EXPLAIN=NAME.record writes.", "也可以添加一份保存的链接记录：链接时加上 GLASSLINK_EXPLAIN=名字.record 即可生成。")
 	msgAsk       = lang.M("Why is it here, or not? Type a name, then Enter", "它为什么在（或不在）这里？输入名字后按回车")
 	msgAskShort  = lang.M("Why is … here? Type a name", "……为什么在这里？输入名字")
@@ -151,7 +152,7 @@ func render(c *view.Context) g.Node {
 	}
 	return h.Div(h.Class("stack size-room"),
 		h.Div(h.Class("row"), g.If(p.Story == nil, view.Reveal("record "+display.Printable(p.saved.Name))), p.subjects(), p.askBox(), olderLinks),
-		g.If(p.Story == nil, h.P(h.Class("muted"), p.T(msgSaved))), g.If(against == "", p.Blocks("caveats", p.teller().Caveats()...)),
+		g.If(p.Story == nil, h.P(h.Class("muted"), p.T(msgSaved), g.If(c.Link != nil, p.T(msgNotAbove)))), g.If(against == "", p.Blocks("caveats", p.teller().Caveats()...)),
 		g.If(controls != nil, h.Div(h.Class("row"), controls)),
 		h.Div(g.If(picture != nil, h.Class("size-panes")), h.Div(h.Class("stack"), picture), p.card(), g.If(table != nil, h.Div(h.Class("stack"), table))))
 }
@@ -188,7 +189,7 @@ func (p *page) divisionSwitch(by ask.By) g.Node {
 	var buttons g.Group
 	for i, other := range divisions {
 		buttons = append(buttons, p.switchButton(divisionWords[i], other == by,
-			byKey.To(string(other)), wayKey.Unset(), staysKey.To(true), chosenForKey.To(p.Stamp()), p.keepFocus()))
+			byKey.To(string(other)), wayKey.Unset(), staysKey.To(true), p.chosenFor(), p.keepFocus()))
 	}
 	return h.Div(h.Class("switch"), h.Role("group"), h.Aria("label", p.S(msgDivideBy)), buttons)
 }

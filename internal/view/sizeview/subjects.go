@@ -69,6 +69,16 @@ func (o *opened) keep(some []*subject) {
 func closeRemoved(a *view.Acting) {
 	if o := view.Recall[opened](a.Memory); o != nil {
 		o.keep(slices.DeleteFunc(slices.Clone(o.subjects), func(s *subject) bool { return !slices.ContainsFunc(a.Files, s.is) }))
+		if a.Link != nil {
+			view.Recall[subject](&a.Link.Derived).forgetClosed(o)
+		}
+	}
+}
+
+// forgetClosed drops the last link's comparison with a record that is no longer open. s may be nil.
+func (s *subject) forgetClosed(o *opened) {
+	if s != nil && s.diff.Comparison != nil && s.diff.Old != s.previous && !slices.ContainsFunc(o.subjects, func(open *subject) bool { return open.Link == s.diff.Old }) {
+		s.diff = comparison{}
 	}
 }
 

@@ -3,7 +3,6 @@ package sizeview
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	g "maragu.dev/gomponents"
 	"maragu.dev/gomponents/components"
@@ -14,7 +13,6 @@ import (
 	"glasslink/internal/lang"
 	"glasslink/internal/view"
 	"glasslink/internal/view/answer"
-	"glasslink/internal/view/listing"
 	"glasslink/internal/view/treemap"
 	"glasslink/linker/graph"
 )
@@ -22,12 +20,13 @@ import (
 // This file draws the treemap.
 
 var (
-	msgTreemap  = lang.M("Treemap: a tile's area is in proportion to its bytes", "矩形树图：每一块的面积与它的字节数成正比")
-	msgTile     = lang.M("%s: %s bytes, %s", "%s：%s 字节，占 %s")
-	msgNotDrawn = lang.M("The treemap leaves out %s: %s of the total.", "矩形树图没有画出%s，这部分占总数的 %s。")
-	msgRest     = lang.M("the rest", "其余部分")
-	msgNoBytes  = lang.M("None of this takes memory when the program runs.", "这些内容在程序运行时都不占内存。")
-	msgLeftOver = lang.M("padding, and what the linker or a script adds", "填充，以及链接器或脚本添加的内容")
+	msgTreemap       = lang.M("Treemap: a tile's area is in proportion to its bytes", "矩形树图：每一块的面积与它的字节数成正比")
+	msgTile          = lang.M("%s: %s bytes, %s", "%s：%s 字节，占 %s")
+	msgNotDrawn      = lang.M("The treemap leaves out %s: %s of the total.", "矩形树图没有画出%s，这部分占总数的 %s。")
+	msgOnlyTemplates = lang.M("The treemap leaves out the table's rows that are not templates: %s of the total.", "矩形树图没有画出表中不是模板的各行，它们占总数的 %s。")
+	msgRest          = lang.M("the rest", "其余部分")
+	msgNoBytes       = lang.M("None of this takes memory when the program runs.", "这些内容在程序运行时都不占内存。")
+	msgLeftOver      = lang.M("padding, and what the linker or a script adds", "填充，以及链接器或脚本添加的内容")
 )
 
 // The tiles are laid out for this shape, and the stylesheet stretches them to the room that there is.
@@ -37,22 +36,41 @@ const mapWidth, mapHeight = 200, 100
 type tile struct {
 	ask.Row
 	treemap.Rect
-	inner []tile
-	rest  treemap.Rect // the room of what is not among inner
+	columns int // about how many characters of its name can be seen
+	inner   []tile
+	rest    treemap.Rect // the room of what is not among inner
 }
 
-// hides says that a row only stands for all the rest, and is so large that it would leave no room for the others.
-func (l *level) hides(row ask.Row) bool {
-	isRest := row.Kind == ask.OthersInAll || row.Kind == ask.NoTemplate && slices.ContainsFunc(l.rows, func(r ask.Row) bool { return r.Things != nil })
-	return isRest && l.measure(row.Bytes) > l.measure(l.total)/2
+// hidesRest says that a row only stands for all the rest, and is so large that it would leave no room for the others.
+func (l *level) hidesRest(row ask.Row) bool {
+	return row.Kind == ask.OthersInAll && l.measure(row.Bytes) > l.measure(l.total)/2
+}
+
+// hidesNonTemplate says that a row is among templates and is none. In most programs such rows would fill the treemap.
+func (l *level) hidesNonTemplate(row ask.Row) bool {
+	return l.by == ask.ByTemplate && row.Things == nil && row.Kind != ask.OthersInAll &&
+		slices.ContainsFunc(l.rows, func(r ask.Row) bool { return r.Things != nil && l.measure(r.Bytes) > 0 })
+}
+
+// leftOut says what the treemap does not draw.
+func (p *page) leftOut(l *level) (sentences []answer.Phrase) {
+	if hidden := slices.DeleteFunc(slices.Clone(l.rows), func(row ask.Row) bool { return !l.hidesNonTemplate(row) }); len(hidden) > 0 {
+		sentences = append(sentences, answer.Say(msgOnlyTemplates, l.share(ask.Row{Bytes: sum(hidden)})))
+	}
+	if i := slices.IndexFunc(l.rows, l.hidesRest); i >= 0 {
+		sentences = append(sentences, answer.Say(msgNotDrawn, p.label(l.rows[i]), l.share(l.rows[i])))
+	}
+	return sentences
 }
 
 // tiles gives a tile for each of the level's rows. Those that are not drawn have no area.
 func (l *level) tiles() []tile {
 	const leastWithParts, leastPart = 300, 30 // areas
 	drawn := slices.Clone(l.rows)
-	if i := slices.IndexFunc(drawn, l.hides); i >= 0 {
-		drawn[i].Bytes = graph.Bytes{}
+	for i, row := range drawn {
+		if l.hidesRest(row) || l.hidesNonTemplate(row) {
+			drawn[i].Bytes = graph.Bytes{}
+		}
 	}
 	tiles := l.layOut(drawn, mapWidth, mapHeight)
 	for i := range tiles {
@@ -78,7 +96,7 @@ func (l *level) layOut(rows []ask.Row, width, height float64) (tiles []tile) {
 		sizes[i] = l.measure(row.Bytes)
 	}
 	for i, r := range treemap.Squarify(sizes, width, height) {
-		tiles = append(tiles, tile{Row: rows[i], Rect: treemap.Rect{X: r.X / width * 100, Y: r.Y / height * 100, Width: r.Width / width * 100, Height: r.Height / height * 100}})
+		tiles = append(tiles, tile{Row: rows[i], columns: int(r.Width * mapColumns / mapWidth), Rect: treemap.Rect{X: r.X / width * 100, Y: r.Y / height * 100, Width: r.Width / width * 100, Height: r.Height / height * 100}})
 	}
 	return tiles
 }
@@ -105,12 +123,9 @@ func (p *page) treemap(l *level) g.Node {
 		}
 		tiles = append(tiles, p.tile(l, t, i == holder, p.enter(l, t.Row), g.If(way != nil, view.ThenFocus(".crumbs [aria-current]")), inner))
 	}
+	leftOut := p.leftOut(l)
 	return g.Group{h.Div(h.Class("treemap"), h.Role("group"), h.Aria("label", p.S(msgTreemap)), tiles),
-		g.Map(l.rows, func(row ask.Row) g.Node {
-			return g.Iff(l.hides(row), func() g.Node {
-				return h.P(h.Class("muted"), p.HTML(answer.Say(msgNotDrawn, p.label(row), l.share(row))))
-			})
-		})}
+		g.If(leftOut != nil, h.Div(h.Class("muted"), p.Sentences(leftOut...)))}
 }
 
 func rowsOf(tiles []tile) (rows []ask.Row) {
@@ -147,10 +162,10 @@ func (p *page) tile(l *level, t tile, holdsFocus bool, a view.Action, attributes
 		return nil
 	}
 	bytes, isSelected := display.Grouped(l.measure(t.Bytes)), p.is(t.Row)
-	caption := p.caption(t.Row)
+	caption := p.caption(t.Row, max(leastRoom, 2*t.columns)) // a wide tile has two lines or more
 	describe := func(name string) string { return p.S(msgTile, name, bytes, l.share(t.Row)) }
 	face := g.Group{h.Class("face"), h.Title(describe(p.plain(p.label(t.Row), 160))),
-		h.Span(h.Class("name"), g.Text(caption)), g.Text(" "), h.Span(h.Class("amount"), g.Text(bytes))}
+		h.Span(h.Class("name"), g.Text(p.narrowed(l, t, caption))), g.Text(" "), h.Span(h.Class("amount"), g.Text(bytes))}
 	drawn := h.Div(face)
 	if !p.Static {
 		drawn = h.Button(h.Type("button"), face, h.Aria("label", describe(caption)), g.If(isSelected || holdsFocus, h.Aria("current", "true")), view.OnClick(a), attributes)
@@ -181,37 +196,4 @@ func (p *page) label(row ask.Row) any {
 		return msgLeftOver
 	}
 	return p.teller().Label(row)
-}
-
-// caption is the short name on a tile. A member goes without its archive's, which its colour or its whole has.
-func (p *page) caption(row ask.Row) string {
-	const room = 48
-	thing := focusOn(row).Thing
-	switch {
-	case thing.Kind == ask.File && p.subject.Files[thing.ID].Member != "":
-		return listing.Shorten(p.subject.Files[thing.ID].Member, room)
-	case thing.Kind == ask.Section && !strings.Contains(p.RawName(thing)[min(1, len(p.RawName(thing))):], "."): // many are called .text
-		return p.caption(ask.Row{Things: []ask.Thing{ask.OfFile(p.FileOf(thing))}})
-	case thing.Kind != "":
-		return p.plain(p.teller().Named(thing), room)
-	case row.Kind == ask.Table:
-		return listing.Shorten(row.Name, room)
-	}
-	return p.plain(p.label(row), room)
-}
-
-// plain gives an argument as text, with each name in at most some columns.
-func (p *page) plain(arg any, room int) string {
-	var text strings.Builder
-	for _, part := range answer.Parts(p.Lang, arg) {
-		switch part := part.(type) {
-		case answer.Named:
-			text.WriteString(p.Brief(part, room))
-		case answer.Code:
-			text.WriteString(listing.Shorten(string(part), room))
-		case string:
-			text.WriteString(part)
-		}
-	}
-	return text.String()
 }

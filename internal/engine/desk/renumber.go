@@ -65,7 +65,8 @@ func renumber(s view.Selection, old, now listing.File) view.Selection {
 		}
 		return now.SelectSymbol(&symbols[i])
 	case s.Kind == selection.Section || s.Kind == selection.Relocation:
-		if s.Section = namesake(old.Sections, now.Sections, s.Section, sectionName); s.Section < 0 {
+		s.Section = namesake(old.Sections, now.Sections, s.Section, sectionName)
+		if s.Section < 0 {
 			return view.Selection{}
 		}
 	}

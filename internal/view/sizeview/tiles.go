@@ -43,7 +43,7 @@ type tile struct {
 
 // hidesRest says that a row only stands for all the rest, and is so large that it would leave no room for the others.
 func (l *level) hidesRest(row ask.Row) bool {
-	return row.Kind == ask.OthersInAll && l.measure(row.Bytes) > l.measure(l.total)/2
+	return row.Kind == ask.OthersInAll && l.measure(row.Bytes) > (l.measure(l.total)-l.measure(sum(l.nonTemplates())))/2
 }
 
 // hidesNonTemplate says that a row is among templates and is none. In most programs such rows would fill the treemap.
@@ -52,9 +52,13 @@ func (l *level) hidesNonTemplate(row ask.Row) bool {
 		slices.ContainsFunc(l.rows, func(r ask.Row) bool { return r.Things != nil && l.measure(r.Bytes) > 0 })
 }
 
+func (l *level) nonTemplates() []ask.Row {
+	return slices.DeleteFunc(slices.Clone(l.rows), func(row ask.Row) bool { return !l.hidesNonTemplate(row) })
+}
+
 // leftOut says what the treemap does not draw.
 func (p *page) leftOut(l *level) (sentences []answer.Phrase) {
-	if hidden := slices.DeleteFunc(slices.Clone(l.rows), func(row ask.Row) bool { return !l.hidesNonTemplate(row) }); len(hidden) > 0 {
+	if hidden := l.nonTemplates(); len(hidden) > 0 {
 		sentences = append(sentences, answer.Say(msgOnlyTemplates, l.share(ask.Row{Bytes: sum(hidden)})))
 	}
 	if i := slices.IndexFunc(l.rows, l.hidesRest); i >= 0 {

@@ -168,7 +168,7 @@ func (f *causeFinder) cross(e edge) {
 	switch kind := f.droppedBy(to); {
 	case kind != "":
 		f.enter(causeKey{kind: kind}, e.to, Thing{})
-	case isPull && f.wasSuppliedElsewhere(e.symbol):
+	case isPull && (f.wasSuppliedElsewhere(e.symbol) || e.section == none && f.didUse(f.thingAt(e.from), e.symbol)):
 		f.enterDefinition(e)
 	case isPull && e.from == origin:
 		f.enterRoot(e.to, OfSymbol(e.symbol), graph.Asked)
@@ -236,6 +236,12 @@ func (f *causeFinder) wasSuppliedElsewhere(symbol graph.SymbolID) bool {
 	p := graph.SymbolID(f.symbols[symbol])
 	file := f.Symbols[symbol].File
 	return p != none && file != none && f.other.wanted()[p] && !f.isSameFile(file, f.other.Symbols[p].File)
+}
+
+// didUse tells whether a file, such as a shared library, needed a name in the other link too.
+func (f *causeFinder) didUse(file Thing, symbol graph.SymbolID) bool {
+	p := f.partner(file)
+	return p.Kind == File && slices.Contains(f.other.Files[p.ID].Mentions, graph.Mention{Symbol: graph.SymbolID(f.symbols[symbol]), Role: graph.Uses})
 }
 
 // isNew tells whether the other link lacks a reference.

@@ -39,7 +39,9 @@ type Comparison struct {
 
 	// Objects has the objects and members, and Symbols the functions and variables, with one for each set of aliases.
 	Objects, Libraries, Symbols []Change
-	Handovers                   []Handover
+	// Exports has the names that came into .dynsym or left it, and Upgrades the archives whose names have another version. Neither has sizes.
+	Exports, Upgrades []Change
+	Handovers         []Handover
 	// Copies counts the definitions in COMDAT groups that another file now supplies, which changes nothing.
 	Copies int
 	// Undefined has the names that nothing defines in a New link that failed, if that was not so in Old.
@@ -102,12 +104,21 @@ func Compare(older, newer *Link) *Comparison {
 
 	c.Objects = c.changes((*side).objects, (*side).isIncluded)
 	c.Libraries = c.changes((*side).libraries, (*side).isIncluded)
+	c.Upgrades = c.after.upgrades()
 	c.findHandovers()
 	if !c.HasSizes() {
 		c.Undefined = c.after.newlyUndefined()
 		return c
 	}
 	c.Symbols = c.changes((*side).definitions, (*side).hasBytes)
+	if !older.Inferred && !newer.Inferred {
+		for _, t := range c.after.ownExports() {
+			c.Exports = append(c.Exports, Change{New: t})
+		}
+		for _, t := range c.before.ownExports() {
+			c.Exports = append(c.Exports, Change{Old: t})
+		}
+	}
 	c.Total = Between(older.Graph.Size, newer.Graph.Size)
 	c.Causes = slices.Concat(c.after.causes(Came), c.before.causes(Went))
 	slices.SortStableFunc(c.Causes, func(a, b ChangeCause) int { return largerFirst(a.Delta(), b.Delta()) })
@@ -130,7 +141,8 @@ func (c *Comparison) HasSizes() bool {
 
 // IsSame tells whether two links that succeeded have the same flags, files, definitions and sizes.
 func (c *Comparison) IsSame() bool {
-	differences := len(c.OldFlags) + len(c.NewFlags) + len(c.Causes) + len(c.Objects) + len(c.Libraries) + len(c.Symbols) + len(c.Handovers) + c.Copies
+	differences := len(c.OldFlags) + len(c.NewFlags) + len(c.Causes) + len(c.Objects) + len(c.Libraries) + len(c.Symbols) +
+		len(c.Exports) + len(c.Upgrades) + len(c.Handovers) + c.Copies
 	return c.HasSizes() && differences == 0 && c.Total == Delta{} && len(c.Rows(BySection, 0)) == 0
 }
 
@@ -207,6 +219,35 @@ func (s *side) definitions() (symbols []Thing) {
 		}
 	}
 	return symbols
+}
+
+// ownExports lists the names that only this link exports. A root has only its first reason, so one that the
+// other link asks for by name may be exported there too, and is left out.
+func (s *side) ownExports() (names []Thing) {
+	isExported := func(s *side, root graph.Root) bool { // --gc-keep-exported gives that reason too, but no entry in .dynsym
+		return root.Symbol != none && root.Reason <= graph.InitOrFini && s.Symbols[root.Symbol].LoadedTables > 0
+	}
+	inOther := map[Thing]bool{}
+	for _, root := range s.other.Roots {
+		inOther[OfSymbol(root.Symbol)] = inOther[OfSymbol(root.Symbol)] || isExported(s.other, root)
+	}
+	for _, root := range s.Roots {
+		if t := OfSymbol(root.Symbol); root.Reason == graph.Exported && isExported(s, root) && !inOther[s.partner(t)] {
+			names = append(names, t)
+		}
+	}
+	slices.SortStableFunc(names, func(a, b Thing) int { return falseFirst(!s.IsOwn(s.FileOf(a)), !s.IsOwn(s.FileOf(b))) })
+	return names
+}
+
+func (s *side) upgrades() (changes []Change) {
+	for id := range graph.FileID(len(s.Files)) {
+		if p := s.partner(OfFile(id)); p.Kind != "" && s.Files[id].Kind == record.ArchiveFile &&
+			steadyFileName(s.Files[id].Path) != steadyFileName(s.other.Files[p.ID].Path) {
+			changes = append(changes, Change{Old: p, New: OfFile(id)})
+		}
+	}
+	return changes
 }
 
 func (s *side) newlyUndefined() (names []Thing) {

@@ -55,7 +55,9 @@ func (l *Link) findNearest(name string) (found []Thing, isWhole bool) {
 	}
 	// --wrap turns __real_NAME into NAME.
 	if bare := strings.NewReplacer("<>", "", "()const", "", "()", "").Replace(withoutSpaces(emptied(strings.TrimPrefix(name, "__real_")))); found == nil && bare != withoutSpaces(name) {
-		found, _ = l.find(bare)
+		if near, isBare := l.find(bare); isBare { // totalorder is nowhere near total<int>
+			found = near
+		}
 	}
 	return found, isWhole
 }

@@ -62,6 +62,10 @@ func (h *holds) fileEdges() []edge {
 	}
 	pull := func(by graph.FileID, symbol graph.SymbolID, section graph.SectionID, index int) {
 		file := l.Symbols[symbol].File
+		// A shared library mostly names those that it needs itself, and then --as-needed takes none for it.
+		if file != none && by != none && l.Files[by].Kind == record.SharedFile && l.Files[file].Kind == record.SharedFile && l.Files[file].By != by {
+			return
+		}
 		if file != none && file != by && l.wasPulled(file) {
 			edges = append(edges, edge{l.fileNode(by), l.fileNode(file), symbol, section, int32(index)})
 		}

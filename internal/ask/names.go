@@ -103,7 +103,7 @@ func (l *Link) pathForName(i int) string {
 	return path.Clean(f.Path)
 }
 
-// Spellings gives a thing's Name, and then shorter ones: without the parameters, and without the template arguments too.
+// Spellings gives a thing's Name, and then shorter ones: without the parameters, with only the first of each template's arguments, and with none.
 // A member's shorter name lacks its archive.
 func (l *Link) Spellings(t Thing) iter.Seq[string] {
 	return func(yield func(string) bool) {
@@ -121,7 +121,8 @@ func (l *Link) Spellings(t Thing) iter.Seq[string] {
 		if strings.Contains(name, "(") && l.Symbols[t.ID].Type != elf.STT_OBJECT {
 			parameters = "(…)"
 		}
-		if yield(strings.TrimSuffix(objfile.SourceSpelling(raw, demangle.NoParams), parameters) + parameters) {
+		bare := strings.TrimSuffix(objfile.SourceSpelling(raw, demangle.NoParams), parameters)
+		if yield(bare+parameters) && yield(withFirstArguments(bare)+parameters) {
 			if template := templateOf(raw); template != "" {
 				yield(strings.ReplaceAll(template, "<>", "<…>") + parameters)
 			}

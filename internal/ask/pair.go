@@ -145,9 +145,17 @@ func (p pairing) pairFiles() {
 	round(false, func(s *side, id int32) string { return rustSession().ReplaceAllString(path.Base(s.Files[id].Path), "") })
 	round(false, func(s *side, id int32) string { return steadyFileName(s.Files[id].Path) })
 	round(false, func(s *side, id int32) string { return sourceName(&s.Files[id]) })
+	round(false, func(s *side, id int32) string {
+		if s.Files[id].Kind != record.ArchiveFile {
+			return ""
+		}
+		return dottedVersion().ReplaceAllString(path.Base(s.Files[id].Path), "")
+	})
 	round(true, func(s *side, id int32) string { return path.Base(s.Files[id].Member) })
 	round(true, func(s *side, id int32) string { return steadyFileName(s.Files[id].Member) })
 }
+
+var dottedVersion = lazy.Regexp(`[-_.]?\d+(\.\d+)+`) // as in liblua5.4.a and libfoo-1.2.a
 
 // sourceName gives main.c for main.o, main.c.o and a temporary object made of it, and "" for an object that has a name of its own.
 func sourceName(f *graph.File) string {

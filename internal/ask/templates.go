@@ -45,6 +45,34 @@ func emptied(name string) string {
 	return bare.String()
 }
 
+// withFirstArguments shortens each list of template arguments to its first, which mostly tells the instances
+// apart: std::vector<int, …>::push_back.
+func withFirstArguments(name string) string {
+	var short strings.Builder
+	var open []string
+	skipped := 0 // if not 0, the number of brackets that were open at the comma
+	for len(name) > 0 {
+		token := tokenAt(name)
+		name = name[len(token):]
+		switch {
+		case token == "<" || token == "(":
+			open = append(open, token)
+		case (token == ">" || token == ")") && len(open) > 0:
+			if len(open) == skipped {
+				skipped = 0
+			}
+			open = open[:len(open)-1]
+		case token == "," && skipped == 0 && len(open) > 0 && open[len(open)-1] == "<":
+			skipped = len(open)
+			short.WriteString(", …")
+		}
+		if skipped == 0 {
+			short.WriteString(token)
+		}
+	}
+	return short.String()
+}
+
 // withoutArguments spells a symbol with neither template arguments nor parameters: std::vector::push_back.
 // Rust's <Point as Display>::fmt becomes Point::fmt.
 func withoutArguments(symbol string) string {

@@ -32,3 +32,15 @@ func TestARustMethodIsFoundByItsType(t *testing.T) {
 		t.Errorf("it is spelt %q", got)
 	}
 }
+
+func TestAShortNameKeepsEachFirstArgument(t *testing.T) {
+	for name, want := range map[string]string{
+		"std::vector<double, std::allocator<double> >::push_back": "std::vector<double, …>::push_back",
+		"Map<Pair<int, long>, Less<int, int> >::at<char>":         "Map<Pair<int, …>, …>::at<char>",
+		"Call<void (int, long)>::operator<":                       "Call<void (int, long)>::operator<",
+	} {
+		if got := withFirstArguments(name); got != want {
+			t.Errorf("%s is shortened to %q, want %q", name, got, want)
+		}
+	}
+}

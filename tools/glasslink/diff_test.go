@@ -54,7 +54,9 @@ int main() {
     return square(1) + other();
 }
 `),
-	"b.cc": []byte("template <class T> T times(T a, T b) { return a * b; }\nint other() { return times(2, 3); }\n"),
+	"early.c":  []byte("int look(void);\n#ifdef MORE\n__attribute__((constructor)) static void early(void) { look(); }\n#endif\n"),
+	"thread.c": []byte("__thread int mine;\nint work(int n) { return mine; }\n"),
+	"b.cc":     []byte("template <class T> T times(T a, T b) { return a * b; }\nint other() { return times(2, 3); }\n"),
 }
 
 const buildChanges = `set -e; mkdir b r one two three; ln -s "$(command -v glasslink)" b/ld
@@ -76,6 +78,13 @@ const buildChanges = `set -e; mkdir b r one two three; ln -s "$(command -v glass
 	link util main.o $libs -Wl,-u,from_x,-u,from_y one/libutil.a; link util2 main.o $libs -Wl,-u,from_x,-u,from_y two/libutil.a
 	link weak weak.c $libs;                    link strong -DMORE weak.c $libs
 	link ab a.o b.o;                           link ba b.o a.o;                      link abmore three/a.o b.o
+	cp libextra.a libextra-1.2.a; ar rc libextra-1.10.a table.o extra.o; gcc -fPIC -c thread.c; ar rc libthread.a thread.o
+	link v2 main.o slow.o libextra-1.2.a;      link v10 three/main.o slow.o libextra-1.10.a
+	gcc -c early.c; link late main.o early.o $libs $gc; gcc -DMORE -c early.c; link early main.o early.o $libs $gc
+	for name in work hook; do echo "{ global: $name; local: *; };" > v.map; link $name -shared slow.o hook.o -Wl,--version-script=v.map; done
+	gcc -shared -fPIC again.c -o libagain.so; user="main.o slow.o -Wl,--no-as-needed libagain.so"; ar rc libtable.a table.o
+	link user $user libextra.a libtable.a;     link user2 $user libtable.a libextra.a
+	link plain -shared main.o libslow.a;       link threaded -shared main.o libthread.a -Wl,-u,puts
 	link failed main.o 2> /dev/null || link stopped main.o -lnone 2> /dev/null || true`
 
 func TestWhatChangedBetweenTwoLinks(t *testing.T) {
@@ -102,10 +111,15 @@ func TestWhatChangedBetweenTwoLinks(t *testing.T) {
 		"base whole":     {"+2 --whole-archive takes more of libextra.a"},
 		"base stripped":  {"Only the new link has -s.", "-s or -S now strips"},
 		"loose gc":       {"Only the new link has --gc-sections.", "--gc-sections now collects", "table -5,000", "!refers"},
-		"gc exported":    {"now a root:", "(a name that the output exports)"},
+		"gc exported":    {"now a root:", "(a name that the output exports)", "Exports", "table [new]"},
 		"ab abmore":      {"main at a.cc:6 now refers to long square<long>(long) all else", "!refers to long times"},
 		"ab ba":          {"Another file now supplies 1 definition in a COMDAT group", "!changed hands", "!Cause", "!Symbols"},
 		"base failed":    {"The new link failed", "Nothing in the new link defines work.", "1 went libslow.a(slow.o)", "!Cause"},
+		"v2 v10":         {"libextra-1.10.a takes the place of libextra-1.2.a.", "main at main.c:6 now refers to extra"},
+		"late early":     {"now a root: .init_array in early.o"},
+		"work hook":      {"Exports 1 came, 1 went hook [new], work [gone]"},
+		"user user2":     {"libtable.a now supplies look", "!refers"},
+		"plain threaded": {"libthread.a now supplies work", "1 came ld-linux", "!libc.so.6 now refers"},
 		"failed base":    {"The old link failed"},
 		"base stopped":   {"only the flags are compared. Only the new link has -lnone."},
 

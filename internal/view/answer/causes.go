@@ -88,6 +88,9 @@ func (d Differ) Cause(c ask.ChangeCause) Phrase {
 	t, tense := d.tellerOf(c.Trend), count(c.Trend == ask.Went)
 	words := causeWords[c.Kind][tense]
 	var things any = t.Named(c.Thing)
+	if c.Thing.Kind == ask.Section { // every constructor's is called .init_array
+		things = t.Referrer(ask.Reference{From: c.Thing})
+	}
 	if c.Others > 0 {
 		things = Say(msgAndOthers, things, c.Others)
 	}

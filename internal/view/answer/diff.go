@@ -48,6 +48,7 @@ var (
 	msgStayedAt     = lang.M("stayed at %s", "仍是 %s")
 	msgNewFlags     = lang.M("Only the new link has %s.", "只有新的链接带有 %s。")
 	msgOldFlags     = lang.M("Only the old link has %s.", "只有旧的链接带有 %s。")
+	msgUpgraded     = lang.M("%s takes the place of %s.", "%s 取代了 %s。")
 	msgListed       = lang.M("%s, %s", "%s、%s")
 	msgAndOthers    = lang.M("%s and %s more", "%s 及另外 %s 项")
 	msgIsNew        = lang.M("%s [new]", "%s［新增］")
@@ -88,7 +89,7 @@ func (d Differ) headline() []Phrase {
 	}
 	if !d.HasFiles() {
 		sentences = append(sentences, Say(msgOnlyFlags))
-	} else if len(d.Objects)+len(d.Libraries)+len(d.Handovers)+len(d.Undefined) == 0 {
+	} else if len(d.Objects)+len(d.Libraries)+len(d.Upgrades)+len(d.Handovers)+len(d.Undefined) == 0 {
 		sentences = append(sentences, Say(msgNothingElse))
 	}
 	return sentences
@@ -139,6 +140,9 @@ func (d Differ) flags() (sentences []Phrase) {
 	}
 	tell(msgNewFlags, d.NewFlags)
 	tell(msgOldFlags, d.OldFlags)
+	for _, c := range d.Upgrades {
+		sentences = append(sentences, Say(msgUpgraded, d.newer().Named(c.New), d.older().Named(c.Old)))
+	}
 	return sentences
 }
 
@@ -163,6 +167,7 @@ var (
 	msgObjectsRow   = lang.M("Objects", "目标文件")
 	msgLibrariesRow = lang.M("Shared libraries", "共享库")
 	msgSymbolsRow   = lang.M("Symbols", "符号")
+	msgExportsRow   = lang.M("Exports", "导出的名字")
 	msgWithGrowth   = lang.M("%s %s", "%s %s")
 	trendWords      = map[ask.Trend]lang.Message{
 		ask.Came:   lang.M("%s came", "新增 %s 个"),
@@ -189,6 +194,7 @@ func (d Differ) changes() (table Block) {
 	tell(msgObjectsRow, d.Objects)
 	tell(msgLibrariesRow, d.Libraries)
 	tell(msgSymbolsRow, d.Symbols)
+	tell(msgExportsRow, d.Exports)
 	return table
 }
 

@@ -85,6 +85,15 @@ func (d Differ) handoverJSON(h ask.Handover) jsonHandover {
 	return jsonHandover{h.How, d.older().thingJSON(ask.OfSymbol(h.Old)), d.newer().thingJSON(ask.OfSymbol(h.New))}
 }
 
+type jsonUpgrade struct {
+	Old *jsonThing `json:"old"`
+	New *jsonThing `json:"new"`
+}
+
+func (d Differ) upgradeJSON(c ask.Change) jsonUpgrade {
+	return jsonUpgrade{d.older().thingJSON(c.Old), d.newer().thingJSON(c.New)}
+}
+
 type jsonSide struct {
 	jsonLink
 	OwnFlags []string `json:"ownFlags"`
@@ -109,6 +118,8 @@ func (d Differ) DiffJSON(l lang.Lang, by ask.By, rows []ask.RowChange) any {
 		Objects   []jsonChange    `json:"objects"`
 		Libraries []jsonChange    `json:"sharedLibraries"`
 		Symbols   []jsonChange    `json:"symbols"`
+		Exports   []jsonChange    `json:"exports"`
+		Upgrades  []jsonUpgrade   `json:"upgrades"`
 		Handovers []jsonHandover  `json:"handovers"`
 		Copies    int             `json:"comdatHandovers"`
 		Undefined []*jsonThing    `json:"undefined"`
@@ -117,6 +128,6 @@ func (d Differ) DiffJSON(l lang.Lang, by ask.By, rows []ask.RowChange) any {
 		jsonSide{d.older().linkJSON(), each(d.OldFlags, display.Printable)}, jsonSide{d.newer().linkJSON(), each(d.NewFlags, display.Printable)},
 		d.IsSame(), total, each(d.Causes, func(c ask.ChangeCause) jsonCause { return d.causeJSON(l, c) }), jsonDelta(d.Rest),
 		by, each(rows, d.rowChangeJSON), each(d.Objects, d.changeJSON), each(d.Libraries, d.changeJSON), each(d.Symbols, d.changeJSON),
-		each(d.Handovers, d.handoverJSON), d.Copies, each(d.Undefined, d.newer().thingJSON),
+		each(d.Exports, d.changeJSON), each(d.Upgrades, d.upgradeJSON), each(d.Handovers, d.handoverJSON), d.Copies, each(d.Undefined, d.newer().thingJSON),
 	}
 }

@@ -105,9 +105,19 @@ func (p printer) table(b Block) (lines []string) {
 	for room := p.width; ; room = room * 9 / 10 {
 		lines = p.tableWith(b.Columns, rows, room)
 		if room <= leastRoom || !slices.ContainsFunc(lines, func(line string) bool { return display.Columns(line) > p.width }) {
-			return each(lines, func(line string) string { return display.Clip(line, p.width) })
+			return each(lines, func(line string) string { return clip(line, p.width) })
 		}
 	}
+}
+
+// clip leaves out a number that it would cut, since +13,824 must not be read as +13.
+func clip(line string, width int) string {
+	short := display.Clip(line, width)
+	kept := strings.TrimSuffix(short, "…")
+	if before := strings.TrimRight(kept, "+-0123456789,"); short != line && before != kept && strings.HasSuffix(before, " ") {
+		return before + "…"
+	}
+	return short
 }
 
 func (p printer) tableWith(columns []Column, rows [][]any, room int) (lines []string) {

@@ -221,18 +221,19 @@ func (s *side) definitions() (symbols []Thing) {
 	return symbols
 }
 
-// ownExports lists the names that only this link exports. A root has only its first reason, so one that the
-// other link asks for by name may be exported there too, and is left out.
+// ownExports lists the names that only this link exports, the user's first.
 func (s *side) ownExports() (names []Thing) {
-	isExported := func(s *side, root graph.Root) bool { // --gc-keep-exported gives that reason too, but no entry in .dynsym
-		return root.Symbol != none && root.Reason <= graph.InitOrFini && s.Symbols[root.Symbol].LoadedTables > 0
+	isExport := func(s *side, root graph.Root) bool { // --gc-keep-exported gives that reason too, but no entry in .dynsym
+		return root.Reason == graph.Exported && root.Symbol != none && s.Symbols[root.Symbol].LoadedTables > 0
 	}
 	inOther := map[Thing]bool{}
 	for _, root := range s.other.Roots {
-		inOther[OfSymbol(root.Symbol)] = inOther[OfSymbol(root.Symbol)] || isExported(s.other, root)
+		if isExport(s.other, root) {
+			inOther[OfSymbol(root.Symbol)] = true
+		}
 	}
 	for _, root := range s.Roots {
-		if t := OfSymbol(root.Symbol); root.Reason == graph.Exported && isExported(s, root) && !inOther[s.partner(t)] {
+		if t := OfSymbol(root.Symbol); isExport(s, root) && !inOther[s.partner(t)] {
 			names = append(names, t)
 		}
 	}

@@ -114,6 +114,7 @@ func TestQuestionsAboutALink(t *testing.T) {
 		"size r/shapes.record 'geo::Box<>::area'":           {"2 things in all", "geo::Box<double>::area() const"},
 		"why r/shapes.record area | head -1":                {"::area() const is in shapes"},
 		"why r/shapes.record 'scale(const char*)'":          {"geo::scale(char const*) is in shapes"},
+		"why r/shapes.record 'cal<int>' 2>&1; true":         {"No symbol, section, member or library"},
 		"why r/shapes.record 'geo::scale(long)'":            {"Nothing is called exactly", "geo::scale("},
 		"why r/shapes.record 'name()' | head -1":            {"geo::name[abi:v2]() is in shapes"},
 		"why r/shapes.record 'Pair<char>::first' | head -1": {"geo::Pair<char, long>::first() is in shapes"},

@@ -114,9 +114,9 @@ func TestWhatChangedBetweenTwoLinks(t *testing.T) {
 		"gc exported":    {"now a root:", "(a name that the output exports)", "Exports", "table [new]"},
 		"ab abmore":      {"main at a.cc:6 now refers to long square<long>(long) all else", "!refers to long times"},
 		"ab ba":          {"Another file now supplies 1 definition in a COMDAT group", "!changed hands", "!Cause", "!Symbols"},
-		"base failed":    {"The new link failed", "Nothing in the new link defines work.", "1 went libslow.a(slow.o)", "!Cause"},
+		"base failed":    {"The new link failed", "The new link leaves work undefined.", "1 went libslow.a(slow.o)", "!Cause"},
 		"v2 v10":         {"libextra-1.10.a takes the place of libextra-1.2.a.", "main at main.c:6 now refers to extra"},
-		"late early":     {"now a root: .init_array in early.o"},
+		"late early":     {"now a root: .init_array in early.o", "(under KEEP)"},
 		"work hook":      {"Exports 1 came, 1 went hook [new], work [gone]"},
 		"user user2":     {"libtable.a now supplies look", "!refers"},
 		"plain threaded": {"libthread.a now supplies work", "1 came ld-linux", "!libc.so.6 now refers"},
@@ -124,7 +124,8 @@ func TestWhatChangedBetweenTwoLinks(t *testing.T) {
 		"base stopped":   {"only the flags are compared. Only the new link has -lnone."},
 
 		"util util2 --by symbol --all": {"Symbols 1 came seen.", "in libutil.a(util.o) +7 1 grew from_y +", "!same", "!100", "!changed hands"},
-		"base more --lang zh":          {"文件 more 增加了", "main（main.c:6） 现在引用了 extra"},
+		"gc exported --all":            {"Exports", " _start [new]"},
+		"base more --lang zh":          {"文件 more 增加了", "main（main.c:6）现在引用了 extra"},
 	} {
 		words := strings.Fields(line)
 		answer := printed(t, dir, "glasslink diff r/"+words[0]+".record r/"+words[1]+".record "+strings.Join(words[2:], " "))

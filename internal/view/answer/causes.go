@@ -28,6 +28,7 @@ var (
 
 	msgCause       = lang.M("Cause", "原因")
 	msgFiles       = lang.M("Files", "文件数")
+	msgUnderKeep   = lang.M("under KEEP", "由 KEEP 保留")
 	msgMoreRefs    = lang.M("%s (1 of %s such references)", "%s（这样的引用共 %s 个）")
 	msgSharedCause = lang.M("%s *", "%s *")
 	msgSharedNote  = lang.M("* Another cause leads to some of these bytes too. They are counted once.", "* 其中一部分字节也可以归于别的原因，这里只计算一次。")
@@ -115,6 +116,9 @@ func (d Differ) Cause(c ask.ChangeCause) Phrase {
 	case ask.ByContent:
 		return Say(words, things)
 	case ask.ByRoot:
+		if c.Reason == graph.Kept { // the section's file has taken the room for more
+			return Say(words, things, msgUnderKeep)
+		}
 		return Say(words, things, reasonWords[c.Reason])
 	case ask.ByDefinition:
 		return Say(words, t.File(t.LibraryOf(t.FileOf(c.Thing))), things)

@@ -86,14 +86,16 @@ func (e *Edges) symbolRoots() (roots []Root) {
 	for i := range p.Globals {
 		sym := &p.Globals[i]
 		add := func(reason graph.Reason) { roots = append(roots, Root{toGlobal(resolve.SymbolID(i)), reason}) }
-		switch isKept := o.KeepExported && sym.DefinedHere() && !sym.Is(resolve.ForcedLocal) && elf.SymVis(sym.Visibility) != elf.STV_HIDDEN; {
+		switch {
 		case sym.Name == p.Entry:
 			add(graph.Entry)
 		case sym.Is(resolve.Required):
 			add(graph.Asked)
 		case sym.Name == o.Init || sym.Name == o.Fini:
 			add(graph.InitOrFini)
-		case isKept || sym.Is(resolve.Exported):
+		}
+		isKept := o.KeepExported && sym.DefinedHere() && !sym.Is(resolve.ForcedLocal) && elf.SymVis(sym.Visibility) != elf.STV_HIDDEN
+		if isKept || sym.Is(resolve.Exported) { // even if it is a root already, so that the graph has every export
 			add(graph.Exported)
 		}
 	}

@@ -168,6 +168,16 @@ func TestARelinkTellsWhatChanged(t *testing.T) {
 	v.want("result", "member pulled, for vector_scale", "y size 8 → 8000 (+7992)", fmt.Sprintf("%+#x", after-before))
 }
 
+func TestAnImportThatBecomesADefinitionIsNotRemoved(t *testing.T) {
+	v := openLab(t, "main.c", "int puts(const char *);\nint main(void) { return puts(\"\"); }\n", "own.c", "int puts(const char *s) { return 0; }\n")
+	v.run("gcc -o prog main.c")
+	v.run("gcc -o prog main.c own.c")
+	v.want("result", "added puts", "no longer imports puts")
+	v.wantNo("result", "removed puts")
+	v.run("gcc -o prog main.c")
+	v.want("result", "removed puts", "now imports puts")
+}
+
 func TestARebuildThatOverstepsIsGivenUp(t *testing.T) {
 	const rules = "T = $(basename main.c)\nall: $(T)\n\t%s\n$(T): main.c\n\tgcc -save-temps=obj -o $(T) main.c\n"
 	v := openLab(t, "main.c", "int main(void) { return 0; }\n", "Makefile", fmt.Sprintf(rules, ""))

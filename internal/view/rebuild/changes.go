@@ -31,6 +31,8 @@ var (
 	msgDropped  = lang.M("no longer pulled %s", "不再取出 %s")
 	msgAdded    = lang.M("added %s", "新增了 %s")
 	msgRemoved  = lang.M("removed %s", "去掉了 %s")
+	msgImports  = lang.M("now imports %s", "现在导入 %s")
+	msgNoImport = lang.M("no longer imports %s", "不再导入 %s")
 	msgResized  = lang.M("resized %s", "%s 的大小变了")
 	msgMoved    = lang.M("moved %s", "移动了 %s")
 	msgSections = lang.M("changed %s", "改变了 %s")
@@ -107,6 +109,18 @@ func some[T any](c *view.Context, items []T, few int, name func(T) string) strin
 
 func pairName(p linkdiff.Pair) string { return label(p.Either().Name) }
 
+// splitImports sets the imports apart, since a name that -static stops importing has not been removed.
+func splitImports(items []linkdiff.Item) (defined, imported []linkdiff.Item) {
+	for _, i := range items {
+		if i.Imported {
+			imported = append(imported, i)
+		} else {
+			defined = append(defined, i)
+		}
+	}
+	return defined, imported
+}
+
 func oneLine(c *view.Context, changes linkdiff.Changes) string {
 	var parts []string
 	tell := func(m lang.Message, names string) {
@@ -130,8 +144,12 @@ func oneLine(c *view.Context, changes linkdiff.Changes) string {
 	}
 	tell(msgPulled, some(c, changes.Pulled, 1, member))
 	tell(msgDropped, some(c, changes.Dropped, 1, member))
-	tell(msgAdded, some(c, changes.Added, namesInLine, besides(changes.Removed)))
-	tell(msgRemoved, some(c, changes.Removed, namesInLine, besides(changes.Added)))
+	added, imported := splitImports(changes.Added)
+	removed, notImported := splitImports(changes.Removed)
+	tell(msgAdded, some(c, added, namesInLine, besides(removed)))
+	tell(msgRemoved, some(c, removed, namesInLine, besides(added)))
+	tell(msgImports, some(c, imported, namesInLine, fullLabel))
+	tell(msgNoImport, some(c, notImported, namesInLine, fullLabel))
 	tell(msgResized, some(c, changes.Resized, namesInLine, func(p linkdiff.Pair) string { return fmt.Sprintf("%s (%+d)", pairName(p), p.Growth()) }))
 	tell(msgMoved, some(c, moved, 1, pairName))
 	if parts == nil {

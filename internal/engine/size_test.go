@@ -63,6 +63,20 @@ func (v *visit) wantTile(name string) {
 	}
 }
 
+func TestOnlyWhatHasBytesOffersThem(t *testing.T) {
+	v := openLab(t, "main.c", "int zeros[50], ones = 1;\nint main(void) { return 0; }\n")
+	v.run("gcc -o prog main.c")
+	v.perform("open", "view", "layout")
+	f, _ := elf.NewFile(bytes.NewReader(v.bytesOf("prog")))
+	for name, hasBytes := range map[string]bool{".bss": false, ".data": true} {
+		v.do(view.Select(view.Selection{Kind: selection.Section, File: "prog", Section: slices.Index(f.Sections, f.Section(name))}))
+		v.want("view", "What does it cost?")
+		if strings.Contains(v.panels["view"], "Its bytes in the output") != hasBytes {
+			t.Errorf("%s: %s", name, words(v.panels["view"]))
+		}
+	}
+}
+
 func TestTheSizeViewOfALink(t *testing.T) {
 	v := sizedLab(t)
 

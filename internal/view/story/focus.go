@@ -286,6 +286,8 @@ func (s *Story) Elsewhere(here string) g.Node {
 	button := func(id string, label lang.Message, useful bool) g.Node {
 		return g.If(useful && id != here, s.Button(view.Open(id), true, s.T(label)))
 	}
+	// In the output's own file, the extent of .bss is its header, and that of a variable there is its entry in .symtab.
+	hasBytes := s.Selection.Kind == selection.Byte || focus.Output == record.None || s.Outputs[focus.Output].FileSize > 0
 	return h.Div(h.Class("row elsewhere"),
 		button(FileView, msgInFile, focus.File != record.None || s.Origin != nil && !s.Flat),
 		button(ResolveView, msgInResolve, focus.File != record.None || focus.Symbol != record.None),
@@ -293,6 +295,6 @@ func (s *Story) Elsewhere(here string) g.Node {
 		button(LayoutView, msgInLayout, focus.Output != record.None),
 		button(RelocateView, msgInRelocate, focus.Relocation != record.None),
 		button(RelocateView, msgReferences, s.Selection.Kind == selection.Symbol && focus.Symbol != record.None),
-		button(ProvenanceView, msgInProvenance, s.Extent(focus).End > 0),
+		button(ProvenanceView, msgInProvenance, hasBytes && s.Extent(focus).End > 0),
 		g.If(here != SizeView && s.Origin != nil && (focus.File != record.None || focus.Output != record.None), s.Button(ShowSize("", false), true, s.T(msgInSize))))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"glasslink/internal/display"
 	"glasslink/internal/lang"
 	"glasslink/internal/view/story"
 	"glasslink/linker/record"
@@ -126,7 +127,10 @@ func (t textWriter) loss(heading lang.Message, l loss, mostOwn int) {
 			t.row(part.bytes, t.Text(story.Say(label, append([]any{t.count(part.sections, sectionNoun)}, args...)...)))
 		}
 	}
-	t.say(0, story.Say(heading))
+	const mostLines = 3
+	for _, line := range display.Wrap(t.S(heading), screenColumns, mostLines) {
+		t.line(0, line)
+	}
 	t.line(0, tableRow(t.S(msgBytesColumn), t.S(msgSectionColumn)))
 	var moreOwn, moreLibraries tally
 	for i, id := range l.own {

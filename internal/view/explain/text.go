@@ -140,7 +140,7 @@ func some[ID any](t textWriter, ids []ID) string {
 	if len(ids) > mostNamed {
 		names = append(names, t.S(msgMore, len(ids)-mostNamed))
 	}
-	return strings.Join(names, ", ")
+	return strings.Join(names, t.S(msgSeparator))
 }
 
 // set names the student's members of a set, which come first, and only counts the rest if they are many.

@@ -16,8 +16,10 @@ var causeWords = map[ask.ChangeKind][2]lang.Message{
 	ask.ByContent:    {lang.M("%s has new sections", "%s 有了新的节"), lang.M("%s has lost sections", "%s 少了一些节")},
 	ask.ByDebugging: {lang.M("objects have gained debug sections, or others that are not loaded", "目标文件多了调试信息或其他不加载的节"),
 		lang.M("objects have lost debug sections, or others that are not loaded", "目标文件少了调试信息或其他不加载的节")},
-	ask.ByCollecting: {lang.M("--gc-sections no longer collects", "不再用 --gc-sections 回收"), lang.M("--gc-sections now collects", "现在用 --gc-sections 回收")},
-	ask.ByStripping:  {lang.M("-s or -S no longer strips", "不再用 -s 或 -S 剥离"), lang.M("-s or -S now strips", "现在用 -s 或 -S 剥离")},
+	ask.ByCollecting: {lang.M("--gc-sections no longer collects unused sections", "不再用 --gc-sections 回收未用到的节"),
+		lang.M("--gc-sections now collects unused sections", "现在用 --gc-sections 回收未用到的节")},
+	ask.ByStripping: {lang.M("-s or -S no longer strips the debug sections", "不再用 -s 或 -S 剥离调试信息"),
+		lang.M("-s or -S now strips the debug sections", "现在用 -s 或 -S 剥离调试信息")},
 	ask.ByDiscarding: {lang.M("the script no longer discards some sections", "脚本不再丢弃某些节"), lang.M("the script now discards some sections", "脚本现在丢弃某些节")},
 }
 

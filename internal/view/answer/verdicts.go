@@ -34,19 +34,20 @@ var (
 	msgFileIsLinked  = lang.M("%s is in the link.", "%s 参与了链接。")
 	msgArchiveGives  = lang.M("%s gives %s %s of its %s members, and %s.", "%[1]s 的 %[4]s 个成员中有 %[3]s 个进入了 %[2]s，共 %[5]s。")
 	msgArchivePulls  = lang.M("%s gave the link %s of its %s members.", "%[1]s 的 %[3]s 个成员中有 %[2]s 个被取出。")
-	msgOutputSection = lang.M("%s is a section of %s, with %s in the file and %s in memory. To ask about one input's part of it, write FILE:%[1]s.",
-		"%s 是 %s 的一个节，在文件中占 %s，在内存中占 %s。要问某个输入文件在其中的那一部分，请写成“文件:%[1]s”。")
-	msgMadeSection  = lang.M("%s is a section that the linker made, of %s.", "%s 是链接器生成的节，共 %s。")
-	msgMadeSymbol   = lang.M("%s is defined by the linker, its script or --defsym, and by no input.", "%s 由链接器、链接脚本或 --defsym 定义，不来自任何输入文件。")
-	msgImported     = lang.M("%s is defined by the shared library %s. The dynamic loader finds it when the program runs.", "%s 由共享库 %s 定义，程序运行时由动态链接器找到它。")
-	msgCopied       = lang.M("There is room in %s for a copy of it, of %s.", "%s 为它的副本留出了 %s。")
-	msgNeeded       = lang.M("%s is a shared library that %s needs when it runs.", "%s 是 %s 运行时需要的共享库。")
-	msgNeededUnused = lang.M("No chain of references leads from a root to any of its symbols.", "从任何根出发，都没有引用链能到达它的符号。")
-	msgReadScript   = lang.M("%s is a linker script, which the link read.", "%s 是链接脚本，这次链接读取了它。")
-	msgReadLibrary  = lang.M("%s was read only because %s needs it, and is not named in %s.", "读取 %s 只是因为 %s 需要它。%s 并没有记下对它的依赖。")
+	msgOutputSection = lang.M("%s is a section of %s, with %s in the file and %s in memory.", "%s 是 %s 的一个节，在文件中占 %s，在内存中占 %s。")
+	msgAskOfPart     = lang.M("To ask about one input's part of it, write FILE:%s.", "要问某个输入文件在其中的那一部分，请写成“文件:%s”。")
+	msgMadeSection   = lang.M("%s is a section that the linker made, of %s.", "%s 是链接器生成的节，共 %s。")
+	msgMadeSymbol    = lang.M("%s is defined by the linker, its script or --defsym, and by no input.", "%s 由链接器、链接脚本或 --defsym 定义，不来自任何输入文件。")
+	msgImported      = lang.M("%s is defined by the shared library %s. The dynamic loader finds it when the program runs.", "%s 由共享库 %s 定义，程序运行时由动态链接器找到它。")
+	msgCopied        = lang.M("There is room in %s for a copy of it, of %s.", "%s 为它的副本留出了 %s。")
+	msgNeeded        = lang.M("%s is a shared library that %s needs when it runs.", "%s 是 %s 运行时需要的共享库。")
+	msgNeededUnused  = lang.M("No chain of references leads from a root to any of its symbols.", "从任何根出发，都没有引用链能到达它的符号。")
+	msgReadScript    = lang.M("%s is a linker script, which the link read.", "%s 是链接脚本，这次链接读取了它。")
+	msgReadLibrary   = lang.M("%s was read only because %s needs it, and is not named in %s.", "读取 %s 只是因为 %s 需要它。%s 并没有记下对它的依赖。")
 
 	msgIsNotIn     = lang.M("%s is not in %s.", "%s 不在 %s 中。")
 	msgNothingIn   = lang.M("%s is in the link, but none of its code or data is in %s.", "%s 参与了链接，但它的代码和数据都不在 %s 中。")
+	msgThatSection = lang.M("that section", "这个节")
 	msgItsSections = lang.M("its sections", "它的各个节")
 	dropWords      = map[ask.Verdict]lang.Message{
 		ask.Collected: lang.M("--gc-sections collected %s.", "--gc-sections 回收了 %s。"),
@@ -95,8 +96,7 @@ func (t Teller) verdict(w ask.Why) []Phrase {
 	if w.Kind == ask.File {
 		return t.verdictOnFile(w)
 	} else if w.Kind == ask.Output {
-		size := t.Outputs[w.ID].Size
-		return []Phrase{Say(msgOutputSection, t.Named(w.Thing), t.outputName(), Bytes(size.File), Bytes(size.Memory))}
+		return t.verdictOnOutput(w)
 	}
 	it, file, hasSection := t.Named(w.Thing), t.File(t.FileOf(w.Thing)), t.SectionOf(w.Thing) != graph.None
 	absent := Say(msgIsNotIn, it, t.output())
@@ -133,9 +133,19 @@ func (t Teller) verdict(w ask.Why) []Phrase {
 	case !hasSection:
 		return []Phrase{absent, Say(dropWords[w.Verdict], Say(msgItsCommon, file))}
 	case w.Kind == ask.Section:
-		return []Phrase{absent, Say(dropWords[w.Verdict], Say(msgSectionOf, it, file))}
+		// Other files have sections of this name, and so may the output.
+		return []Phrase{Say(msgIsNotIn, Say(msgSectionOf, it, file), t.output()), Say(dropWords[w.Verdict], msgThatSection)}
 	}
 	return []Phrase{absent, Say(dropWords[w.Verdict], t.placeOf(w))}
+}
+
+func (t Teller) verdictOnOutput(w ask.Why) []Phrase {
+	it, output := t.Named(w.Thing), &t.Outputs[w.ID]
+	sentences := []Phrase{Say(msgOutputSection, it, t.outputName(), Bytes(output.Size.File), Bytes(output.Size.Memory))}
+	if slices.ContainsFunc(t.Sections, func(s graph.Section) bool { return s.Index != graph.None && s.Name == output.Name }) {
+		sentences = append(sentences, Say(msgAskOfPart, it))
+	}
+	return sentences
 }
 
 func (t Teller) users(w ask.Why) (sentences []Phrase) {

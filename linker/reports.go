@@ -35,6 +35,10 @@ func (l *link) describe() {
 	if result.Explain && result.ExplainPath != "" && !l.mayWrite(result.ExplainPath) {
 		result.Explain = false
 	}
+	if result.Explain && result.ExplainPath != "" && l.isOutput(result.ExplainPath) {
+		l.log.Add(report.Warning("explanation-is-output", "file", result.ExplainPath))
+		result.Explain = false
+	}
 	if passes, output := l.Link, result.Output; l.givesRecord || result.Explain {
 		result.Graph = sync.OnceValue(func() *graph.Graph { return grapher.Graph(passes, output) })
 	}
@@ -119,4 +123,10 @@ func (l *link) mayWrite(name string) bool {
 		l.log.Add(report.Error("output-is-input", "file", name))
 	}
 	return !isInput
+}
+
+// isOutput compares the paths too, since the output may not exist yet. A device such as /dev/null can take both.
+func (l *link) isOutput(name string) bool {
+	output := l.options.Output
+	return l.request.SameFile(name, output) || path.Clean(name) == path.Clean(output) && !strings.HasPrefix(name, "/dev/")
 }

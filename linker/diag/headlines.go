@@ -257,6 +257,9 @@ var headlines = map[Code]wording{
 	"output-is-input": {
 		"input file '{file}' is the same as output file",
 		"输入文件 '{file}' 同时也是输出文件（is the same as output file）"},
+	"explanation-is-output": {
+		"the explanation is not saved, because '{file}' is also the output file",
+		"没有保存讲解，因为 '{file}' 同时也是输出文件"},
 	"cannot-write": {
 		"cannot write output file {file}: {cause}",
 		"无法写入输出文件 {file}：{cause}"},

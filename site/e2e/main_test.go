@@ -20,8 +20,9 @@ import (
 
 const checkout = "../.."
 
-// hastyBrotli is the least quality that has a release's window. make dist checks the sizes at the best.
-const hastyBrotli = 3
+// hastyBrotli takes a second and has a release's window, but leaves the programs two fifths larger than a release's.
+// make dist checks the sizes at the best.
+const hastyBrotli = 4
 
 var (
 	snapshots = flag.String("snapshots", "", "write the tests' screenshots to this `folder`")

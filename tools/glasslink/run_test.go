@@ -59,7 +59,7 @@ int main(int argc, char **argv) {
 		`glasslink run main.o 2>&1 | grep -c relocatable; glasslink run absent 2> /dev/null; echo $?`:                                                 "1\n127\n",
 		`glasslink run --pack absent prog 2>&1 | cut -d: -f2; glasslink run 2> /dev/null; echo $?`:                                                    " absent is not a toolchain pack\n2\n",
 		`glasslink sh -c 'gcc -o v main.o -L. -lvector && ./v > z; exit 3' 2> /dev/null; echo $?; ./v; cat z`:                                         "3\nz = [4 6]\nz = [4 6]\n",
-		`glasslink sh -c 'GLASSLINK_EXPLAIN=in/here/ gcc -o r main.o libvector.a' 2> /dev/null; glasslink why in/here vector_add | grep -c 'is in r'`: "1\n",
+		`glasslink sh -c 'GLASSLINK_EXPLAIN=to/here/ gcc -o r main.o libvector.a' 2> /dev/null; glasslink why to/here vector_add | grep -c 'is in r'`: "1\n",
 		`glasslink sh -c 'ld --explain=story -o w crt0.o main.o' 2>&1 | grep -c '^ld: error: .*vector_add'; grep -c -m1 vector_add story`:             "1\n1\n",
 		`printf '\357\273\277echo "$1"\r\n' > s.sh; glasslink sh s.sh "it's a b"`:                                                                     "it's a b\n",
 	} {

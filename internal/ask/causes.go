@@ -168,7 +168,9 @@ func (f *causeFinder) cross(e edge) {
 	switch kind := f.droppedBy(to); {
 	case kind != "":
 		f.enter(causeKey{kind: kind}, e.to, Thing{})
-	case isPull && (f.wasSuppliedElsewhere(e.symbol) || e.section == none && f.didUse(f.thingAt(e.from), e.symbol)):
+	case isPull && (f.wasSuppliedElsewhere(e.symbol) || e.section == none && f.didMention(e, graph.Uses)):
+		f.enterDefinition(e)
+	case isPull && e.section != none && !f.isNew(e) && !f.didMention(e, graph.UsesWeakly): // the file had defined the name itself
 		f.enterDefinition(e)
 	case isPull && e.from == origin:
 		f.enterRoot(e.to, OfSymbol(e.symbol), graph.Asked)
@@ -238,10 +240,10 @@ func (f *causeFinder) wasSuppliedElsewhere(symbol graph.SymbolID) bool {
 	return p != none && file != none && f.other.wanted()[p] && !f.isSameFile(file, f.other.Symbols[p].File)
 }
 
-// didUse tells whether a file, such as a shared library, needed a name in the other link too.
-func (f *causeFinder) didUse(file Thing, symbol graph.SymbolID) bool {
-	p := f.partner(file)
-	return p.Kind == File && slices.Contains(f.other.Files[p.ID].Mentions, graph.Mention{Symbol: graph.SymbolID(f.symbols[symbol]), Role: graph.Uses})
+// didMention tells whether the file that an edge starts in had a role for the edge's name in the other link.
+func (f *causeFinder) didMention(e edge, role graph.Role) bool {
+	p := f.partner(OfFile(f.FileOf(f.thingAt(e.from))))
+	return p.Kind == File && slices.Contains(f.other.Files[p.ID].Mentions, graph.Mention{Symbol: graph.SymbolID(f.symbols[e.symbol]), Role: role})
 }
 
 // isNew tells whether the other link lacks a reference.
@@ -307,7 +309,7 @@ func (f *causeFinder) enterReference(e edge, r Reference) {
 			r = f.describeWithLine(e)
 		}
 		if f.causes[i].References == nil && e.section != none && e.symbol != none && !f.isNew(e) {
-			f.causes[i].WasWeak = f.symbols[e.symbol] != none && !f.other.wanted()[f.symbols[e.symbol]]
+			f.causes[i].WasWeak = f.didMention(e, graph.UsesWeakly)
 		}
 		f.told[told], f.causes[i].References = true, append(f.causes[i].References, r)
 	}

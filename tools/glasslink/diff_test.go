@@ -85,6 +85,7 @@ const buildChanges = `set -e; mkdir b r one two three; ln -s "$(command -v glass
 	gcc -shared -fPIC again.c -o libagain.so; user="main.o slow.o -Wl,--no-as-needed libagain.so"; ar rc libtable.a table.o
 	link user $user libextra.a libtable.a;     link user2 $user libtable.a libextra.a
 	link plain -shared main.o libslow.a;       link threaded -shared main.o libthread.a -Wl,-u,puts
+	echo '#include "slow.c"' | cat - main.c > single.c; mkdir four; gcc -g -c single.c -I. -o four/main.o; link single four/main.o
 	link failed main.o 2> /dev/null || link stopped main.o -lnone 2> /dev/null || true`
 
 func TestWhatChangedBetweenTwoLinks(t *testing.T) {
@@ -102,6 +103,8 @@ func TestWhatChangedBetweenTwoLinks(t *testing.T) {
 		"gc gcmore":      {"Cause +5,", "main at main.c:6 now refers to extra", "!table.o [new]"},
 		"base both":      {"again.o is a new input *", "main at main.c:6 now refers to extra", "* Another cause leads to some of these bytes too."},
 		"weak strong":    {"main in weak.c now refers strongly to look"},
+		"single base":    {"libslow.a now supplies work", "!refers"},
+		"base single":    {"libslow.a no longer supplies work", "!refers"},
 		"base hooked":    {"hook.o is a new input", "hook main.o → hook.o a strong definition overrides it"},
 		"hooked base":    {"hook.o is no longer an input", "hook hook.o → main.o the strong definition is gone"},
 		"base swapped":   {"libslow.a no longer supplies work", "libfast.a now supplies work", "work libslow.a(slow.o) → libfast.a(fast.o) the scan now meets this one first", "!refers"},
@@ -123,7 +126,7 @@ func TestWhatChangedBetweenTwoLinks(t *testing.T) {
 		"failed base":    {"The old link failed"},
 		"base stopped":   {"only the flags are compared. Only the new link has -lnone."},
 
-		"util util2 --by symbol --all": {"Symbols 1 came seen.", "in libutil.a(util.o) +7 1 grew from_y +", "!same", "!100", "!changed hands"},
+		"util util2 --by symbol --all": {"Symbols 1 came seen.", "in libutil.a(util.o) +7 1 grew from_y +", "!same", "!+100", "!-100", "!changed hands"},
 		"gc exported --all":            {"Exports", " _start [new]"},
 		"base more --lang zh":          {"文件 more 增加了", "main（main.c:6）现在引用了 extra"},
 	} {

@@ -2,7 +2,9 @@ package ask
 
 import (
 	"slices"
+	"strings"
 
+	"glasslink/internal/lazy"
 	"glasslink/linker/graph"
 )
 
@@ -17,8 +19,9 @@ type Blame struct {
 type blameKey struct{ from, to Thing }
 
 type blame struct {
-	Blame
-	lost []node // sorted
+	first edge // of those that were cut
+	bytes graph.Bytes
+	lost  []node // sorted
 }
 
 // contentOf lists the nodes with the code and data of some things, less those that the last call of without left in place.
@@ -53,14 +56,15 @@ func (h *holds) blameFor(nodes []node) (found *Blame) {
 			continue
 		}
 		r := l.describe(e)
-		isOwn := l.IsOwn(l.Sections[e.section].File)
+		isInOwnFile := l.IsOwn(l.Sections[e.section].File)
+		isOwn := isInOwnFile && !standardLibrary().MatchString(l.RawName(r.From))
 		// Nobody is helped by hearing that the start-up code calls main.
-		if r.Kind != graph.Relocation || !isOwn && (found != nil || l.IsOwn(l.FileOf(r.To))) {
+		if r.Kind != graph.Relocation || !isOwn && found != nil || !isInOwnFile && l.IsOwn(l.FileOf(r.To)) {
 			continue
 		}
 		b := h.tryWithout(r, e)
 		if !slices.ContainsFunc(nodes, func(n node) bool { _, isLost := slices.BinarySearch(b.lost, n); return !isLost }) {
-			found = &Blame{l.describeWithLine(e), b.Bytes}
+			found = &Blame{l.describeWithLine(b.first), b.bytes}
 			if isOwn {
 				break
 			}
@@ -68,6 +72,10 @@ func (h *holds) blameFor(nodes []node) (found *Blame) {
 	}
 	return found
 }
+
+// standardLibrary matches the mangled names in std and __gnu_cxx. A user's object has instances of their templates,
+// but the user cannot edit those.
+var standardLibrary = lazy.Regexp(`^_ZZ?N?[rVK]*[RO]?(S[tabsiod]|9__gnu_cxx)`)
 
 // suspectsFor lists the edges of a path to a node, the nearest last. A weak reference or __start_X may lead into a
 // member that something else pulled, and the node then depends on that pull too.
@@ -91,17 +99,49 @@ func (h *holds) suspectsFor(n node) (suspects []int32) {
 func (h *holds) tryWithout(r Reference, e edge) *blame {
 	key := blameKey{r.From, r.To}
 	if h.blames[key] == nil {
-		references := h.link.Sections[e.section].References
+		l := h.link
+		target := func(e edge) graph.Target { return l.Sections[e.section].References[e.index].Target }
+		parts := l.splitFunctions()[r.From]
+		if parts == nil {
+			parts = []Thing{r.From}
+		}
 		var cut removal
-		for _, i := range h.edgesFrom(r.From) {
-			if references[h.edges[i].index].Target == references[e.index].Target && h.link.describe(h.edges[i]).From == r.From {
-				cut.edges = append(cut.edges, i)
+		for _, part := range parts {
+			for _, i := range h.edgesFrom(part) {
+				if target(h.edges[i]) == target(e) && l.describe(h.edges[i]).From == part {
+					cut.edges = append(cut.edges, i)
+				}
 			}
 		}
-		b := &blame{lost: h.without(cut)}
-		b.Bytes = h.bytesOf(cut, b.lost)
+		b := &blame{first: e, lost: h.without(cut)}
+		if len(cut.edges) > 0 {
+			b.first = h.edges[cut.edges[0]]
+		}
+		b.bytes = h.bytesOf(cut, b.lost)
 		slices.Sort(b.lost)
 		h.blames[key] = b
 	}
 	return h.blames[key]
+}
+
+// findSplitFunctions gives, for each function whose unlikely code gcc moved into NAME.cold, and for that part, the two.
+func (l *Link) findSplitFunctions() map[Thing][]Thing {
+	type name struct {
+		file graph.FileID
+		text string
+	}
+	cold, parts := map[name]Thing{}, map[Thing][]Thing{}
+	for id := range graph.SymbolID(len(l.Symbols)) {
+		if hot, isCold := strings.CutSuffix(l.Symbols[id].Name, ".cold"); isCold {
+			cold[name{l.Symbols[id].File, hot}] = OfSymbol(id)
+		}
+	}
+	for i := range l.Symbols {
+		s := &l.Symbols[i]
+		if part, isSplit := cold[name{s.File, s.Name}]; isSplit && s.Section != none {
+			both := []Thing{l.HolderAt(s.Section, s.Offset), part}
+			parts[both[0]], parts[part] = both, both
+		}
+	}
+	return parts
 }

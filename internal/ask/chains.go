@@ -28,7 +28,8 @@ type Pull struct {
 	File graph.FileID
 	For  graph.SymbolID
 	By   graph.FileID // None if the command line or a script wanted the name
-	// From is what in By refers to the name, if the graph has that. IsFromDead says that no chain reaches any such.
+	// From is what in By refers to the name, if the graph has that. IsFromDead says that no chain reaches a reference
+	// to the name, in By or in any other file.
 	From       Thing
 	IsFromDead bool
 	Line       Line
@@ -238,40 +239,54 @@ func (l *Link) describePull(file graph.FileID) Pull {
 	if pull.By == none {
 		return pull
 	}
-	n := l.references()
+	n, isFromLive, isAnyLive := l.references(), false, false
 	for _, i := range n.bySymbol().of(int32(pull.For)) {
 		e := n.edges[i]
-		if e.section == none || l.Sections[e.section].File != pull.By {
-			continue
-		}
-		if isDead := !l.shortest().reaches(e.from); pull.From.Kind == "" || pull.IsFromDead && !isDead {
+		isLive := l.shortest().reaches(e.from)
+		if e.section != none && l.Sections[e.section].File == pull.By && (pull.From.Kind == "" || isLive && !isFromLive) {
 			r := l.describeWithLine(e)
-			pull.From, pull.Line, pull.IsFromDead = r.From, r.Line, isDead
+			pull.From, pull.Line, isFromLive = r.From, r.Line, isLive
 		}
+		isAnyLive = isAnyLive || isLive
 	}
-	pull.IsFromDead = pull.IsFromDead && !l.Inferred
+	// After ld -r, it is the final link that decides what is dead.
+	pull.IsFromDead = pull.From.Kind != "" && !isAnyLive && !l.Inferred && (l.Collected || l.Kind != record.Relocatable)
 	return pull
 }
 
-// ReferencesTo lists the references to a symbol, or into a section, with one for each function or variable that
+// referencesTo lists the references to a symbol, or into a section, with one for each function or variable that
 // makes any. The first few have lines.
-func (l *Link) ReferencesTo(t Thing) (found []Reference) {
+//
+// The assembler writes a reference to a static name as its section and an addend. That need not point into the thing
+// that is meant, so such references are listed only for a symbol that none names, and their To is the section.
+func (l *Link) referencesTo(t Thing) (found []Reference) {
 	const withLines = 8
-	n, seen := l.references(), map[Thing]bool{}
-	to := l.nodeOf(t)
+	n, to := l.references(), l.nodeOf(t)
+	var named, unnamed []edge
 	for _, i := range n.in().of(to) {
 		e := n.edges[i]
-		if e.from == origin || t.Kind == Section && e.from == to {
+		if e.from == origin || t.Kind == Section && e.from == to || e.section != none && l.Sections[e.section].Name == ".eh_frame" {
 			continue
 		}
-		r := l.describe(e)
-		if seen[r.From] || l.AreAliases(r.From, t) || t.Kind == Symbol && r.To.Kind == Symbol && !l.AreAliases(r.To, t) {
-			continue
+		switch r := l.describe(e); {
+		case l.AreAliases(r.From, t):
+		case t.Kind == Section || l.AreAliases(r.To, t):
+			named = append(named, e)
+		case r.To == OfSection(l.SectionOf(t)):
+			unnamed = append(unnamed, e)
 		}
-		if len(found) < withLines {
-			r = l.describeWithLine(e)
+	}
+	if named == nil {
+		named = unnamed
+	}
+	seen := map[Thing]bool{}
+	for _, e := range named {
+		if r := l.describe(e); !seen[r.From] {
+			if len(found) < withLines {
+				r = l.describeWithLine(e)
+			}
+			found, seen[r.From] = append(found, r), true
 		}
-		found, seen[r.From] = append(found, r), true
 	}
 	return found
 }

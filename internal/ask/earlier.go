@@ -306,8 +306,13 @@ func (in *inference) place(symbol *graph.Symbol, id graph.SymbolID, at *address)
 func (in *inference) addScan() {
 	g := in.g
 	for i, step := range in.Steps {
-		if id := in.file(step.File); id != none && (!g.Files[id].Included || !g.Files[id].Action.Includes()) {
-			f := &g.Files[id]
+		id := in.file(step.File)
+		if id == none {
+			continue
+		}
+		if f := &g.Files[id]; f.Action == record.DropShared && step.Action == record.AddIndirect {
+			f.By = in.file(step.By)
+		} else if !f.Included || !f.Action.Includes() {
 			f.Action, f.Step, f.For, f.By = step.Action, int32(i), in.target(step.Symbol).Symbol, in.file(step.By)
 		}
 	}

@@ -24,16 +24,19 @@ func (l *Link) Find(name string) (found []Thing, isWhole bool) {
 	// A name may be copied from an answer that shortened it.
 	name = strings.NewReplacer("(…)", "", "<…>", "<>", "…", "*").Replace(strings.TrimSpace(name))
 	found, isWhole = l.findNearest(name)
-	if slices.ContainsFunc(found, func(t Thing) bool { return t.Kind == Output }) { // .text means the output's, and not each object's
+	// .text means the output's, and not each object's. A glob means all that it matches.
+	if globOf(name) == nil && slices.ContainsFunc(found, func(t Thing) bool { return t.Kind == Output }) {
 		found = slices.DeleteFunc(found, func(t Thing) bool {
 			return t.Kind == Section && slices.ContainsFunc(l.Outputs, func(o graph.Output) bool { return o.Name == l.RawName(t) })
 		})
 	}
 	if file, rest, ok := strings.Cut(name, ":"); found == nil && ok && !strings.HasPrefix(rest, ":") {
 		files, _ := l.find(file)
-		isMeant := func(id graph.FileID) bool {
-			return slices.Contains(files, OfFile(id)) || slices.Contains(files, OfFile(l.LibraryOf(id)))
+		meant := map[Thing]bool{}
+		for _, t := range files {
+			meant[t] = true
 		}
+		isMeant := func(id graph.FileID) bool { return meant[OfFile(id)] || meant[OfFile(l.LibraryOf(id))] }
 		found, isWhole = l.findNearest(strings.TrimSpace(rest))
 		found = slices.DeleteFunc(found, func(t Thing) bool {
 			isRival := t.Kind == Symbol && slices.ContainsFunc(l.Mentions(graph.SymbolID(t.ID), append(definers, graph.Offers)...), func(m Mention) bool { return isMeant(m.File) })
@@ -168,7 +171,11 @@ func (l *Link) candidates(name string) []candidate {
 		}
 	}
 	for id := range graph.FileID(len(l.Files)) {
-		all = append(all, candidate{OfFile(id), l.spellingsOfFile(id)})
+		spellings := l.spellingsOfFile(id)
+		if path.Base(name) == l.Files[id].Source && strings.HasSuffix("/"+l.sourcePath(id), path.Clean("/"+name)) {
+			spellings = append(spellings, withoutSpaces(name))
+		}
+		all = append(all, candidate{OfFile(id), spellings})
 	}
 	return all
 }
@@ -221,7 +228,7 @@ func (l *Link) spellingsOfFile(id graph.FileID) []string {
 	f := &l.Files[id]
 	spellings := []string{l.FileName(id), f.Name, path.Clean(f.Name)}
 	if f.Kind == record.MemberFile {
-		spellings = append(spellings, f.Member, path.Base(f.Member), path.Base(f.Path)+"("+f.Member+")")
+		spellings = append(spellings, f.Member, path.Base(f.Member), path.Base(unnumbered(f.Member)), path.Base(f.Path)+"("+f.Member+")")
 	} else if base := path.Base(f.Path); f.Kind == record.ObjectFile || !strings.HasPrefix(base, "lib") {
 		spellings = append(spellings, base)
 	} else {

@@ -54,7 +54,7 @@ func (h *holds) fileEdges() []edge {
 	l := h.link
 	edges, pulledFor := make([]edge, 0, 2*l.countReferences()+len(l.Sections)), map[graph.SymbolID]graph.FileID{}
 	for file := range graph.FileID(len(l.Files)) {
-		if f := &l.Files[file]; !l.wasPulled(file) && (f.Included || f.Action == record.AddIndirect) {
+		if f := &l.Files[file]; !l.wasPulled(file) && (f.Included || l.IsIndirect(file)) {
 			edges = append(edges, edge{origin, l.fileNode(file), none, none, none})
 		} else if l.wasPulled(file) && (l.Symbols[f.For].File != file || f.Action == record.PullForCommon) {
 			pulledFor[f.For] = file // another definition won in the end, or the name was only a COMMON
@@ -85,12 +85,21 @@ func (h *holds) fileEdges() []edge {
 				wantedBy[m.Symbol] = n
 			}
 		}
-		for _, section := range l.sectionsOf().of(int32(file)) {
+		pullFrom := func(section graph.SectionID) {
 			for i, r := range l.Sections[section].References {
 				if r.Symbol != none && wantedBy[r.Symbol] == n {
 					seenIn[r.Symbol] = n
-					pull(file, r.Symbol, graph.SectionID(section), i)
+					pull(file, r.Symbol, section, i)
 				}
+			}
+		}
+		for _, section := range l.sectionsOf().of(int32(file)) {
+			pullFrom(graph.SectionID(section))
+		}
+		// The graph lacks a dropped copy of a COMDAT group, so the kept copy's relocations stand in for its own.
+		for _, m := range mentions {
+			if kept := l.Symbols[m.Symbol].Section; m.Role == graph.Repeats && kept != none && l.Sections[kept].Group != none {
+				pullFrom(kept)
 			}
 		}
 		for _, m := range mentions {

@@ -31,9 +31,10 @@ func (l *Link) LineOf(t Thing) Line {
 	if t.Kind != Symbol || l.SectionOf(t) == none {
 		return Line{}
 	}
-	// At its first address a function may have several rows, of which the later are of what was inlined there.
+	// At its first address a function may have several rows. The later are of what was inlined there. An earlier
+	// one, which starts no statement, follows the last call of the function before.
 	rows, address := l.rowsFor(l.SectionOf(t), l.Symbols[t.ID].Offset)
-	if i := slices.IndexFunc(rows, func(r debuginfo.Row) bool { return r.Address == address && r.Line != 0 }); i >= 0 {
+	if i := slices.IndexFunc(rows, func(r debuginfo.Row) bool { return r.Address == address && r.Line != 0 && !r.MidStatement }); i >= 0 {
 		return Line{rows[i].File, rows[i].Line}
 	}
 	return Line{}
@@ -55,10 +56,25 @@ func (l *Link) rowsFor(section graph.SectionID, offset uint64) (_ lineTable, add
 	if s.File == none || s.LineAddress == 0 {
 		return nil, 0
 	}
-	if _, isRead := l.lines[s.File]; !isRead {
-		l.lines[s.File] = l.readLines(s.File)
+	return l.rowsOf(s.File), s.LineAddress + offset
+}
+
+func (l *Link) rowsOf(file graph.FileID) lineTable {
+	if _, isRead := l.lines[file]; !isRead {
+		l.lines[file] = l.readLines(file)
 	}
-	return l.lines[s.File], s.LineAddress + offset
+	return l.lines[file]
+}
+
+// sourcePath gives an object's source with its folders, if the lines have it. gcc's symbol table has only the base name.
+func (l *Link) sourcePath(file graph.FileID) string {
+	source := l.Files[file].Source
+	for _, row := range l.rowsOf(file) {
+		if path.Base(row.File) == source {
+			return row.File
+		}
+	}
+	return source
 }
 
 // readLines decodes one object's part of .debug_line.

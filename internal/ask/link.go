@@ -28,16 +28,17 @@ type Link struct {
 	// There is then no Loss, and nothing is called dead.
 	Inferred bool
 
-	fileNames  func() []string
-	ownFiles   func() []bool
-	symbolsIn  func() lists // by section, in the order of their offsets
-	sectionsOf func() lists // by file
-	membersOf  func() lists // by archive
-	mentions   func() mentionIndex
-	references func() *network
-	shortest   func() *tree
-	holds      func() *holds
-	lines      map[graph.FileID]lineTable
+	fileNames      func() []string
+	ownFiles       func() []bool
+	symbolsIn      func() lists // by section, in the order of their offsets
+	sectionsOf     func() lists // by file
+	membersOf      func() lists // by archive
+	mentions       func() mentionIndex
+	references     func() *network
+	shortest       func() *tree
+	holds          func() *holds
+	splitFunctions func() map[Thing][]Thing
+	lines          map[graph.FileID]lineTable
 }
 
 // New prepares to answer from a graph.
@@ -57,6 +58,7 @@ func New(g *graph.Graph) *Link {
 	})
 	l.mentions, l.references, l.holds = sync.OnceValue(l.indexMentions), sync.OnceValue(l.connectReferences), sync.OnceValue(l.connectHolds)
 	l.shortest = sync.OnceValue(func() *tree { return l.references().search(nil) })
+	l.splitFunctions = sync.OnceValue(l.findSplitFunctions)
 	return l
 }
 
@@ -133,6 +135,12 @@ func (l *Link) findOwnFiles() []bool {
 		own[i] = byPath[path]
 	}
 	return own
+}
+
+// IsIndirect tells whether a shared library was read only because another needs it.
+func (l *Link) IsIndirect(file graph.FileID) bool {
+	f := &l.Files[file]
+	return f.Action == record.AddIndirect || f.Action == record.DropShared && f.By != none
 }
 
 // objectsOf lists the objects in the link that a file stands for: itself, or an archive's pulled members.

@@ -81,12 +81,21 @@ func (l *Link) nameFiles() []string {
 		}
 		wanted = slices.DeleteFunc(wanted, func(i int) bool { return !clashes[names[i]] })
 	}
+	nameMember := func(f *graph.File, member string) string { return names[f.Parent] + "(" + member + ")" }
 	counts := map[string]int{}
 	for i := range l.Files {
-		f := &l.Files[i]
-		if f.Kind == record.MemberFile {
-			names[i] = names[f.Parent] + "(" + path.Base(f.Member) + ")"
+		if f := &l.Files[i]; f.Kind == record.MemberFile {
+			names[i] = nameMember(f, path.Base(f.Member))
+			counts[names[i]]++
 		}
+	}
+	for i := range l.Files {
+		if f := &l.Files[i]; counts[names[i]] > 1 && f.Kind == record.MemberFile { // a thin archive's members have folders
+			names[i] = nameMember(f, f.Member)
+		}
+	}
+	clear(counts)
+	for i := range l.Files {
 		counts[names[i]]++
 		if n := counts[names[i]]; n > 1 {
 			names[i] += fmt.Sprint("#", n)
@@ -95,10 +104,20 @@ func (l *Link) nameFiles() []string {
 	return names
 }
 
+var memberNumber = lazy.Regexp(`#\d+$`)
+
+// unnumbered gives a member's name as its archive has it.
+func unnumbered(member string) string {
+	if !strings.Contains(member, "#") {
+		return member
+	}
+	return memberNumber().ReplaceAllString(member, "")
+}
+
 func (l *Link) pathForName(i int) string {
 	f := &l.Files[i]
 	if f.Source != "" && path.IsAbs(f.Path) && strings.Contains(strings.ToLower(f.Path), "tmp") && temporaryObject().MatchString(path.Base(f.Path)) {
-		return path.Clean(f.Source)
+		return path.Clean(l.sourcePath(graph.FileID(i)))
 	}
 	return path.Clean(f.Path)
 }

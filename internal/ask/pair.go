@@ -151,8 +151,8 @@ func (p pairing) pairFiles() {
 		}
 		return dottedVersion().ReplaceAllString(path.Base(s.Files[id].Path), "")
 	})
-	round(true, func(s *side, id int32) string { return path.Base(s.Files[id].Member) })
-	round(true, func(s *side, id int32) string { return steadyFileName(s.Files[id].Member) })
+	round(true, func(s *side, id int32) string { return path.Base(unnumbered(s.Files[id].Member)) })
+	round(true, func(s *side, id int32) string { return steadyFileName(unnumbered(s.Files[id].Member)) })
 }
 
 var dottedVersion = lazy.Regexp(`[-_.]?\d+(\.\d+)+`) // as in liblua5.4.a and libfoo-1.2.a

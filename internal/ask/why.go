@@ -95,7 +95,7 @@ func (l *Link) Why(t Thing) Why {
 		}
 	}
 	if w.Chain == nil && t.Kind != File {
-		w.Referrers = l.ReferencesTo(t)
+		w.Referrers = l.referencesTo(t)
 	}
 	if w.Verdict == Present && l.Reached == record.Completed && !l.Inferred && (t.Kind == File || l.SectionOf(t) != none) {
 		w.Loss = new(l.LossOf(t))
@@ -215,7 +215,7 @@ func (l *Link) isImported(id graph.SymbolID) bool {
 		n := l.references()
 		return slices.ContainsFunc(n.bySymbol().of(int32(id)), func(i int32) bool { return n.edges[i].section != none && l.IsLive(n.edges[i].section) })
 	}
-	if l.Collected || l.Symbols[id].Section != none {
+	if l.Collected && l.Reached != record.Scanning || l.Symbols[id].Section != none {
 		return l.Symbols[id].Section != none || l.shortest().reaches(l.symbolNode(id))
 	}
 	return slices.ContainsFunc(l.Mentions(id, graph.Uses, graph.UsesWeakly), func(m Mention) bool { return l.Files[m.File].Kind != record.SharedFile })

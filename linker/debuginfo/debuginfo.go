@@ -18,6 +18,7 @@ type Place struct {
 type Row struct {
 	Address uint64
 	Place
+	MidStatement bool // no statement starts here: DWARF's is_stmt is false
 }
 
 // Table holds a file's line table and the places of its definitions.
@@ -81,7 +82,7 @@ func (t *Table) addRows(lines *dwarf.LineReader, folder string) {
 	for entry := (dwarf.LineEntry{}); lines.Next(&entry) == nil; {
 		row := Row{Address: entry.Address}
 		if !entry.EndSequence && entry.File != nil {
-			row.Place = Place{folder, entry.File.Name, entry.Line}
+			row.Place, row.MidStatement = Place{folder, entry.File.Name, entry.Line}, !entry.IsStmt
 		}
 		t.Rows = append(t.Rows, row)
 	}

@@ -61,13 +61,14 @@ type File struct {
 	Kind     record.FileKind
 	Name     string // as messages give it
 	Path     string // for a member, its archive's
-	Member   string
+	Member   string // the second of one name in an archive is "util.o#2", here and in Name
 	Source   string // the source that an object names in its symbol table, or ""
 	Parent   FileID
 	Included bool
 
 	// Action is how the file came into the link, or else the last that the scan did with it. It was wanted For a
-	// name, By a file, if both are not None. Step orders the actions of all files.
+	// name, By a file, if both are not None. Step orders the actions of all files. A library that --as-needed dropped
+	// keeps that Action, and has a By if it was later read for another that needs it.
 	Action record.Action
 	For    SymbolID
 	By     FileID

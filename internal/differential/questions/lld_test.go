@@ -181,7 +181,7 @@ func (c *comparison) fault(format string, args ...any) {
 	}
 }
 
-// globsForAll gives globs that together match every name. The command holds all its answers in memory, so a large
+// globsForAll gives globs that together match every name. The test holds all the answers to one in memory, so a large
 // link is asked in parts, by the last letter. Only a glob with a dot matches sections.
 func (c *comparison) globsForAll() (globs []string) {
 	if len(c.Symbols) < 100_000 {

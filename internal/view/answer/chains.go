@@ -135,7 +135,7 @@ func (t Teller) Entered(file graph.FileID) any {
 	switch f := &t.Files[file]; {
 	case f.Action == record.PullWhole:
 		return msgWhole
-	case f.Action == record.AddIndirect:
+	case t.IsIndirect(file):
 		return Say(msgNeededBy, t.File(f.By))
 	case f.Parent != graph.None && t.Files[f.Parent].Kind == record.ScriptFile:
 		return Say(msgInScript, t.File(f.Parent))

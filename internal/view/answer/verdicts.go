@@ -62,6 +62,7 @@ var (
 	msgMemberLeft    = lang.M("It was not pulled from its archive.", "它没有从静态库中被取出。")
 	msgNoMember      = lang.M("None of its members was pulled.", "它的成员一个也没有被取出。")
 	msgNotNeeded     = lang.M("%[2]s is not needed by %[1]s. Under --as-needed it was dropped, since it defined no name that was undefined at that point.", "%s 不需要 %s。由于 --as-needed，而且它没有定义当时尚未定义的任何名字，它被略去了。")
+	msgLoadedAnyway  = lang.M("%s needs it, so it is still loaded when the program runs.", "%s 需要它，所以程序运行时它仍会被加载。")
 	msgNotImported   = lang.M("The shared library %s defines it, but no code or data in the output refers to it.", "共享库 %s 定义了它，但输出文件中的代码和数据都没有引用它。")
 	msgUndefined     = lang.M("Nothing in this link defines %s.", "这次链接中没有任何文件定义 %s。")
 	msgOneUses       = lang.M("%s uses it.", "%s 用到了它。")
@@ -177,6 +178,8 @@ func (t Teller) verdictOnFile(w ask.Why) []Phrase {
 		return []Phrase{Say(msgReadScript, it)}
 	case w.Verdict == ask.Read:
 		return []Phrase{Say(msgReadLibrary, it, t.File(f.By), t.output())}
+	case w.Verdict == ask.NotNeeded && t.IsIndirect(graph.FileID(w.ID)):
+		return []Phrase{Say(msgNotNeeded, t.output(), it), Say(msgLoadedAnyway, t.File(f.By))}
 	case w.Verdict == ask.NotNeeded:
 		return []Phrase{Say(msgNotNeeded, t.output(), it)}
 	case w.Verdict == ask.NotPulled && isArchive:

@@ -96,6 +96,8 @@ func (t Teller) Why(w ask.Why) []Block {
 		blocks = append(blocks, t.Chain(w.Thing, w.Chain, room))
 	case w.Verdict == ask.Present && t.Reached != record.Scanning || w.Verdict == ask.Collected:
 		blocks = append(blocks, t.unreached(w))
+	case w.Verdict == ask.Undefined && w.Referrers != nil && !t.Inferred:
+		blocks = append(blocks, t.deadUsers(w))
 	}
 	if w.Chain != nil && w.RootPulls != nil {
 		blocks = append(blocks, t.Pulls(Say(msgRootPulled, t.Named(w.Chain.Root)), w.RootPulls, room))
@@ -130,6 +132,10 @@ var (
 	msgNoReferrer = lang.M("Nothing refers to it.", "没有任何地方引用它。")
 	msgNoOutsider = lang.M("Nothing outside its section refers to it.", "它所在的节之外没有任何地方引用它。")
 	msgReferrers  = lang.M("These refer to it, but no chain leads to them either:", "以下这些引用了它，但同样没有引用链能到达它们：")
+	msgNeighbours = lang.M("No relocation names it. These refer to some place in its section, but no chain leads to them either:",
+		"没有重定位条目指名引用它。以下这些引用了它所在节中的某个位置，但同样没有引用链能到达它们：")
+	msgDeadUsers      = lang.M("These refer to it, though no chain of references leads to them:", "以下这些引用了它，不过没有引用链能到达它们：")
+	msgCollectedUsers = lang.M("These refer to it, but --gc-sections collected them:", "以下这些引用了它，但它们已被 --gc-sections 回收：")
 )
 
 // unreached is for something in the link that no chain leads to.
@@ -154,6 +160,8 @@ func (t Teller) unreached(w ask.Why) Block {
 	}
 	switch {
 	case w.Kind == ask.File:
+	case w.Referrers != nil && w.Kind == ask.Symbol && w.Referrers[0].To.Kind == ask.Section:
+		b.Sentences = append(b.Sentences, Say(msgNeighbours))
 	case w.Referrers != nil:
 		b.Sentences = append(b.Sentences, Say(msgReferrers))
 	case t.Inferred:
@@ -162,11 +170,24 @@ func (t Teller) unreached(w ask.Why) Block {
 	default:
 		b.Sentences = append(b.Sentences, Say(msgNoReferrer))
 	}
-	for _, r := range w.Referrers {
-		b.Rows = append(b.Rows, []any{t.Named(r.From), t.whose(r.From), r.Line})
-	}
-	b.Rows = t.FirstRows(b.Rows, 4)
+	b.Rows = t.referrerRows(w.Referrers)
 	return b
+}
+
+// deadUsers is for an undefined name that no chain leads to.
+func (t Teller) deadUsers(w ask.Why) Block {
+	heading := msgDeadUsers
+	if t.Collected {
+		heading = msgCollectedUsers
+	}
+	return Block{Sentences: []Phrase{Say(heading)}, Rows: t.referrerRows(w.Referrers)}
+}
+
+func (t Teller) referrerRows(referrers []ask.Reference) (rows [][]any) {
+	for _, r := range referrers {
+		rows = append(rows, []any{t.Named(r.From), t.whose(r.From), r.Line})
+	}
+	return t.FirstRows(rows, 4)
 }
 
 var (

@@ -2,6 +2,7 @@ package grapher
 
 import (
 	"debug/elf"
+	"fmt"
 
 	"glasslink/linker/graph"
 	"glasslink/linker/internal/resolve"
@@ -22,7 +23,9 @@ func (g *grapher) addFiles() {
 		if step.File == record.None || step.Action == record.RepeatGroup { // whose File is only the script with the GROUP
 			continue
 		}
-		if f := &g.Files[step.File]; !f.Included || !f.Action.Includes() {
+		if f := &g.Files[step.File]; f.Action == record.DropShared && step.Action == record.AddIndirect {
+			f.By = step.By
+		} else if !f.Included || !f.Action.Includes() {
 			f.Action, f.Step, f.For, f.By = step.Action, int32(i), graph.SymbolID(step.Symbol), step.By
 		}
 	}
@@ -65,12 +68,17 @@ func describeFile(f *resolve.File) graph.File {
 }
 
 func (g *grapher) addMembers(archive *resolve.File) {
-	ids := make([]int, len(archive.Archive.Members))
+	ids, seen := make([]int, len(archive.Archive.Members)), make(map[string]int, len(archive.Archive.Members))
 	for i := range ids {
 		if opened := archive.OpenedMember(i); opened != nil {
 			ids[i] = int(opened.ID)
 		} else {
 			ids[i], g.Files = len(g.Files), append(g.Files, describeFile(new(archive.DescribeMember(i))))
+		}
+		f := &g.Files[ids[i]]
+		if seen[f.Member]++; seen[f.Member] > 1 {
+			f.Member += fmt.Sprint("#", seen[f.Member])
+			f.Name = f.Path + "(" + f.Member + ")"
 		}
 	}
 	for line, symbol := range archive.IndexSymbols() {

@@ -2,7 +2,6 @@ package ask
 
 import (
 	"slices"
-	"strings"
 
 	"glasslink/internal/lazy"
 	"glasslink/linker/graph"
@@ -122,26 +121,4 @@ func (h *holds) tryWithout(r Reference, e edge) *blame {
 		h.blames[key] = b
 	}
 	return h.blames[key]
-}
-
-// findSplitFunctions gives, for each function whose unlikely code gcc moved into NAME.cold, and for that part, the two.
-func (l *Link) findSplitFunctions() map[Thing][]Thing {
-	type name struct {
-		file graph.FileID
-		text string
-	}
-	cold, parts := map[name]Thing{}, map[Thing][]Thing{}
-	for id := range graph.SymbolID(len(l.Symbols)) {
-		if hot, isCold := strings.CutSuffix(l.Symbols[id].Name, ".cold"); isCold {
-			cold[name{l.Symbols[id].File, hot}] = OfSymbol(id)
-		}
-	}
-	for i := range l.Symbols {
-		s := &l.Symbols[i]
-		if part, isSplit := cold[name{s.File, s.Name}]; isSplit && s.Section != none {
-			both := []Thing{l.HolderAt(s.Section, s.Offset), part}
-			parts[both[0]], parts[part] = both, both
-		}
-	}
-	return parts
 }

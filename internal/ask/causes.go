@@ -36,8 +36,9 @@ type ChangeCause struct {
 	// Others counts the further roots or names of a cause that stands for several.
 	Others     int
 	Reason     graph.Reason
-	References []Reference // the first few have lines
-	WasWeak    bool        // the other link has the first of them too, but as a weak reference, which pulls nothing
+	Supplier   graph.FileID // of a definition: its library or, if that supplied it in the other link too, its member
+	References []Reference  // the first few have lines
+	WasWeak    bool         // the other link has the first of them too, but as a weak reference, which pulls nothing
 
 	// Bytes is counted as in Loss. Shared is the part of it that another cause leads to as well.
 	Bytes, Shared graph.Bytes
@@ -246,7 +247,8 @@ func (f *causeFinder) didMention(e edge, role graph.Role) bool {
 	return p.Kind == File && slices.Contains(f.other.Files[p.ID].Mentions, graph.Mention{Symbol: graph.SymbolID(f.symbols[e.symbol]), Role: role})
 }
 
-// isNew tells whether the other link lacks a reference.
+// isNew tells whether the other link lacks a reference. One to static data or to a string names only a section, so it is
+// not new just because the compiler has divided the sections in another way.
 func (f *causeFinder) isNew(e edge) bool {
 	r := f.describe(e)
 	from, to := f.partner(r.From), f.partner(r.To)
@@ -254,6 +256,9 @@ func (f *causeFinder) isNew(e edge) bool {
 		return r.Kind == graph.Expression
 	}
 	section := f.other.SectionOf(from)
+	if section != none && r.To.Kind == Section && (to.Kind == "" || f.other.Sections[to.ID].Size == 0 && !f.other.Inferred) {
+		return false
+	}
 	if section == none || to.Kind == "" {
 		return true
 	}
@@ -264,7 +269,8 @@ func (f *causeFinder) isNew(e edge) bool {
 			f.othersReferences[section][blameKey{old.From, old.To}] = true
 		}
 	}
-	return !f.othersReferences[section][blameKey{from, to}]
+	had := func(to Thing) bool { return f.othersReferences[section][blameKey{from, to}] }
+	return !had(to) && !(to.Kind == Symbol && f.other.Symbols[to.ID].Local && had(OfSection(f.other.SectionOf(to))))
 }
 
 // enter notes that a cause leads to a node.
@@ -293,7 +299,12 @@ func (f *causeFinder) enterRoot(n node, root Thing, reason graph.Reason) {
 }
 
 func (f *causeFinder) enterDefinition(e edge) {
-	f.enter(causeKey{ByDefinition, int32(f.LibraryOf(f.Symbols[e.symbol].File))}, e.to, OfSymbol(e.symbol))
+	supplier, p := f.Symbols[e.symbol].File, f.symbols[e.symbol]
+	if p == none || !f.isSameLibrary(supplier, f.other.Symbols[p].File) {
+		supplier = f.LibraryOf(supplier)
+	}
+	i := f.enter(causeKey{ByDefinition, int32(supplier)}, e.to, OfSymbol(e.symbol))
+	f.causes[i].Supplier = supplier
 }
 
 // enterReference makes one cause of all the references to a fresh file, or else to one node.

@@ -252,7 +252,10 @@ func (s *side) upgrades() (changes []Change) {
 }
 
 func (s *side) newlyUndefined() (names []Thing) {
-	isUndefined := func(s *side, t Thing) bool { return s.Symbols[t.ID].State == record.Undefined }
+	isUndefined := func(s *side, t Thing) bool { // a name that only collected code uses is not missed
+		isCollected := s.Collected && !s.Inferred && s.Reached != record.Scanning && !s.shortest().reaches(s.nodeOf(t))
+		return s.Symbols[t.ID].State == record.Undefined && !isCollected
+	}
 	for id := range graph.SymbolID(len(s.Symbols)) {
 		if t := OfSymbol(id); s.Reached != record.Completed && isUndefined(s, t) && s.wanted()[id] && s.partnerThat(t, isUndefined).Kind == "" {
 			names = append(names, t)

@@ -172,12 +172,18 @@ func (l *Link) candidates(name string) []candidate {
 	}
 	for id := range graph.FileID(len(l.Files)) {
 		spellings := l.spellingsOfFile(id)
-		if path.Base(name) == l.Files[id].Source && strings.HasSuffix("/"+l.sourcePath(id), path.Clean("/"+name)) {
+		if path.Base(name) == l.Files[id].Source && mayBeOnePath(name, l.sourcePath(id)) {
 			spellings = append(spellings, withoutSpaces(name))
 		}
 		all = append(all, candidate{OfFile(id), spellings})
 	}
 	return all
+}
+
+// mayBeOnePath allows for the folder that the compiler ran in, which either path may leave out.
+func mayBeOnePath(typed, source string) bool {
+	a, b := path.Clean("/"+typed), path.Clean("/"+source)
+	return strings.HasSuffix(b, a) || path.IsAbs(typed) && strings.HasSuffix(a, b)
 }
 
 // abiTag matches what g++ adds to the name of a function that returns a std::string.
@@ -248,14 +254,15 @@ func (l *Link) spellingsOfFile(id graph.FileID) []string {
 func (l *Link) rank(things []Thing, name string, isExact bool) []Thing {
 	type ranked struct {
 		Thing
-		faults [6]bool // the first that only one of two things has decides between them
+		faults [7]bool // the first that only one of two things has decides between them
 		size   uint64
 	}
 	list := make([]ranked, len(things))
 	for i, t := range things {
 		verdict := l.verdictOn(t)
+		isMissed := isExact && t.Kind == Symbol && l.Symbols[t.ID].State == record.Undefined && l.Reached != record.Completed
 		list[i] = ranked{t, [...]bool{
-			t.Kind != Output, !l.IsOwn(l.FileOf(t)), !verdict.IsPresent(), verdict == Read, t.Kind != Symbol && !isExact,
+			!isMissed, t.Kind != Output, !l.IsOwn(l.FileOf(t)), !verdict.IsPresent(), verdict == Read, t.Kind != Symbol && !isExact,
 			t.Kind == Symbol && l.RawName(t) != name, // so that api comes before api@V1
 		}, l.sizeOf(t)}
 	}

@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -27,9 +28,10 @@ func flagsOnlyIn(args, others []string) (only []string) {
 
 // flagsOf leaves out the flags that only say where files are read or written, since two builds differ in those anyway.
 func flagsOf(args []string) (flags []flag) {
-	needsValue := map[string]bool{"plugin": true}
+	needsValue, means := map[string]bool{"plugin": true, "O": true}, map[string]string{}
 	for _, f := range linker.Flags() {
-		needsValue[strings.TrimLeft(f.Name, "-")] = f.NeedsValue
+		name := strings.TrimLeft(f.Name, "-")
+		needsValue[name], means[name] = f.NeedsValue, f.Means
 	}
 	places := []string{"o", "output", "L", "library-path", "rpath-link", "Map", "dependency-file", "explain", "plugin", "plugin-opt"}
 	for i := 0; i < len(args); i++ {
@@ -49,7 +51,7 @@ func flagsOf(args []string) (flags []flag) {
 			value = path.Base(value)
 		}
 		if !slices.Contains(places, name) {
-			flags = append(flags, flag{typed, name, value})
+			flags = append(flags, flag{typed, cmp.Or(means[name], name), value})
 		}
 	}
 	return flags

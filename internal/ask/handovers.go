@@ -10,8 +10,9 @@ import (
 
 // A Handover is a name that both links use, and that another file now defines.
 type Handover struct {
-	Old, New graph.SymbolID
-	How      How
+	Old, New     graph.SymbolID
+	How          How
+	InOneLibrary bool // it went from one member to another
 }
 
 // How is the way in which a definition changed hands.
@@ -47,7 +48,7 @@ func (c *Comparison) findHandovers() {
 			}
 			continue
 		}
-		c.Handovers = append(c.Handovers, Handover{old, id, c.how(x, y, id)})
+		c.Handovers = append(c.Handovers, Handover{old, id, c.how(x, y, id), before.isSameLibrary(x.File, y.File)})
 	}
 	slices.SortStableFunc(c.Handovers, func(a, b Handover) int {
 		x, y := &after.Symbols[a.New], &after.Symbols[b.New]

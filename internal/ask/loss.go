@@ -121,7 +121,7 @@ func (h *holds) stranded(lost []node) (found []node) {
 // removalOf takes some things out of the link, with every reference to them and from them.
 func (h *holds) removalOf(things []Thing) (r removal) {
 	l := h.link
-	for _, t := range things {
+	for _, t := range l.withColdParts(things) {
 		if t.Kind == Symbol && l.SectionOf(t) != none && l.AreAliases(t, l.SoleSymbol(l.SectionOf(t))) {
 			t = OfSection(l.SectionOf(t))
 		}

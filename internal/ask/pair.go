@@ -295,3 +295,7 @@ func (p pairing) pairSections() {
 func (s *side) isSameFile(own, others graph.FileID) bool {
 	return own == none && others == none || own != none && others != none && s.files[own] == int32(others)
 }
+
+func (s *side) isSameLibrary(own, others graph.FileID) bool {
+	return s.isSameFile(s.LibraryOf(own), s.other.LibraryOf(others))
+}

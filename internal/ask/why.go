@@ -47,6 +47,8 @@ type Why struct {
 	Referrers []Reference
 	// Rivals are the other files that define a name. Users are those that use a name which is not in the output.
 	Rivals, Users []Mention
+	// Static is an object's local symbol of the name, if that is undefined.
+	Static Thing
 	// Misses say why members that offer a wanted name were not pulled. Where there is none, no name of theirs was wanted.
 	Misses []Miss
 	// Pulled and Members count an archive's.
@@ -133,6 +135,9 @@ func (l *Link) addSymbolFacts(w *Why) {
 		return
 	}
 	w.Users = l.Mentions(id, graph.Uses, graph.UsesWeakly)
+	if w.Verdict == Undefined {
+		w.Static = OfSymbol(graph.SymbolID(slices.IndexFunc(l.Symbols, func(s graph.Symbol) bool { return s.Local && s.Name == l.Symbols[id].Name })))
+	}
 	for _, m := range w.Rivals {
 		if miss, ok := l.missOf(m.File, id); ok && m.Role == graph.Offers && w.Verdict == NotPulled {
 			w.Misses = append(w.Misses, miss)

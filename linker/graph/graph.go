@@ -94,7 +94,7 @@ const (
 	DefinesWeakly      // with STB_WEAK
 	DefinesCommon      // as a COMMON
 	Repeats            // in a COMDAT group that an earlier file had supplied
-	Offers             // the file has a definition, but is a member that was not pulled or a library that --as-needed dropped
+	Offers             // the file has a definition, but is a member that was not pulled or a library that the output does not name
 	numRoles
 )
 

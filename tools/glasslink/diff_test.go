@@ -54,9 +54,11 @@ int main() {
     return square(1) + other();
 }
 `),
-	"early.c":  []byte("int look(void);\n#ifdef MORE\n__attribute__((constructor)) static void early(void) { look(); }\n#endif\n"),
-	"thread.c": []byte("__thread int mine;\nint work(int n) { return mine; }\n"),
-	"b.cc":     []byte("template <class T> T times(T a, T b) { return a * b; }\nint other() { return times(2, 3); }\n"),
+	"statics.c": []byte("static int seen[300] = {1};\nint main(int argc) { return seen[argc]++; }\n"),
+	"dead.c":    []byte("int absent(void);\nint dead(void) { return absent(); }\nint main(void) { return 0; }\n"),
+	"early.c":   []byte("int look(void);\n#ifdef MORE\n__attribute__((constructor)) static void early(void) { look(); }\n#endif\n"),
+	"thread.c":  []byte("__thread int mine;\nint work(int n) { return mine; }\n"),
+	"b.cc":      []byte("template <class T> T times(T a, T b) { return a * b; }\nint other() { return times(2, 3); }\n"),
 }
 
 const buildChanges = `set -e; mkdir b r one two three; ln -s "$(command -v glasslink)" b/ld
@@ -86,6 +88,10 @@ const buildChanges = `set -e; mkdir b r one two three; ln -s "$(command -v glass
 	link user $user libextra.a libtable.a;     link user2 $user libtable.a libextra.a
 	link plain -shared main.o libslow.a;       link threaded -shared main.o libthread.a -Wl,-u,puts
 	echo '#include "slow.c"' | cat - main.c > single.c; mkdir four; gcc -g -c single.c -I. -o four/main.o; link single four/main.o
+	link divided statics.o $gc; gcc -g -ffunction-sections -c statics.c; link undivided statics.o $gc
+	cp slow.o renamed.o; ar rc two/libslow.a renamed.o; link renamed main.o two/libslow.a
+	link spelt main.o $libs -Wl,--strip-all,-O,1; link brief main.o $libs -Wl,-s,-O1
+	link forgiven dead.o $gc; link unforgiven dead.o 2> /dev/null || true
 	link failed main.o 2> /dev/null || link stopped main.o -lnone 2> /dev/null || true`
 
 func TestWhatChangedBetweenTwoLinks(t *testing.T) {
@@ -95,36 +101,40 @@ func TestWhatChangedBetweenTwoLinks(t *testing.T) {
 	const same = "The two links have the same flags, files, definitions and sizes."
 	// Each answer must have these parts, in order, and none of those that start with "!".
 	for line, parts := range map[string][]string{
-		"base moved":     {same},
-		"direct direct2": {same},
-		"base more":      {"The file more grew by", "+2 main at main.c:6 now refers to extra all else", "libextra.a [new]", "Objects 2 came libextra.a(table.o)", "table +5,000", "1 grew main +", "!look now"},
-		"more base":      {"The file base shrank by", "-2 main at main.c:6 no longer refers to extra all else", "libextra.a [gone]", "table -5,000"},
-		"static regex":   {"Cause +", "main at main.c:9 now refers to regcomp", "all else", "libc.a(regex.o)", "!more causes", "!new input", "!changed hands"},
-		"gc gcmore":      {"Cause +5,", "main at main.c:6 now refers to extra", "!table.o [new]"},
-		"base both":      {"again.o is a new input *", "main at main.c:6 now refers to extra", "* Another cause leads to some of these bytes too."},
-		"weak strong":    {"main in weak.c now refers strongly to look"},
-		"single base":    {"libslow.a now supplies work", "!refers"},
-		"base single":    {"libslow.a no longer supplies work", "!refers"},
-		"base hooked":    {"hook.o is a new input", "hook main.o → hook.o a strong definition overrides it"},
-		"hooked base":    {"hook.o is no longer an input", "hook hook.o → main.o the strong definition is gone"},
-		"base swapped":   {"libslow.a no longer supplies work", "libfast.a now supplies work", "work libslow.a(slow.o) → libfast.a(fast.o) the scan now meets this one first", "!refers"},
-		"base shared":    {"Shared libraries 1 came libslow.so [new]", "work libslow.a(slow.o) → libslow.so now imported"},
-		"base static":    {"Only the new link has -static", "Cause +", "libc.a now supplies __libc_start_main", "1 went libc.so.6 [gone]", "no longer imported"},
-		"base asked":     {"Only the new link has -u extra.", "+2 now a root: extra (a name that -u or a script asks for)"},
-		"base whole":     {"+2 --whole-archive takes more of libextra.a"},
-		"base stripped":  {"Only the new link has -s.", "-s or -S now strips"},
-		"loose gc":       {"Only the new link has --gc-sections.", "--gc-sections now collects", "table -5,000", "!refers"},
-		"gc exported":    {"now a root:", "(a name that the output exports)", "Exports", "table [new]"},
-		"ab abmore":      {"main at a.cc:6 now refers to long square<long>(long) all else", "!refers to long times"},
-		"ab ba":          {"Another file now supplies 1 definition in a COMDAT group", "!changed hands", "!Cause", "!Symbols"},
-		"base failed":    {"The new link failed", "The new link leaves work undefined.", "1 went libslow.a(slow.o)", "!Cause"},
-		"v2 v10":         {"libextra-1.10.a takes the place of libextra-1.2.a.", "main at main.c:6 now refers to extra"},
-		"late early":     {"now a root: .init_array in early.o", "(under KEEP)"},
-		"work hook":      {"Exports 1 came, 1 went hook [new], work [gone]"},
-		"user user2":     {"libtable.a now supplies look", "!refers"},
-		"plain threaded": {"libthread.a now supplies work", "1 came ld-linux", "!libc.so.6 now refers"},
-		"failed base":    {"The old link failed"},
-		"base stopped":   {"only the flags are compared. Only the new link has -lnone."},
+		"base moved":          {same},
+		"direct direct2":      {same},
+		"base more":           {"The file more grew by", "+2 main at main.c:6 now refers to extra all else", "libextra.a [new]", "Objects 2 came libextra.a(table.o)", "table +5,000", "1 grew main +", "!look now"},
+		"more base":           {"The file base shrank by", "-2 main at main.c:6 no longer refers to extra all else", "libextra.a [gone]", "table -5,000"},
+		"static regex":        {"Cause +", "main at main.c:9 now refers to regcomp", "all else", "libc.a(regex.o)", "!more causes", "!new input", "!changed hands"},
+		"gc gcmore":           {"Cause +5,", "main at main.c:6 now refers to extra", "!table.o [new]"},
+		"base both":           {"again.o is a new input *", "main at main.c:6 now refers to extra", "* Another cause leads to some of these bytes too."},
+		"weak strong":         {"main in weak.c now refers strongly to look"},
+		"single base":         {"libslow.a now supplies work", "!refers"},
+		"base single":         {"libslow.a no longer supplies work", "!refers"},
+		"undivided divided":   {"statics.o has new sections", "!refers"},
+		"base renamed":        {"libslow.a(renamed.o) now supplies work", "!libslow.a no longer"},
+		"spelt brief":         {same},
+		"forgiven unforgiven": {"The new link leaves absent undefined."},
+		"base hooked":         {"hook.o is a new input", "hook main.o → hook.o a strong definition overrides it"},
+		"hooked base":         {"hook.o is no longer an input", "hook hook.o → main.o the strong definition is gone"},
+		"base swapped":        {"libslow.a no longer supplies work", "libfast.a now supplies work", "work libslow.a(slow.o) → libfast.a(fast.o) the scan now meets this one first", "!refers"},
+		"base shared":         {"Shared libraries 1 came libslow.so [new]", "work libslow.a(slow.o) → libslow.so now imported"},
+		"base static":         {"Only the new link has -static", "Cause +", "libc.a now supplies __libc_start_main", "1 went libc.so.6 [gone]", "no longer imported"},
+		"base asked":          {"Only the new link has -u extra.", "+2 now a root: extra (a name that -u or a script asks for)"},
+		"base whole":          {"+2 --whole-archive takes more of libextra.a"},
+		"base stripped":       {"Only the new link has -s.", "-s or -S now strips"},
+		"loose gc":            {"Only the new link has --gc-sections.", "--gc-sections now collects", "table -5,000", "!refers"},
+		"gc exported":         {"now a root:", "(a name that the output exports)", "Exports", "table [new]"},
+		"ab abmore":           {"main at a.cc:6 now refers to long square<long>(long) all else", "!refers to long times"},
+		"ab ba":               {"Another file now supplies 1 definition in a COMDAT group", "!changed hands", "!Cause", "!Symbols"},
+		"base failed":         {"The new link failed", "The new link leaves work undefined.", "1 went libslow.a(slow.o)", "!Cause"},
+		"v2 v10":              {"libextra-1.10.a takes the place of libextra-1.2.a.", "main at main.c:6 now refers to extra"},
+		"late early":          {"now a root: .init_array in early.o", "(under KEEP)"},
+		"work hook":           {"Exports 1 came, 1 went hook [new], work [gone]"},
+		"user user2":          {"libtable.a now supplies look", "!refers"},
+		"plain threaded":      {"libthread.a now supplies work", "1 came ld-linux", "!libc.so.6 now refers"},
+		"failed base":         {"The old link failed"},
+		"base stopped":        {"only the flags are compared. Only the new link has -lnone."},
 
 		"util util2 --by symbol --all": {"Symbols 1 came seen.", "in libutil.a(util.o) +7 1 grew from_y +", "!same", "!+100", "!-100", "!changed hands"},
 		"gc exported --all":            {"Exports", " _start [new]"},

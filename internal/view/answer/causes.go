@@ -18,8 +18,8 @@ var causeWords = map[ask.ChangeKind][2]lang.Message{
 		lang.M("objects have lost debug sections, or others that are not loaded", "目标文件少了调试信息或其他不加载的节")},
 	ask.ByCollecting: {lang.M("--gc-sections no longer collects unused sections", "不再用 --gc-sections 回收未用到的节"),
 		lang.M("--gc-sections now collects unused sections", "现在用 --gc-sections 回收未用到的节")},
-	ask.ByStripping: {lang.M("-s or -S no longer strips the debug sections", "不再用 -s 或 -S 剥离调试信息"),
-		lang.M("-s or -S now strips the debug sections", "现在用 -s 或 -S 剥离调试信息")},
+	ask.ByStripping: {lang.M("-s or -S no longer strips symbols or debug sections", "不再用 -s 或 -S 剥离符号表或调试信息"),
+		lang.M("-s or -S now strips symbols or debug sections", "现在用 -s 或 -S 剥离符号表或调试信息")},
 	ask.ByDiscarding: {lang.M("the script no longer discards some sections", "脚本不再丢弃某些节"), lang.M("the script now discards some sections", "脚本现在丢弃某些节")},
 }
 
@@ -123,7 +123,7 @@ func (d Differ) Cause(c ask.ChangeCause) Phrase {
 		}
 		return Say(words, things, reasonWords[c.Reason])
 	case ask.ByDefinition:
-		return Say(words, t.File(t.LibraryOf(t.FileOf(c.Thing))), things)
+		return Say(words, t.File(c.Supplier), things)
 	}
 	return Say(words)
 }

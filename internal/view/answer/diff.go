@@ -266,7 +266,10 @@ func (d Differ) handovers() (b Block) {
 	var keys []key
 	groups := map[key][]ask.Handover{}
 	for i, h := range d.Handovers {
-		k := key{d.Old.LibraryOf(d.Old.Symbols[h.Old].File), d.New.LibraryOf(d.New.Symbols[h.New].File), h.How, i * count(d.All)}
+		k := key{d.Old.Symbols[h.Old].File, d.New.Symbols[h.New].File, h.How, i * count(d.All)}
+		if !h.InOneLibrary {
+			k.from, k.to = d.Old.LibraryOf(k.from), d.New.LibraryOf(k.to)
+		}
 		if groups[k] == nil {
 			keys = append(keys, k)
 		}

@@ -55,19 +55,21 @@ var (
 		ask.Stripped:  lang.M("-s or -S stripped %s.", "-s 或 -S 剥离了 %s。"),
 		ask.Consumed:  lang.M("The linker reads %s as a message to itself, and does not copy it.", "%s 是写给链接器的信息，链接器读取它，但不复制它。"),
 	}
-	msgItsCommon     = lang.M("its COMMON, in %s", "它在 %s 中的 COMMON")
-	msgDroppedOffers = lang.M("%s defines it, but --as-needed dropped that library.", "%s 定义了它，但这个库被 --as-needed 略去了。")
-	msgOneOffers     = lang.M("%s defines it, but was not pulled.", "%s 定义了它，但没有被取出。")
-	msgManyOffer     = lang.M("%s and %s define it, but were not pulled.", "%s 和%s定义了它，但都没有被取出。")
-	msgMemberLeft    = lang.M("It was not pulled from its archive.", "它没有从静态库中被取出。")
-	msgNoMember      = lang.M("None of its members was pulled.", "它的成员一个也没有被取出。")
-	msgNotNeeded     = lang.M("%[2]s is not needed by %[1]s. Under --as-needed it was dropped, since it defined no name that was undefined at that point.", "%s 不需要 %s。由于 --as-needed，而且它没有定义当时尚未定义的任何名字，它被略去了。")
-	msgLoadedAnyway  = lang.M("%s needs it, so it is still loaded when the program runs.", "%s 需要它，所以程序运行时它仍会被加载。")
-	msgNotImported   = lang.M("The shared library %s defines it, but no code or data in the output refers to it.", "共享库 %s 定义了它，但输出文件中的代码和数据都没有引用它。")
-	msgUndefined     = lang.M("Nothing in this link defines %s.", "这次链接中没有任何文件定义 %s。")
-	msgOneUses       = lang.M("%s uses it.", "%s 用到了它。")
-	msgManyUse       = lang.M("%s and %s use it.", "%s 和%s用到了它。")
-	msgWeakIsAllowed = lang.M("Every reference is weak, so that is no error.", "所有引用都是弱引用，所以这不是错误。")
+	msgItsCommon      = lang.M("its COMMON, in %s", "它在 %s 中的 COMMON")
+	msgDroppedOffers  = lang.M("%s defines it, but --as-needed dropped that library.", "%s 定义了它，但这个库被 --as-needed 略去了。")
+	msgIndirectOffers = lang.M("%s defines it, but is not on the command line. It was read only because %s needs it.", "%s 定义了它，但这个库不在命令行上，读取它只是因为 %s 需要它。")
+	msgOneOffers      = lang.M("%s defines it, but was not pulled.", "%s 定义了它，但没有被取出。")
+	msgManyOffer      = lang.M("%s and %s define it, but were not pulled.", "%s 和%s定义了它，但都没有被取出。")
+	msgMemberLeft     = lang.M("It was not pulled from its archive.", "它没有从静态库中被取出。")
+	msgNoMember       = lang.M("None of its members was pulled.", "它的成员一个也没有被取出。")
+	msgNotNeeded      = lang.M("%[2]s is not needed by %[1]s. Under --as-needed it was dropped, since at that point no object needed a name that it defines.", "%s 不需要 %s。由于 --as-needed，而且当时没有任何目标文件需要它定义的名字，它被略去了。")
+	msgLoadedAnyway   = lang.M("%s needs it, so it is still loaded when the program runs.", "%s 需要它，所以程序运行时它仍会被加载。")
+	msgNotImported    = lang.M("The shared library %s defines it, but no code or data in the output refers to it.", "共享库 %s 定义了它，但输出文件中的代码和数据都没有引用它。")
+	msgUndefined      = lang.M("Nothing in this link defines %s.", "这次链接中没有任何文件定义 %s。")
+	msgOnlyStatic     = lang.M("Nothing in this link defines %s for other files: the one in %s is static.", "这次链接中没有可供其他文件使用的 %s 的定义：%s 中的那一个是 static 的。")
+	msgOneUses        = lang.M("%s uses it.", "%s 用到了它。")
+	msgManyUse        = lang.M("%s and %s use it.", "%s 和%s用到了它。")
+	msgWeakIsAllowed  = lang.M("Every reference is weak, so that is no error.", "所有引用都是弱引用，所以这不是错误。")
 )
 
 // output names what the link made.
@@ -123,11 +125,16 @@ func (t Teller) verdict(w ask.Why) []Phrase {
 	case ask.NotImported:
 		return []Phrase{absent, Say(msgNotImported, file)}
 	case ask.NotPulled:
-		if t.Files[w.Rivals[0].File].Kind == record.SharedFile {
+		if f := &t.Files[w.Rivals[0].File]; f.Action == record.AddIndirect {
+			return []Phrase{absent, Say(msgIndirectOffers, t.File(w.Rivals[0].File), t.File(f.By))}
+		} else if f.Kind == record.SharedFile {
 			return []Phrase{absent, Say(msgDroppedOffers, t.File(w.Rivals[0].File))}
 		}
 		return []Phrase{absent, t.someFiles(w.Rivals, msgOneOffers, msgManyOffer)}
 	case ask.Undefined:
+		if w.Static.Kind != "" {
+			return append([]Phrase{Say(msgOnlyStatic, it, t.whose(w.Static))}, t.users(w)...)
+		}
 		return append([]Phrase{Say(msgUndefined, it)}, t.users(w)...)
 	}
 	switch {
@@ -170,7 +177,7 @@ func (t Teller) verdictOnFile(w ask.Why) []Phrase {
 		return append([]Phrase{Say(msgFileIsIn, it, t.output(), Bytes(w.Size))}, t.howNamed(w)...)
 	case w.Verdict == ask.Present:
 		return append([]Phrase{Say(msgFileIsLinked, it)}, t.howNamed(w)...)
-	case w.Verdict == ask.Needed && w.Chain == nil && !t.Inferred:
+	case w.Verdict == ask.Needed && w.Chain == nil && !t.Inferred && t.Reached != record.Scanning:
 		return slices.Concat([]Phrase{Say(msgNeeded, it, t.output())}, t.howNamed(w), []Phrase{Say(msgNeededUnused)})
 	case w.Verdict == ask.Needed:
 		return append([]Phrase{Say(msgNeeded, it, t.output())}, t.howNamed(w)...)

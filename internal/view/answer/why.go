@@ -105,7 +105,7 @@ func (t Teller) Why(w ask.Why) []Block {
 	if w.Pulls != nil {
 		blocks = append(blocks, t.Pulls(t.pullsHeading(w), w.Pulls, room))
 	}
-	if w.Misses != nil || w.Verdict == ask.NotPulled && !t.Inferred { // that lacks the names that only shared libraries use
+	if w.Misses != nil || w.Verdict == ask.NotPulled && len(w.Users) == 0 && !t.Inferred { // that lacks the names that only shared libraries use
 		blocks = append(blocks, t.misses(w))
 	}
 	if w.Loss != nil && w.Loss.Bytes != (graph.Bytes{}) {

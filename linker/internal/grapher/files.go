@@ -31,14 +31,14 @@ func (g *grapher) addFiles() {
 	}
 	g.addMentions()
 	for _, f := range g.Program.Files {
-		if g.Files[f.ID].Action == record.DropShared {
-			g.addDroppedLibrary(f)
+		if action := g.Files[f.ID].Action; action == record.DropShared || action == record.AddIndirect {
+			g.addOffers(f)
 		}
 	}
 }
 
-// addDroppedLibrary lists the names that stayed undefined, and that a library would have defined.
-func (g *grapher) addDroppedLibrary(f *resolve.File) {
+// addOffers lists the names that stayed undefined, and that a library which is not in the link would have defined.
+func (g *grapher) addOffers(f *resolve.File) {
 	for i := f.Library.FirstGlobal; i < f.Library.NumSymbols; i++ {
 		entry := f.Library.Symbol(i)
 		if _, isOld := f.Library.Version(i); isOld || !resolve.IsExported(entry) {

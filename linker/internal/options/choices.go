@@ -9,6 +9,7 @@ import (
 // A Spelling is one name of a flag, with what a shell needs to complete it.
 type Spelling struct {
 	Name       string   // with its customary dashes
+	Means      string   // the first of the flag's names, without dashes
 	NeedsValue bool     // the next word is its value, unless one follows "="
 	Choices    []string // its values, if they are few; one that ends in "=" needs a value of its own
 }
@@ -17,7 +18,7 @@ type Spelling struct {
 func Spellings() (all []Spelling) {
 	for _, f := range slices.Concat(honoured, own) {
 		for name := range strings.FieldsSeq(f.Names) {
-			all = append(all, Spelling{spell(flag{}, "", name), f.Value != "" && !f.optional(), choices(f.Names)})
+			all = append(all, Spelling{spell(flag{}, "", name), strings.Fields(f.Names)[0], f.Value != "" && !f.optional(), choices(f.Names)})
 		}
 	}
 	return all

@@ -62,7 +62,7 @@ var (
 	msgManyOffer      = lang.M("%s and %s define it, but were not pulled.", "%s 和%s定义了它，但都没有被取出。")
 	msgMemberLeft     = lang.M("It was not pulled from its archive.", "它没有从静态库中被取出。")
 	msgNoMember       = lang.M("None of its members was pulled.", "它的成员一个也没有被取出。")
-	msgNotNeeded      = lang.M("%[2]s is not needed by %[1]s. Under --as-needed it was dropped, since at that point no object needed a name that it defines.", "%s 不需要 %s。由于 --as-needed，而且当时没有任何目标文件需要它定义的名字，它被略去了。")
+	msgNotNeeded      = lang.M("%[2]s is not needed by %[1]s. Under --as-needed it was dropped, since at that point no object lacked a name that it defines.", "%s 不需要 %s。由于 --as-needed，而且当时没有任何目标文件缺少它定义的名字，它被略去了。")
 	msgLoadedAnyway   = lang.M("%s needs it, so it is still loaded when the program runs.", "%s 需要它，所以程序运行时它仍会被加载。")
 	msgNotImported    = lang.M("The shared library %s defines it, but no code or data in the output refers to it.", "共享库 %s 定义了它，但输出文件中的代码和数据都没有引用它。")
 	msgUndefined      = lang.M("Nothing in this link defines %s.", "这次链接中没有任何文件定义 %s。")

@@ -76,7 +76,8 @@ func (g *grapher) addMembers(archive *resolve.File) {
 			ids[i], g.Files = len(g.Files), append(g.Files, describeFile(new(archive.DescribeMember(i))))
 		}
 		f := &g.Files[ids[i]]
-		if seen[f.Member]++; seen[f.Member] > 1 {
+		seen[f.Member]++
+		if seen[f.Member] > 1 {
 			f.Member += fmt.Sprint("#", seen[f.Member])
 			f.Name = f.Path + "(" + f.Member + ")"
 		}

@@ -169,9 +169,7 @@ func (f *causeFinder) cross(e edge) {
 	switch kind := f.droppedBy(to); {
 	case kind != "":
 		f.enter(causeKey{kind: kind}, e.to, Thing{})
-	case isPull && (f.wasSuppliedElsewhere(e.symbol) || e.section == none && f.didMention(e, graph.Uses)):
-		f.enterDefinition(e)
-	case isPull && e.section != none && !f.isNew(e) && !f.didMention(e, graph.UsesWeakly): // the file had defined the name itself
+	case isPull && (f.wasSuppliedElsewhere(e.symbol) || f.didNeed(e)):
 		f.enterDefinition(e)
 	case isPull && e.from == origin:
 		f.enterRoot(e.to, OfSymbol(e.symbol), graph.Asked)
@@ -239,6 +237,14 @@ func (f *causeFinder) wasSuppliedElsewhere(symbol graph.SymbolID) bool {
 	p := graph.SymbolID(f.symbols[symbol])
 	file := f.Symbols[symbol].File
 	return p != none && file != none && f.other.wanted()[p] && !f.isSameFile(file, f.other.Symbols[p].File)
+}
+
+// didNeed tells whether the file that a pull starts in needed the name in the other link too, even if it defined it itself.
+func (f *causeFinder) didNeed(e edge) bool {
+	if e.section == none {
+		return f.didMention(e, graph.Uses)
+	}
+	return !f.isNew(e) && !f.didMention(e, graph.UsesWeakly)
 }
 
 // didMention tells whether the file that an edge starts in had a role for the edge's name in the other link.

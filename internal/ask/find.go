@@ -172,7 +172,7 @@ func (l *Link) candidates(name string) []candidate {
 	}
 	for id := range graph.FileID(len(l.Files)) {
 		spellings := l.spellingsOfFile(id)
-		if path.Base(name) == l.Files[id].Source && mayBeOnePath(name, l.sourcePath(id)) {
+		if source := l.Files[id].Source; name != source && path.Base(name) == source && mayBeOnePath(name, l.sourcePath(id)) {
 			spellings = append(spellings, withoutSpaces(name))
 		}
 		all = append(all, candidate{OfFile(id), spellings})

@@ -107,12 +107,7 @@ func (l *Link) nameFiles() []string {
 var memberNumber = lazy.Regexp(`#\d+$`)
 
 // unnumbered gives a member's name as its archive has it.
-func unnumbered(member string) string {
-	if !strings.Contains(member, "#") {
-		return member
-	}
-	return memberNumber().ReplaceAllString(member, "")
-}
+func unnumbered(member string) string { return memberNumber().ReplaceAllString(member, "") }
 
 func (l *Link) pathForName(i int) string {
 	f := &l.Files[i]

@@ -136,14 +136,7 @@ func TestQuestionsAboutALink(t *testing.T) {
 		"why r main; echo $?":                        {"r is a folder with 13 records.", " 2"},
 	} {
 		answer := printed(t, dir, "exec 2>&1; glasslink "+line)
-		rest := strings.Join(strings.Fields(answer), " ")
-		for _, part := range parts {
-			_, after, found := strings.Cut(rest, part)
-			if !found {
-				t.Errorf("%s lacks %q:\n%s", line, part, answer)
-			}
-			rest = after
-		}
+		wantParts(t, line, answer, parts)
 		if lines := strings.Split(answer, "\n"); !strings.Contains(line, "--all") && !strings.Contains(line, "json") && !strings.Contains(line, "echo") {
 			for _, l := range lines {
 				if len(lines) > 30 || display.Columns(l) > 120 {
